@@ -1,0 +1,41 @@
+// Rules that count neighbours, for 128 cells at once. A count is *bit-sliced*: one word holds every cell's
+// ones, another its twos, and adding is done with the gates of a full adder.
+#include "lib/bits.glsl"
+
+// Bit n of each set says whether n neighbours will do. Compiled in, most of the logic below folds away.
+#ifdef BIRTH
+const uint birth = BIRTH, survival = SURVIVAL;
+#else
+uniform uint birth, survival;
+#endif
+
+// A cell's fate if `total` cells are alive among its neighbours and itself.
+uvec4 fate(uvec4 alive, int total) {
+    return pick(alive, uvec4(spread(survival << 1, total)), uvec4(spread(birth, total)));
+}
+
+// The same for a total of `even` + `ones`.
+uvec4 fate(uvec4 alive, int even, uvec4 ones) { return pick(ones, fate(alive, even + 1), fate(alive, even)); }
+
+// 0 to 3 cells of one row. Three rows share each such sum, and the compiler works it out once.
+struct RowSum { uvec4 ones, twos; };
+
+RowSum add(uvec4 a, uvec4 b, uvec4 c) { return RowSum(a ^ b ^ c, majority(a, b, c)); }
+RowSum three_across(uvec4 row) { return add(row << 1, row, row >> 1); }
+
+uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
+#ifdef VON_NEUMANN
+    RowSum top = RowSum(above, uvec4(0u)), bottom = RowSum(below, uvec4(0u));
+#else
+    RowSum top = three_across(above), bottom = three_across(below);
+#endif
+    RowSum middle = three_across(alive);
+    RowSum low = add(top.ones, middle.ones, bottom.ones);
+    RowSum high = add(top.twos, middle.twos, bottom.twos);
+
+    // total = low.ones + 2 (low.twos + high.ones) + 4 high.twos
+    uvec4 two_or_six = pick(high.twos, fate(alive, 6, low.ones), fate(alive, 2, low.ones));
+    uvec4 zero_or_eight = pick(high.twos, fate(alive, 8, low.ones), fate(alive, 0, low.ones));
+    uvec4 multiple_of_four = pick(low.twos ^ high.twos, fate(alive, 4, low.ones), zero_or_eight);
+    return pick(low.twos ^ high.ones, two_or_six, multiple_of_four);
+}

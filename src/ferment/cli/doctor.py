@@ -1,0 +1,42 @@
+import platform
+import shutil
+from typing import Any
+
+import typer
+
+from ferment.app.display import missing_display
+from ferment.cli.terminal import show_fields
+from ferment.core.errors import FermentError
+from ferment.core.files import data_folder
+from ferment.core.machine import amount, free_memory
+from ferment.core.version import VERSION
+from ferment.gl.context import context, is_software, largest_texture, renderer_name
+from ferment.models import MODELS
+from ferment.study.verify import check_start, verify
+from ferment.world import load
+
+
+def doctor() -> None:
+    """Report the driver and its limits, test it, and say how to mend what is missing."""
+    report: dict[str, Any] = {
+        "ferment": f"{VERSION} on Python {platform.python_version()}, {platform.system()} {platform.machine()}",
+        "shaders": data_folder("shaders"),
+        "free memory": amount(free_memory()),
+        "display": missing_display() or "found",
+        "bgolly": shutil.which("bgolly") or "not found; only tests and comparisons use it (Debian: golly)",
+    }
+    try:
+        report["OpenGL"] = context().info["GL_VERSION"]
+        report["renderer"] = renderer_name() + " (software; a graphics card's driver is faster)" * is_software()
+        report["largest texture"] = f"{largest_texture()}x{largest_texture()}"
+        healthy = True
+        for name in MODELS:
+            with load(name, size=(131, 67), seed=1) as world:
+                difference = check_start(world) or verify(world, 24)
+            report[f"self-test, {name}"] = f"FAILED at {difference}. Update the driver." if difference else "passed"
+            healthy &= not difference
+    except FermentError as error:
+        report["problem"], healthy = error, False
+    show_fields(report)
+    if not healthy:
+        raise typer.Exit(1)

@@ -1,0 +1,56 @@
+"""The `ferment` command."""
+
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from ferment.cli import doctor, info, run, shaders, verify, view
+from ferment.cli.terminal import tell
+from ferment.core.errors import FermentError, FermentWarning, suggest
+from ferment.core.version import VERSION
+
+COMMANDS = {
+    "view": view.view,
+    "run": run.run,
+    "verify": verify.verify,
+    "info": info.info,
+    "shaders": shaders.shaders,
+    "doctor": doctor.doctor,
+}
+
+app = typer.Typer(
+    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
+for _name, _command in COMMANDS.items():
+    app.command(_name)(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _top(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """Cellular automata on the GPU. With no command, "ferment [SOURCE]" opens the window."""
+    if version:
+        print(f"ferment {VERSION}")
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    first = words[0] if words else ""
+    if first not in (*COMMANDS, "-h", "--help", "--version"):
+        words.insert(0, "view")
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", FermentWarning)
+        warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
+        try:
+            app(words, prog_name="ferment")
+        except FermentError as error:
+            tell(f"error: {error}")
+            mistyped = first not in COMMANDS and str(error).startswith(f"{first}: no such file")
+            if mistyped and (near := suggest(first, COMMANDS)).endswith("?"):
+                tell(f"It is not a command either. {near}")
+            sys.exit(error.exit_status)
+        except MemoryError:
+            tell("error: this machine ran out of memory. Use a smaller size.")
+            sys.exit(1)

@@ -1,0 +1,68 @@
+"""SOURCE and the world options, declared once for every command that opens a world."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from ferment.core.errors import BadInput, quoted
+from ferment.core.recipe import Recipe
+from ferment.sources import Options, from_source
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+
+
+@dataclass(frozen=True)
+class Request:
+    source: str | None
+    options: Options
+
+    def recipe(self) -> Recipe:
+        return from_source(self.source, self.options)
+
+
+def _option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="World options", show_default=False)
+
+
+def _request(
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="[SOURCE]", help="A file or a built-in name. With none, a random soup of Life."),
+    ] = None,
+    rule: Annotated[str | None, _option("RULE", "Such as B36/S23 or HighLife.", "--rule")] = None,
+    size: Annotated[str | None, _option("WxH|N", "The grid's size in cells.")] = None,
+    density: Annotated[str | None, _option("P", "The live share of a random soup, such as 0.37 or 37%.")] = None,
+    seed: Annotated[int | None, _option("N", "The same seed gives the same world. With none, one is drawn.")] = None,
+    topology: Annotated[str | None, _option("T", "torus or plane.")] = None,
+    engine: Annotated[str | None, _option("E", "gpu (the default) or reference.")] = None,
+    assignments: Annotated[list[str] | None, _option("NAME=VALUE", "Set any parameter.", "--set")] = None,
+    shaders: Annotated[str | None, _option("DIR", "Use the shader copies in this folder.")] = None,
+) -> Request:
+    given = {name: value for name, value in locals().items() if name not in ("source", "assignments")}
+    for assignment in assignments or []:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise BadInput(f"--set {quoted(assignment)}: write it as NAME=VALUE.")
+        if given.get(name) is not None:
+            raise BadInput(f"--set {quoted(assignment)}: {name} is given twice.")
+        given[name] = int(value) if name == "seed" and value.isdecimal() and len(value) < 30 else value
+    return Request(source, Options.parse(given))
+
+
+def opens_a_world(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's first parameter, a Request, with SOURCE and the world options."""
+    shared = inspect.signature(_request).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        command(_request(**{name: arguments.pop(name) for name in shared}), **arguments)
+
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper

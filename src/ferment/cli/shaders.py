@@ -1,0 +1,13 @@
+from typing import Annotated
+
+import typer
+
+from ferment.cli.terminal import tell
+from ferment.core.files import as_path
+from ferment.gl.sources import write_copies
+
+
+def shaders(folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to put them.")]) -> None:
+    """Write editable copies of the shaders."""
+    count = write_copies(as_path(folder))
+    tell(f'Wrote {count} shaders to {folder}. Run "ferment --shaders {folder}", then edit and save any of them.')

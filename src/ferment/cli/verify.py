@@ -1,0 +1,27 @@
+from typing import Annotated
+
+import typer
+
+from ferment.cli.options import Request, opens_a_world
+from ferment.cli.terminal import progress_bar
+from ferment.gl.context import renderer_name
+from ferment.study.verify import check_start, check_steps
+from ferment.world import World
+
+
+@opens_a_world
+def verify(
+    request: Request, steps: Annotated[int, typer.Option(min=0, metavar="N", help="Generations to compare.")] = 100
+) -> None:
+    """Check the shaders against the numpy reference, and name the first cell that differs."""
+    with World(request.recipe()) as world, progress_bar("Verifying", steps) as show_progress:
+        difference = check_start(world)
+        if not difference:
+            for done, found in enumerate(check_steps(world._simulation, world._shaders, steps), 1):
+                difference = found
+                show_progress(done)
+        about = f"{world.bounds.size}, seed {world.stats()['seed']}, {renderer_name()}"
+    if difference:
+        print(f"DIFFERENT at {difference} ({about})")
+        raise typer.Exit(1)
+    print(f"The GPU equals the reference for {steps} generations ({about})")

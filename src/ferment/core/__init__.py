@@ -1,0 +1,1 @@
+"""What every model shares. No OpenGL here."""

@@ -1,0 +1,122 @@
+"""What an engine is: a fixed grid that advances in named, bounded passes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.grid import NOWHERE, Box, Cells, Mask, Size, Topology, wrapped_pieces
+from ferment.core.parameters import Parameters
+
+P = TypeVar("P", bound=Parameters)
+Fields = dict[str, NDArray[Any]]
+Stats = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Setup:
+    size: Size
+    topology: Topology
+    seed: int
+    parameters: Any
+    generation: int = 0
+
+
+class Pass(NamedTuple):
+    phase: str
+    ends_phase: bool
+
+
+class Engine(ABC, Generic[P]):
+    """Starts empty. Boxes given to an engine lie inside its grid; Simulation sees to that."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.size = setup.size
+        self.wraps = setup.topology == Topology.TORUS
+        self.seed = setup.seed
+        self.parameters: P = setup.parameters
+        self.generation = setup.generation
+        self.box = Box(0, 0, *setup.size)
+
+    @abstractmethod
+    def advance(self, limit: int, specialise: bool | None) -> Iterator[Pass]:
+        """Move on by at least one generation and at most `limit`, yielding after each pass.
+
+        Only the last pass changes the cells and `generation`, so the walk may be dropped at any point.
+        `specialise` says whether to use shaders compiled for the current parameters, which are faster but
+        stall while they compile. None leaves it to the engine, which does so when the work will repay it.
+        """
+
+    @abstractmethod
+    def read(self, box: Box) -> Cells: ...
+
+    @abstractmethod
+    def write(self, x: int, y: int, cells: Cells, mask: Mask | None = None) -> None:
+        """Paint a block, or just the places that `mask` marks."""
+
+    @abstractmethod
+    def randomize(self) -> None:
+        """Fill the grid from the seed and the starting parameters."""
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+    @abstractmethod
+    def stats(self) -> Stats:
+        """`population`, and whatever the model adds."""
+
+    def configure(self, parameters: P) -> None:
+        self.parameters = parameters
+
+    @property
+    def background(self) -> int:
+        """The state of empty space, which some rules turn on."""
+        return 0
+
+    def fields(self, box: Box) -> Fields:
+        """All that the cells carry from one generation to the next, as uint8 arrays."""
+        return {"state": self.read(box)}
+
+    def restore(self, x: int, y: int, fields: Fields) -> None:
+        self.write(x, y, fields["state"])
+
+    def memory(self) -> dict[str, int]:
+        """All that the world carries besides its cells."""
+        return {}
+
+    def recall(self, memory: Mapping[str, int]) -> None:
+        """Take back what `memory` gave."""
+
+    def inspect(self, box: Box) -> Fields:
+        """The fields as the last phase left them, with any working values of an unfinished step."""
+        return self.fields(box)
+
+    def surroundings(self, box: Box, outside: int) -> Cells:
+        """The cells of a box that may pass the edges. Off a plane they are `outside`."""
+        cells = np.full((box.height, box.width), outside, np.uint8)
+        for place, part in wrapped_pieces(box, self.size):
+            if self.wraps or place == part.moved(box.x, box.y):
+                cells[part.slices] = self.read(place)
+        return cells
+
+    def extent(self) -> Box:
+        """The tightest box around all that is not background."""
+        found = NOWHERE
+        for band in self.box.bands():
+            found = found.union(Box.around(self.read(band) != self.background).moved(0, band.y))
+        return NOWHERE if found.empty else found
+
+    def adopt(self, other: "Engine[P]", dx: int = 0, dy: int = 0) -> None:
+        """Take over another engine's cells, moved by (dx, dy), as far as they fit."""
+        for band in other.box.overlap(self.box.moved(-dx, -dy)).bands():
+            self.restore(band.x + dx, band.y + dy, other.fields(band))
+        self.recall(other.memory())
+
+    def wait(self) -> None:
+        """Return when the work handed out so far is done."""
+
+    def close(self) -> None:
+        """Release what the garbage collector would not."""

@@ -1,0 +1,62 @@
+"""The failures that a user can cause, and the wording they share."""
+
+import difflib
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class FermentError(Exception):
+    """The work failed. The message names the place, the cause and the way out."""
+
+    exit_status = 1
+
+
+class BadInput(FermentError):
+    """A file, option or argument cannot be used as given."""
+
+    exit_status = 2
+
+
+class BadSetting(BadInput):
+    """Bad input that belongs to one named setting, so that a file reader can point at its line."""
+
+    def __init__(self, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
+class FermentWarning(UserWarning):
+    """The work went on, but not quite as the user may expect."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, FermentWarning, stacklevel=3)
+
+
+@contextmanager
+def at(place: str, way_out: str = "") -> Iterator[None]:
+    """Put a place, such as a file and line, in front of any bad input found inside."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error} {way_out}".rstrip()) from None
+
+
+def printable(text: str) -> str:
+    """Show control characters as escapes, so that a user's text cannot drive a terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    return '"' + printable(text if len(text) <= 60 else text[:57] + "...").replace("\n", "\\n") + '"'
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or lists them when none is near and they are few."""
+    known = {choice.lower(): choice for choice in choices}
+    nearest = difflib.get_close_matches(str(word).lower(), known, n=1)
+    if nearest:
+        return f'Did you mean "{known[nearest[0]]}"?'
+    return f"Choose from: {', '.join(known.values())}." if len(known) <= 45 else ""

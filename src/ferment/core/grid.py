@@ -1,0 +1,188 @@
+"""Sizes, boxes and topologies. Coordinates are (x, y) with y down; arrays are indexed [y, x]."""
+
+import operator
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.errors import BadInput, BadSetting, quoted, suggest
+
+Cells = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+# The most cells that are unpacked to a byte each while a large grid is streamed.
+BAND_CELLS = 1 << 22
+
+
+class Topology(StrEnum):
+    TORUS = "torus"
+    PLANE = "plane"
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def between(cls, left: int, top: int, right: int, bottom: int) -> "Box":
+        return cls(left, top, max(0, right - left), max(0, bottom - top))
+
+    @classmethod
+    def of(cls, array: NDArray[Any], x: int = 0, y: int = 0) -> "Box":
+        return cls(x, y, array.shape[1], array.shape[0])
+
+    @classmethod
+    def around(cls, marked: NDArray[Any]) -> "Box":
+        """The tightest box that holds every non-zero entry."""
+        columns, rows = np.flatnonzero(marked.any(axis=0)), np.flatnonzero(marked.any(axis=1))
+        if not rows.size:
+            return NOWHERE
+        return cls.between(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def size(self) -> Size:
+        return Size(self.width, self.height)
+
+    @property
+    def empty(self) -> bool:
+        return self.width == 0 or self.height == 0
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.y, self.bottom), slice(self.x, self.right)
+
+    def moved(self, dx: int, dy: int) -> "Box":
+        return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def grown(self, by: int) -> "Box":
+        return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def overlap(self, other: "Box") -> "Box":
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        return Box.between(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
+    def union(self, other: "Box") -> "Box":
+        if self.empty or other.empty:
+            return other if self.empty else self
+        left, top = min(self.x, other.x), min(self.y, other.y)
+        return Box.between(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
+
+    def holds(self, other: "Box") -> bool:
+        return other.empty or self.overlap(other) == other
+
+    def bands(self, most: int = BAND_CELLS, multiple: int = 1) -> Iterator["Box"]:
+        """Whole rows, top to bottom, about `most` cells at a time."""
+        if self.empty:
+            return
+        rows = max(1, most // self.width // multiple) * multiple
+        for top in range(self.y, self.bottom, rows):
+            yield Box(self.x, top, self.width, min(rows, self.bottom - top))
+
+
+NOWHERE = Box(0, 0, 0, 0)
+
+
+class Block(NamedTuple):
+    """Cells with the position of their top left."""
+
+    x: int
+    y: int
+    cells: Cells
+
+
+def wrapped_pieces(box: Box, size: Size) -> Iterator[tuple[Box, Box]]:
+    """Cut a box at the seams of a torus. Yields (place on the grid, place within the box)."""
+
+    def spans(start: int, length: int, period: int) -> Iterator[tuple[int, int, int]]:
+        done = 0
+        while done < length:
+            place = (start + done) % period
+            count = min(length - done, period - place)
+            yield place, done, count
+            done += count
+
+    for y, top, height in spans(box.y, box.height, size.height):
+        for x, left, width in spans(box.x, box.width, size.width):
+            yield Box(x, y, width, height), Box(left, top, width, height)
+
+
+def whole(value: Any, name: str, least: int | None = None, most: int | None = None) -> int:
+    """A user's integer, checked. Floats and booleans are refused, not rounded."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise BadSetting(f"{name} must be a whole number, not {quoted(value)}.", name)
+    number = operator.index(value)
+    if (least is not None and number < least) or (most is not None and number > most):
+        allowed = f"at least {least}" if most is None else f"from {least} to {most}"
+        raise BadSetting(f"{name} must be {allowed}, not {number}.", name)
+    return number
+
+
+def parse_size(value: Any) -> Size:
+    """Accepts 512, "512", "640x480" and (640, 480)."""
+    sides = value
+    if isinstance(value, str):
+        if match := re.fullmatch(r"\s*([0-9]{1,18})\s*(?:[xX×]\s*([0-9]{1,18})\s*)?", value):
+            sides = int(match[1]), int(match[2] or match[1])
+    elif isinstance(value, int | np.integer):
+        sides = value, value
+    if not isinstance(sides, tuple | list) or len(sides) != 2:
+        raise BadSetting(f"size {quoted(value)} is not a size. Give 512, or 640x480.", "size")
+    return Size(whole(sides[0], "size", 1), whole(sides[1], "size", 1))
+
+
+def parse_topology(value: Any) -> Topology:
+    try:
+        return Topology(str(value).strip().lower())
+    except ValueError:
+        raise BadSetting(f"unknown topology {quoted(value)}. {suggest(value, Topology)}", "topology") from None
+
+
+def parse_box(value: Any, name: str) -> Box:
+    if not isinstance(value, tuple | list) or len(value) != 4:
+        raise BadInput(f"{name} must be (x, y, width, height), not {quoted(value)}.")
+    x, y = (whole(number, f"{name}'s position") for number in value[:2])
+    width, height = (whole(number, f"{name}'s size", 0) for number in value[2:])
+    return Box(x, y, width, height)
+
+
+def parse_cells(value: Any, states: int) -> Cells:
+    """A user's array of states, checked, as a copy."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise BadInput("cells must be a rectangular array: its rows differ in length.") from None
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise BadInput(f"cells must be a 2-D array of numbers, not a {array.ndim}-D array of {array.dtype}.")
+    wrong = (array < 0) | (array >= states)
+    if array.dtype.kind == "f":
+        wrong |= array != np.floor(array)
+    if wrong.any():
+        y, x = np.unravel_index(np.argmax(wrong), array.shape)
+        raise BadInput(f"cells[{y}, {x}] is {array[y, x]}, but this world's states are 0 to {states - 1}.")
+    return array.astype(np.uint8)

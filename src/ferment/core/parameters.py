@@ -1,0 +1,86 @@
+"""One declaration per parameter. Files, --set, sliders, tooltips, uniforms and docs all read it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+
+from ferment.core.errors import BadSetting, quoted, suggest
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    type: Any
+    default: Any
+    help: str
+    group: str
+    least: float | None
+    most: float | None
+    starting: bool  # shapes the random start only, so it cannot change mid-run
+
+    @property
+    def allowed(self) -> str:
+        if self.type is str:
+            return "text"
+        return f"{'a whole number' if self.type is int else 'a number'} from {self.least} to {self.most}"
+
+
+def setting(
+    default: Any,
+    least: float | None = None,
+    most: float | None = None,
+    *,
+    group: str,
+    help: str,
+    starting: bool = False,
+) -> Any:
+    extra: dict[str, Any] = {"group": group, "least": least, "most": most, "starting": starting}
+    return Field(default, ge=least, le=most, description=help, json_schema_extra=extra)
+
+
+class Parameters(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_meant(cls, value: Any, info: ValidationInfo) -> Any:
+        value = value.item() if isinstance(value, np.generic) else value
+        if isinstance(value, bool):
+            raise ValueError("yes and no are not numbers")
+        is_fraction = cls.model_fields[info.field_name or ""].annotation is float
+        if is_fraction and isinstance(value, str) and value.rstrip().endswith("%"):
+            return float(value.rstrip()[:-1] + "e-2")  # not / 100, which makes 7% differ from 0.07
+        return value
+
+    @classmethod
+    @cache
+    def settings(cls) -> dict[str, Setting]:
+        found = {}
+        for name, field in cls.model_fields.items():
+            extra: Any = field.json_schema_extra
+            found[name] = Setting(name, field.annotation, field.default, field.description or "", **extra)
+        return found
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        settings = cls.settings()
+        for name in values:
+            if name not in settings:
+                raise BadSetting(f"unknown parameter {quoted(name)}. {suggest(name, settings)}", name)
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            name = str(error.errors()[0]["loc"][0])
+            message = f"{name} must be {settings[name].allowed}, not {quoted(values[name])}."
+            raise BadSetting(message, name) from None
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        return self.checked({**self.model_dump(), **changes})
+
+    def values(self, *, starting: bool) -> dict[str, Any]:
+        """Either the starting parameters or the live ones."""
+        return {name: getattr(self, name) for name, s in self.settings().items() if s.starting == starting}

@@ -1,0 +1,82 @@
+"""Run-length encoded patterns, with Golly's #CXRLE line for position and generation."""
+
+import re
+from collections.abc import Iterator
+
+from ferment.core.errors import quoted
+from ferment.core.grid import Size
+from ferment.formats.pattern import Export, Pattern
+from ferment.formats.rle_body import read_body, write_body
+from ferment.formats.text import lines
+
+HEADER_START = re.compile(rb"(?i)x\s*=")
+HEADER = re.compile(
+    r"(?i)x\s*=\s*([0-9]{1,18})\s*,?\s*y\s*=\s*([0-9]{1,18})\s*,?\s*(?:rules?\s*=\s*(.*?)[\s,]*)?"
+)
+COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(#.*)")
+
+
+def read(data: bytes, pattern: Pattern) -> None:
+    pattern.format = "RLE"
+    body_line, body_start, at_top = 1, len(data), True
+    for body_line, offset, line in lines(data):
+        if line.startswith(b"#"):
+            at_top &= line.startswith(b"#CXRLE")
+            _read_hash_line(line.decode(), body_line, pattern, at_top)
+        elif HEADER_START.match(line) and not pattern.header:
+            _read_header(line.decode(), body_line, pattern)
+        elif line:
+            body_start = offset
+            break
+
+    def set_aside(match: re.Match[bytes]) -> bytes:
+        _keep_comment(match[1].decode().rstrip(), pattern)
+        return b""
+
+    body = data[body_start:]
+    if b"#" in body:
+        body = COMMENT_LINE.sub(set_aside, body)
+    body = body.partition(b"!")[0]
+    # B and O are states 2 and 15, unless a two-state pattern has merely been put in capitals.
+    many_states = pattern.model.states(pattern.parameters) > 2 or bool(
+        (b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body)
+    )
+    read_body(body, pattern, body_line, many_states)
+
+
+def write(export: Export) -> Iterator[bytes]:
+    box, generation = export.box, f" Gen={export.generation}" * (export.generation > 0)
+    head = [f"#CXRLE Pos={box.x},{box.y}{generation}", *export.comments]
+    head.append(f"x = {box.width}, y = {box.height}, rule = {export.rule}\n")
+    yield "\n".join(head).encode()
+    yield from write_body(export.bands, export.states > 2)
+
+
+def _read_header(text: str, line: int, pattern: Pattern) -> None:
+    match = HEADER.fullmatch(text)
+    if not match:
+        raise pattern.error(line, f'{quoted(text)} is not a header like "x = 3, y = 3, rule = B3/S23".')
+    pattern.header = Size(int(match[1]), int(match[2]))
+    if match[3]:
+        pattern.set_rule(match[3], line)
+
+
+def _read_hash_line(text: str, line: int, pattern: Pattern, at_top: bool) -> None:
+    if at_top:
+        for key, value in re.findall(r"(?i)\b(pos|gen)\s*=\s*((?:,\s*|[^\s,])*)", text):
+            if key.lower() == "pos" and (match := re.fullmatch(r"([-+]?[0-9]{1,18}),\s*([-+]?[0-9]{1,18})", value)):
+                pattern.position = int(match[1]), int(match[2])
+            elif key.lower() == "gen" and re.fullmatch("[0-9]{1,18}", value.replace(",", "")):
+                pattern.generation = int(value.replace(",", ""))
+            else:
+                raise pattern.error(line, f"{quoted(f'{key}={value}')} is not like Pos=-40,17 or Gen=100.")
+    elif re.match(r"#r\s+\S", text):
+        pattern.set_rule(text[2:].strip(), line)
+    else:
+        _keep_comment(text, pattern)
+
+
+def _keep_comment(text: str, pattern: Pattern) -> None:
+    # #R and #P are offsets, which Golly ignores, as it does #CXRLE below the top.
+    if not re.match(r"#CXRLE|#[RP]\s+-?[0-9]+\s+-?[0-9]+$", text):
+        pattern.comments.append(text if re.match(r"#[CNO](\s|$)", text) else f"#C {re.sub(r'^#([cD] )?', '', text).strip()}")

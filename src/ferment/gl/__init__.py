@@ -1,0 +1,1 @@
+"""OpenGL plumbing that knows no model."""

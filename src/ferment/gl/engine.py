@@ -1,0 +1,75 @@
+"""What the GPU engines share."""
+
+import weakref
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, Protocol, TypeVar
+
+from ferment.core.engine import Engine, P, Setup
+from ferment.core.errors import FermentError
+from ferment.core.grid import Box
+from ferment.gl.context import context, is_software
+from ferment.gl.shaders import Shaders
+from ferment.gl.target import Target
+
+# Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
+SOFTWARE_BAND = 1 << 17
+HARDWARE_BAND = 1 << 20
+
+
+def bands(area: Box, cost: float = 1) -> Iterator[Box]:
+    """Cut a draw into short ones. `cost` is the shader's time per texel, relative to an ordinary one."""
+    return area.bands(int((SOFTWARE_BAND if is_software() else HARDWARE_BAND) / cost), multiple=4)
+
+
+class Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+R = TypeVar("R", bound=Releasable)
+
+# What belonged to engines that were dropped without close(). The garbage collector may run in any
+# thread, where OpenGL may not be called, so these wait for the next engine.
+_orphans: list[Releasable] = []
+
+
+def _release_all(held: list[Releasable]) -> None:
+    context()
+    while held:
+        held.pop().release()
+
+
+class GpuEngine(Engine[P]):
+    def __init__(self, setup: Setup, shaders: Shaders) -> None:
+        super().__init__(setup)
+        _release_all(_orphans)
+        self.shaders = shaders
+        self._held: list[Releasable] = []
+        weakref.finalize(self, _orphans.extend, self._held)
+        try:
+            self._allocate()
+        except FermentError:
+            self.close()
+            raise
+
+    @abstractmethod
+    def _allocate(self) -> None:
+        """Make the textures, passing each through `hold`."""
+
+    @abstractmethod
+    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
+        """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
+
+    def hold(self, resource: R) -> R:
+        self._held.append(resource)
+        return resource
+
+    def let_go(self, resource: Releasable) -> None:
+        self._held.remove(resource)
+        resource.release()
+
+    def wait(self) -> None:
+        context().finish()
+
+    def close(self) -> None:
+        _release_all(self._held)

@@ -1,0 +1,133 @@
+"""Shader text: the built-in files, a user's copies over them, and #include with true line numbers."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ferment.core.errors import BadInput, printable, warn
+from ferment.core.files import Stamp, atomic_write, data_folder, stamp
+from ferment.core.version import VERSION
+
+SUFFIXES = (".frag", ".vert", ".glsl")
+VERSION_FILE = "VERSION"
+INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')
+# Drivers write a place as 0:12(5): (Mesa), 0(12) : (NVIDIA) or ERROR: 0:12: (AMD, Apple, Intel).
+PLACE = re.compile(r"(?:ERROR: )?\d+[:(](\d+)\)?(?:\(\d+\))?\s*:\s*(.*)")
+
+
+class ShaderError(BadInput):
+    pass
+
+
+@dataclass(frozen=True)
+class Expanded:
+    text: str
+    origins: tuple[tuple[Path, int], ...]  # the file and line that each line of `text` came from
+
+    def explain(self, log: str) -> str:
+        """A driver's complaints, pointing at the files that the user edits."""
+        found = []
+        for line in log.splitlines():
+            if (match := PLACE.match(line.strip())) and not match[2].startswith("warning"):
+                path, number = self.origins[min(max(int(match[1]), 1), len(self.origins)) - 1]
+                found.append(f"{path}, line {number}: {match[2]}")
+        return printable("\n".join(found[:4]) or f"{self.origins[0][0]}: {' '.join(log.split())}")
+
+
+def find_files(folder: Path | None) -> dict[str, Path]:
+    """Each shader's name, such as life/step.frag, and the file that supplies it."""
+    found = _files_in(data_folder("shaders"))
+    return found | _files_in(folder) if folder else found
+
+
+def stamps(folder: Path | None) -> dict[Path, Stamp]:
+    return {path: stamp(path) for path in find_files(folder).values()}
+
+
+class Sources:
+    """The text of every shader at one moment."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.paths = find_files(folder)
+        try:
+            self.texts = {name: path.read_text("utf-8-sig", "replace") for name, path in self.paths.items()}
+        except OSError as error:
+            raise ShaderError(f"{error.filename}: {error.strerror}.") from None
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(sorted(self.texts.items())).encode()).hexdigest()[:16]
+
+    def expand(self, name: str, defines: Mapping[str, object] | None = None) -> Expanded:
+        if name not in self.texts:
+            raise ShaderError(f"the shader {name} is missing. Restore it, or reinstall Ferment.")
+        lines = []
+        for text, origin in self._lines(name, {name}):
+            lines.append((text, origin))
+            if re.match(r"\s*#\s*version\b", text):
+                lines += [(f"#define {key} {value}", origin) for key, value in (defines or {}).items()]
+        return Expanded("\n".join(text for text, _ in lines) + "\n", tuple(origin for _, origin in lines))
+
+    def variants(self, name: str) -> list[dict[str, str]]:
+        """Sets of defines that between them reach all of a shader's #if branches, from its own comments."""
+        listed = re.findall(r"^// Variant:(.*)$", self.texts[name], re.MULTILINE)
+        return [{}, *(dict(re.findall(r"(\w+)=(\S+)", line)) for line in listed)]
+
+    def _lines(self, name: str, seen: set[str]) -> Iterator[tuple[str, tuple[Path, int]]]:
+        for number, text in enumerate(self.texts[name].split("\n"), 1):
+            match = INCLUDE.match(text)
+            if not match:
+                # Strict drivers refuse anything but ASCII, even in comments.
+                yield text.encode("ascii", "replace").decode().replace("\0", "?"), (self.paths[name], number)
+            elif match[1] not in self.texts:
+                raise ShaderError(f'{self.paths[name]}, line {number}: no file "{match[1]}" to include.')
+            elif match[1] not in seen:
+                seen.add(match[1])
+                yield from self._lines(match[1], seen)
+
+
+def check_folder(folder: Path) -> None:
+    advice = f'Write editable copies with "ferment shaders {folder}".'
+    if not folder.is_dir():
+        raise BadInput(f"{folder}: no such shader folder. {advice}")
+    if not _files_in(folder).keys() & find_files(None).keys():
+        raise BadInput(f"{folder}: this folder holds none of Ferment's shaders. {advice}")
+    if (folder / VERSION_FILE).is_file():
+        theirs = (folder / VERSION_FILE).read_text(errors="replace").strip()
+        if theirs != _version_stamp():
+            warn(
+                f"{folder}: these shaders were copied from another version ({printable(theirs[:40])}; this is "
+                f'{_version_stamp()}) and may not fit. Write fresh copies with "ferment shaders NEW_DIR".'
+            )
+
+
+def write_copies(folder: Path) -> int:
+    """Copy the built-in shaders into `folder`, never over a file that differs."""
+    files = {folder / name: text for name, text in Sources().texts.items()}
+    files[folder / VERSION_FILE] = _version_stamp() + "\n"
+    try:
+        for path, text in files.items():
+            if path.exists() and path.read_text("utf-8", "replace") != text:
+                raise BadInput(f"{path}: a different file is already there. Choose a new folder.")
+        for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_write(path, text=True) as file:
+                file.write(text)
+    except OSError as error:
+        raise BadInput(f"{error.filename}: {error.strerror}.") from None
+    return len(files) - 1
+
+
+def _version_stamp() -> str:
+    return f"{VERSION} {Sources().digest}"
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    paths = [*folder.glob("*.*"), *folder.glob("*/*.*")]
+    return {
+        path.relative_to(folder).as_posix(): path
+        for path in sorted(paths)
+        if path.suffix in SUFFIXES and not path.name.startswith(".")  # editors leave hidden lock files
+    }

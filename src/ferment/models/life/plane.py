@@ -1,0 +1,74 @@
+"""One double-buffered bit plane of a grid on the GPU."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import moderngl
+from numpy.typing import NDArray
+
+from ferment.core.grid import Box, Cells, Size
+from ferment.gl.context import largest_texture
+from ferment.gl.engine import bands
+from ferment.gl.shaders import Shaders
+from ferment.gl.target import PingPong, new_texture, require_room
+from ferment.models.life.tiles import MARGIN, TILE, pack, texels_under, tiles_under, unpack
+
+
+def texture_size(grid: Size) -> Size:
+    tiles = tiles_under(Box(0, 0, *grid))
+    return Size(tiles.width + 2 * MARGIN.width, tiles.height + 2 * MARGIN.height)
+
+
+def require_planes(grid: Size, planes: int) -> None:
+    largest = Size(*((largest_texture() - 2 * margin) * side for margin, side in zip(MARGIN, TILE, strict=True)))
+    require_room(grid, largest, texture_size(grid), 2 * planes)
+
+
+class Plane(PingPong):
+    def __init__(self, shaders: Shaders, grid: Size) -> None:
+        super().__init__(texture_size(grid))
+        self._shaders, self.grid = shaders, grid
+        self.area = texels_under(Box(0, 0, *grid))
+
+    @property
+    def texture(self) -> moderngl.Texture:
+        return self.front.texture
+
+    def read(self, box: Box) -> Cells:
+        return unpack(self.front.read(texels_under(box)), box)
+
+    def write(self, box: Box, bits: NDArray[Any], mask: NDArray[Any] | bool) -> None:
+        tiles = tiles_under(box)
+        with ExitStack() as stack:
+            uniforms: dict[str, Any] = {"cells": self.texture, "first_tile": tiles[:2]}
+            for name, values in (("block", bits), ("stencil", mask)):
+                uniforms[name] = new_texture(tiles.size, data=pack(values, box))
+                stack.callback(uniforms[name].release)
+            self._redraw("life/paint.frag", [texels_under(box)], uniforms)
+
+    def fill_halo(self, reach: int, wraps: bool, background: int) -> None:
+        """Make the cells up to `reach` beyond the edges right."""
+        outer = texels_under(Box(0, 0, *self.grid).grown(reach))
+        inner = Box(*MARGIN, self.grid.width // TILE.width, self.grid.height // TILE.height)
+        ring = [
+            Box.between(outer.x, outer.y, outer.right, inner.y),
+            Box.between(outer.x, inner.bottom, outer.right, outer.bottom),
+            Box.between(outer.x, inner.y, inner.x, inner.bottom),
+            Box.between(inner.right, inner.y, outer.right, inner.bottom),
+        ]
+        self._redraw("life/halo.frag", ring, self._as_source((0, 0), wraps, background))
+
+    def adopt(self, other: "Plane", shift: tuple[int, int], background: int) -> None:
+        uniforms = other._as_source(shift, False, background) | {"source": other.texture}
+        name = "lib/copy.frag" if shift == (0, 0) and other.grid == self.grid else "life/halo.frag"
+        for band in bands(self.area):
+            self._shaders.draw(name, self.front.framebuffer, band, uniforms)
+
+    def _as_source(self, shift: tuple[int, int], wraps: bool, background: int) -> dict[str, Any]:
+        edges = {"wraps": wraps, "background": bool(background)}
+        return {"cells": self.texture, "grid_size": self.grid, "shift": shift, **edges}
+
+    def _redraw(self, name: str, areas: list[Box], uniforms: dict[str, Any]) -> None:
+        """Change part of the front. A shader cannot read what it draws, so it goes by way of the back."""
+        self._shaders.draw(name, self.back.framebuffer, areas, uniforms)
+        self._shaders.draw("lib/copy.frag", self.front.framebuffer, areas, {"source": self.back.texture})

@@ -1,0 +1,140 @@
+"""Turns a SOURCE and the options that override it into a Recipe."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ferment.core.dice import checked_seed
+from ferment.core.engine import Setup
+from ferment.core.errors import BadInput, BadSetting, quoted, suggest
+from ferment.core.files import as_path
+from ferment.core.grid import Box, Cells, Size, Topology, parse_cells, parse_size, parse_topology
+from ferment.core.model import Model
+from ferment.core.recipe import ENGINES, Recipe
+from ferment.core.simulation import Simulation
+from ferment.formats.bounds import split_bounds
+from ferment.formats.files import read_pattern
+from ferment.formats.pattern import Pattern
+from ferment.models import DEFAULT_MODEL, MODELS
+
+ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a grid of no given size
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user asked for. None leaves the choice to the source."""
+
+    size: Size | None = None
+    topology: Topology | None = None
+    seed: int | None = None
+    engine: str = "gpu"
+    shaders: Path | None = None
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> "Options":
+        values = {name: value for name, value in given.items() if value is not None}
+        readers = {"size": parse_size, "topology": parse_topology, "seed": checked_seed, "shaders": as_path}
+        own: dict[str, Any] = {name: read(values.pop(name)) for name, read in readers.items() if name in values}
+        engine = values.pop("engine", "gpu")
+        if engine not in ENGINES:
+            raise BadSetting(f"unknown engine {quoted(engine)}. {suggest(engine, ENGINES)}", "engine")
+        if isinstance(values.get("rule"), str):
+            values["rule"], bounds = split_bounds(values["rule"])
+            if bounds and not bounds.topology:
+                raise BadSetting(f"rule {quoted(given['rule'])}: Ferment cannot run {bounds.surface}.", "rule")
+            if bounds:
+                own = {"size": bounds.size, "topology": bounds.topology} | own
+        return cls(engine=engine, values=values, **own)
+
+    def recipe(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> Recipe:
+        """A random start, from a source's choices with these options laid over them."""
+        parameters = model.parameters.checked({**values, **self.values})
+        setup = Setup(self.size or size, self.topology or topology, checked_seed(self.seed), parameters)
+        return Recipe(model, setup, engine=self.engine, shaders=self.shaders)
+
+    def refuse_starting(self, model: Model[Any], source: str) -> None:
+        for name, setting in model.parameters.settings().items():
+            if setting.starting and name in self.values:
+                raise BadSetting(f"{name} shapes a random start, but the cells come from {source}. Leave it out.", name)
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedArray:
+    cells: Cells
+    x: int
+    y: int
+
+    def pour(self, simulation: Simulation) -> None:
+        simulation.write(self.x, self.y, self.cells)
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedPattern:
+    pattern: Pattern
+    x: int
+    y: int
+
+    def pour(self, simulation: Simulation) -> None:
+        background = np.uint8(simulation.engine.background)
+        for x, y, cells in self.pattern.blocks():
+            simulation.write(self.x + x, self.y + y, cells ^ background, cells > 0)
+
+
+def from_model(model: Model[Any], options: Options, cells: Any = None) -> Recipe:
+    recipe = options.recipe(model, model.default_size, Topology.TORUS, {})
+    if cells is None:
+        return recipe
+    options.refuse_starting(model, "an array")
+    array = parse_cells(cells, model.states(recipe.setup.parameters))
+    box = Box.of(array)
+    size = options.size or parse_size(box.size)
+    if not Box(0, 0, *size).holds(box):
+        raise BadInput(f"the {box.size} array of cells does not fit on a {size} grid. Use a larger size.")
+    content = PlacedArray(array, size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
+    return replace(recipe.with_setup(size=size), content=content)
+
+
+def from_pattern(pattern: Pattern, options: Options) -> Recipe:
+    options.refuse_starting(pattern.model, pattern.name)
+    bounds, box = pattern.bounds, pattern.box
+    if bounds and not bounds.topology and not options.topology:
+        cause = f"Ferment cannot run {bounds.surface} ({bounds.text}). Pass --topology to use another grid."
+        raise pattern.error(pattern.rule_line, cause)
+    roomy = box.grown(ROOM).size
+    size = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height) if bounds else roomy
+    recipe = options.recipe(pattern.model, size, (bounds and bounds.topology) or Topology.PLANE, pattern.values)
+    pattern.check_states(pattern.model.states(recipe.setup.parameters))
+    if not bounds and not options.size:
+        pattern = replace(pattern, position=None, header=None)  # the room is measured from the cells
+    content = PlacedPattern(pattern, *pattern.place_on(recipe.setup.size))
+    recipe = recipe.with_setup(generation=pattern.generation)
+    return replace(recipe, content=content, comments=tuple(pattern.comments))
+
+
+def from_source(source: Any, options: Options) -> Recipe:
+    """`source` is a file, else a built-in name, or None for a Life soup."""
+    if source is None:
+        return from_model(DEFAULT_MODEL, options)
+    path, name = as_path(source), str(source).lower()
+    if name in MODELS and not is_file(path):
+        return from_model(MODELS[name], options)
+    return from_pattern(read_pattern(find_file(source), options.values.get("rule")), options)
+
+
+def is_file(path: Path) -> bool:
+    try:
+        return path.exists() and not path.is_dir()
+    except OSError:
+        return False
+
+
+def find_file(source: Any) -> Path:
+    path = as_path(source)
+    if not is_file(path):
+        near = suggest(source, MODELS)
+        raise BadInput(f"{source}: no such file or built-in name." + f" {near}" * near.endswith("?"))
+    return path

@@ -1,0 +1,1 @@
+"""Draws a world, with or without a window."""

@@ -1,0 +1,105 @@
+"""World: the one object that scripts, commands, the window and sweeps drive."""
+
+from collections.abc import Mapping
+from os import PathLike
+from types import MappingProxyType
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from ferment.core.edits import Configure, Paint
+from ferment.core.errors import BadInput
+from ferment.core.files import as_path
+from ferment.core.grid import Box, Cells, parse_box, parse_cells, whole
+from ferment.core.recipe import Recipe
+from ferment.core.simulation import Simulation
+from ferment.formats import files
+from ferment.gl.shaders import Shaders
+from ferment.models import MODELS
+from ferment.sources import Options, from_model, from_source
+
+
+class World:
+    """A grid of cells and the model that steps it. Make one with `life` or `load`."""
+
+    def __init__(self, recipe: Recipe, shaders: Shaders | None = None) -> None:
+        self._recipe = recipe
+        self._shaders = shaders or Shaders(recipe.shaders)
+        self._open: Simulation | None = recipe.build(self._shaders)
+
+    @property
+    def _simulation(self) -> Simulation:
+        if self._open is None:
+            raise BadInput("this world has been closed.")
+        return self._open
+
+    @property
+    def generation(self) -> int:
+        return self._simulation.generation
+
+    @property
+    def bounds(self) -> Box:
+        """(x, y, width, height) of what `cells()` and `stats()` describe."""
+        return self._simulation.bounds
+
+    @property
+    def parameters(self) -> Mapping[str, Any]:
+        return MappingProxyType(self._simulation.parameters.model_dump())
+
+    def step(self, generations: int = 1) -> None:
+        self._simulation.step(whole(generations, "the number of generations", 0))
+
+    def cells(self, region: tuple[int, int, int, int] | None = None) -> Cells:
+        """A copy of the states as uint8 [y, x], of `bounds` or of a region (x, y, width, height)."""
+        return self._simulation.read(self.bounds if region is None else parse_box(region, "region"))
+
+    def paint(self, x: int, y: int, cells: ArrayLike) -> None:
+        """Write a block of states, zeros too, with its top left at (x, y)."""
+        block = parse_cells(cells, self._simulation.states)
+        self._simulation.apply(Paint(whole(x, "x"), whole(y, "y"), block))
+
+    def set(self, **parameters: Any) -> None:
+        """Change parameters from the next generation on: all of them, or none if one is wrong."""
+        settings = self._simulation.model.parameters.settings()
+        for name in parameters:
+            if name in Options.__dataclass_fields__ or (name in settings and settings[name].starting):
+                raise BadInput(f"{name} belongs to the start and cannot be set mid-run. Make a new world with it.")
+        self._simulation.apply(Configure(parameters))
+
+    def stats(self) -> dict[str, Any]:
+        return self._simulation.stats()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the world in the format that the suffix names."""
+        files.save(self._simulation, as_path(path))
+
+    def close(self) -> None:
+        """Free the grid. Closing twice is harmless."""
+        if self._open is not None:
+            self._open.close()
+            self._open = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        if self._open is None:
+            return "<World, closed>"
+        return f"<World {self._open.model.name} {self.bounds.size} {self._open.topology}, generation {self.generation}>"
+
+
+def life(rule: str | None = None, *, cells: ArrayLike | None = None, **options: Any) -> World:
+    """A world of Life: a random soup, or the given `cells` [y, x].
+
+    Options are `size`, `density`, `seed`, `topology`, `engine` and `shaders`.
+    """
+    return World(from_model(MODELS["life"], Options.parse({"rule": rule, **options}), cells))
+
+
+def load(source: str | PathLike[str], **options: Any) -> World:
+    """The world in a file, or a built-in one by name. Options and parameters override what it says."""
+    as_path(source)
+    return World(from_source(source, Options.parse(options)))
