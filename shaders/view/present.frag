@@ -7,7 +7,7 @@
 #include "view/palette.glsl"
 
 uniform sampler2D samples;
-uniform ivec2 first_block;
+uniform ivec2 first_block, block_count;  // what `samples` holds
 uniform ivec2 top_left;  // the view's first pixel in the framebuffer
 uniform ivec2 view_size;
 uniform ivec2 origin, fraction;
@@ -34,6 +34,7 @@ void main() {
     texel += (texel >> 31) & (((grid_size - 1) >> level) + 1);
     ivec2 within = ((cell << (16 - level)) | (fine & (0xffff >> level))) & 0xffff;
     vec2 place = vec2(texel) + (level == 0 ? vec2(0.5) : vec2(within) / ONE);
+    place = clamp(place, vec2(0.5), vec2(block_count) - 0.5);
     vec4 ink = textureLod(samples, place / vec2(textureSize(samples, 0)), 0.0);
     vec3 shade = ink.rgb + ink_empty * (1.0 - ink.a);
 

@@ -1,22 +1,26 @@
 """World: the one object that scripts, commands, the window and sweeps drive."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from os import PathLike
 from types import MappingProxyType
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
+from PIL.Image import Image
 
 from ferment.core.edits import Configure, Paint
 from ferment.core.errors import BadInput
 from ferment.core.files import as_path
-from ferment.core.grid import Box, Cells, parse_box, parse_cells, whole
+from ferment.core.grid import Box, Cells, parse_box, parse_cells, parse_size, whole
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats import files
 from ferment.gl.shaders import Shaders
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source
+from ferment.view.palette import Look
+from ferment.view.picture import Canvas
 
 
 class World:
@@ -68,6 +72,11 @@ class World:
 
     def stats(self) -> dict[str, Any]:
         return self._simulation.stats()
+
+    def image(self, size: tuple[int, int] | int = (800, 800)) -> Image:
+        """A picture of `bounds`, as the window draws it."""
+        with closing(Canvas(self._shaders, parse_size(size))) as canvas:
+            return canvas.picture(self._simulation, Look())
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the world in the format that the suffix names."""

@@ -11,9 +11,10 @@ from ferment.core.files import data_folder
 from ferment.core.machine import amount, free_memory
 from ferment.core.version import VERSION
 from ferment.gl.context import context, is_software, largest_texture, renderer_name
+from ferment.gl.shaders import Shaders
 from ferment.models import MODELS
-from ferment.study.verify import check_start, verify
-from ferment.world import load
+from ferment.sources import Options, from_model
+from ferment.study.verify import check_sample
 
 
 def doctor() -> None:
@@ -30,9 +31,9 @@ def doctor() -> None:
         report["renderer"] = renderer_name() + " (software; a graphics card's driver is faster)" * is_software()
         report["largest texture"] = f"{largest_texture()}x{largest_texture()}"
         healthy = True
-        for name in MODELS:
-            with load(name, size=(131, 67), seed=1) as world:
-                difference = check_start(world) or verify(world, 24)
+        for name, model in MODELS.items():
+            setup = from_model(model, Options()).setup
+            difference = next(filter(None, check_sample(model, setup, Shaders())), None)
             report[f"self-test, {name}"] = f"FAILED at {difference}. Update the driver." if difference else "passed"
             healthy &= not difference
     except FermentError as error:

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from ferment.cli.terminal import tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
 from ferment.core.version import VERSION
 
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "view": view.view,
     "run": run.run,
     "verify": verify.verify,

@@ -34,7 +34,7 @@ def mix64(value: int) -> int:
     return value ^ value >> 31
 
 
-def mix32(value: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def mix32(value: NDArray[Any]) -> NDArray[np.uint32]:
     """The lowbias32 integer hash."""
     value = (value ^ value >> 16) * np.uint32(0x7FEB352D)
     value = (value ^ value >> 15) * np.uint32(0x846CA68B)

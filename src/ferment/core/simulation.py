@@ -114,9 +114,12 @@ class Simulation:
             }
         return dict(self._stats)
 
+    def wrapped(self, x: int, y: int) -> tuple[int, int]:
+        """A cell's own coordinates, given those of any of its repeats on a torus."""
+        return (x % self.engine.size.width, y % self.engine.size.height) if self.engine.wraps else (x, y)
+
     def explain(self, x: int, y: int) -> str:
-        place, _ = next(self._pieces(Box(x, y, 1, 1)))
-        return self.model.explain(self.engine, place.x, place.y)
+        return self.model.explain(self.engine, *self.wrapped(x, y))
 
     def setup(self, size: Size | None = None, topology: Topology | None = None) -> Setup:
         size, topology = size or self.engine.size, topology or self.topology
@@ -150,9 +153,7 @@ class Simulation:
 
     def _pieces(self, box: Box) -> Iterator[tuple[Box, Box]]:
         if self.topology == Topology.PLANE and not self.bounds.holds(box):
-            raise BadInput(
-                f"the {box.size} block at ({box.x}, {box.y}) reaches outside this {self.bounds.size} plane."
-            )
+            raise BadInput(f"the {box.size} block at ({box.x}, {box.y}) reaches outside this {self.bounds.size} plane.")
         return wrapped_pieces(box, self.engine.size)
 
     def _changed(self) -> None:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from ferment.core.errors import BadInput
 from ferment.core.files import atomic_write, require_writable
 from ferment.core.simulation import Simulation
@@ -42,7 +44,7 @@ def export(simulation: Simulation) -> Export:
         box.moved(*top_left(engine.size)),
         simulation.generation,
         simulation.comments,
-        (engine.read(band) ^ engine.background for band in box.bands()),
+        (engine.read(band) ^ np.uint8(engine.background) for band in box.bands()),
     )
 
 

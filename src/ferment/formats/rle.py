@@ -10,9 +10,7 @@ from ferment.formats.rle_body import read_body, write_body
 from ferment.formats.text import lines
 
 HEADER_START = re.compile(rb"(?i)x\s*=")
-HEADER = re.compile(
-    r"(?i)x\s*=\s*([0-9]{1,18})\s*,?\s*y\s*=\s*([0-9]{1,18})\s*,?\s*(?:rules?\s*=\s*(.*?)[\s,]*)?"
-)
+HEADER = re.compile(r"(?i)x\s*=\s*([0-9]{1,18})\s*,?\s*y\s*=\s*([0-9]{1,18})\s*,?\s*(?:rules?\s*=\s*(.*?)[\s,]*)?")
 COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(#.*)")
 
 
@@ -79,4 +77,6 @@ def _read_hash_line(text: str, line: int, pattern: Pattern, at_top: bool) -> Non
 def _keep_comment(text: str, pattern: Pattern) -> None:
     # #R and #P are offsets, which Golly ignores, as it does #CXRLE below the top.
     if not re.match(r"#CXRLE|#[RP]\s+-?[0-9]+\s+-?[0-9]+$", text):
-        pattern.comments.append(text if re.match(r"#[CNO](\s|$)", text) else f"#C {re.sub(r'^#([cD] )?', '', text).strip()}")
+        pattern.comments.append(
+            text if re.match(r"#[CNO](\s|$)", text) else f"#C {re.sub(r'^#([cD] )?', '', text).strip()}"
+        )

@@ -97,7 +97,7 @@ class Shaders:
         """Run a fragment shader once for each texel of up to four areas."""
         context()
         boxes = [areas] if isinstance(areas, Box) else list(areas)
-        values = {"areas": boxes + boxes[:1] * (MOST_AREAS - len(boxes)), "target_size": framebuffer.size}
+        values = {"areas": boxes + boxes[:1] * (MOST_AREAS - len(boxes)), "target_size": framebuffer.viewport[2:]}
         values |= uniforms
         program = self.program(name, defines)
         program.set(values)

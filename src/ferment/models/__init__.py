@@ -5,9 +5,7 @@ from typing import Any
 from ferment.core.model import Model
 from ferment.models.life.model import Life
 
-MODELS: dict[str, Model[Any]] = {
-    "life": Life(),
-}
+MODELS: dict[str, Model[Any]] = {"life": Life()}
 
 # What `ferment` opens with no SOURCE, and what a pattern file is unless its rule names another model.
 DEFAULT_MODEL = MODELS["life"]

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from ferment.core.engine import Setup
 from ferment.core.errors import BadInput
-from ferment.core.grid import whole
+from ferment.core.grid import Size, whole
+from ferment.core.model import EngineMaker, Model
+from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
 from ferment.world import World
 
 STRIDE = 8  # generations that the fastest shaders take in one pass
+SAMPLE_SIZE, SAMPLE_STEPS = Size(131, 67), 32
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,11 @@ def check_steps(simulation: Simulation, shaders: Shaders, steps: int) -> Iterato
     Two GPU copies run, because long runs use other variants of the shaders than single steps do.
     """
     model = simulation.model
+    on_gpu: EngineMaker = partial(model.gpu, shaders=shaders)
+    makers: list[EngineMaker] = [model.reference, on_gpu, on_gpu]
     with ExitStack() as stack:
         reference, careful, fast = (
-            stack.enter_context(closing(simulation.copy(make_engine)))
-            for make_engine in (model.reference, *[partial(model.gpu, shaders=shaders)] * 2)
+            stack.enter_context(closing(simulation.copy(make_engine))) for make_engine in makers
         )
         careful.specialise, fast.specialise = False, True
         for done in range(1, steps + 1):
@@ -64,6 +69,14 @@ def check_steps(simulation: Simulation, shaders: Shaders, steps: int) -> Iterato
             yield found
             if found:
                 return
+
+
+def check_sample(model: Model[Any], setup: Setup, shaders: Shaders) -> Iterator[Difference | None]:
+    """The same for a small random world with these parameters, which is quick whatever the real one's size."""
+    recipe = Recipe(model, replace(setup, size=SAMPLE_SIZE, seed=1, generation=0))
+    with World(recipe, shaders) as world:
+        yield check_start(world)
+        yield from check_steps(world._simulation, shaders, SAMPLE_STEPS)
 
 
 def check_start(world: World) -> Difference | None:

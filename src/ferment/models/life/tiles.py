@@ -25,7 +25,7 @@ def _within_tiles(box: Box) -> tuple[slice, slice]:
     return Box(box.x % TILE.width, box.y % TILE.height, box.width, box.height).slices
 
 
-def pack(bits: NDArray[Any], box: Box) -> NDArray[np.uint32]:
+def pack(bits: NDArray[Any] | bool, box: Box) -> NDArray[np.uint32]:
     """The tiles under `box` as [y, x, word], zero outside it."""
     tiles = tiles_under(box)
     aligned = np.zeros((tiles.height * TILE.height, tiles.width * TILE.width), np.bool_)

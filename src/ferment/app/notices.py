@@ -1,0 +1,59 @@
+"""Messages for the user, shown over the grid."""
+
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ferment.core.errors import FermentError, FermentWarning, printable
+
+SECONDS_SHOWN = 4.0
+MOST_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    kind: str  # "news" fades by itself; "warning" and "error" stay until they are dismissed
+    since: float
+
+
+class Notices:
+    def __init__(self) -> None:
+        self.shown: dict[str, Notice] = {}
+
+    def post(self, text: str, kind: str = "news", topic: str = "") -> None:
+        """A notice replaces the last one on its topic."""
+        self.dismiss(topic or kind)
+        self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter())
+        if len(self.shown) > MOST_SHOWN:
+            del self.shown[next(iter(self.shown))]
+
+    def dismiss(self, topic: str) -> None:
+        self.shown.pop(topic, None)
+
+    def expire(self) -> bool:
+        now = time.perf_counter()
+        old = [topic for topic, n in self.shown.items() if n.kind == "news" and now - n.since > SECONDS_SHOWN]
+        for topic in old:
+            self.dismiss(topic)
+        return bool(old)
+
+    @contextmanager
+    def showing_warnings(self) -> Iterator[None]:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", FermentWarning)
+            warnings.showwarning = lambda message, *_, **__: self.post(str(message), "warning")
+            yield
+
+    @contextmanager
+    def catching(self, topic: str = "") -> Iterator[None]:
+        """Show what goes wrong inside, and carry on."""
+        with self.showing_warnings():
+            try:
+                yield
+            except FermentError as error:
+                self.post(str(error), "error", topic)
+            except MemoryError:
+                self.post("There is not enough memory for that.", "error", topic)

@@ -1,0 +1,68 @@
+"""Lays the panels out around the grid."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ferment.app import keys, widgets
+from ferment.app.panels import MODEL_PANELS, help, messages, shaders, statistics, status, toolbar
+from ferment.app.panels.world import WorldPanel
+from ferment.app.pointer import Pointer
+from ferment.app.session import Session
+from ferment.app.widgets import Flags, docked, em
+from ferment.app.window import Window
+from ferment.core.grid import Box
+
+NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
+
+
+class Overlay:
+    def __init__(self, session: Session, window: Window) -> None:
+        self.session = session
+        self.window: Window = window
+        self.pointer = Pointer()
+        self.helping = False
+        self._world = WorldPanel()
+        self._model_panels = {name: make() for name, make in MODEL_PANELS.items()}
+
+    def toggle_help(self) -> None:
+        self.helping = not self.helping
+
+    def dismiss(self) -> None:
+        self.helping = False
+        self.session.notices.shown.clear()
+
+    def draw(self) -> Box:
+        """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
+        session, (width, height) = self.session, self.window.size
+        top, bottom = int(em(2.8)), height - int(em(1.9))
+        grid = Box.between(int(em(20)), top, width - int(em(16)), bottom)
+        grid = grid._replace(width=max(1, grid.width), height=max(1, grid.height))
+        session.aim(grid.size)
+        while self.window.keys:
+            key = self.window.keys.pop(0)
+            if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
+                keys.press(key, session, self)
+
+        with docked("##grid", grid, Flags.no_background | NO_SCROLLING, padding=(0, 0)):
+            self.pointer.handle(session, grid)
+        with docked("##toolbar", Box(0, 0, width, top), NO_SCROLLING):
+            toolbar.draw(session)
+            imgui.same_line(width - em(5.5))
+            if widgets.button(f"{icons.ICON_FA_CIRCLE_QUESTION}  Help", "The mouse and the keys (H)", -0.001):
+                self.toggle_help()
+        with docked("##controls", Box.between(0, top, grid.x, bottom)):
+            self._controls()
+        with docked("##statistics", Box.between(grid.right, top, width, bottom)):
+            statistics.draw(session)
+        with docked("##status", Box.between(0, bottom, width, height), NO_SCROLLING, (em(0.8), em(0.4))):
+            status.draw(session, self.pointer.cell)
+        messages.draw(session.notices, grid)
+        self.helping = self.helping and help.draw()
+        session.aim(grid.size)  # the widgets may have moved the camera or replaced the world
+        return grid
+
+    def _controls(self) -> None:
+        if panel := self._model_panels.get(self.session.simulation.model.name):
+            panel.draw(self.session)
+        self._world.draw(self.session)
+        shaders.draw(self.session)

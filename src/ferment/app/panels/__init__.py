@@ -1,0 +1,16 @@
+"""The overlay's panels. A model registers its own in MODEL_PANELS."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from ferment.app.panels.life import RuleEditor
+from ferment.app.session import Session
+
+
+class Panel(Protocol):
+    title: str
+
+    def draw(self, session: Session) -> None: ...
+
+
+MODEL_PANELS: dict[str, Callable[[], Panel]] = {"life": RuleEditor}

@@ -1,0 +1,69 @@
+"""The numbers, the plots and the legend."""
+
+from imgui_bundle import imgui, implot
+
+from ferment.app import widgets
+from ferment.app.session import Session
+from ferment.core.model import Plot
+from ferment.view.palette import Colour
+
+
+def draw(session: Session) -> None:
+    simulation, stats = session.simulation, session.trace.latest
+    if not stats:
+        return
+    _figure("Generation", f"{simulation.generation:,}")
+    _figure("Population", f"{stats['population']:,}")
+    _figure("Density", f"{100 * stats['density']:.4g}%")
+    plots = simulation.model.plots
+    for plot in plots:
+        _plot(session, plot, widgets.em(11 if len(plots) == 1 else 7.5))
+    imgui.separator_text("Legend")
+    for swatch in simulation.model.legend(simulation.parameters):
+        _swatch(session.look.inks[swatch.ink], swatch.label)
+
+
+def _figure(name: str, value: str) -> None:
+    imgui.text_disabled(name)
+    imgui.same_line()
+    spare = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(0, spare))
+    imgui.text_unformatted(value)
+
+
+def _swatch(ink: Colour, words: str) -> None:
+    corner, side = imgui.get_cursor_screen_pos(), imgui.get_text_line_height()
+    fill = imgui.get_color_u32(imgui.ImVec4(*ink, 1))
+    imgui.get_window_draw_list().add_rect_filled(corner, corner + imgui.ImVec2(side, side), fill, side / 5)
+    imgui.dummy(imgui.ImVec2(side, side))
+    imgui.same_line()
+    widgets.text(words)
+
+
+def _short(value: float) -> str:
+    unit, letter = next(((u, s) for u, s in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if value >= u), (1, ""))
+    return f"{value / unit:.3g}{letter}"
+
+
+def _plot(session: Session, plot: Plot, height: float) -> None:
+    imgui.separator_text(plot.title)
+    flags = implot.Flags_.canvas_only | implot.Flags_.no_frame | implot.Flags_.no_inputs
+    if not implot.begin_plot(f"##{plot.title}", imgui.ImVec2(-1, height), flags):
+        return
+    trace = session.trace
+    generations = trace.line("generation")
+    first, last = generations[0], max(generations[-1], generations[0] + 10)
+    top = max(float(trace.line(name).max()) for name in plot.lines) or 1
+    implot.setup_axis_limits(implot.ImAxis_.x1, first, last + (last - first) * 0.08, implot.Cond_.always)
+    implot.setup_axis_limits(implot.ImAxis_.y1, 0, top * 1.1, implot.Cond_.always)
+    for axis, ticks in (
+        (implot.ImAxis_.x1, [first, (first + last) // 2, last]),
+        (implot.ImAxis_.y1, [0, top / 2, top]),
+    ):
+        implot.setup_axis_ticks(axis, ticks, [_short(tick) for tick in ticks])
+    for name, ink in plot.lines.items():
+        colour = imgui.ImVec4(*session.look.inks[ink], 1)
+        implot.plot_line(
+            name, generations, trace.line(name), implot.Spec(line_color=colour, line_weight=1.5 * session.scale)
+        )
+    implot.end_plot()

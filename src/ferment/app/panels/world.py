@@ -1,0 +1,94 @@
+"""The random start, and the grid's size and topology."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ferment.app import widgets
+from ferment.app.session import Session
+from ferment.core.dice import LARGEST_SEED
+from ferment.core.edits import Clear, Resize
+from ferment.core.errors import BadInput, quoted
+from ferment.core.grid import parse_size, whole
+
+
+class WorldPanel:
+    title = "World"
+
+    def __init__(self) -> None:
+        self.question: Resize | None = None  # a resize that would crop, waiting for a yes
+        self._fields: dict[str, tuple[str, str]] = {}  # the world's value, and what is typed over it
+
+    def draw(self, session: Session) -> None:
+        self._start(session)
+        self._grid(session)
+        if self.question:
+            self._ask(session, self.question)
+
+    def _field(self, name: str, current: object) -> tuple[bool, str]:
+        """A text box that follows the world's value until it is typed in."""
+        known, typed = self._fields.get(name, ("", ""))
+        _, typed = imgui.input_text(
+            f"##{name}", typed if known == str(current) else str(current), imgui.InputTextFlags_.auto_select_all
+        )
+        self._fields[name] = str(current), typed
+        enter = imgui.is_key_pressed(imgui.Key.enter) or imgui.is_key_pressed(imgui.Key.keypad_enter)
+        return imgui.is_item_deactivated() and enter, typed.strip()
+
+    def _start(self, session: Session) -> None:
+        imgui.separator_text("Random start")
+        settings = session.simulation.model.parameters.settings()
+        for name, value in session.starting.items():
+            widgets.label(name.replace("_", " ").capitalize())
+            if (moved := widgets.slider(settings[name], value)) is not None:
+                session.starting[name] = moved
+        widgets.label("Seed")
+        entered, seed = self._field("seed", session.simulation.engine.seed)
+        width = widgets.share(3)
+        if widgets.button(f"{icons.ICON_FA_DICE} Randomize", "A new start from a new seed (Ctrl+N)", width * 1.2):
+            session.randomize()
+        imgui.same_line()
+        if widgets.button("Use seed", "A new start from the seed above", width) or entered:
+            with session.notices.catching():
+                if not seed.isdecimal() or len(seed) > 30:
+                    raise BadInput(f"the seed must be a whole number, not {quoted(seed)}.")
+                session.randomize(whole(int(seed), "the seed", 0, LARGEST_SEED))
+        imgui.same_line()
+        if widgets.button("Clear", "Empty the grid (Ctrl+Delete)", -0.001):
+            session.edit(Clear())
+
+    def _grid(self, session: Session) -> None:
+        simulation = session.simulation
+        imgui.separator_text("Grid")
+        widgets.label("Size", spare=4.6)
+        entered, size = self._field("size", simulation.engine.size)
+        widgets.tooltip("Such as 4096 or 640x480.")
+        imgui.same_line()
+        if widgets.button("Resize", "The cells are kept, in the middle", -0.001) or entered:
+            with session.notices.catching():
+                self._propose(session, Resize(parse_size(size), simulation.topology))
+        widgets.label("Topology")
+        options = {topology: topology.capitalize() for topology in simulation.model.topologies}
+        if topology := widgets.choice("topology", simulation.topology, options):
+            self._propose(session, Resize(simulation.engine.size, topology))
+
+    def _propose(self, session: Session, resize: Resize) -> None:
+        if session.pacer.playing:
+            session.simulation.drop_step()
+        if resize.crops(session.simulation):
+            self.question = resize
+        else:
+            session.resize(resize)
+
+    def _ask(self, session: Session, resize: Resize) -> None:
+        with widgets.modal("Crop the cells?", 22) as visible:
+            if visible:
+                widgets.text(f"Some cells lie outside the middle {resize.size} and would be lost.")
+                width = widgets.share(2)
+                crop = widgets.button("Crop", width=width)
+                imgui.same_line()
+                if crop:
+                    session.resize(resize)
+                if widgets.button("Cancel", width=width) or crop or imgui.is_key_pressed(imgui.Key.escape):
+                    self.question = None
+                    self._fields.pop("size", None)
+                    imgui.close_current_popup()

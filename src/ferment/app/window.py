@@ -1,0 +1,170 @@
+"""The operating system's window, and its input on the way to ImGui.
+
+Everything is in framebuffer pixels, so that a scaled display changes only the size of the overlay.
+"""
+
+import time
+import warnings
+from typing import Any, NamedTuple
+
+import glfw
+import moderngl
+from imgui_bundle import imgui
+from moderngl_window.context.glfw.window import Window as GlfwWindow
+
+from ferment.app.display import HEADLESS_ADVICE, missing_display
+from ferment.core.errors import FermentError
+from ferment.core.grid import Size
+from ferment.gl.context import DRIVER_ADVICE, adopt
+
+SMALLEST = Size(900, 560)
+_EDITING_KEYS = "tab page_up page_down home end insert delete backspace space enter escape a c v x y z"
+IMGUI_KEYS = {
+    **{getattr(glfw, f"KEY_{name.upper()}"): getattr(imgui.Key, name) for name in _EDITING_KEYS.split()},
+    **{
+        getattr(glfw, f"KEY_{way.upper()}"): getattr(imgui.Key, f"{way}_arrow")
+        for way in ("left", "right", "up", "down")
+    },
+    glfw.KEY_KP_ENTER: imgui.Key.keypad_enter,
+}
+MODIFIERS = {
+    imgui.Key.mod_ctrl: (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL),
+    imgui.Key.mod_shift: (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT),
+    imgui.Key.mod_alt: (glfw.KEY_LEFT_ALT, glfw.KEY_RIGHT_ALT),
+    imgui.Key.mod_super: (glfw.KEY_LEFT_SUPER, glfw.KEY_RIGHT_SUPER),
+}
+KEY_NAMES = {
+    glfw.KEY_SPACE: "Space",
+    glfw.KEY_ESCAPE: "Esc",
+    glfw.KEY_TAB: "Tab",
+    glfw.KEY_DELETE: "Delete",
+    glfw.KEY_BACKSPACE: "Delete",
+    glfw.KEY_LEFT: "Left",
+    glfw.KEY_RIGHT: "Right",
+    glfw.KEY_UP: "Up",
+    glfw.KEY_DOWN: "Down",
+    **{glfw.KEY_F1 + n: f"F{n + 1}" for n in range(12)},
+}
+
+
+class KeyPress(NamedTuple):
+    chord: str  # such as "Ctrl+Shift+Z"
+    repeated: bool
+
+
+class Window:
+    def __init__(self, size: Size) -> None:
+        self._native = _open(size)
+        self._native.exit_key = None
+        self._handle = self._native._window
+        self.gl = adopt(self._native.ctx)
+        self.keys: list[KeyPress] = []  # taken here, as ImGui can lose a fast chord
+        self.dropped: list[str] = []
+        self.last_input = time.perf_counter()
+        glfw.set_window_size_limits(self._handle, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
+
+    def connect(self) -> None:
+        """Start feeding the current ImGui context."""
+        io = imgui.get_io()
+        handlers: dict[Any, Any] = {
+            glfw.set_cursor_pos_callback: self._move,
+            glfw.set_mouse_button_callback: self._button,
+            glfw.set_scroll_callback: io.add_mouse_wheel_event,
+            glfw.set_key_callback: self._key,
+            glfw.set_char_callback: io.add_input_character,
+            glfw.set_drop_callback: self.dropped.extend,
+            glfw.set_cursor_enter_callback: self._enter,
+            glfw.set_window_focus_callback: lambda focused: io.add_focus_event(bool(focused)),
+            glfw.set_window_refresh_callback: lambda: None,
+            glfw.set_framebuffer_size_callback: lambda width, height: None,
+        }
+        for register, handler in handlers.items():
+            register(self._handle, lambda _, *event, handler=handler: self._on_input(handler, event))
+        imgui.get_platform_io().platform_get_clipboard_text_fn = lambda _: self.clipboard
+        imgui.get_platform_io().platform_set_clipboard_text_fn = lambda _, text: self.copy(text)
+
+    @property
+    def size(self) -> Size:
+        return Size(*glfw.get_framebuffer_size(self._handle))
+
+    @property
+    def scale(self) -> float:
+        return float(glfw.get_window_content_scale(self._handle)[0]) or 1.0
+
+    @property
+    def closing(self) -> bool:
+        return self._native.is_closing
+
+    @property
+    def clipboard(self) -> str:
+        with warnings.catch_warnings(action="ignore"):  # glfw warns when the clipboard holds no text
+            text = glfw.get_clipboard_string(self._handle) or ""
+        return text.decode(errors="replace") if isinstance(text, bytes) else text
+
+    def copy(self, text: str) -> None:
+        glfw.set_clipboard_string(self._handle, text)
+
+    def screen(self) -> moderngl.Framebuffer:
+        screen = self.gl.screen
+        screen.viewport = screen.scissor = (0, 0, *self.size)
+        return screen
+
+    def wait(self, seconds: float) -> None:
+        """Take in input, sleeping until some comes or the time is up."""
+        if seconds > 0:
+            glfw.wait_events_timeout(seconds)
+        else:
+            glfw.poll_events()
+
+    def show_frame(self) -> None:
+        glfw.swap_buffers(self._handle)
+
+    def ask_to_close(self) -> None:
+        self._native.close()
+
+    def destroy(self) -> None:
+        self._native.destroy()
+
+    def _on_input(self, handler: Any, event: tuple[Any, ...]) -> None:
+        self.last_input = time.perf_counter()
+        handler(*event)
+
+    def _move(self, x: float, y: float) -> None:
+        pixels_per_point = self.size.width / max(1, glfw.get_window_size(self._handle)[0])
+        imgui.get_io().add_mouse_pos_event(x * pixels_per_point, y * pixels_per_point)
+
+    def _enter(self, entered: int) -> None:
+        if entered:
+            self._move(*glfw.get_cursor_pos(self._handle))
+        elif not imgui.is_any_mouse_down():
+            imgui.get_io().add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
+
+    def _button(self, button: int, action: int, modifiers: int) -> None:
+        if button < imgui.MouseButton_.count:
+            imgui.get_io().add_mouse_button_event(button, action == glfw.PRESS)
+
+    def _key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
+        io = imgui.get_io()
+        for modifier, keys in MODIFIERS.items():
+            io.add_key_event(modifier, any(glfw.get_key(self._handle, k) == glfw.PRESS for k in keys))
+        if key in IMGUI_KEYS and action != glfw.REPEAT:
+            io.add_key_event(IMGUI_KEYS[key], action == glfw.PRESS)
+        # Letters go by what the keyboard's layout prints on the key, not by where it is.
+        name = KEY_NAMES.get(key) or (glfw.get_key_name(key, scancode) or "").upper()
+        if name and action != glfw.RELEASE and not io.want_text_input and not modifiers & glfw.MOD_ALT:
+            control = "Ctrl+" * bool(modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
+            shift = "Shift+" * bool(modifiers & glfw.MOD_SHIFT and name.isalpha())
+            self.keys.append(KeyPress(control + shift + name, action == glfw.REPEAT))
+
+
+def _open(size: Size) -> GlfwWindow:
+    if reason := missing_display():
+        raise FermentError(reason)
+    with warnings.catch_warnings(record=True) as complaints:  # glfw gives its reasons as warnings
+        warnings.simplefilter("always")
+        try:
+            return GlfwWindow(title="Ferment", size=size, gl_version=(3, 3), samples=0, vsync=True)
+        except Exception as error:  # from glfw, moderngl or glcontext, each with a type of its own
+            reason = str(complaints[0].message if complaints else error)
+    advice = "Check that the display is reachable" if "display" in reason.lower() else DRIVER_ADVICE
+    raise FermentError(f"cannot open a window with OpenGL 3.3: {reason}. {advice}. {HEADLESS_ADVICE}")

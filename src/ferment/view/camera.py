@@ -1,0 +1,90 @@
+"""Which cells fall on which pixels. Kept in float64 and Python integers: float32 misses cells on huge grids."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ferment.core.grid import Box, Size
+
+PLACES = 16  # binary places of a position, as in shaders/view/present.frag
+FARTHEST, CLOSEST = 2.0**-10, 128.0
+# Close up the wheel stops at whole pixels per cell, where all cells come out the same size.
+STOPS = [2.0 ** (half / 2) for half in range(-20, 0)] + [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128]
+
+
+class Lattice(NamedTuple):
+    """Pixel p's centre lies at start + p * step, in 1/65536 of a block of 2^level cells."""
+
+    level: int
+    step: int
+    start: tuple[int, int]
+
+    @property
+    def shift(self) -> int:
+        return PLACES - self.level
+
+
+@dataclass
+class Camera:
+    view: Size  # in pixels
+    x: float = 0.0  # the place, in cells, at the middle of the view
+    y: float = 0.0
+    zoom: float = 1.0  # pixels per cell
+
+    @property
+    def lattice(self) -> Lattice:
+        level = max(0, math.ceil(-math.log2(self.zoom) - 1e-9))
+        unit = 1 << (PLACES - level)
+        step = round(unit / self.zoom)
+        x, y = (
+            round(centre * unit) - (side - 1) * step // 2
+            for centre, side in zip((self.x, self.y), self.view, strict=True)
+        )
+        return Lattice(level, step, (x, y))
+
+    def cell_at(self, px: float, py: float) -> tuple[int, int]:
+        """The cell that is drawn in a pixel."""
+        lattice = self.lattice
+        x, y = (start + math.floor(p) * lattice.step for start, p in zip(lattice.start, (px, py), strict=True))
+        return x >> lattice.shift, y >> lattice.shift
+
+    def pixel_of(self, x: float, y: float) -> tuple[float, float]:
+        """Where a place, such as a cell's corner, falls in the view."""
+        lattice = self.lattice
+        unit = 1 << lattice.shift
+        return (x * unit - lattice.start[0]) / lattice.step + 0.5, (y * unit - lattice.start[1]) / lattice.step + 0.5
+
+    @property
+    def visible(self) -> Box:
+        right, bottom = self.cell_at(self.view.width - 1, self.view.height - 1)
+        return Box.between(*self.cell_at(0, 0), right + 1, bottom + 1)
+
+    def pan(self, dx: float, dy: float) -> None:
+        """Drag the picture by some pixels."""
+        self.x -= dx / self.zoom
+        self.y -= dy / self.zoom
+
+    def zoom_by(self, notches: int, px: float, py: float) -> None:
+        """Move some stops in or out, keeping the place under a pixel still."""
+        zoom = self.zoom
+        for _ in range(abs(notches)):
+            closer, farther = [s for s in STOPS if s > zoom * 1.05], [s for s in STOPS if s < zoom / 1.05]
+            zoom = min(closer, default=CLOSEST) if notches > 0 else max(farther, default=FARTHEST)
+        change = 1 / self.zoom - 1 / zoom
+        self.x += (px + 0.5 - self.view.width / 2) * change
+        self.y += (py + 0.5 - self.view.height / 2) * change
+        self.zoom = zoom
+
+    def fit(self, box: Box, closest: float = CLOSEST, *, whole_pixels: bool = False) -> None:
+        zoom = min(self.view.width / max(1, box.width), self.view.height / max(1, box.height), closest)
+        self.zoom = max(FARTHEST, math.floor(zoom) if whole_pixels and zoom >= 2 else zoom)
+        self.x, self.y = box.x + box.width / 2, box.y + box.height / 2
+
+    def stay_near(self, grid: Box, *, wraps: bool) -> None:
+        """Keep the grid from being lost off the screen."""
+        if wraps:
+            self.x, self.y = self.x % grid.width, self.y % grid.height
+        else:
+            reach_x, reach_y = (0.45 * side / self.zoom for side in self.view)
+            self.x = min(max(self.x, grid.x - reach_x), grid.right + reach_x)
+            self.y = min(max(self.y, grid.y - reach_y), grid.bottom + reach_y)

@@ -1,0 +1,55 @@
+import os
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ferment.gl.sources import write_copies
+from tests.support import require
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """No test may touch the user's own settings."""
+    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(params=["gpu", "reference"])
+def engine(request):
+    return request.param
+
+
+@pytest.fixture
+def shader_copies(tmp_path):
+    write_copies(tmp_path / "shaders")
+    return tmp_path / "shaders"
+
+
+@pytest.fixture(scope="session")
+def display():
+    require("xdotool")
+    read, write = os.pipe()
+    command = [
+        require("Xvfb"),
+        "-displayfd",
+        str(write),
+        "-screen",
+        "0",
+        "2600x1500x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
+        os.close(write)
+        with os.fdopen(read) as announced:
+            number = announced.readline().strip()
+        assert number, "Xvfb did not start"
+        yield f":{number}"
+        server.terminate()

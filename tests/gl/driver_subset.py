@@ -1,0 +1,22 @@
+"""Run as a script under each driver. Small, as softpipe is 300 times slower than llvmpipe."""
+
+import ferment
+from ferment.gl.context import context
+from ferment.study.verify import check_start
+
+WORLDS = [
+    ("life", 9, {"size": (33, 19)}),
+    ("life", 9, {"size": (1, 31), "rule": "B13/S012V"}),
+    ("life", 9, {"size": (31, 9), "rule": "B0136/S25", "topology": "plane"}),
+]
+
+if __name__ == "__main__":
+    for source, steps, options in WORLDS:
+        with ferment.load(source, seed=3, **options) as world:
+            before = world.cells()
+            difference = check_start(world) or ferment.verify(world, steps)
+            assert difference is None, f"{source} {options}: {difference}"
+            world.step()
+            assert (world.cells() != before).any()
+            assert len(world.image((40, 30)).getcolors(1200)) > 1
+    print(context().info["GL_RENDERER"], context().info["GL_VERSION"])

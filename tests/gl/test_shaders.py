@@ -1,0 +1,97 @@
+import re
+import subprocess
+
+import numpy as np
+import pytest
+
+import ferment
+from ferment.gl.sources import ShaderError, Sources
+from tests.support import GLIDER, cli, edit_file, require
+
+SOURCES = Sources()
+RULE_LINE = "return apply_rule(above, alive, below);"
+
+
+@pytest.mark.parametrize("name", [name for name in SOURCES.texts if not name.endswith(".glsl")])
+def test_glslang_accepts_every_variant(name):
+    for defines in SOURCES.variants(name):
+        command = [require("glslangValidator"), "--stdin", "-S", name[-4:]]
+        expanded = SOURCES.expand(name, defines)
+        result = subprocess.run(command, input=expanded.text, capture_output=True, text=True)
+        assert result.returncode == 0, expanded.explain(result.stdout)
+
+
+def test_every_include_is_reached_from_some_shader():
+    reached = {path for n in SOURCES.texts if not n.endswith(".glsl") for path, _ in SOURCES.expand(n).origins}
+    assert reached == set(SOURCES.paths.values())
+
+
+def test_a_saved_shader_runs_from_the_next_generation(shader_copies):
+    with ferment.life(cells=GLIDER, size=(9, 7), shaders=shader_copies) as world:
+        world.step()
+        before = world.cells()
+        assert not world._shaders.reload()
+        edit_file(shader_copies / "life/step.frag", RULE_LINE, "return ~alive;")  # drops the rule's uniforms too
+        assert world._shaders.reload()
+        world.step()
+        assert np.array_equal(world.cells(), 1 - before)
+
+
+@pytest.mark.parametrize("name", ["life/step.frag", "life/tiles.glsl", "life/extent.frag", "lib/areas.vert"])
+def test_a_broken_file_is_named_with_its_own_line_and_the_old_shaders_run_on(shader_copies, name):
+    with ferment.life(size=(37, 21), seed=1, shaders=shader_copies) as world:
+        path = shader_copies / name
+        good = path.read_text()
+        path.write_text(good + "int broken = no_such_name;\n")
+        place = re.escape(f"{path}, line {good.count(chr(10)) + 1}: ")
+        with pytest.raises(ShaderError, match=place + ".*no_such_name"):
+            world._shaders.reload()
+        world.set(rule="B13/S2V")  # needs a variant that has not been compiled yet
+        assert ferment.verify(world, 3) is None
+        path.write_text(good)
+        assert world._shaders.reload()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("#ifdef PLANE", "#ifdef PLANE\noops", "step.frag, line"),  # a branch that this world does not use
+        ("life/tiles.glsl", "life/tile.glsl", 'no file "life/tile.glsl"'),
+        ("void main()", "void mane()", "step.frag.*main"),
+    ],
+)
+def test_other_faults_are_caught_on_saving(shader_copies, old, new, message):
+    with ferment.life(size=9, shaders=shader_copies) as world:
+        edit_file(shader_copies / "life/step.frag", old, new)
+        with pytest.raises(ShaderError, match=message):
+            world._shaders.reload()
+
+
+def test_a_uniform_of_the_wrong_type_is_caught_on_saving(shader_copies):
+    with ferment.life(size=9, shaders=shader_copies) as world:
+        edit_file(shader_copies / "life/random.frag", "uniform uint density;", "uniform uvec3 density;")
+        edit_file(shader_copies / "life/random.frag", ", density)", ", density.x)")
+        with pytest.raises(ShaderError, match='uniform "density"'):
+            world._shaders.reload()
+
+
+@pytest.mark.parametrize("log", ["0:9(5): error: bad", "0(9) : error: bad", "ERROR: 0:9: error: bad"])
+def test_each_vendors_log_is_read(log):
+    expanded = SOURCES.expand("lib/reduce.frag")
+    assert expanded.explain(log) == f"{SOURCES.paths['lib/fold.glsl']}, line 7: error: bad"
+
+
+def test_missing_empty_and_stale_folders(shader_copies, tmp_path):
+    with pytest.raises(ferment.FermentError, match="no such shader folder"):
+        ferment.life(size=9, shaders=tmp_path / "nowhere")
+    with pytest.raises(ferment.FermentError, match="none of Ferment's shaders"):
+        ferment.life(size=9, shaders=shader_copies / "life")
+    (shader_copies / "VERSION").write_text("0.0.1 abc")
+    with pytest.warns(ferment.FermentWarning, match="another version"):
+        ferment.life(size=9, shaders=shader_copies).close()
+
+
+def test_copies_never_overwrite_edits(shader_copies):
+    edit_file(shader_copies / "life/step.frag", RULE_LINE, "return alive;")
+    assert cli("shaders", shader_copies).status == 2
+    assert "return alive;" in (shader_copies / "life/step.frag").read_text()

@@ -1,0 +1,106 @@
+"""Agreement with bgolly, and with the values published in the Life Lexicon and LifeWiki."""
+
+import subprocess
+
+import numpy as np
+import pytest
+
+import ferment
+from tests.support import GLIDER, cropped, from_text, require
+
+R_PENTOMINO = "b2o$2o$bo!"
+GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
+PULSAR = "2b3o3b3o2$" + "o4bobo4bo$" * 3 + "2b3o3b3o2$2b3o3b3o$" + "o4bobo4bo$" * 3 + "$2b3o3b3o!"
+
+
+def assert_golly_agrees(world, steps, folder, algorithm="QuickLife"):
+    start, ours, theirs = (folder / name for name in ("start.rle", "ours.rle", "theirs.rle"))
+    world.save(start)
+    world.step(steps)
+    world.save(ours)
+    command = [require("bgolly"), "-a", algorithm, "-q", "-q", "-m", str(world.generation), "-o", theirs, start]
+    subprocess.run(command, check=True, capture_output=True)
+    bodies = [
+        "".join(line for line in path.read_text().splitlines() if line[0] != "#" and "=" not in line)
+        for path in (ours, theirs)
+    ]
+    assert bodies[0] == bodies[1]
+    return len(bodies[0]) > 1
+
+
+@pytest.mark.parametrize("topology", ["torus", "plane"])
+@pytest.mark.parametrize(
+    "rule", ["B3/S23", "B36/S23", "B3678/S34678", "B13/S012V", "B03/S23", "B0123478/S01234678", "B013/S24V"]
+)
+def test_soups_agree_with_bgolly(rule, topology, tmp_path):
+    with ferment.life(rule, size=(131, 98), topology=topology, density=0.5, seed=4) as world:
+        assert assert_golly_agrees(world, 61, tmp_path)
+        assert assert_golly_agrees(world, 20, tmp_path)  # from an odd generation
+
+
+@pytest.mark.parametrize(("side", "population"), [(512, 116), (256, 142)])
+def test_r_pentomino_on_a_torus(side, population, tmp_path):
+    with from_text(tmp_path, R_PENTOMINO, size=side, topology="torus") as world:
+        world.step(1103)
+        assert world.stats()["population"] == population
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "steps", "population", "box"),
+    [
+        (R_PENTOMINO, {}, 1103, 116, (501, 525)),
+        ("bo$3bo$2o2b3o!", {"size": 2700}, 5206, 633, (2325, 2497)),
+        (GUN, {"size": 1600}, 3000, 536, None),
+    ],
+)
+def test_long_runs(body, options, steps, population, box, tmp_path):
+    with from_text(tmp_path, body, **options) as world:
+        world.step(steps)
+        assert world.stats()["population"] == population
+        assert box in (None, cropped(world.cells()).shape[::-1])
+
+
+@pytest.mark.parametrize(
+    ("body", "populations"),
+    [
+        ("6bo$2o$bo3b3o!", {129: 2, 130: 0}),
+        (GUN, {0: 36, 30: 41, 60: 46, 90: 51}),
+        (PULSAR, {0: 48, 1: 56, 2: 72, 3: 48}),
+    ],
+)
+def test_populations(body, populations, engine, tmp_path):
+    with from_text(tmp_path, body, size=(101, 97), engine=engine) as world:
+        for generation, population in populations.items():
+            world.step(generation - world.generation)
+            assert world.stats()["population"] == population
+
+
+@pytest.mark.parametrize(
+    ("body", "period", "move"),
+    [
+        (PULSAR, 3, (0, 0)),
+        ("2bo4bo$2ob4ob2o$2bo4bo!", 15, (0, 0)),
+        ("bo$2bo$3o!", 4, (1, 1)),
+        ("o2bo$4bo$o3bo$b4o!", 4, (2, 0)),
+    ],
+)
+def test_periods(body, period, move, engine, tmp_path):
+    with from_text(tmp_path, body, size=(31, 33), topology="torus", engine=engine) as world:
+        expected, returns = np.roll(world.cells(), move, (1, 0)), []
+        for _ in range(period):
+            world.step()
+            returns.append(np.array_equal(world.cells(), expected))
+        assert returns == [False] * (period - 1) + [True]
+
+
+def test_a_glider_laps_an_odd_torus(engine):
+    with ferment.life(cells=GLIDER, size=(13, 7), engine=engine) as world:
+        start = world.cells()
+        world.step(364)
+        assert np.array_equal(world.cells(), start)
+
+
+def test_the_ash_of_a_half_full_soup():
+    with ferment.life(size=1024, density=0.5, seed=1) as world:
+        world.step(16000)
+        assert world.stats()["density"] == pytest.approx(0.0287, abs=0.0008)

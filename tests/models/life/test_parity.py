@@ -1,0 +1,105 @@
+"""GPU = reference."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ferment
+from ferment.core.edits import Resize
+from ferment.core.grid import Size, Topology
+from ferment.gl import engine as gl_engine
+from tests.support import checksum
+
+SIDES = st.sampled_from([1, 2, 3, 7, 8, 15, 16, 17, 31, 33, 64, 127, 130])
+SIZES = st.tuples(SIDES, SIDES)
+TOPOLOGIES = st.sampled_from(["torus", "plane"])
+SEEDS = st.integers(0, 2**64 - 1)
+
+
+@st.composite
+def rules(draw):
+    suffix, most = draw(st.sampled_from([("", 8), ("V", 4)]))
+    birth, survival = ("".join(str(n) for n in range(most + 1) if draw(st.booleans())) for _ in "bs")
+    return f"B{birth}/S{survival}{suffix}"
+
+
+def pair(**options):
+    return [ferment.life(engine=engine, **options) for engine in ("gpu", "reference")]
+
+
+def assert_same(gpu, reference):
+    assert np.array_equal(gpu.cells(), reference.cells())
+    assert gpu.stats() == reference.stats()
+    assert gpu._simulation.engine.extent() == reference._simulation.engine.extent()
+
+
+@pytest.mark.parametrize(("compiled", "examples"), [(False, 250), (True, 12)])
+def test_random_rules_sizes_and_steps(compiled, examples):
+    lively = []
+
+    @settings(max_examples=examples)
+    @given(st.lists(st.tuples(rules(), st.integers(1, 21)), min_size=1, max_size=2), SIZES, TOPOLOGIES, SEEDS)
+    def check(legs, size, topology, seed):
+        gpu, reference = pair(rule=legs[0][0], size=size, topology=topology, seed=seed)
+        gpu._simulation.specialise = compiled
+        start = reference.cells()
+        assert_same(gpu, reference)
+        for rule, steps in legs:
+            for world in (gpu, reference):
+                world.set(rule=rule)
+                world.step(steps + 8 * compiled)
+            assert_same(gpu, reference)
+        lively.append((gpu.cells() > start).any() and (gpu.cells() < start).any())
+
+    check()
+    assert sum(lively) > len(lively) / 3, "too few runs had both births and deaths"
+
+
+@settings(max_examples=60)
+@given(SIZES, SIZES, TOPOLOGIES, SEEDS)
+def test_painting_and_resizing(size, new_size, topology, seed):
+    random = np.random.default_rng(seed)
+    block = random.integers(0, 2, (random.integers(size[1]) + 1, random.integers(size[0]) + 1))
+    x, y = (int(n) for n in random.integers(-300, 300, 2))
+    worlds = pair(size=size, seed=seed)
+    expected = np.roll(worlds[1].cells(), (-y, -x), (0, 1))
+    expected[: block.shape[0], : block.shape[1]] = block
+    for world in worlds:
+        world.paint(x, y, block)
+        assert np.array_equal(world.cells(), np.roll(expected, (y, x), (0, 1)))
+        world.step()
+        world._simulation.apply(Resize(Size(*new_size), Topology(topology)))
+    assert_same(*worlds)
+
+
+def test_a_pass_cut_into_bands_and_a_count_of_several_levels(monkeypatch):
+    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 5000)
+    worlds = pair(size=(140_001, 33), seed=2)
+    for world in worlds:
+        world.step(5)
+    assert_same(*worlds)
+    with ferment.life(size=(9001, 8191), density=1) as full:
+        assert len(full._simulation.engine._reduction.levels) > 1
+        assert full.stats()["population"] == 9001 * 8191
+        assert full._simulation.engine.extent() == (0, 0, 9001, 8191)
+
+
+# Seeds must give these worlds in every release.
+PINNED = [
+    ({"size": (130, 127), "seed": 1}, 0, "e4963db34b9fda90"),
+    ({"size": (130, 127), "seed": 1}, 200, "e1c61f58b2793ed6"),
+    (
+        {"size": (33, 31), "seed": 2**64 - 1, "rule": "B36/S23", "topology": "plane", "density": 0.5},
+        50,
+        "20d6ea48b66dc3cb",
+    ),
+    ({"size": (65, 17), "seed": 7, "rule": "B013/S12V", "topology": "plane"}, 33, "a3ab10f9db7d80e3"),
+]
+
+
+@pytest.mark.parametrize(("options", "steps", "expected"), PINNED)
+def test_pinned_checksums(engine, options, steps, expected):
+    with ferment.life(engine=engine, **options) as world:
+        world.step(steps)
+        assert checksum(world.cells()) == expected

@@ -1,0 +1,74 @@
+"""Helpers that several test folders share."""
+
+import contextlib
+import hashlib
+import io
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import ferment
+from ferment.cli.main import main
+
+ROOT = Path(__file__).parents[1]
+GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], np.uint8)
+SOFTPIPE = {"GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "1"}
+STRICT_33 = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
+
+
+def unavailable(reason):
+    """A developer's machine may lack a tool. CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def require(program):
+    return shutil.which(program) or unavailable(f"{program} is not installed")
+
+
+def require_mesa():
+    from ferment.gl.context import context
+
+    if "Mesa" not in context().info["GL_VERSION"]:
+        unavailable("this test needs Mesa")
+
+
+def cli(*arguments):
+    """Run a command in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as ended:
+        main([str(argument) for argument in arguments])
+    return SimpleNamespace(status=ended.value.code or 0, out=out.getvalue(), err=err.getvalue())
+
+
+def python(*arguments, cwd=ROOT, **environment):
+    """Run Python in a process of its own. A variable set to None is removed."""
+    variables = {k: v for k, v in {**os.environ, **environment}.items() if v is not None}
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, env=variables, capture_output=True, text=True, timeout=280)
+
+
+def edit_file(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new, 1))
+
+
+def checksum(*arrays):
+    return hashlib.sha256(b"".join(np.ascontiguousarray(array).tobytes() for array in arrays)).hexdigest()[:16]
+
+
+def cropped(cells):
+    ys, xs = np.nonzero(cells)
+    return cells[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1] if ys.size else cells[:0, :0]
+
+
+def from_text(folder, text, **options):
+    path = folder / "pattern.rle"
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return ferment.load(path, **options)
