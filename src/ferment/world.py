@@ -24,7 +24,7 @@ from ferment.view.picture import Canvas
 
 
 class World:
-    """A grid of cells and the model that steps it. Make one with `life` or `load`."""
+    """A grid of cells and the model that steps it. Make one with `life`, `revolution` or `load`."""
 
     def __init__(self, recipe: Recipe, shaders: Shaders | None = None) -> None:
         self._recipe = recipe
@@ -106,6 +106,14 @@ def life(rule: str | None = None, *, cells: ArrayLike | None = None, **options: 
     Options are `size`, `density`, `seed`, `topology`, `engine` and `shaders`.
     """
     return World(from_model(MODELS["life"], Options.parse({"rule": rule, **options}), cells))
+
+
+def revolution(*, cells: ArrayLike | None = None, **options: Any) -> World:
+    """A world of the Algorithm of Revolution: a random start, or the given kinds [y, x].
+
+    Options are `size`, `seed`, `topology`, `engine`, `shaders` and any of the model's parameters.
+    """
+    return World(from_model(MODELS["revolution"], Options.parse(options), cells))
 
 
 def load(source: str | PathLike[str], **options: Any) -> World:

@@ -1,7 +1,7 @@
 """What an engine is: a fixed grid that advances in named, bounded passes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -42,7 +42,7 @@ class Engine(ABC, Generic[P]):
         self.box = Box(0, 0, *setup.size)
 
     @abstractmethod
-    def advance(self, limit: int, specialise: bool | None) -> Iterator[Pass]:
+    def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
         """Move on by at least one generation and at most `limit`, yielding after each pass.
 
         Only the last pass changes the cells and `generation`, so the walk may be dropped at any point.
@@ -77,7 +77,7 @@ class Engine(ABC, Generic[P]):
         return 0
 
     def fields(self, box: Box) -> Fields:
-        """All that the cells carry from one generation to the next, as uint8 arrays."""
+        """All that the cells carry from one generation to the next, as arrays of unsigned integers."""
         return {"state": self.read(box)}
 
     def restore(self, x: int, y: int, fields: Fields) -> None:
@@ -94,12 +94,12 @@ class Engine(ABC, Generic[P]):
         """The fields as the last phase left them, with any working values of an unfinished step."""
         return self.fields(box)
 
-    def surroundings(self, box: Box, outside: int) -> Cells:
+    def surroundings(self, box: Box, outside: int, read: Callable[[Box], Cells] | None = None) -> Cells:
         """The cells of a box that may pass the edges. Off a plane they are `outside`."""
         cells = np.full((box.height, box.width), outside, np.uint8)
         for place, part in wrapped_pieces(box, self.size):
             if self.wraps or place == part.moved(box.x, box.y):
-                cells[part.slices] = self.read(place)
+                cells[part.slices] = (read or self.read)(place)
         return cells
 
     def extent(self) -> Box:

@@ -96,6 +96,15 @@ class Box(NamedTuple):
     def holds(self, other: "Box") -> bool:
         return other.empty or self.overlap(other) == other
 
+    def ring_around(self, inner: "Box") -> list["Box"]:
+        """Four boxes that cover what `inner` leaves of this one."""
+        return [
+            Box.between(self.x, self.y, self.right, inner.y),
+            Box.between(self.x, inner.bottom, self.right, self.bottom),
+            Box.between(self.x, inner.y, inner.x, inner.bottom),
+            Box.between(inner.right, inner.y, self.right, inner.bottom),
+        ]
+
     def bands(self, most: int = BAND_CELLS, multiple: int = 1) -> Iterator["Box"]:
         """Whole rows, top to bottom, about `most` cells at a time."""
         if self.empty:

@@ -1,10 +1,11 @@
 """The seam: everything that the rest of Ferment may know about a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple
 
-from ferment.core.engine import Engine, P, Setup
+from ferment.core.engine import Engine, P, Setup, Stats
 from ferment.core.grid import Size, Topology
 
 EngineMaker = Callable[[Setup], Engine[Any]]
@@ -15,6 +16,12 @@ class Swatch(NamedTuple):
 
     label: str
     ink: str
+
+
+class Brush(NamedTuple):
+    label: str
+    state: int
+    size: int = 1  # the least; a brush that is larger than one cell always paints and never toggles
 
 
 class Plot(NamedTuple):
@@ -30,6 +37,11 @@ class Model(ABC, Generic[P]):
     smallest_side: int = 1
     topologies: tuple[Topology, ...] = (Topology.TORUS, Topology.PLANE)
     plots: tuple[Plot, ...]
+    story: str  # answers "what am I looking at?"
+    letters: str  # the first states, as a scenario's pictures write them
+    phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
+    outcomes: tuple[str, ...] = ()  # the ways in which a run can end, as stats()["outcome"] names them
+    layers: tuple[str, ...] = ()  # the colouring shader has a uniform show_NAME for each
 
     @abstractmethod
     def reference(self, setup: Setup) -> Engine[P]: ...
@@ -46,8 +58,15 @@ class Model(ABC, Generic[P]):
     def legend(self, parameters: P) -> list[Swatch]: ...
 
     @abstractmethod
-    def explain(self, engine: Engine[P], x: int, y: int) -> str:
-        """One cell's situation, in words."""
+    def brushes(self, parameters: P) -> list[Brush]: ...
+
+    @abstractmethod
+    def explain(self, engine: Engine[P], x: int, y: int, unfinished: bool) -> str:
+        """One cell's situation, in words: in the last whole generation, or part way through a step."""
+
+    def verdict(self, stats: Stats) -> str:
+        """How the run stands, in a sentence, if the model has outcomes."""
+        return ""
 
     @abstractmethod
     def rule_text(self, parameters: P) -> str:

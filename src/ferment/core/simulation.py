@@ -1,6 +1,6 @@
 """A running world: an engine, the walk through its passes, and the one door for changes."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any, Protocol
 
 import numpy as np
@@ -27,7 +27,8 @@ class Simulation:
         self.comments: tuple[str, ...] = ()
         self.revision = 0  # rises whenever there is something new to show
         self.specialise: bool | None = None  # see Engine.advance
-        self._walk: Iterator[Pass] | None = None
+        self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
+        self._walk: Generator[Pass, None, None] | None = None
         self._stats: Stats | None = None
 
     @property
@@ -47,6 +48,10 @@ class Simulation:
         return self.engine.box
 
     @property
+    def outcome(self) -> str | None:
+        return self.stats()["outcome"] if self.model.outcomes else None
+
+    @property
     def mid_step(self) -> bool:
         return self._walk is not None
 
@@ -54,10 +59,12 @@ class Simulation:
         """Run one pass on the way to at most `limit` more generations."""
         before = self.generation
         walk, self._walk = self._walk or self.engine.advance(limit, self.specialise), None
+        self._show_phase(None)
         done = next(walk)
         if self.generation == before:
             self._walk = walk
         else:
+            walk.close()
             self._changed()
         return done
 
@@ -65,6 +72,7 @@ class Simulation:
         """Run to the end of the next phase, and name it."""
         while not (done := self.advance(1)).ends_phase:
             pass
+        self._show_phase(done.phase if self.mid_step else None)
         return done.phase
 
     def step(self, generations: int) -> None:
@@ -75,7 +83,10 @@ class Simulation:
 
     def drop_step(self) -> None:
         """Forget an unfinished step. The cells are still those of the last whole generation."""
+        if self._walk:
+            self._walk.close()
         self._walk = None
+        self._show_phase(None)
 
     def apply(self, edit: Edit) -> None:
         self.drop_step()
@@ -119,7 +130,7 @@ class Simulation:
         return (x % self.engine.size.width, y % self.engine.size.height) if self.engine.wraps else (x, y)
 
     def explain(self, x: int, y: int) -> str:
-        return self.model.explain(self.engine, *self.wrapped(x, y))
+        return self.model.explain(self.engine, *self.wrapped(x, y), self.phase is not None)
 
     def setup(self, size: Size | None = None, topology: Topology | None = None) -> Setup:
         size, topology = size or self.engine.size, topology or self.topology
@@ -155,6 +166,10 @@ class Simulation:
         if self.topology == Topology.PLANE and not self.bounds.holds(box):
             raise BadInput(f"the {box.size} block at ({box.x}, {box.y}) reaches outside this {self.bounds.size} plane.")
         return wrapped_pieces(box, self.engine.size)
+
+    def _show_phase(self, phase: str | None) -> None:
+        self.revision += phase != self.phase
+        self.phase = phase
 
     def _changed(self) -> None:
         self.revision += 1

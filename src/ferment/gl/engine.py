@@ -60,6 +60,10 @@ class GpuEngine(Engine[P]):
     def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
         """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
 
+    def mirror(self, other: Engine[P], unfinished: bool) -> None:
+        """Become a likeness of another engine, in order to draw it."""
+        self.adopt(other)
+
     def hold(self, resource: R) -> R:
         self._held.append(resource)
         return resource

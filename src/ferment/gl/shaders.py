@@ -27,6 +27,7 @@ class Program:
             guilty = vertex if "vertex_shader" in str(error) else fragment
             raise ShaderError(guilty.explain(str(error))) from None
         self.vertices = context().vertex_array(self.program, [])
+        self._values: dict[str, Any] = {}  # what each uniform holds, as setting one is slow
         self._uniforms = {
             name: member for name in self.program if isinstance(member := self.program[name], moderngl.Uniform)
         }
@@ -41,9 +42,10 @@ class Program:
                 value, units = units, units + 1
             elif isinstance(value, list):  # the compiler may also have shortened an array
                 value = value[0] if uniform.array_length == 1 else value[: uniform.array_length]
-            if value is not None:
+            if value is not None and value != self._values.get(name):
                 try:
                     uniform.value = value
+                    self._values[name] = value
                 except (struct.error, TypeError, ValueError, AssertionError, moderngl.Error):
                     raise ShaderError(
                         f'{self._path}: the uniform "{name}" cannot take the value {value}. Restore its type.'

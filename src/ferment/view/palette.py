@@ -32,6 +32,7 @@ class Look:
     """Every choice about how the grid is drawn."""
 
     calm: bool = True  # draw B0 rules relative to their background, so that they do not strobe
+    layers: frozenset[str] = frozenset()  # of those that the model offers
 
     @cached_property
     def inks(self) -> dict[str, Colour]:

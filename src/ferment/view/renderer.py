@@ -75,6 +75,8 @@ class Renderer:
         if wanted != self._sampled:
             engine = self._on_gpu(simulation)
             uniforms = {**look.uniforms, "level": level, "first_block": blocks[:2], "sampled_size": engine.size}
+            uniforms |= {f"show_{layer}": layer in look.layers for layer in simulation.model.layers}
+            uniforms["unfinished"] = simulation.phase is not None
             for band in bands(Box(0, 0, *blocks.size), cost=max(0.125, 4**level / 1024)):
                 engine.colour(self._samples, band, uniforms)
             self._sampled = wanted
@@ -87,7 +89,7 @@ class Renderer:
         if self._mirror is None or self._mirrored != (simulation, simulation.revision):
             mirror = simulation.model.gpu(simulation.setup(), self.shaders)
             assert isinstance(mirror, GpuEngine)
-            mirror.adopt(simulation.engine)
+            mirror.mirror(simulation.engine, simulation.phase is not None)
             if self._mirror:
                 self._mirror.close()
             self._mirror, self._mirrored = mirror, (simulation, simulation.revision)

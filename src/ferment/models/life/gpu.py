@@ -1,6 +1,6 @@
 """Life on the GPU, a bit per cell."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from typing import Any
 
 from ferment.core.dice import ONE, Dice, fixed
@@ -34,7 +34,7 @@ class LifeGpu(GpuEngine[LifeParameters]):
         super().configure(parameters)
         self._rule_since = self.generation
 
-    def advance(self, limit: int, specialise: bool | None) -> Iterator[Pass]:
+    def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
         rule = self.parameters.parsed_rule
         compiled = specialise
         if compiled is None:

@@ -50,13 +50,7 @@ class Plane(PingPong):
         """Make the cells up to `reach` beyond the edges right."""
         outer = texels_under(Box(0, 0, *self.grid).grown(reach))
         inner = Box(*MARGIN, self.grid.width // TILE.width, self.grid.height // TILE.height)
-        ring = [
-            Box.between(outer.x, outer.y, outer.right, inner.y),
-            Box.between(outer.x, inner.bottom, outer.right, outer.bottom),
-            Box.between(outer.x, inner.y, inner.x, inner.bottom),
-            Box.between(inner.right, inner.y, outer.right, inner.bottom),
-        ]
-        self._redraw("life/halo.frag", ring, self._as_source((0, 0), wraps, background))
+        self._redraw("life/halo.frag", outer.ring_around(inner), self._as_source((0, 0), wraps, background))
 
     def adopt(self, other: "Plane", shift: tuple[int, int], background: int) -> None:
         uniforms = other._as_source(shift, False, background) | {"source": other.texture}

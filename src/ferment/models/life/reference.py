@@ -1,6 +1,6 @@
 """The readable definition of Life: a byte per cell, and no tricks."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,7 @@ class LifeReference(Engine[LifeParameters]):
     def background(self) -> int:
         return self.parameters.parsed_rule.background(self.generation)
 
-    def advance(self, limit: int, specialise: bool | None) -> Iterator[Pass]:
+    def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
         cells = step(self._cells, self.parameters.parsed_rule, None if self.wraps else self.background)
         self._cells, self.generation = cells, self.generation + 1
         yield Pass("step", True)

@@ -1,0 +1,16 @@
+#version 330 core
+// Phase 4, RED cluster movement: the strikes land.
+// Variant: RIM=1
+#include "revolution/act.glsl"
+#include "revolution/claim.glsl"
+
+uniform int strike_cost;
+
+void prepare() { load_claims(); }
+
+uint act(ivec2 p) {
+    bool struck = taken(p), strikes = won(p), watching = get(at(claims, p), NOTE) == 1;
+    if (struck) return happen(SUPPRESSED, EMPTY);
+    if (strikes) return set(add(cell(p), ENERGY, -strike_cost), ALERT, 0);
+    return watching ? add(cell(p), ALERT, 1) : set(cell(p), ALERT, 0);
+}

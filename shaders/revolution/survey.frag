@@ -1,0 +1,66 @@
+#version 330 core
+// Phase 1, survey, last pass: sums down each column, and records fear, allies and the pulls for each place.
+// Variant: RIM=1
+#include "revolution/sums.glsl"
+#include "revolution/world.glsl"
+
+uniform usampler2D rows, more_rows;
+uniform int base_allies, max_fear;
+uniform uint fear_factor, stress_relief;
+out uvec4 surveyed;
+
+// For each of the quad's four places.
+struct Pull { ivec4 x, y; };
+Pull red_pull, white_pull, distress_pull;
+ivec4 fear, crowd;
+
+ivec4 get4(uvec4 words, Field field) { return ivec4((words >> field.first) & field.most); }
+
+void add_row(inout Pull pull, uvec4 sides, ivec4 here, int dy) {
+    ivec4 left = ivec4(sides & 255u), right = ivec4((sides >> 8) & 255u);
+    pull.x += (right - left) * weight(dy);
+    pull.y += (left + right + (here << sight)) * (sign(dy) * weight(dy));
+}
+
+void add_rows(uvec4 first, uvec4 second, int dy) {
+    add_row(red_pull, first, get4(second, RED_HERE), dy);
+    add_row(white_pull, first >> 16, get4(second, WHITE_HERE), dy);
+    add_row(distress_pull, second, get4(second, DISTRESS_HERE), dy);
+    fear += get4(second, ROW_FEAR) * int(abs(dy) <= fear_radius);
+    crowd += get4(second, ROW_CROWD) * int(abs(dy) <= support_radius);
+}
+
+// The step along a pull. An axis counts if `tolerance` times its size reaches the other's.
+int along(Pull pulls, int i, int tolerance) {
+    ivec2 pull = ivec2(pulls.x[i], pulls.y[i]);
+    return direction_of(sign(pull) * ivec2(greaterThanEqual(tolerance * abs(pull), abs(pull.yx))));
+}
+
+int allies_needed(int red_in_view) {
+    uint dread = min(uint(red_in_view) * fear_factor, uint(max_fear) << 16);
+    uint unrelieved = FULL - wide_down(wide_product(stress(), stress_relief), 16);
+    return base_allies + int(wide_product(dread, unrelieved).y >> 14);
+}
+
+uint record(int i) {
+    uint word = set(set(0u, FEAR, fear[i]), CROWD, crowd[i]);
+    word = set(word, BOLD, int(crowd[i] - 1 >= allies_needed(fear[i])));
+    word = set(word, TOWARD_RED, along(red_pull, i, 2));
+    // A block heads along the larger axis, so these are diagonal only for a tie.
+    word = set(word, WHITE_HEADING, along(white_pull, i, 1));
+    return set(word, DISTRESS_HEADING, along(distress_pull, i, 1));
+}
+
+void main() {
+    fear = crowd = ivec4(0);
+    red_pull = white_pull = distress_pull = Pull(ivec4(0), ivec4(0));
+    uvec2 first_above = uvec2(0u), second_above = uvec2(0u);
+    for (int y = -survey_reach(); y <= survey_reach(); y++) {
+        uvec4 first = fetch_quad(rows, ivec2(0, y), 0u), second = fetch_quad(more_rows, ivec2(0, y), 0u);
+        add_rows(uvec4(first_above, first.xy), uvec4(second_above, second.xy), 2 * y - 1);
+        add_rows(first, second, 2 * y);
+        first_above = first.zw;
+        second_above = second.zw;
+    }
+    surveyed = uvec4(record(0), record(1), record(2), record(3));
+}

@@ -1,0 +1,1 @@
+"""The Algorithm of Revolution. docs/revolution.md is the full description."""

@@ -1,0 +1,75 @@
+"""Revolution's side of the seam."""
+
+from typing import Any
+
+from ferment.core.engine import Engine, Setup, Stats
+from ferment.core.grid import Size
+from ferment.core.model import Brush, Model, Plot, Swatch
+from ferment.models.revolution import explain
+from ferment.models.revolution.gpu import RevolutionGpu
+from ferment.models.revolution.parameters import RevolutionParameters
+from ferment.models.revolution.reference import RevolutionReference
+from ferment.models.revolution.terms import PHASES, Kind
+
+STORY = """\
+RED is organised power. Nine in a 3×3 block are legitimate: they advance, strike and rebuild. Loose RED decays.
+
+WHITE is the many. One can do nothing, and fear of the RED in view keeps a crowd still until it has enough allies.
+
+Each WHITE that falls spawns new cells, some WHITE and some NEUTRAL. NEUTRAL joins whoever surrounds it.
+
+Conflict raises stress, which makes WHITE bolder and RED quicker. Either side can win.
+
+The numbers are illustrative, not fitted to real events."""
+
+
+class Revolution(Model[RevolutionParameters]):
+    name = "revolution"
+    title = "Revolution"
+    story = STORY
+    parameters = RevolutionParameters
+    default_size = Size(128, 128)
+    smallest_side = 20
+    letters = ".RWN"
+    phases = PHASES
+    outcomes = ("revolution", "regime")
+    layers = ("fear", "energy", "timer")
+    plots = (
+        Plot("Populations", {"red": "strong", "white": "bright", "neutral": "neutral"}),
+        Plot("Tension and stress", {"tension": "dim", "stress": "flash"}),
+    )
+
+    def reference(self, setup: Setup) -> Engine[RevolutionParameters]:
+        return RevolutionReference(setup)
+
+    def gpu(self, setup: Setup, shaders: Any) -> Engine[RevolutionParameters]:
+        return RevolutionGpu(setup, shaders)
+
+    def states(self, parameters: RevolutionParameters) -> int:
+        return 4
+
+    def legend(self, parameters: RevolutionParameters) -> list[Swatch]:
+        return [
+            Swatch("legitimate RED", "strong"),
+            Swatch("loose RED", "weak"),
+            Swatch("bold WHITE", "bright"),
+            Swatch("afraid WHITE", "dim"),
+            Swatch("NEUTRAL", "neutral"),
+            Swatch("eliminated", "flash"),
+        ]
+
+    def brushes(self, parameters: RevolutionParameters) -> list[Brush]:
+        kinds = [Brush(kind.name, kind) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL)]
+        return [*kinds, Brush("Block", Kind.RED, 3)]
+
+    def explain(self, engine: Engine[RevolutionParameters], x: int, y: int, unfinished: bool) -> str:
+        return explain.explain_cell(engine, x, y, unfinished)
+
+    def verdict(self, stats: Stats) -> str:
+        return explain.verdict(stats)
+
+    def rule_text(self, parameters: RevolutionParameters) -> str:
+        return self.title
+
+    def read_rule(self, text: str) -> dict[str, Any]:
+        return {}

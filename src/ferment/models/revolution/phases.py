@@ -1,0 +1,205 @@
+"""The thirteen phases in plain numpy: the definition that the shaders of the same names must equal."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ferment.core.dice import Dice, fixed
+from ferment.models.revolution.grid import Claims, Grid, Survey, claim, direction_of, elect, opposite, random_neighbour
+from ferment.models.revolution.parameters import RevolutionParameters as Rules
+from ferment.models.revolution.terms import DIRECTIONS, FULL, NO_DIRECTION, OUTCOMES, Draw, Event, Kind
+
+FALLEN = Event.TRAMPLED, Event.SUPPRESSED, Event.COUNTERED
+
+
+def start(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    grid = grid.born(dice.chance(Draw.START_NEUTRAL, rules.neutral_density), Kind.NEUTRAL)
+    grid = grid.born(dice.chance(Draw.START_WHITE, rules.white_density), Kind.WHITE)
+    blocks = grid.within(dice.chance(Draw.START_CLUSTER, rules.cluster_density), 1) > 0
+    return grid.born(blocks, Kind.RED, rules.legitimacy, rules.max_energy)
+
+
+def allies_needed(fear: Any, rules: Rules, stress: int) -> Any:
+    dread = np.minimum(np.int64(fixed(rules.fear_factor)) * fear, rules.max_fear << 16)
+    unrelieved = FULL - (stress * fixed(rules.stress_relief) >> 16)
+    return rules.base_allies + (dread * unrelieved >> 46)
+
+
+def survey(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 1: each place records the fear, the allies and the pulls around it."""
+    red, white = grid.holds(Kind.RED), grid.holds(Kind.WHITE)
+    fear = grid.within(red, rules.fear_radius)
+    allies = grid.within(white, rules.support_radius) - 1
+    surveyed = Survey(
+        fear,
+        allies,
+        bold=allies >= allies_needed(fear, rules, grid.stress),
+        toward_red=direction_of(grid.pull(red, rules.sight), 2),
+        # A block heads along the larger axis, so these are diagonal only for a tie.
+        white_heading=direction_of(grid.pull(white, rules.sight), 1),
+        distress_heading=direction_of(grid.pull(grid.loose & (grid.siege > 0), rules.sight), 1),
+    )
+    return replace(grid, survey=surveyed, events=np.zeros_like(grid.events))
+
+
+def white_movement(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 2: WHITE drifts toward RED or wanders. The bold hold their ground; the afraid keep away."""
+    white, bold, toward_red = grid.holds(Kind.WHITE), grid.surveyed.bold, grid.surveyed.toward_red
+    grid = grid.where(white, idle=np.minimum(grid.idle + 1, 255))
+    near_red = grid.neighbours(Kind.RED) > 0
+    wanders = (toward_red == NO_DIRECTION) & dice.chance(Draw.WANDER, rules.wander)
+    random_step = (dice.roll(Draw.WANDER_DIRECTION) >> 29).astype(np.int8)
+    step = np.where((grid.idle > rules.patience) | wanders, random_step, toward_red)
+    allowed = grid.ahead(grid.holds(Kind.EMPTY), step) & (bold | ~grid.ahead(near_red, step))
+    claims = claim(grid, white & ~(bold & near_red) & allowed, step, dice.roll(Draw.MOVE_PRIORITY))
+    return _move(grid, claims).where(claims.taken, idle=0)
+
+
+def legitimacy(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 3: legitimate RED is refreshed, and loose RED decays."""
+    loose, decay = grid.loose, np.where(grid.neighbours(Kind.RED) < 2, rules.isolated_decay, 1)
+    energy = np.minimum(grid.energy + rules.regen, rules.max_energy)
+    grid = grid.where(grid.legitimate, timer=rules.legitimacy, spent=0, energy=energy)
+    grid = grid.where(loose, timer=grid.timer - decay)
+    return grid.eliminated(loose & (grid.timer <= 0), Event.DECAYED)
+
+
+def red_movement(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 4: blocks advance, then legitimate RED suppresses."""
+    return suppress(advance(grid, rules, dice), rules, dice)
+
+
+def advance(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    distress = grid.surveyed.distress_heading
+    goal = np.where(distress != NO_DIRECTION, distress, grid.surveyed.white_heading)
+    turn = np.where(dice.chance(Draw.ADVANCE_COIN, 0.5), 1, 7)
+    heading = np.where(goal & 1, (goal + turn) & 7, goal)
+
+    cost, clear = np.zeros_like(grid.energy), np.zeros_like(grid.core)
+    for d in (0, 2, 4, 6):
+        front = np.array(grid.at(grid.kind, _row_across(d, 2), Kind.WALL))
+        victims = ((front == Kind.WHITE.value) | (front == Kind.NEUTRAL.value)).sum(axis=0, dtype=np.int16)
+        cost = np.where(heading == d, rules.move_cost + rules.trample_cost * victims, cost)
+        clear |= (heading == d) & ~((front == Kind.RED.value) | (front == Kind.WALL.value)).any(axis=0)
+    candidates = grid.core & dice.chance(Draw.ADVANCE, rules.move_chance) & clear & (grid.energy >= cost)
+    elected = elect(grid, candidates, dice.roll(Draw.ADVANCE_PRIORITY))
+
+    paid = grid.within(elected, 1) > 0
+    bills = sum(grid.at(np.where(elected, cost, 0), [(0, 0), *DIRECTIONS]))
+    source, vacated = np.full(goal.shape, NO_DIRECTION, np.int8), np.zeros_like(paid)
+    for d in (0, 2, 4, 6):
+        block = grid.within(elected & (heading == d), 1) > 0
+        (arrived,) = grid.at(block, [DIRECTIONS[opposite(d)]])
+        source[arrived] = opposite(d)
+        vacated |= block & ~arrived
+    trampled = grid.holds(Kind.WHITE) & (source != NO_DIRECTION)
+    grid = grid.where(paid, energy=np.maximum(grid.energy - bills, 0))
+    return grid.taking(source).emptied(vacated).noting(trampled, Event.TRAMPLED)
+
+
+def suppress(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    watching = grid.legitimate & (grid.neighbours(Kind.WHITE) > 0)
+    grid = grid.where(grid.holds(Kind.RED), alert=watching * np.minimum(grid.alert + 1, 63))
+    ready = (grid.alert > rules.reaction * (FULL - grid.stress) >> 30) & (grid.energy >= rules.strike_cost)
+    target = random_neighbour(grid, grid.holds(Kind.WHITE), dice.roll(Draw.STRIKE_TARGET))
+    claims = claim(grid, watching & ready, target, dice.roll(Draw.STRIKE_PRIORITY))
+    grid = grid.where(claims.won, energy=grid.energy - rules.strike_cost, alert=0)
+    return grid.eliminated(claims.taken, Event.SUPPRESSED)
+
+
+def white_attacks(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 5: supported WHITE lay siege, and RED under a long enough siege is eliminated."""
+    red, white = grid.holds(Kind.RED), grid.holds(Kind.WHITE)
+    attackers = white & (grid.count(white & grid.surveyed.bold) >= rules.supporters)
+    besieged = grid.count(attackers) >= rules.attackers
+    grid = grid.where(red, siege=besieged * np.minimum(grid.siege + 1, 63))
+    return grid.eliminated(red & (grid.siege >= rules.buildup), Event.OVERTHROWN)
+
+
+def collapse(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 6: a crowd scatters the block that it surrounds."""
+    candidates = grid.core & (grid.within(grid.holds(Kind.WHITE), 2) >= rules.collapse_ring)
+    elected = elect(grid, candidates, dice.roll(Draw.COLLAPSE_PRIORITY))
+    source = np.full(elected.shape, NO_DIRECTION, np.int8)
+    for d, (dx, dy) in enumerate(DIRECTIONS):
+        inner, outer = grid.at(elected, [(-dx, -dy), (-2 * dx, -2 * dy)])
+        (has_room,) = grid.at(np.ones_like(elected), [(dx, dy)])
+        source[inner & has_room], source[outer] = d, opposite(d)
+    return grid.where(grid.within(elected, 1) > 0, energy=0).taking(source).noting(elected, Event.COLLAPSED)
+
+
+def reforming(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 7: a loose RED steps toward other RED."""
+    step, company = grid.surveyed.toward_red, grid.neighbours(Kind.RED)
+    better = (company == 0) | (grid.ahead(company, step) - 1 > company)
+    claimants = grid.loose & grid.ahead(grid.holds(Kind.EMPTY), step) & better
+    return _move(grid, claim(grid, claimants, step, dice.roll(Draw.REFORM_PRIORITY)))
+
+
+def counter_attack(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 8: a loose RED with company makes its one kill."""
+    able = grid.loose & (grid.neighbours(Kind.RED) > 0) & (grid.spent == 0)
+    target = random_neighbour(grid, grid.holds(Kind.WHITE), dice.roll(Draw.COUNTER_TARGET))
+    claimants = able & dice.chance(Draw.COUNTER, rules.counter_chance)
+    claims = claim(grid, claimants, target, dice.roll(Draw.COUNTER_PRIORITY))
+    return grid.where(claims.won, spent=1).eliminated(claims.taken, Event.COUNTERED)
+
+
+def radicalization(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 9: new cells spawn around each place where a WHITE fell."""
+    fallen = grid.saw(*FALLEN)
+    fertile = grid.holds(Kind.EMPTY) & ~fallen & (grid.count(fallen) > 0)
+    spawned = fertile & dice.chance(Draw.SPAWN, rules.spawn_chance)
+    white = dice.chance(Draw.SPAWN_KIND, rules.white_share)
+    return grid.born(spawned & white, Kind.WHITE).born(spawned & ~white, Kind.NEUTRAL).noting(spawned, Event.SPAWNED)
+
+
+def rebuilding(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 10: RED fills the gaps in its ranks."""
+    red = grid.holds(Kind.RED)
+    gaps = grid.holds(Kind.EMPTY) & (grid.within(grid.within(red, 1) >= rules.rebuild_threshold, 1) > 0)
+    builders = red & (grid.energy >= rules.rebuild_cost) & dice.chance(Draw.REBUILD, rules.rebuild_chance)
+    target = random_neighbour(grid, gaps, dice.roll(Draw.REBUILD_TARGET))
+    claims = claim(grid, builders, target, dice.roll(Draw.REBUILD_PRIORITY))
+    grid = grid.where(claims.won, energy=grid.energy - rules.rebuild_cost)
+    return grid.born(claims.taken, Kind.RED, rules.legitimacy).noting(claims.taken, Event.REBUILT)
+
+
+def conversion(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 11: a NEUTRAL joins the side that surrounds it."""
+    red, white = grid.neighbours(Kind.RED), grid.neighbours(Kind.WHITE)
+    deciding = grid.holds(Kind.NEUTRAL) & dice.chance(Draw.CONVERT, rules.convert_chance)
+    assimilated = deciding & (red >= rules.red_to_convert) & (red > white)
+    radicalized = deciding & (white >= rules.white_to_convert) & (white > red)
+    grid = grid.born(assimilated, Kind.RED, rules.legitimacy).born(radicalized, Kind.WHITE)
+    return grid.noting(assimilated | radicalized, Event.CONVERTED)
+
+
+def metrics(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 12: casualties set the tension, and stress follows it."""
+    casualties = sum(int(grid.saw(event).sum()) for event in (*FALLEN, Event.OVERTHROWN))
+    population = int(np.count_nonzero(grid.kind))
+    tension = min(FULL, (fixed(rules.tension_gain) * casualties << 14) // (1 + population))
+    stress = grid.stress + (fixed(rules.stress_rate) * (tension - grid.stress) >> 16)
+    return replace(grid, tension=tension, stress=stress)
+
+
+def commit(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+    """Phase 13: the outcome is judged. The first one is kept."""
+    red, white, neutral = (int(grid.holds(kind).sum()) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL))
+    dominant = white == 0 or red << 16 >= fixed(rules.dominance) * (red + white + neutral)
+    outcome = "revolution" if red == 0 else "regime" if dominant and grid.core.any() else None
+    if outcome and not grid.outcome:
+        grid = replace(grid, outcome=OUTCOMES.index(outcome), outcome_step=dice.step)
+    return replace(grid, survey=None)
+
+
+def _move(grid: Grid, claims: Claims) -> Grid:
+    return grid.taking(claims.source).emptied(claims.won)
+
+
+def _row_across(direction: int, distance: int) -> list[tuple[int, int]]:
+    """The three offsets that lie across a straight direction, some way along it."""
+    dx, dy = DIRECTIONS[direction]
+    return [(distance * dx + side * dy, distance * dy + side * dx) for side in (-1, 0, 1)]
