@@ -25,7 +25,7 @@ vec4 ink_of(uint cell, uint mark, uint rank, uint surveyed) {
     }
     if (flash && (mark & (FALLEN | OVERTHROWN)) != 0u) ink = mix(ink, vec4(ink_flash, 1.0), is(cell, EMPTY) ? 0.9 : 0.45);
     if (highlight) {
-        if ((mark & KIND_CHANGED) == 0u) ink *= (mark & FIELDS_CHANGED) != 0u ? 0.7 : 0.25;
+        if ((mark & KIND_CHANGED) == 0u) ink *= (mark & FIELDS_CHANGED) != 0u ? 0.55 : 0.25;
         else if (is(cell, EMPTY)) ink = vec4(ink_flash, 1.0) * 0.55;
     }
     return ink;

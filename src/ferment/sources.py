@@ -16,9 +16,13 @@ from ferment.core.model import Model
 from ferment.core.recipe import ENGINES, Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats.bounds import split_bounds
-from ferment.formats.files import read_pattern
+from ferment.formats.document import blaming, is_document
+from ferment.formats.files import parse_pattern
+from ferment.formats.library import built_in_sources
 from ferment.formats.pattern import Pattern
-from ferment.models import DEFAULT_MODEL, MODELS
+from ferment.formats.scenario import Piece, Scenario, parse_scenario
+from ferment.formats.text import read_file
+from ferment.models import DEFAULT_MODEL
 
 ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a grid of no given size
 
@@ -95,7 +99,7 @@ def from_model(model: Model[Any], options: Options, cells: Any = None) -> Recipe
     if not Box(0, 0, *size).holds(box):
         raise BadInput(f"the {box.size} array of cells does not fit on a {size} grid. Use a larger size.")
     content = PlacedArray(array, size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
-    return replace(recipe.with_setup(size=size), content=content)
+    return replace(recipe.with_setup(size=size), random=False, contents=(content,))
 
 
 def from_pattern(pattern: Pattern, options: Options) -> Recipe:
@@ -112,17 +116,55 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
         pattern = replace(pattern, position=None, header=None)  # the room is measured from the cells
     content = PlacedPattern(pattern, *pattern.place_on(recipe.setup.size))
     recipe = recipe.with_setup(generation=pattern.generation)
-    return replace(recipe, content=content, comments=tuple(pattern.comments))
+    return replace(recipe, random=False, contents=(content,), comments=tuple(pattern.comments))
+
+
+def from_scenario(scenario: Scenario, options: Options) -> Recipe:
+    model = scenario.model
+    options = replace(options, seed=scenario.seed if options.seed is None else options.seed)
+    if not scenario.random:
+        options.refuse_starting(model, "the scenario")
+    recipe = options.recipe(
+        model, scenario.size or model.default_size, scenario.topology or Topology.TORUS, scenario.values
+    )
+    with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
+        model.check_grid(recipe.setup.size, recipe.setup.topology)
+    size, contents = recipe.setup.size, []
+    for pattern, place in scenario.pieces:
+        pattern.check_states(model.states(recipe.setup.parameters))
+        box = pattern.box
+        x, y = place or (size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
+        wrapping = recipe.setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height
+        if not Box(0, 0, *size).holds(Box(0, 0, *box.size) if wrapping else Box(x, y, *box.size)):
+            raise pattern.error(
+                pattern.rule_line, f"these {box.size} cells at ({x}, {y}) do not fit on the {size} grid."
+            )
+        contents.append(PlacedPattern(pattern, x - box.x, y - box.y))
+    return replace(recipe, random=scenario.random, contents=tuple(contents), description=scenario.description)
+
+
+def to_scenario(recipe: Recipe) -> Scenario:
+    """The scenario that makes this recipe's world."""
+    setup = recipe.setup
+    placed = [content for content in recipe.contents if isinstance(content, PlacedPattern)]
+    if len(placed) < len(recipe.contents):
+        raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
+    pieces = [Piece(p.pattern, (p.x + p.pattern.box.x, p.y + p.pattern.box.y)) for p in placed]
+    values = setup.parameters.model_dump()
+    return Scenario(
+        recipe.model, recipe.description, setup.size, setup.topology, setup.seed, values, pieces, recipe.random
+    )
 
 
 def from_source(source: Any, options: Options) -> Recipe:
     """`source` is a file, else a built-in name, or None for a Life soup."""
     if source is None:
         return from_model(DEFAULT_MODEL, options)
-    path, name = as_path(source), str(source).lower()
-    if name in MODELS and not is_file(path):
-        return from_model(MODELS[name], options)
-    return from_pattern(read_pattern(find_file(source), options.values.get("rule")), options)
+    path = find_file(source)
+    data = read_file(path)
+    if is_document(path, data):
+        return replace(from_scenario(parse_scenario(data, path), options), scenario=path)
+    return from_pattern(parse_pattern(data, str(path), options.values.get("rule")), options)
 
 
 def is_file(path: Path) -> bool:
@@ -133,8 +175,11 @@ def is_file(path: Path) -> bool:
 
 
 def find_file(source: Any) -> Path:
-    path = as_path(source)
-    if not is_file(path):
-        near = suggest(source, MODELS)
-        raise BadInput(f"{source}: no such file or built-in name." + f" {near}" * near.endswith("?"))
-    return path
+    path, names = as_path(source), built_in_sources()
+    if is_file(path):
+        return path
+    if str(source).lower() in names:
+        return names[str(source).lower()]
+    near = suggest(source, names)
+    advice = near if near.endswith("?") else '"ferment list" shows the names.'
+    raise BadInput(f"{source}: no such file or built-in name. {advice}")

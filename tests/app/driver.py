@@ -67,7 +67,7 @@ class Driver:
     def shows(self, words):
         return any(words in text for text in self.texts)
 
-    def until(self, condition, seconds=60):
+    def until(self, condition, seconds=30):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, f"timed out; the window shows {self.texts}"
@@ -91,8 +91,10 @@ class Driver:
 
     def key(self, *chords):
         for chord in chords:
-            self.send("keydown", chord)
-            self.send("keyup", chord)
+            *held, key = chord.split("+")
+            for modifier in held:  # held over a frame, as by a hand
+                self.send("keydown", modifier)
+            self.send("key", key, *(word for modifier in held for word in ("keyup", modifier)))
 
     def place(self, label, along=0.5):
         matches = [name for name in self.places if name == label] or [name for name in self.places if label in name]
@@ -101,7 +103,8 @@ class Driver:
         return left + along * (right - left), (top + bottom) / 2
 
     def click(self, label, along=0.5):
-        self.click_at(*self.place(label, along))
+        self.move(*self.place(label, along))  # tabs answer only once they have been hovered
+        self.send("click", "--delay", 0, 1)
 
     def click_at(self, x, y, button=1):
         self.send("mousemove", int(x), int(y), "click", "--delay", 0, button)  # all at once, like a fast hand
@@ -126,7 +129,7 @@ class Driver:
         """The window's pixel at the middle of a cell."""
         left, top, _, _ = self.places["grid"]
         px, py = self.session.camera.pixel_of(x + 0.5, y + 0.5)
-        return int(left + px), int(top + py)
+        return int(left + px - 0.01), int(top + py - 0.01)
 
     def screenshot(self):
         window, frames = self.app.window, []

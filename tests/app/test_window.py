@@ -46,7 +46,7 @@ def test_the_mouse(window, folder):
         expected ^= {cell}
         assert live_cells(window.world) == expected
 
-    window.click("Clear")
+    window.key("ctrl+Delete")
     window.drag(window.pixel(131050, 20), window.pixel(131090, 33))
     line = sorted(live_cells(window.world))
     assert (line[0], line[-1], len(line)) == ((131050, 20), (131090, 33), 41)
@@ -135,6 +135,7 @@ def test_editing_breaking_and_mending_a_shader(window, folder):
     window.until(lambda: window.shows("Shaders reloaded"))
     window.key("n")
     assert np.array_equal(window.world.cells(), 1 - cells)
+    window.click("World")
     window.click("###check")
     window.until(lambda: window.shows("The shaders are wrong"))
 
@@ -162,6 +163,7 @@ def test_resizing_seeding_and_resetting(window, folder):
     window.click("Reset")
     assert (window.world.generation, window.world.cells().tolist()) == (0, start.tolist())
 
+    window.click("World")
     window.type("##size", "41x31")
     assert np.array_equal(window.world.cells(region=(10, 5, 21, 21)), start)
     window.type("##size", "5")

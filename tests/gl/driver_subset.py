@@ -8,6 +8,8 @@ WORLDS = [
     ("life", 9, {"size": (33, 19)}),
     ("life", 9, {"size": (1, 31), "rule": "B13/S012V"}),
     ("life", 9, {"size": (31, 9), "rule": "B0136/S25", "topology": "plane"}),
+    ("revolution", 2, {"size": (20, 22), "white_density": 0.3, "cluster_density": 0.02, "reaction": 0}),
+    ("revolution", 2, {"size": (21, 23), "white_density": 0.3, "cluster_density": 0.02, "topology": "plane"}),
 ]
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ def _zoom(session: Session, notches: int) -> None:
 SHORTCUTS = [
     Shortcut("Space", "Play or pause", lambda s, o: s.toggle_play()),
     Shortcut("N", "Step one generation", lambda s, o: s.step(), repeats=True),
+    Shortcut("P", "Step one phase", lambda s, o: s.step_phase(), repeats=True),
     Shortcut(".", "Twice the speed", lambda s, o: _change_speed(s, 2)),
     Shortcut(",", "Half the speed", lambda s, o: _change_speed(s, 0.5)),
     Shortcut("Ctrl+R", "Reset to the first generation", lambda s, o: s.reset()),

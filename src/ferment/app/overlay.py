@@ -4,7 +4,20 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app import keys, widgets
-from ferment.app.panels import MODEL_PANELS, help, messages, shaders, statistics, status, toolbar
+from ferment.app.panels import (
+    MODEL_PANELS,
+    banner,
+    brushes,
+    help,
+    messages,
+    parameters,
+    shaders,
+    sources,
+    statistics,
+    status,
+    toolbar,
+)
+from ferment.app.panels.file_dialog import FileDialog
 from ferment.app.panels.world import WorldPanel
 from ferment.app.pointer import Pointer
 from ferment.app.session import Session
@@ -21,6 +34,7 @@ class Overlay:
         self.window: Window = window
         self.pointer = Pointer()
         self.helping = False
+        self.files = FileDialog()
         self._world = WorldPanel()
         self._model_panels = {name: make() for name, make in MODEL_PANELS.items()}
 
@@ -35,7 +49,7 @@ class Overlay:
         """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
         session, (width, height) = self.session, self.window.size
         top, bottom = int(em(2.8)), height - int(em(1.9))
-        grid = Box.between(int(em(20)), top, width - int(em(16)), bottom)
+        grid = Box.between(int(em(20.5)), top, width - int(em(17)), bottom)
         grid = grid._replace(width=max(1, grid.width), height=max(1, grid.height))
         session.aim(grid.size)
         while self.window.keys:
@@ -47,6 +61,7 @@ class Overlay:
             self.pointer.handle(session, grid)
         with docked("##toolbar", Box(0, 0, width, top), NO_SCROLLING):
             toolbar.draw(session)
+            brushes.draw(session)
             imgui.same_line(width - em(5.5))
             if widgets.button(f"{icons.ICON_FA_CIRCLE_QUESTION}  Help", "The mouse and the keys (H)", -0.001):
                 self.toggle_help()
@@ -54,15 +69,27 @@ class Overlay:
             self._controls()
         with docked("##statistics", Box.between(grid.right, top, width, bottom)):
             statistics.draw(session)
+            sources.tell_story(session)
         with docked("##status", Box.between(0, bottom, width, height), NO_SCROLLING, (em(0.8), em(0.4))):
             status.draw(session, self.pointer.cell)
+        banner.draw(session, grid)
+        self.files.draw(session)
         messages.draw(session.notices, grid)
         self.helping = self.helping and help.draw()
         session.aim(grid.size)  # the widgets may have moved the camera or replaced the world
         return grid
 
     def _controls(self) -> None:
-        if panel := self._model_panels.get(self.session.simulation.model.name):
-            panel.draw(self.session)
-        self._world.draw(self.session)
-        shaders.draw(self.session)
+        session = self.session
+        sources.draw(session, self.files)
+        model = session.simulation.model
+        own = self._model_panels.get(model.name)
+        if imgui.begin_tab_bar("tabs"):
+            with widgets.tab("Rule###model" if own else "Parameters###model") as shown:
+                if shown:
+                    (own.draw if own else parameters.draw)(session)
+            with widgets.tab("World") as shown:
+                if shown:
+                    self._world.draw(session)
+                    shaders.draw(session)
+            imgui.end_tab_bar()

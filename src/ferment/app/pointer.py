@@ -18,7 +18,7 @@ class Pointer:
     def __init__(self) -> None:
         self.cell: Point | None = None  # under the cursor
         self._painted: Point | None = None  # where the stroke has got to
-        self._state = 1
+        self._state = self._size = 1
         self._wheel = 0.0  # a touchpad sends fractions of a notch
 
     def handle(self, session: Session, area: Box) -> None:
@@ -41,9 +41,12 @@ class Pointer:
         self.cell = cell if hovered and session.on_grid(*cell) else None
 
         if imgui.is_item_activated() and io.mouse_down[LEFT]:
-            background = session.simulation.engine.background
-            is_empty = self.cell is None or session.simulation.read(Box(*cell, 1, 1))[0, 0] == background
-            self._state = background ^ bool(is_empty)
+            simulation = session.simulation
+            brush = simulation.model.brushes(simulation.parameters)[session.brush]
+            background = simulation.engine.background  # under B0 it may be 1, and painting then writes 0
+            self._state, self._size = brush.state ^ background, brush.size
+            if self._size == 1 and self.cell and simulation.read(Box(*cell, 1, 1))[0, 0] == self._state:
+                self._state = background
             self._paint(session, cell, cell)
         elif self._painted and cell != self._painted and any(io.mouse_delta):
             self._paint(session, self._painted, cell)
@@ -51,6 +54,6 @@ class Pointer:
             self._painted = None
 
     def _paint(self, session: Session, start: Point, end: Point) -> None:
-        for paint in stroke(session.simulation, start, end, self._state):
+        for paint in stroke(session.simulation, start, end, self._state, self._size):
             session.edit(paint)
         self._painted = end

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ferment.app.notices import Notices
@@ -9,11 +10,15 @@ from ferment.app.pacer import Pacer
 from ferment.app.trace import Trace
 from ferment.core.dice import checked_seed
 from ferment.core.edits import Configure, Resize
-from ferment.core.errors import FermentError
+from ferment.core.errors import BadInput, FermentError
+from ferment.core.files import stamp
 from ferment.core.grid import Box, Size
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Edit, Simulation
+from ferment.formats.scenario import parse_scenario, write_scenario
+from ferment.formats.text import read_file
 from ferment.gl.shaders import Shaders
+from ferment.sources import Options, from_scenario, from_source, to_scenario
 from ferment.study.verify import check_sample
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
@@ -33,12 +38,15 @@ class Session:
         self.trace = Trace()
         self.camera = Camera(Size(1, 1))
         self.look = Look()
+        self.brush = 0  # among the model's brushes
+        self.announced = False  # whether the user has seen the outcome
         self.scale = 1.0  # the display's
         self.framed = False  # whether the camera has been aimed at this world
         self.starting = recipe.setup.parameters.values(starting=True)  # for the next random start
         self.shader_check: Iterator[None] | None = None
         self._opening_edits: list[Edit] = []  # made before the first step, so part of what Reset returns to
-        self.pacer.play(recipe.content is None)
+        self._scenario_stamp = recipe.scenario and stamp(recipe.scenario)
+        self.pacer.play(recipe.random)
 
     @property
     def simulation(self) -> Simulation:
@@ -51,6 +59,9 @@ class Session:
     def edit(self, edit: Edit) -> bool:
         """Apply an edit, or show why not."""
         with self.notices.catching():
+            if self.simulation.phase:  # edits land between generations
+                while self.simulation.mid_step:
+                    self.simulation.advance_phase()
             self.simulation.apply(edit)
             if self.simulation.generation == self.recipe.setup.generation and not isinstance(edit, Configure):
                 self._opening_edits.append(edit)
@@ -72,36 +83,69 @@ class Session:
             world = World(recipe, self.shaders)
             self.framed &= world.bounds == self.world.bounds
             self.world.close()
+            if recipe.model is not self.recipe.model:
+                self.brush, self.framed = 0, False
             self.world, self.trace, self._opening_edits = world, Trace(), []
+            self.starting, self.announced = recipe.setup.parameters.values(starting=True), False
+            self._scenario_stamp = recipe.scenario and stamp(recipe.scenario)
             self.notices.dismiss("error")
             return True
         return False
 
+    def open(self, source: str | Path) -> None:
+        """Open a file or a built-in name, on the engine and shaders that are running."""
+        with self.notices.catching():
+            if self.start(from_source(source, Options(engine=self.recipe.engine, shaders=self.recipe.shaders))):
+                self.framed = False
+                self.pacer.play(self.recipe.random)
+
+    @property
+    def next_parameters(self) -> Any:
+        return self.simulation.parameters.changed(self.starting)
+
     def reset(self) -> None:
         """Back to the first generation, keeping the rule or parameters as they are now."""
-        edits, live = self._opening_edits, self.simulation.parameters.values(starting=False)
-        grid = self.simulation.setup()
-        if self.start(self.recipe):
+        edits, size, framed = self._opening_edits, self.simulation.engine.size, self.framed
+        recipe, parameters = self.recipe, self.next_parameters
+        if self.start(recipe.with_setup(parameters=parameters) if recipe.random else recipe):
             self.pacer.play(False)
             for edit in edits:
                 self.edit(edit)
-            self.configure(**live)
-            self.framed = self.framed or self.simulation.engine.size == grid.size
+            self.configure(**parameters.values(starting=False))
+            self.framed = framed and self.simulation.engine.size == size
+
+    def _settings(self) -> Recipe:
+        """The recipe for the grid and the parameters as they are now."""
+        recipe, setup = self.recipe, replace(self.simulation.setup(), parameters=self.next_parameters, generation=0)
+        same_grid = (setup.size, setup.topology) == (recipe.setup.size, recipe.setup.topology)
+        return replace(recipe, setup=setup) if same_grid else replace(recipe, setup=setup, random=True, contents=())
 
     def randomize(self, seed: int | None = None) -> None:
         """A new random start on the same grid. With no seed, one is drawn."""
-        parameters = self.simulation.parameters.changed(self.starting)
-        setup = replace(self.simulation.setup(), seed=checked_seed(seed), parameters=parameters, generation=0)
-        self.start(replace(self.recipe, setup=setup, content=None, comments=()))
+        recipe = self._settings().with_setup(seed=checked_seed(seed))
+        self.start(recipe if recipe.random else replace(recipe, random=True, contents=(), comments=(), description=""))
+
+    def save_scenario(self, path: Path) -> None:
+        write_scenario(to_scenario(self._settings()), path)
+        self.world._recipe = replace(self.recipe, scenario=path)
+        self._scenario_stamp = stamp(path)
 
     def toggle_play(self) -> None:
-        self.simulation.drop_step()
+        if self.pacer.playing:
+            self.simulation.drop_step()
+        self.announced = self.simulation.outcome is not None  # playing on is an answer to the banner
         self.pacer.play(not self.pacer.playing)
 
     def step(self) -> None:
         if self.pacer.playing:
             self.simulation.drop_step()  # it may be one of several generations
         self.pacer.step_once()
+
+    def step_phase(self) -> None:
+        if self.pacer.playing:
+            self.toggle_play()
+        with self.notices.catching():
+            self.simulation.advance_phase()
 
     def fit(self) -> None:
         self.camera.fit(self.simulation.bounds, whole_pixels=True)
@@ -116,7 +160,7 @@ class Session:
         self.camera.view = view
         if not self.framed:
             self.framed = True
-            if self.recipe.content:
+            if not self.recipe.random:
                 self.fit_cells()
             else:
                 self.fit()
@@ -133,7 +177,7 @@ class Session:
         simulation.specialise = None if self.pacer.behind and not dragging else False
         with self.notices.catching():
             try:
-                self.pacer.run(simulation, budget, lambda: self.trace.observe(simulation, hurried=True))
+                self.pacer.run(simulation, budget, self._after_step)
             except FermentError:
                 self.pacer.play(False)
                 raise
@@ -141,8 +185,35 @@ class Session:
         if self.shader_check and next(self.shader_check, True):
             self.shader_check = None
 
+    def _after_step(self) -> None:
+        self.trace.observe(self.simulation, hurried=True)
+        if not self.announced and self.simulation.outcome and self.pacer.playing:
+            self.pacer.play(False)
+
     def watch_files(self) -> bool:
         """Take up edited files. Returns whether there is anything new to show."""
+        return self._reload_shaders() | self._reload_scenario()
+
+    def _reload_scenario(self) -> bool:
+        old, path = self.recipe, self.recipe.scenario
+        if path is None or (now := stamp(path)) in (None, self._scenario_stamp):
+            return False
+        self._scenario_stamp = now
+        with self.notices.catching("scenario"):
+            scenario = parse_scenario(read_file(path), path)
+            if scenario.model is not old.model:
+                raise BadInput(f"{path}: it is now a scenario of {scenario.model.title}. Open it to switch.")
+            seed = old.setup.seed if scenario.seed is None else None
+            new = from_scenario(scenario, Options(seed=seed, engine=old.engine, shaders=old.shaders))
+            before, parameters = self.next_parameters, new.setup.parameters
+            if self.configure(**parameters.values(starting=False)):
+                self.world._recipe, self.starting = replace(new, scenario=path), parameters.values(starting=True)
+                changed = [f"{name} = {value}" for name, value in parameters if value != getattr(before, name)]
+                news = f"Reloaded {path.name}: {', '.join(changed) or 'no parameter changed'}."
+                self.notices.post(f"{news} Its grid and start apply on Reset.", topic="scenario")
+        return True
+
+    def _reload_shaders(self) -> bool:
         try:
             if not self.shaders.reload():
                 return False

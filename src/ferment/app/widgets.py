@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app import theme
@@ -43,9 +44,10 @@ def tooltip(words: str) -> None:
 
 def label(words: str, width: float = LABEL_WIDTH, spare: float = 0) -> None:
     """Start a row. The next control fills the rest of it, but for `spare`."""
+    left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
     imgui.text_disabled(words)
-    imgui.same_line(em(width) + imgui.get_style().window_padding.x)
+    imgui.same_line(left + em(width))
     imgui.set_next_item_width(-max(em(spare), 0.001))
 
 
@@ -77,8 +79,9 @@ def choice(name: str, current: T, options: Mapping[T, str], otherwise: str = "")
     return picked
 
 
-def slider(setting: Setting, value: Any) -> Any:
-    """A parameter's control, from its declaration. Returns the new value, or None."""
+def parameter(setting: Setting, value: Any) -> Any:
+    """A parameter's name, slider and reset, from its declaration. Returns the new value, or None."""
+    label(setting.name.replace("_", " ").capitalize(), 7.8, spare=2.1)
     least, most = setting.least or 0, setting.most or 0
     if setting.type is int:
         changed, value = imgui.slider_int(f"##{setting.name}", value, int(least), int(most), "%d", CLAMPED)
@@ -89,6 +92,10 @@ def slider(setting: Setting, value: Any) -> Any:
         changed, value = imgui.slider_float(f"##{setting.name}", value, least, most, f"%.{digits}f", flags)
         value = float(f"{value:.6g}")  # ImGui works in float32
     tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.")
+    imgui.same_line(0, em(0.3))
+    reset = f"{icons.ICON_FA_ROTATE_LEFT}##reset {setting.name}"
+    if button(reset, f"Back to {setting.default}", -0.001, enabled=value != setting.default):
+        return setting.default
     return value if changed else None
 
 
@@ -104,6 +111,18 @@ def docked(name: str, area: Box, flags: int = 0, padding: tuple[float, float] | 
     imgui.pop_style_var(4)
     yield
     imgui.end()
+
+
+@contextmanager
+def tab(title: str) -> Iterator[bool]:
+    """Yields whether it is the one shown. Its contents scroll under the row of tabs."""
+    shown, _ = imgui.begin_tab_item(title)
+    if shown:
+        imgui.begin_child(title)
+    yield shown
+    if shown:
+        imgui.end_child()
+        imgui.end_tab_item()
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ferment.cli import doctor, info, run, shaders, verify, view
+from ferment.cli.list import list_built_ins
 from ferment.cli.terminal import tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
 from ferment.core.version import VERSION
@@ -17,6 +18,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
     "verify": verify.verify,
     "info": info.info,
+    "list": list_built_ins,
     "shaders": shaders.shaders,
     "doctor": doctor.doctor,
 }

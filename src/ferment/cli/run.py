@@ -1,6 +1,5 @@
 import csv
 import json
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,9 +13,10 @@ from ferment.core.errors import BadInput
 from ferment.core.files import atomic_write, require_writable
 from ferment.core.simulation import Simulation
 from ferment.formats.files import check_destination
+from ferment.study.runner import Runner
 from ferment.world import World
 
-Observer = Callable[[], None]
+Observer = Callable[[], object]
 
 
 @opens_a_world
@@ -26,39 +26,33 @@ def run(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the last generation.")] = None,
     stats: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write the statistics over time.")] = None,
     every: Annotated[int, typer.Option(min=1, metavar="K", help="Generations between rows of --stats.")] = 1,
+    past_outcome: Annotated[bool, typer.Option("--past-outcome", help="Run on after the outcome.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Run a world with no window. Ctrl-C stops early and still writes the results."""
+    """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
     _check_outputs(out, stats)
     with World(request.recipe()) as world, interruption() as interrupted:
         simulation = world._simulation
         start = world.generation
-        goal, seconds = start + steps, 0.0
         with ExitStack() as stack:
             show_progress = stack.enter_context(progress_bar("Running", steps))
             observers = [_stats_writer(simulation, stats, stack)] if stats else []
-            while not interrupted.is_set() and world.generation < goal:
+            runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=interrupted.is_set)
+            runner.on_progress = lambda: show_progress(world.generation - start)
+            for _ in runner.stops(every if observers else None):
                 for observe in observers:
                     observe()
-                stop = min(goal, world.generation + every) if observers else goal
-                began = time.perf_counter()
-                while world.generation < stop and not interrupted.is_set():
-                    if simulation.advance(stop - world.generation).ends_phase and not simulation.mid_step:
-                        simulation.engine.wait()  # or the queue of work outruns the bar and Ctrl-C
-                        show_progress(world.generation - start)
-                seconds += time.perf_counter() - began
-            simulation.drop_step()
-            for observe in observers:
-                observe()
         if out:
             world.save(out)
-        result = {**world.stats(), "seconds": seconds}
+        result = {**world.stats(), "seconds": runner.seconds}
         if as_json:
             print(json.dumps(result))
         else:
             show_fields(result)
-        if interrupted.is_set() and world.generation < goal:
-            tell(f"Interrupted at generation {world.generation} of {goal}. The results go that far.")
+        if verdict := simulation.model.verdict(result):
+            tell(verdict)
+        if not runner.finished:
+            tell(f"Interrupted at generation {world.generation} of {start + steps}. The results go that far.")
             raise typer.Exit(1)
 
 
@@ -75,12 +69,4 @@ def _check_outputs(out: Path | None, *others: Path | None) -> None:
 def _stats_writer(simulation: Simulation, path: Path, stack: ExitStack) -> Observer:
     writer = csv.DictWriter(stack.enter_context(atomic_write(path, text=True)), list(simulation.stats()))
     writer.writeheader()
-    last = None
-
-    def observe() -> None:
-        nonlocal last
-        if simulation.generation != last:
-            last = simulation.generation
-            writer.writerow(simulation.stats())
-
-    return observe
+    return lambda: writer.writerow(simulation.stats())

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any, Generic, NamedTuple
 
 from ferment.core.engine import Engine, P, Setup, Stats
+from ferment.core.errors import BadSetting
 from ferment.core.grid import Size, Topology
 
 EngineMaker = Callable[[Setup], Engine[Any]]
@@ -41,7 +42,9 @@ class Model(ABC, Generic[P]):
     letters: str  # the first states, as a scenario's pictures write them
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
     outcomes: tuple[str, ...] = ()  # the ways in which a run can end, as stats()["outcome"] names them
-    layers: tuple[str, ...] = ()  # the colouring shader has a uniform show_NAME for each
+    layers: Mapping[str, str] = MappingProxyType(
+        {}
+    )  # name: how to read it; the colouring shader has a uniform show_NAME for each
 
     @abstractmethod
     def reference(self, setup: Setup) -> Engine[P]: ...
@@ -63,6 +66,14 @@ class Model(ABC, Generic[P]):
     @abstractmethod
     def explain(self, engine: Engine[P], x: int, y: int, unfinished: bool) -> str:
         """One cell's situation, in words: in the last whole generation, or part way through a step."""
+
+    def check_grid(self, size: Size, topology: Topology) -> None:
+        if topology not in self.topologies:
+            raise BadSetting(
+                f"{self.title} has no {topology} topology. Use {' or '.join(self.topologies)}.", "topology"
+            )
+        if min(size) < self.smallest_side:
+            raise BadSetting(f"size {size}: {self.title} needs sides of at least {self.smallest_side}.", "size")
 
     def verdict(self, stats: Stats) -> str:
         """How the run stands, in a sentence, if the model has outcomes."""

@@ -14,17 +14,20 @@ ENGINES = ("gpu", "reference")
 
 class Content(Protocol):
     def pour(self, simulation: Simulation) -> None:
-        """Put the starting cells into an empty world."""
+        """Lay some starting cells on a new world."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     model: Model[Any]
     setup: Setup
-    content: Content | None = None  # None for a random start
+    random: bool = True  # whether the contents lie on a random start, or on an empty grid
+    contents: tuple[Content, ...] = ()
     comments: tuple[str, ...] = ()
     engine: str = "gpu"
     shaders: Path | None = None
+    scenario: Path | None = None  # the file that this came from, if it is one
+    description: str = ""
 
     def with_setup(self, **changes: Any) -> "Recipe":
         return replace(self, setup=replace(self.setup, **changes))
@@ -37,10 +40,10 @@ class Recipe:
         simulation = Simulation(self.model, make_engine, self.setup)
         simulation.comments = self.comments
         try:
-            if self.content is None:
+            if self.random:
                 simulation.engine.randomize()
-            else:
-                self.content.pour(simulation)
+            for content in self.contents:
+                content.pour(simulation)
         except BaseException:
             simulation.close()
             raise

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ferment.core.engine import Engine, Pass, Setup, Stats
-from ferment.core.errors import BadInput, BadSetting
+from ferment.core.errors import BadInput
 from ferment.core.grid import Box, Cells, Mask, Size, Topology, wrapped_pieces
 from ferment.core.machine import require_memory
 from ferment.core.model import EngineMaker, Model
@@ -154,12 +154,7 @@ class Simulation:
         self.engine.close()
 
     def _new_engine(self, setup: Setup) -> Engine[Any]:
-        title, least = self.model.title, self.model.smallest_side
-        if setup.topology not in self.model.topologies:
-            allowed = " or ".join(self.model.topologies)
-            raise BadSetting(f"{title} has no {setup.topology} topology. Use {allowed}.", "topology")
-        if min(setup.size) < least:
-            raise BadSetting(f"size {setup.size}: {title} needs sides of at least {least}.", "size")
+        self.model.check_grid(setup.size, setup.topology)
         return self.make_engine(setup)
 
     def _pieces(self, box: Box) -> Iterator[tuple[Box, Box]]:

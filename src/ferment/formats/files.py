@@ -14,6 +14,7 @@ from ferment.formats import rle
 from ferment.formats.bounds import bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern
 from ferment.formats.text import read_file, tidy
+from ferment.models import model_for_rule
 
 WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {".rle": rle.write}
 
@@ -25,6 +26,9 @@ def read_pattern(path: Path, rule: str | None = None) -> Pattern:
 
 def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
     data, pattern = tidy(data), Pattern(name, rule_override=rule)
+    if rule is not None:  # it stands in if the file names no rule
+        pattern.model = model_for_rule(rule)
+        pattern.values = pattern.model.read_rule(rule)
     if not data or data.isspace():
         raise BadInput(f"{name}: the file is empty.")
     if re.match(rb"(?i)\s*<(!doctype|html|head|body|\?xml)", data):

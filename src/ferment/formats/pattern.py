@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
+import numpy as np
+
 from ferment.core.errors import BadInput, at
 from ferment.core.grid import NOWHERE, Block, Box, Cells, Size
 from ferment.core.model import Model
@@ -38,10 +40,9 @@ class Pattern:
         with at(f"{self.name}, line {line}", "Fix the header or pass --rule."):
             try:
                 rule, self.bounds = split_bounds(text)
-                self.model = model_for_rule(rule)
-                values = self.model.read_rule(rule)
-                self.model.parameters.checked(values)
-                self.values = values
+                model = model_for_rule(rule)
+                model.parameters.checked(model.read_rule(rule))
+                self.model, self.values = model, model.read_rule(rule)
             except BadInput:
                 if self.rule_override is None:
                     raise
@@ -70,6 +71,16 @@ class Pattern:
     def blocks(self) -> Iterator[Block]:
         for runs in self.runs:
             yield from runs.blocks()
+
+    def bands(self) -> Iterator[Cells]:
+        """The cells of `box`, in bands of whole rows."""
+        for band in self.box.bands():
+            cells = np.zeros((band.height, band.width), np.uint8)
+            for runs in (runs for runs in self.runs if not runs.box.overlap(band).empty):
+                for x, y, block in runs.blocks():
+                    if not (part := Box.of(block, x, y).overlap(band)).empty:
+                        cells[part.moved(-band.x, -band.y).slices] |= block[part.moved(-x, -y).slices]
+            yield cells
 
     def check_states(self, states: int) -> None:
         if self.highest_state >= states:

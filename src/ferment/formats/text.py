@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, quoted
 from ferment.core.machine import amount
 
 LARGEST_FILE = 1 << 30  # as stored, and again when unpacked
@@ -32,6 +32,8 @@ def read_file(path: Path, most: int = LARGEST_FILE) -> bytes:
         raise BadInput(f"{path}: the gzip stream is damaged ({error}). Download or copy it again.") from None
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
+    except ValueError:
+        raise BadInput(f"{quoted(path)} is not a file name.") from None
     return b"".join(pieces)
 
 

@@ -21,8 +21,8 @@ DARK_INKS = {
     "strong": "ff4438",
     "weak": "8c1f2b",
     "bright": "ffffff",
-    "dim": "9aa7bd",
-    "neutral": "2f6a73",
+    "dim": "a3aec3",
+    "neutral": "34767f",
     "flash": "ffd84a",
 }
 

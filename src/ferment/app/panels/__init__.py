@@ -8,9 +8,7 @@ from ferment.app.session import Session
 
 
 class Panel(Protocol):
-    title: str
-
     def draw(self, session: Session) -> None: ...
 
 
-MODEL_PANELS: dict[str, Callable[[], Panel]] = {"life": RuleEditor}
+MODEL_PANELS: dict[str, Callable[[], Panel]] = {"life": RuleEditor}  # the others get a slider per parameter

@@ -17,8 +17,6 @@ def interval(counts: frozenset[int]) -> tuple[int, int] | None:
 
 
 class RuleEditor:
-    title = "Rule"
-
     def __init__(self) -> None:
         self._typed: str | None = None  # while the text is being edited
         self._refusal = ""

@@ -1,5 +1,7 @@
 """The numbers, the plots and the legend."""
 
+from dataclasses import replace
+
 from imgui_bundle import imgui, implot
 
 from ferment.app import widgets
@@ -15,12 +17,24 @@ def draw(session: Session) -> None:
     _figure("Generation", f"{simulation.generation:,}")
     _figure("Population", f"{stats['population']:,}")
     _figure("Density", f"{100 * stats['density']:.4g}%")
+    if verdict := simulation.model.verdict(stats):
+        widgets.text(verdict, "accent" if stats["outcome"] else "faint")
     plots = simulation.model.plots
     for plot in plots:
-        _plot(session, plot, widgets.em(11 if len(plots) == 1 else 7.5))
+        _plot(session, plot, widgets.em(11 if len(plots) == 1 else 7))
     imgui.separator_text("Legend")
-    for swatch in simulation.model.legend(simulation.parameters):
+    left = imgui.get_cursor_pos_x()
+    for number, swatch in enumerate(simulation.model.legend(simulation.parameters)):
+        if number % 2:
+            imgui.same_line(left + widgets.em(8))
         _swatch(session.look.inks[swatch.ink], swatch.label)
+    for layer in simulation.model.layers:
+        if imgui.checkbox(layer, layer in session.look.layers)[0]:
+            session.look = replace(session.look, layers=session.look.layers ^ {layer})
+        widgets.tooltip(simulation.model.layers[layer])
+        imgui.same_line()
+    if simulation.model.layers:
+        imgui.new_line()
 
 
 def _figure(name: str, value: str) -> None:
@@ -36,8 +50,8 @@ def _swatch(ink: Colour, words: str) -> None:
     fill = imgui.get_color_u32(imgui.ImVec4(*ink, 1))
     imgui.get_window_draw_list().add_rect_filled(corner, corner + imgui.ImVec2(side, side), fill, side / 5)
     imgui.dummy(imgui.ImVec2(side, side))
-    imgui.same_line()
-    widgets.text(words)
+    imgui.same_line(0, side / 3)
+    imgui.text_unformatted(words)
 
 
 def _short(value: float) -> str:
@@ -62,8 +76,13 @@ def _plot(session: Session, plot: Plot, height: float) -> None:
     ):
         implot.setup_axis_ticks(axis, ticks, [_short(tick) for tick in ticks])
     for name, ink in plot.lines.items():
-        colour = imgui.ImVec4(*session.look.inks[ink], 1)
+        colour = imgui.ImVec4(*session.look.inks[ink], 0.45 if ink == "dim" else 1)
         implot.plot_line(
             name, generations, trace.line(name), implot.Spec(line_color=colour, line_weight=1.5 * session.scale)
         )
     implot.end_plot()
+    if len(plot.lines) > 1:
+        for name, ink in plot.lines.items():
+            imgui.text_colored(imgui.ImVec4(*session.look.inks[ink], 1), f"{name} {_short(trace.latest[name])}")
+            imgui.same_line()
+        imgui.new_line()

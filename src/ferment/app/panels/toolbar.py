@@ -18,6 +18,10 @@ def draw(session: Session) -> None:
     if widgets.button(f"{icons.ICON_FA_FORWARD_STEP}  Step", "One generation (N)"):
         session.step()
     imgui.same_line()
+    if session.simulation.model.phases:
+        if widgets.button("Phase", "One phase of a step, with its changes highlighted (P)"):
+            session.step_phase()
+        imgui.same_line()
     if widgets.button(f"{icons.ICON_FA_BACKWARD_FAST}  Reset", "Back to the first generation (Ctrl+R)"):
         session.reset()
     imgui.same_line(0, em(1.4))

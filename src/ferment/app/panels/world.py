@@ -12,8 +12,6 @@ from ferment.core.grid import parse_size, whole
 
 
 class WorldPanel:
-    title = "World"
-
     def __init__(self) -> None:
         self.question: Resize | None = None  # a resize that would crop, waiting for a yes
         self._fields: dict[str, tuple[str, str]] = {}  # the world's value, and what is typed over it
@@ -35,12 +33,13 @@ class WorldPanel:
         return imgui.is_item_deactivated() and enter, typed.strip()
 
     def _start(self, session: Session) -> None:
-        imgui.separator_text("Random start")
+        imgui.separator_text("Random start (applies on restart)")
         settings = session.simulation.model.parameters.settings()
         for name, value in session.starting.items():
-            widgets.label(name.replace("_", " ").capitalize())
-            if (moved := widgets.slider(settings[name], value)) is not None:
+            if (moved := widgets.parameter(settings[name], value)) is not None:
                 session.starting[name] = moved
+        if session.starting != session.simulation.parameters.values(starting=True):
+            widgets.text("Applies on restart: Randomize, Use seed or Reset.", "warning")
         widgets.label("Seed")
         entered, seed = self._field("seed", session.simulation.engine.seed)
         width = widgets.share(3)

@@ -21,6 +21,11 @@ Each WHITE that falls spawns new cells, some WHITE and some NEUTRAL. NEUTRAL joi
 Conflict raises stress, which makes WHITE bolder and RED quicker. Either side can win.
 
 The numbers are illustrative, not fitted to real events."""
+LAYERS = {
+    "fear": "Tints empty places blue by the fear that a WHITE would feel there.",
+    "energy": "Colours RED by its energy, from dark red (none) to yellow (full).",
+    "timer": "Colours RED by its legitimacy timer, from violet (about to decay) to green (full).",
+}
 
 
 class Revolution(Model[RevolutionParameters]):
@@ -33,7 +38,7 @@ class Revolution(Model[RevolutionParameters]):
     letters = ".RWN"
     phases = PHASES
     outcomes = ("revolution", "regime")
-    layers = ("fear", "energy", "timer")
+    layers = LAYERS
     plots = (
         Plot("Populations", {"red": "strong", "white": "bright", "neutral": "neutral"}),
         Plot("Tension and stress", {"tension": "dim", "stress": "flash"}),

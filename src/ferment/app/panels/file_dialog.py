@@ -1,0 +1,104 @@
+"""Open and Save dialogs. They are ImGui's own, as native ones need programs that Linux may lack."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ferment.app import widgets
+from ferment.app.session import Session
+from ferment.core.errors import FermentError, printable
+from ferment.core.files import as_path
+
+MOST_LISTED = 2000
+
+
+class FileDialog:
+    def __init__(self) -> None:
+        self._action: Callable[[Path], object] | None = None
+        self._folder = Path.cwd()
+        self._entries: list[tuple[bool, str]] = []  # is it a file, and its name
+        self._title = self._name = self._hint = self._problem = ""
+        self._saving = self._focus = False
+        self._replacing: Path | None = None  # the file that a second Save will overwrite
+
+    def ask_to_open(self, title: str, hint: str, action: Callable[[Path], object]) -> None:
+        self.ask_to_save(title, "", hint, action)
+        self._saving = False
+
+    def ask_to_save(self, title: str, name: str, hint: str, action: Callable[[Path], object]) -> None:
+        self._title, self._name, self._hint, self._action = title, name, hint, action
+        self._saving = self._focus = True
+        self._enter(self._folder)
+
+    def draw(self, session: Session) -> None:
+        if self._action is None:
+            return
+        with widgets.modal(self._title, 36) as visible:
+            if not visible:
+                return
+            widgets.text(printable(str(self._folder)), "faint")
+            chosen = self._list()
+            widgets.label("Name", 3)
+            if self._focus:
+                imgui.set_keyboard_focus_here()
+                self._focus = False
+            flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
+            entered, self._name = imgui.input_text("##file name", self._name, flags)
+            widgets.text(self._problem or self._hint, "error" if self._problem else "faint")
+            verb = "Replace" if self._replacing else "Save" if self._saving else "Open"
+            pressed = widgets.button(f"{verb}###accept", width=widgets.share(2), lit=True)
+            imgui.same_line()
+            if widgets.button("Cancel", width=-0.001) or imgui.is_key_pressed(imgui.Key.escape):
+                self._action = None
+            elif chosen or entered or pressed:
+                self._accept(session, self._action)
+            if self._action is None:
+                imgui.close_current_popup()
+
+    def _list(self) -> bool:
+        """Returns whether a file was double-clicked."""
+        chosen = False
+        imgui.begin_child("files", imgui.ImVec2(0, widgets.em(17)), imgui.ChildFlags_.borders)
+        for number, (is_file, name) in enumerate(self._entries):
+            flags = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
+            if imgui.selectable(f"##entry {number}", name == self._name, flags)[0]:
+                if is_file:
+                    self._name, chosen = printable(name), imgui.is_mouse_double_clicked(imgui.MouseButton_.left)
+                elif not imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
+                    self._enter(self._folder / name)
+            imgui.same_line()
+            imgui.text_unformatted(f"{icons.ICON_FA_FILE if is_file else icons.ICON_FA_FOLDER}   {printable(name)}")
+        imgui.end_child()
+        return chosen
+
+    def _enter(self, folder: Path) -> None:
+        self._problem, self._replacing = "", None
+        try:
+            found = [(not path.is_dir(), path.name) for path in folder.iterdir() if not path.name.startswith(".")]
+        except OSError as error:
+            self._problem = printable(f"{folder}: {error.strerror}.")
+            return
+        found.sort(key=lambda entry: (entry[0], entry[1].lower()))
+        self._folder, self._entries = folder.resolve(), [(False, ".."), *found[:MOST_LISTED]]
+        if len(found) > MOST_LISTED:
+            self._problem = f"Only the first {MOST_LISTED} names are listed. Type any other."
+
+    def _accept(self, session: Session, action: Callable[[Path], object]) -> None:
+        self._focus = True
+        try:
+            path = self._folder / as_path(self._name.strip() or ".")
+            if path.is_dir():
+                self._name = ""
+                self._enter(path)
+            elif self._saving and path.exists() and path != self._replacing:
+                self._problem, self._replacing = f"{printable(path.name)} exists. Replace it?", path
+            else:
+                with session.notices.showing_warnings():
+                    action(path)
+                if self._saving:
+                    session.notices.post(f"Saved {path}")
+                self._folder, self._action = path.parent, None
+        except (FermentError, OSError) as error:
+            self._problem, self._replacing = printable(str(error)), None

@@ -1,0 +1,18 @@
+"""A control for every live parameter of a model, made from the declarations."""
+
+from itertools import groupby
+
+from imgui_bundle import imgui
+
+from ferment.app import widgets
+from ferment.app.session import Session
+
+
+def draw(session: Session) -> None:
+    parameters = session.simulation.parameters
+    live = [setting for setting in parameters.settings().values() if not setting.starting]
+    for group, settings in groupby(live, lambda setting: setting.group):
+        if imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
+            for setting in settings:
+                if (value := widgets.parameter(setting, getattr(parameters, setting.name))) is not None:
+                    session.configure(**{setting.name: value})

@@ -1,0 +1,20 @@
+from ferment.formats.library import built_in
+from ferment.formats.scenario import parse_scenario
+from ferment.models.life.notation import NAMED_RULES
+
+
+def list_built_ins() -> None:
+    """Show the built-in scenarios, patterns and rule names."""
+    scenarios = built_in("scenarios").items()
+    sections = {
+        "Scenarios (ferment NAME)": {
+            name: parse_scenario(path.read_bytes(), path).description for name, path in scenarios
+        },
+        "Rules (--rule NAME)": NAMED_RULES,
+    }
+    width = max(len(name) for entries in sections.values() for name in entries)
+    blocks = [
+        "\n".join([title, *(f"  {name:<{width}}  {about}" for name, about in entries.items())])
+        for title, entries in sections.items()
+    ]
+    print("\n\n".join(blocks))

@@ -1,0 +1,138 @@
+"""YAML and JSON settings files, read with a line number for every value.
+
+Scalars stay text until the setting that owns them reads them, so YAML's own guesses (1e-3 as a word,
+010 as octal, "no" as false) never apply.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+from ferment.core.errors import BadInput, BadSetting, at, quoted, suggest
+from ferment.core.grid import whole
+from ferment.formats.text import tidy
+
+T = TypeVar("T")
+SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def is_document(path: Path, data: bytes) -> bool:
+    first = re.search(rb"(?m)^[ \t]*([^#\s].*)", tidy(data[:65536]))
+    looks_so = bool(first and re.match(rb"\{|---|[a-z_]+:(\s|$)", first[1]))
+    return looks_so or (path.suffix.lower() in SUFFIXES and not (first and re.match(rb"(?i)x\s*=", first[1])))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A value, with the file and the key that it came from."""
+
+    file: str
+    name: str
+    node: yaml.Node
+    line: int
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+    def error(self, cause: str) -> BadInput:
+        return BadInput(f"{self.place}: {cause}")
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode)
+
+    @property
+    def text(self) -> str:
+        if not self.is_text:
+            raise self.error(f"{self.name} must be a single value, not a list or a group of keys.")
+        return str(self.node.value)
+
+    def read(self, parse: Callable[[str], T]) -> T:
+        text = self.text
+        with at(self.place):
+            return parse(text)
+
+    def whole(self, least: int | None = None, most: int | None = None) -> int:
+        return self.read(lambda text: whole(as_integer(text), self.name, least, most))
+
+    def one_of(self, choices: Collection[str]) -> str:
+        word = self.text.strip().lower()
+        if word not in choices:
+            raise self.error(f"unknown {self.name} {quoted(self.text)}. {suggest(word, choices)}")
+        return word
+
+    def items(self) -> list["Entry"]:
+        if not self.is_list:
+            raise self.error(f"{self.name} must be a list.")
+        return [Entry(self.file, self.name, node, node.start_mark.line + 1) for node in self.node.value]
+
+    def keys(self, known: Collection[str], elsewhere: Callable[[str], str] = lambda name: "") -> dict[str, "Entry"]:
+        """`elsewhere` may explain a key that is spelt right but stands in the wrong place."""
+        if self.is_text and not self.text:
+            return {}
+        if not isinstance(self.node, yaml.MappingNode):
+            raise self.error(f'{self.name} must be a group of keys, one to a line, as in "name: value".')
+        found: dict[str, Entry] = {}
+        for key, node in self.node.value:
+            line = key.start_mark.line + 1
+            name = Entry(self.file, "a key", key, line).text
+            entry = Entry(self.file, name, node, line)
+            if name in found:
+                raise entry.error(f"{quoted(name)} is given twice, here and on line {found[name].line}.")
+            if name not in known:
+                raise entry.error(elsewhere(name) or f"unknown key {quoted(name)}. {suggest(name, known)}")
+            found[name] = entry
+        return found
+
+
+def as_integer(text: str) -> Any:
+    """The whole number that a text means, such as 3_000 or 1e4, else the text."""
+    match = re.fullmatch(r"([-+]?[0-9][0-9_]{0,40})(?:\.0*)?(?:[eE]\+?([0-9]{1,2}))?", text.strip())
+    return int(match[1].replace("_", "")) * 10 ** int(match[2] or 0) if match else text
+
+
+def parse_document(data: bytes, file: str, newest: int, what: str) -> Entry:
+    """The top of a file, once its format version is known to be readable. No version means 1."""
+    text = tidy(data).decode()
+    if text.lstrip().startswith("{"):
+        text = text.replace("\t", " ")  # JSON allows tabs, and YAML does not
+    try:
+        node = yaml.compose(text, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        advice = " Indent with spaces, not tabs." * ("\\t" in str(error.problem))
+        began = error.context_mark and error.context and f" ({error.context}, from line {error.context_mark.line + 1})"
+        raise BadInput(f"{file}, line {mark.line + 1 if mark else 1}: {error.problem}{began or ''}.{advice}") from None
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        raise BadInput(f"{file}: this is not YAML or JSON text.") from None
+    if node is None:
+        raise BadInput(f"{file}: the file is empty.")
+    # The version comes first, as a newer file may well have keys that this one does not know.
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else []:
+        version = Entry(file, "version", value, key.start_mark.line + 1)
+        if key.value == "version" and version.whole(1) > newest:
+            raise version.error(
+                f"this is {what} of version {version.text}, and this Ferment reads up to {newest}. Upgrade Ferment."
+            )
+    return Entry(file, what, node, 1)
+
+
+@contextmanager
+def blaming(entries: dict[str, Entry]) -> Iterator[None]:
+    """Point a bad setting at the line that gave it."""
+    try:
+        yield
+    except BadSetting as error:
+        if error.name in entries:
+            raise entries[error.name].error(str(error)) from None
+        raise

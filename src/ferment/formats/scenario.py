@@ -1,0 +1,152 @@
+"""Scenarios: a model, a grid, a seed, parameters and starting cells, in YAML or JSON."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import yaml
+
+from ferment.core.dice import LARGEST_SEED
+from ferment.core.errors import BadInput, at, quoted
+from ferment.core.files import atomic_write
+from ferment.core.grid import Size, Topology, parse_size, parse_topology
+from ferment.core.model import Model
+from ferment.formats.document import SUFFIXES, Entry, blaming, parse_document
+from ferment.formats.files import parse_pattern, read_pattern
+from ferment.formats.pattern import Pattern
+from ferment.formats.rle_body import write_body
+from ferment.formats.runs import Runs, find_runs
+from ferment.models import DEFAULT_MODEL, MODELS
+
+VERSION = 1
+KEYS = ("version", "model", "description", "size", "topology", "seed", "start", "parameters", "cells")
+SHAPES = ("picture", "rle", "file")
+
+
+class Piece(NamedTuple):
+    """Some starting cells. `at` is the top left of their box, or None for the middle of the grid."""
+
+    pattern: Pattern
+    at: tuple[int, int] | None
+
+
+@dataclass
+class Scenario:
+    model: Model[Any]
+    description: str = ""
+    size: Size | None = None
+    topology: Topology | None = None
+    seed: int | None = None
+    values: dict[str, Any] = field(default_factory=dict)
+    pieces: list[Piece] = field(default_factory=list)
+    random: bool = True  # whether the pieces lie on a random start, or on an empty grid
+    entries: dict[str, Entry] = field(default_factory=dict)  # where each setting stands in the file
+
+
+def read_size(entry: Entry) -> Size:
+    if not entry.is_list:
+        return entry.read(parse_size)
+    sides = [side.whole(1) for side in entry.items()]
+    with at(entry.place):
+        return parse_size(sides)
+
+
+def parse_scenario(data: bytes, path: Path) -> Scenario:
+    def misplaced(name: str) -> str:
+        if any(name in model.parameters.settings() for model in MODELS.values()):
+            return f'{quoted(name)} is a parameter. Indent it under "parameters:".'
+        return 'this is a sweep file. Run it with "ferment sweep".' * (name in ("source", "vary", "replicates"))
+
+    top = parse_document(data, str(path), VERSION, "a scenario").keys(KEYS, misplaced)
+    model = MODELS[top["model"].one_of(MODELS)] if "model" in top else DEFAULT_MODEL
+    scenario = Scenario(model, top["description"].text.strip() if "description" in top else "", entries=dict(top))
+    if "size" in top:
+        scenario.size = read_size(top["size"])
+    if "topology" in top:
+        scenario.topology = top["topology"].read(parse_topology)
+    if "seed" in top:
+        scenario.seed = top["seed"].whole(0, LARGEST_SEED)
+    if "parameters" in top:
+        entries = top["parameters"].keys(model.parameters.settings(), lambda name: _foreign(name, model))
+        scenario.values = {name: entry.text for name, entry in entries.items()}
+        scenario.entries |= entries
+    with blaming(scenario.entries):
+        parameters = model.parameters.checked(scenario.values)
+    if cells := top.get("cells"):
+        listed = cells.items() if cells.is_list else [cells]
+        scenario.pieces = [_piece(entry, model, parameters, path.parent) for entry in listed]
+    scenario.random = top["start"].one_of(("random", "empty")) == "random" if "start" in top else not cells
+    return scenario
+
+
+def _foreign(name: str, model: Model[Any]) -> str:
+    if name in KEYS:
+        return f'{quoted(name)} is not a parameter. Move it out of "parameters:".'
+    owners = [other.name for other in MODELS.values() if name in other.parameters.settings()]
+    return f'{model.title} has no {quoted(name)}. Did you mean "model: {owners[0]}"?' if owners else ""
+
+
+def _piece(entry: Entry, model: Model[Any], parameters: Any, folder: Path) -> Piece:
+    keys = {"picture": entry} if entry.is_text else entry.keys(("at", *SHAPES))
+    given = [name for name in SHAPES if name in keys]
+    if len(given) != 1:
+        raise entry.error(f"give each piece of cells exactly one of {', '.join(SHAPES)}.")
+    shape, rule = keys[given[0]], model.rule_text(parameters)
+    if given == ["picture"]:
+        pattern = _picture(shape, model.letters)
+    elif given == ["rle"]:
+        pattern = shape.read(lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", rule))
+    else:
+        pattern = shape.read(lambda text: read_pattern(folder / text, rule))
+    pattern.name, pattern.rule_line = shape.file, shape.line
+    pattern.check_states(model.states(parameters))
+    if "at" not in keys:
+        return Piece(pattern, None)
+    place = [number.whole() for number in keys["at"].items()]
+    if len(place) != 2:
+        raise keys["at"].error("at must be [x, y].")
+    # A picture's blank margin counts, as its author sees it.
+    margin = pattern.box if given == ["picture"] else (0, 0)
+    return Piece(pattern, (place[0] + margin[0], place[1] + margin[1]))
+
+
+def _picture(entry: Entry, letters: str) -> Pattern:
+    states = {letter: n for n, capital in enumerate(letters) for letter in (capital, capital.lower(), str(n))}
+    pattern = Pattern(entry.file)
+    for y, row in enumerate(entry.text.split()):
+        if wrong := next((letter for letter in row if letter not in states), None):
+            raise entry.error(f"row {y + 1} of the picture has {quoted(wrong)}. Its letters are {' '.join(letters)}.")
+        x, _, length, state = find_runs(np.array([[states[letter] for letter in row]], np.uint8))
+        if x.size:
+            pattern.runs.append(Runs.of(x, np.full_like(x, y), length, state))
+    return pattern
+
+
+def write_scenario(scenario: Scenario, path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise BadInput(f"{path}: a scenario's name must end in {', '.join(SUFFIXES)}.")
+    cells = [
+        ({"at": list(place)} if place else {})
+        | {"rle": b"".join(write_body(pattern.bands(), pattern.highest_state > 1)).decode()}
+        for pattern, place in scenario.pieces
+        if pattern.runs
+    ]
+    content = {
+        "version": VERSION,
+        "model": scenario.model.name,
+        "description": scenario.description or None,
+        "size": scenario.size and str(scenario.size),
+        "topology": scenario.topology and str(scenario.topology),
+        "seed": scenario.seed,
+        "start": "random" if scenario.random else "empty",
+        "parameters": scenario.values,
+        "cells": cells or None,
+    }
+    content = {key: value for key, value in content.items() if value is not None}
+    with atomic_write(path, text=True) as file:
+        if path.suffix.lower() == ".json":
+            file.write(json.dumps(content, indent=2) + "\n")
+        else:
+            yaml.safe_dump(content, file, sort_keys=False, allow_unicode=True)

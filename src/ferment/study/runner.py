@@ -1,0 +1,44 @@
+"""Runs a simulation for some steps or to its outcome, stopping now and then to be looked at."""
+
+import time
+from collections.abc import Callable, Iterator
+
+from ferment.core.simulation import Simulation
+
+
+class Runner:
+    def __init__(
+        self,
+        simulation: Simulation,
+        steps: int,
+        *,
+        past_outcome: bool = False,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.simulation, self.goal = simulation, simulation.generation + steps
+        self.seconds = 0.0  # of stepping alone
+        self.on_progress: Callable[[], None] = lambda: None
+        self._past_outcome, self._cancelled = past_outcome, cancelled
+
+    @property
+    def finished(self) -> bool:
+        return self.simulation.generation >= self.goal or (not self._past_outcome and bool(self.simulation.outcome))
+
+    def stops(self, every: int | None) -> Iterator[None]:
+        """Yields at the first generation, after every so many more, and at the last."""
+        simulation = self.simulation
+        yield
+        while not self.finished and not self._cancelled():
+            start, began = simulation.generation, time.perf_counter()
+            stop = min(self.goal, start + every) if every else self.goal
+            while simulation.generation < stop and not self._cancelled():
+                simulation.advance(stop - simulation.generation)
+                if not simulation.mid_step:
+                    simulation.engine.wait()  # or the queue of work outruns the progress bar and Ctrl-C
+                    self.on_progress()
+                    if self.finished:
+                        break
+            simulation.drop_step()
+            self.seconds += time.perf_counter() - began
+            if simulation.generation > start:
+                yield

@@ -1,0 +1,46 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from ferment.core.grid import Size
+from ferment.view.palette import Look
+from ferment.view.picture import Canvas
+from tests.models.revolution.stage import Stage
+
+SCENE = "RRR.W.RW.N RRR...R... RRR....... .......... .......... .......... WW........ WW........"
+PLACES = {"strong": (0, 0), "dim": (4, 0), "weak": (6, 0), "neutral": (9, 0), "bright": (0, 7), "empty": (5, 5)}
+
+
+def colours(stage, **look):
+    """Of the middle of each cell of the scene, [y, x]."""
+    with closing(Canvas(stage.world._shaders, Size(69, 63))) as canvas:
+        return np.asarray(canvas.picture(stage.simulation, Look(**look)))[1::3, 1::3][7:, 8:].astype(int)
+
+
+def test_each_kind_has_its_ink(engine):
+    picture = colours(Stage(engine, SCENE))
+    for ink, (x, y) in PLACES.items():
+        assert picture[y, x] / 255 == pytest.approx(Look().inks[ink], abs=0.005)
+
+
+def test_the_kinds_differ_in_brightness():
+    brightness = sorted(np.dot(np.power(Look().inks[ink], 2.2), [0.2126, 0.7152, 0.0722]) + 0.05 for ink in PLACES)
+    assert min(np.divide(brightness[1:], brightness[:-1])) > 1.4
+
+
+@pytest.mark.parametrize(("layer", "ink"), [("fear", "empty"), ("energy", "strong"), ("timer", "weak")])
+def test_layers(engine, layer, ink):
+    stage, (x, y) = Stage(engine, SCENE), PLACES[ink]
+    assert (colours(stage)[y, x] != colours(stage, layers=frozenset({layer}))[y, x]).any()
+
+
+def test_a_phase_highlights_its_changes_and_an_elimination_flashes():
+    pictures = []
+    for engine in ("gpu", "reference"):
+        stage = Stage(engine, SCENE, counter_chance=1).run("counter_attack", "metrics")
+        stage.simulation.advance_phase()
+        assert colours(stage)[0, 7] / 255 == pytest.approx(Look().inks["flash"], abs=0.11)
+        pictures.append(colours(Stage(engine, SCENE, counter_chance=1).run("counter_attack")))
+    assert np.array_equal(*pictures)
+    assert pictures[0][0, 7, 0] > 130 > pictures[0][0, 0, 0]
