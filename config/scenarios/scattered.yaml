@@ -1,5 +1,6 @@
 # As much RED as the default has, but placed singly. With no blocks it has no legitimacy, and it is gone
-# in about 60 steps. Power lies in structure, not in numbers.
+# in about 60 steps. Power lies in structure, not in numbers. (With other seeds, seven sometimes
+# meet by chance and rebuild themselves into a block.)
 version: 1
 model: revolution
 description: Scattered power decays without a fight.

@@ -26,6 +26,8 @@ RowSum three_across(uvec4 row) { return add(row << 1, row, row >> 1); }
 uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
 #ifdef VON_NEUMANN
     RowSum top = RowSum(above, uvec4(0u)), bottom = RowSum(below, uvec4(0u));
+#elif defined(HEXAGONAL)
+    RowSum top = add(above << 1, above, uvec4(0u)), bottom = add(uvec4(0u), below, below >> 1);  // no NE or SW
 #else
     RowSum top = three_across(above), bottom = three_across(below);
 #endif

@@ -1,8 +1,9 @@
 #version 330 core
 // The first level of the search for the box around all that is not background. Each channel is a reach
 // that the reduction maximises: rightward and downward from the top left, and back from the bottom right.
+// Variant: FADING=1
 #include "lib/fold.glsl"
-#include "life/tiles.glsl"
+#include "life/ages.glsl"
 
 uniform usampler2D cells;
 uniform bool background;
@@ -12,7 +13,7 @@ int bit_length(uint bits) { return int(floatBitsToUint(float(bits)) >> 23) - 126
 int lowest_bit(uint bits) { return bit_length(bits & (0u - bits)) - 1; }
 
 uvec4 value_at(ivec2 tile) {
-    uvec4 marked = (fetch_tile(cells, tile) ^ (background ? ALL : 0u)) & grid_mask(tile);
+    uvec4 marked = ((fetch_tile(cells, tile) | dying_in(tile)) ^ (background ? ALL : 0u)) & grid_mask(tile);
     uvec4 upper = upper_rows(marked), lower = lower_rows(marked), both = upper | lower;
     uint columns = both.x | both.y | both.z | both.w;
     uvec4 row_bits = (min(upper, 1u) | (min(lower, 1u) << 4)) << uvec4(0, 1, 2, 3);

@@ -15,8 +15,13 @@
 //       +----+--------+----+
 //
 // Variant: GENERATIONS=2 PLANE=1 VON_NEUMANN=1 BIRTH=8u SURVIVAL=12u
-#include "life/tiles.glsl"
+// Variant: HEXAGONAL=1 FADING=1
+// Variant: ISOTROPIC=1
+// Variant: ISOTROPIC=1 EXCEPTIONS=arranged(280)
+#include "life/ages.glsl"
 #include "life/counting.glsl"
+#include "life/isotropic.glsl"
+#include "life/window.glsl"
 
 #ifndef GENERATIONS
 #define GENERATIONS 1
@@ -28,18 +33,14 @@ out uvec4 drawn;
 
 // The next generation of four rows, given the rows above and below each.
 uvec4 next_cells(uvec4 above, uvec4 alive, uvec4 below) {
-    return apply_rule(above, alive, below);
+    uvec4 next = apply_rule(above, alive, below);
+#ifdef ISOTROPIC
+    next ^= exceptional(above, alive, below);
+#endif
+    return next;
 }
 
 uvec4 rows[6];
-
-void load_window_rows(ivec2 tile, out uvec4 upper, out uvec4 lower) {
-    uvec4 west = fetch_tile(cells, tile - ivec2(1, 0));
-    uvec4 middle = fetch_tile(cells, tile);
-    uvec4 east = fetch_tile(cells, tile + ivec2(1, 0));
-    upper = (upper_rows(west) >> 8) | (upper_rows(middle) << 8) | (upper_rows(east) << 24);
-    lower = (lower_rows(west) >> 8) | (lower_rows(middle) << 8) | (lower_rows(east) << 24);
-}
 
 uvec4 next_rows(uvec4 before, uvec4 these, uvec4 after, int first_row, int generation) {
     uvec4 next = next_cells(uvec4(before.w, these.xyz), these, uvec4(these.yzw, after.x));
@@ -62,9 +63,9 @@ void step_window(int generation) {
 }
 
 void main() {
-    load_window_rows(this_tile() - ivec2(0, 1), rows[0], rows[1]);
-    load_window_rows(this_tile(), rows[2], rows[3]);
-    load_window_rows(this_tile() + ivec2(0, 1), rows[4], rows[5]);
+    load_wide_rows(cells, this_tile() - ivec2(0, 1), rows[0], rows[1]);
+    load_wide_rows(cells, this_tile(), rows[2], rows[3]);
+    load_wide_rows(cells, this_tile() + ivec2(0, 1), rows[4], rows[5]);
     for (int generation = 0; generation < GENERATIONS; generation++) step_window(generation);
-    drawn = from_rows(rows[2] >> 8, rows[3] >> 8);
+    drawn = from_rows(rows[2] >> 8, rows[3] >> 8) & ~dying_in(this_tile());
 }

@@ -14,7 +14,8 @@ uniform ivec2 origin, fraction;
 uniform int pixel_step;  // blocks per pixel
 uniform int level;
 uniform ivec2 grid_size;
-uniform bool wraps;
+uniform bool wraps, endless;
+uniform bool outside_lit;  // under B0, the endless space beyond the grid may be alive
 out vec4 colour;
 
 const float ONE = 65536.0;
@@ -27,7 +28,7 @@ void main() {
 
     vec2 periods = floor((vec2(cell) + 0.5) / vec2(grid_size));
     bool inside = wraps || periods == vec2(0.0);
-    cell -= ivec2(periods) * grid_size;
+    if (wraps) cell -= ivec2(periods) * grid_size;
 
     // Close up a pixel shows one cell. Far out it blends the nearest blocks.
     ivec2 texel = (cell >> level) - first_block;
@@ -36,6 +37,7 @@ void main() {
     vec2 place = vec2(texel) + (level == 0 ? vec2(0.5) : vec2(within) / ONE);
     place = clamp(place, vec2(0.5), vec2(block_count) - 0.5);
     vec4 ink = textureLod(samples, place / vec2(textureSize(samples, 0)), 0.0);
+    if (!inside) ink = vec4(ink_live, 1.0) * float(outside_lit);
     vec3 shade = ink.rgb + ink_empty * (1.0 - ink.a);
 
     bvec2 on_line = lessThan(within, ivec2(pixel_step));
@@ -51,5 +53,5 @@ void main() {
             shade = mix(shade, ink_dim, 0.35);
         if (any(greaterThan(from_centre, 0.5 * vec2(grid_size)))) shade = mix(shade, ink_outside, 0.85);
     }
-    colour = vec4(inside ? shade : ink_outside, 1.0);
+    colour = vec4(inside || endless ? shade : ink_outside, 1.0);
 }

@@ -1,6 +1,6 @@
 """Turns a SOURCE and the options that override it into a Recipe."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,10 @@ import numpy as np
 
 from ferment.core.dice import checked_seed
 from ferment.core.engine import Setup
-from ferment.core.errors import BadInput, BadSetting, quoted, suggest
+from ferment.core.errors import BadInput, BadSetting, at, quoted, suggest
 from ferment.core.files import as_path
-from ferment.core.grid import Box, Cells, Size, Topology, parse_cells, parse_size, parse_topology
+from ferment.core.grid import Box, Cells, Size, Topology, parse_cells, parse_size, parse_topology, whole
+from ferment.core.growth import require_within
 from ferment.core.model import Model
 from ferment.core.recipe import ENGINES, Recipe
 from ferment.core.simulation import Simulation
@@ -24,7 +25,7 @@ from ferment.formats.scenario import Piece, Scenario, parse_scenario
 from ferment.formats.text import read_file
 from ferment.models import DEFAULT_MODEL
 
-ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a grid of no given size
+ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Options:
     size: Size | None = None
     topology: Topology | None = None
     seed: int | None = None
+    max_size: int | None = None
     engine: str = "gpu"
     shaders: Path | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
@@ -41,7 +43,13 @@ class Options:
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":
         values = {name: value for name, value in given.items() if value is not None}
-        readers = {"size": parse_size, "topology": parse_topology, "seed": checked_seed, "shaders": as_path}
+        readers: dict[str, Callable[[Any], Any]] = {
+            "size": parse_size,
+            "topology": parse_topology,
+            "seed": checked_seed,
+            "shaders": as_path,
+            "max_size": lambda value: whole(value, "max_size", 1),
+        }
         own: dict[str, Any] = {name: read(values.pop(name)) for name, read in readers.items() if name in values}
         engine = values.pop("engine", "gpu")
         if engine not in ENGINES:
@@ -58,6 +66,10 @@ class Options:
         """A random start, from a source's choices with these options laid over them."""
         parameters = model.parameters.checked({**values, **self.values})
         setup = Setup(self.size or size, self.topology or topology, checked_seed(self.seed), parameters)
+        if self.max_size:
+            if setup.topology != Topology.OPEN:
+                raise BadSetting(f"max_size limits open grids, and this one is a {setup.topology}. Leave it out.")
+            setup = replace(setup, max_size=self.max_size)
         return Recipe(model, setup, engine=self.engine, shaders=self.shaders)
 
     def refuse_starting(self, model: Model[Any], source: str) -> None:
@@ -84,6 +96,8 @@ class PlacedPattern:
 
     def pour(self, simulation: Simulation) -> None:
         background = np.uint8(simulation.engine.background)
+        if simulation.is_open:
+            simulation.reserve(self.pattern.box.moved(self.x, self.y))
         for x, y, cells in self.pattern.blocks():
             simulation.write(self.x + x, self.y + y, cells ^ background, cells > 0)
 
@@ -108,15 +122,30 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
     if bounds and not bounds.topology and not options.topology:
         cause = f"Ferment cannot run {bounds.surface} ({bounds.text}). Pass --topology to use another grid."
         raise pattern.error(pattern.rule_line, cause)
-    roomy = box.grown(ROOM).size
-    size = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height) if bounds else roomy
-    recipe = options.recipe(pattern.model, size, (bounds and bounds.topology) or Topology.PLANE, pattern.values)
-    pattern.check_states(pattern.model.states(recipe.setup.parameters))
-    if not bounds and not options.size:
-        pattern = replace(pattern, position=None, header=None)  # the room is measured from the cells
-    content = PlacedPattern(pattern, *pattern.place_on(recipe.setup.size))
+    if pattern.table and "rule" not in options.values:
+        cause = f"Ferment cannot run the rule table {quoted(pattern.table)}. Pass --rule to use the cells."
+        raise pattern.error(pattern.rule_line, cause)
+    model, roomy = pattern.model, box.grown(min(ROOM, pattern.model.default_size.width // 4)).size
+    if bounds:
+        size, topology = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height), bounds.topology
+    else:
+        size, topology = roomy, Topology.OPEN if Topology.OPEN in model.topologies and not options.size else None
+    recipe = options.recipe(model, size, topology or Topology.TORUS, pattern.values)
+    pattern.check_states(model.states(recipe.setup.parameters))
+    if recipe.setup.topology == Topology.OPEN:
+        if options.size:
+            raise BadSetting("an open grid takes its size from the pattern. Leave size out, or set max_size.")
+        place = pattern.position or (0, 0)
+        with at(f"{pattern.name}, line {pattern.rule_line or 1}"):
+            require_within(box.moved(*place), recipe.setup.max_size)
+            model.reach(recipe.setup.parameters)
+        recipe = recipe.with_setup(size=Size(1, 1))
+    elif bounds or options.size:
+        place = pattern.place_on(recipe.setup.size)
+    else:
+        place = replace(pattern, position=None, header=None).place_on(roomy)  # the room is measured from the cells
     recipe = recipe.with_setup(generation=pattern.generation)
-    return replace(recipe, random=False, contents=(content,), comments=tuple(pattern.comments))
+    return replace(recipe, random=False, contents=(PlacedPattern(pattern, *place),), comments=tuple(pattern.comments))
 
 
 def from_scenario(scenario: Scenario, options: Options) -> Recipe:
@@ -135,7 +164,8 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
         box = pattern.box
         x, y = place or (size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
         wrapping = recipe.setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height
-        if not Box(0, 0, *size).holds(Box(0, 0, *box.size) if wrapping else Box(x, y, *box.size)):
+        fits = Box(0, 0, *size).holds(Box(0, 0, *box.size) if wrapping else Box(x, y, *box.size))
+        if not fits and recipe.setup.topology != Topology.OPEN:
             raise pattern.error(
                 pattern.rule_line, f"these {box.size} cells at ({x}, {y}) do not fit on the {size} grid."
             )

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import ferment
@@ -13,20 +13,24 @@ from tests.support import GLIDER, cropped, from_text
 @given(
     st.tuples(st.integers(1, 300), st.integers(1, 60)),
     st.sampled_from([0, 0.002, 0.4, 0.99, 1]),
-    st.sampled_from(["B3/S23", "B03/S23", "B0123478/S01234678", "B13/S012V"]),
-    st.sampled_from(["torus", "plane"]),
+    st.sampled_from(["B3/S23", "B03/S23", "B0123478/S01234678", "B13/S012V", "/2/256", "Bugs"]),
+    st.sampled_from(["torus", "plane", "open"]),
     st.integers(0, 3),
-    st.sampled_from(["world.rle", "world.RLE.gz"]),
+    st.sampled_from(["world.rle", "world.RLE.gz", "world.cells"]),
 )
 def test_round_trip(tmp_path, monkeypatch, size, density, rule, topology, steps, name):
     monkeypatch.setattr(rle_body, "CHUNK", 50)
     with ferment.life(rule, size=size, density=density, topology=topology, seed=1, engine="reference") as world:
         world.step(steps)
+        if rule == "/2/256":
+            assume(name != "world.cells")
+            world.paint(0, 0, [np.arange(size[0]) * 7 % 256])
         world.save(tmp_path / name)
         with ferment.load(tmp_path / name, seed=1) as loaded:
             assert np.array_equal(loaded.cells(), world.cells())
             for each in (world, loaded):
                 each.step(3)
+            assert loaded.bounds == world.bounds
             assert loaded.stats() == world.stats()
     if name == "world.rle":
         assert max(map(len, (tmp_path / name).read_text().splitlines())) <= 70

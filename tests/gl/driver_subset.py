@@ -8,6 +8,10 @@ WORLDS = [
     ("life", 9, {"size": (33, 19)}),
     ("life", 9, {"size": (1, 31), "rule": "B13/S012V"}),
     ("life", 9, {"size": (31, 9), "rule": "B0136/S25", "topology": "plane"}),
+    ("life", 9, {"size": (19, 9), "rule": "2-a4/2i3/5"}),
+    ("life", 9, {"size": (9, 9), "rule": "B2/S34H", "topology": "open"}),
+    ("life", 2, {"size": (33, 19), "rule": "Bugs"}),
+    ("life", 1, {"size": (17, 9), "rule": "R17,C0,M1,S300..360,B350..500,NC"}),
     ("revolution", 2, {"size": (20, 22), "white_density": 0.3, "cluster_density": 0.02, "reaction": 0}),
     ("revolution", 2, {"size": (21, 23), "white_density": 0.3, "cluster_density": 0.02, "topology": "plane"}),
 ]

@@ -9,7 +9,7 @@ from ferment.gl.sources import ShaderError, Sources
 from tests.support import GLIDER, cli, edit_file, require
 
 SOURCES = Sources()
-RULE_LINE = "return apply_rule(above, alive, below);"
+RULE_LINE = "return next;"
 
 
 @pytest.mark.parametrize("name", [name for name in SOURCES.texts if not name.endswith(".glsl")])

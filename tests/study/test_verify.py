@@ -4,7 +4,7 @@ import pytest
 import ferment
 from tests.support import cli, edit_file
 
-DRAW = "drawn = from_rows(rows[2] >> 8, rows[3] >> 8);"
+DRAW = "& ~dying_in(this_tile());"
 
 
 def test_verify_leaves_the_world_alone(engine):

@@ -36,7 +36,7 @@ class Application:
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
         self._renderer = Renderer(self.session.shaders)
-        self.overlay = Overlay(self.session, self.window)
+        self.overlay = Overlay(self.session, self.window, self._imgui)
         self.frames = 0
         self._last_frame = self._last_watch = time.perf_counter()
         self._awake_until = self._last_frame + LINGER
@@ -73,7 +73,7 @@ class Application:
         imgui.new_frame()
         grid = self.overlay.draw()
         imgui.render()
-        if imgui.get_current_context().input_events_queue.size() or session.shader_check:
+        if imgui.get_current_context().input_events_queue.size() or session.jobs:
             self._awake_until = time.perf_counter() + LINGER
 
         screen = window.screen()
@@ -91,7 +91,7 @@ class Application:
 
     def _until_next_frame(self) -> float:
         now, pacer = time.perf_counter(), self.session.pacer
-        if pacer.behind:
+        if pacer.behind or self.session.jobs:
             return 0.0
         awake = now < max(self._awake_until, self.window.last_input + LINGER) or self.frames < 3
         return max(self._last_frame + FRAME - now, 0.0 if awake else pacer.next_due)

@@ -15,7 +15,7 @@ MOST_SHOWN = 4
 @dataclass(frozen=True)
 class Notice:
     text: str
-    kind: str  # "news" fades by itself; "warning" and "error" stay until they are dismissed
+    kind: str  # "news" fades by itself; "answer", "warning" and "error" stay until they are dismissed
     since: float
 
 

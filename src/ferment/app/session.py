@@ -1,5 +1,6 @@
 """What the window shows and what its controls do, apart from any widget."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,18 +13,19 @@ from ferment.core.dice import checked_seed
 from ferment.core.edits import Configure, Resize
 from ferment.core.errors import BadInput, FermentError
 from ferment.core.files import stamp
-from ferment.core.grid import Box, Size
+from ferment.core.grid import Box, Size, Topology
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Edit, Simulation
+from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import parse_scenario, write_scenario
 from ferment.formats.text import read_file
 from ferment.gl.shaders import Shaders
-from ferment.sources import Options, from_scenario, from_source, to_scenario
-from ferment.study.verify import check_sample
+from ferment.sources import Options, from_pattern, from_scenario, from_source, to_scenario
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.world import World
 
+OPEN_SOUP = Size(256, 256)
 SOUP_ZOOM = 4  # a soup opens at least this close, so that cells can be seen
 PATTERN_ZOOM = 16  # and a pattern at most this close
 
@@ -43,7 +45,7 @@ class Session:
         self.scale = 1.0  # the display's
         self.framed = False  # whether the camera has been aimed at this world
         self.starting = recipe.setup.parameters.values(starting=True)  # for the next random start
-        self.shader_check: Iterator[None] | None = None
+        self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
         self._opening_edits: list[Edit] = []  # made before the first step, so part of what Reset returns to
         self._scenario_stamp = recipe.scenario and stamp(recipe.scenario)
         self.pacer.play(recipe.random)
@@ -95,9 +97,20 @@ class Session:
     def open(self, source: str | Path) -> None:
         """Open a file or a built-in name, on the engine and shaders that are running."""
         with self.notices.catching():
-            if self.start(from_source(source, Options(engine=self.recipe.engine, shaders=self.recipe.shaders))):
-                self.framed = False
-                self.pacer.play(self.recipe.random)
+            self._begin(from_source(source, self._options))
+
+    def open_pattern(self, pattern: Pattern) -> None:
+        with self.notices.catching():
+            self._begin(from_pattern(pattern, self._options))
+
+    @property
+    def _options(self) -> Options:
+        return Options(engine=self.recipe.engine, shaders=self.recipe.shaders)
+
+    def _begin(self, recipe: Recipe) -> None:
+        if self.start(recipe):
+            self.framed = False
+            self.pacer.play(recipe.random)
 
     @property
     def next_parameters(self) -> Any:
@@ -112,12 +125,16 @@ class Session:
             for edit in edits:
                 self.edit(edit)
             self.configure(**parameters.values(starting=False))
-            self.framed = framed and self.simulation.engine.size == size
+            self.framed = framed and (self.simulation.is_open or self.simulation.engine.size == size)
 
     def _settings(self) -> Recipe:
         """The recipe for the grid and the parameters as they are now."""
-        recipe, setup = self.recipe, replace(self.simulation.setup(), parameters=self.next_parameters, generation=0)
-        same_grid = (setup.size, setup.topology) == (recipe.setup.size, recipe.setup.topology)
+        recipe, setup = self.recipe, replace(self.simulation.setup, parameters=self.next_parameters, generation=0)
+        if self.simulation.is_open:  # its grid is only where the cells have got to
+            setup = replace(setup, size=recipe.setup.size if recipe.random else OPEN_SOUP, origin=(0, 0))
+        same_grid = setup.topology == recipe.setup.topology and (
+            self.simulation.is_open or setup.size == recipe.setup.size
+        )
         return replace(recipe, setup=setup) if same_grid else replace(recipe, setup=setup, random=True, contents=())
 
     def randomize(self, seed: int | None = None) -> None:
@@ -148,11 +165,14 @@ class Session:
             self.simulation.advance_phase()
 
     def fit(self) -> None:
-        self.camera.fit(self.simulation.bounds, whole_pixels=True)
+        if self.simulation.is_open:
+            self.fit_cells()
+        else:
+            self.camera.fit(self.simulation.bounds, whole_pixels=True)
 
     def fit_cells(self) -> None:
-        box = self.simulation.engine.extent()
-        box = self.simulation.bounds if box.empty else box.grown(2 + max(box.size) // 8)
+        box = self.simulation.extent
+        box = self.simulation.grid if box.empty else box.grown(2 + max(box.size) // 8)
         self.camera.fit(box, PATTERN_ZOOM * self.scale, whole_pixels=True)
 
     def aim(self, view: Size) -> None:
@@ -165,10 +185,11 @@ class Session:
             else:
                 self.fit()
                 self.camera.zoom = max(self.camera.zoom, round(SOUP_ZOOM * self.scale))
-        self.camera.stay_near(self.simulation.engine.box, wraps=self.simulation.engine.wraps)
+        if not self.simulation.is_open:
+            self.camera.stay_near(self.simulation.engine.box, wraps=self.simulation.engine.wraps)
 
     def on_grid(self, x: int, y: int) -> bool:
-        return self.simulation.engine.wraps or self.simulation.bounds.holds(Box(x, y, 1, 1))
+        return self.simulation.topology != Topology.PLANE or self.simulation.grid.holds(Box(x, y, 1, 1))
 
     def advance(self, budget: float, *, dragging: bool) -> None:
         """This frame's share of the work."""
@@ -182,8 +203,13 @@ class Session:
                 self.pacer.play(False)
                 raise
             self.trace.observe(simulation, hurried=self.pacer.behind or dragging)
-        if self.shader_check and next(self.shader_check, True):
-            self.shader_check = None
+        for topic in list(self.jobs):
+            job, deadline = self.jobs.pop(topic), time.perf_counter() + budget
+            with self.notices.catching(topic):
+                for _ in job:
+                    if time.perf_counter() > deadline:
+                        self.jobs[topic] = job
+                        break
 
     def _after_step(self) -> None:
         self.trace.observe(self.simulation, hurried=True)
@@ -222,20 +248,6 @@ class Session:
         except FermentError as error:
             self.notices.post(f"{error}\nThe last good shaders are still running.", "error", "shaders")
         return True
-
-    def check_shaders(self) -> None:
-        def check() -> Iterator[None]:
-            try:
-                for difference in check_sample(self.simulation.model, self.simulation.setup(), self.shaders):
-                    if difference:
-                        self.notices.post(f"The shaders are wrong on a test grid: {difference}.", "error", "check")
-                        return
-                    yield
-                self.notices.post("The running shaders agree with the reference.", topic="check")
-            except FermentError as error:
-                self.notices.post(str(error), "error", "check")
-
-        self.shader_check = check()
 
     def close(self) -> None:
         self.world.close()

@@ -31,7 +31,7 @@ def _on_grid(simulation: Simulation, box: Box, mask: Mask, state: int) -> Iterat
     if simulation.engine.wraps:
         pieces = list(wrapped_pieces(box, simulation.engine.size))
     else:
-        inside = box.overlap(simulation.bounds)
+        inside = box if simulation.is_open else box.overlap(simulation.grid)
         pieces = [] if inside.empty else [(inside, inside.moved(-box.x, -box.y))]
     for place, part in pieces:
         marked = mask[part.slices]

@@ -1,4 +1,4 @@
-from ferment.formats.library import built_in
+from ferment.formats.library import built_in, describe
 from ferment.formats.scenario import parse_scenario
 from ferment.models.life.notation import NAMED_RULES
 
@@ -10,6 +10,7 @@ def list_built_ins() -> None:
         "Scenarios (ferment NAME)": {
             name: parse_scenario(path.read_bytes(), path).description for name, path in scenarios
         },
+        "Patterns (ferment NAME)": {name: describe(path) for name, path in built_in("patterns").items()},
         "Rules (--rule NAME)": NAMED_RULES,
     }
     width = max(len(name) for entries in sections.values() for name in entries)

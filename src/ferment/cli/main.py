@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ferment.cli import doctor, info, run, shaders, verify, view
+from ferment.cli import doctor, identify, info, run, shaders, verify, view
 from ferment.cli.list import list_built_ins
 from ferment.cli.terminal import tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
@@ -18,6 +18,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
     "verify": verify.verify,
     "info": info.info,
+    "identify": identify.identify,
     "list": list_built_ins,
     "shaders": shaders.shaders,
     "doctor": doctor.doctor,

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ferment.core.engine import DEFAULT_MAX_SIZE
 from ferment.core.errors import BadInput, quoted
 from ferment.core.recipe import Recipe
 from ferment.sources import Options, from_source
@@ -37,10 +38,13 @@ def _request(
     size: Annotated[str | None, _option("WxH|N", "The grid's size in cells.")] = None,
     density: Annotated[str | None, _option("P", "The live share of a random soup, such as 0.37 or 37%.")] = None,
     seed: Annotated[int | None, _option("N", "The same seed gives the same world. With none, one is drawn.")] = None,
-    topology: Annotated[str | None, _option("T", "torus or plane.")] = None,
+    topology: Annotated[str | None, _option("T", "torus, plane or open.")] = None,
     engine: Annotated[str | None, _option("E", "gpu (the default) or reference.")] = None,
     assignments: Annotated[list[str] | None, _option("NAME=VALUE", "Set any parameter.", "--set")] = None,
     shaders: Annotated[str | None, _option("DIR", "Use the shader copies in this folder.")] = None,
+    max_size: Annotated[
+        int | None, _option("N", f"The longest side of an open grid; {DEFAULT_MAX_SIZE} if not given.")
+    ] = None,
 ) -> Request:
     given = {name: value for name, value in locals().items() if name not in ("source", "assignments")}
     for assignment in assignments or []:

@@ -51,6 +51,8 @@ def run(
             show_fields(result)
         if verdict := simulation.model.verdict(result):
             tell(verdict)
+        if runner.obstacle:
+            raise runner.obstacle
         if not runner.finished:
             tell(f"Interrupted at generation {world.generation} of {start + steps}. The results go that far.")
             raise typer.Exit(1)

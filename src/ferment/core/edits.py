@@ -1,7 +1,7 @@
 """Every way to change a world between generations. Edits are values, so they can be replayed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ferment.core.grid import Box, Cells, Mask, Size, Topology
@@ -24,7 +24,7 @@ class Configure:
     changes: Mapping[str, Any]
 
     def apply(self, simulation: Simulation) -> None:
-        simulation.engine.configure(simulation.parameters.changed(self.changes))
+        simulation.configure(simulation.parameters.changed(self.changes))
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,29 @@ class Resize:
     topology: Topology
 
     def shift(self, simulation: Simulation) -> tuple[int, int]:
+        """How far the cells' coordinates move."""
         old = simulation.bounds
-        return self.size.width // 2 - old.width // 2, self.size.height // 2 - old.height // 2
+        if self.topology == Topology.OPEN:
+            return 0, 0
+        return self.size.width // 2 - old.width // 2 - old.x, self.size.height // 2 - old.height // 2 - old.y
 
     def crops(self, simulation: Simulation) -> bool:
-        return not Box(0, 0, *self.size).holds(simulation.engine.extent().moved(*self.shift(simulation)))
+        kept = Box(0, 0, *self.size).holds(simulation.extent.moved(*self.shift(simulation)))
+        return not kept and self.topology != Topology.OPEN
 
     def apply(self, simulation: Simulation) -> None:
-        simulation.regrid(self.size, self.topology, *self.shift(simulation))
+        if self.topology == Topology.OPEN:
+            simulation.regrid(replace(simulation.setup, topology=self.topology), 0, 0)
+        else:
+            (dx, dy), (x, y) = self.shift(simulation), simulation.origin
+            simulation.regrid(
+                replace(simulation.setup, size=self.size, topology=self.topology, origin=(0, 0)), x + dx, y + dy
+            )
+
+
+@dataclass(frozen=True)
+class Limit:
+    max_size: int
+
+    def apply(self, simulation: Simulation) -> None:
+        simulation.max_size = self.max_size

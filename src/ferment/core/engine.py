@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from ferment.core.grid import NOWHERE, Box, Cells, Mask, Size, Topology, wrapped_pieces
 from ferment.core.parameters import Parameters
 
+DEFAULT_MAX_SIZE = 32768
+
 P = TypeVar("P", bound=Parameters)
 Fields = dict[str, NDArray[Any]]
 Stats = dict[str, Any]
@@ -23,6 +25,9 @@ class Setup:
     seed: int
     parameters: Any
     generation: int = 0
+    # An open world is a plane that is replaced by a larger one as needed. Engines know nothing of these.
+    origin: tuple[int, int] = (0, 0)  # the world's coordinates of the grid's top left
+    max_size: int = DEFAULT_MAX_SIZE  # the longest side that the live cells' box may reach
 
 
 class Pass(NamedTuple):

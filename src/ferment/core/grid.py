@@ -21,6 +21,7 @@ BAND_CELLS = 1 << 22
 class Topology(StrEnum):
     TORUS = "torus"
     PLANE = "plane"
+    OPEN = "open"
 
 
 class Size(NamedTuple):

@@ -37,6 +37,7 @@ class Model(ABC, Generic[P]):
     default_size: Size
     smallest_side: int = 1
     topologies: tuple[Topology, ...] = (Topology.TORUS, Topology.PLANE)
+    deterministic: bool = False  # whether the cells alone decide the next generation
     plots: tuple[Plot, ...]
     story: str  # answers "what am I looking at?"
     letters: str  # the first states, as a scenario's pictures write them
@@ -74,6 +75,10 @@ class Model(ABC, Generic[P]):
             )
         if min(size) < self.smallest_side:
             raise BadSetting(f"size {size}: {self.title} needs sides of at least {self.smallest_side}.", "size")
+
+    def reach(self, parameters: P) -> int:
+        """How far a pattern can spread in a generation. Only models with the open topology are asked."""
+        return 1
 
     def verdict(self, stats: Stats) -> str:
         """How the run stands, in a sentence, if the model has outcomes."""

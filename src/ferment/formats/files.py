@@ -7,16 +7,27 @@ from pathlib import Path
 
 import numpy as np
 
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, at
 from ferment.core.files import atomic_write, require_writable
 from ferment.core.simulation import Simulation
-from ferment.formats import rle
+from ferment.formats import life105, life106, macrocell, mcell, plaintext, rle
 from ferment.formats.bounds import bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern
 from ferment.formats.text import read_file, tidy
 from ferment.models import model_for_rule
 
-WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {".rle": rle.write}
+WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
+    ".rle": rle.write,
+    ".cells": plaintext.write,
+    ".txt": plaintext.write,
+}
+SIGNATURES = {
+    rb"(?i)\[M2\]": macrocell.read,
+    rb"(?i)#MCell": mcell.read,
+    rb"(?i)#Life\s*1\.05": life105.read,
+    rb"(?i)#Life\s*1\.06": life106.read,
+}
+FORUM_MARKUP = re.compile(rb"```\w*|\[/?code\]")
 
 
 def read_pattern(path: Path, rule: str | None = None) -> Pattern:
@@ -33,22 +44,43 @@ def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
         raise BadInput(f"{name}: the file is empty.")
     if re.match(rb"(?i)\s*<(!doctype|html|head|body|\?xml)", data):
         raise pattern.error(1, "this is a web page, not a pattern. Save the pattern's own text or file.")
-    rle.read(data, pattern)
-    if not pattern.header and not pattern.runs:
-        raise pattern.error(1, "there is no pattern here: no header and no cells.")
+    if data.startswith(b"PK\3\4"):
+        raise pattern.error(1, "this is a zip archive. Unpack it and open a pattern from it.")
+    if b"```" in data or b"[code" in data or b"[/code" in data:
+        data = FORUM_MARKUP.sub(b"", data)
+    if b"@RULE" in data and (table := re.search(rb"(?m)^@RULE[ \t]+(\S+)", data)):
+        pattern.table = table[1].decode()
+    _reader_for(data)(data, pattern)
     return pattern
+
+
+def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
+    head = data[: 1 << 20].lstrip()
+    for start, reader in SIGNATURES.items():
+        if re.match(start, head):
+            return reader
+    if rle.HEADER_LINE.search(head):
+        return rle.read
+    content = re.sub(rb"(?m)^[ \t]*[#!].*", b"", head).strip()
+    if re.match(rb"(?m)" + life106.PAIR, content):
+        return life106.read
+    is_drawn = re.match(rb"(?m)[.*OoXx \t]+$", content) and b"$" not in content and not content.endswith(b"!")
+    if is_drawn and re.search(rb"(?m)^#P", head):
+        return life105.read
+    return plaintext.read if is_drawn or re.match(rb"!\s*\S", head) else rle.read
 
 
 def export(simulation: Simulation) -> Export:
     """A world as Golly's files hold it: under B0, the cells that differ from the background."""
-    engine, box = simulation.engine, simulation.engine.extent()
+    box, rule = simulation.extent, simulation.model.rule_text(simulation.parameters)
+    background, size = np.uint8(simulation.engine.background), simulation.engine.size
     return Export(
-        simulation.model.rule_text(simulation.parameters) + bounds_text(simulation.topology, engine.size),
+        rule if simulation.is_open else rule + bounds_text(simulation.topology, size),
         simulation.states,
-        box.moved(*top_left(engine.size)),
+        box if simulation.is_open else box.moved(*top_left(size)),
         simulation.generation,
         simulation.comments,
-        (engine.read(band) ^ np.uint8(engine.background) for band in box.bands()),
+        (simulation.read(band) ^ background for band in box.bands()),
     )
 
 
@@ -61,7 +93,7 @@ def check_destination(path: Path) -> None:
 def save(simulation: Simulation, path: Path) -> None:
     check_destination(path)
     pieces = WRITERS[_suffix(path)](export(simulation))
-    with atomic_write(path) as file:
+    with atomic_write(path) as file, at(str(path)):
         if path.suffix.lower() == ".gz":
             with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
                 packed.writelines(pieces)

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from ferment.core.files import data_folder
+from ferment.formats.files import read_pattern
 
 
 @cache
@@ -14,3 +15,9 @@ def built_in(kind: str) -> dict[str, Path]:
 
 def built_in_sources() -> dict[str, Path]:
     return built_in("patterns") | built_in("scenarios")
+
+
+@cache
+def describe(path: Path) -> str:
+    """A built-in pattern's first remark."""
+    return next(line[3:] for line in read_pattern(path).comments if line.startswith("#C"))

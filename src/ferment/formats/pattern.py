@@ -1,45 +1,73 @@
 """What pattern files hold, whatever their format."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from ferment.core.errors import BadInput, at
+from ferment.core.errors import BadInput, at, warn
 from ferment.core.grid import NOWHERE, Block, Box, Cells, Size
 from ferment.core.model import Model
 from ferment.formats.bounds import Bounds, split_bounds
 from ferment.formats.runs import Runs
 from ferment.models import DEFAULT_MODEL, model_for_rule
 
+# Golly's best-known rule tables. Their files can be described, and run under --rule.
+RULE_TABLES = re.compile(
+    r"(?i)wireworld\w*|jvn29|nobili32|hutton32|langtons-(loops|ant)|codd2?|devore|banks-\w+|byl-loop|chou-reggia-\d"
+    r"|evoloop\S*|sdsr-loop|tempesti|perrier|hpp|turmite_\w+|worm-\w+|\S+_emulated"
+)
+MARKED = re.compile(r"(?i)(.+?)(history|super)")  # Life with markings: the odd states are alive
+
+
+class Part(Protocol):
+    """Some of a pattern's cells, held in whatever form is smallest."""
+
+    @property
+    def box(self) -> Box: ...
+    @property
+    def population(self) -> int: ...
+    @property
+    def highest_state(self) -> int: ...
+    def blocks(self) -> Iterator[Block]: ...
+
 
 @dataclass
 class Pattern:
-    """A reader fills this in. Coordinates are Golly's, and under B0 the cells are those unlike the background."""
+    """A reader fills this in. Coordinates are Golly's; under B0 the cells are those unlike the background."""
 
     name: str  # of the file, for messages
     format: str = ""
     rule_override: str | None = None
     model: Model[Any] = DEFAULT_MODEL
     values: dict[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
+    table: str | None = None  # the rule's name, if it is a rule table
+    marked: bool = False
     bounds: Bounds | None = None
-    rule_line: int = 1
-    runs: list[Runs] = field(default_factory=list)
-    position: tuple[int, int] | None = None  # of the runs' (0, 0); None if the file does not say
+    rule_line: int = 0  # 0 if the file names no rule
+    parts: list[Part] = field(default_factory=list)
+    position: tuple[int, int] | None = None  # of the parts' (0, 0); None if the file does not say
     header: Size | None = None
     generation: int = 0
     comments: list[str] = field(default_factory=list)  # as RLE lines, such as "#N Glider"
 
     def error(self, line: int, cause: str) -> BadInput:
-        return BadInput(f"{self.name}, line {line}: {cause}")
+        return BadInput(f"{self.name}, line {max(line, 1)}: {cause}")
 
     def set_rule(self, text: str, line: int) -> None:
         self.rule_line = line
         with at(f"{self.name}, line {line}", "Fix the header or pass --rule."):
             try:
                 rule, self.bounds = split_bounds(text)
+                if RULE_TABLES.fullmatch(rule) or rule == self.table:
+                    self.table = rule
+                    return
+                self.table = None
+                if marked := MARKED.fullmatch(rule):
+                    self.marked, rule = True, marked[1]
                 model = model_for_rule(rule)
                 model.parameters.checked(model.read_rule(rule))
                 self.model, self.values = model, model.read_rule(rule)
@@ -53,34 +81,51 @@ class Pattern:
 
     @property
     def rule(self) -> str:
-        return self.model.rule_text(self.parameters) + (self.bounds.text if self.bounds else "")
+        return (self.table or self.model.rule_text(self.parameters)) + (self.bounds.text if self.bounds else "")
+
+    @property
+    def runs(self) -> list[Runs]:
+        return [part for part in self.parts if isinstance(part, Runs)]
 
     @property
     def population(self) -> int:
-        return sum(runs.population for runs in self.runs)
+        return sum(part.population for part in self.parts)
 
     @property
     def highest_state(self) -> int:
-        return max((int(runs.state.max()) for runs in self.runs), default=0)
+        return max((part.highest_state for part in self.parts), default=0)
 
     @property
     def box(self) -> Box:
-        """Around the runs, in their own coordinates."""
-        return reduce(Box.union, (runs.box for runs in self.runs), NOWHERE)
+        """Around the parts, in their own coordinates."""
+        return reduce(Box.union, (part.box for part in self.parts), NOWHERE)
 
     def blocks(self) -> Iterator[Block]:
-        for runs in self.runs:
-            yield from runs.blocks()
+        for part in self.parts:
+            yield from part.blocks()
 
     def bands(self) -> Iterator[Cells]:
         """The cells of `box`, in bands of whole rows."""
         for band in self.box.bands():
             cells = np.zeros((band.height, band.width), np.uint8)
-            for runs in (runs for runs in self.runs if not runs.box.overlap(band).empty):
-                for x, y, block in runs.blocks():
-                    if not (part := Box.of(block, x, y).overlap(band)).empty:
-                        cells[part.moved(-band.x, -band.y).slices] |= block[part.moved(-x, -y).slices]
+            for part in (part for part in self.parts if not part.box.overlap(band).empty):
+                for x, y, block in part.blocks():
+                    if not (shared := Box.of(block, x, y).overlap(band)).empty:
+                        cells[shared.moved(-band.x, -band.y).slices] |= block[shared.moved(-x, -y).slices]
             yield cells
+
+    def add_comment(self, line: str) -> None:
+        """Keep a # line, as a name, an author or a remark."""
+        known = re.match(r"#[CNO](\s|$)", line)
+        self.comments.append(line if known else f"#C {re.sub(r'^#([cD]( |$))?', '', line).strip()}".rstrip())
+
+    def as_played(self, states: Cells) -> Cells:
+        """States as they are written, without any markings."""
+        if not self.marked:
+            return states
+        if (states == 6).any():
+            warn(f"{self.name}: state 6 (never alive) is read as plain dead cells, so the pattern may run differently.")
+        return states & np.uint8(1)
 
     def check_states(self, states: int) -> None:
         if self.highest_state >= states:
@@ -89,7 +134,8 @@ class Pattern:
 
     def check(self) -> None:
         """Refuse a file that contradicts itself."""
-        self.check_states(self.model.states(self.parameters))
+        if not self.table:
+            self.check_states(self.model.states(self.parameters))
         if self.bounds and self.bounds.topology:
             self.place_on(self.bounds.size)
 

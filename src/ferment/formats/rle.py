@@ -11,11 +11,14 @@ from ferment.formats.text import lines
 
 HEADER_START = re.compile(rb"(?i)x\s*=")
 HEADER = re.compile(r"(?i)x\s*=\s*([0-9]{1,18})\s*,?\s*y\s*=\s*([0-9]{1,18})\s*,?\s*(?:rules?\s*=\s*(.*?)[\s,]*)?")
+HEADER_LINE = re.compile(rb"(?im)^[ \t]*x *= *[0-9]+[ ,]*y *=")
+BARE_BODY = re.compile(rb"[0-9bo$]+!?")
 COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(#.*)")
 
 
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "RLE"
+    header = HEADER_LINE.search(data, 0, 1 << 20)
     body_line, body_start, at_top = 1, len(data), True
     for body_line, offset, line in lines(data):
         if line.startswith(b"#"):
@@ -23,6 +26,8 @@ def read(data: bytes, pattern: Pattern) -> None:
             _read_hash_line(line.decode(), body_line, pattern, at_top)
         elif HEADER_START.match(line) and not pattern.header:
             _read_header(line.decode(), body_line, pattern)
+        elif line and header and offset < header.start() and not BARE_BODY.fullmatch(line):
+            pattern.add_comment(f"#C {line.decode()}")  # the words of a post, above its pattern
         elif line:
             body_start = offset
             break
@@ -34,10 +39,13 @@ def read(data: bytes, pattern: Pattern) -> None:
     body = data[body_start:]
     if b"#" in body:
         body = COMMENT_LINE.sub(set_aside, body)
-    body = body.partition(b"!")[0]
+    body, ended, _ = body.partition(b"!")
+    if not pattern.header and not (body.strip() and (ended or re.fullmatch(rb"[0-9bo$\s]*", body))):
+        formats = "RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell"
+        raise pattern.error(body_line, f"there is no pattern here: this is not {formats}.")
     # B and O are states 2 and 15, unless a two-state pattern has merely been put in capitals.
     many_states = pattern.model.states(pattern.parameters) > 2 or bool(
-        (b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body)
+        pattern.marked or pattern.table or ((b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body))
     )
     read_body(body, pattern, body_line, many_states)
 
@@ -77,6 +85,4 @@ def _read_hash_line(text: str, line: int, pattern: Pattern, at_top: bool) -> Non
 def _keep_comment(text: str, pattern: Pattern) -> None:
     # #R and #P are offsets, which Golly ignores, as it does #CXRLE below the top.
     if not re.match(r"#CXRLE|#[RP]\s+-?[0-9]+\s+-?[0-9]+$", text):
-        pattern.comments.append(
-            text if re.match(r"#[CNO](\s|$)", text) else f"#C {re.sub(r'^#([cD] )?', '', text).strip()}"
-        )
+        pattern.add_comment(text)

@@ -63,7 +63,7 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
             ends, digits = ends - prefixed, digits - prefixed
         if digits.max() > MOST_DIGITS:
             refuse(rb"(?:[0-9]\s*){%d}" % (MOST_DIGITS + 1), "starts a count too large for any grid.")
-        count = _counts(chars, ends, digits)
+        count, state = _counts(chars, ends, digits), pattern.as_played(state)
 
         new_row = letter == ord("$")
         row_ends = np.flatnonzero(new_row)
@@ -77,7 +77,7 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
             per_row = np.diff(np.searchsorted(live, row_ends), prepend=0, append=live.size)
             length = count[live]
             left = across[live] - length - np.repeat(row_x, per_row)
-            pattern.runs.append(Runs.of(left, np.repeat(row_y, per_row), length, state[live]))
+            pattern.parts.append(Runs.of(left, np.repeat(row_y, per_row), length, state[live]))
 
 
 def _counts(chars: Cells, ends: Numbers, digits: Numbers) -> Numbers:

@@ -30,6 +30,10 @@ class Runs(NamedTuple):
     def population(self) -> int:
         return int(self.length.sum(dtype=np.int64))
 
+    @property
+    def highest_state(self) -> int:
+        return int(self.state.max())
+
     def blocks(self) -> Iterator[Block]:
         """Dense blocks of bounded size that cover the runs and little empty space."""
         x, y, length = (a.astype(np.int64) for a in (self.x, self.y, self.length))
@@ -51,6 +55,21 @@ class Runs(NamedTuple):
         for chosen, starts, lengths in halves:
             half = Runs.of(starts[chosen] + box.x, y[chosen] + box.y, lengths[chosen], self.state[chosen])
             yield from half.blocks()
+
+
+def merged(parts: list[Runs]) -> list[Runs]:
+    """Two-state runs that may overlap or repeat, as runs that do not."""
+    if not parts:
+        return []
+    x = np.concatenate([part.x.astype(np.int64) + part.box.x for part in parts])
+    y = np.concatenate([part.y.astype(np.int64) + part.box.y for part in parts])
+    ends = x + np.concatenate([part.length.astype(np.int64) for part in parts])
+    # Sweep each row, counting the runs that cover the place. Starts sort before ends, so touching runs join.
+    x, y, change = np.concatenate([x, ends]), np.tile(y, 2), np.repeat([1, -1], len(x))
+    order = np.lexsort((x, y))
+    x, y, covered = x[order], y[order], np.cumsum(change[order]) > 0
+    first, last = np.flatnonzero(np.diff(covered, prepend=False)).reshape(-1, 2).T
+    return [Runs.of(x[first], y[first], x[last] - x[first], np.ones(len(first), np.uint8))]
 
 
 def find_runs(cells: Cells) -> tuple[Numbers, Numbers, Numbers, NDArray[np.uint8]]:

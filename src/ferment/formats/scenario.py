@@ -120,7 +120,7 @@ def _picture(entry: Entry, letters: str) -> Pattern:
             raise entry.error(f"row {y + 1} of the picture has {quoted(wrong)}. Its letters are {' '.join(letters)}.")
         x, _, length, state = find_runs(np.array([[states[letter] for letter in row]], np.uint8))
         if x.size:
-            pattern.runs.append(Runs.of(x, np.full_like(x, y), length, state))
+            pattern.parts.append(Runs.of(x, np.full_like(x, y), length, state))
     return pattern
 
 
@@ -131,7 +131,7 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
         ({"at": list(place)} if place else {})
         | {"rle": b"".join(write_body(pattern.bands(), pattern.highest_state > 1)).decode()}
         for pattern, place in scenario.pieces
-        if pattern.runs
+        if pattern.parts
     ]
     content = {
         "version": VERSION,

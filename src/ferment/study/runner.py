@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 
+from ferment.core.growth import SizeLimit
 from ferment.core.simulation import Simulation
 
 
@@ -17,6 +18,7 @@ class Runner:
     ) -> None:
         self.simulation, self.goal = simulation, simulation.generation + steps
         self.seconds = 0.0  # of stepping alone
+        self.obstacle: SizeLimit | None = None  # what ended the run early
         self.on_progress: Callable[[], None] = lambda: None
         self._past_outcome, self._cancelled = past_outcome, cancelled
 
@@ -28,11 +30,15 @@ class Runner:
         """Yields at the first generation, after every so many more, and at the last."""
         simulation = self.simulation
         yield
-        while not self.finished and not self._cancelled():
+        while not self.finished and not self.obstacle and not self._cancelled():
             start, began = simulation.generation, time.perf_counter()
             stop = min(self.goal, start + every) if every else self.goal
             while simulation.generation < stop and not self._cancelled():
-                simulation.advance(stop - simulation.generation)
+                try:
+                    simulation.advance(stop - simulation.generation)
+                except SizeLimit as error:
+                    self.obstacle = error
+                    break
                 if not simulation.mid_step:
                     simulation.engine.wait()  # or the queue of work outruns the progress bar and Ctrl-C
                     self.on_progress()

@@ -97,13 +97,16 @@ def _check_phases(gpu: Simulation, reference: Simulation) -> Difference | None:
 
 def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Difference | None:
     generation = reference.generation + reference.mid_step
+    if gpu.grid != reference.grid:  # open grids grow alike as long as they measure their cells alike
+        return Difference(generation, phase, "the grid", None, None, tuple(gpu.grid), tuple(reference.grid))
+    left, top = reference.origin
     for band in reference.engine.box.bands():
         theirs, ours = gpu.engine.inspect(band), reference.engine.inspect(band)
         for field, expected in ours.items():
             if not np.array_equal(theirs[field], expected):
                 y, x = (int(n) for n in np.argwhere(theirs[field] != expected)[0])
                 values = int(theirs[field][y, x]), int(expected[y, x])
-                return Difference(generation, phase, field, x, y + band.y, *values)
+                return Difference(generation, phase, field, left + x, top + band.y + y, *values)
     return _first_unequal(gpu.engine.memory(), reference.engine.memory(), generation, phase)
 
 

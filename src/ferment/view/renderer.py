@@ -12,6 +12,8 @@ from ferment.gl.target import Target
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 
+FAR = 1 << 30  # a view farther than this from an open grid shows nothing, and the shader has 32 bits
+
 
 def _span(first: int, length: int, side: int, level: int, wraps: bool) -> tuple[int, int]:
     """Along one axis, the first block and the number of blocks that cover some cells, with one to spare."""
@@ -34,7 +36,8 @@ class Renderer:
         self, simulation: Simulation, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box
     ) -> None:
         """`area` is the camera's view in the framebuffer, whose y points up."""
-        engine, lattice, seen = simulation.engine, camera.lattice, camera.visible
+        engine, lattice = simulation.engine, camera.lattice
+        seen = camera.visible.moved(-simulation.origin[0], -simulation.origin[1])
         x, width = _span(seen.x, seen.width, engine.size.width, lattice.level, engine.wraps)
         y, height = _span(seen.y, seen.height, engine.size.height, lattice.level, engine.wraps)
         samples = self._sample(simulation, Box(x, y, width, height), lattice.level, look)
@@ -45,12 +48,14 @@ class Renderer:
             "block_count": (width, height),
             "top_left": (area.x, area.bottom - 1),
             "view_size": area.size,
-            "origin": tuple(start >> lattice.shift for start in lattice.start),
+            "origin": tuple(min(max(place, -FAR), FAR) for place in seen[:2]),
             "fraction": tuple(start % (1 << lattice.shift) for start in lattice.start),
             "pixel_step": lattice.step,
             "level": lattice.level,
             "grid_size": engine.size,
             "wraps": engine.wraps,
+            "endless": simulation.is_open,
+            "outside_lit": simulation.is_open and bool(engine.background) and not look.calm,
         }
         self.shaders.draw("view/present.frag", framebuffer, area, uniforms)
 
@@ -87,7 +92,7 @@ class Renderer:
         if isinstance(simulation.engine, GpuEngine):
             return simulation.engine
         if self._mirror is None or self._mirrored != (simulation, simulation.revision):
-            mirror = simulation.model.gpu(simulation.setup(), self.shaders)
+            mirror = simulation.model.gpu(simulation.setup, self.shaders)
             assert isinstance(mirror, GpuEngine)
             mirror.mirror(simulation.engine, simulation.phase is not None)
             if self._mirror:

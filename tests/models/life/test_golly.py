@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import ferment
+from tests.models.life.families import FAMILIES, random_rule
 from tests.support import GLIDER, cropped, from_text, require
 
 R_PENTOMINO = "b2o$2o$bo!"
@@ -46,15 +47,15 @@ def test_r_pentomino_on_a_torus(side, population, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("body", "options", "steps", "population", "box"),
+    ("body", "steps", "population", "box"),
     [
-        (R_PENTOMINO, {}, 1103, 116, (501, 525)),
-        ("bo$3bo$2o2b3o!", {"size": 2700}, 5206, 633, (2325, 2497)),
-        (GUN, {"size": 1600}, 3000, 536, None),
+        (R_PENTOMINO, 1103, 116, (501, 525)),
+        ("bo$3bo$2o2b3o!", 5206, 633, (2325, 2497)),
+        (GUN, 3000, 536, None),
     ],
 )
-def test_long_runs(body, options, steps, population, box, tmp_path):
-    with from_text(tmp_path, body, **options) as world:
+def test_long_runs(body, steps, population, box, tmp_path):
+    with from_text(tmp_path, body) as world:
         world.step(steps)
         assert world.stats()["population"] == population
         assert box in (None, cropped(world.cells()).shape[::-1])
@@ -104,3 +105,16 @@ def test_the_ash_of_a_half_full_soup():
     with ferment.life(size=1024, density=0.5, seed=1) as world:
         world.step(16000)
         assert world.stats()["density"] == pytest.approx(0.0287, abs=0.0008)
+
+
+@pytest.mark.parametrize("topology", ["torus", "plane", "open"])
+@pytest.mark.parametrize("family", FAMILIES[:-1])  # bgolly 3.3 does not read lists
+def test_random_rules_agree_with_bgolly(family, topology, tmp_path):
+    random, survived = np.random.default_rng([FAMILIES.index(family), len(topology)]), 0
+    algorithm = {"generations": "Generations", "larger": "Larger than Life", "far": "Larger than Life"}.get(
+        family, "QuickLife"
+    )
+    for seed in range(5):
+        with ferment.life(random_rule(family, random), size=(131, 106), topology=topology, seed=seed) as world:
+            survived += assert_golly_agrees(world, 2 if family == "far" else 13, tmp_path, algorithm)
+    assert survived >= 3

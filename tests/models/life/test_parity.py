@@ -9,6 +9,7 @@ import ferment
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology
 from ferment.gl import engine as gl_engine
+from tests.models.life.families import FAMILIES, random_rule
 from tests.support import checksum
 
 SIDES = st.sampled_from([1, 2, 3, 7, 8, 15, 16, 17, 31, 33, 64, 127, 130])
@@ -103,3 +104,43 @@ def test_pinned_checksums(engine, options, steps, expected):
     with ferment.life(engine=engine, **options) as world:
         world.step(steps)
         assert checksum(world.cells()) == expected
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_every_family(family):
+    random, lively = np.random.default_rng(FAMILIES.index(family)), 0
+    for trial in range(24):
+        size = tuple(int(side) for side in random.choice([1, 9, 31, 33, 127, 130, 301 if family == "far" else 70], 2))
+        topology, rule = ["torus", "plane", "open"][trial % 3], random_rule(family, random)
+        gpu, reference = pair(rule=rule, size=size, topology=topology, seed=trial)
+        gpu._simulation.specialise = trial % 11 == 0
+        start = reference.cells() == 1
+        for steps in (1, 1 if family == "far" else 9):
+            for world in (gpu, reference):
+                world.step(steps)
+            assert_same(gpu, reference)
+            now = gpu.cells(region=(0, 0, *size)) == 1
+            lively += steps == 1 and (now > start).any() and (now < start).any()
+    assert lively >= 12
+
+
+def test_the_longest_range():
+    worlds = pair(rule="R100,C0,M1,S11000..11720,B11700..31757,NC", size=(257, 541), seed=1)
+    for world in worlds:
+        world.step()
+    assert_same(*worlds)
+    assert 0.05 < worlds[0].stats()["density"] < 0.95
+
+
+def test_changing_family_keeps_the_live_cells():
+    random, worlds = np.random.default_rng(1), pair(rule="/2/256", size=(61, 35), seed=1)
+    block = np.arange(256).reshape(16, 16)
+    for trial in range(30):
+        rule = random_rule(FAMILIES[trial * 5 % 8] if trial % 2 else "generations", random)
+        for world in worlds:
+            world.paint(50, 30, block % world._simulation.states)
+            world.step(2)
+            before = world.cells()
+            world.set(rule=rule)
+            assert np.array_equal(world.cells(), before * (before.astype(int) < world._simulation.states))
+        assert_same(*worlds)

@@ -4,16 +4,12 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from ferment.app import widgets
+from ferment.app import theme, widgets
 from ferment.app.session import Session
 from ferment.core.errors import FermentError
+from ferment.models.life import hensel
 from ferment.models.life.notation import NAMED_RULES, parse_rule, rule_text
-from ferment.models.life.rule import Neighbourhood, Rule
-
-
-def interval(counts: frozenset[int]) -> tuple[int, int] | None:
-    """The ends of a set of counts, if it has no gaps."""
-    return (min(counts), max(counts)) if counts and len(counts) == max(counts) - min(counts) + 1 else None
+from ferment.models.life.rule import LARGER, LONGEST_RANGE, MOST_STATES, Neighbourhood, Rule, intervals
 
 
 class RuleEditor:
@@ -24,7 +20,7 @@ class RuleEditor:
     def draw(self, session: Session) -> None:
         rule: Rule = session.simulation.parameters.parsed_rule
         edited = rule
-        for view in (self._text, _neighbourhood, _sliders, _checkboxes):
+        for view in (self._text, _family, _sliders, _checkboxes, _letters):
             edited = view(edited)
         if edited != rule:
             self._refusal = ""
@@ -53,54 +49,132 @@ class RuleEditor:
         return parse_rule(preset) if preset else rule
 
 
-def _neighbourhood(rule: Rule) -> Rule:
+def reshaped(rule: Rule, neighbourhood: Neighbourhood, reach: int) -> Rule:
+    """The nearest rule on another neighbourhood: counts keep their share of it, or are dropped if it has fewer."""
+    rule = rule.by_count()
+    larger = neighbourhood in LARGER
+    blank = Rule(frozenset(), frozenset(), neighbourhood, rule.states, reach if larger else 1, rule.centre and larger)
+    scale = blank.most / rule.most if larger and rule.larger else 1
+
+    def fitted(counts: frozenset[int]) -> frozenset[int]:
+        runs = [
+            range(max(round(first * scale), first > 0), round(last * scale) + 1) for first, last in intervals(counts)
+        ]
+        return frozenset(count for run in runs for count in run or [run.start] if count <= blank.most)
+
+    return replace(blank, birth=fitted(rule.birth), survival=fitted(rule.survival))
+
+
+def _family(rule: Rule) -> Rule:
     widgets.label("Neighbours")
-    picked = widgets.choice("neighbourhood", rule.neighbourhood, {kind: kind.value for kind in Neighbourhood})
-    if picked is None:
-        return rule
-    possible = frozenset(range(replace(rule, neighbourhood=picked).most + 1))
-    return Rule(rule.birth & possible, rule.survival & possible, picked)
+    kinds: dict[Neighbourhood, str] = {
+        kind: kind.value for kind in Neighbourhood if kind is not Neighbourhood.ISOTROPIC
+    }
+    if picked := widgets.choice("neighbourhood", rule.neighbourhood, kinds, Neighbourhood.ISOTROPIC.value):
+        rule = reshaped(rule, picked, rule.range)
+    if rule.larger and (reach := _slider("Range", rule.range, 1, LONGEST_RANGE, logarithmic=True)):
+        rule = reshaped(rule, rule.neighbourhood, reach)
+    states = _slider("States", rule.states, 2, MOST_STATES, logarithmic=True)
+    widgets.tooltip("With more than two, a cell that does not survive fades for a while and blocks births.")
+    return replace(rule, states=states) if states else rule
 
 
-def _slider(title: str, value: int, most: int, exact: bool) -> int | None:
+def _slider(title: str, value: int, least: int, most: int, exact: bool = True, logarithmic: bool = False) -> int | None:
     widgets.label(title)
-    changed, value = imgui.slider_int(f"##{title}", value, 0, most, "%d" if exact else "–", widgets.CLAMPED)
+    flags = widgets.CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
+    changed, value = imgui.slider_int(f"##{title}", value, least, most, "%d" if exact else "–", flags)
     return value if changed or (imgui.is_item_activated() and not exact) else None
+
+
+def _interval(title: str, counts: frozenset[int], most: int, exact: bool) -> frozenset[int] | None:
+    low, high = min(counts, default=0), max(counts, default=0)
+    new_low, new_high = _slider(f"{title} from", low, 0, most, exact), _slider(f"{title} to", high, 0, most, exact)
+    if new_low is not None:
+        return frozenset(range(new_low, max(new_low, high) + 1))
+    return None if new_high is None else frozenset(range(min(new_high, low), new_high + 1))
+
+
+def _with_counts(rule: Rule, part: str, counts: frozenset[int] | None) -> Rule:
+    if counts is None:
+        return rule
+    chosen = hensel.arrangements(counts) if rule.isotropic else counts
+    return replace(rule, birth=chosen) if part == "birth" else replace(rule, survival=chosen)
 
 
 def _sliders(rule: Rule) -> Rule:
     imgui.separator_text("Sliders")
-    one_birth, one_range = len(rule.birth) == 1, interval(rule.survival) is not None
-    low, high = min(rule.survival, default=0), max(rule.survival, default=0)
-    if (birth := _slider("Birth", min(rule.birth, default=0), rule.most, one_birth)) is not None:
-        rule = replace(rule, birth=frozenset({birth}))
-    if (moved := _slider("Survive from", low, rule.most, one_range)) is not None:
-        rule = replace(rule, survival=frozenset(range(moved, max(moved, high) + 1)))
-    if (moved := _slider("Survive to", high, rule.most, one_range)) is not None:
-        rule = replace(rule, survival=frozenset(range(min(moved, low), moved + 1)))
-    faults = ["birth is not one value"] * (not one_birth) + ["survival is not one range"] * (not one_range)
+    counted = rule.by_count()
+    plain = counted.by_arrangement() if rule.isotropic else rule
+    birth_fits = len(intervals(counted.birth) if rule.larger else counted.birth) == 1 and plain.birth == rule.birth
+    survival_fits = len(intervals(counted.survival)) == 1 and plain.survival == rule.survival
+    if rule.larger:
+        rule = _with_counts(rule, "birth", _interval("Birth", counted.birth, rule.most, birth_fits))
+    elif (birth := _slider("Birth", min(counted.birth, default=0), 0, rule.most, birth_fits)) is not None:
+        rule = _with_counts(rule, "birth", frozenset({birth}))
+    rule = _with_counts(rule, "survival", _interval("Survive", counted.survival, rule.most, survival_fits))
+    faults = [f"birth is not one {'range' if rule.larger else 'value'}"] * (not birth_fits)
+    faults += ["survival is not one range"] * (not survival_fits)
     if faults:
         reason = " and ".join(faults)
         widgets.text(f"The sliders cannot express this rule: {reason}. Moving one replaces that part.", "warning")
+    if rule.larger and imgui.checkbox("Count the cell itself", rule.centre)[0]:
+        rule = rule.counting_centre(not rule.centre)
     return rule
 
 
 def _checkboxes(rule: Rule) -> Rule:
+    if rule.larger:
+        return rule
     imgui.separator_text("Neighbour counts")
-    sets = {"B": set(rule.birth), "S": set(rule.survival)}
+    sets = {"B": rule.birth, "S": rule.survival}
     left, step = imgui.get_cursor_pos_x() + widgets.em(1.1), imgui.get_frame_height() + widgets.em(0.3)
     for count in range(rule.most + 1):
         imgui.set_cursor_pos_x(left + count * step + widgets.em(0.5))
         imgui.text_disabled(str(count))
         imgui.same_line()
     imgui.new_line()
-    for letter, counts in sets.items():
+    for letter, chosen in sets.items():
         imgui.align_text_to_frame_padding()
         imgui.text_disabled(letter)
         for count in range(rule.most + 1):
             imgui.same_line(left + count * step)
-            if imgui.checkbox(f"##{letter}{count}", count in counts)[0]:
-                counts ^= {count}
+            every = hensel.BY_COUNT[count] if rule.isotropic else frozenset({count})
+            # Two flags, for "some" and "all", make ImGui draw a count that is there in part as a square.
+            if imgui.checkbox_flags(f"##{letter}{count}", bool(every & chosen) + 2 * (every <= chosen), 3)[0]:
+                sets[letter] = chosen - every if every <= chosen else chosen | every
             fate = "dead cell is born" if letter == "B" else "live cell survives"
             widgets.tooltip(f"A {fate} with {count} live neighbours.")
-    return replace(rule, birth=frozenset(sets["B"]), survival=frozenset(sets["S"]))
+    return replace(rule, birth=sets["B"], survival=sets["S"])
+
+
+def _letters(rule: Rule) -> Rule:
+    """Each arrangement of neighbours as a small picture that can be switched on and off."""
+    arranged = rule.by_arrangement()
+    if not arranged.isotropic or not imgui.collapsing_header("Arrangements (Hensel letters)"):
+        return rule
+    sets, side = {"B": arranged.birth, "S": arranged.survival}, widgets.em(1.3)
+    for part, chosen in sets.items():
+        for count in range(1, 8):
+            imgui.text_disabled(f"{part}{count}")
+            for number, (letter, masks) in enumerate(hensel.LETTERS[count].items()):
+                imgui.same_line(widgets.em(1.4) + number * side)
+                if _arrangement(f"{part}{count}{letter}", min(masks), masks <= chosen, side):
+                    sets[part] = chosen ^ masks
+    edited = replace(arranged, birth=sets["B"], survival=sets["S"])
+    return rule if edited == arranged else edited
+
+
+def _arrangement(name: str, mask: int, on: bool, side: float) -> bool:
+    corner, dot = imgui.get_cursor_screen_pos(), (side - 2) // 3
+    pressed = imgui.invisible_button(name, imgui.ImVec2(side, side))
+    widgets.tooltip(name)
+    canvas = imgui.get_window_draw_list()
+    back, front = (
+        imgui.get_color_u32(theme.colour(role)) for role in (("chosen", "text") if on else ("raised", "faint"))
+    )
+    canvas.add_rect_filled(corner, corner + imgui.ImVec2(3 * dot + 1, 3 * dot + 1), back)
+    for bit, (dx, dy) in enumerate(hensel.AROUND):
+        if mask >> bit & 1:
+            first = corner + imgui.ImVec2((dx + 1) * dot + 1, (dy + 1) * dot + 1)
+            canvas.add_rect_filled(first, first + imgui.ImVec2(dot - 1, dot - 1), front)
+    return pressed

@@ -8,7 +8,7 @@ from ferment.app.notices import Notices
 from ferment.app.widgets import em
 from ferment.core.grid import Box
 
-ROLES = {"news": "accent", "warning": "warning", "error": "error"}
+ROLES = {"news": "accent", "answer": "accent", "warning": "warning", "error": "error"}
 
 
 def draw(notices: Notices, area: Box) -> None:

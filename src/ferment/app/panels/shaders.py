@@ -1,11 +1,15 @@
 """Where the running shaders are, and whether they are right."""
 
+from collections.abc import Iterator
+
 from imgui_bundle import imgui
 
 from ferment.app import widgets
+from ferment.app.panels import jobs
 from ferment.app.session import Session
-from ferment.core.errors import printable
+from ferment.core.errors import FermentError, printable
 from ferment.core.files import data_folder
+from ferment.study.verify import check_sample
 
 
 def draw(session: Session) -> None:
@@ -15,8 +19,13 @@ def draw(session: Session) -> None:
     widgets.tooltip(
         f'They are in {where}.\nFor copies of your own, run "ferment shaders DIR" and "ferment --shaders DIR".'
     )
-    busy = session.shader_check is not None
-    title = ("Checking..." if busy else "Check against the reference") + "###check"
     tip = "Runs the shaders beside the numpy reference on a test grid, with the current rule and topology."
-    if widgets.button(title, tip, -0.001, enabled=not busy):
-        session.check_shaders()
+    jobs.button(session, "check", "Check against the reference", tip, _check)
+
+
+def _check(session: Session) -> Iterator[None]:
+    for difference in check_sample(session.simulation.model, session.simulation.setup, session.shaders):
+        if difference:
+            raise FermentError(f"The shaders are wrong on a test grid: {difference}.")
+        yield
+    session.notices.post("The running shaders agree with the reference.", topic="check")

@@ -1,12 +1,15 @@
 """The numbers, the plots and the legend."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from imgui_bundle import imgui, implot
 
 from ferment.app import widgets
+from ferment.app.panels import jobs
 from ferment.app.session import Session
 from ferment.core.model import Plot
+from ferment.study.identify import DEFAULT_STEPS, identify
 from ferment.view.palette import Colour
 
 
@@ -19,6 +22,9 @@ def draw(session: Session) -> None:
     _figure("Density", f"{100 * stats['density']:.4g}%")
     if verdict := simulation.model.verdict(stats):
         widgets.text(verdict, "accent" if stats["outcome"] else "faint")
+    if simulation.model.deterministic:
+        tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
+        jobs.button(session, "identify", "Identify", tip, _identify)
     plots = simulation.model.plots
     for plot in plots:
         _plot(session, plot, widgets.em(11 if len(plots) == 1 else 7))
@@ -35,6 +41,13 @@ def draw(session: Session) -> None:
         imgui.same_line()
     if simulation.model.layers:
         imgui.new_line()
+
+
+def _identify(session: Session) -> Iterator[None]:
+    for identity in identify(session.simulation, DEFAULT_STEPS):
+        if identity:
+            session.notices.post(str(identity), "answer", "identify")
+        yield
 
 
 def _figure(name: str, value: str) -> None:

@@ -20,7 +20,7 @@ def draw(session: Session, cell: Point | None) -> None:
     rate = pacer.achieved
     facts = [
         f"{rate:,.{0 if rate >= 20 else 1}f} gen/s" if pacer.playing else "paused",
-        f"{simulation.bounds.size} {simulation.topology}".replace("x", " × "),
+        "open" if simulation.is_open else f"{simulation.grid.size} {simulation.topology}".replace("x", " × "),
         f"{zoom:.3g} px a cell" if zoom >= 1 else f"{1 / zoom:.3g} cells a px",
     ]
     words = "    ·    ".join(facts)

@@ -6,9 +6,9 @@ from imgui_bundle import imgui
 from ferment.app import widgets
 from ferment.app.session import Session
 from ferment.core.dice import LARGEST_SEED
-from ferment.core.edits import Clear, Resize
-from ferment.core.errors import BadInput, quoted
+from ferment.core.edits import Clear, Limit, Resize
 from ferment.core.grid import parse_size, whole
+from ferment.formats.document import as_integer
 
 
 class WorldPanel:
@@ -48,9 +48,7 @@ class WorldPanel:
         imgui.same_line()
         if widgets.button("Use seed", "A new start from the seed above", width) or entered:
             with session.notices.catching():
-                if not seed.isdecimal() or len(seed) > 30:
-                    raise BadInput(f"the seed must be a whole number, not {quoted(seed)}.")
-                session.randomize(whole(int(seed), "the seed", 0, LARGEST_SEED))
+                session.randomize(whole(as_integer(seed), "the seed", 0, LARGEST_SEED))
         imgui.same_line()
         if widgets.button("Clear", "Empty the grid (Ctrl+Delete)", -0.001):
             session.edit(Clear())
@@ -58,17 +56,26 @@ class WorldPanel:
     def _grid(self, session: Session) -> None:
         simulation = session.simulation
         imgui.separator_text("Grid")
-        widgets.label("Size", spare=4.6)
-        entered, size = self._field("size", simulation.engine.size)
-        widgets.tooltip("Such as 4096 or 640x480.")
-        imgui.same_line()
-        if widgets.button("Resize", "The cells are kept, in the middle", -0.001) or entered:
-            with session.notices.catching():
-                self._propose(session, Resize(parse_size(size), simulation.topology))
+        if simulation.is_open:
+            widgets.label("Size limit")
+            entered, limit = self._field("limit", simulation.max_size)
+            widgets.tooltip("The run stops before the pattern can grow wider or taller than this. Enter applies it.")
+            if entered:
+                with session.notices.catching():
+                    session.edit(Limit(whole(as_integer(limit), "the size limit", 1)))
+        else:
+            widgets.label("Size", spare=4.6)
+            entered, size = self._field("size", simulation.engine.size)
+            widgets.tooltip("Such as 4096 or 640x480.")
+            imgui.same_line()
+            if widgets.button("Resize", "The cells are kept, in the middle", -0.001) or entered:
+                with session.notices.catching():
+                    self._propose(session, Resize(parse_size(size), simulation.topology))
         widgets.label("Topology")
         options = {topology: topology.capitalize() for topology in simulation.model.topologies}
         if topology := widgets.choice("topology", simulation.topology, options):
-            self._propose(session, Resize(simulation.engine.size, topology))
+            grid = simulation.extent.grown(64) if simulation.is_open else simulation.grid
+            self._propose(session, Resize(grid.size, topology))
 
     def _propose(self, session: Session, resize: Resize) -> None:
         if session.pacer.playing:

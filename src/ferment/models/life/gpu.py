@@ -1,105 +1,161 @@
-"""Life on the GPU, a bit per cell."""
+"""Life on the GPU: one bit plane of live cells, and for rules with more states, planes for the ages of the dying."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from typing import Any
+
+import numpy as np
 
 from ferment.core.dice import ONE, Dice, fixed
 from ferment.core.engine import Engine, Pass, Stats
 from ferment.core.grid import NOWHERE, Box, Cells, Mask
+from ferment.gl.context import context
 from ferment.gl.engine import GpuEngine, bands
 from ferment.gl.reduce import Reduction
 from ferment.gl.target import Target
+from ferment.models.life.kernel import age_planes, fading_defines, kernel_for
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
 from ferment.models.life.plane import Plane, require_planes
-from ferment.models.life.rule import Neighbourhood
+from ferment.models.life.rule import Rule
 
-# Cell updates under one rule after which compiling that rule into the shader repays the wait.
+# Cell updates of plain Life under one rule, after which compiling that rule into the shader repays the wait.
 WORTH_COMPILING = 8 << 30
+SHORTEST_STACKED_RANGE = 15  # below it, larger.frag never asks for stacks
 
 
 class LifeGpu(GpuEngine[LifeParameters]):
     def _allocate(self) -> None:
-        require_planes(self.size, 1)
+        require_planes(self.size, 1 + age_planes(self._rule))
         self._alive = self.hold(Plane(self.shaders, self.size))
+        self._ages: list[Plane] = []
+        self._stacks: Target | None = None
+        self._add_planes(self._rule)
         self._reduction = self.hold(Reduction(self.shaders, self._alive.area.size))
         self._rule_since = self.generation
         if self.background:
             self.clear()
 
     @property
+    def _rule(self) -> Rule:
+        return self.parameters.parsed_rule
+
+    @property
     def background(self) -> int:
-        return self.parameters.parsed_rule.background(self.generation)
+        return self._rule.background(self.generation)
 
     def configure(self, parameters: LifeParameters) -> None:
+        rule = parameters.parsed_rule
+        self._add_planes(rule)
+        if rule.states < self._rule.states:
+            for _ in self._fade(rule, fading_defines(self._rule), ageing=False):
+                pass
+            for plane in self._ages:
+                plane.swap()
+        while len(self._ages) > age_planes(rule):
+            self.let_go(self._ages.pop())
         super().configure(parameters)
         self._rule_since = self.generation
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        rule = self.parameters.parsed_rule
-        compiled = specialise
-        if compiled is None:
-            compiled = (self.generation + limit - self._rule_since) * self.size.area >= WORTH_COMPILING
-        longest = 8 if compiled else 4
-        generations = longest if limit >= longest else 1
-
-        sets = {"birth": sum(1 << n for n in rule.birth), "survival": sum(1 << n for n in rule.survival)}
-        defines: dict[str, object] = {"GENERATIONS": generations}
-        if not self.wraps:
-            defines["PLANE"] = 1
-        if rule.neighbourhood is not Neighbourhood.MOORE:
-            defines[rule.neighbourhood.name] = 1
-        if compiled:
-            defines |= {name.upper(): f"{bits}u" for name, bits in sets.items()}
+        rule = self._rule
+        if specialise is None:
+            plain = kernel_for(rule, False, self.wraps)
+            work = (self.generation + limit - self._rule_since) * self.size.area * plain.cost * 4 / plain.generations
+            specialise = work >= WORTH_COMPILING
+        kernel = kernel_for(rule, specialise, self.wraps)
+        generations = kernel.generations if limit >= kernel.generations else 1
         backgrounds = sum(rule.background(self.generation + 1 + g) << g for g in range(generations))
-        uniforms = self._uniforms() | sets | {"backgrounds": backgrounds}
+        uniforms = self._uniforms() | kernel.uniforms | {"backgrounds": backgrounds}
+        defines = {**kernel.defines, "GENERATIONS": generations}
 
-        self._alive.fill_halo(generations, self.wraps, self.background)
-        for band in bands(self._alive.area):
-            self.shaders.draw("life/step.frag", self._alive.back.framebuffer, band, uniforms, defines)
+        self._alive.fill_halo(generations * rule.range, self.wraps, self.background)
+        if self._stacks and rule.range >= SHORTEST_STACKED_RANGE:
+            uniforms["stacks"] = self._stacks.texture
+            for band in bands(self._stacks.box, cost=2):
+                self.shaders.draw("life/stacks.frag", self._stacks.framebuffer, band, self._uniforms())
+                yield Pass("step", False)
+        for band in bands(self._alive.area, kernel.cost):
+            self.shaders.draw(kernel.shader, self._alive.back.framebuffer, band, uniforms, defines)
             yield Pass("step", False)
-        self._alive.swap()
+        if self._ages:
+            yield from self._fade(rule, fading_defines(rule, specialise), ageing=True)
+        for plane in (self._alive, *self._ages):
+            plane.swap()
         self.generation += generations
         yield Pass("step", True)
 
     def read(self, box: Box) -> Cells:
-        return self._alive.read(box)
+        cells = self._alive.read(box)
+        if self._ages:
+            age = np.bitwise_or.reduce([plane.read(box) << bit for bit, plane in enumerate(self._ages)])
+            cells += age + (age > 0)
+        return cells
 
     def write(self, x: int, y: int, cells: Cells, mask: Mask | None = None) -> None:
         for band in Box.of(cells).bands():
-            rows = band.slices
-            self._alive.write(band.moved(x, y), cells[rows], True if mask is None else mask[rows])
+            part, stencil = cells[band.slices], True if mask is None else mask[band.slices]
+            self._alive.write(band.moved(x, y), part == 1, stencil)
+            for bit, plane in enumerate(self._ages):
+                plane.write(band.moved(x, y), (np.maximum(part, 1) - 1) >> bit & 1, stencil)
 
     def randomize(self) -> None:
         self._fill(fixed(self.parameters.density))
 
     def clear(self) -> None:
-        if self.background:
-            self._fill(ONE)
-        else:
-            self._alive.front.clear()
+        self._fill(ONE * self.background)
 
     def stats(self) -> Stats:
-        population = self._reduction.total("life/count.frag", self._uniforms())[0]
+        population = self._reduction.total("life/count.frag", self._uniforms(), fading_defines(self._rule))[0]
         return {"population": population, "rule": self.parameters.rule}
 
     def extent(self) -> Box:
-        right, bottom, from_right, from_bottom = self._reduction.largest("life/extent.frag", self._uniforms())
+        reaches = self._reduction.largest("life/extent.frag", self._uniforms(), fading_defines(self._rule))
+        right, bottom, from_right, from_bottom = reaches
         left, top = self.size.width - from_right, self.size.height - from_bottom
         return Box.between(left, top, right, bottom) if right else NOWHERE
 
     def adopt(self, other: Engine[LifeParameters], dx: int = 0, dy: int = 0) -> None:
-        if isinstance(other, LifeGpu):
-            self._alive.adopt(other._alive, (dx, dy), self.background)
-        else:
+        if not isinstance(other, LifeGpu):
             super().adopt(other, dx, dy)
+            return
+        self._alive.adopt(other._alive, (dx, dy), self.background)
+        for ours, theirs in zip(self._ages, other._ages, strict=True):
+            ours.adopt(theirs, (dx, dy), 0)
+        self._rule_since = other._rule_since
 
     def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
-        self.shaders.draw("life/colour.frag", target.framebuffer, area, {**self._uniforms(), **uniforms})
+        values = {**self._uniforms(), **uniforms}
+        self.shaders.draw("life/colour.frag", target.framebuffer, area, values, fading_defines(self._rule))
+
+    def _add_planes(self, rule: Rule) -> None:
+        """All that a rule needs beyond what there is, or nothing."""
+        wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
+        require_planes(self.size, max(0, age_planes(rule) - len(self._ages)) + wants_stacks)
+        if wants_stacks:
+            self._stacks = self.hold(Target(self._alive.front.size))
+        self._ages += [self.hold(Plane(self.shaders, self.size)) for _ in range(len(self._ages), age_planes(rule))]
+
+    def _fade(self, rule: Rule, defines: dict[str, object], *, ageing: bool) -> Iterator[Pass]:
+        """Draw the backs of all the age planes at once."""
+        uniforms = self._uniforms() | {"next_cells": self._alive.back.texture, "ageing": ageing, "states": rule.states}
+        framebuffer = context().framebuffer([plane.back.texture for plane in self._ages])
+        try:
+            for band in bands(self._alive.area):
+                self.shaders.draw("life/fade.frag", framebuffer, band, uniforms, defines)
+                yield Pass("step", False)
+        finally:
+            framebuffer.release()
 
     def _fill(self, density: int) -> None:
+        for plane in (self._alive, *self._ages):
+            plane.front.clear()
         uniforms = {"key": Dice(self.seed, 0, self.box).key(SOUP_DRAW), "density": density}
-        for band in bands(self._alive.area, cost=4):
+        for band in bands(self._alive.area, cost=4) if density else ():
             self.shaders.draw("life/random.frag", self._alive.front.framebuffer, band, uniforms)
 
     def _uniforms(self) -> dict[str, Any]:
-        return {"cells": self._alive.texture, "grid_size": self.size, "background": bool(self.background)}
+        uniforms = {"cells": self._alive.texture, "grid_size": self.size, "background": bool(self.background)}
+        # A shader has all its samplers whatever the rule. Those not needed get a texture that is not being drawn.
+        uniforms["stacks"] = self._alive.texture
+        if self._ages:
+            uniforms |= {f"age{bit}": self._ages[min(bit, len(self._ages) - 1)].texture for bit in range(8)}
+        return uniforms | {"age_planes": len(self._ages), "states": self._rule.states}

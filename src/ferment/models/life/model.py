@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ferment.core.engine import Engine, Setup
-from ferment.core.grid import Box, Size
+from ferment.core.errors import BadSetting, quoted
+from ferment.core.grid import Box, Size, Topology
 from ferment.core.model import Brush, Model, Plot, Swatch
-from ferment.models.life import reference
+from ferment.models.life import hensel, reference
 from ferment.models.life.gpu import LifeGpu
 from ferment.models.life.parameters import LifeParameters
 
@@ -17,6 +18,8 @@ class Life(Model[LifeParameters]):
     title = "Life"
     parameters = LifeParameters
     default_size = Size(2048, 2048)
+    topologies = tuple(Topology)
+    deterministic = True
     letters = ".O"
     story = (
         "Each cell is alive or dead. Every generation, all cells count their live neighbours at once, and the rule "
@@ -31,21 +34,36 @@ class Life(Model[LifeParameters]):
         return LifeGpu(setup, shaders)
 
     def states(self, parameters: LifeParameters) -> int:
-        return 2
+        return parameters.parsed_rule.states
+
+    def reach(self, parameters: LifeParameters) -> int:
+        rule = parameters.parsed_rule
+        if rule.larger and 0 in rule.birth:
+            cause = "Larger than Life with birth on 0 would fill an open grid at once. Use a torus or a plane."
+            raise BadSetting(f"rule {quoted(parameters.rule)}: {cause}", "rule")
+        return rule.range
 
     def legend(self, parameters: LifeParameters) -> list[Swatch]:
-        return [Swatch("alive", "live")]
+        swatches = [Swatch("alive", "live"), Swatch("dying", "fading"), Swatch("nearly gone", "faded")]
+        return swatches[: self.states(parameters) - 1]
 
     def brushes(self, parameters: LifeParameters) -> list[Brush]:
         return [Brush("Alive", 1)]
 
     def explain(self, engine: Engine[LifeParameters], x: int, y: int, unfinished: bool) -> str:
         rule = engine.parameters.parsed_rule
-        around = engine.surroundings(Box(x, y, 1, 1).grown(1), engine.background)
-        count = reference.count_neighbours(np.equal(around, 1), rule, 0)[1, 1]
-        now, then = around[1, 1], reference.step(around, rule, 0)[1, 1]
-        fate = (("stays dead", "will be born"), ("will die", "survives"))[now][then]
-        return f"{'Alive' if now else 'Dead'}, with {count} live neighbour{'s' * int(count != 1)}: {fate}"
+        here = rule.range, rule.range
+        around = engine.surroundings(Box(x, y, 1, 1).grown(rule.range), engine.background)
+        now, then = int(around[here]), int(reference.step(around, rule, 0)[here])
+        if now > 1:
+            return f"Dying, in state {now}: empty in {rule.states - now} more"
+        seen = int(reference.neighbourhoods(np.equal(around, 1), rule, 0)[here])
+        count = seen.bit_count() if rule.isotropic else seen
+        letters = hensel.LETTERS[count].items() if rule.isotropic else ()
+        detail = "".join(f" ({count}{letter})" for letter, masks in letters if seen in masks)
+        detail += ", itself included" * (rule.centre and now)
+        fate = (("stays dead", "will be born"), ("will die", "survives"))[now][then == 1]
+        return f"{'Alive' if now else 'Dead'}, with {count} live neighbour{'s' * (count != 1)}{detail}: {fate}"
 
     def rule_text(self, parameters: LifeParameters) -> str:
         return parameters.rule

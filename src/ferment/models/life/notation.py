@@ -3,8 +3,10 @@
 import re
 from functools import lru_cache
 
-from ferment.core.errors import BadSetting, quoted, suggest
-from ferment.models.life.rule import Neighbourhood, Rule
+from ferment.core.errors import BadInput, BadSetting, quoted, suggest
+from ferment.models.life import hensel
+from ferment.models.life.larger_notation import larger_text, parse_larger
+from ferment.models.life.rule import MOST_STATES, Neighbourhood, Rule
 
 NAMED_RULES = {
     "Life": "B3/S23",
@@ -21,15 +23,28 @@ NAMED_RULES = {
     "Anneal": "B4678/S35678",
     "Replicator": "B1357/S1357",
     "AntiLife": "B0123478/S01234678",
+    "Gnarl": "B1/S1",
+    "Fredkin Diamonds": "B13/S13V",
+    "Hex Life": "B2/S34H",
+    "tlife": "B3/S2-i34q",
+    "Just Friends": "B2-a/S12",
+    "Brian's Brain": "/2/3",
+    "Star Wars": "345/2/4",
+    "Fireworks": "2/13/21",
+    "Bugs": "R5,C0,M1,S34..58,B34..45,NM",
+    "Majority": "R4,C0,M1,S41..81,B41..81,NM",
+    "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
+    "Modern Art": "R10,C255,M1,S2..3,B3..3,NM",
 }
-SUFFIXES = {"": Neighbourhood.MOORE, "v": Neighbourhood.VON_NEUMANN}
+ALIASES = {"Conway's Life": "Life", "Conway": "Life", "Game of Life": "Life", "LifeHistory": "Life", "Bosco": "Bugs"}
+SUFFIXES = {"v": Neighbourhood.VON_NEUMANN, "h": Neighbourhood.HEXAGONAL}
+
+_COUNTS = "(?:[0-9](?:-?[aceijknqrtwyz]+)?)*"
+_BIRTH, _SURVIVAL, _STATES = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<states>[0-9]{1,9})"
 SPELLINGS = [
-    re.compile(spelling + "(?P<suffix>v?)")
-    for spelling in (
-        r"b(?P<birth>[0-9]*)(?:[/_]?s(?P<survival>[0-9]*)|/)?",
-        r"s(?P<survival>[0-9]*)(?:[/_]?b(?P<birth>[0-9]*))?",
-        r"(?P<survival>[0-9]*)/(?P<birth>[0-9]*)",
-    )
+    re.compile(spelling)
+    for body in (f"b{_BIRTH}(?:/?s{_SURVIVAL}|/)?", f"s{_SURVIVAL}(?:/?b{_BIRTH})?", f"{_SURVIVAL}/{_BIRTH}")
+    for spelling in (f"{body}(?:(?:/[cg]?|g){_STATES})?", f"[gc]{_STATES}/?{body}")
 ]
 
 
@@ -37,29 +52,81 @@ def _plain(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower().replace("&", "and"))
 
 
-_BY_NAME = {_plain(name): text for name, text in NAMED_RULES.items()} | {"conwayslife": "B3/S23"}
+_BY_NAME = {_plain(name): NAMED_RULES[ALIASES.get(name, name)] for name in (*NAMED_RULES, *ALIASES)}
 
 
 @lru_cache(maxsize=256)
 def parse_rule(text: str) -> Rule:
-    def refuse(cause: str) -> BadSetting:
-        return BadSetting(f"rule {quoted(text)}: {cause}", "rule")
+    try:
+        return _parse(text)
+    except BadInput as error:
+        raise BadSetting(f"rule {quoted(text)}: {error}", "rule") from None
 
+
+def _parse(text: str) -> Rule:
     if ":" in text:
-        raise refuse("bounds cannot be given here. Leave out the part from the colon on.")
-    compact = "".join(_BY_NAME.get(_plain(text), text).lower().split())
-    match = next(filter(None, (spelling.fullmatch(compact) for spelling in SPELLINGS)), None)
-    if not match:
+        raise BadInput("bounds cannot be given here. Leave out the part from the colon on.")
+    compact = re.sub("[–−]", "-", "".join(_BY_NAME.get(_plain(text), text).lower().split()))
+    rule = parse_larger(compact) or _parse_nearest_neighbours(compact.replace("_", "/"))
+    if rule is None:
         near = suggest(text, NAMED_RULES)
-        raise refuse("not a rule such as B3/S23, nor a known name." + f" {near}" * near.endswith("?"))
-    birth, survival = (frozenset(map(int, match[part] or "")) for part in ("birth", "survival"))
-    rule = Rule(birth, survival, SUFFIXES[match["suffix"]])
-    if max(birth | survival, default=0) > rule.most:
-        raise refuse(f"a cell has at most {rule.most} neighbours.")
+        advice = near if near.endswith("?") else "Ferment cannot run rule tables."
+        raise BadInput(f"not a rule such as B3/S23, nor a known name. {advice}")
+    if not 2 <= rule.states <= MOST_STATES:
+        raise BadInput(f"the number of states must be from 2 to {MOST_STATES}.")
+    if rule.states > 2 and 0 in rule.birth and not rule.larger:
+        raise BadInput("a Generations rule cannot have B0.")
     return rule
 
 
+def _parse_nearest_neighbours(text: str) -> Rule | None:
+    neighbourhood = Neighbourhood.MOORE
+    if suffix := re.search("[vh](?=(/[cg]?[0-9]+)?$)", text):
+        neighbourhood, text = SUFFIXES[suffix[0]], text[: suffix.start()] + text[suffix.end() :]
+    match = next(filter(None, (spelling.fullmatch(text) for spelling in SPELLINGS)), None)
+    if not match or (match["survival"] is None and match["states"] and "/" in text and text[0] == "b"):
+        return None  # B3/23 could be a lost S or a number of states
+    parts = [re.findall("([0-9])(-?)([a-z]*)", match[part] or "") for part in ("birth", "survival")]
+    birth, survival = (frozenset(int(count) for count, _, _ in part) for part in parts)
+    rule = Rule(birth, survival, neighbourhood, int(match["states"] or 2))
+    if max(birth | survival, default=0) > rule.most:
+        raise BadInput(f"a cell has at most {rule.most} neighbours.")
+    if not any(letters for part in parts for _, _, letters in part):
+        return rule
+    if neighbourhood is not Neighbourhood.MOORE:
+        raise BadInput("Hensel letters go with the Moore neighbourhood only.")
+    rule = Rule(_arrangements(parts[0]), _arrangements(parts[1]), Neighbourhood.ISOTROPIC, rule.states)
+    return rule.by_count() if rule.by_count().by_arrangement() == rule else rule
+
+
+def _arrangements(items: list[tuple[str, str, str]]) -> frozenset[int]:
+    masks: set[int] = set()
+    for count, minus, letters in items:
+        known = hensel.LETTERS[int(count)]
+        if wrong := next((letter for letter in letters if letter not in known), None):
+            raise BadInput(f'the count {count} has no letter "{wrong}". It has {"".join(known) or "none"}.')
+        for letter, images in known.items():
+            if not letters or (letter in letters) != bool(minus):
+                masks |= images
+    return frozenset(masks)
+
+
+def _lettered(masks: frozenset[int]) -> str:
+    text = ""
+    for count, known in hensel.LETTERS.items():
+        present = [letter for letter, images in known.items() if images <= masks]
+        absent = "".join(letter for letter in known if letter not in present)
+        if present:
+            text += str(count) + (absent and min("".join(present), f"-{absent}", key=len))
+    return text
+
+
 def rule_text(rule: Rule) -> str:
-    suffix = next(letter for letter, kind in SUFFIXES.items() if kind is rule.neighbourhood)
-    birth, survival = ("".join(map(str, sorted(counts))) for counts in (rule.birth, rule.survival))
-    return f"B{birth}/S{survival}{suffix.upper()}"
+    if rule.larger:
+        return larger_text(rule)
+    birth, survival = (
+        _lettered(counts) if rule.isotropic else "".join(map(str, sorted(counts)))
+        for counts in (rule.birth, rule.survival)
+    )
+    suffix = next((letter.upper() for letter, kind in SUFFIXES.items() if kind is rule.neighbourhood), "")
+    return (f"B{birth}/S{survival}" if rule.states == 2 else f"{survival}/{birth}/{rule.states}") + suffix

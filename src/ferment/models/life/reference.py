@@ -1,6 +1,8 @@
 """The readable definition of Life: a byte per cell, and no tricks."""
 
 from collections.abc import Generator
+from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,27 +11,42 @@ from ferment.core.dice import Dice
 from ferment.core.engine import Engine, Pass, Setup, Stats
 from ferment.core.grid import Box, Cells, Mask
 from ferment.core.machine import require_memory
+from ferment.models.life import hensel
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
 from ferment.models.life.rule import Rule
 
-BYTES_PER_CELL = 16  # with the temporary arrays of a step
+BYTES_PER_CELL = 24  # with the temporary arrays of a step
 
 
-def count_neighbours(alive: Mask, rule: Rule, outside: int | None) -> NDArray[np.uint8]:
-    """Live neighbours of each cell, [y, x]. `outside` is the state beyond the edges, or None on a torus."""
-    padded = np.pad(alive, 1, "wrap") if outside is None else np.pad(alive, 1, constant_values=outside)
-    counts = np.zeros(alive.shape, np.uint8)
-    for dx, dy in rule.offsets:
-        counts += padded[Box.of(alive, 1 + dx, 1 + dy).slices]
-    return counts
+def neighbourhoods(alive: Mask, rule: Rule, outside: int | None) -> NDArray[Any]:
+    """What the rule sees at each cell, [y, x]: a count or an arrangement.
+
+    `outside` is the state beyond the edges, or None on a torus.
+    """
+    reach, bits = rule.range, alive.astype(np.uint8)
+    padded = np.pad(bits, reach, "wrap") if outside is None else np.pad(bits, reach, constant_values=outside)
+
+    def at(values: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
+        return values[Box.of(alive, reach + dx, reach + dy).slices]
+
+    rows = [(dy, *rule.row(dy)) for dy in range(-reach, reach + 1)]
+    if rule.isotropic:
+        terms = (at(padded, dx, dy) << bit for bit, (dx, dy) in enumerate(hensel.AROUND))
+    elif rule.larger:
+        before = np.pad(padded.cumsum(axis=1, dtype=np.int32), ((0, 0), (1, 0)))  # live cells left of each place
+        terms = (at(before, last + 1, dy) - at(before, first, dy) for dy, first, last in rows)
+    else:
+        terms = (at(padded, dx, dy) for dy, first, last in rows for dx in range(first, last + 1))
+    total = reduce(np.add, terms)
+    return total if rule.isotropic or rule.centre else total - bits
 
 
 def step(cells: Cells, rule: Rule, outside: int | None) -> Cells:
-    alive = cells == 1
-    counts = count_neighbours(alive, rule, outside)
-    born = ~alive & np.isin(counts, list(rule.birth), kind="sort")
-    survives = alive & np.isin(counts, list(rule.survival), kind="sort")
-    return (born | survives).astype(np.uint8)
+    seen = neighbourhoods(cells == 1, rule, outside)
+    born = (cells == 0) & np.isin(seen, list(rule.birth), kind="sort")
+    survives = (cells == 1) & np.isin(seen, list(rule.survival), kind="sort")
+    lingers = (cells > 0) & ~survives & (cells < rule.states - 1)
+    return (born | survives) + (cells + 1) * lingers
 
 
 class LifeReference(Engine[LifeParameters]):
@@ -47,6 +64,12 @@ class LifeReference(Engine[LifeParameters]):
         cells = step(self._cells, self.parameters.parsed_rule, None if self.wraps else self.background)
         self._cells, self.generation = cells, self.generation + 1
         yield Pass("step", True)
+
+    def configure(self, parameters: LifeParameters) -> None:
+        self._cells[self._cells > parameters.parsed_rule.states - 1] = (
+            0  # dying cells that the new rule has no state for
+        )
+        super().configure(parameters)
 
     def read(self, box: Box) -> Cells:
         return self._cells[box.slices].copy()

@@ -1,0 +1,16 @@
+"""A button for work that takes many frames."""
+
+from collections.abc import Callable, Iterator
+
+from ferment.app import widgets
+from ferment.app.session import Session
+
+
+def button(session: Session, topic: str, title: str, tip: str, work: Callable[[Session], Iterator[None]]) -> None:
+    busy = topic in session.jobs
+    if widgets.button(f"{'Working... (click to stop)' if busy else title}###{topic}", tip, -0.001, lit=busy):
+        session.notices.dismiss(topic)
+        if busy:
+            del session.jobs[topic]
+        else:
+            session.jobs[topic] = work(session)

@@ -1,0 +1,33 @@
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from ferment.cli.options import Json, Request, opens_a_world
+from ferment.cli.terminal import progress_bar, show_fields, tell
+from ferment.core.errors import BadInput
+from ferment.study import identify as study
+from ferment.world import World
+
+
+@opens_a_world
+def identify(
+    request: Request,
+    steps: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Generations to wait for a repeat.")
+    ] = study.DEFAULT_STEPS,
+    as_json: Json = False,
+) -> None:
+    """Say whether a pattern is a still life, an oscillator or a spaceship, or dies."""
+    if request.source is None and request.options.size is None:
+        raise BadInput("identify needs a SOURCE, such as a pattern file or glider.")
+    with World(request.recipe()) as world, progress_bar("Watching", steps) as show_progress:
+        for done, identity in enumerate(study.identify(world._simulation, steps)):
+            show_progress(done)
+            if identity and as_json:
+                print(json.dumps(asdict(identity)))
+            elif identity:
+                show_fields(asdict(identity))
+                if identity.kind == "unsettled":
+                    tell(f"It did not repeat as a whole within {steps} generations. --steps waits longer.")

@@ -1,0 +1,43 @@
+"""The sums behind the open topology: when a grid must grow, and to what."""
+
+from ferment.core.errors import BadInput, FermentError
+from ferment.core.grid import Box
+
+ALIGNMENT = 32  # grids start on multiples of this, so that the zoomed-out view keeps its blocks
+LEAST_RUN = 8  # with room for fewer generations than this, grow now
+FARTHEST = 1 << 48  # coordinates stay exact in the camera's float64
+
+
+class SizeLimit(FermentError):
+    """An open world has grown as large as it may. It is still whole."""
+
+
+def require_within(cells: Box, max_size: int) -> None:
+    if max(cells.size) > max_size:
+        raise BadInput(
+            f"the cells would span {cells.size}, and an open grid's limit is {max_size} a side. "
+            "Raise it with --max-size, if the driver and the memory allow."
+        )
+    if max(abs(cells.x), abs(cells.y)) > FARTHEST:
+        raise BadInput(f"the cells would lie at ({cells.x}, {cells.y}), and coordinates end at ±2^48.")
+
+
+def generations_allowed(cells: Box, reach: int, max_size: int, generation: int) -> int:
+    """How long the cells are sure to stay within the limit. This depends on them alone, not on the grid."""
+    allowed = (max_size - max(cells.size)) // (2 * reach)
+    if allowed < 1:
+        raise SizeLimit(
+            f"stopped at generation {generation}: the pattern is {cells.size} and could outgrow the open grid's "
+            f"limit of {max_size} a side. The world is kept. Raise the limit (--max-size) to go on."
+        )
+    return allowed
+
+
+def clearance(cells: Box, grid: Box) -> int:
+    return min(cells.x - grid.x, cells.y - grid.y, grid.right - cells.right, grid.bottom - cells.bottom)
+
+
+def grid_around(cells: Box, reach: int) -> Box:
+    """Room for a good while: the larger the pattern, the dearer each move."""
+    box = cells.grown(max(2 * LEAST_RUN * reach, min(max(cells.size) // 16, 256)))
+    return Box.between(box.x - box.x % ALIGNMENT, box.y - box.y % ALIGNMENT, box.right, box.bottom)

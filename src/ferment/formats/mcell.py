@@ -1,0 +1,38 @@
+"""MCell (.mcl): keyword lines, with the cells as RLE on #L lines."""
+
+import re
+
+from ferment.core.errors import quoted
+from ferment.formats.pattern import Pattern
+from ferment.formats.rle_body import PREFIXES, read_body
+from ferment.formats.text import lines
+
+GAMES = ("life", "generations", "larger than life")
+TO_RLE = bytes.maketrans(b"abcdefghij", PREFIXES)  # MCell's own prefixes for states above 24
+
+
+def read(data: bytes, pattern: Pattern) -> None:
+    pattern.format = "MCell"
+    found: dict[str, tuple[str, int]] = {}
+    body = []  # a line for each of the file's, so that errors keep their numbers
+    for number, _, line in lines(data):
+        is_cells = re.match(rb"#L(?![A-Z]{2,}\s)", line)
+        body.append(line[2:] if is_cells else b"")
+        if match := not is_cells and re.fullmatch(r"#([A-Za-z]+)\s*(.*)", line.decode()):
+            found[match[1].upper()] = match[2], number
+            if match[1] in ("D", "N") and match[2]:
+                pattern.add_comment(line.decode())
+        elif line and not line.startswith(b"#"):
+            raise pattern.error(number, f"{quoted(line.decode())} does not start with a keyword such as #L.")
+
+    game, number = found.get("GAME", ("life", 1))
+    if game.lower() not in GAMES and pattern.rule_override is None:
+        raise pattern.error(number, f"Ferment cannot run MCell's {quoted(game)} family. Pass --rule to use the cells.")
+    rule, number = found.get("RULE", (pattern.rule, 1))
+    if "BOARD" in found:
+        size, line_number = found["BOARD"]
+        if not (sides := re.fullmatch(r"([0-9]+)\s*[xX]\s*([0-9]+)", size)):
+            raise pattern.error(line_number, f"{quoted(size)} is not a board size like 40x30.")
+        rule += f":{'T' if found.get('WRAP', '0')[0] == '1' else 'P'}{sides[1]},{sides[2]}"
+    pattern.set_rule(rule, number)
+    read_body(b"\n".join(body).partition(b"!")[0].translate(TO_RLE), pattern, 1, many_states=True)

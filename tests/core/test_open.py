@@ -1,0 +1,71 @@
+"""The open topology."""
+
+import json
+
+import numpy as np
+import pytest
+
+import ferment
+from ferment.core.edits import Resize
+from ferment.core.grid import Size, Topology
+from tests.support import GLIDER, cli
+
+
+def test_coordinates_never_move(engine):
+    world = ferment.life(cells=GLIDER[::-1, ::-1], topology="open", engine=engine)
+    world.step(1000)
+    assert world.bounds == (-250, -250, 3, 3)
+    assert world._simulation.grid.size.area < 150**2  # the grid follows it
+    assert np.array_equal(world.cells(region=(-251, -251, 5, 5)), np.pad(GLIDER[::-1, ::-1], 1))
+    assert not world.cells(region=(10**9, 0, 2, 2)).any()
+    world.paint(300, -400, [[1, 1], [1, 1]])
+    world.paint(10**9, 0, [[0]])
+    assert world.bounds == (-250, -400, 552, 153)
+    assert world.stats()["density"] == 9 / (552 * 153)
+
+
+def test_a_pattern_that_grows_at_the_speed_of_light(engine):
+    options = {"rule": "R3,C0,M1,S1..49,B1..49,NM", "engine": engine}
+    world = ferment.life(cells=[[1]], topology="open", **options)
+    world.step(50)
+    assert (world.bounds, world.stats()["density"]) == ((-150, -150, 301, 301), 1)
+
+
+def test_an_empty_world(engine):
+    world = ferment.load("diehard", engine=engine)
+    world.step(140)
+    assert (world.bounds, world.cells().shape, world.stats()["density"]) == ((0, 0, 0, 0), (0, 0), 0)
+    assert world.image((9, 9)).size == (9, 9)
+
+
+def test_the_limit_stops_the_run_and_keeps_the_world(engine, tmp_path):
+    world = ferment.life("B1/S012345678", cells=[[1]], topology="open", max_size=100, engine=engine)
+    with pytest.raises(ferment.FermentError, match="stopped at generation 49.*99x99.*limit of 100"):
+        world.step(500)
+    with pytest.raises(ferment.FermentError, match="limit is 100"):
+        world.paint(500, 0, [[1]])
+    assert (world.generation, world.bounds) == (49, (-49, -49, 99, 99))
+
+    result = cli("run", "gosper-gun", "--steps", 900, "--max-size", 60, "--out", tmp_path / "kept.rle", "--json")
+    assert (result.status, "--max-size" in result.err) == (1, True)
+    assert ferment.load(tmp_path / "kept.rle").generation == json.loads(result.out)["generation"] > 100
+
+
+def test_empty_space_changes_state_outside_the_pattern_only(engine):
+    world = ferment.life(cells=GLIDER, topology="open", engine=engine)
+    world.step(4)
+    world.set(rule="AntiLife")
+    assert np.array_equal(world.cells(region=(-1, -1, 7, 7)), np.pad(GLIDER, 2, constant_values=1))
+    assert world.stats()["population"] == 5
+    with pytest.raises(ferment.FermentError, match="open grid"):
+        world.set(rule="R2,C0,M0,S1..2,B0..3,NM")
+
+
+def test_leaving_and_entering_the_open_topology(engine):
+    world = ferment.life(cells=GLIDER, topology="open", engine=engine)
+    world.step(400)
+    world._simulation.apply(Resize(Size(7, 5), Topology.TORUS))
+    assert np.array_equal(world.cells(), np.pad(GLIDER, ((1, 1), (2, 2))))
+    world._simulation.apply(Resize(Size(7, 5), Topology.OPEN))
+    world.step(40)
+    assert world.bounds == (12, 11, 3, 3)
