@@ -23,6 +23,6 @@ if __name__ == "__main__":
             difference = check_start(world) or ferment.verify(world, steps)
             assert difference is None, f"{source} {options}: {difference}"
             world.step()
-            assert (world.cells() != before).any()
+            assert world.cells().tolist() != before.tolist()
             assert len(world.image((40, 30)).getcolors(1200)) > 1
     print(context().info["GL_RENDERER"], context().info["GL_VERSION"])

@@ -56,7 +56,7 @@ def test_a_broken_file_is_named_with_its_own_line_and_the_old_shaders_run_on(sha
     ("old", "new", "message"),
     [
         ("#ifdef PLANE", "#ifdef PLANE\noops", "step.frag, line"),  # a branch that this world does not use
-        ("life/tiles.glsl", "life/tile.glsl", 'no file "life/tile.glsl"'),
+        ("life/ages.glsl", "life/tile.glsl", 'no file "life/tile.glsl"'),
         ("void main()", "void mane()", "step.frag.*main"),
     ],
 )

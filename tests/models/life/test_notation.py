@@ -1,12 +1,13 @@
 import json
 from pathlib import Path
+
 import numpy as np
-from ferment.models.life import hensel
-from tests.models.life.families import FAMILIES, random_rule
 import pytest
 
 from ferment import FermentError
+from ferment.models.life import hensel
 from ferment.models.life.notation import NAMED_RULES, parse_rule, rule_text
+from tests.models.life.families import FAMILIES, random_rule
 
 SPELLINGS = {
     "B3/S23": ["b3s23", "S23/B3", "23/3", "Life", " conway's life ", "B3 / S32"],
@@ -46,9 +47,17 @@ def test_written_rules_read_back(text):
         ("B5/S2V", "at most 4"),
         ("", "not a rule"),
         ("23", "not a rule"),
-        ("HiLife", '"HighLife"'), ("B3/23", "not a rule"), ("B2z/S", 'no letter "z"'), ("B2a/S1H", "Moore"), ("B7/SH", "at most 6"),
- ("23/3/257", "from 2 to 256"), ("23/03/3", "B0"), ("R101,C0,M0,S1..2,B1..2,NM", "from 1 to 100"), ("R1,C0,M0,S1..2,B5..3,NM", "backwards"),
- ("R1,C0,M0,S1..10,B3..3,NM", "only 9 cells"), ("R2,C0,S1,B1,N+", "NM .square."),,
+        ("HiLife", '"HighLife"'),
+        ("B3/23", "not a rule"),
+        ("B2z/S", 'no letter "z"'),
+        ("B2a/S1H", "Moore"),
+        ("B7/SH", "at most 6"),
+        ("23/3/257", "from 2 to 256"),
+        ("23/03/3", "B0"),
+        ("R101,C0,M0,S1..2,B1..2,NM", "from 1 to 100"),
+        ("R1,C0,M0,S1..2,B5..3,NM", "backwards"),
+        ("R1,C0,M0,S1..10,B3..3,NM", "only 9 cells"),
+        ("R2,C0,S1,B1,N+", "NM .square."),
     ],
 )
 def test_refusals(text, cause):

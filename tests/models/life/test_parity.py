@@ -114,7 +114,7 @@ def test_every_family(family):
         topology, rule = ["torus", "plane", "open"][trial % 3], random_rule(family, random)
         gpu, reference = pair(rule=rule, size=size, topology=topology, seed=trial)
         gpu._simulation.specialise = trial % 11 == 0
-        start = reference.cells() == 1
+        start = reference.cells(region=(0, 0, *size)) == 1
         for steps in (1, 1 if family == "far" else 9):
             for world in (gpu, reference):
                 world.step(steps)
