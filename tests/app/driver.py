@@ -81,7 +81,9 @@ class Driver:
         while quiet < 2:
             self.app.window.wait(0)
             self.app.frame()
-            quiet = 0 if imgui.get_current_context().input_events_queue.size() else quiet + 1
+            pacer = self.session.pacer
+            stepping = not pacer.playing and pacer.next_due == 0  # one generation may take several frames
+            quiet = 0 if stepping or imgui.get_current_context().input_events_queue.size() else quiet + 1
 
     def send(self, *words):
         subprocess.run(["xdotool", *map(str, words)], check=True, timeout=20)

@@ -87,7 +87,7 @@ def test_positions_and_generations(name, corner, generation):
         "#P -1 -1\n.*\n..*\n***",
         "1, 0\n2, 1\n0, 2\n+1, 2\n2, 2\n",
         "#MCell 3.00\n#GAME Life\n#RULE 23/3\n#D A glider\n#L .A$..A\n#L $3A",
-        gzip.compress(b"\xef\xbb\xbf[M2] (golly 4.2)\r\n#R B3/S23\r\n$.*$..*$***$\r\n4 0 1 0 0\r\n"),
+        gzip.compress(b"\xef\xbb\xbf[M2] (golly 4.2)\r\n#R B3/S23\r\n$.*$..*$***$\r\n4 0 1 0 0\r\n", mtime=0),
     ],
 )
 def test_other_spellings_of_a_glider(text, tmp_path):

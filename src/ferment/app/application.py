@@ -61,6 +61,7 @@ class Application:
         session, window, io = self.session, self.window, imgui.get_io()
         began = time.perf_counter()
         io.delta_time, self._last_frame = max(began - self._last_frame, 1e-4), began
+        was_running = session.pacer.playing or session.pacer.behind
         # Where drawing is slow, as in software, stepping still gets half of the time.
         session.advance(min(max(STEP_BUDGET, self._drawing_time), 3 * STEP_BUDGET), dragging=imgui.is_any_item_active())
         stepped, size = time.perf_counter(), window.size
@@ -73,7 +74,9 @@ class Application:
         imgui.new_frame()
         grid = self.overlay.draw()
         imgui.render()
-        if imgui.get_current_context().input_events_queue.size() or session.jobs:
+        # ImGui shows a new panel, such as the outcome's banner, only from its second frame.
+        stopped = was_running and not session.pacer.playing
+        if imgui.get_current_context().input_events_queue.size() or session.jobs or stopped:
             self._awake_until = time.perf_counter() + LINGER
 
         screen = window.screen()
