@@ -72,3 +72,12 @@ def from_text(folder, text, **options):
     path = folder / "pattern.rle"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return ferment.load(path, **options)
+
+
+def whole_state(world):
+    """All that decides a world's future, in a form that compares equal across engines."""
+    simulation = world._simulation
+    box = world.bounds.moved(-simulation.origin[0], -simulation.origin[1])
+    fields = {} if box.empty else simulation.engine.fields(box)
+    cells = {name: checksum(values.astype("<u2")) for name, values in fields.items()}
+    return world.bounds, world.stats(), dict(world.parameters), simulation.engine.memory(), cells

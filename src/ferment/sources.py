@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ferment.core.dice import checked_seed
+from ferment.core.edits import Configure, Resize
 from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, BadSetting, at, quoted, suggest
 from ferment.core.files import as_path
@@ -22,7 +23,7 @@ from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
 from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import Piece, Scenario, parse_scenario
-from ferment.formats.text import read_file
+from ferment.formats.snapshot import Snapshot, read_source
 from ferment.models import DEFAULT_MODEL
 
 ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
@@ -66,11 +67,13 @@ class Options:
         """A random start, from a source's choices with these options laid over them."""
         parameters = model.parameters.checked({**values, **self.values})
         setup = Setup(self.size or size, self.topology or topology, checked_seed(self.seed), parameters)
-        if self.max_size:
-            if setup.topology != Topology.OPEN:
-                raise BadSetting(f"max_size limits open grids, and this one is a {setup.topology}. Leave it out.")
-            setup = replace(setup, max_size=self.max_size)
-        return Recipe(model, setup, engine=self.engine, shaders=self.shaders)
+        self.check_limit(setup.topology)
+        setup = replace(setup, max_size=self.max_size or setup.max_size)
+        return Recipe(model, setup, engine=self.engine, shaders=self.shaders, drawn_seed=self.seed is None)
+
+    def check_limit(self, topology: Topology) -> None:
+        if self.max_size and topology != Topology.OPEN:
+            raise BadSetting(f"max_size limits open grids, and this one is a {topology}. Leave it out.")
 
     def refuse_starting(self, model: Model[Any], source: str) -> None:
         for name, setting in model.parameters.settings().items():
@@ -100,6 +103,25 @@ class PlacedPattern:
             simulation.reserve(self.pattern.box.moved(self.x, self.y))
         for x, y, cells in self.pattern.blocks():
             simulation.write(self.x + x, self.y + y, cells ^ background, cells > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Overrides:
+    """What the options change in a world that has just been restored."""
+
+    name: str
+    options: Options
+
+    def pour(self, simulation: Simulation) -> None:
+        options = self.options
+        if options.size or options.topology not in (None, simulation.topology):
+            grid = simulation.extent.grown(ROOM) if simulation.is_open else simulation.grid
+            resize = Resize(options.size or grid.size, options.topology or simulation.topology)
+            if resize.crops(simulation):
+                raise BadInput(f"{self.name}: its cells do not fit on a {resize.size} grid. Pass a larger --size.")
+            simulation.apply(resize)
+        if options.values:
+            simulation.apply(Configure(options.values))
 
 
 def from_model(model: Model[Any], options: Options, cells: Any = None) -> Recipe:
@@ -173,6 +195,29 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
     return replace(recipe, random=scenario.random, contents=tuple(contents), description=scenario.description)
 
 
+def from_snapshot(snapshot: Snapshot, options: Options) -> Recipe:
+    """Options act as they would on the running world."""
+    name, setup = str(snapshot.path), snapshot.setup
+    options.refuse_starting(snapshot.model, name)
+    setup.parameters.changed(options.values)
+    topology = options.topology or setup.topology
+    options.check_limit(topology)
+    if topology == Topology.OPEN and options.size:
+        raise BadSetting("an open grid takes its size from the pattern. Leave size out, or set max_size.")
+    setup = replace(
+        setup, seed=setup.seed if options.seed is None else options.seed, max_size=options.max_size or setup.max_size
+    )
+    return Recipe(
+        snapshot.model,
+        setup,
+        False,
+        (snapshot, Overrides(name, options)),
+        snapshot.comments,
+        options.engine,
+        options.shaders,
+    )
+
+
 def to_scenario(recipe: Recipe) -> Scenario:
     """The scenario that makes this recipe's world."""
     setup = recipe.setup
@@ -191,7 +236,9 @@ def from_source(source: Any, options: Options) -> Recipe:
     if source is None:
         return from_model(DEFAULT_MODEL, options)
     path = find_file(source)
-    data = read_file(path)
+    data = read_source(path)
+    if isinstance(data, Snapshot):
+        return from_snapshot(data, options)
     if is_document(path, data):
         return replace(from_scenario(parse_scenario(data, path), options), scenario=path)
     return from_pattern(parse_pattern(data, str(path), options.values.get("rule")), options)

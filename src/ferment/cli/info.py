@@ -1,28 +1,54 @@
 import json
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
 
 from ferment.cli.options import Json
 from ferment.cli.terminal import show_fields
-from ferment.formats.files import read_pattern
+from ferment.core.errors import BadInput
+from ferment.core.grid import Box
+from ferment.formats.document import is_document
+from ferment.formats.files import parse_pattern
+from ferment.formats.pattern import Pattern
+from ferment.formats.snapshot import Snapshot, read_source
 from ferment.sources import find_file
 
 
-def info(file: Annotated[str, typer.Argument(help="A pattern file.")], as_json: Json = False) -> None:
+def info(file: Annotated[str, typer.Argument(help="A pattern file or a snapshot.")], as_json: Json = False) -> None:
     """Describe a file without running it. Needs no OpenGL."""
-    pattern = read_pattern(find_file(file))
-    pattern.check()
-    facts: dict[str, Any] = {
-        "format": pattern.format,
-        "width": pattern.box.width,
-        "height": pattern.box.height,
-        "population": pattern.population,
-        "rule": pattern.rule,
-        "generation": pattern.generation,
-        "comments": [line[2:].strip() for line in pattern.comments],
-    }
+    path = find_file(file)
+    content = read_source(path)
+    if isinstance(content, Snapshot):
+        facts = _about_snapshot(content)
+    elif is_document(path, content):
+        raise BadInput(f'{file}: this is a file of settings. "ferment run {file} --steps 0" describes its world.')
+    else:
+        facts = _about_pattern(parse_pattern(content, str(path)))
     if as_json:
         print(json.dumps(facts))
     else:
         show_fields({**facts, "comments": "\n".join(facts["comments"]) or None})
+
+
+def _about_pattern(pattern: Pattern) -> dict[str, Any]:
+    pattern.check()
+    return _facts(pattern.format, pattern.box, pattern.population, pattern.rule, pattern.generation, pattern.comments)
+
+
+def _about_snapshot(snapshot: Snapshot) -> dict[str, Any]:
+    setup, rule = snapshot.setup, snapshot.model.rule_text(snapshot.setup.parameters)
+    facts = _facts("snapshot", *snapshot.measure(), rule, setup.generation, snapshot.comments)
+    return facts | {"model": snapshot.model.name, "topology": setup.topology, "seed": setup.seed}
+
+
+def _facts(kind: str, box: Box, population: int, rule: str, generation: int, comments: Iterable[str]) -> dict[str, Any]:
+    return {
+        "format": kind,
+        "width": box.width,
+        "height": box.height,
+        "population": population,
+        "rule": rule,
+        "generation": generation,
+        "comments": [line[2:].strip() for line in comments],
+    }

@@ -95,6 +95,18 @@ class Engine(ABC, Generic[P]):
     def recall(self, memory: Mapping[str, int]) -> None:
         """Take back what `memory` gave."""
 
+    @property
+    def stash_bytes(self) -> int:
+        """About how large `stash` would be."""
+        return self.size.area * sum(values.itemsize for values in self.fields(Box(0, 0, 1, 1)).values())
+
+    def stash(self) -> Any:
+        """The fields in whatever form is quickest, for an engine of the same kind and setup to take back."""
+        return self.fields(self.box)
+
+    def unstash(self, stash: Any) -> None:
+        self.restore(0, 0, stash)
+
     def inspect(self, box: Box) -> Fields:
         """The fields as the last phase left them, with any working values of an unfinished step."""
         return self.fields(box)

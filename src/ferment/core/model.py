@@ -43,9 +43,10 @@ class Model(ABC, Generic[P]):
     letters: str  # the first states, as a scenario's pictures write them
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
     outcomes: tuple[str, ...] = ()  # the ways in which a run can end, as stats()["outcome"] names them
-    layers: Mapping[str, str] = MappingProxyType(
-        {}
-    )  # name: how to read it; the colouring shader has a uniform show_NAME for each
+    # Name: how to read it. The colouring shader has a uniform show_NAME for each.
+    layers: Mapping[str, str] = MappingProxyType({})
+    memory_limits: Mapping[str, int] = MappingProxyType({})  # the most that each entry of Engine.memory can be
+    inks: tuple[str, ...]  # of the first states, where cells are drawn with no world; later ones repeat the last
 
     @abstractmethod
     def reference(self, setup: Setup) -> Engine[P]: ...
@@ -67,6 +68,14 @@ class Model(ABC, Generic[P]):
     @abstractmethod
     def explain(self, engine: Engine[P], x: int, y: int, unfinished: bool) -> str:
         """One cell's situation, in words: in the last whole generation, or part way through a step."""
+
+    def field_limits(self, parameters: P) -> dict[str, int]:
+        """The most that each of Engine.fields can hold. The first field is the cell's state."""
+        return {"state": self.states(parameters) - 1}
+
+    def background(self, setup: Setup) -> int:
+        """What Engine.background would be."""
+        return 0
 
     def check_grid(self, size: Size, topology: Topology) -> None:
         if topology not in self.topologies:

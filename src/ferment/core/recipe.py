@@ -28,6 +28,7 @@ class Recipe:
     shaders: Path | None = None
     scenario: Path | None = None  # the file that this came from, if it is one
     description: str = ""
+    drawn_seed: bool = False  # whether the seed was left to chance
 
     def with_setup(self, **changes: Any) -> "Recipe":
         return replace(self, setup=replace(self.setup, **changes))
@@ -35,10 +36,14 @@ class Recipe:
     def on(self, engine: str) -> "Recipe":
         return replace(self, engine=engine)
 
-    def build(self, shaders: Any) -> Simulation:
+    def blank(self, shaders: Any, setup: Setup) -> Simulation:
         make_engine = partial(self.model.gpu, shaders=shaders) if self.engine == "gpu" else self.model.reference
-        simulation = Simulation(self.model, make_engine, self.setup)
+        simulation = Simulation(self.model, make_engine, setup)
         simulation.comments = self.comments
+        return simulation
+
+    def build(self, shaders: Any) -> Simulation:
+        simulation = self.blank(shaders, self.setup)
         try:
             if self.random:
                 simulation.engine.randomize()

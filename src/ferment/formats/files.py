@@ -10,9 +10,10 @@ import numpy as np
 from ferment.core.errors import BadInput, at
 from ferment.core.files import atomic_write, require_writable
 from ferment.core.simulation import Simulation
-from ferment.formats import life105, life106, macrocell, mcell, plaintext, rle
+from ferment.formats import life105, life106, macrocell, mcell, plaintext, rle, snapshot
 from ferment.formats.bounds import bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern
+from ferment.formats.records import is_container
 from ferment.formats.text import read_file, tidy
 from ferment.models import model_for_rule
 
@@ -36,6 +37,8 @@ def read_pattern(path: Path, rule: str | None = None) -> Pattern:
 
 
 def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
+    if is_container(data):
+        raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
     data, pattern = tidy(data), Pattern(name, rule_override=rule)
     if rule is not None:  # it stands in if the file names no rule
         pattern.model = model_for_rule(rule)
@@ -85,13 +88,19 @@ def export(simulation: Simulation) -> Export:
 
 
 def check_destination(path: Path) -> None:
-    if _suffix(path) not in WRITERS:
-        raise BadInput(f"{path}: the suffix picks the format. Use {' or '.join(WRITERS)}, with .gz to pack it.")
+    if _suffix(path) not in WRITERS and path.suffix.lower() != snapshot.SUFFIX:
+        raise BadInput(
+            f"{path}: the suffix picks the format. Use {snapshot.SUFFIX} for the whole world, "
+            f"or {' or '.join(WRITERS)} for its cells, with .gz to pack them."
+        )
     require_writable(path)
 
 
 def save(simulation: Simulation, path: Path) -> None:
     check_destination(path)
+    if path.suffix.lower() == snapshot.SUFFIX:
+        snapshot.write_snapshot(simulation, path)
+        return
     pieces = WRITERS[_suffix(path)](export(simulation))
     with atomic_write(path) as file, at(str(path)):
         if path.suffix.lower() == ".gz":

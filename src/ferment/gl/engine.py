@@ -10,7 +10,7 @@ from ferment.core.errors import FermentError
 from ferment.core.grid import Box
 from ferment.gl.context import context, is_software
 from ferment.gl.shaders import Shaders
-from ferment.gl.target import Target
+from ferment.gl.target import TEXEL_BYTES, Target
 
 # Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
 SOFTWARE_BAND = 1 << 17
@@ -59,6 +59,22 @@ class GpuEngine(Engine[P]):
     @abstractmethod
     def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
         """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
+
+    @abstractmethod
+    def _lasting(self) -> list[Target]:
+        """The targets that hold the last whole generation."""
+
+    @property
+    def stash_bytes(self) -> int:
+        return sum(target.size.area * TEXEL_BYTES * len(target.textures) for target in self._lasting())
+
+    def stash(self) -> Any:
+        return [[target.read(layer=layer) for layer in range(len(target.textures))] for target in self._lasting()]
+
+    def unstash(self, stash: Any) -> None:
+        for target, layers in zip(self._lasting(), stash, strict=True):
+            for layer, texels in enumerate(layers):
+                target.write(0, 0, texels, layer)
 
     def mirror(self, other: Engine[P], unfinished: bool) -> None:
         """Become a likeness of another engine, in order to draw it."""

@@ -126,6 +126,9 @@ class LifeGpu(GpuEngine[LifeParameters]):
         values = {**self._uniforms(), **uniforms}
         self.shaders.draw("life/colour.frag", target.framebuffer, area, values, fading_defines(self._rule))
 
+    def _lasting(self) -> list[Target]:
+        return [plane.front for plane in (self._alive, *self._ages)]
+
     def _add_planes(self, rule: Rule) -> None:
         """All that a rule needs beyond what there is, or nothing."""
         wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not self._stacks

@@ -21,6 +21,7 @@ class Life(Model[LifeParameters]):
     topologies = tuple(Topology)
     deterministic = True
     letters = ".O"
+    inks = ("empty", "live", "fading")
     story = (
         "Each cell is alive or dead. Every generation, all cells count their live neighbours at once, and the rule "
         "says at which counts a dead cell is born (B) and a live one survives (S). Conway's Life is B3/S23."
@@ -35,6 +36,9 @@ class Life(Model[LifeParameters]):
 
     def states(self, parameters: LifeParameters) -> int:
         return parameters.parsed_rule.states
+
+    def background(self, setup: Setup) -> int:
+        return setup.parameters.parsed_rule.background(setup.generation)
 
     def reach(self, parameters: LifeParameters) -> int:
         rule = parameters.parsed_rule

@@ -168,6 +168,9 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
             own["standing"] = self._scratch["chosen"].texture
         self.shaders.draw("revolution/colour.frag", target.framebuffer, area, {**own, **uniforms})
 
+    def _lasting(self) -> list[Target]:
+        return [self._committed]
+
     def _survey(self, uniforms: dict[str, Any]) -> Iterator[None]:
         """Drawing needs the survey too, so whichever comes first makes it for both."""
         if self._surveyed != self.shaders.revision:

@@ -9,7 +9,7 @@ from ferment.models.revolution import explain
 from ferment.models.revolution.gpu import RevolutionGpu
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.reference import RevolutionReference
-from ferment.models.revolution.terms import PHASES, Kind
+from ferment.models.revolution.terms import FIELD_LIMITS, MEMORY_LIMITS, PHASES, Kind
 
 STORY = """\
 RED is organised power. Nine in a 3×3 block are legitimate: they advance, strike and rebuild. Loose RED decays.
@@ -36,6 +36,8 @@ class Revolution(Model[RevolutionParameters]):
     default_size = Size(128, 128)
     smallest_side = 20
     letters = ".RWN"
+    inks = ("empty", "strong", "bright", "neutral")
+    memory_limits = MEMORY_LIMITS
     phases = PHASES
     outcomes = ("revolution", "regime")
     layers = LAYERS
@@ -52,6 +54,9 @@ class Revolution(Model[RevolutionParameters]):
 
     def states(self, parameters: RevolutionParameters) -> int:
         return 4
+
+    def field_limits(self, parameters: RevolutionParameters) -> dict[str, int]:
+        return FIELD_LIMITS
 
     def legend(self, parameters: RevolutionParameters) -> list[Swatch]:
         return [

@@ -12,6 +12,17 @@ OUTCOMES = (None, "revolution", "regime")
 CARRIED = ("timer", "energy", "siege", "alert", "spent", "idle")  # what moves with a cell, besides its kind
 SURVEYED = ("fear", "allies", "bold", "toward_red", "white_heading", "distress_heading")
 CALM = {"stress": 0, "tension": 0, "outcome": 0, "outcome_step": 0}  # what the world carries, at the start
+FIELD_LIMITS = {
+    "kind": 3,
+    "timer": 255,
+    "energy": 255,
+    "siege": 63,
+    "alert": 63,
+    "spent": 1,
+    "idle": 255,
+    "events": 511,
+}
+MEMORY_LIMITS = {"stress": FULL, "tension": FULL, "outcome": 2, "outcome_step": (1 << 64) - 1}
 
 PHASES = {
     "survey": "Each place records the fear, the allies and the pulls around it.",
