@@ -23,6 +23,13 @@ uint count_bits(uvec4 v) {
     return ((pairs.x + pairs.y) * 0x01010101u) >> 24;
 }
 
+// The same for each word on its own.
+uvec4 count_each(uvec4 v) {
+    v -= (v >> 1) & 0x55555555u;
+    v = (v & 0x33333333u) + ((v >> 2) & 0x33333333u);
+    return (((v + (v >> 4)) & 0x0f0f0f0fu) * 0x01010101u) >> 24;
+}
+
 // `value` brought into 0 .. period - 1. GLSL leaves % undefined for negative numbers.
 int wrap(int value, int period) {
     int rest = (value < 0 ? -1 - value : value) % period;

@@ -12,7 +12,7 @@ uniform bool background;
 int bit_length(uint bits) { return int(floatBitsToUint(float(bits)) >> 23) - 126; }
 int lowest_bit(uint bits) { return bit_length(bits & (0u - bits)) - 1; }
 
-uvec4 value_at(ivec2 tile) {
+uvec4 reaches(ivec2 tile) {
     uvec4 marked = ((fetch_tile(cells, tile) | dying_in(tile)) ^ (background ? ALL : 0u)) & grid_mask(tile);
     uvec4 upper = upper_rows(marked), lower = lower_rows(marked), both = upper | lower;
     uint columns = both.x | both.y | both.z | both.w;
@@ -23,3 +23,5 @@ uvec4 value_at(ivec2 tile) {
     ivec2 first = tile * TILE + ivec2(lowest_bit(columns), lowest_bit(rows));
     return uvec4(end, grid_size - first);
 }
+
+uvec4[1] value_at(ivec2 tile) { return uvec4[1](reaches(tile)); }

@@ -1,5 +1,6 @@
 """World: the one object that scripts, commands, the window and sweeps drive."""
 
+import io
 from collections.abc import Mapping
 from contextlib import closing
 from os import PathLike
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from PIL.Image import Image
 
 from ferment.core.edits import Configure, Paint
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, FermentError
 from ferment.core.files import as_path
 from ferment.core.grid import Box, Cells, parse_box, parse_cells, parse_size, whole
 from ferment.core.recipe import Recipe
@@ -21,6 +22,8 @@ from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
+
+NOTEBOOK_SIDE = 512
 
 
 class World:
@@ -87,6 +90,17 @@ class World:
         if self._open is not None:
             self._open.close()
             self._open = None
+
+    def _repr_png_(self) -> bytes | None:
+        """How Jupyter shows a world. A closed one, or one with no OpenGL to draw it, is shown as text."""
+        try:
+            width, height = (max(side, 1) for side in self.bounds.size)
+            scale = NOTEBOOK_SIDE / max(width, height)
+            picture = self.image((max(64, round(width * scale)), max(64, round(height * scale))))
+        except FermentError:
+            return None
+        picture.save(data := io.BytesIO(), "PNG")
+        return data.getvalue()
 
     def __enter__(self) -> Self:
         return self

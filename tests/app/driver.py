@@ -82,7 +82,9 @@ class Driver:
             self.app.window.wait(0)
             self.app.frame()
             pacer = self.session.pacer
-            stepping = not pacer.playing and pacer.next_due == 0  # one generation may take several frames
+            stepping = not pacer.playing and (
+                pacer.next_due == 0 or self.session.timeline.goal
+            )  # one generation may take several frames
             quiet = 0 if stepping or imgui.get_current_context().input_events_queue.size() else quiet + 1
 
     def send(self, *words):

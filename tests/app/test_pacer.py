@@ -22,7 +22,7 @@ class Clockwork:
         longest = 0
         for _ in range(count):
             began = self.now = self.now + length
-            self.pacer.run(self, 0.012, lambda: None)
+            self.pacer.run(self, 0.012, lambda seconds: False)
             longest = max(longest, self.now - began)
         return longest
 

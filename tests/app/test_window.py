@@ -21,7 +21,7 @@ def test_it_opens_running_and_rests_when_paused(window, folder):
     assert window.world.bounds == (0, 0, 2048, 2048)
     assert session.camera.zoom >= 4
     window.key("h")
-    assert window.app.overlay.helping
+    assert window.app.overlay.actions.helping
     window.key("Escape", "space")
     generation = window.world.generation
     window.click("Step")
@@ -135,7 +135,7 @@ def test_editing_breaking_and_mending_a_shader(window, folder):
     window.until(lambda: window.shows("Shaders reloaded"))
     window.key("n")
     assert np.array_equal(window.world.cells(), 1 - cells)
-    window.click("World")
+    window.click("world tab")
     window.click("###check")
     window.until(lambda: window.shows("The shaders are wrong"))
 
@@ -163,7 +163,7 @@ def test_resizing_seeding_and_resetting(window, folder):
     window.click("Reset")
     assert (window.world.generation, window.world.cells().tolist()) == (0, start.tolist())
 
-    window.click("World")
+    window.click("world tab")
     window.type("##size", "41x31")
     assert np.array_equal(window.world.cells(region=(10, 5, 21, 21)), start)
     window.type("##size", "5")

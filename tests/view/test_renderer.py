@@ -17,7 +17,7 @@ VIEW = Size(97, 61)
 
 def picture(world, camera):
     with closing(Canvas(world._shaders, camera.view)) as canvas:
-        return np.asarray(canvas.picture(world._simulation, Look(), camera)).astype(int)
+        return np.asarray(canvas.picture(world._simulation, Look(glow=False), camera)).astype(int)
 
 
 @settings(max_examples=40)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ferment.core.grid import Size
-from ferment.view.palette import Look
+from ferment.view.palette import PALETTES, THEMES, Look
 from ferment.view.picture import Canvas
 from tests.models.revolution.stage import Stage
 
@@ -15,7 +15,7 @@ PLACES = {"strong": (0, 0), "dim": (4, 0), "weak": (6, 0), "neutral": (9, 0), "b
 def colours(stage, **look):
     """Of the middle of each cell of the scene, [y, x]."""
     with closing(Canvas(stage.world._shaders, Size(69, 63))) as canvas:
-        return np.asarray(canvas.picture(stage.simulation, Look(**look)))[1::3, 1::3][7:, 8:].astype(int)
+        return np.asarray(canvas.picture(stage.simulation, Look(glow=False, **look)))[1::3, 1::3][7:, 8:].astype(int)
 
 
 def test_each_kind_has_its_ink(engine):
@@ -24,8 +24,11 @@ def test_each_kind_has_its_ink(engine):
         assert picture[y, x] / 255 == pytest.approx(Look().inks[ink], abs=0.005)
 
 
-def test_the_kinds_differ_in_brightness():
-    brightness = sorted(np.dot(np.power(Look().inks[ink], 2.2), [0.2126, 0.7152, 0.0722]) + 0.05 for ink in PLACES)
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("palette", PALETTES)
+def test_the_kinds_differ_in_brightness(theme, palette):
+    inks = Look(theme, palette).inks
+    brightness = sorted(np.dot(np.power(inks[ink], 2.2), [0.2126, 0.7152, 0.0722]) + 0.05 for ink in PLACES)
     assert min(np.divide(brightness[1:], brightness[:-1])) > 1.4
 
 

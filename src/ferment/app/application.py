@@ -1,18 +1,24 @@
 """The main loop: input, a budget of stepping, one frame, and sleep when nothing moves."""
 
+import signal
 import time
-from contextlib import ExitStack, suppress
+import warnings
+from contextlib import ExitStack
 
 from imgui_bundle import imgui, implot
 
 from ferment.app import theme
 from ferment.app.imgui_renderer import ImguiRenderer
+from ferment.app.last_world import keep_last_world, offer_last_world
 from ferment.app.overlay import Overlay
+from ferment.app.reloading import Reloader
+from ferment.app.screen import Screen
 from ferment.app.session import Session
+from ferment.app.settings import load_settings, save_settings
 from ferment.app.window import Window
+from ferment.core.errors import FermentError, warn
 from ferment.core.grid import Size
 from ferment.core.recipe import Recipe
-from ferment.view.renderer import Renderer
 
 FRAME = 1 / 60
 STEP_BUDGET = 0.012
@@ -22,8 +28,10 @@ LINGER = 0.7  # frames go on this long after the last input, for tooltips and qu
 
 class Application:
     def __init__(self, recipe: Recipe) -> None:
+        with warnings.catch_warnings(record=True, action="always") as complaints:
+            self.settings = load_settings()
         with ExitStack() as stack:
-            self.window = Window(Size(1280, 720))
+            self.window = Window(Size(self.settings.width, self.settings.height))
             stack.callback(self.window.destroy)
             stack.callback(imgui.destroy_context, imgui.create_context())
             stack.callback(implot.destroy_context, implot.create_context())
@@ -35,9 +43,14 @@ class Application:
             self.session = Session(recipe)
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
-        self._renderer = Renderer(self.session.shaders)
-        self.overlay = Overlay(self.session, self.window, self._imgui)
+        self.session.look = self.settings.look
+        for complaint in complaints:
+            self.session.notices.post(str(complaint.message), "warning", "settings")
+        offer_last_world(self.session)
+        self.screen, self._reloader = Screen(self.session), Reloader(self.session)
+        self.overlay = Overlay(self.session, self.window, self._imgui, self.screen, self.settings)
         self.frames = 0
+        self._styled_for: object = None
         self._last_frame = self._last_watch = time.perf_counter()
         self._awake_until = self._last_frame + LINGER
         self._drawing_time = 0.0
@@ -52,49 +65,63 @@ class Application:
         now = time.perf_counter()
         if now - self._last_watch >= WATCH_INTERVAL:
             self._last_watch = now
-            if self.session.watch_files() | self.session.notices.expire():
+            if self._reloader.look() | self.session.notices.expire():
                 self._awake_until = time.perf_counter() + LINGER
         if self._until_next_frame() <= 0:
             self.frame()
 
     def frame(self) -> None:
         session, window, io = self.session, self.window, imgui.get_io()
-        began = time.perf_counter()
+        began, size = time.perf_counter(), window.size
         io.delta_time, self._last_frame = max(began - self._last_frame, 1e-4), began
-        was_running = session.pacer.playing or session.pacer.behind
+        was_busy, dragging = session.pacer.playing or session.busy, imgui.is_any_item_active()
         # Where drawing is slow, as in software, stepping still gets half of the time.
-        session.advance(min(max(STEP_BUDGET, self._drawing_time), 3 * STEP_BUDGET), dragging=imgui.is_any_item_active())
-        stepped, size = time.perf_counter(), window.size
+        budget = min(max(STEP_BUDGET, self._drawing_time), 3 * STEP_BUDGET)
+        session.advance(budget, dragging=dragging, hold=self.screen.busy and bool(size.area))
+        stepped = time.perf_counter()
         if not size.area:  # minimised
             return
-        if not self.frames or session.scale != window.scale:
-            session.scale = window.scale
-            theme.apply(session.scale)
+        if self._styled_for != (window.scale, session.look.theme):
+            self._styled_for, session.scale = (window.scale, session.look.theme), window.scale
+            theme.apply(session.scale, session.look.theme)
         io.display_size = imgui.ImVec2(*size)
         imgui.new_frame()
         grid = self.overlay.draw()
         imgui.render()
-        # ImGui shows a new panel, such as the outcome's banner, only from its second frame.
-        stopped = was_running and not session.pacer.playing
-        if imgui.get_current_context().input_events_queue.size() or session.jobs or stopped:
-            self._awake_until = time.perf_counter() + LINGER
 
-        screen = window.screen()
+        framebuffer = window.screen()
         with session.notices.catching("drawing"):
-            area = grid._replace(y=size.height - grid.bottom)
-            self._renderer.draw(session.simulation, session.camera, session.look, screen, area)
-        self._imgui.draw(session.shaders, screen)
+            self.screen.draw(framebuffer, grid, STEP_BUDGET, hurried=session.pacer.playing or dragging)
+        self._imgui.draw(session.shaders, framebuffer)
         window.gl.finish()
         self._drawing_time = time.perf_counter() - stepped
         window.show_frame()
         self.frames += 1
+        # ImGui shows a new panel, such as the outcome's banner, only from its second frame.
+        if imgui.get_current_context().input_events_queue.size() or (was_busy and not session.pacer.playing):
+            self._awake_until = time.perf_counter() + LINGER
+
+    def keep(self) -> None:
+        """Save what the next start will want. One failure does not stop the rest."""
+        self.settings.take(self.session.look)
+        if self.window.outer_size.area:
+            self.settings.width, self.settings.height = self.window.outer_size
+        for save in (
+            self.screen.stop_recording,
+            lambda: save_settings(self.settings),
+            lambda: keep_last_world(self.session),
+        ):
+            try:
+                save()
+            except FermentError as error:
+                warn(str(error))
 
     def close(self) -> None:
         self._cleanup.close()
 
     def _until_next_frame(self) -> float:
         now, pacer = time.perf_counter(), self.session.pacer
-        if pacer.behind or self.session.jobs:
+        if self.session.busy or (self.screen.busy and self.window.size.area):
             return 0.0
         awake = now < max(self._awake_until, self.window.last_input + LINGER) or self.frames < 3
         return max(self._last_frame + FRAME - now, 0.0 if awake else pacer.next_due)
@@ -102,8 +129,15 @@ class Application:
 
 def open_window(recipe: Recipe) -> None:
     application = Application(recipe)
+    # Ctrl-C and a logout end the loop between frames, where the world is whole.
+    numbers = signal.SIGINT, signal.SIGTERM
+    before = [signal.signal(number, lambda *_: application.window.ask_to_close()) for number in numbers]
     try:
-        with suppress(KeyboardInterrupt):
-            application.run()
+        application.run()
     finally:
-        application.close()
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)
+        try:
+            application.keep()
+        finally:
+            application.close()

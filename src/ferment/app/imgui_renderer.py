@@ -28,9 +28,11 @@ class ImguiRenderer:
         self._indices = context().buffer(reserve=4, dynamic=True)
         self._textures: dict[int, moderngl.Texture] = {}
 
-    def add_picture(self, rgba: np.ndarray) -> int:
+    def add_picture(self, rgba: np.ndarray, *, sharp: bool = False) -> int:
         """Upload pixels [y, x, 4], and return the id by which ImGui can show them."""
         texture = new_texture(Size(rgba.shape[1], rgba.shape[0]), "f1", rgba)
+        if sharp:
+            texture.filter = moderngl.LINEAR, moderngl.NEAREST
         self._textures[texture.glo] = texture
         return texture.glo
 

@@ -1,22 +1,25 @@
 """The keyboard shortcuts. The help panel is made from this table."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
+from ferment.app.actions import Actions
 from ferment.app.pacer import FASTEST
 from ferment.app.session import Session
 from ferment.app.window import KeyPress
 from ferment.core.edits import Clear
 
-if TYPE_CHECKING:
-    from ferment.app.overlay import Overlay
-
 
 class Shortcut(NamedTuple):
     chords: str
     help: str
-    action: Callable[[Session, "Overlay"], object]
+    action: Callable[[Actions], object]
     repeats: bool = False
+
+
+def _switch_theme(session: Session) -> None:
+    session.look = replace(session.look, theme="light" if session.look.theme == "dark" else "dark")
 
 
 def _change_speed(session: Session, factor: float) -> None:
@@ -29,41 +32,71 @@ def _zoom(session: Session, notches: int) -> None:
     session.camera.zoom_by(notches, session.camera.view.width / 2, session.camera.view.height / 2)
 
 
-SHORTCUTS = [
-    Shortcut("Space", "Play or pause", lambda s, o: s.toggle_play()),
-    Shortcut("N", "Step one generation", lambda s, o: s.step(), repeats=True),
-    Shortcut("P", "Step one phase", lambda s, o: s.step_phase(), repeats=True),
-    Shortcut(".", "Twice the speed", lambda s, o: _change_speed(s, 2)),
-    Shortcut(",", "Half the speed", lambda s, o: _change_speed(s, 0.5)),
-    Shortcut("Ctrl+R", "Reset to the first generation", lambda s, o: s.reset()),
-    Shortcut("Ctrl+N", "New random start", lambda s, o: s.randomize()),
-    Shortcut("Ctrl+Delete", "Clear the grid", lambda s, o: s.edit(Clear())),
-    Shortcut("Ctrl+O", "Open a file (or drop one on the window)", lambda s, o: o.ask_to_open()),
-    Shortcut("Ctrl+S", "Save", lambda s, o: o.ask_to_save()),
-    Shortcut("Ctrl+V", "Open pattern text from the clipboard", lambda s, o: o.paste()),
-    Shortcut("F", "Fit the grid", lambda s, o: s.fit()),
-    Shortcut("Shift+F", "Fit the cells", lambda s, o: s.fit_cells()),
-    Shortcut("+ or =", "Zoom in", lambda s, o: _zoom(s, 1), repeats=True),
-    Shortcut("-", "Zoom out", lambda s, o: _zoom(s, -1), repeats=True),
-    Shortcut("Left", "Pan left", lambda s, o: s.camera.pan(48, 0), repeats=True),
-    Shortcut("Right", "Pan right", lambda s, o: s.camera.pan(-48, 0), repeats=True),
-    Shortcut("Up", "Pan up", lambda s, o: s.camera.pan(0, 48), repeats=True),
-    Shortcut("Down", "Pan down", lambda s, o: s.camera.pan(0, -48), repeats=True),
-    Shortcut("H or F1", "Show or hide this help", lambda s, o: o.toggle_help()),
-    Shortcut("Esc", "Dismiss", lambda s, o: o.dismiss()),
-    Shortcut("Ctrl+Q", "Quit", lambda s, o: o.window.ask_to_close()),
-]
+SHORTCUTS = {
+    "Run": [
+        Shortcut("Space", "Play or pause", lambda a: a.session.toggle_play()),
+        Shortcut("N", "Step forward", lambda a: a.session.step(), repeats=True),
+        Shortcut("B", "Step back", lambda a: a.session.step_back(), repeats=True),
+        Shortcut("P", "Step one phase", lambda a: a.session.step_phase(), repeats=True),
+        Shortcut(".", "Twice the speed", lambda a: _change_speed(a.session, 2)),
+        Shortcut(",", "Half the speed", lambda a: _change_speed(a.session, 0.5)),
+        Shortcut("Ctrl+R", "Reset", lambda a: a.session.reset()),
+        Shortcut("Ctrl+N", "New random start", lambda a: a.session.randomize()),
+        Shortcut("Ctrl+O", "Open (or drop a file)", Actions.open),
+        Shortcut("Ctrl+S", "Save", Actions.save),
+        Shortcut("F12", "Save a picture", Actions.screenshot),
+        Shortcut("Ctrl+E", "Record, or stop", Actions.record),
+        Shortcut("Ctrl+Q", "Quit", lambda a: a.window.ask_to_close()),
+    ],
+    "Edit": [
+        Shortcut("D", "Draw", lambda a: a.editor.use("draw")),
+        Shortcut("E", "Erase", lambda a: a.editor.use("erase")),
+        Shortcut("S", "Select", lambda a: a.editor.use("select")),
+        Shortcut("]", "Larger brush", lambda a: a.editor.resize_brush(1), repeats=True),
+        Shortcut("[", "Smaller brush", lambda a: a.editor.resize_brush(-1), repeats=True),
+        Shortcut("Ctrl+Z", "Undo", lambda a: a.session.undo(), repeats=True),
+        Shortcut("Ctrl+Y or Ctrl+Shift+Z", "Redo", lambda a: a.session.redo(), repeats=True),
+        Shortcut("Ctrl+A", "Select all", lambda a: a.editor.select_all()),
+        Shortcut("Ctrl+C", "Copy", Actions.copy),
+        Shortcut("Ctrl+X", "Cut", Actions.cut),
+        Shortcut("Ctrl+V", "Paste", Actions.paste),
+        Shortcut("Enter", "Open the paste on its own", lambda a: a.editor.open_ghost()),
+        Shortcut("Delete", "Clear the selection", lambda a: a.editor.clear()),
+        Shortcut("Ctrl+Delete", "Clear the grid", lambda a: a.session.edit(Clear())),
+        Shortcut("Ctrl+5", "Fill at random", lambda a: a.editor.fill()),
+        Shortcut("R", "Rotate clockwise", lambda a: a.editor.turn("clockwise")),
+        Shortcut("Shift+R", "Rotate anticlockwise", lambda a: a.editor.turn("anticlockwise")),
+        Shortcut("X", "Flip left to right", lambda a: a.editor.turn("left to right")),
+        Shortcut("Y", "Flip top to bottom", lambda a: a.editor.turn("top to bottom")),
+    ],
+    "View": [
+        Shortcut("F", "Fit the grid", lambda a: a.session.fit()),
+        Shortcut("Shift+F", "Fit the cells", lambda a: a.session.fit_cells()),
+        Shortcut("+ or =", "Zoom in", lambda a: _zoom(a.session, 1), repeats=True),
+        Shortcut("-", "Zoom out", lambda a: _zoom(a.session, -1), repeats=True),
+        Shortcut("Left", "Pan left", lambda a: a.session.camera.pan(48, 0), repeats=True),
+        Shortcut("Right", "Pan right", lambda a: a.session.camera.pan(-48, 0), repeats=True),
+        Shortcut("Up", "Pan up", lambda a: a.session.camera.pan(0, 48), repeats=True),
+        Shortcut("Down", "Pan down", lambda a: a.session.camera.pan(0, -48), repeats=True),
+        Shortcut("Tab", "Hide or show the panels", Actions.toggle_panels),
+        Shortcut("T", "Dark or light", lambda a: _switch_theme(a.session)),
+        Shortcut("H or F1", "This help", Actions.toggle_help),
+        Shortcut("Esc", "Dismiss or deselect", Actions.dismiss),
+    ],
+}
 MOUSE = {
     "Click": "Toggle a cell",
-    "Drag": "Paint",
+    "Drag": "Paint or select",
+    "Shift+click": "Place a paste, keep it",
     "Right or middle drag": "Pan",
     "Wheel": "Zoom about the cursor",
     "Ctrl+click a slider": "Type its value",
 }
 
 
-def press(key: KeyPress, session: Session, overlay: "Overlay") -> None:
-    for shortcut in SHORTCUTS:
+def press(key: KeyPress, actions: Actions) -> None:
+    for shortcut in (shortcut for group in SHORTCUTS.values() for shortcut in group):
         if key.chord in shortcut.chords.split(" or ") and (shortcut.repeats or not key.repeated):
-            with session.notices.catching():
-                shortcut.action(session, overlay)
+            actions.session.end_gesture()
+            with actions.session.notices.catching():
+                shortcut.action(actions)

@@ -2,9 +2,10 @@
 
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ferment.core.errors import FermentError, FermentWarning, printable
 
@@ -12,21 +13,29 @@ SECONDS_SHOWN = 4.0
 MOST_SHOWN = 4
 
 
+class Offer(NamedTuple):
+    """A button on a notice."""
+
+    label: str
+    action: Callable[[], object]
+
+
 @dataclass(frozen=True)
 class Notice:
     text: str
     kind: str  # "news" fades by itself; "answer", "warning" and "error" stay until they are dismissed
     since: float
+    offer: Offer | None
 
 
 class Notices:
     def __init__(self) -> None:
         self.shown: dict[str, Notice] = {}
 
-    def post(self, text: str, kind: str = "news", topic: str = "") -> None:
+    def post(self, text: str, kind: str = "news", topic: str = "", offer: Offer | None = None) -> None:
         """A notice replaces the last one on its topic."""
         self.dismiss(topic or kind)
-        self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter())
+        self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter(), offer)
         if len(self.shown) > MOST_SHOWN:
             del self.shown[next(iter(self.shown))]
 

@@ -1,127 +1,139 @@
 """Lays the panels out around the grid."""
 
-from imgui_bundle import icons_fontawesome_6 as icons
+from collections.abc import Callable
+
 from imgui_bundle import imgui
 
-from ferment.app import keys, widgets
+from ferment.app import keys, theme, widgets
+from ferment.app.actions import Actions
+from ferment.app.editor import Editor
 from ferment.app.imgui_renderer import ImguiRenderer
 from ferment.app.panels import (
     MODEL_PANELS,
     banner,
-    brushes,
     help,
+    look,
     messages,
+    minimap,
     parameters,
-    shaders,
     sources,
     statistics,
     status,
     toolbar,
+    transport,
 )
-from ferment.app.panels.file_dialog import FileDialog
 from ferment.app.panels.library import Library
+from ferment.app.panels.markers import Markers
 from ferment.app.panels.world import WorldPanel
 from ferment.app.pointer import Pointer
+from ferment.app.screen import Screen
 from ferment.app.session import Session
+from ferment.app.settings import CONTROLS_WIDTHS, STATISTICS_WIDTHS, Settings
 from ferment.app.widgets import Flags, docked, em
 from ferment.app.window import Window
-from ferment.core.errors import BadInput
 from ferment.core.grid import Box
-from ferment.formats.files import parse_pattern
 
 NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
+BAR, STATUS, EDGE = 2.6, 1.6, 0.3  # in font heights
 
 
 class Overlay:
-    def __init__(self, session: Session, window: Window, painter: ImguiRenderer) -> None:
-        self.session = session
-        self.window: Window = window
-        self.pointer = Pointer()
-        self.helping = False
-        self.files = FileDialog()
-        self._library = Library(painter)
-        self._world = WorldPanel()
+    def __init__(
+        self, session: Session, window: Window, painter: ImguiRenderer, screen: Screen, settings: Settings
+    ) -> None:
+        self.session, self.window, self.screen, self.settings = session, window, screen, settings
+        self.editor, self.pointer = Editor(session), Pointer()
+        self.actions = Actions(self.editor, window, screen)
+        self._library, self._markers, self._world = Library(painter), Markers(painter), WorldPanel()
         self._model_panels = {name: make() for name, make in MODEL_PANELS.items()}
-
-    def toggle_help(self) -> None:
-        self.helping = not self.helping
-
-    def ask_to_open(self) -> None:
-        self.files.ask_to_open("Open", "A pattern or a scenario.", self.session.open)
-
-    def ask_to_save(self) -> None:
-        self.files.ask_to_save(
-            "Save", "world.rle", "The suffix picks the format: .rle or .cells.", self.session.world.save
-        )
-
-    def paste(self) -> None:
-        if not (text := self.window.clipboard).strip():
-            raise BadInput("The clipboard holds no text.")
-        self.session.open_pattern(parse_pattern(text.encode(errors="replace"), "the clipboard"))
-
-    def dismiss(self) -> None:
-        self.helping = False
-        self.session.notices.shown.clear()
+        self._wanted_tab: str | None = settings.tab
 
     def draw(self) -> Box:
         """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
-        session, (width, height) = self.session, self.window.size
-        top, bottom = int(em(2.8)), height - int(em(1.9))
-        grid = Box.between(int(em(20.5)), top, width - int(em(17)), bottom)
-        grid = grid._replace(width=max(1, grid.width), height=max(1, grid.height))
-        session.aim(grid.size)
-        if self.window.dropped:
-            if len(self.window.dropped) > 1:
-                session.notices.post("Several files were dropped. Only the first is opened.", "warning")
-            session.open(self.window.dropped[0])
-            self.window.dropped.clear()
+        session, actions = self.session, self.actions
+        if not imgui.is_any_item_active():
+            session.end_gesture()
+        actions.open_dropped()
         while self.window.keys:
             key = self.window.keys.pop(0)
             if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
-                keys.press(key, session, self)
-
+                keys.press(key, actions)
+        grid = self._grid_area()
+        session.aim(grid.size)
+        self.editor.follow_world()
         with docked("##grid", grid, Flags.no_background | NO_SCROLLING, padding=(0, 0)):
-            self.pointer.handle(session, grid)
-        with docked("##toolbar", Box(0, 0, width, top), NO_SCROLLING):
-            toolbar.draw(session)
-            brushes.draw(session)
-            imgui.same_line(width - em(15))
-            if widgets.button(f"{icons.ICON_FA_FOLDER_OPEN}  Open", "Ctrl+O", em(4.5)):
-                self.ask_to_open()
-            imgui.same_line()
-            if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}  Save", "Ctrl+S", em(4.5)):
-                self.ask_to_save()
-            imgui.same_line()
-            if widgets.button(f"{icons.ICON_FA_CIRCLE_QUESTION}  Help", "The mouse and the keys (H)", -0.001):
-                self.toggle_help()
-        with docked("##controls", Box.between(0, top, grid.x, bottom)):
-            self._controls()
-        with docked("##statistics", Box.between(grid.right, top, width, bottom)):
-            statistics.draw(session)
-            sources.tell_story(session)
-        with docked("##status", Box.between(0, bottom, width, height), NO_SCROLLING, (em(0.8), em(0.4))):
-            status.draw(session, self.pointer.cell)
+            self.pointer.handle(self.editor, grid)
+            self._markers.draw(self.editor, self.pointer.cell, grid)
+        self.screen.map_area = None
+        if not actions.bare:
+            self._panels(grid)
+            if self.settings.minimap:
+                minimap.draw(session, self.screen, grid)
         banner.draw(session, grid)
-        self.files.draw(session)
+        actions.files.draw(session)
         messages.draw(session.notices, grid)
-        self.helping = self.helping and help.draw()
+        actions.helping = actions.helping and help.draw()
         session.aim(grid.size)  # the widgets may have moved the camera or replaced the world
         return grid
 
+    def _grid_area(self) -> Box:
+        settings, (width, height) = self.settings, self.window.size
+        if self.actions.bare:
+            return Box(0, 0, width, height)
+        left = min(em(settings.controls_width), max(em(CONTROLS_WIDTHS[0]), 0.4 * width))
+        right = (
+            min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width)) * settings.show_statistics
+        )
+        grid = Box.between(int(left), int(em(BAR)), width - int(right), height - int(em(BAR + STATUS)))
+        return grid._replace(width=max(1, grid.width), height=max(1, grid.height))
+
+    def _panels(self, grid: Box) -> None:
+        session, settings, (width, height) = self.session, self.settings, self.window.size
+        padding, edge = (em(0.8), (em(BAR) - imgui.get_frame_height()) // 2), int(em(EDGE))
+        with docked("##toolbar", Box(0, 0, width, grid.y), NO_SCROLLING, padding):
+            toolbar.draw(self.actions)
+        with docked("##controls", Box(0, grid.y, grid.x - edge, grid.height)):
+            self._controls()
+        if (x := _edge("left edge", Box(grid.x - edge, grid.y, edge, grid.height))) is not None:
+            settings.controls_width = min(max(x / em(1), CONTROLS_WIDTHS[0]), CONTROLS_WIDTHS[1])
+        if grid.right < width:
+            with docked("##statistics", Box.between(grid.right + edge, grid.y, width, grid.bottom)):
+                statistics.draw(session)
+                sources.tell_story(session)
+            if (x := _edge("right edge", Box(grid.right, grid.y, edge, grid.height))) is not None:
+                settings.statistics_width = min(max((width - x) / em(1), STATISTICS_WIDTHS[0]), STATISTICS_WIDTHS[1])
+        with docked("##transport", Box.between(0, grid.bottom, width, height), NO_SCROLLING, padding):
+            transport.draw(session)
+            imgui.spacing()
+            status.draw(self.actions, self.pointer.cell)
+
     def _controls(self) -> None:
         session = self.session
-        sources.draw(session, self.files)
-        model = session.simulation.model
-        own = self._model_panels.get(model.name)
+        sources.draw(session, self.actions.files)
+        own = self._model_panels.get(session.simulation.model.name)
+        tabs: dict[str, tuple[str, Callable[[], None]]] = {
+            "model": ("Rule" if own else "Parameters", lambda: (own.draw if own else parameters.draw)(session)),
+            "world": ("World", lambda: self._world.draw(session)),
+            "library": ("Library", lambda: self._library.draw(self.editor)),
+            "look": ("Look", lambda: look.draw(session, self.settings)),
+        }
         if imgui.begin_tab_bar("tabs"):
-            with widgets.tab("Rule###model" if own else "Parameters###model") as shown:
-                if shown:
-                    (own.draw if own else parameters.draw)(session)
-            with widgets.tab("World") as shown:
-                if shown:
-                    self._world.draw(session)
-                    shaders.draw(session)
-            with widgets.tab("Library") as shown:
-                if shown:
-                    self._library.draw(session)
+            for name, (title, draw) in tabs.items():
+                with widgets.tab(f"{title}###{name} tab", select=name == self._wanted_tab) as shown:
+                    if shown:
+                        self.settings.tab = name
+                        draw()
+            self._wanted_tab = None
             imgui.end_tab_bar()
+
+
+def _edge(name: str, area: Box) -> float | None:
+    """A panel's edge. While it is dragged, returns where the mouse is."""
+    with docked(f"##{name}", area, NO_SCROLLING, padding=(0, 0)):
+        imgui.invisible_button(name, imgui.ImVec2(*area.size))
+        held = imgui.is_item_active()
+        if held or imgui.is_item_hovered():
+            imgui.get_window_draw_list().add_rect_filled(
+                imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed("accent")
+            )
+    return imgui.get_io().mouse_pos.x if held else None

@@ -18,7 +18,7 @@ class Pacer:
         self.unlimited = False
         self.behind = False  # the last frame's budget ran out
         self._clock = clock
-        self._owed = 0.0
+        self._owed = self._step_seconds = 0.0
         self._then = clock()
         self._done = 0
         self._marks: deque[tuple[float, int]] = deque()
@@ -47,8 +47,11 @@ class Pacer:
             self.play(False)
         self._owed += 1
 
-    def run(self, simulation: Simulation, budget: float, after_step: Callable[[], None]) -> None:
-        """Run what is due, for about `budget` seconds at most. An unfinished step goes on next time."""
+    def run(self, simulation: Simulation, budget: float, after_step: Callable[[float], bool]) -> None:
+        """Run what is due, for about `budget` seconds at most. An unfinished step goes on next time.
+
+        `after_step` is told how long the step took, and may answer True to stop for now.
+        """
         now = self._clock()
         if self.playing:
             # Time that could not be kept up with is forgiven, or the world would race afterwards.
@@ -56,13 +59,16 @@ class Pacer:
             self._owed = math.inf if self.unlimited else due
         self._then, done_before = now, self._done
         while self._owed >= 1:
-            before = simulation.generation
+            before, began = simulation.generation, self._clock()
             simulation.advance(int(min(self._owed, LONGEST_WALK)))
             simulation.engine.wait()
+            self._step_seconds += self._clock() - began
             if gained := simulation.generation - before:
                 self._owed = max(0.0, self._owed - gained)
                 self._done += gained
-                after_step()
+                seconds, self._step_seconds = self._step_seconds, 0.0
+                if after_step(seconds):
+                    break
             if self._clock() - now >= budget:
                 break
         self.behind = self._owed >= 1

@@ -2,6 +2,7 @@
 
 from imgui_bundle import imgui
 
+from ferment.app.editor import Editor
 from ferment.app.session import Session
 from ferment.app.stroke import Point, stroke
 from ferment.core.grid import Box
@@ -18,15 +19,16 @@ class Pointer:
     def __init__(self) -> None:
         self.cell: Point | None = None  # under the cursor
         self._painted: Point | None = None  # where the stroke has got to
+        self._anchor: Point | None = None  # where the selection began
         self._state = self._size = 1
         self._wheel = 0.0  # a touchpad sends fractions of a notch
 
-    def handle(self, session: Session, area: Box) -> None:
-        io, camera = imgui.get_io(), session.camera
+    def handle(self, editor: Editor, area: Box) -> None:
+        io, session, camera = imgui.get_io(), editor.session, editor.session.camera
         imgui.invisible_button("grid", imgui.ImVec2(*area.size), BUTTONS)
         hovered, held = imgui.is_item_hovered(), imgui.is_item_active()
-        if not (hovered or held or self._painted) or not imgui.is_mouse_pos_valid():
-            self.cell = self._painted = None
+        if not (hovered or held or self._painted or self._anchor) or not imgui.is_mouse_pos_valid():
+            self.cell = self._painted = self._anchor = None
             return
         px, py = io.mouse_pos.x - area.x, io.mouse_pos.y - area.y
         if hovered and io.mouse_wheel:
@@ -41,19 +43,33 @@ class Pointer:
         self.cell = cell if hovered and session.on_grid(*cell) else None
 
         if imgui.is_item_activated() and io.mouse_down[LEFT]:
-            simulation = session.simulation
-            brush = simulation.model.brushes(simulation.parameters)[session.brush]
-            background = simulation.engine.background  # under B0 it may be 1, and painting then writes 0
-            self._state, self._size = brush.state ^ background, brush.size
-            if self._size == 1 and self.cell and simulation.read(Box(*cell, 1, 1))[0, 0] == self._state:
-                self._state = background
-            self._paint(session, cell, cell)
+            self._press(editor, cell)
+        elif self._anchor and (cell != self._anchor or editor.selection):
+            editor.select(Box(*self._anchor, 1, 1).union(Box(*cell, 1, 1)))
         elif self._painted and cell != self._painted and any(io.mouse_delta):
             self._paint(session, self._painted, cell)
         if not io.mouse_down[LEFT]:
-            self._painted = None
+            self._painted = self._anchor = None
+
+    def _press(self, editor: Editor, cell: Point) -> None:
+        session = editor.session
+        session.end_gesture()
+        if editor.ghost:
+            editor.place(*cell, keep=imgui.get_io().key_shift)
+        elif editor.tool == "select":
+            self._anchor, editor.selection = cell, None
+        else:
+            session.settle()
+            simulation, brush = session.simulation, editor.brush
+            self._state, self._size = brush.state, brush.size
+            ink = brush.state ^ simulation.engine.background  # under B0 that may be 1, and painting then writes 0
+            if self._size == 1 and self.cell and simulation.read(Box(*cell, 1, 1))[0, 0] == ink:
+                self._state = 0
+            self._paint(session, cell, cell)
 
     def _paint(self, session: Session, start: Point, end: Point) -> None:
-        for paint in stroke(session.simulation, start, end, self._state, self._size):
+        # A strobing background changes under the stroke, and the ink with it.
+        ink = self._state ^ session.simulation.engine.background
+        for paint in stroke(session.simulation, start, end, ink, self._size):
             session.edit(paint)
         self._painted = end

@@ -1,5 +1,6 @@
 """What the window shows and what its controls do, apart from any widget."""
 
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,19 +9,19 @@ from typing import Any
 
 from ferment.app.notices import Notices
 from ferment.app.pacer import Pacer
+from ferment.app.timeline import BUDGET, LEAST_INTERVAL, Moment, Timeline
 from ferment.app.trace import Trace
 from ferment.core.dice import checked_seed
 from ferment.core.edits import Configure, Resize
-from ferment.core.errors import BadInput, FermentError
-from ferment.core.files import stamp
+from ferment.core.errors import FermentError
 from ferment.core.grid import Box, Size, Topology
+from ferment.core.machine import amount
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Edit, Simulation
 from ferment.formats.pattern import Pattern
-from ferment.formats.scenario import parse_scenario, write_scenario
-from ferment.formats.text import read_file
+from ferment.formats.scenario import write_scenario
 from ferment.gl.shaders import Shaders
-from ferment.sources import Options, from_pattern, from_scenario, from_source, to_scenario
+from ferment.sources import Options, from_pattern, from_source, to_scenario
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.world import World
@@ -28,6 +29,7 @@ from ferment.world import World
 OPEN_SOUP = Size(256, 256)
 SOUP_ZOOM = 4  # a soup opens at least this close, so that cells can be seen
 PATTERN_ZOOM = 16  # and a pattern at most this close
+TOO_LARGE = f"This grid is too large for undo and rewind, which need it to fit in {amount(BUDGET // 4)}."
 
 
 class Session:
@@ -35,20 +37,26 @@ class Session:
         self.notices = Notices()
         with self.notices.showing_warnings():
             self.shaders = Shaders(recipe.shaders)
-            self.world = World(recipe, self.shaders)
+            self.timeline = Timeline(World(recipe, self.shaders))
         self.pacer = Pacer()
-        self.trace = Trace()
         self.camera = Camera(Size(1, 1))
         self.look = Look()
-        self.brush = 0  # among the model's brushes
-        self.announced = False  # whether the user has seen the outcome
+        self.announced = self.simulation.outcome is not None  # whether the user has seen the outcome
         self.scale = 1.0  # the display's
         self.framed = False  # whether the camera has been aimed at this world
         self.starting = recipe.setup.parameters.values(starting=True)  # for the next random start
         self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
-        self._opening_edits: list[Edit] = []  # made before the first step, so part of what Reset returns to
-        self._scenario_stamp = recipe.scenario and stamp(recipe.scenario)
+        self._in_gesture = False  # whether the next edit joins the last, as one thing to undo
+        self._journey: Iterator[None] | None = None  # through the timeline
         self.pacer.play(recipe.random)
+
+    @property
+    def world(self) -> World:
+        return self.timeline.chapter.world
+
+    @property
+    def trace(self) -> Trace:
+        return self.timeline.chapter.trace
 
     @property
     def simulation(self) -> Simulation:
@@ -58,17 +66,47 @@ class Session:
     def recipe(self) -> Recipe:
         return self.world._recipe
 
+    @property
+    def busy(self) -> bool:
+        """Whether there is work for the next frame, whatever the clock says."""
+        return self.pacer.behind or self.trace.busy or bool(self.jobs) or self._journey is not None
+
     def edit(self, edit: Edit) -> bool:
         """Apply an edit, or show why not."""
         with self.notices.catching():
-            if self.simulation.phase:  # edits land between generations
-                while self.simulation.mid_step:
-                    self.simulation.advance_phase()
-            self.simulation.apply(edit)
-            if self.simulation.generation == self.recipe.setup.generation and not isinstance(edit, Configure):
-                self._opening_edits.append(edit)
+            self.settle()
+            self.timeline.apply(edit, joined=self._in_gesture)
+            self._in_gesture = True
             return True
         return False
+
+    def end_gesture(self) -> None:
+        self._in_gesture = False
+
+    def settle(self) -> None:
+        """Finish a rewind, or a step that is being shown by phases: edits land between generations."""
+        self._travel(math.inf)
+        while self.simulation.phase:
+            self._advance_phase()
+
+    def go_to(self, moment: Moment | None) -> None:
+        if moment is not None:
+            self.pacer.play(False)
+            self.timeline.goal, self._journey = moment, self.timeline.travel()
+        elif self.timeline.too_large:
+            self.notices.post(TOO_LARGE, "warning")
+
+    def undo(self) -> None:
+        self.go_to(self.timeline.before_last_edit())
+
+    def redo(self) -> None:
+        self.go_to(self.timeline.after_next_edit())
+
+    def step_back(self) -> None:
+        if self.simulation.phase:
+            self.simulation.drop_step()
+        else:
+            self.go_to(self.timeline.at((self.timeline.goal or self.timeline.now).generation - 1))
 
     def configure(self, **changes: Any) -> bool:
         return self.edit(Configure(changes))
@@ -82,14 +120,11 @@ class Session:
     def start(self, recipe: Recipe) -> bool:
         """Replace the world. If the new one cannot be made, the old one stays."""
         with self.notices.catching():
-            world = World(recipe, self.shaders)
-            self.framed &= world.bounds == self.world.bounds
-            self.world.close()
-            if recipe.model is not self.recipe.model:
-                self.brush, self.framed = 0, False
-            self.world, self.trace, self._opening_edits = world, Trace(), []
-            self.starting, self.announced = recipe.setup.parameters.values(starting=True), False
-            self._scenario_stamp = recipe.scenario and stamp(recipe.scenario)
+            self._travel(math.inf)
+            world, before = World(recipe, self.shaders), self._scene()
+            self.timeline.begin(world)
+            self._follow(before)
+            self._in_gesture = True
             self.notices.dismiss("error")
             return True
         return False
@@ -99,18 +134,20 @@ class Session:
         with self.notices.catching():
             self._begin(from_source(source, self._options))
 
-    def open_pattern(self, pattern: Pattern) -> None:
+    def open_pattern(self, pattern: Pattern) -> bool:
         with self.notices.catching():
-            self._begin(from_pattern(pattern, self._options))
+            return self._begin(from_pattern(pattern, self._options))
+        return False
 
     @property
     def _options(self) -> Options:
         return Options(engine=self.recipe.engine, shaders=self.recipe.shaders)
 
-    def _begin(self, recipe: Recipe) -> None:
-        if self.start(recipe):
+    def _begin(self, recipe: Recipe) -> bool:
+        if started := self.start(recipe):
             self.framed = False
             self.pacer.play(recipe.random)
+        return started
 
     @property
     def next_parameters(self) -> Any:
@@ -118,13 +155,15 @@ class Session:
 
     def reset(self) -> None:
         """Back to the first generation, keeping the rule or parameters as they are now."""
-        edits, size, framed = self._opening_edits, self.simulation.engine.size, self.framed
+        self._travel(math.inf)
+        edits, size, framed = self.timeline.opening_edits, self.simulation.engine.size, self.framed
         recipe, parameters = self.recipe, self.next_parameters
         if self.start(recipe.with_setup(parameters=parameters) if recipe.random else recipe):
             self.pacer.play(False)
             for edit in edits:
                 self.edit(edit)
-            self.configure(**parameters.values(starting=False))
+            if parameters.values(starting=False) != self.simulation.parameters.values(starting=False):
+                self.configure(**parameters.values(starting=False))
             self.framed = framed and (self.simulation.is_open or self.simulation.engine.size == size)
 
     def _settings(self) -> Recipe:
@@ -145,15 +184,16 @@ class Session:
     def save_scenario(self, path: Path) -> None:
         write_scenario(to_scenario(self._settings()), path)
         self.world._recipe = replace(self.recipe, scenario=path)
-        self._scenario_stamp = stamp(path)
 
     def toggle_play(self) -> None:
+        self._travel(math.inf)
         if self.pacer.playing:
             self.simulation.drop_step()
         self.announced = self.simulation.outcome is not None  # playing on is an answer to the banner
         self.pacer.play(not self.pacer.playing)
 
     def step(self) -> None:
+        self._travel(math.inf)
         if self.pacer.playing:
             self.simulation.drop_step()  # it may be one of several generations
         self.pacer.step_once()
@@ -161,8 +201,9 @@ class Session:
     def step_phase(self) -> None:
         if self.pacer.playing:
             self.toggle_play()
+        self._travel(math.inf)
         with self.notices.catching():
-            self.simulation.advance_phase()
+            self._advance_phase()
 
     def fit(self) -> None:
         if self.simulation.is_open:
@@ -191,18 +232,21 @@ class Session:
     def on_grid(self, x: int, y: int) -> bool:
         return self.simulation.topology != Topology.PLANE or self.simulation.grid.holds(Box(x, y, 1, 1))
 
-    def advance(self, budget: float, *, dragging: bool) -> None:
-        """This frame's share of the work."""
-        simulation = self.simulation
+    def advance(self, budget: float, *, dragging: bool, hold: bool) -> None:
+        """This frame's share of the work. `hold` keeps the world still while its picture is being made."""
+        self._travel(budget)
+        simulation, pacer = self.simulation, self.pacer
         # Compiling a rule in is worth a hitch only when more speed is wanted, and never under the hand.
-        simulation.specialise = None if self.pacer.behind and not dragging else False
+        simulation.specialise = None if pacer.behind and not dragging else False
         with self.notices.catching():
             try:
-                self.pacer.run(simulation, budget, self._after_step)
+                if not hold and not self.trace.busy:
+                    pacer.run(simulation, budget, self._after_step)
             except FermentError:
-                self.pacer.play(False)
+                pacer.play(False)
                 raise
-            self.trace.observe(simulation, hurried=self.pacer.behind or dragging)
+            if not self._journey:
+                self.trace.observe(simulation, budget, hurried=pacer.behind or dragging, rewound=self.timeline.rewound)
         for topic in list(self.jobs):
             job, deadline = self.jobs.pop(topic), time.perf_counter() + budget
             with self.notices.catching(topic):
@@ -211,43 +255,43 @@ class Session:
                         self.jobs[topic] = job
                         break
 
-    def _after_step(self) -> None:
-        self.trace.observe(self.simulation, hurried=True)
-        if not self.announced and self.simulation.outcome and self.pacer.playing:
-            self.pacer.play(False)
-
-    def watch_files(self) -> bool:
-        """Take up edited files. Returns whether there is anything new to show."""
-        return self._reload_shaders() | self._reload_scenario()
-
-    def _reload_scenario(self) -> bool:
-        old, path = self.recipe, self.recipe.scenario
-        if path is None or (now := stamp(path)) in (None, self._scenario_stamp):
-            return False
-        self._scenario_stamp = now
-        with self.notices.catching("scenario"):
-            scenario = parse_scenario(read_file(path), path)
-            if scenario.model is not old.model:
-                raise BadInput(f"{path}: it is now a scenario of {scenario.model.title}. Open it to switch.")
-            seed = old.setup.seed if scenario.seed is None else None
-            new = from_scenario(scenario, Options(seed=seed, engine=old.engine, shaders=old.shaders))
-            before, parameters = self.next_parameters, new.setup.parameters
-            if self.configure(**parameters.values(starting=False)):
-                self.world._recipe, self.starting = replace(new, scenario=path), parameters.values(starting=True)
-                changed = [f"{name} = {value}" for name, value in parameters if value != getattr(before, name)]
-                news = f"Reloaded {path.name}: {', '.join(changed) or 'no parameter changed'}."
-                self.notices.post(f"{news} Its grid and start apply on Reset.", topic="scenario")
-        return True
-
-    def _reload_shaders(self) -> bool:
-        try:
-            if not self.shaders.reload():
-                return False
-            self.notices.post("Shaders reloaded.", topic="shaders")
-            self.simulation.drop_step()
-        except FermentError as error:
-            self.notices.post(f"{error}\nThe last good shaders are still running.", "error", "shaders")
-        return True
-
     def close(self) -> None:
         self.world.close()
+
+    def _after_step(self, seconds: float) -> bool:
+        self.timeline.stepped(seconds)
+        self.trace.observe(self.simulation, 0, hurried=True, rewound=self.timeline.rewound)
+        if not self.announced and self.simulation.outcome and self.pacer.playing:
+            self.pacer.play(False)
+        return self.trace.busy
+
+    def _advance_phase(self) -> None:
+        self.simulation.advance_phase()
+        if not self.simulation.mid_step:
+            self.timeline.stepped(LEAST_INTERVAL / 10)
+
+    def _travel(self, budget: float) -> None:
+        journey, self._journey = self._journey, None
+        if journey is None:
+            return
+        before, deadline = self._scene(), time.perf_counter() + budget
+        with self.notices.catching():
+            for _ in journey:
+                if time.perf_counter() > deadline:
+                    self._journey = journey
+                    break
+        if self._journey is None:
+            self.timeline.goal = None
+        self._follow(before)
+
+    def _scene(self) -> tuple[World, object]:
+        simulation = self.simulation
+        return self.world, (simulation.model, None if simulation.is_open else simulation.grid)
+
+    def _follow(self, before: tuple[World, object]) -> None:
+        """Keep up with a world that may have been replaced, resized or rewound."""
+        world, grid = self._scene()
+        self.framed &= grid == before[1]
+        self.announced = self.simulation.outcome is not None
+        if world is not before[0]:
+            self.starting = self.simulation.parameters.values(starting=True)

@@ -21,6 +21,20 @@ DARK = {
     "chosen": "22594b",
     "warning": "f2c14e",
     "error": "ff7b72",
+    "marker": "ffc94d",
+}
+LIGHT = {
+    "text": "1b222d",
+    "faint": "5a6678",
+    "panel": "eceef2",
+    "raised": "f9fafb",
+    "control": "d8dde5",
+    "hover": "c5cdd9",
+    "accent": "0a7a5c",
+    "chosen": "a5dcc8",
+    "warning": "8a5a00",
+    "error": "b3261e",
+    "marker": "1f5fe0",
 }
 ROLES = {
     "text": "text input_text_cursor",
@@ -47,8 +61,15 @@ def load_fonts() -> None:
     fonts.add_font_from_file_ttf(str(FONTS / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE * 0.8, icons)
 
 
-def apply(scale: float) -> None:
+def packed(role: str, alpha: float = 1.0) -> int:
+    """For ImGui's draw lists."""
+    return imgui.get_color_u32(colour(role, alpha))
+
+
+def apply(scale: float, theme: str) -> None:
     """Glyphs are drawn afresh at the scaled size, so text is sharp on any display."""
+    _current.update(LIGHT if theme == "light" else DARK)
+    (imgui.style_colors_light if theme == "light" else imgui.style_colors_dark)()
 
     def pair(x: float, y: float) -> imgui.ImVec2:
         return imgui.ImVec2(round(x * scale), round(y * scale))

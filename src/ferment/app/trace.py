@@ -1,6 +1,7 @@
 """The statistics over time, for the plots, in bounded memory and a bounded share of the time."""
 
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,18 +19,54 @@ class Trace:
         self.latest: Stats = {}
         self._rows: list[Stats] = []
         self._spacing = 1  # generations between kept rows
-        self._not_before = 0.0
+        self._not_before = self._seconds = self._seconds_before = 0.0
+        self._counted: object = None  # the world's state when counting last began
+        self._work: Iterator[None] | None = None
         self._lines: dict[str, NDArray[np.float64]] = {}
 
-    def observe(self, simulation: Simulation, *, hurried: bool) -> None:
-        began = time.perf_counter()
-        if hurried and self.latest and began < self._not_before:
+    @property
+    def busy(self) -> bool:
+        """A huge grid is counted over several frames. Meanwhile it must not step, or the count is lost."""
+        return self._work is not None
+
+    def observe(self, simulation: Simulation, budget: float, *, hurried: bool, rewound: bool = False) -> None:
+        """While `rewound` the plots keep their future."""
+        began, state = time.perf_counter(), (simulation, simulation.revision)
+        if state != self._counted or not (self._work or self.latest):
+            self._work = None
+            if hurried and self.latest and began < self._not_before:
+                return
+            self._counted, self._work, self._seconds = state, simulation.counting(), 0.0
+        work, self._work = self._work, None
+        if work is None:
             return
-        stats = simulation.stats()
-        if stats == self.latest:
-            return
-        self._not_before = began + REST * (time.perf_counter() - began)
-        self.latest, generation = stats, stats["generation"]
+        for _ in work:
+            simulation.engine.wait()
+            if time.perf_counter() - began > budget:
+                self._work = work
+                break
+        self._seconds += time.perf_counter() - began
+        if not self._work:
+            # The lesser of two, as a first count includes compiling its shader.
+            self._not_before = time.perf_counter() + REST * min(self._seconds, self._seconds_before)
+            self._seconds_before = self._seconds
+            self.latest = simulation.stats()
+            self._lines.clear()
+            if not rewound:
+                self._keep(self.latest)
+
+    def interrupt(self) -> None:
+        """Let go of a world that has been closed."""
+        self._work = self._counted = None
+
+    def line(self, name: str) -> NDArray[Any]:
+        if name not in self._lines:
+            beyond = not self._rows or self.latest["generation"] > self._rows[-1]["generation"]
+            self._lines[name] = np.array([row[name] for row in self._rows + [self.latest] * beyond], np.float64)
+        return self._lines[name]
+
+    def _keep(self, stats: Stats) -> None:
+        generation = stats["generation"]
         while self._rows and self._rows[-1]["generation"] >= generation:
             self._rows.pop()
         if not self._rows or generation - self._rows[-1]["generation"] >= self._spacing:
@@ -37,9 +74,3 @@ class Trace:
         if len(self._rows) > MOST_POINTS:
             del self._rows[1::2]
             self._spacing = (generation - self._rows[0]["generation"]) // len(self._rows)
-        self._lines.clear()
-
-    def line(self, name: str) -> NDArray[Any]:
-        if name not in self._lines:
-            self._lines[name] = np.array([row[name] for row in (*self._rows, self.latest)], np.float64)
-        return self._lines[name]

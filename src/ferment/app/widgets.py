@@ -63,6 +63,23 @@ def button(words: str, tip: str = "", width: float = 0, *, lit: bool = False, en
     return pressed
 
 
+def icon(symbol: str, name: str, tip: str, *, gap: float = 0.25, lit: bool = False, enabled: bool = True) -> bool:
+    """A square button on the current row."""
+    imgui.same_line(0, em(gap))
+    return button(f"{symbol}###{name}", tip, em(2.1), lit=lit, enabled=enabled)
+
+
+def outline(first: imgui.ImVec2, end: imgui.ImVec2, role: str) -> None:
+    """A rectangle that shows over any cells."""
+    for colour, thickness in (("panel", em(0.27)), (role, em(0.13))):
+        imgui.get_window_draw_list().add_rect(first, end, theme.packed(colour), thickness=thickness)
+
+
+def start_row() -> None:
+    """So that the first control of a row can be placed like the others."""
+    imgui.dummy(imgui.ImVec2(0, 0))
+
+
 def share(parts: int) -> float:
     """The width of each of `parts` controls that fill the rest of a row."""
     return (imgui.get_content_region_avail().x - (parts - 1) * imgui.get_style().item_spacing.x) // parts
@@ -114,9 +131,9 @@ def docked(name: str, area: Box, flags: int = 0, padding: tuple[float, float] | 
 
 
 @contextmanager
-def tab(title: str) -> Iterator[bool]:
+def tab(title: str, *, select: bool) -> Iterator[bool]:
     """Yields whether it is the one shown. Its contents scroll under the row of tabs."""
-    shown, _ = imgui.begin_tab_item(title)
+    shown, _ = imgui.begin_tab_item(title, None, imgui.TabItemFlags_.set_selected if select else 0)
     if shown:
         imgui.begin_child(title)
     yield shown

@@ -17,7 +17,7 @@ from ferment.core.errors import FermentError
 from ferment.core.grid import Size
 from ferment.gl.context import DRIVER_ADVICE, adopt
 
-SMALLEST = Size(900, 560)
+USUAL, SMALLEST = Size(1280, 720), Size(960, 560)
 _EDITING_KEYS = "tab page_up page_down home end insert delete backspace space enter escape a c v x y z"
 IMGUI_KEYS = {
     **{getattr(glfw, f"KEY_{name.upper()}"): getattr(imgui.Key, name) for name in _EDITING_KEYS.split()},
@@ -36,6 +36,8 @@ MODIFIERS = {
 KEY_NAMES = {
     glfw.KEY_SPACE: "Space",
     glfw.KEY_ESCAPE: "Esc",
+    glfw.KEY_ENTER: "Enter",
+    glfw.KEY_KP_ENTER: "Enter",
     glfw.KEY_TAB: "Tab",
     glfw.KEY_DELETE: "Delete",
     glfw.KEY_BACKSPACE: "Delete",
@@ -54,7 +56,8 @@ class KeyPress(NamedTuple):
 
 class Window:
     def __init__(self, size: Size) -> None:
-        self._native = _open(size)
+        """`size` is in the desktop's units, as `outer_size` gives it, or zero for the usual size."""
+        self._native = _open(USUAL)
         self._native.exit_key = None
         self._handle = self._native._window
         self.gl = adopt(self._native.ctx)
@@ -62,6 +65,11 @@ class Window:
         self.dropped: list[str] = []
         self.last_input = time.perf_counter()
         glfw.set_window_size_limits(self._handle, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
+        if not size.area:
+            size = Size(*(round(side * self.scale * self.outer_size.width / max(1, self.size.width)) for side in USUAL))
+        if size != USUAL and (monitor := glfw.get_primary_monitor()):
+            room = zip(size, SMALLEST, glfw.get_monitor_workarea(monitor)[2:], strict=True)
+            glfw.set_window_size(self._handle, *(max(least, min(side, most)) for side, least, most in room))
 
     def connect(self) -> None:
         """Start feeding the current ImGui context."""
@@ -86,6 +94,10 @@ class Window:
     @property
     def size(self) -> Size:
         return Size(*glfw.get_framebuffer_size(self._handle))
+
+    @property
+    def outer_size(self) -> Size:
+        return Size(*glfw.get_window_size(self._handle))
 
     @property
     def scale(self) -> float:
@@ -130,7 +142,7 @@ class Window:
         handler(*event)
 
     def _move(self, x: float, y: float) -> None:
-        pixels_per_point = self.size.width / max(1, glfw.get_window_size(self._handle)[0])
+        pixels_per_point = self.size.width / max(1, self.outer_size.width)
         imgui.get_io().add_mouse_pos_event(x * pixels_per_point, y * pixels_per_point)
 
     def _enter(self, entered: int) -> None:
@@ -147,7 +159,8 @@ class Window:
         io = imgui.get_io()
         for modifier, keys in MODIFIERS.items():
             io.add_key_event(modifier, any(glfw.get_key(self._handle, k) == glfw.PRESS for k in keys))
-        if key in IMGUI_KEYS and action != glfw.REPEAT:
+        hides_panels = key == glfw.KEY_TAB and action == glfw.PRESS and not io.want_text_input
+        if key in IMGUI_KEYS and action != glfw.REPEAT and not hides_panels:
             io.add_key_event(IMGUI_KEYS[key], action == glfw.PRESS)
         # Letters go by what the keyboard's layout prints on the key, not by where it is.
         name = KEY_NAMES.get(key) or (glfw.get_key_name(key, scancode) or "").upper()

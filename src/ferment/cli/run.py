@@ -1,74 +1,98 @@
-import csv
 import json
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
-from ferment.cli.terminal import interruption, progress_bar, show_fields, tell
-from ferment.core.errors import BadInput
-from ferment.core.files import atomic_write, require_writable
-from ferment.core.simulation import Simulation
+from ferment.cli.outputs import Outputs
+from ferment.cli.terminal import interruption, show_fields, tell
+from ferment.core.errors import BadInput, at
+from ferment.core.files import require_writable
+from ferment.core.grid import parse_size
 from ferment.formats.files import check_destination
+from ferment.study.checkpoint import Checkpoints
 from ferment.study.runner import Runner
+from ferment.view.palette import Look
+from ferment.view.recorder import check_recording
 from ferment.world import World
 
-Observer = Callable[[], object]
+
+def _file(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
 
 
 @opens_a_world
 def run(
     request: Request,
     steps: Annotated[int, typer.Option(min=0, metavar="N", help="Generations to run.")],
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the last generation.")] = None,
-    stats: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write the statistics over time.")] = None,
-    every: Annotated[int, typer.Option(min=1, metavar="K", help="Generations between rows of --stats.")] = 1,
+    out: Annotated[Path | None, _file("FILE", "Save the last generation: .ferment, .rle or .cells.")] = None,
+    stats: Annotated[Path | None, _file("FILE.csv", "Write the statistics over time.")] = None,
+    record: Annotated[Path | None, _file("FILE", "Record a .gif or .mp4, or the last picture as .png.")] = None,
+    every: Annotated[
+        int | None, typer.Option(min=1, metavar="K", help="Generations between rows and pictures; 1 if not given.")
+    ] = None,
+    frame: Annotated[str, typer.Option(metavar="WxH|N", help="The size of --record's pictures.")] = "640x640",
+    look: Annotated[str, typer.Option(metavar="WORDS", help="Of pictures, such as light,ember,trails,no-glow.")] = "",
+    watch: Annotated[bool, typer.Option("--watch", help="Draw in the terminal; with --every, slowly.")] = False,
+    checkpoint: Annotated[Path | None, _file("FILE", "Save here now and then. The same command resumes.")] = None,
     past_outcome: Annotated[bool, typer.Option("--past-outcome", help="Run on after the outcome.")] = False,
     as_json: Json = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
-    _check_outputs(out, stats)
-    with World(request.recipe()) as world, interruption() as interrupted:
-        simulation = world._simulation
-        start = world.generation
+    _check_outputs(out, record, stats, checkpoint)
+    recipe, checkpoints = request.recipe(), Checkpoints(checkpoint) if checkpoint else None
+    with at("--look"):
+        style = Look.parse(look, recipe.model.layers)
+    with at("--frame"):
+        frame_size = parse_size(frame)
+    with checkpoints.open(recipe, steps) if checkpoints else World(recipe) as world, interruption() as interrupted:
+        start = checkpoints.run["start"] if checkpoints else world.generation
+        runner = Runner(world._simulation, steps, past_outcome=past_outcome, cancelled=interrupted.is_set, start=start)
+        if world.generation > start:
+            tell(
+                f"Resuming from {checkpoint} at generation {world.generation}."
+                + " The recording starts there." * bool(record)
+            )
         with ExitStack() as stack:
-            show_progress = stack.enter_context(progress_bar("Running", steps))
-            observers = [_stats_writer(simulation, stats, stack)] if stats else []
-            runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=interrupted.is_set)
-            runner.on_progress = lambda: show_progress(world.generation - start)
-            for _ in runner.stops(every if observers else None):
-                for observe in observers:
-                    observe()
+            outputs = Outputs(world, runner, every, stack)
+            if stats:
+                outputs.add_stats(stats)
+            if record:
+                outputs.add_recording(record, frame_size, style)
+            if watch:
+                outputs.add_watch(style)
+            else:
+                outputs.add_progress_bar()
+            outputs.run(checkpoints)
         if out:
             world.save(out)
-        result = {**world.stats(), "seconds": runner.seconds}
-        if as_json:
-            print(json.dumps(result))
-        else:
-            show_fields(result)
-        if verdict := simulation.model.verdict(result):
-            tell(verdict)
-        if runner.obstacle:
-            raise runner.obstacle
-        if not runner.finished:
-            tell(f"Interrupted at generation {world.generation} of {start + steps}. The results go that far.")
-            raise typer.Exit(1)
+        _report(world, runner, as_json)
 
 
-def _check_outputs(out: Path | None, *others: Path | None) -> None:
+def _report(world: World, runner: Runner, as_json: bool) -> None:
+    result = {**world.stats(), "seconds": runner.seconds}
+    if as_json:
+        print(json.dumps(result))
+    else:
+        show_fields(result)
+    if verdict := world._simulation.model.verdict(result):
+        tell(verdict)
+    if runner.obstacle:
+        raise runner.obstacle
+    if not runner.finished:
+        tell(f"Interrupted at generation {world.generation} of {runner.goal}. The results go that far.")
+        raise typer.Exit(1)
+
+
+def _check_outputs(out: Path | None, record: Path | None, *others: Path | None) -> None:
     if out:
         check_destination(out)
-    paths = [path for path in (out, *others) if path]
+    if record:
+        check_recording(record)
+    paths = [path for path in (out, record, *others) if path]
     for number, path in enumerate(paths):
         require_writable(path)
         if path.resolve() in (earlier.resolve() for earlier in paths[:number]):
             raise BadInput(f"{path}: two outputs would go to this one file. Give each its own name.")
-
-
-def _stats_writer(simulation: Simulation, path: Path, stack: ExitStack) -> Observer:
-    writer = csv.DictWriter(stack.enter_context(atomic_write(path, text=True)), list(simulation.stats()))
-    writer.writeheader()
-    return lambda: writer.writerow(simulation.stats())

@@ -13,6 +13,7 @@ from ferment.core.parameters import Parameters
 
 DEFAULT_MAX_SIZE = 32768
 
+T = TypeVar("T")
 P = TypeVar("P", bound=Parameters)
 Fields = dict[str, NDArray[Any]]
 Stats = dict[str, Any]
@@ -28,6 +29,15 @@ class Setup:
     # An open world is a plane that is replaced by a larger one as needed. Engines know nothing of these.
     origin: tuple[int, int] = (0, 0)  # the world's coordinates of the grid's top left
     max_size: int = DEFAULT_MAX_SIZE  # the longest side that the live cells' box may reach
+
+
+def finish(work: Generator[None, None, T]) -> T:
+    """Do all of some work that comes in pieces, and return its result."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
 
 
 class Pass(NamedTuple):
@@ -70,8 +80,13 @@ class Engine(ABC, Generic[P]):
     def clear(self) -> None: ...
 
     @abstractmethod
-    def stats(self) -> Stats:
-        """`population`, and whatever the model adds."""
+    def stats(self, bounds: Box) -> Stats:
+        """The grid's `population`, and whatever the model adds. Outside `bounds` there is only background."""
+
+    def counting(self, bounds: Box) -> Generator[None, None, Stats]:
+        """`stats` in short pieces of work, between which the cells must not change."""
+        yield from ()
+        return self.stats(bounds)
 
     def configure(self, parameters: P) -> None:
         self.parameters = parameters

@@ -30,6 +30,10 @@ class FermentWarning(UserWarning):
     """The work went on, but not quite as the user may expect."""
 
 
+def needs_extra(extra: str, what: str) -> FermentError:
+    return FermentError(f'{what} needs the "{extra}" extra. In Ferment\'s checkout, run: pip install -e ".[{extra}]"')
+
+
 def warn(message: str) -> None:
     warnings.warn(message, FermentWarning, stacklevel=3)
 

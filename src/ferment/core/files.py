@@ -34,6 +34,13 @@ def stamp(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot make this folder: {error.strerror}.") from None
+
+
 def require_writable(path: Path) -> None:
     """Fail before a long run rather than after it."""
     try:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ferment.core import growth
-from ferment.core.engine import Engine, Pass, Setup, Stats
+from ferment.core.engine import Engine, Pass, Setup, Stats, finish
 from ferment.core.errors import BadInput
 from ferment.core.grid import NOWHERE, Box, Cells, Mask, Topology, wrapped_pieces
 from ferment.core.machine import require_memory
@@ -135,8 +135,13 @@ class Simulation:
         return cells
 
     def stats(self) -> Stats:
+        return finish(self.counting())
+
+    def counting(self) -> Generator[None, None, Stats]:
+        """`stats` in short pieces of work. Drop it if `revision` changes."""
         if self._stats is None:
-            own, size = self.engine.stats(), self.bounds.size
+            size = self.bounds.size
+            own = yield from self.engine.counting(self.bounds.moved(-self.origin[0], -self.origin[1]))
             own["population"] -= self.engine.background * (self.engine.size.area - size.area)
             self._stats = {
                 "model": self.model.name,

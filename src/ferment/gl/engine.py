@@ -40,6 +40,8 @@ def _release_all(held: list[Releasable]) -> None:
 
 
 class GpuEngine(Engine[P]):
+    colouring_cost: float  # for each cell, in the units of `bands`
+
     def __init__(self, setup: Setup, shaders: Shaders) -> None:
         super().__init__(setup)
         _release_all(_orphans)

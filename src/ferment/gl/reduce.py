@@ -1,6 +1,7 @@
-"""Folds a grid of four-channel values into four numbers without reading the grid back."""
+"""Folds a grid of values into a few numbers without reading the grid back."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
 
 FOLD = 8  # each level folds FOLD x FOLD texels into one, as in shaders/lib/fold.glsl
-READ_TEXELS = 1 << 13
+READ_TEXELS = 1 << 10
 
 
 def folded(size: Size) -> Size:
@@ -21,30 +22,27 @@ def folded(size: Size) -> Size:
 class Reduction:
     """For grids of `size` texels. The last few thousand values meet in 64 bits, so totals may pass 2^32."""
 
-    def __init__(self, shaders: Shaders, size: Size, read_texels: int = READ_TEXELS) -> None:
-        self._shaders, self._size = shaders, size
-        self.levels = [Target(folded(size))]
-        while self.levels[-1].size.area > read_texels:
-            self.levels.append(Target(folded(self.levels[-1].size)))
+    def __init__(self, shaders: Shaders, size: Size, layers: int = 1, *, largest: bool = False) -> None:
+        self._shaders, self._size, self._layers, self._largest = shaders, size, layers, largest
+        self.levels = [Target(folded(size), layers)]
+        while self.levels[-1].size.area > READ_TEXELS:
+            self.levels.append(Target(folded(self.levels[-1].size), layers))
 
-    def run(
-        self, name: str, uniforms: Mapping[str, Any], defines: Defines | None = None, *, largest: bool = False
-    ) -> Target:
-        """Draw the first level with the shader `name`, fold the rest, and return the smallest."""
-        how = {"LARGEST": int(largest)}
+    def run(self, name: str, uniforms: Mapping[str, Any], defines: Defines) -> Generator[None, None, list[int]]:
+        """Draw the first level with the shader `name`, yielding between bands. Returns four numbers a layer."""
+        how = {"LARGEST": int(self._largest)}
         first, uniforms = self.levels[0], {**uniforms, "fold_size": self._size}
-        for band in bands(first.box, cost=FOLD * FOLD / 8):
-            self._shaders.draw(name, first.framebuffer, band, uniforms, {**(defines or {}), **how})
-        for source, target in zip(self.levels, self.levels[1:], strict=False):
-            uniforms = {"values": source.texture, "fold_size": source.size}
-            self._shaders.draw("lib/reduce.frag", target.framebuffer, target.box, uniforms, how)
-        return self.levels[-1]
-
-    def total(self, name: str, uniforms: Mapping[str, Any], defines: Defines | None = None) -> list[int]:
-        return [int(n) for n in self.run(name, uniforms, defines).read().sum(axis=(0, 1), dtype=np.int64)]
-
-    def largest(self, name: str, uniforms: Mapping[str, Any], defines: Defines | None = None) -> list[int]:
-        return [int(n) for n in self.run(name, uniforms, defines, largest=True).read().max(axis=(0, 1))]
+        for band in bands(first.box, cost=FOLD * FOLD / 4):
+            if band.y:
+                yield
+            self._shaders.draw(name, first.framebuffer, band, uniforms, {**defines, **how})
+        for source, target in pairwise(self.levels):
+            uniforms = {f"values{n}": texture for n, texture in enumerate(source.textures)} | {"fold_size": source.size}
+            self._shaders.draw(
+                "lib/reduce.frag", target.framebuffer, target.box, uniforms, how | {"LAYERS": self._layers}
+            )
+        values = np.hstack([self.levels[-1].read(layer=layer).reshape(-1, 4) for layer in range(self._layers)])
+        return (values.max(axis=0) if self._largest else values.sum(axis=0, dtype=np.int64)).tolist()
 
     def release(self) -> None:
         for level in self.levels:

@@ -87,6 +87,16 @@ class Target:
             texture.release()
 
 
+def holding(target: Target | None, size: Size, dtype: str) -> Target:
+    """`target` if it is large enough, else a new one in its place. Sizes are rounded up, so that few are made."""
+    if target and target.box.holds(Box(0, 0, *size)):
+        return target
+    if target:
+        size = target.box.union(Box(0, 0, *size)).size
+        target.release()
+    return Target(Size(*(-(-side // 64) * 64 for side in size)), dtype=dtype)
+
+
 class PingPong:
     """Two targets: shaders read `front` and draw `back`, then the two swap."""
 

@@ -15,8 +15,11 @@ class Runner:
         *,
         past_outcome: bool = False,
         cancelled: Callable[[], bool] = lambda: False,
+        start: int | None = None,
     ) -> None:
-        self.simulation, self.goal = simulation, simulation.generation + steps
+        """`start` is the generation from which `steps` and stops count, if the run began earlier."""
+        self.simulation, self.start = simulation, simulation.generation if start is None else start
+        self.goal = self.start + steps
         self.seconds = 0.0  # of stepping alone
         self.obstacle: SizeLimit | None = None  # what ended the run early
         self.on_progress: Callable[[], None] = lambda: None
@@ -32,7 +35,7 @@ class Runner:
         yield
         while not self.finished and not self.obstacle and not self._cancelled():
             start, began = simulation.generation, time.perf_counter()
-            stop = min(self.goal, start + every) if every else self.goal
+            stop = min(self.goal, start + every - (start - self.start) % every) if every else self.goal
             while simulation.generation < stop and not self._cancelled():
                 try:
                     simulation.advance(stop - simulation.generation)
@@ -41,7 +44,9 @@ class Runner:
                     break
                 if not simulation.mid_step:
                     simulation.engine.wait()  # or the queue of work outruns the progress bar and Ctrl-C
+                    paused = time.perf_counter()
                     self.on_progress()
+                    began += time.perf_counter() - paused
                     if self.finished:
                         break
             simulation.drop_step()

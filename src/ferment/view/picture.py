@@ -1,14 +1,16 @@
 """Pictures of a world, with no window."""
 
+from dataclasses import replace
+
 from PIL import Image
 
 from ferment.core.errors import BadInput
-from ferment.core.grid import Size
+from ferment.core.grid import NOWHERE, Box, Size
 from ferment.core.simulation import Simulation
 from ferment.gl.context import largest_texture
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
-from ferment.view.camera import Camera
+from ferment.view.camera import CLOSEST, Camera
 from ferment.view.palette import Look
 from ferment.view.renderer import Renderer
 
@@ -23,16 +25,31 @@ class Canvas:
         if max(size) > limit:
             raise BadInput(f"a {size} picture is too large: the limit is {limit} pixels a side.")
         self.size = size
+        self._framed = NOWHERE
         self._renderer = Renderer(shaders)
         self._target = Target(size, dtype="f1")
 
     def picture(self, simulation: Simulation, look: Look, camera: Camera | None = None) -> Image.Image:
-        """With no camera, all of the world."""
+        """With no camera, all of the world. From one picture to the next the view moves only when it must."""
         if camera is None:
             camera = Camera(self.size)
-            camera.fit(simulation.bounds)
-        self._renderer.draw(simulation, camera, look, self._target.framebuffer, self._target.box)
+            camera.fit(self._frame(simulation), closest=48 if simulation.is_open else CLOSEST)
+        self._renderer.look_at(simulation, camera, look)
+        return self.shot(self._renderer, look, camera)
+
+    def shot(self, renderer: Renderer, look: Look, camera: Camera) -> Image.Image:
+        """What a renderer last looked at."""
+        renderer.draw(replace(camera, view=self.size), look, self._target.framebuffer, self._target.box)
         return Image.fromarray(self._target.read()[::-1, :, :3].copy())
+
+    def _frame(self, simulation: Simulation) -> Box:
+        bounds = simulation.bounds
+        if not simulation.is_open:
+            return bounds
+        if not self._framed.holds(bounds):
+            wanted = self._framed.union(bounds)
+            self._framed = wanted.grown(1 + max(wanted.size) // (16 if self._framed.empty else 4))
+        return self._framed
 
     def close(self) -> None:
         self._renderer.release()

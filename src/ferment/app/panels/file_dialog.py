@@ -19,17 +19,18 @@ class FileDialog:
         self._action: Callable[[Path], object] | None = None
         self._folder = Path.cwd()
         self._entries: list[tuple[bool, str]] = []  # is it a file, and its name
-        self._title = self._name = self._hint = self._problem = ""
-        self._saving = self._focus = False
+        self._title = self._name = self._hint = self._problem = self._verb = ""
+        self._focus = False
         self._replacing: Path | None = None  # the file that a second Save will overwrite
 
     def ask_to_open(self, title: str, hint: str, action: Callable[[Path], object]) -> None:
-        self.ask_to_save(title, "", hint, action)
-        self._saving = False
+        self.ask_to_save(title, "", hint, action, verb="Open")
 
-    def ask_to_save(self, title: str, name: str, hint: str, action: Callable[[Path], object]) -> None:
+    def ask_to_save(
+        self, title: str, name: str, hint: str, action: Callable[[Path], object], verb: str = "Save"
+    ) -> None:
         self._title, self._name, self._hint, self._action = title, name, hint, action
-        self._saving = self._focus = True
+        self._verb, self._focus = verb, True
         self._enter(self._folder)
 
     def draw(self, session: Session) -> None:
@@ -47,7 +48,7 @@ class FileDialog:
             flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
             entered, self._name = imgui.input_text("##file name", self._name, flags)
             widgets.text(self._problem or self._hint, "error" if self._problem else "faint")
-            verb = "Replace" if self._replacing else "Save" if self._saving else "Open"
+            verb = "Replace" if self._replacing else self._verb
             pressed = widgets.button(f"{verb}###accept", width=widgets.share(2), lit=True)
             imgui.same_line()
             if widgets.button("Cancel", width=-0.001) or imgui.is_key_pressed(imgui.Key.escape):
@@ -92,12 +93,12 @@ class FileDialog:
             if path.is_dir():
                 self._name = ""
                 self._enter(path)
-            elif self._saving and path.exists() and path != self._replacing:
+            elif self._verb != "Open" and path.exists() and path != self._replacing:
                 self._problem, self._replacing = f"{printable(path.name)} exists. Replace it?", path
             else:
                 with session.notices.showing_warnings():
                     action(path)
-                if self._saving:
+                if self._verb == "Save":
                     session.notices.post(f"Saved {path}")
                 self._folder, self._action = path.parent, None
         except (FermentError, OSError) as error:

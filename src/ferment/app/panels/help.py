@@ -11,14 +11,15 @@ def draw() -> bool:
     imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), imgui.Cond_.appearing, imgui.ImVec2(0.5, 0.5))
     flags = widgets.Flags.always_auto_resize | widgets.Flags.no_collapse | widgets.Flags.no_saved_settings
     _, still_open = imgui.begin("Mouse and keys", True, flags)
-    rows = [*MOUSE.items(), *((shortcut.chords, shortcut.help) for shortcut in SHORTCUTS)]
-    half = (len(rows) + 1) // 2
-    for column in (rows[:half], rows[half:]):
-        for part, role in enumerate(("accent", "text")):
+    keys = {title: {shortcut.chords: shortcut.help for shortcut in group} for title, group in SHORTCUTS.items()}
+    for column in ((MOUSE, keys["View"]), (keys["Run"],), (keys["Edit"],)):
+        for role, part in (("accent", dict.keys), ("text", dict.values)):
             imgui.begin_group()
-            for row in column:
-                imgui.text_colored(theme.colour(role), row[part])
+            for group in column:
+                for words in part(group):
+                    imgui.text_colored(theme.colour(role), words)
+                imgui.spacing()
             imgui.end_group()
-            imgui.same_line(0, widgets.em(1 + part))
+            imgui.same_line(0, widgets.em(1 if role == "accent" else 2))
     imgui.end()
     return bool(still_open)

@@ -5,8 +5,8 @@ from imgui_bundle import imgui
 from PIL import Image, ImageOps
 
 from ferment.app import widgets
+from ferment.app.editor import Editor
 from ferment.app.imgui_renderer import ImguiRenderer
-from ferment.app.session import Session
 from ferment.formats.files import read_pattern
 from ferment.formats.library import built_in
 from ferment.formats.pattern import Pattern
@@ -17,8 +17,8 @@ COLUMNS = 3
 
 def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
     """RGBA pixels. Drawn here and not by a world of its own, which would compile shaders for every family."""
-    inks = (255 * np.array([look.inks[name] for name in ("empty", "live", "fading")])).astype(np.uint8)
-    picture = Image.fromarray(inks[np.minimum(np.vstack(list(pattern.bands())), 2)])
+    inks = (255 * np.array([look.inks[name] for name in pattern.model.inks])).astype(np.uint8)
+    picture = Image.fromarray(inks[np.minimum(np.vstack(list(pattern.bands())), len(inks) - 1)])
     if zoom := min((side - 6) // max(picture.size), side // 8):
         picture = picture.resize((picture.width * zoom, picture.height * zoom), Image.Resampling.NEAREST)
     else:
@@ -36,9 +36,9 @@ class Library:
         self._drawn_for: object = None
         self._search = ""
 
-    def draw(self, session: Session) -> None:
+    def draw(self, editor: Editor) -> None:
         side = max(16, int(widgets.share(COLUMNS)) - 4)
-        self._prepare(session.look, side)
+        self._prepare(editor.session.look, side)
         imgui.set_next_item_width(-0.001)
         _, self._search = imgui.input_text_with_hint("##search", "Search: gun, spaceship, Conway...", self._search)
         about = {name: "\n".join([*(line[3:] for line in p.comments), p.rule]) for name, p in self._patterns.items()}
@@ -49,7 +49,7 @@ class Library:
         for name in found:
             imgui.table_next_column()
             if imgui.image_button(name, imgui.ImTextureRef(self._pictures[name]), imgui.ImVec2(side, side)):
-                session.open_pattern(self._patterns[name])
+                editor.hold(self._patterns[name])
             widgets.tooltip(about[name])
             widgets.text(name.replace("-", " "), "faint")
         imgui.pop_style_var()

@@ -17,9 +17,14 @@ def draw(notices: Notices, area: Box) -> None:
         imgui.set_next_window_pos(imgui.ImVec2(area.x + area.width / 2, bottom), 0, imgui.ImVec2(0.5, 1))
         imgui.push_style_color(imgui.Col_.border, theme.colour(ROLES[notice.kind]))
         imgui.begin(f"##notice {topic}", None, widgets.FLOATING)
-        imgui.push_text_wrap_pos(min(em(40), area.width - em(6)))
+        imgui.push_text_wrap_pos(min(em(40), area.width - em(11 if notice.offer else 6)))
         imgui.text_unformatted(notice.text)
         imgui.pop_text_wrap_pos()
+        if notice.offer:
+            imgui.same_line()
+            if imgui.small_button(notice.offer.label):
+                notices.dismiss(topic)
+                notice.offer.action()
         if notice.kind != "news":
             imgui.same_line()
             if imgui.small_button(icons.ICON_FA_XMARK):

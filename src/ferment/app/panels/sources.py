@@ -24,7 +24,7 @@ def draw(session: Session, files: FileDialog) -> None:
     widgets.label("Scenario", spare=2.1)
     path = session.recipe.scenario
     names: dict[Path | None, str] = {path: name for name, path in scenarios.items()}
-    if picked := widgets.choice("scenario", path, names, printable(path.name).replace("##", "#") if path else ""):
+    if picked := widgets.choice("scenario", path, names, printable(path.name).replace("##", "#") if path else "none"):
         session.open(picked)
     imgui.same_line(0, widgets.em(0.3))
     if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}##scenario file", "Save these settings as a scenario", -0.001):

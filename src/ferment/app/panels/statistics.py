@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 from imgui_bundle import imgui, implot
 
-from ferment.app import widgets
+from ferment.app import theme, widgets
 from ferment.app.panels import jobs
 from ferment.app.session import Session
 from ferment.core.model import Plot
@@ -27,7 +28,7 @@ def draw(session: Session) -> None:
         jobs.button(session, "identify", "Identify", tip, _identify)
     plots = simulation.model.plots
     for plot in plots:
-        _plot(session, plot, widgets.em(11 if len(plots) == 1 else 7))
+        _plot(session, plot, widgets.em(6.5))
     imgui.separator_text("Legend")
     left = imgui.get_cursor_pos_x()
     for number, swatch in enumerate(simulation.model.legend(simulation.parameters)):
@@ -88,6 +89,10 @@ def _plot(session: Session, plot: Plot, height: float) -> None:
         (implot.ImAxis_.y1, [0, top / 2, top]),
     ):
         implot.setup_axis_ticks(axis, ticks, [_short(tick) for tick in ticks])
+    timeline = session.timeline
+    for role, marks in (("warning", timeline.marks), ("text", [timeline.now.generation] * timeline.rewound)):
+        if marks:
+            implot.plot_inf_lines(role, np.array(marks, np.float64), implot.Spec(line_color=theme.colour(role, 0.6)))
     for name, ink in plot.lines.items():
         colour = imgui.ImVec4(*session.look.inks[ink], 0.45 if ink == "dim" else 1)
         implot.plot_line(

@@ -2,27 +2,39 @@
 
 from imgui_bundle import imgui
 
-from ferment.app.session import Session
+from ferment.app.actions import Actions
 from ferment.app.stroke import Point
 from ferment.app.widgets import em
 
+HINTS = {"draw": "Click to toggle, drag to paint", "erase": "Drag to erase", "select": "Drag to select"}
+PLACING = "Click to place, Shift+click to place several. R rotates, X and Y flip, Esc cancels."
 
-def draw(session: Session, cell: Point | None) -> None:
+
+def draw(actions: Actions, cell: Point | None) -> None:
+    session, editor = actions.session, actions.editor
     simulation, pacer, zoom = session.simulation, session.pacer, session.camera.zoom
     if cell and session.on_grid(*cell):
         x, y = simulation.wrapped(*cell)
         imgui.text_unformatted(f"{x}, {y}")
         imgui.same_line(0, em(1))
         with session.notices.catching():
-            imgui.text_disabled(simulation.explain(x, y))
+            imgui.text_disabled(PLACING if editor.ghost else simulation.explain(x, y))
     else:
-        imgui.text_disabled("Click to toggle, drag to paint, right-drag to pan, wheel to zoom. H for help.")
+        imgui.text_disabled(
+            PLACING if editor.ghost else f"{HINTS[editor.tool]}, right-drag to pan, wheel to zoom. H for help."
+        )
     rate = pacer.achieved
     facts = [
-        f"{rate:,.{0 if rate >= 20 else 1}f} gen/s" if pacer.playing else "paused",
+        f"{rate:,.{0 if rate >= 20 else 1}f} gen/s"
+        if pacer.playing
+        else "replaying"
+        if session.timeline.goal
+        else "paused",
         "open" if simulation.is_open else f"{simulation.grid.size} {simulation.topology}".replace("x", " × "),
         f"{zoom:.3g} px a cell" if zoom >= 1 else f"{1 / zoom:.3g} cells a px",
     ]
+    if recording := actions.screen.recording:
+        facts.insert(0, f"recording, {recording.frames:,} pictures")
     words = "    ·    ".join(facts)
     imgui.same_line()
     imgui.set_cursor_pos_x(

@@ -1,36 +1,109 @@
-"""Play, step and speed."""
+"""Along the top: undo, the editing tools with whatever the current one offers, and files."""
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app import widgets
-from ferment.app.pacer import FASTEST
-from ferment.app.session import Session
-from ferment.app.widgets import em
+from ferment.app.actions import Actions
+from ferment.app.editor import LARGEST_BRUSH, Editor, Tool
+from ferment.app.widgets import em, icon
+from ferment.core.errors import printable
+
+TOOLS: dict[Tool, tuple[str, str]] = {
+    "draw": (icons.ICON_FA_PENCIL, "Draw (D)"),
+    "erase": (icons.ICON_FA_ERASER, "Erase (E)"),
+    "select": (icons.ICON_FA_VECTOR_SQUARE, "Select (S)"),
+}
+TURNS = {
+    "clockwise": (icons.ICON_FA_ARROWS_SPIN, "Rotate clockwise (R), or back (Shift+R)"),
+    "left to right": (icons.ICON_FA_LEFT_RIGHT, "Flip left to right (X)"),
+    "top to bottom": (icons.ICON_FA_UP_DOWN, "Flip top to bottom (Y)"),
+}
 
 
-def draw(session: Session) -> None:
-    pacer = session.pacer
-    title = f"{icons.ICON_FA_PAUSE}  Pause" if pacer.playing else f"{icons.ICON_FA_PLAY}  Play"
-    if widgets.button(f"{title}###play", "Space", em(5.5), lit=True):
-        session.toggle_play()
-    imgui.same_line()
-    if widgets.button(f"{icons.ICON_FA_FORWARD_STEP}  Step", "One generation (N)"):
-        session.step()
-    imgui.same_line()
-    if session.simulation.model.phases:
-        if widgets.button("Phase", "One phase of a step, with its changes highlighted (P)"):
-            session.step_phase()
-        imgui.same_line()
-    if widgets.button(f"{icons.ICON_FA_BACKWARD_FAST}  Reset", "Back to the first generation (Ctrl+R)"):
-        session.reset()
-    imgui.same_line(0, em(1.4))
-    imgui.set_next_item_width(em(10))
+def draw(actions: Actions) -> None:
+    session, editor, timeline = actions.session, actions.editor, actions.session.timeline
+    widgets.start_row()
+    if icon(icons.ICON_FA_ROTATE_LEFT, "undo", "Undo (Ctrl+Z)", gap=0, enabled=bool(timeline.before_last_edit())):
+        session.undo()
+    if icon(icons.ICON_FA_ROTATE_RIGHT, "redo", "Redo (Ctrl+Y)", enabled=bool(timeline.after_next_edit())):
+        session.redo()
+    for tool, (symbol, tip) in TOOLS.items():
+        if icon(symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, lit=tool == editor.tool and not editor.ghost):
+            editor.use(tool)
+    with session.notices.catching():
+        (_ghost if editor.ghost else _selection if editor.tool == "select" else _brushes)(actions)
+    with session.notices.catching():
+        _files(actions)
+
+
+def _brushes(actions: Actions) -> None:
+    editor, simulation = actions.editor, actions.session.simulation
+    imgui.same_line(0, em(1.2))
+    imgui.set_next_item_width(em(6))
     flags = widgets.CLAMPED | imgui.SliderFlags_.logarithmic
-    moved, pacer.rate = imgui.slider_int("##speed", pacer.rate, 1, FASTEST, "%d gen/s", flags)
-    widgets.tooltip("The speed to aim for, in generations per second ( , and . )")
-    imgui.same_line()
-    _, pacer.unlimited = imgui.checkbox("Unlimited", pacer.unlimited and not moved)
-    imgui.same_line(0, em(1.4))
-    if widgets.button(f"{icons.ICON_FA_EXPAND}  Fit", "Fit the grid (F), or just the cells (Shift+F)"):
-        session.fit()
+    _, editor.size = imgui.slider_int("##brush size", editor.size, 1, LARGEST_BRUSH, "Brush %d", flags)
+    widgets.tooltip("The brush's side, in cells ( [ and ] )")
+    brushes = simulation.model.brushes(simulation.parameters)
+    for number, brush in enumerate(brushes if len(brushes) > 1 and editor.tool == "draw" else []):
+        imgui.same_line(0, em(0.25 if number else 0.6))
+        if widgets.button(brush.label, "Paint with this", lit=number == editor.brush_number):
+            editor.brush_number = number
+
+
+def _selection(actions: Actions) -> None:
+    editor, chosen = actions.editor, actions.editor.selection is not None
+    for name, symbol, tip, action in (
+        ("copy", icons.ICON_FA_COPY, "Copy as RLE (Ctrl+C)", actions.copy),
+        ("cut", icons.ICON_FA_SCISSORS, "Cut (Ctrl+X)", actions.cut),
+        ("paste", icons.ICON_FA_PASTE, "Paste (Ctrl+V)", actions.paste),
+        ("clear", icons.ICON_FA_TRASH_CAN, "Clear the selection (Delete)", editor.clear),
+        ("fill", icons.ICON_FA_DICE, "Fill at random, at the World tab's density (Ctrl+5)", editor.fill),
+    ):
+        if icon(symbol, name, tip, gap=1.2 if name == "copy" else 0.25, enabled=chosen or name == "paste"):
+            action()
+    _turns(editor, enabled=chosen)
+    imgui.same_line(0, em(0.8))
+    box = editor.selection
+    imgui.text_disabled(f"{box.width:,} × {box.height:,}" if box else "Drag over the grid.")
+
+
+def _ghost(actions: Actions) -> None:
+    editor, simulation = actions.editor, actions.session.simulation
+    assert editor.ghost
+    pattern = editor.ghost.pattern
+    _turns(editor, enabled=True)
+    imgui.same_line(0, em(0.6))
+    if widgets.button("Open on its own", "As a new world, with its own rule (Enter)"):
+        editor.open_ghost()
+    imgui.same_line(0, em(0.25))
+    if widgets.button("Cancel##ghost", "Esc"):
+        editor.ghost = None
+    rule = pattern.model.rule_text(pattern.parameters)
+    if pattern.rule_line and rule != simulation.model.rule_text(simulation.parameters):
+        imgui.same_line(0, em(0.6))
+        if widgets.button("Use its rule", f"It was made for {printable(rule)}, which is not running.", lit=True):
+            actions.session.configure(**pattern.values)
+
+
+def _turns(editor: Editor, *, enabled: bool) -> None:
+    for how, (symbol, tip) in TURNS.items():
+        if icon(symbol, how, tip, gap=1.2 if how == "clockwise" else 0.25, enabled=enabled):
+            editor.turn(how)
+
+
+def _files(actions: Actions) -> None:
+    recording = actions.screen.recording
+    imgui.same_line(imgui.get_window_width() - em(18.2))
+    if widgets.button(f"{icons.ICON_FA_FOLDER_OPEN}  Open", "Ctrl+O", em(4.6)):
+        actions.open()
+    imgui.same_line(0, em(0.25))
+    if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}  Save", "Ctrl+S", em(4.6)):
+        actions.save()
+    if icon(icons.ICON_FA_CAMERA, "picture", "Save a picture (F12)", gap=0.6):
+        actions.screenshot()
+    symbol, tip = (icons.ICON_FA_STOP, "Stop recording") if recording else (icons.ICON_FA_VIDEO, "Record a GIF or MP4")
+    if icon(symbol, "record", f"{tip} (Ctrl+E)", lit=bool(recording)):
+        actions.record()
+    if icon(icons.ICON_FA_QUESTION, "help", "The mouse and the keys (H)", gap=0.6):
+        actions.toggle_help()

@@ -4,6 +4,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app import widgets
+from ferment.app.panels import shaders
 from ferment.app.session import Session
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.edits import Clear, Limit, Resize
@@ -19,6 +20,7 @@ class WorldPanel:
     def draw(self, session: Session) -> None:
         self._start(session)
         self._grid(session)
+        shaders.draw(session)
         if self.question:
             self._ask(session, self.question)
 

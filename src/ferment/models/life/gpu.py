@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from ferment.core.dice import ONE, Dice, fixed
-from ferment.core.engine import Engine, Pass, Stats
+from ferment.core.engine import Engine, Pass, Stats, finish
 from ferment.core.grid import NOWHERE, Box, Cells, Mask
 from ferment.gl.context import context
 from ferment.gl.engine import GpuEngine, bands
 from ferment.gl.reduce import Reduction
 from ferment.gl.target import Target
+from ferment.models.life import census
 from ferment.models.life.kernel import age_planes, fading_defines, kernel_for
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
 from ferment.models.life.plane import Plane, require_planes
@@ -23,13 +24,16 @@ SHORTEST_STACKED_RANGE = 15  # below it, larger.frag never asks for stacks
 
 
 class LifeGpu(GpuEngine[LifeParameters]):
+    colouring_cost = 1 / 256
+
     def _allocate(self) -> None:
         require_planes(self.size, 1 + age_planes(self._rule))
         self._alive = self.hold(Plane(self.shaders, self.size))
         self._ages: list[Plane] = []
         self._stacks: Target | None = None
         self._add_planes(self._rule)
-        self._reduction = self.hold(Reduction(self.shaders, self._alive.area.size))
+        self._census = self.hold(Reduction(self.shaders, self._alive.area.size, layers=4))
+        self._reaches = self.hold(Reduction(self.shaders, self._alive.area.size, largest=True))
         self._rule_since = self.generation
         if self.background:
             self.clear()
@@ -103,12 +107,18 @@ class LifeGpu(GpuEngine[LifeParameters]):
     def clear(self) -> None:
         self._fill(ONE * self.background)
 
-    def stats(self) -> Stats:
-        population = self._reduction.total("life/count.frag", self._uniforms(), fading_defines(self._rule))[0]
-        return {"population": population, "rule": self.parameters.rule}
+    def stats(self, bounds: Box) -> Stats:
+        return finish(self.counting(bounds))
+
+    def counting(self, bounds: Box) -> Generator[None, None, Stats]:
+        tiled = census.tiled_part(bounds)
+        uniforms = self._uniforms() | {"first_cell": tiled[:2], "end_cell": (tiled.right, tiled.bottom)}
+        defines = fading_defines(self._rule) | ({"SHIFTED": 1} if tiled.x % 2 or tiled.y % 2 else {})
+        population, *blocks = yield from self._census.run("life/count.frag", uniforms, defines)
+        return census.published(population, [tiled.size.area // 4 - sum(blocks), *blocks], self.parameters.rule)
 
     def extent(self) -> Box:
-        reaches = self._reduction.largest("life/extent.frag", self._uniforms(), fading_defines(self._rule))
+        reaches = finish(self._reaches.run("life/extent.frag", self._uniforms(), fading_defines(self._rule)))
         right, bottom, from_right, from_bottom = reaches
         left, top = self.size.width - from_right, self.size.height - from_bottom
         return Box.between(left, top, right, bottom) if right else NOWHERE

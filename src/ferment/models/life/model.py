@@ -26,7 +26,7 @@ class Life(Model[LifeParameters]):
         "Each cell is alive or dead. Every generation, all cells count their live neighbours at once, and the rule "
         "says at which counts a dead cell is born (B) and a live one survives (S). Conway's Life is B3/S23."
     )
-    plots = (Plot("Population", {"population": "live"}),)
+    plots = (Plot("Population", {"population": "live"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "fading"}))
 
     def reference(self, setup: Setup) -> Engine[LifeParameters]:
         return reference.LifeReference(setup)

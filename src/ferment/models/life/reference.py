@@ -11,7 +11,7 @@ from ferment.core.dice import Dice
 from ferment.core.engine import Engine, Pass, Setup, Stats
 from ferment.core.grid import Box, Cells, Mask
 from ferment.core.machine import require_memory
-from ferment.models.life import hensel
+from ferment.models.life import census, hensel
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
 from ferment.models.life.rule import Rule
 
@@ -66,9 +66,8 @@ class LifeReference(Engine[LifeParameters]):
         yield Pass("step", True)
 
     def configure(self, parameters: LifeParameters) -> None:
-        self._cells[self._cells > parameters.parsed_rule.states - 1] = (
-            0  # dying cells that the new rule has no state for
-        )
+        # Dying cells that the new rule has no state for are gone.
+        self._cells[self._cells > parameters.parsed_rule.states - 1] = 0
         super().configure(parameters)
 
     def read(self, box: Box) -> Cells:
@@ -84,5 +83,8 @@ class LifeReference(Engine[LifeParameters]):
     def clear(self) -> None:
         self._cells[:] = self.background
 
-    def stats(self) -> Stats:
-        return {"population": int(np.count_nonzero(self._cells)), "rule": self.parameters.rule}
+    def stats(self, bounds: Box) -> Stats:
+        occupied = (self._cells[census.tiled_part(bounds).slices] > 0).astype(np.uint8)
+        blocks = occupied[::2, ::2] + 2 * occupied[::2, 1::2] + 4 * occupied[1::2, ::2] + 8 * occupied[1::2, 1::2]
+        counts = np.bincount(blocks.ravel(), minlength=16).tolist()
+        return census.published(int(np.count_nonzero(self._cells)), counts, self.parameters.rule)

@@ -53,6 +53,7 @@ def rule_uniforms(rules: RevolutionParameters) -> dict[str, int]:
 
 class RevolutionGpu(GpuEngine[RevolutionParameters]):
     phases = tuple(PHASES)
+    colouring_cost = 1 / 2
 
     def _allocate(self) -> None:
         self._area = quads.quads_under(self.box)
@@ -111,7 +112,7 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
         self._committed.clear()
         self.recall(CALM)
 
-    def stats(self) -> Stats:
+    def stats(self, bounds: Box) -> Stats:
         if not self._counted:
             self._count(self._committed, self._spare_world, self._uniforms() | {"stepping": False})
             self._world, self._spare_world, self._counted = self._spare_world, self._world, True

@@ -59,7 +59,7 @@ class RevolutionReference(Engine[RevolutionParameters]):
     def clear(self) -> None:
         self._grid = Grid.empty(self.size, self.wraps)
 
-    def stats(self) -> Stats:
+    def stats(self, bounds: Box) -> Stats:
         grid = self._grid
         marked = {kind.name.lower(): grid.holds(kind) for kind in Kind} | {"legitimate": grid.legitimate}
         marked |= {event.name.lower(): grid.saw(event) for event in Event}

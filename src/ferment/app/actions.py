@@ -1,0 +1,75 @@
+"""What a key or a button does when that takes a dialog or the clipboard."""
+
+from ferment.app.editor import Editor
+from ferment.app.panels.file_dialog import FileDialog
+from ferment.app.screen import Screen
+from ferment.app.window import Window
+from ferment.core.errors import BadInput
+from ferment.formats.files import parse_pattern
+from ferment.view.recorder import save_picture
+
+
+class Actions:
+    def __init__(self, editor: Editor, window: Window, screen: Screen) -> None:
+        self.editor, self.session, self.window, self.screen = editor, editor.session, window, screen
+        self.files = FileDialog()
+        self.helping = self.bare = False  # whether the help is shown, and whether the panels are hidden
+
+    def open(self) -> None:
+        self.files.ask_to_open("Open", "A pattern, a scenario or a snapshot.", self.session.open)
+
+    def open_dropped(self) -> None:
+        dropped = self.window.dropped
+        if len(dropped) > 1:
+            self.session.notices.post("Several files were dropped. Only the first is opened.", "warning")
+        if dropped:
+            self.session.open(dropped[0])
+            dropped.clear()
+
+    def save(self) -> None:
+        hint = "The suffix picks the format: .ferment keeps the whole world; .rle and .cells keep its cells."
+        self.session.settle()
+        self.files.ask_to_save("Save", "world.ferment", hint, lambda path: self.session.world.save(path))
+
+    def screenshot(self) -> None:
+        picture = self.screen.picture()
+        self.files.ask_to_save(
+            "Save a picture", "ferment.png", "The grid as it was just now.", lambda path: save_picture(picture, path)
+        )
+
+    def record(self) -> None:
+        if self.screen.recording:
+            self.screen.stop_recording()
+        else:
+            hint = "Ends in .gif or .mp4. Every change of the grid is recorded until you stop."
+            self.files.ask_to_save("Record", "ferment.gif", hint, self.screen.start_recording, verb="Record")
+
+    def copy(self) -> None:
+        self.window.copy(self.editor.copy())
+        self.session.notices.post("Copied as RLE.")
+
+    def cut(self) -> None:
+        self.copy()
+        self.editor.clear()
+
+    def paste(self) -> None:
+        if not (text := self.window.clipboard).strip():
+            raise BadInput("The clipboard holds no text.")
+        self.editor.hold(parse_pattern(text.encode(errors="replace"), "the clipboard"))
+
+    def toggle_help(self) -> None:
+        self.helping = not self.helping
+
+    def toggle_panels(self) -> None:
+        self.bare = not self.bare
+        if self.bare:
+            self.session.notices.post("Tab brings the panels back.")
+
+    def dismiss(self) -> None:
+        """One thing at a time, the newest kind first."""
+        if self.helping or self.editor.ghost:
+            self.helping, self.editor.ghost = False, None
+        elif self.session.notices.shown:
+            self.session.notices.shown.clear()
+        else:
+            self.editor.selection = None

@@ -1,0 +1,43 @@
+"""The frame of the minimap, and the mouse over it. Screen draws the cells inside."""
+
+from imgui_bundle import imgui
+
+from ferment.app import theme, widgets
+from ferment.app.screen import Screen
+from ferment.app.session import Session
+from ferment.app.widgets import em
+from ferment.core.grid import Box, Size, wrapped_pieces
+
+
+def draw(session: Session, screen: Screen, view: Box) -> None:
+    simulation, camera, grid = session.simulation, screen.map_camera, session.simulation.grid
+    seen, wraps = session.camera.visible, simulation.engine.wraps
+    spans_all = seen.width >= grid.width - 1 and seen.height >= grid.height - 1
+    if spans_all or (simulation.is_open and seen.holds(simulation.extent)) or view.width < em(22):
+        return
+    scale = em(8) / max(grid.size)
+    camera.view = Size(*(max(int(em(1.5)), round(side * scale)) for side in grid.size))
+    camera.fit(grid)
+    area = screen.map_area = Box(view.right - camera.view.width - int(em(0.7)), view.y + int(em(0.7)), *camera.view)
+    imgui.set_next_window_pos(corner := imgui.ImVec2(area.x, area.y))
+    imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(0, 0))
+    imgui.begin("##minimap", None, widgets.FLOATING | widgets.Flags.no_background)
+    imgui.pop_style_var()
+    imgui.invisible_button("minimap", imgui.ImVec2(*area.size))
+    if imgui.is_item_active():
+        mouse = imgui.get_io().mouse_pos - corner
+        x, y = (min(max(place, 0), side - 1) for place, side in zip(mouse, area.size, strict=True))
+        session.camera.x, session.camera.y = camera.cell_at(x, y)
+    canvas = imgui.get_window_draw_list()
+    far_corner, rim = corner + imgui.ImVec2(*area.size), imgui.ImVec2(em(0.2), em(0.2))
+    canvas.push_clip_rect(corner - rim, far_corner + rim)
+    canvas.add_rect_filled(corner, far_corner, theme.packed("panel", 0.45))
+    canvas.add_rect(corner, far_corner, theme.packed("panel"), thickness=em(0.4))
+    canvas.add_rect(corner, far_corner, theme.packed("faint"))
+    clipped = seen.overlap(grid.moved(seen.x, seen.y))
+    for box in [place for place, _ in wrapped_pieces(clipped, grid.size)] if wraps else [seen]:
+        first, end = (corner + imgui.ImVec2(*camera.pixel_of(*at)) for at in (box[:2], (box.right, box.bottom)))
+        margin = imgui.ImVec2(1.5, 1.5)  # so that the smallest view can still be seen
+        widgets.outline(first - margin, end + margin, "marker")
+    canvas.pop_clip_rect()
+    imgui.end()

@@ -1,0 +1,68 @@
+"""Along the bottom: play, step, the timeline and the speed."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ferment.app import theme, widgets
+from ferment.app.pacer import FASTEST
+from ferment.app.session import TOO_LARGE, Session
+from ferment.app.widgets import em, icon
+
+
+def draw(session: Session) -> None:
+    pacer = session.pacer
+    title = f"{icons.ICON_FA_PAUSE}  Pause" if pacer.playing else f"{icons.ICON_FA_PLAY}  Play"
+    if widgets.button(f"{title}###play", "Space", em(5.5), lit=True):
+        session.toggle_play()
+    imgui.same_line(0, em(0.25))
+    if widgets.button(f"{icons.ICON_FA_BACKWARD_FAST}  Reset", "Back to the first generation (Ctrl+R)"):
+        session.reset()
+    if icon(icons.ICON_FA_BACKWARD_STEP, "back", "One generation back (B)", gap=0.6):
+        session.step_back()
+    imgui.same_line(0, em(0.25))
+    if widgets.button(f"{icons.ICON_FA_FORWARD_STEP}  Step", "One generation (N)"):
+        session.step()
+    if session.simulation.model.phases:
+        imgui.same_line(0, em(0.25))
+        if widgets.button("Phase", "One phase of a step, with its changes highlighted (P)"):
+            session.step_phase()
+    imgui.same_line(0, em(1.2))
+    _timeline(session, max(em(2), imgui.get_content_region_avail().x - em(21.6)))
+    imgui.same_line(0, em(1.2))
+    imgui.set_next_item_width(em(9))
+    flags = widgets.CLAMPED | imgui.SliderFlags_.logarithmic
+    moved, pacer.rate = imgui.slider_int("##speed", pacer.rate, 1, FASTEST, "%d gen/s", flags)
+    widgets.tooltip("The speed to aim for, in generations per second ( , and . )")
+    imgui.same_line()
+    _, pacer.unlimited = imgui.checkbox("Unlimited", pacer.unlimited and not moved)
+    imgui.same_line(0, em(0.8))
+    if widgets.button(f"{icons.ICON_FA_EXPAND}  Fit", "Fit the grid (F), or just the cells (Shift+F)", -0.001):
+        session.fit()
+
+
+def _timeline(session: Session, width: float) -> None:
+    timeline, corner, height = session.timeline, imgui.get_cursor_screen_pos(), imgui.get_frame_height()
+    imgui.invisible_button("timeline", imgui.ImVec2(width, height))
+    canvas, middle = imgui.get_window_draw_list(), corner.y + height / 2
+    if timeline.too_large:
+        widgets.tooltip(TOO_LARGE)
+        canvas.add_text(corner + imgui.ImVec2(0, em(0.27)), theme.packed("faint"), "Too large for undo and rewind")
+        return
+    (first, last), left, length = timeline.span, corner.x + em(0.4), width - em(0.8)
+
+    def x_of(generation: int) -> float:
+        return left + length * (generation - first) / max(1, last - first)
+
+    pointed = first + round((last - first) * min(max((imgui.get_io().mouse_pos.x - left) / length, 0), 1))
+    shown = (timeline.goal or timeline.now).generation
+    if imgui.is_item_active() and (pointed != shown or session.pacer.playing):
+        session.go_to(timeline.at(pointed))
+    widgets.tooltip(f"Go to generation {pointed:,}. Marks show where the rule changed.")
+    for end, role in ((last, "hover"), (timeline.now.generation, "accent")):
+        end_x = left + length if role == "hover" else x_of(end)
+        canvas.add_line(imgui.ImVec2(left, middle), imgui.ImVec2(end_x, middle), theme.packed(role), em(0.27))
+    for x in {round(x_of(mark)) for mark in timeline.marks}:
+        canvas.add_line(
+            imgui.ImVec2(x, middle - em(0.5)), imgui.ImVec2(x, middle + em(0.5)), theme.packed("warning"), 2
+        )
+    canvas.add_circle_filled(imgui.ImVec2(x_of(shown), middle), em(0.42), theme.packed("text"))

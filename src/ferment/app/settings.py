@@ -1,0 +1,78 @@
+"""How the window was left: settings.json in the user's config folder."""
+
+import json
+from itertools import count
+from pathlib import Path
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ferment.core.errors import warn
+from ferment.core.files import atomic_write, make_folder
+from ferment.view.palette import PALETTES, THEMES, Look
+
+VERSION = 1
+CONTROLS_WIDTHS, STATISTICS_WIDTHS = (20.5, 40.0), (17.0, 40.0)  # in font heights
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+    version: int = Field(default=VERSION, ge=1)
+    theme: str = Field(default=Look.theme, pattern=f"^({'|'.join(THEMES)})$")
+    palette: str = Field(default=Look.palette, pattern=f"^({'|'.join(PALETTES)})$")
+    glow: bool = Look.glow
+    trails: bool = Look.trails
+    calm: bool = Look.calm
+    minimap: bool = True
+    show_statistics: bool = True
+    controls_width: float = Field(default=CONTROLS_WIDTHS[0], ge=CONTROLS_WIDTHS[0], le=CONTROLS_WIDTHS[1])
+    statistics_width: float = Field(default=STATISTICS_WIDTHS[0], ge=STATISTICS_WIDTHS[0], le=STATISTICS_WIDTHS[1])
+    tab: str = "model"
+    width: int = Field(default=0, ge=0, le=1 << 15)  # of the window; 0 leaves it to the display's scale
+    height: int = Field(default=0, ge=0, le=1 << 15)
+
+    @property
+    def look(self) -> Look:
+        return Look(self.theme, self.palette, self.glow, self.trails, self.calm)
+
+    def take(self, look: Look) -> None:
+        self.theme, self.palette = look.theme, look.palette
+        self.glow, self.trails, self.calm = look.glow, look.trails, look.calm
+
+
+def settings_path() -> Path:
+    return platformdirs.user_config_path("ferment", appauthor=False) / "settings.json"
+
+
+def load_settings() -> Settings:
+    """A file that cannot be used is set aside, with a warning, and never overwritten."""
+    path = settings_path()
+    try:
+        stored = json.loads(path.read_bytes())
+        if isinstance(stored, dict) and isinstance(stored.get("version"), int) and stored["version"] > VERSION:
+            cause = "it is from a newer Ferment"
+        else:
+            return Settings.model_validate(stored)
+    except (FileNotFoundError, NotADirectoryError):
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join([*map(str, first["loc"]), first["msg"].lower()])
+    except (ValueError, RecursionError):
+        cause = "it is not JSON"
+    except OSError as error:
+        cause = str(error.strerror).lower()
+    aside = next(name for n in count(1) if not (name := path.with_name(f"settings.unread-{n}.json")).exists())
+    try:
+        path.rename(aside)
+        warn(f"{path} cannot be used ({cause}). It is set aside as {aside.name}, and the defaults apply.")
+    except OSError:
+        warn(f"{path} cannot be used ({cause}). The defaults apply.")
+    return Settings()
+
+
+def save_settings(settings: Settings) -> None:
+    make_folder(settings_path().parent)
+    with atomic_write(settings_path(), text=True) as file:
+        file.write(settings.model_dump_json(indent=2) + "\n")

@@ -1,0 +1,75 @@
+"""Trails and glow. Both work on the reduced texture, so their cost follows the window and not the grid."""
+
+from ferment.core.grid import Box, Size, Topology
+from ferment.gl.shaders import Shaders
+from ferment.gl.target import Target, holding
+from ferment.view.palette import Look
+from ferment.view.sampler import Samples
+
+
+class Trails:
+    def __init__(self, shaders: Shaders) -> None:
+        self._shaders = shaders
+        self._targets: list[Target | None] = [None, None]
+        self._source: Samples | None = None
+        self._now: Samples | None = None
+        self._past: Samples | None = None  # the picture of the generation that was shown before this one
+
+    def over(self, samples: Samples, look: Look) -> Samples:
+        if samples is self._source and self._now:
+            return self._now
+        if self._now and self._now.setup.generation != samples.setup.generation:
+            self._past = self._now
+            self._targets.reverse()
+        past, setup, level = self._past, samples.setup, samples.level
+        if (
+            not past
+            or past.level != level
+            or past.setup.generation >= setup.generation
+            or past.setup.seed != setup.seed
+        ):
+            past = self._past = None
+        target = self._targets[0] = holding(self._targets[0], samples.blocks.size, "f2")
+        uniforms = {**look.uniforms, "samples": samples.target.texture, "past": (past or samples).target.texture}
+        uniforms |= {"past_count": past.blocks.size if past else (0, 0), "period": (0, 0)}
+        if setup.topology == Topology.TORUS:
+            uniforms["period"] = tuple(((side - 1) >> level) + 1 for side in setup.size)
+        if past:
+            moved = zip(samples.blocks[:2], past.blocks[:2], setup.origin, past.setup.origin, strict=True)
+            uniforms["shift"] = tuple(min(max(a - b + (c - d >> level), -1 << 30), 1 << 30) for a, b, c, d in moved)
+        self._shaders.draw("view/trails.frag", target.framebuffer, Box(0, 0, *samples.blocks.size), uniforms)
+        self._source, self._now = samples, samples._replace(target=target)
+        return self._now
+
+    def release(self) -> None:
+        for target in filter(None, self._targets):
+            target.release()
+        self._targets, self._source, self._now, self._past = [None, None], None, None, None
+
+
+class Glow:
+    def __init__(self, shaders: Shaders) -> None:
+        self._shaders = shaders
+        self._targets: list[Target | None] = [None, None]
+        self._source: Samples | None = None
+        self._shrink = 0
+
+    def of(self, samples: Samples, block_pixels: float) -> tuple[Target, int]:
+        """The blurred samples, and how many blocks a side go to each of its texels."""
+        shrink = 1 if block_pixels >= 4 else 2 if block_pixels >= 2 else 4
+        size = Size(*(-(-side // shrink) for side in samples.blocks.size))
+        first, second = self._targets[:] = [holding(target, size, "f1") for target in self._targets]
+        if samples is not self._source or shrink != self._shrink:
+            self._source, self._shrink = samples, shrink
+            for source, count, scale, direction, target in (
+                (samples.target, samples.blocks.size, shrink, (1.0, 0.0), first),
+                (first, size, 1, (0.0, 1.0), second),
+            ):
+                uniforms = {"source": source.texture, "source_count": count, "shrink": scale, "direction": direction}
+                self._shaders.draw("view/glow.frag", target.framebuffer, Box(0, 0, *size), uniforms)
+        return second, shrink
+
+    def release(self) -> None:
+        for target in filter(None, self._targets):
+            target.release()
+        self._targets, self._source = [None, None], None

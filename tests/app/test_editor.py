@@ -1,0 +1,85 @@
+import subprocess
+
+import numpy as np
+import pytest
+
+import ferment
+from ferment.app.editor import Editor
+from ferment.app.session import Session
+from ferment.core.grid import Box
+from ferment.formats.files import parse_pattern
+from ferment.sources import Options, from_source
+from tests.support import cropped, require
+
+
+def editor_on(source=None, **options):
+    return Editor(Session(from_source(source, Options.parse({"engine": "reference", "seed": 1, **options}))))
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B0123478/S34678"])
+def test_turning_across_the_seam(rule):
+    editor = editor_on(size=(31, 23), rule=rule)
+    world, box = editor.session.world, Box(27, 20, 8, 5)
+    cells = world.cells(region=box)
+    editor.select(box)
+    for turns in range(1, 5):
+        editor.turn("clockwise")
+        assert np.array_equal(world.cells(region=editor.selection), np.rot90(cells, -turns))
+    assert editor.selection == box
+    editor.turn("left to right")
+    assert np.array_equal(world.cells(region=box), cells[:, ::-1])
+
+
+def test_what_does_not_fit_a_plane_is_refused_whole():
+    editor = editor_on(size=(31, 23), topology="plane")
+    cells = editor.session.world.cells()
+    editor.select(Box(-5, 0, 25, 3))
+    assert editor.selection == (0, 0, 20, 3)
+    with pytest.raises(ferment.FermentError, match="would not fit"):
+        editor.turn("clockwise")
+    editor.hold(parse_pattern(b"9o!", "text"))
+    editor.place(1, 1)
+    assert editor.ghost and "reaches outside" in editor.session.notices.shown["error"].text
+    assert np.array_equal(editor.session.world.cells(), cells)
+
+
+@pytest.mark.parametrize(
+    ("source", "options"), [("life", {"rule": "345/2/30"}), ("revolution", {"cluster_density": 0.05})]
+)
+def test_copy_clear_paste_and_fill(source, options):
+    editor = editor_on(source, size=(31, 23), **options)
+    world, box = editor.session.world, Box(2, 3, 17, 15)
+    world.step(6)
+    cells, population = world.cells(region=box), world.stats()["population"]
+    editor.select(box)
+    text = editor.copy()
+    editor.clear()
+    assert world.stats()["population"] == population - np.count_nonzero(cells)
+    editor.hold(parse_pattern(text.encode(), "the clipboard"))
+    editor.place(10, 10)
+    assert cells.max() > 1 and np.array_equal(cropped(world.cells(region=box)), cropped(cells))
+    before = world.cells()
+    editor.fill()
+    changed = Box.around(world.cells() != before)
+    assert not changed.empty and box.holds(changed)
+
+
+def test_golly_reads_the_clipboard(tmp_path):
+    editor = editor_on(size=(31, 23), rule="B36/S23")
+    editor.select(box := Box(2, 3, 17, 15))
+    (tmp_path / "copied.rle").write_text(editor.copy())
+    subprocess.run(
+        [require("bgolly"), "-m", "9", "-o", "out.rle", "copied.rle"], cwd=tmp_path, check=True, capture_output=True
+    )
+    ours = ferment.life("B36/S23", cells=editor.session.world.cells(region=box), topology="open")
+    ours.step(9)
+    assert np.array_equal(ferment.load(tmp_path / "out.rle").cells(), ours.cells())
+
+
+def test_a_pattern_that_cannot_lie_here_opens_on_its_own_and_undo_goes_back():
+    editor = editor_on("revolution")
+    editor.hold(parse_pattern(b"x = 3, y = 1, rule = B3/S23\n3o!", "text"))
+    assert (editor.ghost, editor.session.world.stats()["population"]) == (None, 3)
+    editor.session.undo()
+    editor.session.settle()
+    assert editor.session.world.stats()["model"] == "revolution"

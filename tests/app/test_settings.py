@@ -1,0 +1,19 @@
+import pytest
+
+import ferment
+from ferment.app.settings import Settings, load_settings, save_settings, settings_path
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"{", "not JSON"), (b"\xff\0", "not JSON"), (b"[]", "input should be"), (b'{"theme": "pink"}', "theme"),
+     (b'{"width": -1}', "width"), (b'{"version": 2, "new": 1}', "newer")],
+)  # fmt: skip
+def test_a_damaged_file_is_set_aside(content, cause):
+    save_settings(Settings(theme="light"))
+    assert load_settings().theme == "light"
+    for number in (1, 2):
+        settings_path().write_bytes(content)
+        with pytest.warns(ferment.FermentWarning, match=f"{cause}.*set aside"):
+            assert load_settings() == Settings()
+        assert settings_path().with_name(f"settings.unread-{number}.json").read_bytes() == content
