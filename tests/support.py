@@ -7,10 +7,12 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
 import ferment
@@ -51,6 +53,26 @@ def python(*arguments, cwd=ROOT, **environment):
     variables = {k: v for k, v in {**os.environ, **environment}.items() if v is not None}
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, env=variables, capture_output=True, text=True, timeout=280)
+
+
+@contextlib.contextmanager
+def running(*arguments, module="ferment", **options):
+    """A command in a process of its own. At the end it is killed, with all that it started."""
+    with subprocess.Popen([sys.executable, "-m", module, *map(str, arguments)], **options) as process:
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                for each in [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]:
+                    each.kill()
+
+
+def wait_until(condition, process=None, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert process is None or process.poll() is None, "the process ended early"
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
 
 
 def edit_file(path, old, new):

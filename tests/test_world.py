@@ -22,7 +22,12 @@ def test_stats(engine):
     with ferment.life("highlife", cells=GLIDER, size=(10, 5), seed=9, engine=engine) as world:
         world.step(4)
         expected = {"model": "life", "generation": 4, "width": 10, "height": 5, "seed": 9, "population": 5}
-        assert world.stats() == {**expected, "density": 0.1, "rule": "B36/S23"}
+        assert world.stats() == {
+            **expected,
+            "density": 0.1,
+            "entropy": pytest.approx(-0.1 * np.log2(0.1) - 0.9 * np.log2(0.9)),
+            "rule": "B36/S23",
+        }
         assert world.bounds == (0, 0, 10, 5)
 
 

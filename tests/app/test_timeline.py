@@ -63,7 +63,7 @@ def random_edit(dice, timeline, model):
 
 
 @pytest.mark.parametrize(
-    ("model", "seed"), [*(("life", seed) for seed in range(5)), ("revolution", 0), ("revolution", 1)]
+    ("model", "seed"), [*(("life", seed) for seed in range(5)), ("revolution", 1), ("revolution", 2)]
 )
 def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(model, seed, tmp_path):
     dice, script = random.Random(seed), Script(model, seed)

@@ -1,7 +1,4 @@
 import json
-import subprocess
-import sys
-import time
 
 import imageio_ffmpeg
 import numpy as np
@@ -11,7 +8,7 @@ from PIL import Image
 import ferment
 from ferment.cli.watch import as_text
 from ferment.view.palette import Look
-from tests.support import cli, whole_state
+from tests.support import cli, running, wait_until, whole_state
 
 
 def test_a_gif_has_a_picture_for_each_stop_even_if_nothing_moves(tmp_path):
@@ -61,7 +58,8 @@ def test_png_and_mp4(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(("--record", "a.avi"), "suffix"), (("--record", "a.gif", "--look", "ligth"), 'mean "light"'),
-     (("--record", "a.gif", "--frame", 99999), "too large"), (("--out", "a.ferment", "--checkpoint", "a.ferment"), "two outputs")],
+     (("--record", "a.gif", "--frame", 99999), "too large"),
+     (("--out", "a.ferment", "--checkpoint", "a.ferment"), "two outputs")],
 )  # fmt: skip
 def test_bad_outputs_are_refused_before_the_run(options, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -82,12 +80,8 @@ def test_a_killed_run_resumes_and_equals_one_that_never_stopped(tmp_path):
     saved, series = tmp_path / "run.ferment", tmp_path / "run.csv"
     world = ["revolution", "--size", 31, "--past-outcome", "--every", 7]
     command = ["run", *world, "--checkpoint", saved, "--stats", series]
-    with subprocess.Popen([sys.executable, "-m", "ferment", *map(str, command), "--steps", "999999"]) as process:
-        while process.poll() is None and not (
-            saved.exists() and ferment.load(saved, engine="reference").generation > 7
-        ):
-            time.sleep(0.2)
-        process.kill()
+    with running(*command, "--steps", 999999) as process:
+        wait_until(lambda: saved.exists() and ferment.load(saved, engine="reference").generation > 7, process)
     reached = ferment.load(saved).stats()
     steps = reached["generation"] + 20
     assert f"at generation {reached['generation']}" in cli(*command, "--steps", steps).err

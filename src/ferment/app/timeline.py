@@ -129,6 +129,7 @@ class Timeline:
             opening += 1
         self._append(Segment(self.chapter, edit, generation, generation, joined, opening))
         self._worked(self._clock() - began)
+        self._economise()
 
     def begin(self, world: World) -> None:
         old = self.chapter
@@ -151,7 +152,8 @@ class Timeline:
         """Let history begin here."""
         here, generation = self._segments[self._index], self.simulation.generation
         self._segments = [Segment(here.chapter, None, generation, generation, opening=here.opening)]
-        self._index, self._checkpoints, self.goal, self.too_large = 0, {}, None, not self._fits()
+        self._index, self._checkpoints, self.goal = 0, {}, None
+        self.too_large = not self._fits()
         self._fixed_bytes = 0 if self.too_large else PLOT_BYTES + self._keep().bytes
 
     # Finding moments. Each starts from the goal, if there is one, so that quick presses add up.
