@@ -69,7 +69,7 @@ def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(mod
     dice, script = random.Random(seed), Script(model, seed)
     timeline = Timeline(new_world(model, seed, "gpu"), clock=itertools.count(0, 0.0001).__next__)
     travelled, states = 0, set()
-    for _ in range(70 if model == "life" else 40):
+    for _ in range(70 if model == "life" else 55):
         action = dice.choice(
             ["step"] * 4 + ["edit"] * 4 + ["undo", "undo", "redo", "redo", "scrub", "scrub", "new", "save"]
         )

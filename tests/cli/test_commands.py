@@ -3,12 +3,11 @@ import json
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 import ferment
-from tests.support import cli, python, require_mesa
+from tests.support import cli, python, require_mesa, running, wait_until
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None}
 
@@ -35,10 +34,9 @@ def test_run_writes_its_results(tmp_path, engine):
 
 def test_ctrl_c_still_writes_what_there_is(tmp_path):
     options = "--size 64 --seed 1 --steps 1000000000 --every 8 --out out.rle --stats stats.csv --json"
-    command = [sys.executable, "-m", "ferment", "run", *options.split()]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.iterdir()):
-            time.sleep(0.05)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with running("run", *options.split(), "--checkpoint", "run.ferment", cwd=tmp_path, **pipes) as process:
+        wait_until((tmp_path / "run.ferment").exists, process)
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=60)
     generation = json.loads(out)["generation"]
