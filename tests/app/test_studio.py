@@ -90,6 +90,7 @@ def test_pictures_recordings_and_what_is_kept(window, folder):
     left, top, right, bottom = map(int, window.places["grid"])
     assert left == 400
     window.key("Escape")
+    window.move(700, 5)  # so that the brush's outline is not on the grid
     assert np.array_equal(Image.open("shot.png"), window.screenshot()[top:bottom, left:right])
     window.key("ctrl+e")
     window.type("##file name", "film.gif")

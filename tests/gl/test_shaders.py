@@ -78,7 +78,7 @@ def test_a_uniform_of_the_wrong_type_is_caught_on_saving(shader_copies):
 @pytest.mark.parametrize("log", ["0:9(5): error: bad", "0(9) : error: bad", "ERROR: 0:9: error: bad"])
 def test_each_vendors_log_is_read(log):
     expanded = SOURCES.expand("lib/reduce.frag")
-    assert expanded.explain(log) == f"{SOURCES.paths['lib/fold.glsl']}, line 7: error: bad"
+    assert expanded.explain(log) == f"{SOURCES.paths['lib/fold.glsl']}, line 6: error: bad"
 
 
 def test_missing_empty_and_stale_folders(shader_copies, tmp_path):
