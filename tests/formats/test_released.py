@@ -1,0 +1,44 @@
+"""A sample of every released format version. The files and the values here never change."""
+
+import json
+import shutil
+
+import pytest
+
+import ferment
+from ferment.app.settings import load_settings, settings_path
+from tests.support import ROOT, checksum, cli
+
+RELEASED = ROOT / "tests/formats/released"
+# name: bounds, generation, seed, and the checksum of the cells 40 steps later
+WORLDS = {
+    "life-v1.ferment": ((0, 0, 33, 21), 9, 9223372036854775813, "bcf6cdd1a15482e3"),
+    "open-v1.ferment": ((0, 0, 37, 24), 77, 306406345, "3f075dfccf264ad9"),
+    "revolution-v1.ferment": ((0, 0, 31, 23), 30, 4, "6e2960a96195eee4"),
+    "scenario-v1.yaml": ((0, 0, 40, 31), 0, 7, "500a391c650eb51c"),
+}
+
+
+@pytest.mark.parametrize("name", WORLDS)
+def test_a_released_world_opens_and_runs_on_as_it_did(name, engine):
+    with ferment.load(RELEASED / name, engine=engine) as world:
+        facts = world.bounds, world.generation, world.stats()["seed"]
+        world.step(40)
+        assert (*facts, checksum(world.cells())) == WORLDS[name]
+        assert world.stats()["population"] > 0
+
+
+def test_a_released_checkpoint_resumes(tmp_path):
+    path = shutil.copy(RELEASED / "checkpoint-v1.ferment", tmp_path)
+    command = "run", "--size", "33x21", "--seed", 3, "--steps", 25
+    assert "at generation 10" in cli(*command, "--checkpoint", path).err
+    cli(*command, "--out", tmp_path / "plain.ferment")
+    assert checksum(ferment.load(path).cells()) == checksum(ferment.load(tmp_path / "plain.ferment").cells())
+
+
+def test_released_settings_are_kept_whole():
+    settings_path().parent.mkdir()
+    shutil.copy(RELEASED / "settings-v1.json", settings_path())
+    stored = json.loads(settings_path().read_text())
+    del stored["version"]
+    assert stored.items() <= load_settings().model_dump().items()
