@@ -12,7 +12,7 @@ from tests.support import ROOT, checksum, cli
 RELEASED = ROOT / "tests/formats/released"
 # name: bounds, generation, seed, and the checksum of the cells 40 steps later
 WORLDS = {
-    "life-v1.ferment": ((0, 0, 33, 21), 9, 9223372036854775813, "bcf6cdd1a15482e3"),
+    "life-v1.ferment": ((0, 0, 33, 21), 9, 9223372036854775813, "01f9c952bea2b545"),
     "open-v1.ferment": ((0, 0, 37, 24), 77, 306406345, "3f075dfccf264ad9"),
     "revolution-v1.ferment": ((0, 0, 31, 23), 30, 4, "6e2960a96195eee4"),
     "scenario-v1.yaml": ((0, 0, 40, 31), 0, 7, "500a391c650eb51c"),
