@@ -231,17 +231,30 @@ def to_scenario(recipe: Recipe) -> Scenario:
     )
 
 
+class Source:
+    """A SOURCE that has been read. It can make recipes where its files are not, as on a sweep's workers."""
+
+    def __init__(self, name: Any) -> None:
+        self.path = find_file(name)
+        data = read_source(self.path)
+        is_scenario = isinstance(data, bytes) and is_document(self.path, data)
+        self.content = parse_scenario(data, self.path) if isinstance(data, bytes) and is_scenario else data
+        self._parsed: tuple[str | None, Pattern] | None = None  # how a pattern reads depends on the rule
+
+    def recipe(self, options: Options) -> Recipe:
+        if isinstance(self.content, Snapshot):
+            return from_snapshot(self.content, options)
+        if isinstance(self.content, Scenario):
+            return replace(from_scenario(self.content, options), scenario=self.path)
+        rule = options.values.get("rule")
+        if self._parsed is None or self._parsed[0] != rule:
+            self._parsed = rule, parse_pattern(self.content, str(self.path), rule)
+        return from_pattern(self._parsed[1], options)
+
+
 def from_source(source: Any, options: Options) -> Recipe:
     """`source` is a file, else a built-in name, or None for a Life soup."""
-    if source is None:
-        return from_model(DEFAULT_MODEL, options)
-    path = find_file(source)
-    data = read_source(path)
-    if isinstance(data, Snapshot):
-        return from_snapshot(data, options)
-    if is_document(path, data):
-        return replace(from_scenario(parse_scenario(data, path), options), scenario=path)
-    return from_pattern(parse_pattern(data, str(path), options.values.get("rule")), options)
+    return from_model(DEFAULT_MODEL, options) if source is None else Source(source).recipe(options)
 
 
 def is_file(path: Path) -> bool:

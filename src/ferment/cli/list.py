@@ -1,16 +1,20 @@
 from ferment.formats.library import built_in, describe
 from ferment.formats.scenario import parse_scenario
+from ferment.formats.sweep import read_sweep
 from ferment.models.life.notation import NAMED_RULES
 
 
 def list_built_ins() -> None:
-    """Show the built-in scenarios, patterns and rule names."""
+    """Show the built-in scenarios, patterns, sweeps and rule names."""
     scenarios = built_in("scenarios").items()
     sections = {
         "Scenarios (ferment NAME)": {
             name: parse_scenario(path.read_bytes(), path).description for name, path in scenarios
         },
         "Patterns (ferment NAME)": {name: describe(path) for name, path in built_in("patterns").items()},
+        "Sweeps (ferment sweep NAME --out DIR)": {
+            name: read_sweep(path).description for name, path in built_in("sweeps").items()
+        },
         "Rules (--rule NAME)": NAMED_RULES,
     }
     width = max(len(name) for entries in sections.values() for name in entries)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ferment.cli import doctor, identify, info, run, shaders, verify, view
+from ferment.cli import doctor, identify, info, run, shaders, sweep, verify, view
 from ferment.cli.list import list_built_ins
 from ferment.cli.terminal import tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
@@ -17,6 +17,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "view": view.view,
     "run": run.run,
     "verify": verify.verify,
+    "sweep": sweep.sweep,
     "info": info.info,
     "identify": identify.identify,
     "list": list_built_ins,

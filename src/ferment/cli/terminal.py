@@ -29,7 +29,8 @@ def progress_bar(label: str, total: int, *, shown: bool = True) -> Iterator[Call
     """Yields a function that takes how much is done."""
     console = Console(stderr=True)
     columns = TextColumn(label), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=console, transient=True, disable=not (shown and console.is_terminal)) as bar:
+    hidden = not (shown and console.is_terminal)
+    with Progress(*columns, console=console, transient=True, speed_estimate_period=600, disable=hidden) as bar:
         task = bar.add_task(label, total=total)
         yield lambda done: bar.update(task, completed=done)
 

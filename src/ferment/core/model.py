@@ -43,6 +43,8 @@ class Model(ABC, Generic[P]):
     letters: str  # the first states, as a scenario's pictures write them
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
     outcomes: tuple[str, ...] = ()  # the ways in which a run can end, as stats()["outcome"] names them
+    survival: tuple[str, str] | None = None  # for a sweep's survival curves: what lasts, and the outcome that ends it
+    measures: tuple[str, ...] = ("density",)  # the last statistics that a sweep's report plots
     # Name: how to read it. The colouring shader has a uniform show_NAME for each.
     layers: Mapping[str, str] = MappingProxyType({})
     memory_limits: Mapping[str, int] = MappingProxyType({})  # the most that each entry of Engine.memory can be

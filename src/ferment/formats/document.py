@@ -76,8 +76,10 @@ class Entry:
             raise self.error(f"{self.name} must be a list.")
         return [Entry(self.file, self.name, node, node.start_mark.line + 1) for node in self.node.value]
 
-    def keys(self, known: Collection[str], elsewhere: Callable[[str], str] = lambda name: "") -> dict[str, "Entry"]:
-        """`elsewhere` may explain a key that is spelt right but stands in the wrong place."""
+    def keys(
+        self, known: Collection[str] | None, elsewhere: Callable[[str], str] = lambda name: ""
+    ) -> dict[str, "Entry"]:
+        """`known` is None to take any key. `elsewhere` may explain one that stands in the wrong place."""
         if self.is_text and not self.text:
             return {}
         if not isinstance(self.node, yaml.MappingNode):
@@ -89,7 +91,7 @@ class Entry:
             entry = Entry(self.file, name, node, line)
             if name in found:
                 raise entry.error(f"{quoted(name)} is given twice, here and on line {found[name].line}.")
-            if name not in known:
+            if known is not None and name not in known:
                 raise entry.error(elsewhere(name) or f"unknown key {quoted(name)}. {suggest(name, known)}")
             found[name] = entry
         return found

@@ -21,6 +21,7 @@ class Life(Model[LifeParameters]):
     topologies = tuple(Topology)
     deterministic = True
     letters = ".O"
+    measures = ("density", "entropy")
     inks = ("empty", "live", "fading")
     story = (
         "Each cell is alive or dead. Every generation, all cells count their live neighbours at once, and the rule "

@@ -40,6 +40,8 @@ class Revolution(Model[RevolutionParameters]):
     memory_limits = MEMORY_LIMITS
     phases = PHASES
     outcomes = ("revolution", "regime")
+    survival = ("the regime", "revolution")
+    measures = ("red", "white", "stress")
     layers = LAYERS
     plots = (
         Plot("Populations", {"red": "strong", "white": "bright", "neutral": "neutral"}),

@@ -1,0 +1,178 @@
+"""Hands runs to a Dask cluster, a few at a time, and takes their results back."""
+
+import itertools
+import logging
+import os
+import pickle
+import queue
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, wait
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import dask
+from dask.system import CPU_COUNT
+from distributed import Client, Future, KilledWorker, LocalCluster, Reschedule, get_worker
+
+from ferment.core.errors import BadInput, FermentError, quoted
+from ferment.study.sweep import worker
+from ferment.study.sweep.plan import Run
+from ferment.study.sweep.worker import Job, Result
+
+MOST_DEFAULT_WORKERS = 8  # each has an OpenGL context, and they may share one card
+CONNECT_SECONDS = 10
+POLL_SECONDS = 0.2
+LOST = "lost the connection to the scheduler. The finished runs are kept, and the same command resumes."
+# Ctrl-C reaches every process in the terminal, and it is the sweep's to handle.
+IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
+
+
+def default_workers() -> int:
+    return min(CPU_COUNT, MOST_DEFAULT_WORKERS)
+
+
+@contextmanager
+def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
+    """To an existing scheduler, or else to a cluster that lives as long as the block."""
+    with ExitStack() as stack:
+        for name in ("distributed", "tornado", "asyncio"):  # they log tracebacks for what is handled here
+            stack.callback(logging.getLogger(name).setLevel, logging.getLogger(name).level)
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        stack.enter_context(dask.config.set({"distributed.worker.multiprocessing-method": "spawn"}))
+        address = stack.enter_context(_local_cluster(workers)) if scheduler is None else scheduler
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            cause = "nothing answered" if isinstance(error, OSError) else str(error)
+            raise (FermentError if isinstance(error, OSError) else BadInput)(
+                f"--scheduler {quoted(scheduler)}: cannot connect: {cause}. Give the address that "
+                '"dask scheduler" prints, such as tcp://HOST:8786.'
+            ) from None
+        stack.callback(client.close)
+        yield client
+
+
+def _local_cluster(workers: int) -> LocalCluster:
+    # Mesa's software renderer would start a thread for every core in every worker.
+    threads = os.environ.get("LP_NUM_THREADS", str(CPU_COUNT // workers if 2 * workers <= CPU_COUNT else 0))
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, until IGNORE_CTRL_C takes over
+    try:
+        return LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            processes=True,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=0,
+            silence_logs=logging.CRITICAL + 1,
+            preload=[IGNORE_CTRL_C],
+            env={"LP_NUM_THREADS": threads},
+        )
+    except (OSError, RuntimeError) as error:
+        raise FermentError(f"cannot start {workers} local workers: {error}.") from None
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+class Dispatcher:
+    def __init__(self, client: Client, job: Job, cancelled: Callable[[], bool], tell: Callable[[str], None]) -> None:
+        self._client, self._job, self._cancelled, self._tell = client, job, cancelled, tell
+        self._workers: set[str] | None = None
+        self._next_roll_call = 0.0
+        self._order = itertools.count(step=-1)
+
+    def results(self, runs: Iterator[Run]) -> Iterator[tuple[Run, Result]]:
+        """In the order that they finish, until all have or the sweep is cancelled."""
+        try:
+            self._roll_call()
+            # As a task, and not scattered, it can be made again if the workers that hold it are lost.
+            self._shared = self._client.submit(pickle.loads, pickle.dumps(self._job), pure=False)
+            suspects = []
+            for run, result in self._stream(runs, lambda: 2 * len(self._workers or ()) + 1):
+                if result:
+                    yield run, result
+                else:
+                    suspects.append(run)
+            # Dask gives up on all that waited on a dying worker. Alone, only the run that kills it fails.
+            for run, result in self._stream(iter(suspects), lambda: 1):
+                yield run, result or Result(error="it killed every worker that tried it, perhaps for lack of memory.")
+        except (OSError, CancelledError):
+            raise FermentError(LOST) from None
+
+    def _stream(self, runs: Iterator[Run], room: Callable[[], int]) -> Iterator[tuple[Run, Result | None]]:
+        finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+        pending: dict[Any, tuple[Run, Future[Any]]] = {}
+        while not self._cancelled():
+            self._roll_call()
+            for run in itertools.islice(runs, max(0, room() - len(pending))):
+                future = self._client.submit(
+                    _task, worker.build(), self._shared, tuple(run), pure=False, priority=next(self._order)
+                )
+                pending[future.key] = run, future
+                future.add_done_callback(finished.put)
+            if not pending:
+                return
+            try:
+                run, future = pending.pop(finished.get(timeout=POLL_SECONDS).key)
+            except queue.Empty:
+                continue
+            try:
+                result = future.result(timeout=CONNECT_SECONDS)
+            except TimeoutError:  # its worker died with the result, and another will run it again
+                pending[future.key] = run, future
+                future.add_done_callback(finished.put)
+                continue
+            except KilledWorker:
+                result = None
+            except Exception as error:
+                self._roll_call(now=True)  # a worker that has just joined may be why
+                raise FermentError(LOST if future.cancelled() else f"a worker failed: {error!r}.") from None
+            if isinstance(result, str):
+                raise _refusal(result)
+            future.release()
+            yield run, result
+
+    def _roll_call(self, *, now: bool = False) -> None:
+        """Check the workers that have joined since last time."""
+        if not now and time.monotonic() < self._next_roll_call:
+            return
+        if self._client.status != "running":
+            raise FermentError(LOST)
+        present = set(self._client.nthreads())
+        if not present and self._workers != present:
+            self._tell("The scheduler has no workers. Waiting for one.")
+        for address in present - (self._workers or set()):
+            answer = self._client.run(worker.greet, self._job.engine, workers=[address], on_error="return").get(address)
+            if isinstance(answer, dict) and answer["build"] != worker.build():
+                raise _refusal(f"{address} has {answer['build']}")
+            if isinstance(answer, dict) and "problem" in answer:
+                advice = answer["problem"].replace("ferment run", "ferment sweep")
+                raise FermentError(f"the worker {address} cannot run this sweep: {advice}")
+            if isinstance(answer, ImportError | AttributeError | TypeError):
+                raise _refusal(f"{address} has no Ferment or another ({answer})")
+        self._workers, self._next_roll_call = present, time.monotonic() + 1
+
+
+def _refusal(fault: str) -> FermentError:
+    return FermentError(
+        f"a worker is refused: {fault}, and this is {worker.build()}. Install the same there, or stop it."
+    )
+
+
+def _task(build: str, job: Job, run: tuple[Any, ...]) -> Result | str:
+    """On a worker. It may have joined since the last roll call, so it checks itself."""
+    host, stop = get_worker(), threading.Event()
+    if build != worker.build():
+        return f"{host.address} has {worker.build()}"
+    key, work = host.get_current_task(), worker.THREAD.submit(worker.perform, job, Run(*run), stop.is_set)
+    while not wait([work], POLL_SECONDS).done:
+        task = host.state.tasks.get(key)
+        if task is None or task.state == "cancelled" or host.status.name.startswith("clos"):
+            stop.set()  # or a sweep that has ended would keep the worker busy
+    if stop.is_set():
+        raise Reschedule
+    return work.result()

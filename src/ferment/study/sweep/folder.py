@@ -1,0 +1,166 @@
+"""A sweep's results on disk. runs.csv grows a row at a time, and is what a sweep resumes from."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import locket
+import numpy as np
+
+from ferment.core.errors import BadInput, FermentError, printable
+from ferment.core.files import atomic_write, make_folder, require_writable
+from ferment.study.sweep.manifest import Manifest
+from ferment.study.sweep.plan import Plan, Run
+from ferment.study.sweep.worker import Result
+
+UNDECIDED, FAILED = "undecided", "error"
+MANIFEST, RUNS, SUMMARY, REPORT = "manifest.json", "runs.csv", "summary.csv", "report.html"
+SERIES, FIGURES = "series", "figures"
+
+Row = dict[str, str]
+
+
+def csv_line(values: Iterable[Any]) -> bytes:
+    """Text is kept to one line, and from being taken for a formula by a spreadsheet."""
+
+    def plain(text: str) -> str:
+        text = printable(" ".join(text.split()))
+        return "'" * text.startswith(("=", "+", "-", "@")) + text
+
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(plain(v) if isinstance(v, str) else v for v in values)
+    return line.getvalue().encode()
+
+
+def write_table(path: Path, rows: list[Mapping[str, Any]]) -> None:
+    with atomic_write(path) as file:
+        file.write(csv_line(rows[0]))
+        file.writelines(csv_line(row.values()) for row in rows)
+
+
+@contextmanager
+def open_folder(path: Path, plan: Plan, engine: str) -> Iterator["Folder"]:
+    make_folder(path)
+    if not (path / MANIFEST).exists():
+        for name in (name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES) if (path / name).exists()):
+            raise BadInput(f"{path / name} exists, and no {MANIFEST} says that a sweep made it. Name another folder.")
+    require_writable(path / RUNS)
+    lock = locket.lock_file(path / ".lock", timeout=0)
+    try:
+        lock.acquire()
+    except locket.LockError:
+        raise BadInput(f"{path}: another sweep is writing here. Wait for it, or name another folder.") from None
+    try:
+        yield Folder(path, plan, engine)
+    finally:
+        lock.release()
+
+
+class Folder:
+    def __init__(self, path: Path, plan: Plan, engine: str) -> None:
+        self.path, self.plan, self._runs = path, plan, path / RUNS
+        self.manifest = Manifest(path / MANIFEST, plan, engine)
+        self._leading = ["point", *plan.varied, "replicate", "seed", "steps", "outcome"]
+        self.columns = [*self._leading, *(f"final_{name}" for name in plan.statistics), "error"]
+        self._offsets = np.zeros((len(plan.options), plan.file.replicates), np.int64)  # of each run's row, or 0
+        self.done = self.failed = self._end = 0
+        if self._runs.exists():
+            self._read()
+
+    def missing(self) -> Iterator[Run]:
+        return (run for run in self.plan.runs() if not self._offsets[run.point - 1, run.replicate - 1])
+
+    def add(self, run: Run, result: Result) -> None:
+        stats, settings = result.stats or {}, self.plan.settings[run.point - 1]
+        row = {name: settings[name] for name in self.plan.varied}
+        if not self.done:  # until now the folder is free for another experiment
+            self.manifest.write()
+            self._rewrite()
+        if result.renderer:
+            self.manifest.note(result.renderer)
+        if result.series:  # before the row, which says that the run is done
+            make_folder(self.path / SERIES)
+            labels = {"point": run.point, "replicate": run.replicate}
+            write_table(self.path / SERIES / f"{run.point}-{run.replicate}.csv", [labels | s for s in result.series])
+        row |= {"point": run.point, "replicate": run.replicate, "seed": run.seed, "steps": result.steps}
+        row |= {"outcome": FAILED if result.error else stats.get("outcome") or UNDECIDED, "error": result.error}
+        row |= {f"final_{name}": value for name, value in stats.items()}
+        line = csv_line(row.get(name) for name in self.columns)
+        try:
+            with self._runs.open("rb+") as file:
+                file.truncate(self._end)  # of what a kill or a full disk may have left half written
+                file.seek(self._end)
+                file.write(line)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise FermentError(f"{self._runs}: cannot write: {error.strerror}. The same command resumes.") from None
+        self._count(run.point, run.replicate, bool(result.error), len(line))
+
+    def tidy(self) -> None:
+        """Put the rows in order, so that the file does not depend on which worker was quicker."""
+        self.manifest.write()
+        self._rewrite()
+
+    def rows(self, point: int) -> Iterator[Row]:
+        for line in self._lines(self._offsets[point - 1]):
+            yield self._parse(line)
+
+    def _lines(self, offsets: np.ndarray) -> Iterator[bytes]:
+        if offsets.any():
+            with self._runs.open("rb") as file:
+                for offset in offsets[offsets > 0]:
+                    file.seek(offset)
+                    yield file.readline()
+
+    def _rewrite(self) -> None:
+        moved = np.zeros_like(self._offsets)
+        with atomic_write(self._runs) as file:
+            end = file.write(csv_line(self.columns))
+            for place, line in zip(np.flatnonzero(self._offsets), self._lines(self._offsets), strict=True):
+                moved.flat[place] = end
+                end += file.write(line)
+        self._offsets, self._end = moved, end
+
+    def _count(self, point: int, replicate: int, failed: bool, length: int) -> None:
+        self._offsets[point - 1, replicate - 1] = self._end
+        self.done, self.failed, self._end = self.done + 1, self.failed + failed, self._end + length
+
+    def _parse(self, line: bytes) -> Row:
+        return dict(zip(self.columns, next(csv.reader([line.decode()])), strict=True))
+
+    def _read(self) -> None:
+        number = 1
+        try:
+            with self._runs.open("rb") as file:
+                header = file.readline()
+                self.columns, self._end = next(csv.reader([header.decode("utf-8-sig")])), len(header)
+                if not {*self._leading, "error"} <= set(self.columns):
+                    raise ValueError
+                for number, line in enumerate(file, 2):  # noqa: B007 (the message below uses it)
+                    if not line.endswith(b"\n"):
+                        break  # cut short by a kill
+                    if line.strip():
+                        self._take(self._parse(line), len(line))
+                    else:
+                        self._end += len(line)
+        except OSError as error:
+            raise BadInput(f"{self._runs}: {error.strerror}.") from None
+        except (ValueError, IndexError, StopIteration, csv.Error):
+            way_out = "Restore the file" if number == 1 else "Restore it, or delete the line to run it again"
+            raise BadInput(f"{self._runs}, line {number}: this is not as the sweep wrote it. {way_out}.") from None
+
+    def _take(self, row: Row, length: int) -> None:
+        point, replicate = int(row["point"]), int(row["replicate"])
+        fits = min(point, replicate) >= 1 and not self._offsets[point - 1, replicate - 1]
+        if not fits or int(row["seed"]) != self.plan.run(point, replicate).seed:
+            raise ValueError
+        if row["outcome"] != FAILED:
+            [*self.plan.model.outcomes, UNDECIDED].index(row["outcome"])
+            for name in ("steps", *(f"final_{name}" for name in self.plan.numbers)):
+                float(row.get(name, 0))
+        self._count(point, replicate, row["outcome"] == FAILED, length)

@@ -1,0 +1,101 @@
+"""manifest.json: which experiment a folder holds, and what made its results."""
+
+import json
+import platform
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from ferment.core.errors import BadInput, warn
+from ferment.core.files import atomic_write
+from ferment.core.version import VERSION as FERMENT_VERSION
+from ferment.formats.text import read_file
+from ferment.study.sweep import worker
+from ferment.study.sweep.plan import Plan
+
+VERSION = 1  # of the whole folder
+LIBRARIES = ("numpy", "moderngl", "distributed", "scipy", "matplotlib")
+WAY_OUT = "Name another folder with --out, or undo the change."
+
+
+class Manifest:
+    """On opening an existing one, refuses a plan that is not the same experiment."""
+
+    def __init__(self, path: Path, plan: Plan, engine: str) -> None:
+        self._path = path
+        earlier = self._read(plan) if path.exists() else {}
+        versions = {"ferment": FERMENT_VERSION, "python": platform.python_version()}
+        versions |= {name: metadata.version(name) for name in LIBRARIES}
+        self._now = {"versions": versions, "shader_hash": worker.shaders().sources.digest, "engine": engine}
+        self.content: dict[str, Any] = {
+            "version": VERSION,
+            "description": plan.file.description,
+            "source": plan.file.source.text,
+            "replicates": plan.file.replicates,
+            "experiment": _experiment(plan),
+            "made_with": earlier.get("made_with", []),
+        }
+        if any(made["shader_hash"] != self._now["shader_hash"] for made in self.content["made_with"]):
+            warn(f"{path.parent}: some runs here were made with other shaders. The manifest lists each set.")
+
+    def note(self, renderer: str) -> None:
+        """Record what has made a run."""
+        if (made := self._now | {"renderer": renderer}) not in self.content["made_with"]:
+            self.content["made_with"].append(made)
+            self.write()
+
+    def write(self) -> None:
+        with atomic_write(self._path, text=True) as file:
+            file.write(json.dumps(self.content, indent=2) + "\n")
+
+    def _read(self, plan: Plan) -> dict[str, Any]:
+        try:
+            earlier = json.loads(read_file(self._path))
+            if earlier.get("version", 1) > VERSION:
+                raise BadInput(
+                    f"{self._path}: these results are of version {earlier['version']}, and this Ferment reads up to "
+                    f"{VERSION}. Upgrade Ferment."
+                )
+            if plan.file.seed is None:
+                plan.seed = int(earlier["experiment"]["seed"])
+            if change := _change(earlier["experiment"], _experiment(plan)):
+                raise BadInput(f"{self._path.parent} holds another experiment: {change}. {WAY_OUT}")
+            if earlier["replicates"] > plan.file.replicates:
+                cause = f"it has {earlier['replicates']} replicates, and their number can only rise"
+                raise BadInput(f"{self._path.parent} holds a larger experiment: {cause}. {WAY_OUT}")
+            for made in earlier["made_with"]:
+                made["shader_hash"], made["renderer"], made["versions"]["ferment"]
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise BadInput(
+                f"{self._path}: this is not a sweep's manifest, or it is damaged. Name another folder."
+            ) from None
+        return earlier
+
+
+def _experiment(plan: Plan) -> dict[str, Any]:
+    """All that decides the results."""
+    first = plan.settings[0]
+    moving = [name for name in first if name in plan.varied or any(s[name] != first[name] for s in plan.settings)]
+    return {
+        "model": plan.model.name,
+        "steps": plan.file.steps,
+        "seed": plan.seed,
+        "series": plan.file.series,
+        "varied": plan.varied,
+        "settings": {name: value for name, value in first.items() if name not in moving},
+        "points": [{name: settings[name] for name in moving} for settings in plan.settings],
+        "start": plan.start,
+    }
+
+
+def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
+    """A parameter that a later release adds is not in an older manifest, and is no change."""
+    for name, value in old.items():
+        if name == "settings":
+            if change := _change(value, new[name]):
+                return change
+        elif value != new.get(name):
+            if name in ("points", "start"):
+                return "its points differ" if name == "points" else "its source had other cells"
+            return f"it has {name} {json.dumps(value)}, not {json.dumps(new.get(name))}"
+    return ""
