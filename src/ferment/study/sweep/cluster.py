@@ -38,9 +38,8 @@ def default_workers() -> int:
 def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
     """To an existing scheduler, or else to a cluster that lives as long as the block."""
     with ExitStack() as stack:
-        for name in ("distributed", "tornado", "asyncio"):  # they log tracebacks for what is handled here
-            stack.callback(logging.getLogger(name).setLevel, logging.getLogger(name).level)
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        logging.disable()  # Dask logs tracebacks for what is handled here
+        stack.callback(logging.disable, logging.NOTSET)
         stack.enter_context(dask.config.set({"distributed.worker.multiprocessing-method": "spawn"}))
         address = stack.enter_context(_local_cluster(workers)) if scheduler is None else scheduler
         try:

@@ -16,6 +16,7 @@ STYLE: Any = {
     "text.parse_math": False,  # users' text stays text
     "font.size": 9,
     "axes.titlesize": 10,
+    "axes.titlepad": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,

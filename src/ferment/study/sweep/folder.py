@@ -139,7 +139,7 @@ class Folder:
             with self._runs.open("rb") as file:
                 header = file.readline()
                 self.columns, self._end = next(csv.reader([header.decode("utf-8-sig")])), len(header)
-                if not {*self._leading, "error"} <= set(self.columns):
+                if not {*self._leading, "final_generation", "error"} <= set(self.columns):
                     raise ValueError
                 for number, line in enumerate(file, 2):  # noqa: B007 (the message below uses it)
                     if not line.endswith(b"\n"):

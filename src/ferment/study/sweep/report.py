@@ -22,7 +22,7 @@ h1 { margin-bottom: .2em } h2 { margin: 1.8em 0 .2em } p { margin: .3em 0 .8em }
 img { max-width: 100% } .wide { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .25em 1.1em .25em 0; border-bottom: 1px solid #e6e9ee; vertical-align: top }
-td small { color: #5a6678; white-space: nowrap }
+td small { color: #5a6678 } td small, td span { white-space: nowrap }
 code { font-size: 13px; background: #f2f4f7; padding: .15em .4em; border-radius: 4px; user-select: all }
 """
 
@@ -91,9 +91,9 @@ def _examples(folder: Folder, points: list[PointSummary]) -> Iterator[str]:
     for point in points:
         row = point.example
         command = plan.command(plan.run(point.number, int(row["replicate"]) if row else 1))
-        ending = f"{row['outcome']} after" if row and plan.model.outcomes else ""
-        story = f"{ending} {int(float(row['steps'])):,} steps" if row else "no finished run"
-        rows.append((point.number, story, Markup(f"<code>{_text(command)}</code>")))
+        ending = f"{row['outcome']} at" if row and plan.model.outcomes else "to"
+        story = f"{ending} generation {row['final_generation']}" if row else "no finished run"
+        rows.append((point.number, Markup(f"<span>{_text(story)}</span>"), Markup(f"<code>{_text(command)}</code>")))
     yield '<h2>Watch a run</h2>\n<p class="faint">Each command opens a point\'s first run in the window, exactly.</p>'
     yield _table(["point", "run", "command"], rows)
 

@@ -1,0 +1,50 @@
+"""Helpers for the tests of sweeps."""
+
+import csv
+
+from ferment.formats.sweep import read_sweep
+from ferment.study.sweep.folder import open_folder
+from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.report import write_report
+from ferment.study.sweep.worker import Job, perform
+
+CROWD = """\
+source: revolution
+size: 24x21
+steps: 40
+replicates: 3
+seed: 1
+set: {white_density: 0.2, cluster_density: 0.012, dominance: 0.5}
+vary:
+  fear_factor: [0, 4]
+  spawn_chance: {from: 0, to: 100%, count: 2}
+"""
+
+
+def sweep_file(folder, text, name="sweep.yaml"):
+    (folder / name).write_text(text, "utf-8")
+    return folder / name
+
+
+def plan_of(folder, text):
+    return Plan(read_sweep(sweep_file(folder, text)))
+
+
+def rows_of(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def run_here(plan, out, most=None):
+    """A sweep with no cluster, on the reference engine."""
+    job = Job(plan.source, plan.file.steps, plan.file.series, "reference")
+    with open_folder(out, plan, "reference") as folder:
+        for run in list(folder.missing())[:most]:
+            folder.add(run, perform(job, run, lambda: False))
+        folder.tidy()
+    return folder
+
+
+def report_of(plan, out):
+    write_report(run_here(plan, out))
+    return (out / "report.html").read_text("utf-8")

@@ -1,0 +1,114 @@
+"""Sweeps on real Dask processes, on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from distributed import Client
+
+from tests.study.sweeps import plan_of, rows_of, run_here
+from tests.support import ROOT, cli, edit_file, running, wait_until
+
+SWEEP = """\
+source: crowd.yaml
+steps: 12
+replicates: 16
+seed: 1
+vary: {spawn_chance: [0, 1]}
+"""
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+HEARD = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+
+
+@pytest.fixture
+def expected(tmp_path):
+    """The table that one process makes on the reference engine. The source takes two more files."""
+    (tmp_path / "block.rle").write_text("x = 3, y = 3, rule = Revolution\n3A$3A$3A!")
+    (tmp_path / "crowd.yaml").write_text("model: revolution\nsize: 22\nstart: random\ncells: [{file: block.rle}]")
+    run_here(plan_of(tmp_path, SWEEP), tmp_path / "expected")
+    return (tmp_path / "expected/runs.csv").read_text()
+
+
+@contextmanager
+def cluster(folder, *environments):
+    """A scheduler's address, and a worker process for each environment."""
+    about = folder / "scheduler.json"
+    local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    with ExitStack() as stack:
+        command = "scheduler", *local, "--port", 0, "--scheduler-file", about
+        scheduler = stack.enter_context(running(*command, module="dask", **QUIET))
+        wait_until(lambda: about.exists() and about.read_text().strip().endswith("}"), scheduler)
+        address = json.loads(about.read_text())["address"]
+        command = "worker", address, *local, "--nthreads", 2, "--no-nanny", "--local-directory", folder
+        workers = [
+            stack.enter_context(running(*command, module="dask", env=os.environ | extra, **QUIET))
+            for extra in environments
+        ]
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(len(workers), timeout=60)
+        yield address, scheduler, workers
+
+
+def finished(out):
+    return (out / "runs.csv").read_text().count("\n") - 1 if (out / "runs.csv").exists() else 0
+
+
+def test_two_workers_give_the_same_rows_and_lose_none_when_one_is_killed(expected, tmp_path):
+    out = tmp_path / "out"
+    with (
+        cluster(tmp_path, {}, {}) as (address, _, workers),
+        running("sweep", tmp_path / "sweep.yaml", "--out", out, "--scheduler", address, **HEARD) as sweep,
+    ):
+        wait_until(lambda: finished(out) >= 3, sweep)
+        workers[0].kill()
+        for name in ("block.rle", "crowd.yaml"):  # workers never read them
+            (tmp_path / name).unlink()
+        assert finished(out) < 28
+        printed, said = sweep.communicate(timeout=120)
+    assert (sweep.returncode, printed.strip(), said.count("\n")) == (0, str(out / "report.html"), 1), said
+    assert (out / "runs.csv").read_text() == expected
+    [made] = json.loads((out / "manifest.json").read_text())["made_with"]
+    assert (made["engine"], len(made["shader_hash"])) == ("gpu", 16) and "numpy" not in made["renderer"]
+
+
+def test_a_local_sweep_resumes_after_a_kill_and_after_ctrl_c(expected, tmp_path):
+    out = tmp_path / "out"
+    command = "sweep", tmp_path / "sweep.yaml", "--out", out, "--workers", 1
+    with running(*command, **QUIET) as sweep:
+        wait_until(lambda: finished(out) >= 2, sweep)
+    killed_at = finished(out)
+    with running(*command, start_new_session=True, **HEARD) as sweep:
+        wait_until(lambda: finished(out) >= killed_at + 2, sweep)
+        os.killpg(sweep.pid, signal.SIGINT)  # as a terminal does
+        _, said = sweep.communicate(timeout=60)
+    assert (sweep.returncode, said.count("\n")) == (1, 3), said
+    assert f"Running {32 - killed_at} runs" in said and f"Interrupted after {finished(out)} of 32" in said
+    assert "Unfinished" in (out / "report.html").read_text()
+    first, second = (int(point["runs"]) for point in rows_of(out / "summary.csv"))
+    assert abs(first - second) <= 2
+    with running(*command, "--engine", "reference", **QUIET) as sweep:
+        assert sweep.wait(120) == 0
+    assert (out / "runs.csv").read_text() == expected
+
+
+def test_a_worker_with_other_shaders_is_refused_and_a_lost_scheduler_is_reported(expected, tmp_path):
+    other = tmp_path / "other"
+    shutil.copytree(ROOT / "src/ferment", other / "ferment")
+    shutil.copytree(ROOT / "shaders", other / "ferment/shaders")
+    edit_file(other / "ferment/shaders/life/step.frag", "rows[2] >> 8", "rows[2] >> 7")
+    out = tmp_path / "out"
+    with cluster(tmp_path, {"PYTHONPATH": str(other)}) as (address, scheduler, workers):
+        command = "sweep", tmp_path / "sweep.yaml", "--out", out, "--scheduler", address
+        result = cli(*command)
+        assert (result.status, finished(out)) == (1, 0)
+        assert "a worker is refused: tcp://127.0.0.1" in result.err
+        workers[0].kill()
+        with running(*command, **HEARD) as sweep:
+            assert "Running" in sweep.stderr.readline() and "no workers" in sweep.stderr.readline()
+            scheduler.kill()
+            _, said = sweep.communicate(timeout=90)
+    assert (sweep.returncode, said.count("\n"), "lost the connection" in said) == (1, 1, True), said

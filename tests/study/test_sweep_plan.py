@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from ferment.formats.library import built_in
+from ferment.formats.sweep import read_sweep
+from ferment.study.sweep.plan import Plan
+from tests.study.sweeps import CROWD, plan_of, sweep_file
+from tests.support import cli
+
+LIFE = "source: life\nsteps: 5\n"
+
+
+def test_every_combination_with_replicates_interleaved(tmp_path):
+    plan = plan_of(tmp_path, CROWD)
+    assert [tuple(point.values()) for point in plan.points] == [(0, 0), (0, 1), (4, 0), (4, 1)]
+    runs = list(plan.runs())
+    assert [(run.replicate, run.point) for run in runs] == [(r, p) for r in (1, 2, 3) for p in (1, 2, 3, 4)]
+    assert len({run.seed for run in runs}) == 12
+    assert [run.seed for run in runs[:1] + runs[4:5]] == [123788455565157, 75399608888094]  # for ever
+
+
+def test_values_are_read_as_meant(tmp_path):
+    text = LIFE + "vary:\n  density: {from: 10%, to: 5e-1, count: 5}\n  rule: [HighLife, 23/3]\n  size: [9, [4, 5]]\n"
+    points = plan_of(tmp_path, "\ufeff" + text.replace("\n", "\r\n")).points
+    assert [point["density"] for point in points[::4]] == [0.1, 0.2, 0.3, 0.4, 0.5]
+    assert [(p["rule"], p["size"]) for p in points[1:3]] == [("B36/S23", "4x5"), ("B3/S23", "9x9")]
+
+
+def test_listed_points_fall_back_on_set_and_the_source(tmp_path):
+    content = {"source": "backfire", "steps": 1, "set": {"sight": 2}, "points": [{}, {"sight": 3}, {"reaction": 9}]}
+    points = plan_of(tmp_path, json.dumps(content)).points
+    assert [(point["sight"], point["reaction"]) for point in points] == [(2, 0), (3, 0), (2, 9)]
+
+
+@pytest.mark.parametrize("name", built_in("sweeps"))
+def test_the_shipped_studies_are_valid(name):
+    assert Plan(read_sweep(built_in("sweeps")[name])).total >= 400
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("source: life\n", 1, 'needs "steps"'),
+        (LIFE + "replicate: 3", 3, 'mean "replicates"'),
+        (LIFE + "replicates: 0", 3, "from 1 to"),
+        (LIFE + "version: 2\nnovelty: 1", 3, "Upgrade"),
+        (LIFE + "density: 0.3", 3, 'under "set:"'),
+        (LIFE + "vary:\n  densty: [0.1]", 4, 'mean "density"'),
+        (LIFE + "vary:\n  density:\n  - 0.1\n  - 1.1", 6, "from 0 to 1"),
+        (LIFE + "vary:\n  density: [0.1, 10%]", 4, "comes twice"),
+        (LIFE + "vary:\n  density: []", 4, "no values"),
+        (LIFE + "vary:\n  density: 0.3", 4, "a list"),
+        (LIFE + "vary:\n  density: {from: 0, to: 1}", 4, "count"),
+        (LIFE + "vary:\n  density: {from: nan, to: 1, count: 2}", 4, "a number"),
+        (LIFE + "vary:\n  rule: [B3/S23, B9/S]", 4, "at most 8"),
+        (LIFE + "vary:\n  seed: [1, 2]", 4, "Each run gets its own"),
+        (LIFE + "set: {density: 0.1}\nvary: {density: [0.2]}", 4, "twice, here and on line 3"),
+        (LIFE + "vary: {density: [0.2]}\npoints: [{}]", 4, "not both"),
+        (LIFE + "vary:\n  density: {from: 0, to: 1, count: 999}\n  size: {from: 1, to: 99, count: 99}", 3, "limit"),
+        ("source: revolution\nsteps: 5\nvary:\n  max_fear: {from: 1, to: 2, count: 3}", 4, "whole number"),
+        ("source: revolution\nsteps: 5\nvary:\n  size: [64, 8]", 4, "at least 20"),
+        ("source: glider\nsteps: 5\nvary:\n  density: [0.1]", 4, "cells come from"),
+        ("steps: 5\nsource: revolutoin", 2, 'mean "revolution"'),
+    ],
+)
+def test_the_whole_file_is_checked_before_anything_is_run_or_written(text, line, cause, tmp_path):
+    result = cli("sweep", sweep_file(tmp_path, text), "--out", tmp_path / "out")
+    assert result.status == 2
+    assert f"sweep.yaml, line {line}: " in result.err and cause in result.err
+    assert not (tmp_path / "out").exists()
