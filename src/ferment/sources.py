@@ -24,7 +24,7 @@ from ferment.formats.library import built_in_sources
 from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import Piece, Scenario, parse_scenario
 from ferment.formats.snapshot import Snapshot, read_source
-from ferment.models import DEFAULT_MODEL
+from ferment.models import DEFAULT_MODEL, MODELS
 
 ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
 
@@ -65,6 +65,9 @@ class Options:
 
     def recipe(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> Recipe:
         """A random start, from a source's choices with these options laid over them."""
+        for name in self.values.keys() - model.parameters.settings().keys():
+            if owner := next((other for other in MODELS.values() if name in other.parameters.settings()), None):
+                raise BadSetting(f"{model.title} has no {name}; that is a parameter of {owner.title}.", name)
         parameters = model.parameters.checked({**values, **self.values})
         setup = Setup(self.size or size, self.topology or topology, checked_seed(self.seed), parameters)
         self.check_limit(setup.topology)

@@ -5,11 +5,13 @@ import pytest
 
 import ferment
 from ferment.app.editor import Editor
+from ferment.app.last_world import keep_last_world, last_world_path
 from ferment.app.session import Session
+from ferment.core.edits import Paint
 from ferment.core.grid import Box
 from ferment.formats.files import parse_pattern
 from ferment.sources import Options, from_source
-from tests.support import cropped, require
+from tests.support import GLIDER, cropped, require
 
 
 def editor_on(source=None, **options):
@@ -83,3 +85,35 @@ def test_a_pattern_that_cannot_lie_here_opens_on_its_own_and_undo_goes_back():
     editor.session.undo()
     editor.session.settle()
     assert editor.session.world.stats()["model"] == "revolution"
+
+
+def test_reset_returns_to_what_was_drawn_after_clear():
+    session = Session(from_source(None, Options.parse({"engine": "reference", "size": 30, "seed": 1})))
+    session.simulation.step(5)
+    session.timeline.stepped(0)
+    soup = session.world.cells()
+    session.clear()
+    session.edit(Paint(3, 3, GLIDER))
+    drawn = session.world.cells()
+    session.simulation.step(7)
+    session.timeline.stepped(0)
+    session.reset()
+    assert (session.world.generation, drawn.sum(), np.array_equal(session.world.cells(), drawn)) == (0, 5, True)
+    for _ in range(2):
+        session.undo()
+        session.settle()
+    assert np.array_equal(session.world.cells(), soup)
+
+
+def test_a_glance_at_a_chance_soup_does_not_replace_the_last_world():
+    def quit_after(seconds, **options):
+        session = Session(from_source(None, Options.parse({"engine": "reference", **options})))
+        keep_last_world(session, seconds)
+        return ferment.load(last_world_path(), engine="reference").bounds.width
+
+    assert [quit_after(5, size=7), quit_after(5, size=8), quit_after(5, size=9, seed=1), quit_after(99, size=10)] == [
+        7,
+        7,
+        9,
+        10,
+    ]

@@ -6,7 +6,7 @@ import pytest
 
 import ferment
 from ferment.app.timeline import Timeline
-from ferment.core.edits import Clear, Configure, Paint, Resize
+from ferment.core.edits import Configure, Paint, Resize
 from ferment.core.grid import Size, Topology
 from tests.support import whole_state
 
@@ -59,7 +59,7 @@ def random_edit(dice, timeline, model):
     cells = np.random.default_rng(dice.getrandbits(32)).integers(simulation.states, size=(9, 11), dtype=np.uint8)
     size, topology = Size(dice.randint(21, 40), dice.randint(21, 40)), dice.choice(simulation.model.topologies)
     edits = [Paint(dice.randint(0, 9), dice.randint(0, 9), cells), Configure(dice.choice(CHANGES[model]))] * 4
-    return dice.choice([*edits, Resize(size, topology), Resize(size, topology), Clear()])
+    return dice.choice([*edits, Resize(size, topology), Resize(size, topology), Paint(0, 0, 0 * cells)])
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_history_keeps_to_its_budget_and_stays_exact():
 def test_a_grid_too_large_for_history_carries_on():
     timeline = Timeline(ferment.life(size=4000, seed=1), budget=4 << 20)
     step(timeline, 2)
-    timeline.apply(Clear())
+    timeline.apply(Configure({"rule": "B36/S23"}))
     assert (timeline.too_large, timeline.before_last_edit(), timeline.at(1), timeline.bytes) == (True, None, None, 0)
     timeline.apply(Resize(Size(99, 99), Topology.TORUS))
     step(timeline, 2)

@@ -59,12 +59,18 @@ def test_png_and_mp4(tmp_path):
     ("options", "cause"),
     [(("--record", "a.avi"), "suffix"), (("--record", "a.gif", "--look", "ligth"), 'mean "light"'),
      (("--record", "a.gif", "--frame", 99999), "too large"),
+     (("--stats", "a.rle"), "End it in .csv"), (("--checkpoint", "a.yaml"), "End it in .ferment"),
      (("--out", "a.ferment", "--checkpoint", "a.ferment"), "two outputs")],
 )  # fmt: skip
 def test_bad_outputs_are_refused_before_the_run(options, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = cli("run", "glider", "--steps", 1, *options)
     assert (result.status, cause in result.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_no_output_replaces_the_source_with_something_else(tmp_path):
+    (path := tmp_path / "pattern").write_text("3o!")
+    assert (cli("run", path, "--steps", 1, "--stats", path).status, path.read_text()) == (2, "3o!")
 
 
 def test_watching_draws_on_standard_error():

@@ -41,7 +41,7 @@ class Actions:
         if self.screen.recording:
             self.screen.stop_recording()
         else:
-            hint = "Ends in .gif or .mp4. Every change of the grid is recorded until you stop."
+            hint = "Ends in .gif or .mp4. Each frame in which the grid changes is recorded until you stop."
             self.files.ask_to_save("Record", "ferment.gif", hint, self.screen.start_recording, verb="Record")
 
     def copy(self) -> None:

@@ -11,6 +11,7 @@ from ferment.app import theme
 from ferment.app.imgui_renderer import ImguiRenderer
 from ferment.app.last_world import keep_last_world, offer_last_world
 from ferment.app.overlay import Overlay
+from ferment.app.rehearsal import Rehearsal
 from ferment.app.reloading import Reloader
 from ferment.app.screen import Screen
 from ferment.app.session import Session
@@ -48,10 +49,11 @@ class Application:
             self.session.notices.post(str(complaint.message), "warning", "settings")
         offer_last_world(self.session)
         self.screen, self._reloader = Screen(self.session), Reloader(self.session)
+        self.rehearsal = Rehearsal(self.session)
         self.overlay = Overlay(self.session, self.window, self._imgui, self.screen, self.settings)
         self.frames = 0
         self._styled_for: object = None
-        self._last_frame = self._last_watch = time.perf_counter()
+        self._opened = self._last_frame = self._last_watch = time.perf_counter()
         self._awake_until = self._last_frame + LINGER
         self._drawing_time = 0.0
 
@@ -97,6 +99,8 @@ class Application:
         self._drawing_time = time.perf_counter() - stepped
         window.show_frame()
         self.frames += 1
+        if not imgui.is_any_item_active():
+            self.rehearsal.advance(STEP_BUDGET)
         # ImGui shows a new panel, such as the outcome's banner, only from its second frame.
         if imgui.get_current_context().input_events_queue.size() or (was_busy and not session.pacer.playing):
             self._awake_until = time.perf_counter() + LINGER
@@ -109,7 +113,7 @@ class Application:
         for save in (
             self.screen.stop_recording,
             lambda: save_settings(self.settings),
-            lambda: keep_last_world(self.session),
+            lambda: keep_last_world(self.session, time.perf_counter() - self._opened),
         ):
             try:
                 save()
@@ -121,7 +125,8 @@ class Application:
 
     def _until_next_frame(self) -> float:
         now, pacer = time.perf_counter(), self.session.pacer
-        if self.session.busy or (self.screen.busy and self.window.size.area):
+        preparing = self.screen.busy or (self.rehearsal.busy and not imgui.is_any_item_active())
+        if self.session.busy or (preparing and self.window.size.area):
             return 0.0
         awake = now < max(self._awake_until, self.window.last_input + LINGER) or self.frames < 3
         return max(self._last_frame + FRAME - now, 0.0 if awake else pacer.next_due)

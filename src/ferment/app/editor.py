@@ -45,6 +45,7 @@ class Editor:
         self.brush_number = 0  # among the model's brushes
         self.selection: Box | None = None
         self.ghost: Ghost | None = None
+        self._world = session.world
 
     @property
     def brush(self) -> Brush:
@@ -63,8 +64,11 @@ class Editor:
 
     def follow_world(self) -> None:
         """Let go of what a new, resized or restored world has no place for."""
-        if self.selection and self._on_grid(self.selection) != self.selection:
+        if self.selection and (
+            self._on_grid(self.selection) != self.selection or self.session.world is not self._world
+        ):
             self.selection = None
+        self._world = self.session.world
         if self.ghost and not self._suits(self.ghost.pattern):
             self.ghost = None
 
@@ -116,8 +120,12 @@ class Editor:
         for box in (old, new):
             mask[box.moved(-both.x, -both.y).slices] = True
         cells[new.moved(-both.x, -both.y).slices] = turned
+        covered = self.session.simulation.read(both) != self.session.simulation.engine.background
+        covered[old.moved(-both.x, -both.y).slices] = False
         if self._paint(both, cells, mask):
             self.selection = new
+            if lost := np.count_nonzero(covered & mask):
+                self.session.notices.post(f"The turn covered cells outside the selection: {lost:,}. Ctrl+Z undoes it.")
 
     # The ghost
 
@@ -128,7 +136,9 @@ class Editor:
         if self._suits(pattern):
             self.ghost = Ghost(np.vstack(list(pattern.bands())), pattern)
         elif self.session.open_pattern(pattern):
-            self.session.notices.post("It does not fit this grid or rule, so it opened on its own. Ctrl+Z goes back.")
+            self.session.notices.post(
+                "It does not suit this model, rule or grid, so it opened on its own. Ctrl+Z goes back."
+            )
 
     def place(self, x: int, y: int, *, keep: bool = False) -> None:
         assert self.ghost

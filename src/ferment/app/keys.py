@@ -8,7 +8,6 @@ from ferment.app.actions import Actions
 from ferment.app.pacer import FASTEST
 from ferment.app.session import Session
 from ferment.app.window import KeyPress
-from ferment.core.edits import Clear
 
 
 class Shortcut(NamedTuple):
@@ -62,7 +61,7 @@ SHORTCUTS = {
         Shortcut("Ctrl+V", "Paste", Actions.paste),
         Shortcut("Enter", "Open the paste on its own", lambda a: a.editor.open_ghost()),
         Shortcut("Delete", "Clear the selection", lambda a: a.editor.clear()),
-        Shortcut("Ctrl+Delete", "Clear the grid", lambda a: a.session.edit(Clear())),
+        Shortcut("Ctrl+Delete", "Clear the grid", lambda a: a.session.clear()),
         Shortcut("Ctrl+5", "Fill at random", lambda a: a.editor.fill()),
         Shortcut("R", "Rotate clockwise", lambda a: a.editor.turn("clockwise")),
         Shortcut("Shift+R", "Rotate anticlockwise", lambda a: a.editor.turn("anticlockwise")),

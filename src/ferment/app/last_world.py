@@ -12,6 +12,7 @@ from ferment.core.machine import amount
 from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
 
 LARGEST = 64 << 20  # as the engine holds it; a larger world would make quitting slow
+GLANCE = 60  # seconds; a chance soup that was only looked at for less is not worth a kept world
 
 
 def last_world_path() -> Path:
@@ -26,9 +27,17 @@ def offer_last_world(session: Session) -> None:
             session.notices.post(about, "answer", "last world", Offer("Restore", lambda: session.open(path)))
 
 
-def keep_last_world(session: Session) -> None:
-    """The one before is kept beside it, so that a glance at something else costs no work."""
+def keep_last_world(session: Session, seconds_open: float) -> None:
+    """The one before is kept beside it, so that a look at something else costs no work."""
     simulation, path = session.simulation, last_world_path()
+    if (
+        session.recipe.drawn_seed
+        and session.recipe.random
+        and not session.touched
+        and seconds_open < GLANCE
+        and path.exists()
+    ):
+        return
     if simulation.engine.stash_bytes > LARGEST:
         raise FermentError(f"the world was not kept for next time, as it is larger than {amount(LARGEST)}.")
     make_folder(path.parent)

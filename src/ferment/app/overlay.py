@@ -67,7 +67,7 @@ class Overlay:
         self.screen.map_area = None
         if not actions.bare:
             self._panels(grid)
-            if self.settings.minimap:
+            if self.settings.minimap and not banner.is_shown(session):
                 minimap.draw(session, self.screen, grid)
         banner.draw(session, grid)
         actions.files.draw(session)

@@ -27,7 +27,7 @@ from ferment.view.palette import Look
 from ferment.world import World
 
 OPEN_SOUP = Size(256, 256)
-SOUP_ZOOM = 4  # a soup opens at least this close, so that cells can be seen
+SOUP_ZOOM = 4  # a soup whose cells would be too small to see opens this close
 PATTERN_ZOOM = 16  # and a pattern at most this close
 TOO_LARGE = f"This grid is too large for undo and rewind, which need it to fit in {amount(BUDGET // 4)}."
 
@@ -46,6 +46,7 @@ class Session:
         self.framed = False  # whether the camera has been aimed at this world
         self.starting = recipe.setup.parameters.values(starting=True)  # for the next random start
         self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
+        self.touched = False  # whether anything has been edited or opened
         self._in_gesture = False  # whether the next edit joins the last, as one thing to undo
         self._journey: Iterator[None] | None = None  # through the timeline
         self.pacer.play(recipe.random)
@@ -76,7 +77,7 @@ class Session:
         with self.notices.catching():
             self.settle()
             self.timeline.apply(edit, joined=self._in_gesture)
-            self._in_gesture = True
+            self._in_gesture = self.touched = True
             return True
         return False
 
@@ -125,7 +126,10 @@ class Session:
             self.timeline.begin(world)
             self._follow(before)
             self._in_gesture = True
-            self.notices.dismiss("error")
+            self.touched = True
+            self.jobs.pop("identify", None)
+            for topic in ("error", "identify"):
+                self.notices.dismiss(topic)
             return True
         return False
 
@@ -180,6 +184,13 @@ class Session:
         """A new random start on the same grid. With no seed, one is drawn."""
         recipe = self._settings().with_setup(seed=checked_seed(seed))
         self.start(recipe if recipe.random else replace(recipe, random=True, contents=(), comments=(), description=""))
+        self.framed &= not self.simulation.is_open
+
+    def clear(self) -> None:
+        """A blank page: what is drawn on it before the first step is what Reset returns to."""
+        blank = replace(self._settings(), random=False, contents=(), comments=(), description="", scenario=None)
+        if self.start(blank):
+            self.pacer.play(False)
 
     def save_scenario(self, path: Path) -> None:
         write_scenario(to_scenario(self._settings()), path)
@@ -225,7 +236,8 @@ class Session:
                 self.fit_cells()
             else:
                 self.fit()
-                self.camera.zoom = max(self.camera.zoom, round(SOUP_ZOOM * self.scale))
+                if self.camera.zoom < SOUP_ZOOM / 2 * self.scale:
+                    self.camera.zoom = round(SOUP_ZOOM * self.scale)
         if not self.simulation.is_open:
             self.camera.stay_near(self.simulation.engine.box, wraps=self.simulation.engine.wraps)
 

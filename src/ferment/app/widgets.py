@@ -92,6 +92,8 @@ def choice(name: str, current: T, options: Mapping[T, str], otherwise: str = "")
         for value, title in options.items():
             if imgui.selectable(title, value == current)[0]:
                 picked = value
+        if imgui.is_key_pressed(imgui.Key.escape):
+            imgui.close_current_popup()
         imgui.end_combo()
     return picked
 

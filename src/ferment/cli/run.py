@@ -11,7 +11,10 @@ from ferment.cli.terminal import interruption, show_fields, tell
 from ferment.core.errors import BadInput, at
 from ferment.core.files import require_writable
 from ferment.core.grid import parse_size
-from ferment.formats.files import check_destination
+from ferment.formats import snapshot
+from ferment.formats.document import SUFFIXES
+from ferment.formats.files import WRITERS, check_destination
+from ferment.sources import find_file
 from ferment.study.checkpoint import Checkpoints
 from ferment.study.runner import Runner
 from ferment.view.palette import Look
@@ -41,7 +44,7 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
-    _check_outputs(out, record, stats, checkpoint)
+    _check_outputs(request.source, out, record, stats, checkpoint)
     recipe, checkpoints = request.recipe(), Checkpoints(checkpoint) if checkpoint else None
     with at("--look"):
         style = Look.parse(look, recipe.model.layers)
@@ -86,13 +89,21 @@ def _report(world: World, runner: Runner, as_json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _check_outputs(out: Path | None, record: Path | None, *others: Path | None) -> None:
+def _check_outputs(
+    source: str | None, out: Path | None, record: Path | None, stats: Path | None, checkpoint: Path | None
+) -> None:
     if out:
         check_destination(out)
     if record:
         check_recording(record)
-    paths = [path for path in (out, record, *others) if path]
+    paths = [path for path in (out, record, stats, checkpoint) if path]
     for number, path in enumerate(paths):
         require_writable(path)
         if path.resolve() in (earlier.resolve() for earlier in paths[:number]):
             raise BadInput(f"{path}: two outputs would go to this one file. Give each its own name.")
+    for given, suffix in ((stats, ".csv"), (checkpoint, snapshot.SUFFIX)):
+        if given and given.suffix.lower() in {*WRITERS, *SUFFIXES, snapshot.SUFFIX} - {suffix}:
+            raise BadInput(f"{given}: this name belongs to another format. End it in {suffix}.")
+    for path in filter(None, (stats, record)):
+        if source and path.resolve() == find_file(source).resolve():
+            raise BadInput(f"{path}: this is the SOURCE, and it would be overwritten. Name another file.")

@@ -28,12 +28,6 @@ class Configure:
 
 
 @dataclass(frozen=True)
-class Clear:
-    def apply(self, simulation: Simulation) -> None:
-        simulation.engine.clear()
-
-
-@dataclass(frozen=True)
 class Resize:
     """A new size or topology, with the cells kept in the middle."""
 

@@ -91,6 +91,10 @@ class Model(ABC, Generic[P]):
         """How far a pattern can spread in a generation. Only models with the open topology are asked."""
         return 1
 
+    def within_reach(self, parameters: P) -> tuple[P, ...]:
+        """Parameters that between them use every shader that dragging a slider from these could need."""
+        return ()
+
     def verdict(self, stats: Stats) -> str:
         """How the run stands, in a sentence, if the model has outcomes."""
         return ""

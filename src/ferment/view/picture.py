@@ -33,7 +33,9 @@ class Canvas:
         """With no camera, all of the world. From one picture to the next the view moves only when it must."""
         if camera is None:
             camera = Camera(self.size)
-            camera.fit(self._frame(simulation), closest=48 if simulation.is_open else CLOSEST)
+            camera.fit(self._frame(simulation), 48 if simulation.is_open else CLOSEST)
+            if simulation.is_open and camera.zoom > 1:  # so that all cells come out the same size
+                camera.zoom = int(camera.zoom)
         self._renderer.look_at(simulation, camera, look)
         return self.shot(self._renderer, look, camera)
 

@@ -7,9 +7,13 @@ from ferment.app.session import Session
 from ferment.core.grid import Box
 
 
+def is_shown(session: Session) -> bool:
+    return bool(session.simulation.phase or (not session.announced and session.simulation.outcome))
+
+
 def draw(session: Session, area: Box) -> None:
     simulation = session.simulation
-    if not simulation.phase and (session.announced or not simulation.outcome):
+    if not is_shown(session):
         return
     imgui.set_next_window_pos(imgui.ImVec2(area.x + area.width / 2, area.y + widgets.em(0.8)), 0, imgui.ImVec2(0.5, 0))
     imgui.begin("##banner", None, widgets.FLOATING)

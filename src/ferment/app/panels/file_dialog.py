@@ -19,7 +19,7 @@ class FileDialog:
         self._action: Callable[[Path], object] | None = None
         self._folder = Path.cwd()
         self._entries: list[tuple[bool, str]] = []  # is it a file, and its name
-        self._title = self._name = self._hint = self._problem = self._verb = ""
+        self._title = self._name = self._hint = self._problem = self._verb = self._suffix = ""
         self._focus = False
         self._replacing: Path | None = None  # the file that a second Save will overwrite
 
@@ -30,7 +30,7 @@ class FileDialog:
         self, title: str, name: str, hint: str, action: Callable[[Path], object], verb: str = "Save"
     ) -> None:
         self._title, self._name, self._hint, self._action = title, name, hint, action
-        self._verb, self._focus = verb, True
+        self._verb, self._suffix, self._focus = verb, Path(name).suffix, True
         self._enter(self._folder)
 
     def draw(self, session: Session) -> None:
@@ -90,9 +90,13 @@ class FileDialog:
         self._focus = True
         try:
             path = self._folder / as_path(self._name.strip() or ".")
+            if not path.suffix and not path.is_dir() and self._verb != "Open":
+                path = path.with_suffix(self._suffix)
             if path.is_dir():
                 self._name = ""
                 self._enter(path)
+            elif self._verb == "Open" and not path.exists():
+                self._problem = f"There is no file {printable(str(path))}."
             elif self._verb != "Open" and path.exists() and path != self._replacing:
                 self._problem, self._replacing = f"{printable(path.name)} exists. Replace it?", path
             else:

@@ -39,6 +39,8 @@ class Library:
     def draw(self, editor: Editor) -> None:
         side = max(16, int(widgets.share(COLUMNS)) - 4)
         self._prepare(editor.session.look, side)
+        if not any(pattern.model is editor.session.simulation.model for pattern in self._patterns.values()):
+            widgets.text("These patterns belong to another model. A click leaves this world and opens one.", "warning")
         imgui.set_next_item_width(-0.001)
         _, self._search = imgui.input_text_with_hint("##search", "Search: gun, spaceship, Conway...", self._search)
         about = {name: "\n".join([*(line[3:] for line in p.comments), p.rule]) for name, p in self._patterns.items()}
@@ -51,7 +53,9 @@ class Library:
             if imgui.image_button(name, imgui.ImTextureRef(self._pictures[name]), imgui.ImVec2(side, side)):
                 editor.hold(self._patterns[name])
             widgets.tooltip(about[name])
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - widgets.em(0.3))
             widgets.text(name.replace("-", " "), "faint")
+            imgui.spacing()
         imgui.pop_style_var()
         imgui.end_table()
 

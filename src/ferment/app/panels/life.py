@@ -11,19 +11,24 @@ from ferment.models.life import hensel
 from ferment.models.life.notation import NAMED_RULES, parse_rule, rule_text
 from ferment.models.life.rule import LARGER, LONGEST_RANGE, MOST_STATES, Neighbourhood, Rule, intervals
 
+B0_NOTE = "Under B0 empty space turns on. While Calm is on (Look tab), the grid shows the cells that differ from it."
+ARRANGEMENTS_ACROSS = 7
+
 
 class RuleEditor:
     def __init__(self) -> None:
         self._typed: str | None = None  # while the text is being edited
         self._refusal = ""
+        self._rule: Rule | None = None  # that the text was typed over
 
     def draw(self, session: Session) -> None:
         rule: Rule = session.simulation.parameters.parsed_rule
+        if rule != self._rule:
+            self._rule, self._typed, self._refusal = rule, None, ""
         edited = rule
         for view in (self._text, _family, _sliders, _checkboxes, _letters):
             edited = view(edited)
         if edited != rule:
-            self._refusal = ""
             session.configure(rule=rule_text(edited))
 
     def _text(self, rule: Rule) -> Rule:
@@ -34,8 +39,9 @@ class RuleEditor:
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
         entered, typed = imgui.input_text("##rule", shown, flags)
         editing = imgui.is_item_active()
-        widgets.tooltip("A rule such as B36/S23, or a name. Enter applies it.")
-        self._typed = typed if editing else None
+        if not self._refusal:
+            widgets.tooltip("A rule such as B36/S23, or a name. Enter applies it.")
+        self._typed = typed if editing or self._refusal else None  # a refused text stays, to be mended
         if editing:
             self._refusal = ""
             widgets.text("Enter applies it. Esc leaves it.", "faint")
@@ -43,9 +49,16 @@ class RuleEditor:
             try:
                 return parse_rule(typed)
             except FermentError as error:
-                self._refusal = str(error)
+                self._typed, self._refusal = (
+                    typed,
+                    str(error) + " Size and topology are in the World tab." * (":" in typed),
+                )
         if self._refusal:
             widgets.text(self._refusal, "error")
+        elif rule.background(1):
+            widgets.text(B0_NOTE, "faint")
+        if preset:
+            self._typed, self._refusal = None, ""
         return parse_rule(preset) if preset else rule
 
 
@@ -152,12 +165,14 @@ def _letters(rule: Rule) -> Rule:
     arranged = rule.by_arrangement()
     if not arranged.isotropic or not imgui.collapsing_header("Arrangements (Hensel letters)"):
         return rule
-    sets, side = {"B": arranged.birth, "S": arranged.survival}, widgets.em(1.3)
+    sets, side = {"B": arranged.birth, "S": arranged.survival}, widgets.em(2.2)
     for part, chosen in sets.items():
         for count in range(1, 8):
             imgui.text_disabled(f"{part}{count}")
             for number, (letter, masks) in enumerate(hensel.LETTERS[count].items()):
-                imgui.same_line(widgets.em(1.4) + number * side)
+                if number == ARRANGEMENTS_ACROSS:
+                    widgets.start_row()
+                imgui.same_line(widgets.em(1.7) + number % ARRANGEMENTS_ACROSS * (side + widgets.em(0.25)))
                 if _arrangement(f"{part}{count}{letter}", min(masks), masks <= chosen, side):
                     sets[part] = chosen ^ masks
     edited = replace(arranged, birth=sets["B"], survival=sets["S"])
@@ -170,11 +185,17 @@ def _arrangement(name: str, mask: int, on: bool, side: float) -> bool:
     widgets.tooltip(name)
     canvas = imgui.get_window_draw_list()
     back, front = (
-        imgui.get_color_u32(theme.colour(role)) for role in (("chosen", "text") if on else ("raised", "faint"))
+        imgui.get_color_u32(theme.colour(role)) for role in (("chosen", "text") if on else ("control", "faint"))
     )
     canvas.add_rect_filled(corner, corner + imgui.ImVec2(3 * dot + 1, 3 * dot + 1), back)
     for bit, (dx, dy) in enumerate(hensel.AROUND):
         if mask >> bit & 1:
             first = corner + imgui.ImVec2((dx + 1) * dot + 1, (dy + 1) * dot + 1)
-            canvas.add_rect_filled(first, first + imgui.ImVec2(dot - 1, dot - 1), front)
+            canvas.add_rect_filled(first, first + imgui.ImVec2(dot - 1, dot - 1), front, dot / 4)
+    imgui.push_font(None, imgui.get_style().font_size_base * 0.8)
+    letter = imgui.calc_text_size(name[-1])
+    canvas.add_text(
+        corner + imgui.ImVec2(3 * dot + 1 - letter.x, 3 * dot - letter.y) / 2, theme.packed("text"), name[-1]
+    )
+    imgui.pop_font()
     return pressed

@@ -35,7 +35,7 @@ def draw(session: Session, screen: Screen, view: Box) -> None:
     canvas.add_rect(corner, far_corner, theme.packed("panel"), thickness=em(0.4))
     canvas.add_rect(corner, far_corner, theme.packed("faint"))
     clipped = seen.overlap(grid.moved(seen.x, seen.y))
-    for box in [place for place, _ in wrapped_pieces(clipped, grid.size)] if wraps else [seen]:
+    for box in [place for place, _ in wrapped_pieces(clipped, grid.size)] if wraps else [seen.overlap(camera.visible)]:
         first, end = (corner + imgui.ImVec2(*camera.pixel_of(*at)) for at in (box[:2], (box.right, box.bottom)))
         margin = imgui.ImVec2(1.5, 1.5)  # so that the smallest view can still be seen
         widgets.outline(first - margin, end + margin, "marker")

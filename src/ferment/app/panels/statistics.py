@@ -47,7 +47,8 @@ def draw(session: Session) -> None:
 def _identify(session: Session) -> Iterator[None]:
     for identity in identify(session.simulation, DEFAULT_STEPS):
         if identity:
-            session.notices.post(str(identity), "answer", "identify")
+            waited = f" The world did not repeat as a whole within {DEFAULT_STEPS:,} generations."
+            session.notices.post(str(identity) + waited * (identity.kind == "unsettled"), "answer", "identify")
         yield
 
 

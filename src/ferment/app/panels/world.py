@@ -7,7 +7,7 @@ from ferment.app import widgets
 from ferment.app.panels import shaders
 from ferment.app.session import Session
 from ferment.core.dice import LARGEST_SEED
-from ferment.core.edits import Clear, Limit, Resize
+from ferment.core.edits import Limit, Resize
 from ferment.core.grid import parse_size, whole
 from ferment.formats.document import as_integer
 
@@ -52,8 +52,8 @@ class WorldPanel:
             with session.notices.catching():
                 session.randomize(whole(as_integer(seed), "the seed", 0, LARGEST_SEED))
         imgui.same_line()
-        if widgets.button("Clear", "Empty the grid (Ctrl+Delete)", -0.001):
-            session.edit(Clear())
+        if widgets.button("Clear", "An empty grid, at generation 0 (Ctrl+Delete)", -0.001):
+            session.clear()
 
     def _grid(self, session: Session) -> None:
         simulation = session.simulation

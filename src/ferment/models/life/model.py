@@ -1,5 +1,7 @@
 """Life's side of the seam."""
 
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,10 @@ from ferment.core.errors import BadSetting, quoted
 from ferment.core.grid import Box, Size, Topology
 from ferment.core.model import Brush, Model, Plot, Swatch
 from ferment.models.life import hensel, reference
-from ferment.models.life.gpu import LifeGpu
+from ferment.models.life.gpu import SHORTEST_STACKED_RANGE, LifeGpu
+from ferment.models.life.notation import parse_rule, rule_text
 from ferment.models.life.parameters import LifeParameters
+from ferment.models.life.rule import LARGER, Neighbourhood, Rule
 
 
 class Life(Model[LifeParameters]):
@@ -48,6 +52,9 @@ class Life(Model[LifeParameters]):
             raise BadSetting(f"rule {quoted(parameters.rule)}: {cause}", "rule")
         return rule.range
 
+    def within_reach(self, parameters: LifeParameters) -> tuple[LifeParameters, ...]:
+        return _samples_of(parameters.parsed_rule.neighbourhood)
+
     def legend(self, parameters: LifeParameters) -> list[Swatch]:
         swatches = [Swatch("alive", "live"), Swatch("dying", "fading"), Swatch("nearly gone", "faded")]
         return swatches[: self.states(parameters) - 1]
@@ -75,3 +82,13 @@ class Life(Model[LifeParameters]):
 
     def read_rule(self, text: str) -> dict[str, Any]:
         return {"rule": text}
+
+
+@cache
+def _samples_of(neighbourhood: Neighbourhood) -> tuple[LifeParameters, ...]:
+    counts = frozenset({1})
+    rules = [Rule(counts, counts, neighbourhood, range=SHORTEST_STACKED_RANGE if neighbourhood in LARGER else 1)]
+    if neighbourhood is Neighbourhood.ISOTROPIC:  # its sliders can take the letters away
+        rules = [parse_rule("B2a/S"), parse_rule("B2/S")]
+    every_depth = (2, *(2 + (1 << planes) for planes in range(8)))  # of the age planes
+    return tuple(LifeParameters(rule=rule_text(replace(rule, states=n))) for rule in rules for n in every_depth)

@@ -55,5 +55,5 @@ def verdict(stats: Stats) -> str:
     if stats["outcome"] == "regime":
         return f"The regime won at step {stats['outcome_step']:,}."
     if stats["legitimate"]:
-        return f"Undecided: the regime has held so far, for {stats['generation']:,} steps."
+        return "Undecided: RED has a block standing."
     return "Undecided: no block of RED stands."

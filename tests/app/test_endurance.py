@@ -1,0 +1,108 @@
+"""What must not happen however long the window is used: stalls under the hand, and leaks."""
+
+import gc
+import tracemalloc
+from collections import Counter
+
+import glfw
+import moderngl
+
+from ferment.core.edits import Resize
+from ferment.core.grid import Size, Topology
+from ferment.gl import shaders
+from ferment.gl.sources import write_copies
+from tests.app.driver import in_window
+
+
+@in_window
+def test_dragging_a_rule_slider_compiles_nothing(window, folder):
+    session = window.open(size=(301, 200), seed=1)
+    session.pacer.unlimited = True
+    for rule, sliders in (("Life", ("##Birth", "##Survive to", "##States")), ("Bugs", ("##Range", "##States"))):
+        session.configure(rule=rule)
+        window.settle()
+        window.until(lambda: not window.app.rehearsal.busy)
+        for slider in sliders:
+            window.move(*window.place(slider, 0.3))
+            window.send("mousedown", 1)
+            compiled, rules, start = set(shaders._programs), set(), window.world.generation
+            for along in (0.2, 0.5, 0.7, 0.99):
+                window.move(*window.place(slider, along))
+                window.until(lambda then=window.world.generation: window.world.generation > then)
+                rules.add(window.world.parameters["rule"])
+            assert (set(shaders._programs) - compiled, len(rules)) == (set(), 4), slider
+            assert window.world.generation > start
+            window.send("mouseup", 1)
+
+
+def count_gl_objects():
+    """From now on, how many of each kind have been made and not released."""
+    alive = Counter()
+
+    def counting(real, maker, change):
+        def counted(*arguments, **keywords):
+            alive[maker] += change
+            return real(*arguments, **keywords)
+
+        return counted
+
+    for maker, kind in (
+        ("texture", moderngl.Texture),
+        ("framebuffer", moderngl.Framebuffer),
+        ("program", moderngl.Program),
+        ("vertex_array", moderngl.VertexArray),
+        ("buffer", moderngl.Buffer),
+    ):
+        for owner, name, change in ((moderngl.Context, maker, 1), (kind, "release", -1)):
+            setattr(owner, name, counting(getattr(owner, name), maker, change))
+    return alive
+
+
+def use_for_a_while(window, folder, turn):
+    """Frames, a reload, resizes, rule changes and new worlds, ending as it began."""
+    session, frame = window.session, window.app.frame
+    with (folder / "mine/view/glow.frag").open("a") as file:
+        file.write(f"// {turn}\n")
+    window.until(lambda revision=session.shaders.revision: session.shaders.revision > revision)
+    for number, (source, changes) in enumerate((("fortress", {"sight": 3}), ("glider", {"rule": "345/2/9"}))):
+        session.open(source)
+        glfw.set_window_size(window.app.window._handle, 1000 - 30 * number, 600)
+        for act in (
+            lambda changes=changes: session.configure(**changes),
+            lambda: session.resize(Resize(Size(90 + turn % 7, 70), Topology.TORUS)),
+            session.step,
+            session.undo,
+            window.app.screen.picture,
+        ):
+            act()
+            frame()
+    session.settle()
+    session.timeline.forget()  # history may grow, up to its budget
+    window.until(lambda: not window.app.rehearsal.busy)
+    window.settle()
+
+
+@in_window
+def test_frames_reloads_and_resizes_leak_nothing(window, folder):
+    write_copies(folder / "mine")
+    alive = count_gl_objects()
+    window.open(size=64, shaders=folder / "mine")
+    tracemalloc.start()
+    seen = []
+    for turn in range(5):
+        use_for_a_while(window, folder, turn)
+        gc.collect()
+        # The cache of programs and their text has its own bound, which the next test checks.
+        cached = Counter(program=len(shaders._programs), vertex_array=len(shaders._programs))
+        traces = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(False, "*/gl/sources.py")]).traces
+        seen.append((dict(alive - cached), sum(trace.size for trace in traces)))
+    assert seen[2][0] == seen[4][0] and seen[4][0]["texture"] > 5
+    assert seen[4][1] - seen[2][1] < 200_000
+
+
+def test_only_so_many_programs_are_kept(monkeypatch):
+    monkeypatch.setattr(shaders, "_programs", type(shaders._programs)())
+    monkeypatch.setattr(shaders, "KEPT_PROGRAMS", 3)
+    programs = [shaders.Shaders().program("lib/copy.frag", {"TURN": turn}) for turn in range(5)]
+    assert list(shaders._programs.values()) == programs[2:]
+    assert [isinstance(each.program.mglo, moderngl.InvalidObject) for each in programs] == [True] * 2 + [False] * 3
