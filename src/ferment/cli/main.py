@@ -1,17 +1,21 @@
 """The `ferment` command."""
 
+import difflib
 import sys
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ferment.cli import doctor, identify, info, run, shaders, sweep, verify, view
+from ferment.cli import bench, doctor, identify, info, run, shaders, sweep, verify, view
 from ferment.cli.list import list_built_ins
 from ferment.cli.terminal import tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
 from ferment.core.version import VERSION
+from ferment.formats.library import built_in_sources
+from ferment.sources import is_file
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "view": view.view,
@@ -22,6 +26,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "identify": identify.identify,
     "list": list_built_ins,
     "shaders": shaders.shaders,
+    "bench": bench.bench,
     "doctor": doctor.doctor,
 }
 
@@ -40,11 +45,20 @@ def _top(version: Annotated[bool, typer.Option("--version", help="Print the vers
         raise typer.Exit
 
 
+def _is_source(word: str) -> bool:
+    """Or an option, or nearer to a built-in name than to a command."""
+    nearest = difflib.get_close_matches(word.lower(), [*COMMANDS, *built_in_sources()], n=1)
+    return word.startswith("-") or not nearest or nearest[0] not in COMMANDS or is_file(Path(word))
+
+
 def main(arguments: list[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     first = words[0] if words else ""
     if first not in (*COMMANDS, "-h", "--help", "--version"):
         words.insert(0, "view")
+        if not _is_source(first) and (near := suggest(first, COMMANDS)).endswith("?"):
+            tell(f"error: {first}: no such command, file or built-in name. {near}")
+            sys.exit(2)
     with warnings.catch_warnings():
         warnings.simplefilter("default", FermentWarning)
         warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
@@ -52,9 +66,6 @@ def main(arguments: list[str] | None = None) -> None:
             app(words, prog_name="ferment")
         except FermentError as error:
             tell(f"error: {error}")
-            mistyped = first not in COMMANDS and str(error).startswith(f"{first}: no such file")
-            if mistyped and (near := suggest(first, COMMANDS)).endswith("?"):
-                tell(f"It is not a command either. {near}")
             sys.exit(error.exit_status)
         except MemoryError:
             tell("error: this machine ran out of memory. Use a smaller size.")

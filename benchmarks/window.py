@@ -1,0 +1,70 @@
+"""Frame times and the cost of live statistics, in the real window, running flat out. Needs a display.
+
+python benchmarks/window.py [SIDE ...]
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import psutil
+
+from ferment.app.application import Application
+from ferment.app.panels import statistics
+from ferment.app.trace import Trace
+from ferment.sources import Options, from_source
+
+WARM_UP, SECONDS = 8, 30
+
+
+class Stopwatch:
+    """Adds up the time spent in some functions."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    def around(self, function: Callable[..., None]) -> Callable[..., None]:
+        def timed(*arguments: Any, **keywords: Any) -> None:
+            began = time.perf_counter()
+            function(*arguments, **keywords)
+            self.seconds += time.perf_counter() - began
+
+        return timed
+
+
+def frame_times(app: Application, seconds: float) -> list[float]:
+    ends = [time.perf_counter()]
+    while ends[-1] < ends[0] + seconds:
+        frames = app.frames
+        app.tick()
+        ends += [time.perf_counter()] * (app.frames > frames)
+    return list(np.diff(ends))
+
+
+def main(sides: list[int]) -> None:
+    app, watch = Application(from_source(None, Options.parse({"size": 64}))), Stopwatch()
+    session = app.session
+    Trace.observe, statistics.draw = watch.around(Trace.observe), watch.around(statistics.draw)
+    print("| Grid | View | Median frame | 95th percentile | Generations/s | Statistics | Memory |\n" + "|---" * 7 + "|")
+    for side in sides:
+        session.start(from_source(None, Options.parse({"size": side, "seed": 1})))
+        session.pacer.unlimited = True
+        for view in ("close", "whole"):
+            if view == "whole":
+                session.fit()
+            frame_times(app, WARM_UP)
+            start, watch.seconds = session.simulation.generation, 0.0
+            times = frame_times(app, SECONDS)
+            median, slow = 1000 * np.percentile(times, (50, 95))
+            rate, share = (session.simulation.generation - start) / sum(times), watch.seconds / sum(times)
+            memory = psutil.Process().memory_info().rss / 2**30
+            print(
+                f"| {side}² | {view} | {median:.0f} ms | {slow:.0f} ms | {rate:,.1f} | {share:.1%} | {memory:.2f} GiB |"
+            )
+    app.close()
+
+
+if __name__ == "__main__":
+    main([int(side) for side in sys.argv[1:]] or [512, 4096, 65536])

@@ -1,0 +1,59 @@
+"""What the benchmark runs, and what each row is held against."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ferment.core.recipe import Recipe
+from ferment.sources import Options, from_source
+
+REFERENCE = "the numpy reference"
+MAJORITY_50 = "R50,C0,M1,S5101..10201,B5101..10201,NM"
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    source: str
+    options: dict[str, Any]
+    steps: int
+    golly: str = ""  # the algorithm with which bgolly runs the same soup
+    against: str = ""  # another case's name, or REFERENCE; else bgolly
+    target: float | None = None  # the least ratio of speeds, on llvmpipe
+    start: int = 0  # steps taken before the timed ones
+
+    @property
+    def recipe(self) -> Recipe:
+        return from_source(self.source, Options.parse({"seed": 1, **self.options}))
+
+
+def _soup(name: str, rule: str, size: Any, steps: int, **rest: Any) -> Case:
+    return Case(name, "life", {"rule": rule, "size": size, "density": 0.37}, steps, **rest)
+
+
+def _like_life(name: str, **options: Any) -> Case:
+    return replace(LIFE, name=name, options=LIFE.options | options, golly="", against=LIFE.name, target=0.7)
+
+
+LIFE = _soup("Life", "B3/S23", 4096, 1024, golly="QuickLife", target=4)
+LARGE = _soup("Life, large", "B3/S23", 8192, 256)
+LARGER = _soup("Larger than Life, range 5", "Bugs", 2048, 128, golly="Larger than Life", target=8)
+CASES = (
+    LIFE,
+    _like_life("Life, odd sides", size=(4099, 4097)),
+    _like_life("Life, on a plane", topology="plane"),
+    _like_life("HighLife", rule="B36/S23"),
+    _like_life("Day & Night", rule="B3678/S34678"),
+    LARGER,
+    Case(
+        "Larger than Life, range 50",
+        "life",
+        {"rule": MAJORITY_50, "size": 2048, "density": 0.5},
+        8,
+        against=LARGER.name,
+    ),
+    _soup("Generations /2/3", "/2/3", 2048, 64, golly="Generations", target=100),
+    _soup("Isotropic B3/S2-i34q", "B3/S2-i34q", 2048, 256, golly="QuickLife", target=1),
+    Case("Revolution", "revolution", {"size": 1024}, 5, against=REFERENCE, target=1.5, start=200),
+    LARGE,
+    _soup("Life, huge", "B3/S23", 32768, 16, against=LARGE.name, target=1 / 1.3),
+)

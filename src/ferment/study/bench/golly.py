@@ -1,0 +1,42 @@
+"""Runs the same soup in bgolly, on an unbounded grid, where it is fastest."""
+
+import re
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ferment.core.errors import FermentError
+from ferment.core.simulation import Simulation
+from ferment.formats import rle
+from ferment.formats.files import export, read_pattern
+
+
+class Golly:
+    def __init__(self, start: Simulation, algorithm: str, steps: int, folder: Path) -> None:
+        self._start, self._end, self._steps = folder / "start.rle", folder / "end.rle", steps
+        self._command = ["bgolly", "-a", algorithm, "-b", "-q", "-m", str(steps)]
+        with self._start.open("wb") as file:
+            file.writelines(rle.write(replace(export(start), rule=start.model.rule_text(start.parameters))))
+
+    def run(self) -> float:
+        """Seconds from the first generation to the last, by its own clock, which leaves out the files."""
+        output = [] if self._end.exists() else ["-o", str(self._end)]
+        done = subprocess.run([*self._command, *output, str(self._start)], capture_output=True, text=True)
+        times = {int(n.replace(",", "")): float(t) for t, n in re.findall(r"(?m)^([\d.e+-]+) ([\d,]+)", done.stdout)}
+        if done.returncode or not {0, self._steps} <= times.keys():
+            raise FermentError(f"bgolly failed: {' '.join((done.stderr or done.stdout).split())[-200:]}")
+        return times[self._steps] - times[0]
+
+    def agrees(self, end: Simulation) -> bool:
+        """On all the cells that the edges cannot have reached."""
+        ours = end.read(end.grid.grown(-self._steps * end.model.reach(end.parameters)))
+        theirs = np.vstack(list(read_pattern(self._end).bands()))
+        # Its file has no position, so our busiest row is looked for in it.
+        row = int(np.count_nonzero(ours, axis=1).argmax())
+        for match in re.finditer(re.escape(ours[row].tobytes()), theirs.tobytes()) if ours.any() else ():
+            y, x = divmod(match.start(), theirs.shape[1])
+            if np.array_equal(theirs[y - row : y - row + ours.shape[0], x : x + ours.shape[1]], ours):
+                return True
+        return False
