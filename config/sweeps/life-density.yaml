@@ -1,5 +1,4 @@
-# Is 37% the best start, and do thin and thick soups collapse? A 256 x 256 torus has settled into ash well
-# before 10,000 generations, nearly always.
+# Is 37% the best start, and do thin and thick soups collapse? docs/sweeps.md has the finding.
 version: 1
 description: Life's final density against its starting density
 source: life

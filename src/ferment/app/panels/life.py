@@ -165,7 +165,7 @@ def _letters(rule: Rule) -> Rule:
     arranged = rule.by_arrangement()
     if not arranged.isotropic or not imgui.collapsing_header("Arrangements (Hensel letters)"):
         return rule
-    sets, side = {"B": arranged.birth, "S": arranged.survival}, widgets.em(2.2)
+    sets, side = {"B": arranged.birth, "S": arranged.survival}, widgets.em(2)
     for part, chosen in sets.items():
         for count in range(1, 8):
             imgui.text_disabled(f"{part}{count}")
