@@ -28,13 +28,7 @@ POLL_SECONDS = 0.2
 LOST = "lost the connection to the scheduler. The finished runs are kept, and the same command resumes."
 # Ctrl-C reaches every process in the terminal, and it is the sweep's to handle.
 IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
-DASK_SETTINGS = {
-    "distributed.worker.multiprocessing-method": "spawn",  # a fork of a process that has used OpenGL hangs
-    # Records for the dashboard, which would grow with the number of runs.
-    "distributed.scheduler.dashboard.tasks.task-stream-length": 100,
-    "distributed.admin.system-monitor.log-length": 100,
-    "distributed.diagnostics.computations.nframes": 0,
-}
+SPAWN = {"distributed.worker.multiprocessing-method": "spawn"}  # a fork of a process that has used OpenGL hangs
 
 
 def default_workers() -> int:
@@ -47,7 +41,7 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
     with ExitStack() as stack:
         logging.disable()  # Dask logs tracebacks for what is handled here
         stack.callback(logging.disable, logging.NOTSET)
-        stack.enter_context(dask.config.set(DASK_SETTINGS))
+        stack.enter_context(dask.config.set(SPAWN))
         address = stack.enter_context(_local_cluster(workers)) if scheduler is None else scheduler
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
