@@ -23,6 +23,11 @@ struct RowSum { uvec4 ones, twos; };
 RowSum add(uvec4 a, uvec4 b, uvec4 c) { return RowSum(a ^ b ^ c, majority(a, b, c)); }
 RowSum three_across(uvec4 row) { return add(row << 1, row, row >> 1); }
 
+// Ordered so that rows x and y start with the same two terms, as do z and w, and share that half of the work.
+RowSum three_down(uvec4 top, uvec4 middle, uvec4 bottom) {
+    return add(middle, uvec4(bottom.x, top.y, bottom.z, top.w), uvec4(top.x, bottom.y, top.z, bottom.w));
+}
+
 uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
 #ifdef VON_NEUMANN
     RowSum top = RowSum(above, uvec4(0u)), bottom = RowSum(below, uvec4(0u));
@@ -32,8 +37,8 @@ uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
     RowSum top = three_across(above), bottom = three_across(below);
 #endif
     RowSum middle = three_across(alive);
-    RowSum low = add(top.ones, middle.ones, bottom.ones);
-    RowSum high = add(top.twos, middle.twos, bottom.twos);
+    RowSum low = three_down(top.ones, middle.ones, bottom.ones);
+    RowSum high = three_down(top.twos, middle.twos, bottom.twos);
 
     // total = low.ones + 2 (low.twos + high.ones) + 4 high.twos
     uvec4 two_or_six = pick(high.twos, fate(alive, 6, low.ones), fate(alive, 2, low.ones));

@@ -15,10 +15,9 @@
 // A strip serves the 16 or 17 values of dx nearest to it. A column that is tall from the start takes most
 // of its rows from the stacks.
 //
-// Variant: FADING=1 RANGE=5 SHAPE=0 INTERVAL_COUNT=1 COLUMN_BITS=4 TOTAL_BITS=7
+// Variant: FADING=1 SHORT_RANGE=1 RANGE=5 SHAPE=0 INTERVAL_COUNT=1 COLUMN_BITS=4 TOTAL_BITS=7
 #include "life/ages.glsl"
 #include "life/stacks.glsl"
-#include "life/window.glsl"
 
 #ifdef RANGE
 const int range = RANGE, shape = SHAPE, interval_count = INTERVAL_COUNT;
@@ -27,6 +26,17 @@ uniform int range, shape, interval_count;
 const int COLUMN_BITS = 8, TOTAL_BITS = 16;
 #endif
 const int SQUARE = 0, DIAMOND = 1, CIRCLE = 2;
+
+// Runs `body` with n from 1 to `count`. Drivers do not unroll loops as long as these, so for short ranges they
+// are spelt out: the rows then stay in registers, and nine fetches do for all.
+#ifdef SHORT_RANGE
+#define TURN(number, n, count, body) if (number <= count) { const int n = number; body; }
+#define TWO_TURNS(before, n, count, body) TURN(before + 1, n, count, body) TURN(before + 2, n, count, body)
+#define FOUR_TURNS(before, n, count, body) TWO_TURNS(before, n, count, body) TWO_TURNS(before + 2, n, count, body)
+#define REPEAT(n, count, body) FOUR_TURNS(0, n, count, body) FOUR_TURNS(4, n, count, body)
+#else
+#define REPEAT(n, count, body) for (int n = 1; n <= count; n++) body;
+#endif
 
 uniform usampler2D cells, stacks;
 uniform ivec4 intervals[64];  // the first and last total of a birth interval, then of a survival interval
@@ -40,6 +50,15 @@ int reach(int dx) {
     if (shape != CIRCLE) return shape == SQUARE ? range : range - dx;
     // The half keeps a driver's square root from falling just short of a whole number.
     return int(sqrt(float(range * range + range - dx * dx) + 0.5));
+}
+
+// A tile's rows, widened to a strip: eight more cells on the left and eight on the right.
+void load_wide_rows(usampler2D plane, ivec2 tile, out uvec4 upper, out uvec4 lower) {
+    uvec4 west = fetch_tile(plane, tile - ivec2(1, 0));
+    uvec4 middle = fetch_tile(plane, tile);
+    uvec4 east = fetch_tile(plane, tile + ivec2(1, 0));
+    upper = (upper_rows(west) >> 8) | (upper_rows(middle) << 8) | (upper_rows(east) << 24);
+    lower = (lower_rows(west) >> 8) | (lower_rows(middle) << 8) | (lower_rows(east) << 24);
 }
 
 uint wide_row(ivec2 tile, int y) {
@@ -112,18 +131,23 @@ void add_column(int shift) {
     }
 }
 
+// Adds the strip's columns at distance dx, and makes them as tall as the next ones in.
+void add_columns_at(int dx, int strip, int nearest) {
+    int middle = 16 * abs(strip);
+    add_column(strip < 0 ? middle - dx : dx - middle);
+    if (strip == 0) add_column(-dx);
+    if (shape != SQUARE && (dx > nearest || strip == 0)) {
+        for (int to = reach(dx) + 1; to <= reach(dx - 1); to++) grow(this_tile() + ivec2(strip, 0), to);
+    }
+}
+
 // Strip 0 is centred on the tile, and serves both sides.
 void add_strip(int strip) {
     ivec2 tile = this_tile() + ivec2(strip, 0);
     int middle = 16 * abs(strip), farthest = min(range, middle + 8), nearest = max(1, middle - 7);
-    for (int to = start_column(tile, reach(farthest)) + 1; to <= reach(farthest); to++) grow(tile, to);
-    for (int dx = farthest; dx >= nearest; dx--) {
-        add_column(strip < 0 ? middle - dx : dx - middle);
-        if (strip == 0) add_column(-dx);
-        if (shape != SQUARE && (dx > nearest || strip == 0)) {
-            for (int to = reach(dx) + 1; to <= reach(dx - 1); to++) grow(tile, to);
-        }
-    }
+    int reached = start_column(tile, reach(farthest));
+    REPEAT(n, reach(farthest) - reached, grow(tile, reached + n))
+    REPEAT(n, farthest - nearest + 1, add_columns_at(farthest + 1 - n, strip, nearest))
     if (strip == 0) add_column(0);
 }
 
@@ -138,7 +162,9 @@ uvec4 between(ivec2 ends) { return at_least(ends.x) & ~at_least(ends.y + 1); }
 void main() {
     for (int bit = 0; bit < TOTAL_BITS; bit++) total[bit] = uvec4(0u);
     add_strip(0);
+#ifndef SHORT_RANGE
     for (int side = 0; side < 2 * ((range + 7) >> 4); side++) add_strip(((side >> 1) + 1) * (1 - 2 * (side & 1)));
+#endif
 
     uvec4 alive = fetch_tile(cells, this_tile()), next = uvec4(0u);
     for (int i = 0; i < interval_count; i++) next |= pick(alive, between(intervals[i].zw), between(intervals[i].xy));

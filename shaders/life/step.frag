@@ -1,35 +1,39 @@
 #version 330 core
-// Advances one tile by up to eight generations. Save this file and the running window takes it up.
+// Advances the cells by up to four generations. Save this file and the running window takes it up.
 //
-// The fragment loads a *window* of 32 x 24 cells around its tile, one word to a row, and steps the whole
-// window in registers. The window's rim lacks neighbours, so one more ring is spoiled each generation;
-// after eight the tile in the middle is still exact.
+// The fragment loads four tiles as a *window* of 32 x 16 cells, one word to a row, and steps the whole window
+// in registers. The window's rim lacks neighbours, so one more ring is spoiled each generation; after four
+// the 16 x 8 cells in the middle are still exact, and they are drawn as one tile.
 //
-//          8     16     8
-//       +----+--------+----+
-//     8 |    |        |    |   rows[0], rows[1]      each a uvec4 of four rows
-//       +----+--------+----+
-//     8 |    |  tile  |    |   rows[2], rows[3]
-//       +----+--------+----+
-//     8 |    |        |    |   rows[4], rows[5]
-//       +----+--------+----+
+//       +--------+--------+
+//       |                 |   window[0]      each holds four rows
+//       |    +-------+    |
+//       |    |       |    |   window[1]
+//       +    | drawn |    +
+//       |    |       |    |   window[2]
+//       |    +-------+    |
+//       |                 |   window[3]
+//       +--------+--------+
+//
+// That tile lies half a tile off the lattice, so draws come in pairs, and the second brings it back (see relay.py).
 //
 // Variant: GENERATIONS=2 PLANE=1 VON_NEUMANN=1 BIRTH=8u SURVIVAL=12u
 // Variant: HEXAGONAL=1 FADING=1
+// Variant: FADING=1 AGE_PLANES=2 STATES=4 CARRIES_AGES=1
 // Variant: ISOTROPIC=1
 // Variant: ISOTROPIC=1 EXCEPTIONS=arranged(280)
 #include "life/ages.glsl"
 #include "life/counting.glsl"
 #include "life/isotropic.glsl"
-#include "life/window.glsl"
 
 #ifndef GENERATIONS
 #define GENERATIONS 1
 #endif
 
 uniform usampler2D cells;
+uniform ivec2 tile_shift;  // from the tile that is drawn to the window's first
+uniform ivec2 cell_shift;  // from that tile's place in its texture to its place on the grid
 uniform uint backgrounds;  // bit g: the state of the outside of a plane after g + 1 generations
-out uvec4 drawn;
 
 // The next generation of four rows, given the rows above and below each.
 uvec4 next_cells(uvec4 above, uvec4 alive, uvec4 below) {
@@ -40,32 +44,82 @@ uvec4 next_cells(uvec4 above, uvec4 alive, uvec4 below) {
     return next;
 }
 
-uvec4 rows[6];
+// The planes that are stepped here: the live cells, and perhaps the ages of the dying. Else fade.frag ages them.
+#ifdef CARRIES_AGES
+const int PLANES = 1 + AGE_PLANES;
+#else
+const int PLANES = 1;
+#endif
+layout(location = 0) out uvec4 drawn[PLANES];
 
-uvec4 next_rows(uvec4 before, uvec4 these, uvec4 after, int first_row, int generation) {
-    uvec4 next = next_cells(uvec4(before.w, these.xyz), these, uvec4(these.yzw, after.x));
+struct Rows { uvec4 plane[PLANES]; };
+Rows window[4];
+
+Rows fetch_planes(ivec2 tile) {
+    Rows found;
+    found.plane[0] = fetch_tile(cells, tile);
+#ifdef CARRIES_AGES
+    uvec4 age[8] = ages_in(tile);
+    for (int p = 1; p < PLANES; p++) found.plane[p] = age[p - 1];
+#endif
+    return found;
+}
+
+void load_rows(ivec2 tile, out Rows upper, out Rows lower) {
+    Rows west = fetch_planes(tile), east = fetch_planes(tile + ivec2(1, 0));
+    for (int p = 0; p < PLANES; p++) {
+        upper.plane[p] = from_rows(west.plane[p], east.plane[p]);
+        lower.plane[p] = from_rows(lower_rows(west.plane[p]), lower_rows(east.plane[p]));
+    }
+}
+
+Rows next_rows(Rows before, Rows these, Rows after, int first_row, int generation) {
+    uvec4 alive = these.plane[0];
+    uvec4 next = next_cells(uvec4(before.plane[0].w, alive.xyz), alive, uvec4(alive.yzw, after.plane[0].x));
 #ifdef PLANE
-    ivec2 corner = this_tile() * TILE - 8;
+    ivec2 corner = (this_tile() + tile_shift) * TILE + cell_shift;
     uvec4 inside = columns_between(-corner.x, grid_size.x - corner.x)
                  & rows_between(corner.y + first_row, 0, grid_size.y);
     next = pick(inside, next, uvec4(spread(backgrounds, generation)));
 #endif
-    return next;
+#ifdef CARRIES_AGES
+    uvec4 age[8];
+    for (int bit = 0; bit < 8; bit++) age[bit] = bit < AGE_PLANES ? these.plane[min(bit + 1, AGE_PLANES)] : uvec4(0u);
+    next &= ~dying(age);
+    add_to_ages(age, (alive & ~next) | dying(age));
+    for (int p = 1; p < PLANES; p++) these.plane[p] = age[p - 1];
+#endif
+    these.plane[0] = next;
+    return these;
 }
 
 void step_window(int generation) {
-    rows = uvec4[6](next_rows(rows[0], rows[0], rows[1], 0, generation),
-                    next_rows(rows[0], rows[1], rows[2], 4, generation),
-                    next_rows(rows[1], rows[2], rows[3], 8, generation),
-                    next_rows(rows[2], rows[3], rows[4], 12, generation),
-                    next_rows(rows[3], rows[4], rows[5], 16, generation),
-                    next_rows(rows[4], rows[5], rows[5], 20, generation));
+    window = Rows[4](next_rows(window[0], window[0], window[1], 0, generation),
+                     next_rows(window[0], window[1], window[2], 4, generation),
+                     next_rows(window[1], window[2], window[3], 8, generation),
+                     next_rows(window[2], window[3], window[3], 12, generation));
 }
 
 void main() {
-    load_wide_rows(cells, this_tile() - ivec2(0, 1), rows[0], rows[1]);
-    load_wide_rows(cells, this_tile(), rows[2], rows[3]);
-    load_wide_rows(cells, this_tile() + ivec2(0, 1), rows[4], rows[5]);
-    for (int generation = 0; generation < GENERATIONS; generation++) step_window(generation);
-    drawn = from_rows(rows[2] >> 8, rows[3] >> 8) & ~dying_in(this_tile());
+    load_rows(this_tile() + tile_shift, window[0], window[1]);
+    load_rows(this_tile() + tile_shift + ivec2(0, 1), window[2], window[3]);
+
+    // Not a loop, so that the compiler can drop the rows that are already spoiled.
+#if GENERATIONS > 0
+    step_window(0);
+#endif
+#if GENERATIONS > 1
+    step_window(1);
+#endif
+#if GENERATIONS > 2
+    step_window(2);
+    step_window(3);
+#endif
+
+    uvec4 middle[PLANES];
+    for (int p = 0; p < PLANES; p++) middle[p] = from_rows(window[1].plane[p] >> 8, window[2].plane[p] >> 8);
+#ifndef CARRIES_AGES
+    middle[0] &= ~dying_in(this_tile());
+#endif
+    drawn = middle;
 }

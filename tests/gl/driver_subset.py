@@ -9,6 +9,7 @@ WORLDS = [
     ("life", 9, {"size": (1, 31), "rule": "B13/S012V"}),
     ("life", 9, {"size": (31, 9), "rule": "B0136/S25", "topology": "plane"}),
     ("life", 9, {"size": (19, 9), "rule": "2-a4/2i3/5"}),
+    ("life", 2, {"size": (19, 9), "rule": "345/2/40"}),
     ("life", 9, {"size": (9, 9), "rule": "B2/S34H", "topology": "open"}),
     ("life", 2, {"size": (33, 19), "rule": "Bugs"}),
     ("life", 1, {"size": (17, 9), "rule": "R17,C0,M1,S300..360,B350..500,NC"}),

@@ -99,7 +99,7 @@ def test_a_worker_with_other_shaders_is_refused_and_a_lost_scheduler_is_reported
     other = tmp_path / "other"
     shutil.copytree(ROOT / "src/ferment", other / "ferment")
     shutil.copytree(ROOT / "shaders", other / "ferment/shaders")
-    edit_file(other / "ferment/shaders/life/step.frag", "rows[2] >> 8", "rows[2] >> 7")
+    edit_file(other / "ferment/shaders/life/step.frag", "plane[p] >> 8", "plane[p] >> 7")
     out = tmp_path / "out"
     with cluster(tmp_path, {"PYTHONPATH": str(other)}) as (address, scheduler, workers):
         command = "sweep", tmp_path / "sweep.yaml", "--out", out, "--scheduler", address

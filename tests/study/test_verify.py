@@ -4,7 +4,7 @@ import pytest
 import ferment
 from tests.support import cli, edit_file
 
-DRAW = "& ~dying_in(this_tile());"
+DRAW = "drawn = middle;"
 
 
 def test_verify_leaves_the_world_alone(engine):
@@ -15,9 +15,9 @@ def test_verify_leaves_the_world_alone(engine):
         assert np.array_equal(world.cells(), before)
 
 
-@pytest.mark.parametrize(("condition", "generation"), [("true", 1), ("GENERATIONS == 8", 8)])
+@pytest.mark.parametrize(("condition", "generation"), [("GENERATIONS == 0", 1), ("GENERATIONS == 4", 8)])
 def test_a_wrong_shader_is_caught_at_its_cell(shader_copies, condition, generation):
-    fault = f"if ({condition} && this_tile() == ivec2(2, 1)) drawn ^= only_row(1u << 3, 5);"
+    fault = f"if ({condition} && tile_shift.x < 0 && this_tile() == ivec2(2, 1)) drawn[0] ^= only_row(1u << 3, 5);"
     edit_file(shader_copies / "life/step.frag", DRAW, DRAW + fault)
     with ferment.life(size=(45, 23), seed=1, shaders=shader_copies) as world:
         difference = ferment.verify(world, steps=20)

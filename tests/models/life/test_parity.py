@@ -86,6 +86,21 @@ def test_a_pass_cut_into_bands_and_a_count_of_several_levels(monkeypatch):
         assert full._simulation.engine.extent() == (0, 0, 9001, 8191)
 
 
+@pytest.mark.parametrize("topology", ["torus", "plane"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B013/S124V", "B2/S34H", "tlife", "/2/3", "345/2/4", "345/2/18"])
+def test_long_relays_in_one_band_and_in_several(rule, topology, monkeypatch):
+    for size, band in (((35, 21), 1 << 17), ((19, 2301), 800), ((130, 99), 36)):
+        monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", band)
+        for compiled in (False, True):
+            gpu, reference = pair(rule=rule, size=size, topology=topology, seed=3)
+            gpu._simulation.specialise = compiled
+            for steps in (33, 26):
+                gpu.step(steps)
+                reference.step(steps)
+                assert_same(gpu, reference)
+        assert size == (35, 21) or 0 < gpu.stats()["density"] < 1
+
+
 # Seeds must give these worlds in every release.
 PINNED = [
     ({"size": (130, 127), "seed": 1}, 0, "e4963db34b9fda90"),

@@ -8,14 +8,14 @@ import numpy as np
 from ferment.core.dice import ONE, Dice, fixed
 from ferment.core.engine import Engine, Pass, Stats, finish
 from ferment.core.grid import NOWHERE, Box, Cells, Mask
-from ferment.gl.context import context
 from ferment.gl.engine import GpuEngine, bands
 from ferment.gl.reduce import Reduction
 from ferment.gl.target import Target
 from ferment.models.life import census
-from ferment.models.life.kernel import age_planes, fading_defines, kernel_for
+from ferment.models.life.kernel import Kernel, age_planes, fading_defines, kernel_for
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
-from ferment.models.life.plane import Plane, require_planes
+from ferment.models.life.plane import Plane, backs, require_planes
+from ferment.models.life.relay import Relay, plan_draws
 from ferment.models.life.rule import Rule
 
 # Cell updates of plain Life under one rule, after which compiling that rule into the shader repays the wait.
@@ -31,6 +31,7 @@ class LifeGpu(GpuEngine[LifeParameters]):
         self._alive = self.hold(Plane(self.shaders, self.size))
         self._ages: list[Plane] = []
         self._stacks: Target | None = None
+        self._relay: Relay | None = None
         self._add_planes(self._rule)
         self._census = self.hold(Reduction(self.shaders, self._alive.area.size, layers=4))
         self._reaches = self.hold(Reduction(self.shaders, self._alive.area.size, largest=True))
@@ -63,28 +64,21 @@ class LifeGpu(GpuEngine[LifeParameters]):
         rule = self._rule
         if specialise is None:
             plain = kernel_for(rule, False, self.wraps)
-            work = (self.generation + limit - self._rule_since) * self.size.area * plain.cost * 4 / plain.generations
+            work = (self.generation + limit - self._rule_since) * self.size.area * plain.cost / plain.generations
             specialise = work >= WORTH_COMPILING
         kernel = kernel_for(rule, specialise, self.wraps)
-        generations = kernel.generations if limit >= kernel.generations else 1
-        backgrounds = sum(rule.background(self.generation + 1 + g) << g for g in range(generations))
-        uniforms = self._uniforms() | kernel.uniforms | {"backgrounds": backgrounds}
-        defines = {**kernel.defines, "GENERATIONS": generations}
+        fades = bool(self._ages) and not kernel.carries_ages
+        draws = plan_draws(self._alive.area, kernel.cost, kernel.generations, 1 if rule.larger or fades else limit)
 
-        self._alive.fill_halo(generations * rule.range, self.wraps, self.background)
-        if self._stacks and rule.range >= SHORTEST_STACKED_RANGE:
-            uniforms["stacks"] = self._stacks.texture
-            for band in bands(self._stacks.box, cost=2):
-                self.shaders.draw("life/stacks.frag", self._stacks.framebuffer, band, self._uniforms())
-                yield Pass("step", False)
-        for band in bands(self._alive.area, kernel.cost):
-            self.shaders.draw(kernel.shader, self._alive.back.framebuffer, band, uniforms, defines)
+        for plane in (self._alive, *self._ages)[: 1 if fades else None]:
+            plane.fill_halo(sum(draws) * rule.range, self.wraps, self.background)
+        for _ in self._step_larger(kernel) if rule.larger else self._step_nearest(kernel, draws, specialise):
             yield Pass("step", False)
-        if self._ages:
+        if fades:
             yield from self._fade(rule, fading_defines(rule, specialise), ageing=True)
         for plane in (self._alive, *self._ages):
             plane.swap()
-        self.generation += generations
+        self.generation += sum(draws)
         yield Pass("step", True)
 
     def read(self, box: Box) -> Cells:
@@ -139,6 +133,32 @@ class LifeGpu(GpuEngine[LifeParameters]):
     def _lasting(self) -> list[Target]:
         return [plane.front for plane in (self._alive, *self._ages)]
 
+    def _step_nearest(self, kernel: Kernel, counts: tuple[int, ...], compiled: bool) -> Iterator[None]:
+        planes = [self._alive, *self._ages] if kernel.carries_ages else [self._alive]
+        if self._relay is None or self._relay.planes != planes:
+            relay, self._relay = self._relay, self.hold(Relay(self.shaders, planes))
+            if relay:
+                self.let_go(relay)
+        draws, generation = [], self.generation
+        for count in counts:
+            defines = {**kernel.defines, "GENERATIONS": count}
+            if not count and not kernel.carries_ages:  # it only shifts the cells back, and lets the dying block births
+                defines = {"GENERATIONS": 0, **fading_defines(self._rule, compiled)}
+            draws.append((defines, sum(self._rule.background(generation + 1 + g) << g for g in range(count))))
+            generation += count
+        return self._relay.run(draws, self._uniforms() | kernel.uniforms, kernel.cost)
+
+    def _step_larger(self, kernel: Kernel) -> Iterator[None]:
+        uniforms = self._uniforms() | kernel.uniforms
+        if self._stacks and self._rule.range >= SHORTEST_STACKED_RANGE:
+            uniforms["stacks"] = self._stacks.texture
+            for band in bands(self._stacks.box, cost=2):
+                self.shaders.draw("life/stacks.frag", self._stacks.framebuffer, band, self._uniforms())
+                yield
+        for band in bands(self._alive.area, kernel.cost):
+            self.shaders.draw("life/larger.frag", self._alive.back.framebuffer, band, uniforms, kernel.defines)
+            yield
+
     def _add_planes(self, rule: Rule) -> None:
         """All that a rule needs beyond what there is, or nothing."""
         wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
@@ -150,13 +170,10 @@ class LifeGpu(GpuEngine[LifeParameters]):
     def _fade(self, rule: Rule, defines: dict[str, object], *, ageing: bool) -> Iterator[Pass]:
         """Draw the backs of all the age planes at once."""
         uniforms = self._uniforms() | {"next_cells": self._alive.back.texture, "ageing": ageing, "states": rule.states}
-        framebuffer = context().framebuffer([plane.back.texture for plane in self._ages])
-        try:
+        with backs(self._ages) as framebuffer:
             for band in bands(self._alive.area):
                 self.shaders.draw("life/fade.frag", framebuffer, band, uniforms, defines)
                 yield Pass("step", False)
-        finally:
-            framebuffer.release()
 
     def _fill(self, density: int) -> None:
         for plane in (self._alive, *self._ages):

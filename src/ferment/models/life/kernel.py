@@ -8,14 +8,19 @@ from ferment.models.life import hensel
 from ferment.models.life.rule import LARGER, MOST_INTERVALS, Neighbourhood, Rule, intervals
 
 MOST_COMPILED_EXCEPTIONS = 48  # more take too long to compile for what they gain
+MOST_CARRIED_PLANES = 4  # the same
+LONGEST_SHORT_RANGE = 8  # see larger.frag
 
 
 class Kernel(NamedTuple):
-    shader: str
-    generations: int  # the most that one pass can take
-    cost: float  # of a pass, relative to Life's
+    generations: int  # the most that one draw can take
+    cost: float  # of a texel's share of a pass, relative to Life's
     defines: dict[str, object]
     uniforms: dict[str, Any]
+
+    @property
+    def carries_ages(self) -> bool:
+        return "CARRIES_AGES" in self.defines
 
 
 def age_planes(rule: Rule) -> int:
@@ -26,14 +31,12 @@ def age_planes(rule: Rule) -> int:
 def fading_defines(rule: Rule, compiled: bool = False) -> dict[str, object]:
     if rule.states == 2:
         return {}
-    return {"FADING": 1, "AGE_PLANES": age_planes(rule)} if compiled else {"FADING": 1}
+    return {"FADING": 1, "AGE_PLANES": age_planes(rule), "STATES": rule.states} if compiled else {"FADING": 1}
 
 
 @lru_cache(maxsize=16)
 def kernel_for(rule: Rule, compiled: bool, wraps: bool) -> Kernel:
-    kernel = _larger(rule, compiled) if rule.larger else _nearest(rule, compiled, wraps)
-    kernel.defines.update(fading_defines(rule, compiled))
-    return kernel
+    return _larger(rule, compiled) if rule.larger else _nearest(rule, compiled, wraps)
 
 
 def _larger(rule: Rule, compiled: bool) -> Kernel:
@@ -45,8 +48,14 @@ def _larger(rule: Rule, compiled: bool) -> Kernel:
     if compiled:
         defines = {name.upper(): value for name, value in uniforms.items()}
         defines |= {"COLUMN_BITS": (2 * rule.range + 1).bit_length(), "TOTAL_BITS": (rule.most + 2).bit_length()}
+        defines |= {"SHORT_RANGE": 1} if rule.range <= LONGEST_SHORT_RANGE else {}
     padded = listed + [(1, 0, 1, 0)] * (MOST_INTERVALS - len(listed))
-    return Kernel("life/larger.frag", 1, rule.range, defines, {**uniforms, "intervals": padded})
+    return Kernel(
+        1,
+        rule.range * (1 if compiled else 3),
+        defines | fading_defines(rule, compiled),
+        {**uniforms, "intervals": padded},
+    )
 
 
 def _nearest(rule: Rule, compiled: bool, wraps: bool) -> Kernel:
@@ -62,13 +71,17 @@ def _nearest(rule: Rule, compiled: bool, wraps: bool) -> Kernel:
     uniforms: dict[str, Any] = {name: sum(1 << n for n in counts) for name, counts in sets.items()}
     if compiled:
         defines |= {name.upper(): f"{bits}u" for name, bits in uniforms.items()}
-    generations = 1 if rule.states > 2 else 8 if compiled else 4
+    generations, cost = (4, 1.0) if compiled else (2, 1.5)
+    if compiled and 0 < age_planes(rule) <= MOST_CARRIED_PLANES:
+        defines |= {**fading_defines(rule, compiled), "CARRIES_AGES": 1}
+        cost += age_planes(rule)
     if compiled and 0 < len(exceptions) <= MOST_COMPILED_EXCEPTIONS:
         defines["EXCEPTIONS"] = "|".join(f"arranged({mask})" for mask in exceptions)
+        generations, cost = generations if len(exceptions) <= 20 else 2, cost + len(exceptions) / 10
     elif exceptions:
-        padded, generations = exceptions + [0] * (256 - len(exceptions)), 1
+        padded, generations, cost = exceptions + [0] * (256 - len(exceptions)), 1, cost + len(exceptions) / 3
         uniforms |= {
             "exception_count": len(exceptions),
             "exceptions": [tuple(padded[i : i + 4]) for i in range(0, 256, 4)],
         }
-    return Kernel("life/step.frag", generations, 1 + len(exceptions) / 20, defines, uniforms)
+    return Kernel(generations, cost, defines, uniforms)

@@ -1,13 +1,14 @@
 """One double-buffered bit plane of a grid on the GPU."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import moderngl
 from numpy.typing import NDArray
 
 from ferment.core.grid import Box, Cells, Size
-from ferment.gl.context import largest_texture
+from ferment.gl.context import context, largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import PingPong, new_texture, require_room
@@ -66,3 +67,16 @@ class Plane(PingPong):
         """Change part of the front. A shader cannot read what it draws, so it goes by way of the back."""
         self._shaders.draw(name, self.back.framebuffer, areas, uniforms)
         self._shaders.draw("lib/copy.frag", self.front.framebuffer, areas, {"source": self.back.texture})
+
+
+@contextmanager
+def backs(planes: Sequence[Plane]) -> Iterator[moderngl.Framebuffer]:
+    """For drawing the backs of some planes at once."""
+    if len(planes) == 1:
+        yield planes[0].back.framebuffer
+        return
+    framebuffer = context().framebuffer([plane.back.texture for plane in planes])
+    try:
+        yield framebuffer
+    finally:
+        framebuffer.release()
