@@ -17,7 +17,7 @@ from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
 from ferment.world import World
 
-STRIDE = 8  # generations that the fastest shaders take in one pass
+STRIDE = 8  # generations that the fastest shaders take in a pair of draws
 SAMPLE_SIZE, SAMPLE_STEPS = Size(131, 67), 32
 
 
