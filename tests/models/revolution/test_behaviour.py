@@ -98,7 +98,7 @@ def test_run_stops_on_the_step_of_the_outcome():
     stopped, on = run("scattered", "--steps", 70), run("scattered", "--steps", 70, "--past-outcome")
     assert stopped["generation"] == stopped["outcome_step"] == on["outcome_step"] == 62
     assert (on["generation"], on["outcome"]) == (70, "revolution")
-    assert "the regime has held so far, for 5 steps" in cli("run", "fortress", "--steps", 5).err
+    assert cli("run", "fortress", "--steps", 5).err == "Undecided: RED has a block standing.\n"
 
 
 def test_the_fortress_stands_by_fear():
