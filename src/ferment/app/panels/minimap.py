@@ -1,5 +1,7 @@
 """The frame of the minimap, and the mouse over it. Screen draws the cells inside."""
 
+import math
+
 from imgui_bundle import imgui
 
 from ferment.app import theme, widgets
@@ -12,8 +14,9 @@ from ferment.core.grid import Box, Size, wrapped_pieces
 def draw(session: Session, screen: Screen, view: Box) -> None:
     simulation, camera, grid = session.simulation, screen.map_camera, session.simulation.grid
     seen, wraps = session.camera.visible, simulation.engine.wraps
-    spans_all = seen.width >= grid.width - 1 and seen.height >= grid.height - 1
-    if spans_all or (simulation.is_open and seen.holds(simulation.extent)) or view.width < em(22):
+    nearly_seen = seen.grown(math.ceil(1 / session.camera.zoom))  # `seen` stops at the middles of the outer pixels
+    spans_all = nearly_seen.width >= grid.width and nearly_seen.height >= grid.height
+    if spans_all or (simulation.is_open and nearly_seen.holds(simulation.extent)) or view.width < em(22):
         return
     scale = em(8) / max(grid.size)
     camera.view = Size(*(max(int(em(1.5)), round(side * scale)) for side in grid.size))
