@@ -3,7 +3,6 @@
 Linking them would not do: many drivers finish compiling only at the first draw.
 """
 
-import time
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -12,6 +11,7 @@ from ferment.app.session import Session
 from ferment.core.engine import Setup
 from ferment.core.grid import Size, Topology
 from ferment.core.recipe import Recipe
+from ferment.core.work import work_on
 from ferment.view.camera import Camera
 from ferment.view.sampler import Sampler
 
@@ -35,12 +35,10 @@ class Rehearsal:
         reachable = simulation.model.within_reach(simulation.parameters)
         if (subject := (reachable, simulation.engine.wraps, session.shaders.revision)) != self._subject:
             self._subject, self._work = subject, self._run(reachable, simulation.engine.wraps)
-        work, self._work, deadline = self._work, None, time.perf_counter() + budget
+        work, self._work = self._work, None
         with session.notices.catching("shaders"):
-            for _ in work or ():
-                if time.perf_counter() > deadline:
-                    self._work = work
-                    break
+            if work and not work_on(work, budget):
+                self._work = work
 
     def _run(self, reachable: tuple[Any, ...], wraps: bool) -> Iterator[None]:
         session, model = self._session, self._session.simulation.model

@@ -1,7 +1,6 @@
 """What the window shows and what its controls do, apart from any widget."""
 
 import math
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from ferment.core.grid import Box, Size, Topology
 from ferment.core.machine import amount
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Edit, Simulation
+from ferment.core.work import work_on
 from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import write_scenario
 from ferment.gl.shaders import Shaders
@@ -260,12 +260,10 @@ class Session:
             if not self._journey:
                 self.trace.observe(simulation, budget, hurried=pacer.behind or dragging, rewound=self.timeline.rewound)
         for topic in list(self.jobs):
-            job, deadline = self.jobs.pop(topic), time.perf_counter() + budget
+            job = self.jobs.pop(topic)
             with self.notices.catching(topic):
-                for _ in job:
-                    if time.perf_counter() > deadline:
-                        self.jobs[topic] = job
-                        break
+                if not work_on(job, budget):
+                    self.jobs[topic] = job
 
     def close(self) -> None:
         self.world.close()
@@ -286,12 +284,10 @@ class Session:
         journey, self._journey = self._journey, None
         if journey is None:
             return
-        before, deadline = self._scene(), time.perf_counter() + budget
+        before = self._scene()
         with self.notices.catching():
-            for _ in journey:
-                if time.perf_counter() > deadline:
-                    self._journey = journey
-                    break
+            if not work_on(journey, budget):
+                self._journey = journey
         if self._journey is None:
             self.timeline.goal = None
         self._follow(before)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ferment.core.engine import Stats
 from ferment.core.simulation import Simulation
+from ferment.core.work import work_on
 
 MOST_POINTS = 1200
 REST = 25  # while running, wait this many times as long as counting took before counting again
@@ -40,11 +41,8 @@ class Trace:
         work, self._work = self._work, None
         if work is None:
             return
-        for _ in work:
-            simulation.engine.wait()
-            if time.perf_counter() - began > budget:
-                self._work = work
-                break
+        if not work_on(work, budget, simulation.engine.wait):
+            self._work = work
         self._seconds += time.perf_counter() - began
         if not self._work:
             # The lesser of two, as a first count includes compiling its shader.

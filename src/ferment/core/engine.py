@@ -13,7 +13,6 @@ from ferment.core.parameters import Parameters
 
 DEFAULT_MAX_SIZE = 32768
 
-T = TypeVar("T")
 P = TypeVar("P", bound=Parameters)
 Fields = dict[str, NDArray[Any]]
 Stats = dict[str, Any]
@@ -29,15 +28,6 @@ class Setup:
     # An open world is a plane that is replaced by a larger one as needed. Engines know nothing of these.
     origin: tuple[int, int] = (0, 0)  # the world's coordinates of the grid's top left
     max_size: int = DEFAULT_MAX_SIZE  # the longest side that the live cells' box may reach
-
-
-def finish(work: Generator[None, None, T]) -> T:
-    """Do all of some work that comes in pieces, and return its result."""
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return end.value
 
 
 class Pass(NamedTuple):

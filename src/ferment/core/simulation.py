@@ -7,11 +7,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from ferment.core import growth
-from ferment.core.engine import Engine, Pass, Setup, Stats, finish
+from ferment.core.engine import Engine, Pass, Setup, Stats
 from ferment.core.errors import BadInput
 from ferment.core.grid import NOWHERE, Box, Cells, Mask, Topology, wrapped_pieces
 from ferment.core.machine import require_memory
 from ferment.core.model import EngineMaker, Model
+from ferment.core.work import finish
 
 
 class Edit(Protocol):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ferment.core.engine import Setup
 from ferment.core.grid import Box
 from ferment.core.simulation import Simulation
+from ferment.core.work import work_on
 from ferment.gl.engine import GpuEngine, bands
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
@@ -62,12 +63,10 @@ class Sampler:
             self._state, self._place, self.seconds = state, place, 0.0
             self._work = self._sample(simulation, *place, look)
         work, self._work, began = self._work, None, time.perf_counter()
-        for _ in work or ():
-            engine.wait()
-            if time.perf_counter() - began > budget:
+        if work:
+            if not work_on(work, budget, engine.wait):
                 self._work = work
-                break
-        self.seconds += (time.perf_counter() - began) * bool(work)
+            self.seconds += time.perf_counter() - began
 
     def release(self) -> None:
         for target in filter(None, (self._spare, self.samples and self.samples.target)):

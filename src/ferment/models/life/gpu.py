@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ferment.core.dice import ONE, Dice, fixed
-from ferment.core.engine import Engine, Pass, Stats, finish
+from ferment.core.engine import Engine, Pass, Stats
 from ferment.core.grid import NOWHERE, Box, Cells, Mask
+from ferment.core.work import finish
 from ferment.gl.engine import GpuEngine, bands
 from ferment.gl.reduce import Reduction
 from ferment.gl.target import Target
