@@ -78,6 +78,10 @@ class Options:
         if self.max_size and topology != Topology.OPEN:
             raise BadSetting(f"max_size limits open grids, and this one is a {topology}. Leave it out.")
 
+    def refuse_size(self) -> None:
+        if self.size:
+            raise BadSetting("an open grid takes its size from the pattern. Leave size out, or set max_size.")
+
     def refuse_starting(self, model: Model[Any], source: str) -> None:
         for name, setting in model.parameters.settings().items():
             if setting.starting and name in self.values:
@@ -158,8 +162,7 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
     recipe = options.recipe(model, size, topology or Topology.TORUS, pattern.values)
     pattern.check_states(model.states(recipe.setup.parameters))
     if recipe.setup.topology == Topology.OPEN:
-        if options.size:
-            raise BadSetting("an open grid takes its size from the pattern. Leave size out, or set max_size.")
+        options.refuse_size()
         place = pattern.position or (0, 0)
         with at(f"{pattern.name}, line {pattern.rule_line or 1}"):
             require_within(box.moved(*place), recipe.setup.max_size)
@@ -205,8 +208,8 @@ def from_snapshot(snapshot: Snapshot, options: Options) -> Recipe:
     setup.parameters.changed(options.values)
     topology = options.topology or setup.topology
     options.check_limit(topology)
-    if topology == Topology.OPEN and options.size:
-        raise BadSetting("an open grid takes its size from the pattern. Leave size out, or set max_size.")
+    if topology == Topology.OPEN:
+        options.refuse_size()
     setup = replace(
         setup, seed=setup.seed if options.seed is None else options.seed, max_size=options.max_size or setup.max_size
     )
@@ -239,9 +242,9 @@ class Source:
 
     def __init__(self, name: Any) -> None:
         self.path = find_file(name)
-        data = read_source(self.path)
-        is_scenario = isinstance(data, bytes) and is_document(self.path, data)
-        self.content = parse_scenario(data, self.path) if isinstance(data, bytes) and is_scenario else data
+        self.content: Snapshot | Scenario | bytes = read_source(self.path)
+        if isinstance(self.content, bytes) and is_document(self.path, self.content):
+            self.content = parse_scenario(self.content, self.path)
         self._parsed: tuple[str | None, Pattern] | None = None  # how a pattern reads depends on the rule
 
     def recipe(self, options: Options) -> Recipe:

@@ -15,7 +15,7 @@ from ferment.core.dice import LARGEST_SEED
 from ferment.core.engine import Fields, Setup
 from ferment.core.errors import BadInput, at, quoted
 from ferment.core.files import atomic_write
-from ferment.core.grid import BAND_CELLS, Box, Topology, parse_size, parse_topology, whole
+from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, parse_size, parse_topology, whole
 from ferment.core.growth import FARTHEST
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
@@ -111,7 +111,7 @@ class Snapshot:
 
     def measure(self) -> tuple[Box, int]:
         """The world's bounds and population, found with no engine."""
-        background, found, population = self.model.background(self.setup), Box(0, 0, 0, 0), 0
+        background, found, population = self.model.background(self.setup), NOWHERE, 0
         for band, fields in self.bands():
             cells = next(iter(fields.values()))
             population += int(np.count_nonzero(cells))

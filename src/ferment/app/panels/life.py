@@ -184,9 +184,7 @@ def _arrangement(name: str, mask: int, on: bool, side: float) -> bool:
     pressed = imgui.invisible_button(name, imgui.ImVec2(side, side))
     widgets.tooltip(name)
     canvas = imgui.get_window_draw_list()
-    back, front = (
-        imgui.get_color_u32(theme.colour(role)) for role in (("chosen", "text") if on else ("control", "faint"))
-    )
+    back, front = map(theme.packed, ("chosen", "text") if on else ("control", "faint"))
     canvas.add_rect_filled(corner, corner + imgui.ImVec2(3 * dot + 1, 3 * dot + 1), back)
     for bit, (dx, dy) in enumerate(hensel.AROUND):
         if mask >> bit & 1:

@@ -1,6 +1,6 @@
 """What each point's runs come to: shares, means and survival, with 95% intervals."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -52,7 +52,6 @@ class PointSummary:
     values: Settings
     runs: int  # that finished; failed ones count toward nothing else
     failed: int
-    counts: dict[str, int]  # by outcome
     shares: dict[str, Estimate]
     means: dict[str, Estimate]  # by column of runs.csv
     steps: dict[str, list[float]]  # by outcome
@@ -63,7 +62,7 @@ class PointSummary:
     def row(self) -> dict[str, Any]:
         row = {"point": self.number, **self.values, "runs": self.runs, "failed": self.failed}
         for name, estimate in self.shares.items():
-            row |= {name: self.counts[name], **_columns(name, "share", estimate)}
+            row |= {name: len(self.steps[name]), **_columns(name, "share", estimate)}
             row[f"{name}_median_steps"] = float(np.median(self.steps[name])) if self.steps[name] else None
         for name, estimate in self.means.items():
             row |= _columns(name, "mean", estimate)
@@ -79,21 +78,19 @@ def summarise(folder: Folder) -> list[PointSummary]:
 
 
 def _summarise(folder: Folder, number: int, values: Settings) -> PointSummary:
-    plan, example, error = folder.plan, None, ""
+    plan, example, failed, error = folder.plan, None, 0, ""
     names = [name for name in ("steps", *(f"final_{name}" for name in plan.numbers)) if name in folder.columns]
     columns: dict[str, list[float]] = {name: [] for name in names}
     steps: dict[str, list[float]] = defaultdict(list)
-    counts: Counter[str] = Counter()
     for row in folder.rows(number):
-        counts[row["outcome"]] += 1
         if row["outcome"] == FAILED:
-            error = error or row["error"]
+            failed, error = failed + 1, error or row["error"]
             continue
         example = example or row
         steps[row["outcome"]].append(float(row["steps"]))
         for name, column in columns.items():
             column.append(float(row[name]))
     runs, outcomes = len(columns["steps"]), (*plan.model.outcomes, UNDECIDED) if plan.model.outcomes else ()
-    shares = {outcome: share(counts[outcome], runs) for outcome in outcomes}
+    shares = {outcome: share(len(steps[outcome]), runs) for outcome in outcomes}
     means = {name: mean(column) for name, column in columns.items()}
-    return PointSummary(number, values, runs, counts[FAILED], counts, shares, means, steps, example, error)
+    return PointSummary(number, values, runs, failed, shares, means, steps, example, error)
