@@ -5,12 +5,14 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ferment.gl.sources import write_copies
+from tests.gl.dirt import make_new_textures_dirty
 from tests.support import require
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+make_new_textures_dirty()
 
 
 @pytest.fixture(autouse=True)

@@ -17,6 +17,7 @@ import pytest
 from imgui_bundle import imgui
 
 from ferment.sources import Options, from_source
+from tests.gl.dirt import make_new_textures_dirty
 from tests.support import python
 
 CONTROLS = [
@@ -160,6 +161,7 @@ class Driver:
 
 if __name__ == "__main__":
     faulthandler.enable()
+    make_new_textures_dirty()
     module, name, folder = sys.argv[1:]
     scene = getattr(importlib.import_module(module), name).scene
     os.chdir(folder)

@@ -6,6 +6,7 @@ import numpy as np
 
 import ferment
 from ferment.gl.sources import write_copies
+from ferment.sources import Options, from_source
 from tests.app.driver import in_window
 from tests.support import GLIDER, cropped, edit_file
 
@@ -73,6 +74,16 @@ def test_the_mouse(window, folder):
     window.key("f")
     left, right = (session.camera.pixel_of(x, 0)[0] for x in (0, 131101))
     assert abs(left) < 1 and abs(right - session.camera.view.width) < 1
+
+
+@in_window
+def test_clearing_a_grid_that_is_taller_than_the_window(window, folder):
+    window.open(size=(64, 8192), seed=1)
+    window.key("ctrl+Delete")
+    assert window.world.stats()["population"] == 0
+    window.session.start(from_source("revolution", Options.parse({"size": (20, 3001), "seed": 1})))
+    window.key("ctrl+Delete")
+    assert not window.world.cells().any()
 
 
 @in_window

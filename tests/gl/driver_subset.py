@@ -3,6 +3,7 @@
 import ferment
 from ferment.gl.context import context
 from ferment.study.verify import check_start
+from tests.gl.dirt import make_new_textures_dirty
 
 WORLDS = [
     ("life", 9, {"size": (33, 19)}),
@@ -18,6 +19,7 @@ WORLDS = [
 ]
 
 if __name__ == "__main__":
+    make_new_textures_dirty()
     for source, steps, options in WORLDS:
         with ferment.load(source, seed=3, **options) as world:
             before = world.cells()

@@ -211,7 +211,11 @@ class Simulation:
     def regrid(self, setup: Setup, dx: int, dy: int) -> None:
         """Move the cells to a new grid, and (dx, dy) across it. If it cannot be had, the old one stays."""
         engine = self._new_engine(setup)
-        engine.adopt(self.engine, dx, dy)
+        try:
+            engine.adopt(self.engine, dx, dy)
+        except BadInput:
+            engine.close()
+            raise
         self.engine.close()
         self.engine, self.topology, self.origin = engine, setup.topology, setup.origin
         self.revision += 1

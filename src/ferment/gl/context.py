@@ -4,19 +4,27 @@ import os
 import sys
 import threading
 from functools import cache
+from itertools import islice
+from typing import Any
 
 import moderngl
 
-from ferment.core.errors import FermentError
+from ferment.core.errors import BadInput, FermentError
+from ferment.gl.driver import runs_in_software
 
 DRIVER_ADVICE = (
     "Install a driver with OpenGL 3.3 (Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri)"
     if sys.platform == "linux"
     else "Install your graphics card's current driver, for OpenGL 3.3"
 )
+MOST_DEVICES = 32
 
 _context: moderngl.Context | None = None
 _owner = (0, 0)
+
+
+class OutOfVideoMemory(BadInput):
+    pass
 
 
 def context() -> moderngl.Context:
@@ -45,7 +53,7 @@ def renderer_name() -> str:
 
 @cache
 def is_software() -> bool:
-    return any(name in renderer_name().lower() for name in ("llvmpipe", "softpipe", "swiftshader"))
+    return runs_in_software(renderer_name())
 
 
 @cache
@@ -53,18 +61,55 @@ def largest_texture() -> int:
     return int(context().info["GL_MAX_TEXTURE_SIZE"])
 
 
+def check_memory(what: str) -> None:
+    """Raise if the driver has run out of memory. OpenGL has no portable way to ask a card beforehand."""
+    gl = context()
+    # Other errors are taken too: while one is pending, a driver may drop the next.
+    errors = list(islice(iter(lambda: gl.error, "GL_NO_ERROR"), 8))
+    if "GL_OUT_OF_MEMORY" in errors:
+        raise OutOfVideoMemory(f"the graphics card has no room for {what}. Use a smaller size.")
+
+
 def _open_headless() -> moderngl.Context:
+    reasons: list[str] = []
     # Linux's default backend needs an X display, so EGL comes first there.
-    backends: list[dict[str, str]] = [{}]
-    if sys.platform == "linux":
-        backends = [{"backend": "egl"}] + (backends if os.environ.get("DISPLAY") else [])
-    reasons = []
-    for backend in backends:
-        try:
-            return moderngl.create_context(require=330, standalone=True, **backend)  # type: ignore[arg-type]
-        except Exception as error:  # glcontext raises plain Exception
-            reasons.append(str(error).strip())
+    if sys.platform == "linux" and (opened := _open_best_device(reasons)):
+        return opened
+    if (sys.platform != "linux" or os.environ.get("DISPLAY")) and (opened := _open(reasons)):
+        return opened
     raise FermentError(
-        f"OpenGL 3.3 is not available ({'; '.join(reasons)}). {DRIVER_ADVICE}, "
+        f"OpenGL 3.3 is not available ({'; '.join(dict.fromkeys(reasons))}). {DRIVER_ADVICE}, "
         "or run without it: ferment run --engine reference."
     )
+
+
+def _open_best_device(reasons: list[str]) -> moderngl.Context | None:
+    """The first EGL device that is hardware, or else the first that works."""
+    if os.environ.get("GLCONTEXT_DEVICE_INDEX"):  # the user has chosen, and glcontext reads the choice
+        return _open(reasons, backend="egl")
+    software: list[moderngl.Context] = []
+    best = None
+    for index in range(MOST_DEVICES):
+        opened = _open(reasons, backend="egl", device_index=index)
+        if opened is None:
+            if "device index" in reasons[-1] or "not loaded" in reasons[-1]:  # there are no more
+                break
+        elif runs_in_software(opened.info["GL_RENDERER"]):
+            software.append(opened)
+        else:
+            best = opened
+            break
+    if best is None and software:
+        best = software.pop(0)
+        best.__enter__()  # the last one opened is the current one
+    for spare in software:
+        spare.release()
+    return best
+
+
+def _open(reasons: list[str], **settings: Any) -> moderngl.Context | None:
+    try:
+        return moderngl.create_context(require=330, standalone=True, **settings)
+    except Exception as error:  # glcontext raises plain Exception
+        reasons.append(str(error).strip())
+        return None

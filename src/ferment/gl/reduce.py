@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ferment.core.grid import Size
+from ferment.gl.context import OutOfVideoMemory
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
@@ -25,8 +26,12 @@ class Reduction:
     def __init__(self, shaders: Shaders, size: Size, layers: int = 1, *, largest: bool = False) -> None:
         self._shaders, self._size, self._layers, self._largest = shaders, size, layers, largest
         self.levels = [Target(folded(size), layers)]
-        while self.levels[-1].size.area > READ_TEXELS:
-            self.levels.append(Target(folded(self.levels[-1].size), layers))
+        try:
+            while self.levels[-1].size.area > READ_TEXELS:
+                self.levels.append(Target(folded(self.levels[-1].size), layers))
+        except OutOfVideoMemory:
+            self.release()
+            raise
 
     def run(self, name: str, uniforms: Mapping[str, Any], defines: Defines) -> Generator[None, None, list[int]]:
         """Draw the first level with the shader `name`, yielding between bands. Returns four numbers a layer."""

@@ -1,5 +1,8 @@
 """Textures that shaders draw into, and the limits on their size."""
 
+from contextlib import ExitStack
+from ctypes import c_uint
+from functools import cache
 from typing import Any
 
 import moderngl
@@ -9,7 +12,9 @@ from numpy.typing import NDArray
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box, Size
 from ferment.core.machine import amount, require_memory
-from ferment.gl.context import context, is_software, largest_texture
+from ferment.gl.calls import COLOR, raw
+from ferment.gl.context import OutOfVideoMemory, check_memory, context, is_software, largest_texture, renderer_name
+from ferment.gl.driver import uses_host_memory
 
 TEXEL_BYTES = 16  # four 32-bit words
 SOFTWARE_TEXTURE_BYTES = 1 << 30  # Mesa's software renderers go no further
@@ -20,27 +25,49 @@ def require_room(grid: Size, largest_grid: Size, texels: Size, textures: int) ->
     """Refuse a grid, before anything is allocated, if the driver or the memory cannot hold it."""
     if max(texels) > largest_texture():
         raise BadInput(f"a {grid} grid is too large: this driver's limit is {largest_grid}. Use a smaller size.")
-    if is_software():
-        needed = texels.area * TEXEL_BYTES
-        if needed > SOFTWARE_TEXTURE_BYTES:
-            raise BadInput(
-                f"a {grid} grid is too large: it needs textures of {amount(needed)}, and this driver's "
-                f"limit is {amount(SOFTWARE_TEXTURE_BYTES)}. Use a smaller size."
-            )
+    needed = texels.area * TEXEL_BYTES
+    if is_software() and needed > SOFTWARE_TEXTURE_BYTES:
+        raise BadInput(
+            f"a {grid} grid is too large: it needs textures of {amount(needed)}, and this driver's "
+            f"limit is {amount(SOFTWARE_TEXTURE_BYTES)}. Use a smaller size."
+        )
+    if uses_host_memory(renderer_name()):
         require_memory(needed * textures, f"a {grid} grid", "Use a smaller size.")
 
 
 def new_texture(size: Size, dtype: str = "u4", data: NDArray[Any] | None = None) -> moderngl.Texture:
-    gl = context()
-    texture = gl.texture(size, 4, None if data is None else np.ascontiguousarray(data), dtype=dtype)
-    if gl.error == "GL_OUT_OF_MEMORY":  # OpenGL has no portable way to ask a card beforehand
+    check_memory("this world")
+    texture = context().texture(size, 4, None if data is None else np.ascontiguousarray(data), dtype=dtype)
+    try:
+        check_memory(f"another {size} texture")
+    except OutOfVideoMemory:
         texture.release()
-        needed = amount(size.area * TEXEL_BYTES)
-        raise BadInput(f"the graphics card has no room for another {needed} texture. Use a smaller size.")
+        raise
     # An integer texture with a linear filter reads as zero.
     texture.filter = (moderngl.NEAREST,) * 2 if dtype == "u4" else (moderngl.LINEAR,) * 2
     texture.repeat_x = texture.repeat_y = False
     return texture
+
+
+def new_framebuffer(textures: list[moderngl.Texture]) -> moderngl.Framebuffer:
+    try:
+        return context().framebuffer(textures)
+    except moderngl.Error:  # it is incomplete if the driver has found no room for the textures after all
+        check_memory("this world")
+        raise
+
+
+def release_framebuffer(framebuffer: moderngl.Framebuffer) -> None:
+    # moderngl binds the last one again and again, even once it is gone, and each time leaves an error.
+    if context().fbo is framebuffer:
+        spare_target().framebuffer.use()
+    framebuffer.release()
+
+
+@cache
+def spare_target() -> "Target":
+    """One texel, for when a call needs some target and nothing is to be drawn."""
+    return Target(Size(1, 1))
 
 
 class Target:
@@ -50,21 +77,28 @@ class Target:
         self.size, self.dtype = size, dtype
         self.box = Box(0, 0, *size)
         self.textures: list[moderngl.Texture] = []
-        try:
+        with ExitStack() as stack:
             for _ in range(layers):
                 self.textures.append(new_texture(size, dtype))
-        except BadInput:
-            self._release_textures()
-            raise
-        self.framebuffer = context().framebuffer(self.textures)
-        self.clear()
+                stack.callback(self.textures[-1].release)
+            self.framebuffer = new_framebuffer(self.textures)
+            stack.callback(release_framebuffer, self.framebuffer)
+            self.clear()  # a card's new textures hold rubbish
+            check_memory(f"another {size} texture")  # some drivers allocate only at the first use
+            self._cleanup = stack.pop_all()
 
     @property
     def texture(self) -> moderngl.Texture:
         return self.textures[0]
 
     def clear(self) -> None:
-        self.framebuffer.clear()
+        context()
+        self.framebuffer.use()  # or the last framebuffer's scissor box would cut it off
+        if self.dtype == "u4":  # glClear is undefined on integer textures
+            for layer in range(len(self.textures)):
+                raw().glClearBufferuiv(COLOR, layer, (c_uint * 4)())
+        else:
+            self.framebuffer.clear()
 
     def read(self, box: Box | None = None, layer: int = 0) -> NDArray[Any]:
         """Texels as [y, x, channel]."""
@@ -79,12 +113,7 @@ class Target:
         self.textures[layer].write(np.ascontiguousarray(texels), viewport=Box.of(texels, x, y))
 
     def release(self) -> None:
-        self.framebuffer.release()
-        self._release_textures()
-
-    def _release_textures(self) -> None:
-        for texture in self.textures:
-            texture.release()
+        self._cleanup.close()
 
 
 def holding(target: Target | None, size: Size, dtype: str) -> Target:
@@ -93,8 +122,10 @@ def holding(target: Target | None, size: Size, dtype: str) -> Target:
         return target
     if target:
         size = target.box.union(Box(0, 0, *size)).size
+    larger = Target(Size(*(-(-side // 64) * 64 for side in size)), dtype=dtype)
+    if target:  # only now, so that the caller still has it if there is no room
         target.release()
-    return Target(Size(*(-(-side // 64) * 64 for side in size)), dtype=dtype)
+    return larger
 
 
 class PingPong:

@@ -58,7 +58,8 @@ class Glow:
         """The blurred samples, and how many blocks a side go to each of its texels."""
         shrink = 1 if block_pixels >= 4 else 2 if block_pixels >= 2 else 4
         size = Size(*(-(-side // shrink) for side in samples.blocks.size))
-        first, second = self._targets[:] = [holding(target, size, "f1") for target in self._targets]
+        first = self._targets[0] = holding(self._targets[0], size, "f1")
+        second = self._targets[1] = holding(self._targets[1], size, "f1")
         if samples is not self._source or shrink != self._shrink:
             self._source, self._shrink = samples, shrink
             for source, count, scale, direction, target in (

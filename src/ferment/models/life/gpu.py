@@ -1,6 +1,7 @@
 """Life on the GPU: one bit plane of live cells, and for rules with more states, planes for the ages of the dying."""
 
 from collections.abc import Generator, Iterator, Mapping
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -164,9 +165,15 @@ class LifeGpu(GpuEngine[LifeParameters]):
         """All that a rule needs beyond what there is, or nothing."""
         wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
         require_planes(self.size, max(0, age_planes(rule) - len(self._ages)) + wants_stacks)
-        if wants_stacks:
-            self._stacks = self.hold(Target(self._alive.front.size))
-        self._ages += [self.hold(Plane(self.shaders, self.size)) for _ in range(len(self._ages), age_planes(rule))]
+        ages = []
+        with ExitStack() as undo:
+            for _ in range(len(self._ages), age_planes(rule)):
+                ages.append(self.hold(Plane(self.shaders, self.size)))
+                undo.callback(self.let_go, ages[-1])
+            if wants_stacks:
+                self._stacks = self.hold(Target(self._alive.front.size))
+            undo.pop_all()
+        self._ages += ages
 
     def _fade(self, rule: Rule, defines: dict[str, object], *, ageing: bool) -> Iterator[Pass]:
         """Draw the backs of all the age planes at once."""

@@ -8,10 +8,10 @@ import moderngl
 from numpy.typing import NDArray
 
 from ferment.core.grid import Box, Cells, Size
-from ferment.gl.context import context, largest_texture
+from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Shaders
-from ferment.gl.target import PingPong, new_texture, require_room
+from ferment.gl.target import PingPong, new_framebuffer, new_texture, release_framebuffer, require_room
 from ferment.models.life.tiles import MARGIN, TILE, pack, texels_under, tiles_under, unpack
 
 
@@ -75,8 +75,8 @@ def backs(planes: Sequence[Plane]) -> Iterator[moderngl.Framebuffer]:
     if len(planes) == 1:
         yield planes[0].back.framebuffer
         return
-    framebuffer = context().framebuffer([plane.back.texture for plane in planes])
+    framebuffer = new_framebuffer([plane.back.texture for plane in planes])
     try:
         yield framebuffer
     finally:
-        framebuffer.release()
+        release_framebuffer(framebuffer)

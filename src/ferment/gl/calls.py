@@ -1,0 +1,47 @@
+"""The few OpenGL 3.3 calls that moderngl does not offer, or offers only in a form that waits."""
+
+import ctypes
+import sys
+from ctypes import POINTER, c_int, c_ssize_t, c_uint, c_uint64, c_void_p
+from functools import cache
+from types import SimpleNamespace
+
+from ferment.gl.context import context
+
+COLOR = 0x1800
+PIXEL_PACK_BUFFER, STREAM_READ = 0x88EB, 0x88E1
+QUERY_RESULT, TIME_ELAPSED = 0x8866, 0x88BF
+SYNC_GPU_COMMANDS_COMPLETE, TIMEOUT_EXPIRED, WAIT_FAILED = 0x9117, 0x911B, 0x911D
+
+# The result, then the arguments.
+SIGNATURES = {
+    "glClearBufferuiv": (None, c_uint, c_int, POINTER(c_uint)),
+    "glBindBuffer": (None, c_uint, c_uint),
+    "glBufferData": (None, c_uint, c_ssize_t, c_void_p, c_uint),
+    "glFlush": (None,),
+    "glFenceSync": (c_void_p, c_uint, c_uint),
+    "glClientWaitSync": (c_uint, c_void_p, c_uint, c_uint64),
+    "glDeleteSync": (None, c_void_p),
+    "glGenQueries": (None, c_int, POINTER(c_uint)),
+    "glBeginQuery": (None, c_uint, c_uint),
+    "glEndQuery": (None, c_uint),
+    "glGetQueryObjectui64v": (None, c_uint, c_uint, POINTER(c_uint64)),
+    "glDeleteQueries": (None, c_int, POINTER(c_uint)),
+}
+
+if sys.platform == "win32":
+    _prototype = ctypes.WINFUNCTYPE
+else:
+    _prototype = ctypes.CFUNCTYPE
+
+
+def raw() -> SimpleNamespace:
+    """The calls, by their names in OpenGL."""
+    context()  # refuses another thread
+    return _load()
+
+
+@cache
+def _load() -> SimpleNamespace:
+    address = context().mglo._context.load_opengl_function  # where moderngl got its own
+    return SimpleNamespace(**{name: _prototype(*types)(address(name)) for name, types in SIGNATURES.items()})

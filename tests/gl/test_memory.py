@@ -1,0 +1,114 @@
+"""Clearing textures, and running out of room for them."""
+
+import itertools
+
+import moderngl
+import numpy as np
+import pytest
+
+import ferment
+from ferment.core.edits import Resize
+from ferment.core.grid import Size, Topology
+from ferment.gl.context import context
+from ferment.gl.target import Target, holding, spare_target
+from tests.support import whole_state
+
+
+class SmallCard:
+    """Has room for so many more textures. Like Mesa, it keeps only the first error until that is asked for."""
+
+    def __init__(self, monkeypatch):
+        self.room, self.textures, self._error = 1 << 30, set(), None
+        spare_target()
+        make, release, error = moderngl.Context.texture, moderngl.Texture.release, moderngl.Context.error.fget
+
+        def texture(gl, *arguments, **options):
+            made = make(gl, *arguments, **options)
+            self.textures.add(made)
+            self.room -= 1
+            if self.room < 0 and error(gl) == "GL_NO_ERROR":
+                self._error = "GL_OUT_OF_MEMORY"
+            return made
+
+        def next_error(gl):
+            found, self._error = self._error, None
+            return found or error(gl)
+
+        monkeypatch.setattr(moderngl.Context, "texture", texture)
+        monkeypatch.setattr(moderngl.Context, "error", property(next_error))
+        monkeypatch.setattr(moderngl.Texture, "release", lambda one: (self.textures.discard(one), release(one)))
+
+
+@pytest.fixture
+def card(monkeypatch):
+    return SmallCard(monkeypatch)
+
+
+@pytest.mark.parametrize("dtype", ["u4", "f1", "f2"])
+def test_a_new_target_is_clean_whatever_scissor_box_was_in_force(dtype):
+    window = Target(Size(8, 8), dtype="f1")
+    window.framebuffer.scissor = 0, 0, 3, 3
+    window.framebuffer.use()
+    target = Target(Size(37, 91), 3, dtype)
+    assert not any(target.read(layer=layer).any() for layer in range(3))
+    for each in (window, target):
+        each.release()
+
+
+def test_closing_a_world_leaves_no_error_to_hide_a_later_one():
+    with ferment.life("345/2/40", size=(37, 21)) as world:
+        world.step(3)
+        world.cells()
+    ferment.life(size=9).close()
+    with ferment.life("345/2/40", size=(37, 21)) as world:
+        world.step()
+        world.cells()
+        assert context().error == "GL_NO_ERROR"
+
+
+def resize(world):
+    world._simulation.apply(Resize(Size(4200, 2100), Topology.PLANE))
+
+
+@pytest.mark.parametrize(
+    ("source", "change"),
+    [
+        ("life", lambda world: world.set(rule="R20,C9,M1,S34..58,B34..45,NM")),
+        ("life", lambda world: world.paint(3, 3, np.ones((5, 5), int))),
+        ("life", lambda world: world.step(2)),
+        ("life", resize),
+        ("revolution", lambda world: world._simulation.apply(Resize(Size(45, 33), Topology.PLANE))),
+        ("revolution", lambda world: ferment.revolution(size=21).close()),
+    ],
+)
+def test_wherever_the_room_ends_the_world_is_kept_and_nothing_leaks(source, change, card):
+    with ferment.load(source, size=(37, 21), seed=1) as world:
+        before, textures = whole_state(world), set(card.textures)
+        for room in itertools.count():
+            card.room = room
+            try:
+                change(world)
+                break
+            except ferment.FermentError as error:
+                assert "the graphics card has no room" in str(error)
+            assert (whole_state(world), card.textures) == (before, textures)
+        assert room > 0
+
+
+def test_an_open_world_that_cannot_grow_stops_whole(card):
+    with ferment.load("acorn", seed=1) as world, ferment.load("acorn", seed=1, engine="reference") as reference:
+        world.step()
+        card.room = 0
+        with pytest.raises(ferment.FermentError, match="world kept: the graphics card has no room"):
+            world.step(5000)
+        reference.step(world.generation)
+        assert whole_state(world) == whole_state(reference)
+
+
+def test_a_target_that_cannot_be_replaced_stays_usable(card):
+    small = holding(None, Size(9, 9), "f1")
+    card.room = 0
+    with pytest.raises(ferment.FermentError):
+        holding(small, Size(99, 99), "f1")
+    assert not small.read().any()
+    small.release()
