@@ -52,7 +52,7 @@ class Engine(ABC, Generic[P]):
 
         Only the last pass changes the cells and `generation`, so the walk may be dropped at any point.
         `specialise` says whether to use shaders compiled for the current parameters, which are faster but
-        stall while they compile. None leaves it to the engine, which does so when the work will repay it.
+        stall while they compile. None leaves it to the engine, which measures whether they repay it.
         """
 
     @abstractmethod
@@ -136,6 +136,9 @@ class Engine(ABC, Generic[P]):
         for band in other.box.overlap(self.box.moved(-dx, -dy)).bands():
             self.restore(band.x + dx, band.y + dy, other.fields(band))
         self.recall(other.memory())
+
+    def throttle(self) -> None:
+        """Call between passes, so that the work handed out never runs far ahead of the work done."""
 
     def wait(self) -> None:
         """Return when the work handed out so far is done."""

@@ -31,7 +31,7 @@ class Simulation:
         self.topology, self.origin, self.max_size = setup.topology, setup.origin, setup.max_size
         self.comments: tuple[str, ...] = ()
         self.revision = 0  # rises whenever there is something new to show
-        self.specialise: bool | None = None  # see Engine.advance
+        self.specialise: bool | None = None  # set only to test one kind of shader; see Engine.advance
         self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
         self._walk: Generator[Pass, None, None] | None = None
         self._stats: Stats | None = None
@@ -112,6 +112,7 @@ class Simulation:
         goal = self.generation + generations
         while self.generation < goal:
             self.advance(goal - self.generation)
+            self.engine.throttle()
 
     def drop_step(self) -> None:
         """Forget an unfinished step. The cells are still those of the last whole generation."""

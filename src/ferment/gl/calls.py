@@ -5,6 +5,7 @@ import sys
 from ctypes import POINTER, c_int, c_ssize_t, c_uint, c_uint64, c_void_p
 from functools import cache
 from types import SimpleNamespace
+from typing import Any
 
 from ferment.gl.context import context
 
@@ -14,7 +15,7 @@ QUERY_RESULT, TIME_ELAPSED = 0x8866, 0x88BF
 SYNC_GPU_COMMANDS_COMPLETE, TIMEOUT_EXPIRED, WAIT_FAILED = 0x9117, 0x911B, 0x911D
 
 # The result, then the arguments.
-SIGNATURES = {
+SIGNATURES: dict[str, tuple[Any, ...]] = {
     "glClearBufferuiv": (None, c_uint, c_int, POINTER(c_uint)),
     "glBindBuffer": (None, c_uint, c_uint),
     "glBufferData": (None, c_uint, c_ssize_t, c_void_p, c_uint),

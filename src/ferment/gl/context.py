@@ -101,7 +101,7 @@ def _open_best_device(reasons: list[str]) -> moderngl.Context | None:
             break
     if best is None and software:
         best = software.pop(0)
-        best.__enter__()  # the last one opened is the current one
+        best.__enter__()  # type: ignore[no-untyped-call]  # makes it current again
     for spare in software:
         spare.release()
     return best

@@ -9,6 +9,7 @@ from ferment.core.engine import Engine, P, Setup
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box
 from ferment.gl.context import context, is_software
+from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import TEXEL_BYTES, Target
 
@@ -17,9 +18,13 @@ SOFTWARE_BAND = 1 << 17
 HARDWARE_BAND = 1 << 20
 
 
+def band_texels() -> int:
+    return SOFTWARE_BAND if is_software() else HARDWARE_BAND
+
+
 def bands(area: Box, cost: float = 1) -> Iterator[Box]:
     """Cut a draw into short ones. `cost` is the shader's time per texel, relative to an ordinary one."""
-    return area.bands(int((SOFTWARE_BAND if is_software() else HARDWARE_BAND) / cost), multiple=4)
+    return area.bands(int(band_texels() / cost), multiple=4)
 
 
 class Releasable(Protocol):
@@ -90,8 +95,11 @@ class GpuEngine(Engine[P]):
         self._held.remove(resource)
         resource.release()
 
+    def throttle(self) -> None:
+        QUEUE.throttle(band_texels())
+
     def wait(self) -> None:
-        context().finish()
+        QUEUE.finish()
 
     def close(self) -> None:
         _release_all(self._held)

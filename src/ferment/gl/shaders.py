@@ -1,8 +1,10 @@
 """Compiles shaders, draws with them, and swaps in edited ones only when they compile."""
 
 import struct
+import time
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import moderngl
 
 from ferment.core.grid import Box
 from ferment.gl.context import context
+from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError, Sources, check_folder, stamps
 
 Defines = Mapping[str, object]
@@ -17,12 +20,17 @@ AREAS_SHADER = "lib/areas.vert"
 MOST_AREAS = 4  # the length of `areas` in that shader
 KEPT_PROGRAMS = 160
 
+before_compiling: list[Callable[[], None]] = []  # each is called, and may draw, before a stall
+
 
 class Program:
     def __init__(self, vertex: Expanded, fragment: Expanded) -> None:
         self._path = fragment.origins[0][0]
+        self.compile_seconds = 0.0
+        self.drawn = False  # many drivers finish compiling only at the first draw
         try:
-            self.program = context().program(vertex_shader=vertex.text, fragment_shader=fragment.text)
+            with self.compiling():
+                self.program = context().program(vertex_shader=vertex.text, fragment_shader=fragment.text)
         except moderngl.Error as error:
             guilty = vertex if "vertex_shader" in str(error) else fragment
             raise ShaderError(guilty.explain(str(error))) from None
@@ -31,6 +39,18 @@ class Program:
         self._uniforms = {
             name: member for name in self.program if isinstance(member := self.program[name], moderngl.Uniform)
         }
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        for announce in before_compiling:
+            announce()
+        QUEUE.finish()
+        began = time.perf_counter()
+        yield
+        QUEUE.finish()
+        seconds = time.perf_counter() - began
+        self.compile_seconds += seconds
+        QUEUE.compile_seconds += seconds
 
     def set(self, values: Mapping[str, Any]) -> None:
         """Set the uniforms that the shader has. The compiler drops unused ones, so others are no error."""
@@ -80,6 +100,7 @@ class Shaders:
         self._stamps = stamps(folder)
         self.sources = Sources(folder)
         self.revision = 0
+        self.may_compile = True  # False asks engines to do without programs that would only be faster
         self._expanded: dict[tuple[str, str], Expanded] = {}
         self._last_use: dict[str, tuple[Defines, dict[str, Any]]] = {}
         if folder:
@@ -88,6 +109,11 @@ class Shaders:
     def program(self, name: str, defines: Defines | None = None, vertex: str = AREAS_SHADER) -> Program:
         return compiled(self._expand(vertex, {}), self._expand(name, defines or {}))
 
+    def compile_seconds(self, name: str, defines: Defines) -> float | None:
+        """How long a program took to compile, or None if it is not yet ready to draw with."""
+        program = _programs.get((self._expand(AREAS_SHADER, {}).text, self._expand(name, defines).text))
+        return program.compile_seconds if program and program.drawn else None
+
     def draw(
         self,
         name: str,
@@ -95,17 +121,21 @@ class Shaders:
         areas: Box | Sequence[Box],
         uniforms: Mapping[str, Any],
         defines: Defines | None = None,
+        cost: float = 1,
     ) -> None:
-        """Run a fragment shader once for each texel of up to four areas."""
+        """Run a fragment shader on each texel of up to four areas. `cost` is as for `bands`."""
         context()
         boxes = [areas] if isinstance(areas, Box) else list(areas)
         values = {"areas": boxes + boxes[:1] * (MOST_AREAS - len(boxes)), "target_size": framebuffer.viewport[2:]}
         values |= uniforms
         program = self.program(name, defines)
-        program.set(values)
+        with nullcontext() if program.drawn else program.compiling():
+            program.set(values)
+            framebuffer.use()
+            program.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(boxes))
+        program.drawn = True
         self._last_use[name] = defines or {}, values
-        framebuffer.use()
-        program.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(boxes))
+        QUEUE.work += cost * sum(box.width * box.height for box in boxes)
 
     def reload(self) -> bool:
         """Take up saved files, and say whether there were any. On ShaderError the old set stays in use."""

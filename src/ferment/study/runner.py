@@ -42,14 +42,15 @@ class Runner:
                 except SizeLimit as error:
                     self.obstacle = error
                     break
+                simulation.engine.throttle()  # or the queue of work outruns the progress bar and Ctrl-C
                 if not simulation.mid_step:
-                    simulation.engine.wait()  # or the queue of work outruns the progress bar and Ctrl-C
                     paused = time.perf_counter()
                     self.on_progress()
                     began += time.perf_counter() - paused
                     if self.finished:
                         break
             simulation.drop_step()
+            simulation.engine.wait()  # for `seconds`; whoever looks at the stop would wait anyway
             self.seconds += time.perf_counter() - began
             if simulation.generation > start:
                 yield

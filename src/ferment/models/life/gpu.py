@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,17 @@ from ferment.core.grid import NOWHERE, Box, Cells, Mask
 from ferment.core.work import finish
 from ferment.gl.engine import GpuEngine, bands
 from ferment.gl.reduce import Reduction
+from ferment.gl.shaders import Defines
 from ferment.gl.target import Target
 from ferment.models.life import census
-from ferment.models.life.kernel import Kernel, age_planes, fading_defines, kernel_for
+from ferment.models.life.kernel import Kernel, age_planes, fading_defines
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
+from ferment.models.life.plan import Plan, plan_for
 from ferment.models.life.plane import Plane, backs, require_planes
-from ferment.models.life.relay import Relay, plan_draws
+from ferment.models.life.relay import Relay
 from ferment.models.life.rule import Rule
+from ferment.models.life.tuning import Tuner, missing
 
-# Cell updates of plain Life under one rule, after which compiling that rule into the shader repays the wait.
-WORTH_COMPILING = 8 << 30
 SHORTEST_STACKED_RANGE = 15  # below it, larger.frag never asks for stacks
 
 
@@ -37,7 +39,7 @@ class LifeGpu(GpuEngine[LifeParameters]):
         self._add_planes(self._rule)
         self._census = self.hold(Reduction(self.shaders, self._alive.area.size, layers=4))
         self._reaches = self.hold(Reduction(self.shaders, self._alive.area.size, largest=True))
-        self._rule_since = self.generation
+        self._tuner = Tuner(self.shaders, self._alive.area)
         if self.background:
             self.clear()
 
@@ -60,28 +62,15 @@ class LifeGpu(GpuEngine[LifeParameters]):
         while len(self._ages) > age_planes(rule):
             self.let_go(self._ages.pop())
         super().configure(parameters)
-        self._rule_since = self.generation
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        rule = self._rule
-        if specialise is None:
-            plain = kernel_for(rule, False, self.wraps)
-            work = (self.generation + limit - self._rule_since) * self.size.area * plain.cost / plain.generations
-            specialise = work >= WORTH_COMPILING
-        kernel = kernel_for(rule, specialise, self.wraps)
-        fades = bool(self._ages) and not kernel.carries_ages
-        draws = plan_draws(self._alive.area, kernel.cost, kernel.generations, 1 if rule.larger or fades else limit)
-
-        for plane in (self._alive, *self._ages)[: 1 if fades else None]:
-            plane.fill_halo(sum(draws) * rule.range, self.wraps, self.background)
-        for _ in self._step_larger(kernel) if rule.larger else self._step_nearest(kernel, draws, specialise):
-            yield Pass("step", False)
-        if fades:
-            yield from self._fade(rule, fading_defines(rule, specialise), ageing=True)
-        for plane in (self._alive, *self._ages):
-            plane.swap()
-        self.generation += sum(draws)
-        yield Pass("step", True)
+        plan = partial(plan_for, self._rule, self._alive.area, limit, wraps=self.wraps)
+        chosen = plan(compiled=specialise is not False)
+        if specialise is None and missing(self.shaders, chosen):
+            general = plan(compiled=False)
+            if (yield from self._tuner.try_general(self._follow(general), general, chosen, limit)):
+                return
+        yield from self._follow(chosen)
 
     def read(self, box: Box) -> Cells:
         cells = self._alive.read(box)
@@ -126,7 +115,6 @@ class LifeGpu(GpuEngine[LifeParameters]):
         self._alive.adopt(other._alive, (dx, dy), self.background)
         for ours, theirs in zip(self._ages, other._ages, strict=True):
             ours.adopt(theirs, (dx, dy), 0)
-        self._rule_since = other._rule_since
 
     def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
         values = {**self._uniforms(), **uniforms}
@@ -135,30 +123,42 @@ class LifeGpu(GpuEngine[LifeParameters]):
     def _lasting(self) -> list[Target]:
         return [plane.front for plane in (self._alive, *self._ages)]
 
-    def _step_nearest(self, kernel: Kernel, counts: tuple[int, ...], compiled: bool) -> Iterator[None]:
-        planes = [self._alive, *self._ages] if kernel.carries_ages else [self._alive]
+    def _follow(self, plan: Plan) -> Generator[Pass, None, None]:
+        rule = self._rule
+        stepped = [self._alive] if plan.fade else [self._alive, *self._ages]
+        for plane in stepped:
+            plane.fill_halo(plan.generations * rule.range, self.wraps, self.background)
+        for _ in self._step_larger(plan.kernel) if rule.larger else self._step_nearest(plan, stepped):
+            yield Pass("step", False)
+        if plan.fade:
+            yield from self._fade(rule, plan.fade.defines, ageing=True)
+        for plane in (self._alive, *self._ages):
+            plane.swap()
+        self.generation += plan.generations
+        yield Pass("step", True)
+
+    def _step_nearest(self, plan: Plan, planes: list[Plane]) -> Iterator[None]:
         if self._relay is None or self._relay.planes != planes:
             relay, self._relay = self._relay, self.hold(Relay(self.shaders, planes))
             if relay:
                 self.let_go(relay)
         draws, generation = [], self.generation
-        for count in counts:
-            defines = {**kernel.defines, "GENERATIONS": count}
-            if not count and not kernel.carries_ages:  # it only shifts the cells back, and lets the dying block births
-                defines = {"GENERATIONS": 0, **fading_defines(self._rule, compiled)}
-            draws.append((defines, sum(self._rule.background(generation + 1 + g) << g for g in range(count))))
-            generation += count
-        return self._relay.run(draws, self._uniforms() | kernel.uniforms, kernel.cost)
+        for draw in plan.steps:
+            backgrounds = sum(self._rule.background(generation + 1 + g) << g for g in range(draw.generations))
+            draws.append((draw.defines, backgrounds))
+            generation += draw.generations
+        return self._relay.run(draws, self._uniforms() | plan.kernel.uniforms, plan.kernel.cost)
 
     def _step_larger(self, kernel: Kernel) -> Iterator[None]:
         uniforms = self._uniforms() | kernel.uniforms
         if self._stacks and self._rule.range >= SHORTEST_STACKED_RANGE:
             uniforms["stacks"] = self._stacks.texture
             for band in bands(self._stacks.box, cost=2):
-                self.shaders.draw("life/stacks.frag", self._stacks.framebuffer, band, self._uniforms())
+                self.shaders.draw("life/stacks.frag", self._stacks.framebuffer, band, self._uniforms(), cost=2)
                 yield
+        framebuffer = self._alive.back.framebuffer
         for band in bands(self._alive.area, kernel.cost):
-            self.shaders.draw("life/larger.frag", self._alive.back.framebuffer, band, uniforms, kernel.defines)
+            self.shaders.draw("life/larger.frag", framebuffer, band, uniforms, kernel.defines, kernel.cost)
             yield
 
     def _add_planes(self, rule: Rule) -> None:
@@ -175,7 +175,7 @@ class LifeGpu(GpuEngine[LifeParameters]):
             undo.pop_all()
         self._ages += ages
 
-    def _fade(self, rule: Rule, defines: dict[str, object], *, ageing: bool) -> Iterator[Pass]:
+    def _fade(self, rule: Rule, defines: Defines, *, ageing: bool) -> Iterator[Pass]:
         """Draw the backs of all the age planes at once."""
         uniforms = self._uniforms() | {"next_cells": self._alive.back.texture, "ageing": ageing, "states": rule.states}
         with backs(self._ages) as framebuffer:

@@ -21,11 +21,12 @@ SAMPLERS = ("cells", *(f"age{bit}" for bit in range(8)))
 
 def plan_draws(area: Box, cost: float, stride: int, limit: int) -> tuple[int, ...]:
     """The generations that each draw of the next relay takes: `stride` at most, and `limit` in all."""
-    if limit < 2 * stride:
-        return (1, 1) if limit > 1 else (1, 0)
     band = next(bands(area, cost))
-    most = MOST_DRAWS if band == area else min(MOST_DRAWS, max(2, band.height // ROWS_PER_DRAW))
-    return (stride,) * (min(most, limit // stride) // 2 * 2)
+    most = MOST_DRAWS if band == area else min(MOST_DRAWS, max(2, band.height // ROWS_PER_DRAW // 2 * 2))
+    # Only three lengths, since each is a program to compile.
+    strides, singles = divmod(min(limit, most * stride), stride)
+    draws = ((stride,) * strides + (1,) * singles)[:most]
+    return (*draws, 0) if len(draws) % 2 else draws
 
 
 class Relay:
@@ -46,9 +47,8 @@ class Relay:
                     area = Box(0, 0, band.width + left, band.height + left) if left else band
                     shift = (x, y) if not done else (0, 0) if left else (-band.x, -band.y)
                     values |= {"tile_shift": shift, "backgrounds": backgrounds}
-                    self._shaders.draw(
-                        "life/step.frag", stages.back.framebuffer if left else last, area, values, defines
-                    )
+                    framebuffer = stages.back.framebuffer if left else last
+                    self._shaders.draw("life/step.frag", framebuffer, area, values, defines, cost)
                     stages.swap()
                     values |= zip(SAMPLERS, stages.front.textures, strict=False)
                     values["cell_shift"] = (2 * x + done + 1) * TILE.width // 2, (2 * y + done + 1) * TILE.height // 2

@@ -1,0 +1,168 @@
+"""The GPU's queue of work: timing it, reading results back and waiting for it, all without emptying it.
+
+A draw only joins the queue, and a card is fast only while the queue is full. So nothing here waits but
+`keep_up` and `finish`. Timings and texels that were asked for earlier are delivered during those two.
+"""
+
+import ctypes
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.errors import FermentError
+from ferment.core.grid import Box
+from ferment.core.later import Later
+from ferment.gl import calls
+from ferment.gl.calls import raw
+from ferment.gl.context import OutOfVideoMemory, check_memory, context
+from ferment.gl.target import ARRAY_TYPES, Target
+
+WAIT_NANOSECONDS = 100_000_000  # at a time, so that Ctrl-C gets through
+THROTTLE_SECONDS = 0.004
+
+
+@dataclass
+class Timing:
+    """What some draws took."""
+
+    work: float = 0.0  # see Queue.work
+    cpu_seconds: float = 0.0  # to queue them
+    gpu_seconds: float = 0.0  # to run them
+
+    @property
+    def seconds(self) -> float:
+        """The two go on side by side, so the slower sets the pace."""
+        return max(self.cpu_seconds, self.gpu_seconds)
+
+
+class Queue:
+    def __init__(self) -> None:
+        self.work = 0.0  # queued so far, in texels of an ordinary shader
+        self.compile_seconds = 0.0  # so far
+        self.reads = 0  # asked for, and not yet delivered
+        self._unfenced: list[Callable[[], None]] = []  # to call once all that is queued has run
+        self._fences: deque[tuple[int, list[Callable[[], None]]]] = deque()
+        self._last_wait = 0.0, 0.0  # `work` and the time
+        self._timings: list[Timing] = []  # those that are open, outermost first
+        self._query: tuple[ctypes.c_uint, float] | None = None  # the running timer, and `work` when it began
+
+    def flush(self) -> None:
+        """Let the GPU start on what is queued. A driver would else hold it back."""
+        raw().glFlush()
+
+    def throttle(self, most_work: float) -> None:
+        """For a loop that queues without end: `keep_up` after so much work, or after a few milliseconds."""
+        work, moment = self._last_wait
+        if self.work - work >= most_work or time.perf_counter() - moment >= THROTTLE_SECONDS:
+            self.keep_up()
+
+    def keep_up(self) -> None:
+        """Wait for what was queued before the last call. What came since keeps the GPU busy meanwhile."""
+        self._wait(leave=1)
+
+    def finish(self) -> None:
+        """Wait for all that is queued."""
+        self._wait(leave=0)
+
+    def read(self, target: Target, box: Box | None = None, layer: int = 0) -> Later[NDArray[Any]]:
+        """`Target.read`, of the texels as all that is queued so far will leave them."""
+        box = box or target.box
+        texels = np.empty((box.height, box.width, 4), ARRAY_TYPES[target.dtype])
+        buffer = _readable_buffer(texels.nbytes)
+        target.framebuffer.read_into(buffer, viewport=box, components=4, attachment=layer, dtype=target.dtype)
+        arrived = False
+
+        def deliver() -> None:
+            nonlocal arrived
+            buffer.read_into(texels)
+            buffer.release()
+            arrived = True
+            self.reads -= 1
+
+        def get() -> NDArray[Any]:
+            if not arrived:
+                self.finish()
+            return texels
+
+        self.reads += 1
+        self._unfenced.append(deliver)
+        return Later(get, lambda: arrived)
+
+    @contextmanager
+    def timed(self, report: Callable[[Timing], None]) -> Iterator[None]:
+        """Time the draws made inside. Nothing is reported if a shader had to be compiled for them."""
+        timing, work, compile_seconds, began = Timing(), self.work, self.compile_seconds, time.perf_counter()
+        self._time([*self._timings, timing])
+        try:
+            yield
+        finally:
+            self._time(self._timings[:-1])
+        timing.work, timing.cpu_seconds = self.work - work, time.perf_counter() - began
+        if timing.work and self.compile_seconds == compile_seconds:
+            self._unfenced.append(lambda: report(timing))
+
+    def _time(self, timings: list[Timing]) -> None:
+        """From now on, add the GPU's time to these. Timer queries do not nest, so each change starts a new one."""
+        gl = raw()
+        if self._query:
+            (query, work), counted = self._query, self._timings
+            gl.glEndQuery(calls.TIME_ELAPSED)
+            drew = self.work > work
+
+            def deliver() -> None:
+                nanoseconds = ctypes.c_uint64()
+                gl.glGetQueryObjectui64v(query, calls.QUERY_RESULT, nanoseconds)
+                gl.glDeleteQueries(1, query)
+                for timing in counted if drew else ():
+                    timing.gpu_seconds += nanoseconds.value / 1e9
+
+            self._unfenced.append(deliver)
+        self._timings, self._query = timings, None
+        if timings:
+            self._query = ctypes.c_uint(), self.work
+            gl.glGenQueries(1, self._query[0])
+            gl.glBeginQuery(calls.TIME_ELAPSED, self._query[0])
+
+    def _wait(self, leave: int) -> None:
+        gl = raw()
+        self._fences.append((gl.glFenceSync(calls.SYNC_GPU_COMMANDS_COMPLETE, 0), self._unfenced))
+        self._unfenced = []
+        gl.glFlush()
+        if len(self._fences) > leave:
+            fence, answer = self._fences[-1 - leave][0], calls.TIMEOUT_EXPIRED
+            while answer == calls.TIMEOUT_EXPIRED:
+                answer = gl.glClientWaitSync(fence, 0, WAIT_NANOSECONDS)
+            if answer == calls.WAIT_FAILED:
+                raise FermentError("the graphics driver has stopped answering. Start Ferment again.")
+        while len(self._fences) > leave:
+            fence, deliveries = self._fences[0]
+            while deliveries:
+                deliveries.pop(0)()
+            self._fences.popleft()
+            gl.glDeleteSync(fence)
+        self._last_wait = self.work, time.perf_counter()
+        check_memory("this world")
+
+
+def _readable_buffer(size: int) -> moderngl.Buffer:
+    """A buffer that the processor can read with no help from the GPU. moderngl has no such usage."""
+    buffer, gl = context().buffer(reserve=size), raw()
+    gl.glBindBuffer(calls.PIXEL_PACK_BUFFER, buffer.glo)
+    gl.glBufferData(calls.PIXEL_PACK_BUFFER, size, None, calls.STREAM_READ)
+    gl.glBindBuffer(calls.PIXEL_PACK_BUFFER, 0)
+    try:
+        check_memory("a copy of this world")
+    except OutOfVideoMemory:
+        buffer.release()
+        raise
+    return buffer
+
+
+QUEUE = Queue()

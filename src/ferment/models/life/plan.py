@@ -1,0 +1,51 @@
+"""The draws that take a grid on by a few generations, and the programs that they need."""
+
+from typing import NamedTuple
+
+from ferment.core.grid import Box
+from ferment.gl.shaders import Defines
+from ferment.models.life.kernel import Kernel, age_planes, fading_defines, kernel_for
+from ferment.models.life.relay import plan_draws
+from ferment.models.life.rule import Rule
+
+
+class Draw(NamedTuple):
+    shader: str
+    defines: Defines
+    generations: int
+
+
+class Plan(NamedTuple):
+    kernel: Kernel
+    steps: tuple[Draw, ...]
+    fade: Draw | None  # ages the dying cells, if the steps do not
+
+    @property
+    def generations(self) -> int:
+        return sum(draw.generations for draw in self.steps)
+
+    @property
+    def programs(self) -> list[Draw]:
+        """One draw for each program that it uses."""
+        distinct = list({draw.generations: draw for draw in self.steps}.values())
+        return [*distinct, self.fade] if self.fade else distinct
+
+    @property
+    def key(self) -> str:
+        """The same for all plans of one kernel, however many generations they take."""
+        return repr((self.steps[0].shader, self.kernel.defines, self.fade))
+
+
+def plan_for(rule: Rule, area: Box, limit: int, *, wraps: bool, compiled: bool) -> Plan:
+    """For at most `limit` generations of an area of texels, with the rule compiled in or as uniforms."""
+    kernel, fading = kernel_for(rule, compiled, wraps), fading_defines(rule, compiled)
+    fade = Draw("life/fade.frag", fading, 0) if age_planes(rule) and not kernel.carries_ages else None
+    if rule.larger:
+        return Plan(kernel, (Draw("life/larger.frag", kernel.defines, 1),), fade)
+    steps = []
+    for count in plan_draws(area, kernel.cost, kernel.generations, 1 if fade else limit):
+        defines = {**kernel.defines, "GENERATIONS": count}
+        if not count and not kernel.carries_ages:  # it only shifts the cells back, and lets the dying block births
+            defines = {"GENERATIONS": 0, **fading}
+        steps.append(Draw("life/step.frag", defines, count))
+    return Plan(kernel, tuple(steps), fade)

@@ -1,0 +1,90 @@
+"""When to compile a rule into the shader.
+
+A *general* program takes any rule of its family as uniforms. A rule's *own* program is two to eight times as
+fast, but all stands still while it compiles. So a rule runs on the general one until the time that it has
+spent there, in all worlds, plus the time that the present call would still spend, equals the time to compile.
+"""
+
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Generator
+from contextlib import closing
+
+from ferment.core.engine import Pass
+from ferment.core.grid import Box
+from ferment.gl.queue import QUEUE, Timing
+from ferment.gl.shaders import Shaders
+from ferment.models.life.plan import Draw, Plan
+
+MOST_RULES = 4096  # whose time is remembered
+# Before a family's first program there is nothing to measure, and one or the other must be compiled. From this
+# many texels (512 x 512 cells) it is the rule's own. Smaller worlds tend to come in numbers, with many rules.
+LARGE_AREA = 2048
+
+_seconds_spent: OrderedDict[str, float] = OrderedDict()  # on the general program, by the key of the own plan
+# The latest own programs, as (the plan's key, its draw), by the key of the general plan.
+_lately_compiled: defaultdict[str, deque[tuple[str, Draw]]] = defaultdict(lambda: deque(maxlen=4))
+
+
+def missing(shaders: Shaders, plan: Plan) -> list[Draw]:
+    """The programs that would have to be compiled."""
+    return [draw for draw in plan.programs if shaders.compile_seconds(draw.shader, draw.defines) is None]
+
+
+class Tuner:
+    """For one world's area of texels."""
+
+    def __init__(self, shaders: Shaders, area: Box) -> None:
+        self._shaders, self._area = shaders, area
+        self._seconds_per_work = 0.0  # of the general programs, as last measured
+
+    def try_general(
+        self, passes: Generator[Pass, None, None], general: Plan, own: Plan, limit: int
+    ) -> Generator[Pass, None, bool]:
+        """Walk the general plan's passes. Gives up, and returns False, once the own plan is worth compiling."""
+        key, needed = own.key, missing(self._shaders, own)
+        price = self._price(general, own, needed)
+        work_ahead = limit * self._area.size.area * general.kernel.cost / general.kernel.generations
+
+        def charge(timing: Timing) -> None:
+            self._seconds_per_work = timing.seconds / timing.work
+            _seconds_spent[key] = _seconds_spent.pop(key, 0.0) + timing.seconds
+            if len(_seconds_spent) > MOST_RULES:
+                _seconds_spent.popitem(last=False)
+
+        with closing(passes):
+            while True:
+                seconds = _seconds_spent.get(key, 0.0) + work_ahead * self._seconds_per_work
+                if seconds >= price and self._shaders.may_compile:
+                    _seconds_spent.pop(key, None)
+                    _lately_compiled[general.key].extend((key, draw) for draw in needed)
+                    return False
+                with QUEUE.timed(charge):
+                    done = next(passes)
+                yield done
+                if done.ends_phase:
+                    return True
+
+    def _price(self, general: Plan, own: Plan, needed: list[Draw]) -> float:
+        """How many seconds more it takes to compile the `needed` programs than to use the general ones."""
+        lately = _lately_compiled[general.key]
+        # Own programs tell best, as the general ones are nearly always in the driver's cache.
+        known = self._compile_speed([draw for _, draw in lately]) or self._compile_speed(general.programs)
+        if missing(self._shaders, general):
+            first_of_family = known is None and self._area.size.area >= LARGE_AREA
+            if first_of_family or any(key == own.key for key, _ in lately):
+                return 0.0
+        return float("inf") if known is None else known * sum(map(_length, needed))
+
+    def _compile_speed(self, draws: list[Draw]) -> float | None:
+        """Seconds for each unit of `_length`, among those of the draws' programs that have been compiled."""
+        seconds = length = 0.0
+        for draw in draws:
+            if (took := self._shaders.compile_seconds(draw.shader, draw.defines)) is not None:
+                seconds += took
+                length += _length(draw)
+        return seconds / length if length else None
+
+
+def _length(draw: Draw) -> float:
+    """Of a program's code. The generations of a draw are unrolled."""
+    return draw.generations or 0.25

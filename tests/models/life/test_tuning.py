@@ -1,0 +1,129 @@
+"""When a rule is compiled in. The clocks are pretend ones, so nothing here depends on the machine's speed."""
+
+from collections import OrderedDict
+
+import numpy as np
+import pytest
+
+import ferment
+from ferment.gl import engine as gl_engine
+from ferment.gl import shaders
+from ferment.gl.queue import Timing
+from ferment.models.life import tuning
+from tests.support import cli
+
+COMPILE = 1.0  # seconds, for any program
+FAMILIES = ["B3/S23", "/2/3", "Bugs", "B3/S2-i34q"]
+
+
+class Driver:
+    """Starts with no program, and notes each draw that steps: "general" or "own", and its time."""
+
+    def __init__(self, monkeypatch):
+        self.seconds_per_work, self.draws, self.general_seconds = 1e-5, [], 0.0
+        draw, compile_seconds = shaders.Shaders.draw, shaders.Shaders.compile_seconds
+        used = set()
+
+        def noting(files, name, framebuffer, areas, uniforms, defines=None, cost=1):
+            draw(files, name, framebuffer, areas, uniforms, defines, cost)
+            used.add((name, repr(defines)))
+            if name in ("life/step.frag", "life/larger.frag") and defines.get("GENERATIONS") != 0:
+                own = "BIRTH" in defines or "RANGE" in defines
+                self.draws.append("own" if own else "general")
+                if not own:
+                    self.general_seconds += areas.size.area * cost * self.seconds_per_work
+
+        def pretend(files, name, defines):
+            return COMPILE if (name, repr(defines)) in used and compile_seconds(files, name, defines) else None
+
+        monkeypatch.setattr(shaders.Shaders, "draw", noting)
+        monkeypatch.setattr(shaders.Shaders, "compile_seconds", pretend)
+        monkeypatch.setattr(Timing, "seconds", property(lambda timing: timing.work * self.seconds_per_work))
+        monkeypatch.setattr("ferment.gl.queue.THROTTLE_SECONDS", 0)
+        monkeypatch.setattr(tuning, "_seconds_spent", OrderedDict())
+        tuning._lately_compiled.clear()
+
+    def used(self):
+        draws, self.draws = self.draws, []
+        return set(draws)
+
+
+@pytest.fixture
+def driver(monkeypatch):
+    return Driver(monkeypatch)
+
+
+def run(rule, size, *calls):
+    with ferment.life(rule, size=size, seed=1) as world:
+        for steps in calls:
+            world.step(steps)
+        return world.cells()
+
+
+@pytest.mark.parametrize("rule", FAMILIES)
+def test_a_script_and_a_command_start_a_large_soup_on_its_own_program(rule, driver):
+    run(rule, 2048, 10, 10)
+    assert driver.used() == {"own"}
+    assert cli("run", "--rule", rule, "--size", 2048, "--steps", 10).status == 0
+    assert driver.used() == {"own"}
+
+
+def test_a_program_at_hand_is_used_however_small_the_job(driver):
+    run("B36/S23", (515, 513), 8)
+    driver.used()
+    run("B36/S23", (9, 7), 8)
+    assert driver.used() == {"own"}
+
+
+def test_many_rules_run_briefly_share_one_program(driver):
+    for survival in range(9):
+        run(f"B3/S{survival}", (131, 67), 16)
+    assert driver.used() == {"general"}
+
+
+def test_only_a_familys_first_rule_is_compiled_unmeasured(driver):
+    driver.seconds_per_work = 1e-7
+    run("B3/S23", (515, 513), 8)
+    assert driver.used() == {"own"}
+    run("B36/S23", (515, 513), 8)
+    assert driver.used() == {"general"}
+
+
+@pytest.mark.parametrize("worlds", [1, 40])
+def test_small_calls_add_up_to_the_time_that_compiling_takes(worlds, driver):
+    driver.seconds_per_work = 4e-5
+    for _ in range(worlds):
+        run("B36/S23", (131, 67), *[8] * (80 // worlds))
+    # The own program is twice as long as the general one, which took COMPILE.
+    assert COMPILE < driver.general_seconds < 2 * COMPILE
+    first_own = driver.draws.index("own")
+    assert set(driver.draws[first_own:]) == {"own"}
+
+
+def test_a_fast_card_compiles_later_than_a_slow_one(driver):
+    driver.seconds_per_work = 4e-7
+    run("B36/S23", (131, 67), *[8] * 80)
+    assert driver.used() == {"general"}
+
+
+def test_a_long_call_compiles_as_soon_as_it_is_measured_even_part_way_through_the_grid(driver, monkeypatch):
+    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 60)
+    run("B3/S23", (131, 203), 8)
+    whole_grid, driver.draws, driver.seconds_per_work = len(driver.draws), [], 1e-3
+    cells = run("B36/S23", (131, 203), 40)
+    assert 0 < driver.draws.count("general") < whole_grid / 2 and "own" in driver.draws
+    with ferment.life("B36/S23", size=(131, 203), seed=1, engine="reference") as reference:
+        reference.step(40)
+        assert np.array_equal(cells, reference.cells())
+
+
+def test_nothing_is_compiled_under_the_hand_but_what_is_at_hand_is_used(driver):
+    driver.seconds_per_work = 1
+    with ferment.life(size=(515, 513), seed=1) as world:
+        world.step(8)
+        world._shaders.may_compile = False
+        for rule, expected in (("B3/S23", "own"), ("B36/S23", "general"), ("B3/S23", "own")):
+            driver.used()
+            world.set(rule=rule)
+            world.step(64)
+            assert driver.used() == {expected}
