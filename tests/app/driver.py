@@ -138,11 +138,18 @@ class Driver:
         return int(left + px - 0.01), int(top + py - 0.01)
 
     def screenshot(self):
+        self.until(lambda: not self.app.rehearsal.busy and not self.app.sign.shown)
         window, frames = self.app.window, []
-        window.show_frame = lambda: frames.append(window.screen().read(viewport=(0, 0, *window.size)))
+        window.show_frame = lambda: frames.append(self.pixels())
         self.app.frame()
         del window.show_frame
-        return np.frombuffer(frames[0], np.uint8).reshape(window.size.height, -1, 3)[::-1]
+        return frames[-1]
+
+    def pixels(self):
+        """Of the frame that is about to be shown."""
+        window = self.app.window
+        data = window.screen().read(viewport=(0, 0, *window.size))
+        return np.frombuffer(data, np.uint8).reshape(window.size.height, -1, 3)[::-1]
 
     def _note_place(self, label):
         if imgui.is_item_visible():

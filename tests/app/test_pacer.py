@@ -1,16 +1,15 @@
-from types import SimpleNamespace
-
 import pytest
 
 from ferment.app.pacer import Pacer
+from ferment.gl.meter import Budget
 
 
 class Clockwork:
-    """A simulation whose every pass takes a known time on a pretend clock."""
+    """A simulation whose every pass takes the processor a known time, on a pretend clock."""
 
-    def __init__(self, seconds_per_pass):
+    def __init__(self, seconds_per_pass, monkeypatch):
         self.now, self.generation, self.cost = 0.0, 0, seconds_per_pass
-        self.engine = SimpleNamespace(wait=lambda: None)
+        monkeypatch.setattr("time.perf_counter", lambda: self.now)
         self.pacer = Pacer(lambda: self.now)
         self.pacer.play(True)
 
@@ -22,23 +21,23 @@ class Clockwork:
         longest = 0
         for _ in range(count):
             began = self.now = self.now + length
-            self.pacer.run(self, 0.012, lambda seconds: False)
+            self.pacer.run(self, Budget(0.012, 0.012), self.now)
             longest = max(longest, self.now - began)
         return longest
 
 
 @pytest.mark.parametrize("rate", [1, 45, 5000])
 @pytest.mark.parametrize("frames_per_second", [20, 144])
-def test_the_rate_does_not_depend_on_the_frame_rate(rate, frames_per_second):
-    world = Clockwork(0)
+def test_the_rate_does_not_depend_on_the_frame_rate(rate, frames_per_second, monkeypatch):
+    world = Clockwork(0, monkeypatch)
     world.pacer.rate = rate
     world.frames(10 * frames_per_second, 1 / frames_per_second)
     assert world.generation == pytest.approx(10 * rate, abs=1)
     assert world.pacer.achieved == pytest.approx(rate, rel=0.06)
 
 
-def test_a_rate_out_of_reach_keeps_to_the_budget_and_leaves_no_debt():
-    world = Clockwork(0.005)
+def test_a_rate_out_of_reach_keeps_to_the_budget_and_leaves_no_debt(monkeypatch):
+    world = Clockwork(0.005, monkeypatch)
     world.pacer.rate = 100_000
     assert world.frames(100, 0.005) == pytest.approx(0.015)
     assert world.pacer.achieved == pytest.approx(24 / 0.02, rel=0.02)

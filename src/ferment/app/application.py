@@ -1,13 +1,22 @@
-"""The main loop: input, a budget of stepping, one frame, and sleep when nothing moves."""
+"""The main loop. It draws only while something moves, and vsync then paces it.
+
+A frame queues its stepping first, so that the GPU has that to do while the processor builds the overlay:
+
+    processor   | queue steps | wait | input, overlay | queue drawing, swap |
+    GPU           | step ..................................... | draw |
+"""
 
 import signal
 import time
 import warnings
 from contextlib import ExitStack
 
+import moderngl
 from imgui_bundle import imgui, implot
 
 from ferment.app import theme
+from ferment.app.compile_sign import CompileSign
+from ferment.app.frames import Frames
 from ferment.app.imgui_renderer import ImguiRenderer
 from ferment.app.last_world import keep_last_world, offer_last_world
 from ferment.app.overlay import Overlay
@@ -18,11 +27,16 @@ from ferment.app.session import Session
 from ferment.app.settings import load_settings, save_settings
 from ferment.app.window import Window
 from ferment.core.errors import FermentError, warn
-from ferment.core.grid import Size
+from ferment.core.grid import Box, Size
 from ferment.core.recipe import Recipe
+from ferment.gl.context import is_software
+from ferment.gl.queue import QUEUE
+from ferment.gl.shaders import before_compiling
+from ferment.gl.target import spare_target
 
-FRAME = 1 / 60
-STEP_BUDGET = 0.012
+PICTURE_BUDGET = REHEARSAL_BUDGET = 0.012
+LEAD = 0.1  # on a card, frames run this long ahead of a generation, so that vsync and not a timer places it
+STALL = 0.75  # XWayland gives a window that is out of sight one refresh a second, and does not say so
 WATCH_INTERVAL = 0.2  # between looks at the shader files
 LINGER = 0.7  # frames go on this long after the last input, for tooltips and queued clicks
 
@@ -41,6 +55,11 @@ class Application:
             theme.load_fonts()
             self.window.connect()
             self._imgui = ImguiRenderer()
+            self.sign = CompileSign(self.window, self._imgui)
+            self._styled_for: object = None
+            self._show_empty_frame()
+            before_compiling.append(self.sign.announce)
+            stack.callback(before_compiling.remove, self.sign.announce)
             self.session = Session(recipe)
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
@@ -52,10 +71,9 @@ class Application:
         self.rehearsal = Rehearsal(self.session)
         self.overlay = Overlay(self.session, self.window, self._imgui, self.screen, self.settings)
         self.frames = 0
-        self._styled_for: object = None
+        self._timing = Frames()
         self._opened = self._last_frame = self._last_watch = time.perf_counter()
         self._awake_until = self._last_frame + LINGER
-        self._drawing_time = 0.0
 
     def run(self) -> None:
         while not self.window.closing:
@@ -70,39 +88,23 @@ class Application:
             if self._reloader.look() | self.session.notices.expire():
                 self._awake_until = time.perf_counter() + LINGER
         if self._until_next_frame() <= 0:
+            self._timing.await_turn()
             self.frame()
 
     def frame(self) -> None:
-        session, window, io = self.session, self.window, imgui.get_io()
-        began, size = time.perf_counter(), window.size
-        io.delta_time, self._last_frame = max(began - self._last_frame, 1e-4), began
-        was_busy, dragging = session.pacer.playing or session.busy, imgui.is_any_item_active()
-        # Where drawing is slow, as in software, stepping still gets half of the time.
-        budget = min(max(STEP_BUDGET, self._drawing_time), 3 * STEP_BUDGET)
-        session.advance(budget, dragging=dragging, hold=self.screen.busy and bool(size.area))
-        stepped = time.perf_counter()
-        if not size.area:  # minimised
+        began, compile_seconds = time.perf_counter(), QUEUE.compile_seconds
+        was_busy = self.session.pacer.playing or self.session.busy
+        hidden = self.window.hidden
+        self._advance(hidden)
+        if hidden:
             return
-        if self._styled_for != (window.scale, session.look.theme):
-            self._styled_for, session.scale = (window.scale, session.look.theme), window.scale
-            theme.apply(session.scale, session.look.theme)
-        io.display_size = imgui.ImVec2(*size)
-        imgui.new_frame()
-        grid = self.overlay.draw()
-        imgui.render()
-
-        framebuffer = window.screen()
-        with session.notices.catching("drawing"):
-            self.screen.draw(framebuffer, grid, STEP_BUDGET, hurried=session.pacer.playing or dragging)
-        self._imgui.draw(session.shaders, framebuffer)
-        window.gl.finish()
-        self._drawing_time = time.perf_counter() - stepped
-        window.show_frame()
-        self.frames += 1
+        self._draw()
+        if time.perf_counter() - began > STALL and QUEUE.compile_seconds == compile_seconds:
+            self.window.suspend_vsync()
         if not imgui.is_any_item_active():
-            self.rehearsal.advance(STEP_BUDGET)
+            self.rehearsal.advance(REHEARSAL_BUDGET)
         # ImGui shows a new panel, such as the outcome's banner, only from its second frame.
-        if imgui.get_current_context().input_events_queue.size() or (was_busy and not session.pacer.playing):
+        if imgui.get_current_context().input_events_queue.size() or (was_busy and not self.session.pacer.playing):
             self._awake_until = time.perf_counter() + LINGER
 
     def keep(self) -> None:
@@ -123,13 +125,75 @@ class Application:
     def close(self) -> None:
         self._cleanup.close()
 
+    def _advance(self, hidden: bool) -> None:
+        session, timing = self.session, self._timing
+        if self.window.moved:
+            self.window.moved, timing.period = False, 1 / self.window.refresh_rate
+        # A swap is only queued, and some later call waits for vsync. Let it be this one, and not a timed one.
+        self._absorb_wait(spare_target().framebuffer)
+        timing.begin()
+        in_use = time.perf_counter() < self.window.last_input + LINGER
+        budget = timing.budget(drawn=not hidden, in_use=in_use)
+        half = budget.gpu / 2
+        session.advance(budget, timing.time, dragging=imgui.is_any_item_active(), hold=self.screen.busy and not hidden)
+        # With time to spare, wait for this frame's own work, so that the statistics are those of the picture.
+        session.collect(everything=budget.gpu > half and not session.busy)
+
+    def _draw(self) -> None:
+        session, window = self.session, self.window
+        self._absorb_wait(window.screen())  # other drivers wait at the first use of the screen
+        window.wait(0)  # the later that input is read, the sooner it shows
+        if not window.size.area:  # minimised just now
+            return
+        began, dragging = time.perf_counter(), imgui.is_any_item_active()
+        imgui.get_io().delta_time, self._last_frame = max(began - self._last_frame, 1e-4), began
+        session.scale = window.scale
+        self._begin_overlay(session.look.theme)
+        grid = self.overlay.draw()
+        self.sign.build(grid)
+        *panels, sign = self._imgui.end_frame()
+        self._timing.built(time.perf_counter() - began)
+
+        with QUEUE.timed(self._timing.drew):
+            with session.notices.catching("drawing"):
+                self.screen.draw(window.screen(), grid, PICTURE_BUDGET, hurried=session.pacer.playing or dragging)
+            self._imgui.draw(session.shaders, window.screen(), panels)
+            with session.notices.catching("drawing"):
+                self.sign.finish_frame(sign)
+        window.show_frame()
+        self.frames += 1
+
+    def _absorb_wait(self, framebuffer: moderngl.Framebuffer) -> None:
+        framebuffer.clear(viewport=(0, 0, 1, 1))
+        QUEUE.flush()
+
+    def _begin_overlay(self, theme_name: str) -> None:
+        if self._styled_for != (self.window.scale, theme_name):
+            self._styled_for = self.window.scale, theme_name
+            theme.apply(self.window.scale, theme_name)
+        imgui.get_io().display_size = imgui.ImVec2(*self.window.size)
+        imgui.new_frame()
+
+    def _show_empty_frame(self) -> None:
+        """For the sign to stand on while the first world is made."""
+        self._begin_overlay(self.settings.look.theme)
+        self.sign.build(Box(0, 0, *self.window.size))
+        lists = self._imgui.end_frame()
+        self.window.screen().clear(*theme.colour("panel"))
+        self.sign.finish_frame(lists[-1])
+        self.window.show_frame()
+
     def _until_next_frame(self) -> float:
-        now, pacer = time.perf_counter(), self.session.pacer
-        preparing = self.screen.busy or (self.rehearsal.busy and not imgui.is_any_item_active())
-        if self.session.busy or (preparing and self.window.size.area):
+        session = self.session
+        if session.busy or QUEUE.reads:
             return 0.0
-        awake = now < max(self._awake_until, self.window.last_input + LINGER) or self.frames < 3
-        return max(self._last_frame + FRAME - now, 0.0 if awake else pacer.next_due)
+        if self.window.hidden:
+            return session.pacer.next_due
+        preparing = self.screen.busy or (self.rehearsal.busy and not imgui.is_any_item_active())
+        awake = time.perf_counter() < max(self._awake_until, self.window.last_input + LINGER)
+        if preparing or awake or self.sign.shown or self.frames < 3:
+            return 0.0
+        return max(0.0, session.pacer.next_due - (0 if is_software() else LEAD))
 
 
 def open_window(recipe: Recipe) -> None:

@@ -1,13 +1,14 @@
 """Draws Dear ImGui with moderngl. moderngl-window's own integration predates ImGui's texture requests."""
 
 import ctypes
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 from imgui_bundle import imgui
 from pyrr import matrix44
 
-from ferment.core.grid import Size
+from ferment.core.grid import Box, Size
 from ferment.gl.context import context, largest_texture
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import new_texture
@@ -15,8 +16,32 @@ from ferment.gl.target import new_texture
 LAYOUT = {"position": ("2f", "8x"), "uv": ("2f", "8x"), "tint": ("4f1", "4x")}  # if used, and if not
 
 
-def _memory(address: int, size: int) -> memoryview:
-    return memoryview((ctypes.c_char * size).from_address(address))
+class Command(NamedTuple):
+    clip: Box
+    texture: int
+    first: int  # of the indices
+    length: int
+
+
+class DrawList(NamedTuple):
+    """A copy of one of ImGui's, which outlives its frame."""
+
+    vertices: bytes
+    indices: bytes
+    commands: list[Command]
+
+
+def _copied(source: imgui.ImDrawList) -> DrawList:
+    vertices, indices = source.vtx_buffer, source.idx_buffer
+    commands = [
+        Command(Box.between(*map(int, each.clip_rect)), each.tex_ref.get_tex_id(), each.idx_offset, each.elem_count)
+        for each in source.cmd_buffer
+    ]
+    return DrawList(
+        ctypes.string_at(vertices.data_address(), vertices.size() * imgui.VERTEX_SIZE),
+        ctypes.string_at(indices.data_address(), indices.size() * imgui.INDEX_SIZE),
+        [command for command in commands if not command.clip.empty],
+    )
 
 
 class ImguiRenderer:
@@ -39,9 +64,14 @@ class ImguiRenderer:
     def remove_picture(self, picture: int) -> None:
         self._textures.pop(picture).release()
 
-    def draw(self, shaders: Shaders, screen: moderngl.Framebuffer) -> None:
-        gl, (_, _, width, height) = context(), screen.viewport
+    def end_frame(self) -> list[DrawList]:
+        """What ImGui has to draw, from back to front."""
+        imgui.render()
         self._serve_texture_requests()
+        return [_copied(source) for source in imgui.get_draw_data().cmd_lists]
+
+    def draw(self, shaders: Shaders, screen: moderngl.Framebuffer, lists: list[DrawList]) -> None:
+        gl, (_, _, width, height) = context(), screen.viewport
         program = shaders.program("view/overlay.frag", vertex="view/overlay.vert")
         projection = matrix44.create_orthogonal_projection(0.0, float(width), float(height), 0.0, -1.0, 1.0)
         program.set({"projection": tuple(projection.flat), "image": 0})
@@ -50,19 +80,14 @@ class ImguiRenderer:
         array = gl.vertex_array(program.program, [(self._vertices, layout, *used)], self._indices, imgui.INDEX_SIZE)
         screen.use()
         gl.enable(moderngl.BLEND)
-        for commands in imgui.get_draw_data().cmd_lists:
-            for buffer, source, item_size in (
-                (self._vertices, commands.vtx_buffer, imgui.VERTEX_SIZE),
-                (self._indices, commands.idx_buffer, imgui.INDEX_SIZE),
-            ):
-                buffer.orphan(max(4, source.size() * item_size))
-                buffer.write(_memory(source.data_address(), source.size() * item_size))
-            for command in commands.cmd_buffer:
-                left, top, right, bottom = (int(edge) for edge in command.clip_rect)
-                if right > left and bottom > top:
-                    screen.scissor = left, height - bottom, right - left, bottom - top
-                    self._textures[command.tex_ref.get_tex_id()].use(0)
-                    array.render(moderngl.TRIANGLES, vertices=command.elem_count, first=command.idx_offset)
+        for vertices, indices, commands in lists:
+            for buffer, data in ((self._vertices, vertices), (self._indices, indices)):
+                buffer.orphan(max(4, len(data)))
+                buffer.write(data)
+            for clip, texture, first, length in commands:
+                screen.scissor = clip._replace(y=height - clip.bottom)
+                self._textures[texture].use(0)
+                array.render(moderngl.TRIANGLES, vertices=length, first=first)
         gl.disable(moderngl.BLEND)
         screen.scissor = screen.viewport
         array.release()

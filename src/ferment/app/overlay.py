@@ -63,6 +63,7 @@ class Overlay:
         self.editor.follow_world()
         with docked("##grid", grid, Flags.no_background | NO_SCROLLING, padding=(0, 0)):
             self.pointer.handle(self.editor, grid)
+            session.inspector.cell = None if actions.bare else self.pointer.cell
             self._markers.draw(self.editor, self.pointer.cell, grid)
         self.screen.map_area = None
         if not actions.bare:

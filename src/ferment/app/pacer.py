@@ -1,14 +1,15 @@
 """Steps a simulation at a chosen rate, within a time budget for each frame."""
 
 import math
+import sys
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ferment.core.simulation import Simulation
+from ferment.gl.meter import Budget, Meter
 
 FASTEST = 100_000  # the top of the speed slider; beyond it is unlimited
-LONGEST_WALK = 64  # generations asked of the engine at once
 
 
 class Pacer:
@@ -18,7 +19,8 @@ class Pacer:
         self.unlimited = False
         self.behind = False  # the last frame's budget ran out
         self._clock = clock
-        self._owed = self._step_seconds = 0.0
+        self._meter = Meter()
+        self._owed = 0.0
         self._then = clock()
         self._done = 0
         self._marks: deque[tuple[float, int]] = deque()
@@ -34,7 +36,7 @@ class Pacer:
     @property
     def next_due(self) -> float:
         """Seconds until there is a generation to run."""
-        if self._owed >= 1 or (self.playing and self.unlimited):
+        if self._due or (self.playing and self.unlimited):
             return 0.0
         return max(0.0, (1 - self._owed) / self.rate - (self._clock() - self._then)) if self.playing else math.inf
 
@@ -47,32 +49,37 @@ class Pacer:
             self.play(False)
         self._owed += 1
 
-    def run(self, simulation: Simulation, budget: float, after_step: Callable[[float], bool]) -> None:
-        """Run what is due, for about `budget` seconds at most. An unfinished step goes on next time.
+    def run(self, simulation: Simulation, budget: Budget, now: float) -> float:
+        """Queue what is due at `now`, as far as the budget goes, and return the seconds that it will take.
 
-        `after_step` is told how long the step took, and may answer True to stop for now.
+        An unfinished step goes on next time.
         """
-        now = self._clock()
         if self.playing:
             # Time that could not be kept up with is forgiven, or the world would race afterwards.
-            due = min(self._owed + (now - self._then) * self.rate, 1.5 + self.rate / 4)
+            due = min(self._owed + max(0.0, now - self._then) * self.rate, 1.5 + self.rate / 4)
             self._owed = math.inf if self.unlimited else due
-        self._then, done_before = now, self._done
-        while self._owed >= 1:
-            before, began = simulation.generation, self._clock()
-            simulation.advance(int(min(self._owed, LONGEST_WALK)))
-            simulation.engine.wait()
-            self._step_seconds += self._clock() - began
-            if gained := simulation.generation - before:
-                self._owed = max(0.0, self._owed - gained)
-                self._done += gained
-                seconds, self._step_seconds = self._step_seconds, 0.0
-                if after_step(seconds):
-                    break
-            if self._clock() - now >= budget:
-                break
-        self.behind = self._owed >= 1
-        if self._done > done_before:
-            self._marks.append((self._clock(), self._done))
+        self._then, self.behind = now, False
+        if self._due < 1:
+            return 0.0
+        before = self._done
+        self._meter.work_on(self._passes(simulation), budget)
+        self.behind = self._due >= 1
+        if self._done > before:
+            self._marks.append((now, self._done))
             while len(self._marks) > 2 and self._marks[1][0] < now - 1:
                 self._marks.popleft()
+        return self._meter.seconds
+
+    @property
+    def _due(self) -> int:
+        """Whole generations. Two halves make one, however the floats round."""
+        return int(min(self._owed + 1e-6, sys.maxsize))
+
+    def _passes(self, simulation: Simulation) -> Iterator[None]:
+        while self._due:
+            before = simulation.generation
+            simulation.advance(self._due)
+            gained = simulation.generation - before
+            self._owed = max(0.0, self._owed - gained)
+            self._done += gained
+            yield

@@ -48,7 +48,6 @@ class Rehearsal:
                 simulation.specialise = False
                 for generations in (1, 8):
                     simulation.step(generations)
-                    simulation.engine.wait()
                     yield
                 for box in (simulation.grid, simulation.grid.grown(-1)):  # an open world's may start anywhere
                     simulation.engine.stats(box)

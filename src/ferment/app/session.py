@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ferment.app.inspector import Inspector
 from ferment.app.notices import Notices
 from ferment.app.pacer import Pacer
 from ferment.app.timeline import BUDGET, LEAST_INTERVAL, Moment, Timeline
@@ -20,6 +22,8 @@ from ferment.core.simulation import Edit, Simulation
 from ferment.core.work import work_on
 from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import write_scenario
+from ferment.gl.meter import Budget, Meter
+from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_pattern, from_source, to_scenario
 from ferment.view.camera import Camera
@@ -39,6 +43,7 @@ class Session:
             self.shaders = Shaders(recipe.shaders)
             self.timeline = Timeline(World(recipe, self.shaders))
         self.pacer = Pacer()
+        self.inspector = Inspector()
         self.camera = Camera(Size(1, 1))
         self.look = Look()
         self.announced = self.simulation.outcome is not None  # whether the user has seen the outcome
@@ -49,6 +54,8 @@ class Session:
         self.touched = False  # whether anything has been edited or opened
         self._in_gesture = False  # whether the next edit joins the last, as one thing to undo
         self._journey: Iterator[None] | None = None  # through the timeline
+        self._travel_meter = Meter()
+        self._step_seconds = 0.0  # that the timeline has not been told of
         self.pacer.play(recipe.random)
 
     @property
@@ -70,7 +77,15 @@ class Session:
     @property
     def busy(self) -> bool:
         """Whether there is work for the next frame, whatever the clock says."""
-        return self.pacer.behind or self.trace.busy or bool(self.jobs) or self._journey is not None
+        return self.pacer.behind or self.trace.counting or bool(self.jobs) or self._journey is not None
+
+    @property
+    def at_outcome(self) -> bool:
+        """Whether the statistics tell of an outcome that the user has yet to answer."""
+        step = self.trace.latest.get("outcome_step")
+        if self.announced or self._journey or step is None:
+            return False
+        return step <= self.simulation.generation  # or they are from before a rewind
 
     def edit(self, edit: Edit) -> bool:
         """Apply an edit, or show why not."""
@@ -86,7 +101,7 @@ class Session:
 
     def settle(self) -> None:
         """Finish a rewind, or a step that is being shown by phases: edits land between generations."""
-        self._travel(math.inf)
+        self._travel()
         while self.simulation.phase:
             self._advance_phase()
 
@@ -121,7 +136,7 @@ class Session:
     def start(self, recipe: Recipe) -> bool:
         """Replace the world. If the new one cannot be made, the old one stays."""
         with self.notices.catching():
-            self._travel(math.inf)
+            self._travel()
             world, before = World(recipe, self.shaders), self._scene()
             self.timeline.begin(world)
             self._follow(before)
@@ -159,7 +174,7 @@ class Session:
 
     def reset(self) -> None:
         """Back to the first generation, keeping the rule or parameters as they are now."""
-        self._travel(math.inf)
+        self._travel()
         edits, size, framed = self.timeline.opening_edits, self.simulation.engine.size, self.framed
         recipe, parameters = self.recipe, self.next_parameters
         if self.start(recipe.with_setup(parameters=parameters) if recipe.random else recipe):
@@ -197,14 +212,14 @@ class Session:
         self.world._recipe = replace(self.recipe, scenario=path)
 
     def toggle_play(self) -> None:
-        self._travel(math.inf)
+        self._travel()
         if self.pacer.playing:
             self.simulation.drop_step()
         self.announced = self.simulation.outcome is not None  # playing on is an answer to the banner
         self.pacer.play(not self.pacer.playing)
 
     def step(self) -> None:
-        self._travel(math.inf)
+        self._travel()
         if self.pacer.playing:
             self.simulation.drop_step()  # it may be one of several generations
         self.pacer.step_once()
@@ -212,7 +227,7 @@ class Session:
     def step_phase(self) -> None:
         if self.pacer.playing:
             self.toggle_play()
-        self._travel(math.inf)
+        self._travel()
         with self.notices.catching():
             self._advance_phase()
 
@@ -244,49 +259,80 @@ class Session:
     def on_grid(self, x: int, y: int) -> bool:
         return self.simulation.topology != Topology.PLANE or self.simulation.grid.holds(Box(x, y, 1, 1))
 
-    def advance(self, budget: float, *, dragging: bool, hold: bool) -> None:
-        """This frame's share of the work. `hold` keeps the world still while its picture is being made."""
-        self._travel(budget)
-        simulation, pacer = self.simulation, self.pacer
-        # Compiling a rule in is worth a hitch only when more speed is wanted, and never under the hand.
-        simulation.specialise = None if pacer.behind and not dragging else False
-        with self.notices.catching():
-            try:
-                if not hold and not self.trace.busy:
-                    pacer.run(simulation, budget, self._after_step)
-            except FermentError:
-                pacer.play(False)
-                raise
-            if not self._journey:
-                self.trace.observe(simulation, budget, hurried=pacer.behind or dragging, rewound=self.timeline.rewound)
+    def advance(self, budget: Budget, now: float, *, dragging: bool, hold: bool) -> None:
+        """Queue this frame's share of the work. `hold` keeps the world still while its picture is being made."""
+        self.shaders.may_compile = not dragging
         for topic in list(self.jobs):
             job = self.jobs.pop(topic)
             with self.notices.catching(topic):
-                if not work_on(job, budget):
+                if not work_on(job, budget.cpu):
                     self.jobs[topic] = job
+        self._travel(budget)
+        with self.notices.catching():
+            if self.trace.counting:
+                self._count(budget, dragging)
+            if not self.trace.counting:
+                if not hold:
+                    self._step(budget, now)
+                self._count(budget, dragging)
+        with self.notices.catching():
+            self.inspector.ask(self.simulation)
+
+    def collect(self, *, everything: bool) -> None:
+        """The frame's one wait for the GPU: for `everything`, or only for the last frame's work."""
+        with self.notices.catching(), self._pausing_on_error():
+            if everything:
+                QUEUE.finish()
+            else:
+                QUEUE.keep_up()
+            self.trace.collect()
+            self.inspector.collect()
+            if self.pacer.playing and self.at_outcome:
+                self.pacer.play(False)
+                self.simulation.drop_step()
+                self.timeline.take_back(self.trace.latest["outcome_step"])  # the news may have come late
 
     def close(self) -> None:
         self.world.close()
 
-    def _after_step(self, seconds: float) -> bool:
-        self.timeline.stepped(seconds)
-        self.trace.observe(self.simulation, 0, hurried=True, rewound=self.timeline.rewound)
-        if not self.announced and self.simulation.outcome and self.pacer.playing:
+    def _step(self, budget: Budget, now: float) -> None:
+        before = self.simulation.generation
+        try:
+            with self._pausing_on_error():
+                self._step_seconds += self.pacer.run(self.simulation, budget, now)
+        finally:
+            if self.simulation.generation > before:
+                self.timeline.stepped(self._step_seconds)
+                self._step_seconds = 0.0
+
+    def _count(self, budget: Budget, dragging: bool) -> None:
+        if self._journey:
+            self.trace.interrupt()
+        else:
+            hurried = self.pacer.behind or dragging
+            self.trace.observe(self.simulation, budget, hurried=hurried, rewound=self.timeline.rewound)
+
+    @contextmanager
+    def _pausing_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except FermentError:
             self.pacer.play(False)
-        return self.trace.busy
+            raise
 
     def _advance_phase(self) -> None:
         self.simulation.advance_phase()
         if not self.simulation.mid_step:
             self.timeline.stepped(LEAST_INTERVAL / 10)
 
-    def _travel(self, budget: float) -> None:
+    def _travel(self, budget: Budget | None = None) -> None:
+        """With no budget, all the way."""
         journey, self._journey = self._journey, None
         if journey is None:
             return
         before = self._scene()
         with self.notices.catching():
-            if not work_on(journey, budget):
+            if not self._travel_meter.work_on(journey, budget or Budget(math.inf, math.inf)):
                 self._journey = journey
         if self._journey is None:
             self.timeline.goal = None
@@ -300,6 +346,7 @@ class Session:
         """Keep up with a world that may have been replaced, resized or rewound."""
         world, grid = self._scene()
         self.framed &= grid == before[1]
-        self.announced = self.simulation.outcome is not None
+        if self._journey is None:  # not on the way, as it waits for the GPU
+            self.announced = self.simulation.outcome is not None
         if world is not before[0]:
             self.starting = self.simulation.parameters.values(starting=True)

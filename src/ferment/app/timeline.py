@@ -17,12 +17,14 @@ from typing import Any, NamedTuple
 from ferment.app.trace import Trace
 from ferment.core.edits import Configure, Paint
 from ferment.core.engine import Setup
+from ferment.core.later import Later
 from ferment.core.simulation import Edit, Simulation
 from ferment.world import World
 
 BUDGET = 256 << 20  # bytes; one world may take a quarter, and what cannot be thinned out half
 LEAST_INTERVAL = 0.1  # seconds of work between checkpoints
 REST = 50  # and at least this many times as long as the last one took
+COPY_SPEED = 2e9  # bytes a second, at best: a checkpoint comes back from the GPU later, where no clock sees it
 FOOTHOLD = 12  # a long replay leaves a checkpoint this far before its goal, as more steps back often follow
 MOST_CHECKPOINTS = 512
 EDIT_BYTES, PLOT_BYTES = 1 << 10, 1 << 20
@@ -35,8 +37,7 @@ class Moment(NamedTuple):
 
 class Checkpoint(NamedTuple):
     setup: Setup
-    stash: Any
-    memory: dict[str, int]
+    stash: Later[Any]
     bytes: int
 
 
@@ -69,7 +70,7 @@ class Segment:
 
 
 class Timeline:
-    """Owns the running world. Whoever steps it calls `stepped` after each whole generation."""
+    """Owns the running world. Whoever steps it calls `stepped` before anything else is done to it."""
 
     def __init__(self, world: World, budget: int = BUDGET, clock: Callable[[], float] = time.perf_counter) -> None:
         self.budget, self._clock = budget, clock
@@ -197,18 +198,29 @@ class Timeline:
             else:
                 stop = foothold if simulation.generation < foothold else stop
                 simulation.advance(stop - simulation.generation)
-                simulation.engine.wait()
                 if simulation.generation == foothold and not simulation.mid_step and self._fits():
                     self._keep()
                     self._economise()
             yield
         self.goal = None
 
+    def take_back(self, generation: int) -> None:
+        """Undo the latest steps for good, if history allows and no edit has come since."""
+        segment = self._segments[self._index]
+        if self.too_large or not segment.first <= generation < self.simulation.generation:
+            return
+        had_future = self.rewound
+        self.goal = Moment(self._index, generation)
+        for _ in self.travel():
+            pass
+        if not had_future:
+            self._cut()
+            segment.last = generation
+
     def _restore(self, moment: Moment) -> None:
         checkpoint, world = self._checkpoints[moment], self._segments[moment.segment].chapter.world
         simulation = world._recipe.blank(world._shaders, checkpoint.setup)
-        simulation.engine.unstash(checkpoint.stash)
-        simulation.engine.recall(checkpoint.memory)
+        simulation.engine.unstash(checkpoint.stash.get())
         self.chapter.close()
         world._open, self._index = simulation, moment.segment
 
@@ -241,8 +253,9 @@ class Timeline:
 
     def _keep(self) -> Checkpoint:
         began, engine = self._clock(), self.simulation.engine
-        checkpoint = Checkpoint(self.simulation.setup, engine.stash(), engine.memory(), engine.stash_bytes + EDIT_BYTES)
-        self._next_checkpoint = max(LEAST_INTERVAL, REST * (self._clock() - began))
+        checkpoint = Checkpoint(self.simulation.setup, engine.stash(), engine.stash_bytes + EDIT_BYTES)
+        seconds = max(self._clock() - began, checkpoint.bytes / COPY_SPEED)
+        self._next_checkpoint = max(LEAST_INTERVAL, REST * seconds)
         return self._checkpoints.setdefault(self.now, checkpoint)
 
     def _economise(self) -> None:

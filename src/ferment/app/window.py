@@ -14,10 +14,11 @@ from moderngl_window.context.glfw.window import Window as GlfwWindow
 
 from ferment.app.display import HEADLESS_ADVICE, missing_display
 from ferment.core.errors import FermentError
-from ferment.core.grid import Size
+from ferment.core.grid import Box, Size
 from ferment.gl.context import DRIVER_ADVICE, adopt
 
 USUAL, SMALLEST = Size(1280, 720), Size(960, 560)
+USUAL_REFRESH_RATE = 60
 _EDITING_KEYS = "tab page_up page_down home end insert delete backspace space enter escape a c v x y z"
 IMGUI_KEYS = {
     **{getattr(glfw, f"KEY_{name.upper()}"): getattr(imgui.Key, name) for name in _EDITING_KEYS.split()},
@@ -63,6 +64,8 @@ class Window:
         self.gl = adopt(self._native.ctx)
         self.keys: list[KeyPress] = []  # taken here, as ImGui can lose a fast chord
         self.dropped: list[str] = []
+        self.moved = True  # perhaps to another monitor; whoever acts on it resets it
+        self._vsync = True
         self.last_input = time.perf_counter()
         glfw.set_window_size_limits(self._handle, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
         if not size.area:
@@ -83,6 +86,7 @@ class Window:
             glfw.set_drop_callback: self.dropped.extend,
             glfw.set_cursor_enter_callback: self._enter,
             glfw.set_window_focus_callback: lambda focused: io.add_focus_event(bool(focused)),
+            glfw.set_window_pos_callback: self._on_move,
             glfw.set_window_refresh_callback: lambda: None,
             glfw.set_framebuffer_size_callback: lambda width, height: None,
         }
@@ -102,6 +106,24 @@ class Window:
     @property
     def scale(self) -> float:
         return float(glfw.get_window_content_scale(self._handle)[0]) or 1.0
+
+    @property
+    def hidden(self) -> bool:
+        """Minimised, or on another desktop. Only Windows gives such a window a size of zero."""
+        minimised = glfw.get_window_attrib(self._handle, glfw.ICONIFIED)
+        return bool(minimised) or not glfw.get_window_attrib(self._handle, glfw.VISIBLE) or not self.size.area
+
+    @property
+    def refresh_rate(self) -> int:
+        """Of the monitor that holds the window's middle."""
+        with warnings.catch_warnings(action="ignore"):  # Wayland does not say where a window is
+            x, y = glfw.get_window_pos(self._handle)
+        middle = Box(x + self.outer_size.width // 2, y + self.outer_size.height // 2, 1, 1)
+        for monitor in glfw.get_monitors():
+            mode = glfw.get_video_mode(monitor)
+            if mode and mode.refresh_rate > 0 and Box(*glfw.get_monitor_pos(monitor), *mode.size).holds(middle):
+                return int(mode.refresh_rate)
+        return USUAL_REFRESH_RATE
 
     @property
     def closing(self) -> bool:
@@ -128,6 +150,10 @@ class Window:
         else:
             glfw.poll_events()
 
+    def suspend_vsync(self) -> None:
+        """Until the next input."""
+        self._set_vsync(False)
+
     def show_frame(self) -> None:
         glfw.swap_buffers(self._handle)
 
@@ -137,9 +163,18 @@ class Window:
     def destroy(self) -> None:
         self._native.destroy()
 
+    def _set_vsync(self, on: bool) -> None:
+        if on != self._vsync:
+            self._vsync = on
+            glfw.swap_interval(int(on))
+
     def _on_input(self, handler: Any, event: tuple[Any, ...]) -> None:
+        self._set_vsync(True)
         self.last_input = time.perf_counter()
         handler(*event)
+
+    def _on_move(self, x: int, y: int) -> None:
+        self.moved = True
 
     def _move(self, x: float, y: float) -> None:
         pixels_per_point = self.size.width / max(1, self.outer_size.width)

@@ -1,14 +1,14 @@
 """What an engine is: a fixed grid that advances in named, bounded passes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.grid import NOWHERE, Box, Cells, Mask, Size, Topology, wrapped_pieces
+from ferment.core.grid import NOWHERE, Box, Cells, Mask, Size, Topology
+from ferment.core.later import Later, at_hand
 from ferment.core.parameters import Parameters
 
 DEFAULT_MAX_SIZE = 32768
@@ -73,10 +73,10 @@ class Engine(ABC, Generic[P]):
     def stats(self, bounds: Box) -> Stats:
         """The grid's `population`, and whatever the model adds. Outside `bounds` there is only background."""
 
-    def counting(self, bounds: Box) -> Generator[None, None, Stats]:
-        """`stats` in short pieces of work, between which the cells must not change."""
+    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
+        """`stats` in short pieces of work, between which the cells must not change. It never waits for the GPU."""
         yield from ()
-        return self.stats(bounds)
+        return at_hand(self.stats(bounds))
 
     def configure(self, parameters: P) -> None:
         self.parameters = parameters
@@ -105,24 +105,25 @@ class Engine(ABC, Generic[P]):
         """About how large `stash` would be."""
         return self.size.area * sum(values.itemsize for values in self.fields(Box(0, 0, 1, 1)).values())
 
-    def stash(self) -> Any:
-        """The fields in whatever form is quickest, for an engine of the same kind and setup to take back."""
-        return self.fields(self.box)
+    def stash(self) -> Later[Any]:
+        """The fields and the memory in whatever form is quickest, for a new engine of the same kind and setup."""
+        return at_hand((self.fields(self.box), self.memory()))
 
     def unstash(self, stash: Any) -> None:
-        self.restore(0, 0, stash)
+        fields, memory = stash
+        self.restore(0, 0, fields)
+        self.recall(memory)
 
     def inspect(self, box: Box) -> Fields:
         """The fields as the last phase left them, with any working values of an unfinished step."""
         return self.fields(box)
 
-    def surroundings(self, box: Box, outside: int, read: Callable[[Box], Cells] | None = None) -> Cells:
-        """The cells of a box that may pass the edges. Off a plane they are `outside`."""
-        cells = np.full((box.height, box.width), outside, np.uint8)
-        for place, part in wrapped_pieces(box, self.size):
-            if self.wraps or place == part.moved(box.x, box.y):
-                cells[part.slices] = (read or self.read)(place)
-        return cells
+    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
+        """`inspect` if `unfinished`, or else `fields`, without waiting for the GPU."""
+        return at_hand(self.inspect(box) if unfinished else self.fields(box))
+
+    def peek_memory(self) -> Later[dict[str, int]]:
+        return at_hand(self.memory())
 
     def extent(self) -> Box:
         """The tightest box around all that is not background."""

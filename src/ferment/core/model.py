@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple
 from ferment.core.engine import Engine, P, Setup, Stats
 from ferment.core.errors import BadSetting
 from ferment.core.grid import Size, Topology
+from ferment.core.patch import Patch
 
 EngineMaker = Callable[[Setup], Engine[Any]]
 
@@ -68,8 +69,12 @@ class Model(ABC, Generic[P]):
     def brushes(self, parameters: P) -> list[Brush]: ...
 
     @abstractmethod
-    def explain(self, engine: Engine[P], x: int, y: int, unfinished: bool) -> str:
-        """One cell's situation, in words: in the last whole generation, or part way through a step."""
+    def explain(self, patch: Patch) -> str:
+        """The middle cell's situation, in words: in the last whole generation, or part way through a step."""
+
+    def explain_radius(self, parameters: P) -> int:
+        """How far around the cell `explain` looks."""
+        return 1
 
     def field_limits(self, parameters: P) -> dict[str, int]:
         """The most that each of Engine.fields can hold. The first field is the cell's state."""

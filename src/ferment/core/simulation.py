@@ -10,8 +10,10 @@ from ferment.core import growth
 from ferment.core.engine import Engine, Pass, Setup, Stats
 from ferment.core.errors import BadInput
 from ferment.core.grid import NOWHERE, Box, Cells, Mask, Topology, wrapped_pieces
+from ferment.core.later import Later
 from ferment.core.machine import require_memory
 from ferment.core.model import EngineMaker, Model
+from ferment.core.patch import patch_around
 from ferment.core.work import finish
 
 
@@ -33,8 +35,9 @@ class Simulation:
         self.revision = 0  # rises whenever there is something new to show
         self.specialise: bool | None = None  # set only to test one kind of shader; see Engine.advance
         self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
+        self.last_extent = NOWHERE  # as last measured, for those who would rather not wait for the GPU
         self._walk: Generator[Pass, None, None] | None = None
-        self._stats: Stats | None = None
+        self._stats: Later[Stats] | None = None
         self._extent: Box | None = None
         self._room_until = 0  # the generation up to which nothing can reach an open grid's edge
 
@@ -63,7 +66,7 @@ class Simulation:
         """The tightest box around all that is not background."""
         if self._extent is None:
             found = self.engine.extent()
-            self._extent = NOWHERE if found.empty else found.moved(*self.origin)
+            self._extent = self.last_extent = NOWHERE if found.empty else found.moved(*self.origin)
         return self._extent
 
     @property
@@ -137,33 +140,41 @@ class Simulation:
         return cells
 
     def stats(self) -> Stats:
-        return finish(self.counting())
+        return dict(finish(self.counting()).get())
 
-    def counting(self) -> Generator[None, None, Stats]:
+    def counting(self) -> Generator[None, None, Later[Stats]]:
         """`stats` in short pieces of work. Drop it if `revision` changes."""
         if self._stats is None:
             size = self.bounds.size
-            own = yield from self.engine.counting(self.bounds.moved(-self.origin[0], -self.origin[1]))
-            own["population"] -= self.engine.background * (self.engine.size.area - size.area)
-            self._stats = {
+            counted = yield from self.engine.counting(self.bounds.moved(-self.origin[0], -self.origin[1]))
+            lit_outside = self.engine.background * (self.engine.size.area - size.area)
+            about = {
                 "model": self.model.name,
                 "generation": self.generation,
                 "width": size.width,
                 "height": size.height,
                 "seed": self.engine.seed,
-                "population": own["population"],
-                "density": own["population"] / max(1, size.area),
-                **own,
             }
-        return dict(self._stats)
+
+            def complete(own: Stats) -> Stats:
+                population = own["population"] - lit_outside
+                others = {name: value for name, value in own.items() if name != "population"}
+                return {**about, "population": population, "density": population / max(1, size.area), **others}
+
+            self._stats = counted.then(complete)
+        return self._stats
 
     def wrapped(self, x: int, y: int) -> tuple[int, int]:
         """A cell's own coordinates, given those of any of its repeats on a torus."""
         return (x % self.engine.size.width, y % self.engine.size.height) if self.engine.wraps else (x, y)
 
     def explain(self, x: int, y: int) -> str:
+        return self.explanation(x, y).get()
+
+    def explanation(self, x: int, y: int) -> Later[str]:
         x, y = self.wrapped(x - self.origin[0], y - self.origin[1])
-        return self.model.explain(self.engine, x, y, self.phase is not None)
+        radius = self.model.explain_radius(self.parameters)
+        return patch_around(self.engine, x, y, radius, unfinished=self.phase is not None).then(self.model.explain)
 
     def copy(self, make_engine: EngineMaker | None = None) -> "Simulation":
         twin = Simulation(self.model, make_engine or self.make_engine, self.setup)

@@ -1,7 +1,7 @@
 """Long work comes as a generator that yields between short pieces. These do all of it, or a frame's share."""
 
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -16,14 +16,10 @@ def finish(work: Generator[None, None, T]) -> T:
         return end.value
 
 
-def work_on(work: Iterable[object], seconds: float, wait: Callable[[], None] = lambda: None) -> bool:
+def work_on(work: Iterable[object], seconds: float) -> bool:
     """Do one piece, and more for about `seconds`. Returns whether it is done.
 
-    `wait` follows each piece, so that the clock also sees what the piece has queued on the GPU.
+    This clock does not see work that is only queued on the GPU. For that there is gl/meter.py.
     """
     deadline = time.perf_counter() + seconds
-    for _ in work:
-        wait()
-        if time.perf_counter() > deadline:
-            return False
-    return True
+    return all(time.perf_counter() <= deadline for _ in work)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ferment.gl.context import context
 
-COLOR = 0x1800
+COLOR, COLOR_BUFFER_BIT, NEAREST, READ_FRAMEBUFFER = 0x1800, 0x4000, 0x2600, 0x8CA8
 PIXEL_PACK_BUFFER, STREAM_READ = 0x88EB, 0x88E1
 QUERY_RESULT, TIME_ELAPSED = 0x8866, 0x88BF
 SYNC_GPU_COMMANDS_COMPLETE, TIMEOUT_EXPIRED, WAIT_FAILED = 0x9117, 0x911B, 0x911D
@@ -17,6 +17,8 @@ SYNC_GPU_COMMANDS_COMPLETE, TIMEOUT_EXPIRED, WAIT_FAILED = 0x9117, 0x911B, 0x911
 # The result, then the arguments.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "glClearBufferuiv": (None, c_uint, c_int, POINTER(c_uint)),
+    "glBindFramebuffer": (None, c_uint, c_uint),
+    "glBlitFramebuffer": (None, *[c_int] * 8, c_uint, c_uint),
     "glBindBuffer": (None, c_uint, c_uint),
     "glBufferData": (None, c_uint, c_ssize_t, c_void_p, c_uint),
     "glFlush": (None,),

@@ -2,12 +2,14 @@
 
 import weakref
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from typing import Any, Protocol, TypeVar
 
-from ferment.core.engine import Engine, P, Setup
+from ferment.core.engine import Engine, P, Setup, Stats
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box
+from ferment.core.later import Later, together
+from ferment.core.work import finish
 from ferment.gl.context import context, is_software
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
@@ -64,24 +66,32 @@ class GpuEngine(Engine[P]):
         """Make the textures, passing each through `hold`."""
 
     @abstractmethod
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
+    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
 
     @abstractmethod
     def _lasting(self) -> list[Target]:
-        """The targets that hold the last whole generation."""
+        """The targets that hold the last whole generation, and the memory."""
 
     @property
     def stash_bytes(self) -> int:
         return sum(target.size.area * TEXEL_BYTES * len(target.textures) for target in self._lasting())
 
-    def stash(self) -> Any:
-        return [[target.read(layer=layer) for layer in range(len(target.textures))] for target in self._lasting()]
+    def stash(self) -> Later[Any]:
+        return together(QUEUE.read(target, layer=layer) for target, layer in self._lasting_layers())
 
     def unstash(self, stash: Any) -> None:
-        for target, layers in zip(self._lasting(), stash, strict=True):
-            for layer, texels in enumerate(layers):
-                target.write(0, 0, texels, layer)
+        for (target, layer), texels in zip(self._lasting_layers(), stash, strict=True):
+            target.write(0, 0, texels, layer)
+
+    def _lasting_layers(self) -> list[tuple[Target, int]]:
+        return [(target, layer) for target in self._lasting() for layer in range(len(target.textures))]
+
+    def stats(self, bounds: Box) -> Stats:
+        return finish(self.counting(bounds)).get()
+
+    @abstractmethod
+    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]: ...
 
     def mirror(self, other: Engine[P], unfinished: bool) -> None:
         """Become a likeness of another engine, in order to draw it."""

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box, Size
 from ferment.core.machine import amount, require_memory
-from ferment.gl.calls import COLOR, raw
+from ferment.gl import calls
+from ferment.gl.calls import raw
 from ferment.gl.context import OutOfVideoMemory, check_memory, context, is_software, largest_texture, renderer_name
 from ferment.gl.driver import uses_host_memory
 
@@ -64,10 +65,19 @@ def release_framebuffer(framebuffer: moderngl.Framebuffer) -> None:
     framebuffer.release()
 
 
+def blit(source: moderngl.Framebuffer, target: moderngl.Framebuffer, size: Size) -> None:
+    """moderngl's own copy goes by the size that the window had when it opened."""
+    gl = raw()
+    target.use()
+    gl.glBindFramebuffer(calls.READ_FRAMEBUFFER, source.glo)
+    gl.glBlitFramebuffer(0, 0, *size, 0, 0, *size, calls.COLOR_BUFFER_BIT, calls.NEAREST)
+    target.use()
+
+
 @cache
 def spare_target() -> "Target":
     """One texel, for when a call needs some target and nothing is to be drawn."""
-    return Target(Size(1, 1))
+    return Target(Size(1, 1), dtype="f1")
 
 
 class Target:
@@ -96,7 +106,7 @@ class Target:
         self.framebuffer.use()  # or the last framebuffer's scissor box would cut it off
         if self.dtype == "u4":  # glClear is undefined on integer textures
             for layer in range(len(self.textures)):
-                raw().glClearBufferuiv(COLOR, layer, (c_uint * 4)())
+                raw().glClearBufferuiv(calls.COLOR, layer, (c_uint * 4)())
         else:
             self.framebuffer.clear()
 

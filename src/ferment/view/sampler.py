@@ -1,14 +1,15 @@
 """The reduced texture: the model's colours for the blocks of cells that a camera sees."""
 
-import time
-from collections.abc import Iterator
+import math
+from collections.abc import Generator
 from typing import Any, NamedTuple
 
 from ferment.core.engine import Setup
 from ferment.core.grid import Box
 from ferment.core.simulation import Simulation
-from ferment.core.work import work_on
+from ferment.core.work import finish
 from ferment.gl.engine import GpuEngine, bands
+from ferment.gl.meter import Budget, Meter
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
 from ferment.view.camera import Camera
@@ -39,7 +40,8 @@ class Sampler:
         self.samples: Samples | None = None
         self.seconds = 0.0  # that the latest samples took
         self._spare: Target | None = None
-        self._work: Iterator[None] | None = None
+        self._work: Generator[None, None, None] | None = None
+        self._meter = Meter()
         self._state: object = None  # of the world and the look, as last sampled
         self._place: object = None
         self._mirror: GpuEngine[Any] | None = None
@@ -62,11 +64,13 @@ class Sampler:
         if state != self._state or (place != self._place and not self.busy):
             self._state, self._place, self.seconds = state, place, 0.0
             self._work = self._sample(simulation, *place, look)
-        work, self._work, began = self._work, None, time.perf_counter()
-        if work:
-            if not work_on(work, budget, engine.wait):
+        work, self._work = self._work, None
+        if work and budget == math.inf:
+            finish(work)
+        elif work:
+            if not self._meter.work_on(work, Budget(budget, budget)):
                 self._work = work
-            self.seconds += time.perf_counter() - began
+            self.seconds += self._meter.seconds
 
     def release(self) -> None:
         for target in filter(None, (self._spare, self.samples and self.samples.target)):
@@ -75,17 +79,17 @@ class Sampler:
             self._mirror.close()
         self.samples = self._spare = self._work = self._state = self._mirror = self._mirrored = None
 
-    def _sample(self, simulation: Simulation, blocks: Box, level: int, look: Look) -> Iterator[None]:
+    def _sample(self, simulation: Simulation, blocks: Box, level: int, look: Look) -> Generator[None, None, None]:
         engine = self._on_gpu(simulation)
         target = self._spare = holding(self._spare, blocks.size, "f1")
         uniforms = {**look.uniforms, "level": level, "first_block": blocks[:2], "sampled_size": engine.size}
         uniforms |= {f"show_{layer}": layer in look.layers for layer in simulation.model.layers}
         uniforms["unfinished"] = simulation.phase is not None
-        for band in bands(Box(0, 0, *blocks.size), cost=max(0.125, 4**level * engine.colouring_cost)):
+        cost = max(0.125, 4**level * engine.colouring_cost)
+        for band in bands(Box(0, 0, *blocks.size), cost):
             if band.y:
                 yield
-            engine.colour(target, band, uniforms)
-        engine.wait()
+            engine.colour(target, band, uniforms, cost)
         self._spare = self.samples.target if self.samples else None
         self.samples = Samples(target, blocks, level, simulation.setup, engine.background)
 

@@ -8,7 +8,7 @@ from ferment.core.grid import Box
 
 
 def is_shown(session: Session) -> bool:
-    return bool(session.simulation.phase or (not session.announced and session.simulation.outcome))
+    return bool(session.simulation.phase) or session.at_outcome
 
 
 def draw(session: Session, area: Box) -> None:
@@ -23,7 +23,7 @@ def draw(session: Session, area: Box) -> None:
         _headline(f"Phase {number} of {len(phases)}: {simulation.phase.replace('_', ' ')}")
         imgui.text_disabled(phases[simulation.phase])
     else:
-        _headline(simulation.model.verdict(simulation.stats()))
+        _headline(simulation.model.verdict(session.trace.latest))
         if widgets.button("Run on", lit=True):
             session.toggle_play()
         imgui.same_line()

@@ -16,7 +16,7 @@ def draw(session: Session, screen: Screen, view: Box) -> None:
     seen, wraps = session.camera.visible, simulation.engine.wraps
     nearly_seen = seen.grown(math.ceil(1 / session.camera.zoom))  # `seen` stops at the middles of the outer pixels
     spans_all = nearly_seen.width >= grid.width and nearly_seen.height >= grid.height
-    if spans_all or (simulation.is_open and nearly_seen.holds(simulation.extent)) or view.width < em(22):
+    if spans_all or (simulation.is_open and nearly_seen.holds(simulation.last_extent)) or view.width < em(22):
         return
     scale = em(8) / max(grid.size)
     camera.view = Size(*(max(int(em(1.5)), round(side * scale)) for side in grid.size))

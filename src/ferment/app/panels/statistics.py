@@ -19,6 +19,9 @@ def draw(session: Session) -> None:
     if not stats:
         return
     _figure("Generation", f"{simulation.generation:,}")
+    late = stats["generation"] != simulation.generation
+    _figure("Counted", f"at {stats['generation']:,}" if late else "now", faint=True)
+    widgets.tooltip("The generation that the figures below describe. They lag so as not to slow a fast run.")
     _figure("Population", f"{stats['population']:,}")
     _figure("Density", f"{100 * stats['density']:.4g}%")
     if verdict := simulation.model.verdict(stats):
@@ -52,12 +55,12 @@ def _identify(session: Session) -> Iterator[None]:
         yield
 
 
-def _figure(name: str, value: str) -> None:
+def _figure(name: str, value: str, *, faint: bool = False) -> None:
     imgui.text_disabled(name)
     imgui.same_line()
     spare = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(0, spare))
-    imgui.text_unformatted(value)
+    (imgui.text_disabled if faint else imgui.text_unformatted)(value)
 
 
 def _swatch(ink: Colour, words: str) -> None:

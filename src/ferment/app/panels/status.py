@@ -13,12 +13,11 @@ PLACING = "Click to place, Shift+click to place several. R rotates, X and Y flip
 def draw(actions: Actions, cell: Point | None) -> None:
     session, editor = actions.session, actions.editor
     simulation, pacer, zoom = session.simulation, session.pacer, session.camera.zoom
-    if cell and session.on_grid(*cell):
-        x, y = simulation.wrapped(*cell)
-        imgui.text_unformatted(f"{x}, {y}")
+    if cell and (answer := session.inspector.answer):
+        imgui.text_unformatted("{}, {}".format(*answer.cell))
         imgui.same_line(0, em(1))
-        with session.notices.catching():
-            imgui.text_disabled(PLACING if editor.ghost else simulation.explain(x, y))
+        when = "" if answer.generation == simulation.generation else f" (at generation {answer.generation:,})"
+        imgui.text_disabled(PLACING if editor.ghost else answer.words + when)
     else:
         imgui.text_disabled(
             PLACING if editor.ghost else f"{HINTS[editor.tool]}, right-drag to pan, wheel to zoom. H for help."

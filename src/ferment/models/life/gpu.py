@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ferment.core.dice import ONE, Dice, fixed
-from ferment.core.engine import Engine, Pass, Stats
+from ferment.core.engine import Engine, Fields, Pass, Stats
 from ferment.core.grid import NOWHERE, Box, Cells, Mask
+from ferment.core.later import Later, together
 from ferment.core.work import finish
 from ferment.gl.engine import GpuEngine, bands
 from ferment.gl.reduce import Reduction
@@ -73,11 +74,11 @@ class LifeGpu(GpuEngine[LifeParameters]):
         yield from self._follow(chosen)
 
     def read(self, box: Box) -> Cells:
-        cells = self._alive.read(box)
-        if self._ages:
-            age = np.bitwise_or.reduce([plane.read(box) << bit for bit, plane in enumerate(self._ages)])
-            cells += age + (age > 0)
-        return cells
+        return _states([plane.read(box) for plane in (self._alive, *self._ages)])
+
+    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
+        planes = together(plane.peek(box) for plane in (self._alive, *self._ages))
+        return planes.then(lambda bits: {"state": _states(bits)})
 
     def write(self, x: int, y: int, cells: Cells, mask: Mask | None = None) -> None:
         for band in Box.of(cells).bands():
@@ -92,19 +93,22 @@ class LifeGpu(GpuEngine[LifeParameters]):
     def clear(self) -> None:
         self._fill(ONE * self.background)
 
-    def stats(self, bounds: Box) -> Stats:
-        return finish(self.counting(bounds))
-
-    def counting(self, bounds: Box) -> Generator[None, None, Stats]:
+    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         tiled = census.tiled_part(bounds)
         uniforms = self._uniforms() | {"first_cell": tiled[:2], "end_cell": (tiled.right, tiled.bottom)}
         defines = fading_defines(self._rule) | ({"SHIFTED": 1} if tiled.x % 2 or tiled.y % 2 else {})
-        population, *blocks = yield from self._census.run("life/count.frag", uniforms, defines)
-        return census.published(population, [tiled.size.area // 4 - sum(blocks), *blocks], self.parameters.rule)
+        counted = yield from self._census.run("life/count.frag", uniforms, defines)
+        rule = self.parameters.rule
+
+        def publish(counts: list[int]) -> Stats:
+            population, *blocks = counts
+            return census.published(population, [tiled.size.area // 4 - sum(blocks), *blocks], rule)
+
+        return counted.then(publish)
 
     def extent(self) -> Box:
         reaches = finish(self._reaches.run("life/extent.frag", self._uniforms(), fading_defines(self._rule)))
-        right, bottom, from_right, from_bottom = reaches
+        right, bottom, from_right, from_bottom = reaches.get()
         left, top = self.size.width - from_right, self.size.height - from_bottom
         return Box.between(left, top, right, bottom) if right else NOWHERE
 
@@ -116,9 +120,9 @@ class LifeGpu(GpuEngine[LifeParameters]):
         for ours, theirs in zip(self._ages, other._ages, strict=True):
             ours.adopt(theirs, (dx, dy), 0)
 
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
+    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         values = {**self._uniforms(), **uniforms}
-        self.shaders.draw("life/colour.frag", target.framebuffer, area, values, fading_defines(self._rule))
+        self.shaders.draw("life/colour.frag", target.framebuffer, area, values, fading_defines(self._rule), cost)
 
     def _lasting(self) -> list[Target]:
         return [plane.front for plane in (self._alive, *self._ages)]
@@ -197,3 +201,12 @@ class LifeGpu(GpuEngine[LifeParameters]):
         if self._ages:
             uniforms |= {f"age{bit}": self._ages[min(bit, len(self._ages) - 1)].texture for bit in range(8)}
         return uniforms | {"age_planes": len(self._ages), "states": self._rule.states}
+
+
+def _states(planes: list[Cells]) -> Cells:
+    """From the bits of the live cells and of the ages."""
+    cells, *ages = planes
+    if ages:
+        age = np.bitwise_or.reduce([bits << bit for bit, bits in enumerate(ages)])
+        cells += age + (age > 0)
+    return cells

@@ -8,8 +8,9 @@ import numpy as np
 
 from ferment.core.engine import Engine, Setup
 from ferment.core.errors import BadSetting, quoted
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Size, Topology
 from ferment.core.model import Brush, Model, Plot, Swatch
+from ferment.core.patch import Patch
 from ferment.models.life import hensel, reference
 from ferment.models.life.gpu import SHORTEST_STACKED_RANGE, LifeGpu
 from ferment.models.life.notation import parse_rule, rule_text
@@ -62,10 +63,12 @@ class Life(Model[LifeParameters]):
     def brushes(self, parameters: LifeParameters) -> list[Brush]:
         return [Brush("Alive", 1)]
 
-    def explain(self, engine: Engine[LifeParameters], x: int, y: int, unfinished: bool) -> str:
-        rule = engine.parameters.parsed_rule
+    def explain_radius(self, parameters: LifeParameters) -> int:
+        return parameters.parsed_rule.range
+
+    def explain(self, patch: Patch) -> str:
+        rule, around = patch.parameters.parsed_rule, patch.fields["state"]
         here = rule.range, rule.range
-        around = engine.surroundings(Box(x, y, 1, 1).grown(rule.range), engine.background)
         now, then = int(around[here]), int(reference.step(around, rule, 0)[here])
         if now > 1:
             return f"Dying, in state {now}: empty in {rule.states - now} more"

@@ -8,8 +8,10 @@ import moderngl
 from numpy.typing import NDArray
 
 from ferment.core.grid import Box, Cells, Size
+from ferment.core.later import Later
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
+from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import PingPong, new_framebuffer, new_texture, release_framebuffer, require_room
 from ferment.models.life.tiles import MARGIN, TILE, pack, texels_under, tiles_under, unpack
@@ -37,6 +39,9 @@ class Plane(PingPong):
 
     def read(self, box: Box) -> Cells:
         return unpack(self.front.read(texels_under(box)), box)
+
+    def peek(self, box: Box) -> Later[Cells]:
+        return QUEUE.read(self.front, texels_under(box)).then(lambda texels: unpack(texels, box))
 
     def write(self, box: Box, bits: NDArray[Any], mask: NDArray[Any] | bool) -> None:
         tiles = tiles_under(box)

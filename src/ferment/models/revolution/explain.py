@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ferment.core.engine import Engine, Stats
+from ferment.core.engine import Stats
 from ferment.core.grid import Box
+from ferment.core.patch import Patch
 from ferment.models.revolution.grid import Grid
-from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.phases import allies_needed
 from ferment.models.revolution.terms import Event, Kind
 
@@ -19,17 +19,16 @@ HAPPENED = {
 }
 
 
-def explain_cell(engine: Engine[RevolutionParameters], x: int, y: int, unfinished: bool) -> str:
-    rules, look = engine.parameters, engine.inspect if unfinished else engine.fields
-    cell = {name: int(values[0, 0]) for name, values in look(Box(x, y, 1, 1)).items()}
-    kinds = engine.surroundings(Box(x, y, 1, 1).grown(REACH), Kind.EMPTY, lambda box: look(box)["kind"])
-    around, here = Grid.empty(Box.of(kinds).size, False).where(np.ones_like(kinds, bool), kind=kinds), (REACH, REACH)
+def explain_cell(patch: Patch) -> str:
+    rules, kinds, here = patch.parameters, patch.fields["kind"], (REACH, REACH)
+    cell = {name: int(values[here]) for name, values in patch.fields.items()}
+    around = Grid.empty(Box.of(kinds).size, False).where(np.ones_like(kinds, bool), kind=kinds)
 
     if cell["kind"] == Kind.WHITE:
         # Within a step, fear and allies are what the survey found when it began.
         fear = cell.get("fear", around.within(around.holds(Kind.RED), rules.fear_radius)[here])
         allies = cell.get("allies", around.within(around.holds(Kind.WHITE), rules.support_radius)[here] - 1)
-        needed = allies_needed(fear, rules, engine.memory()["stress"])
+        needed = allies_needed(fear, rules, patch.memory["stress"])
         mood, word = "bold" if allies >= needed else "afraid", "ally" if needed == 1 else "allies"
         return f"WHITE, {mood}: sees {fear} RED, needs {needed} {word}, has {max(allies, 0)}"
     if cell["kind"] == Kind.RED:

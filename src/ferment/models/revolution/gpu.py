@@ -10,8 +10,10 @@ import numpy as np
 from ferment.core.dice import Dice, fixed
 from ferment.core.engine import Engine, Fields, Pass, Stats
 from ferment.core.grid import Box, Cells, Mask, Size
+from ferment.core.later import Later, together
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import GpuEngine, bands
+from ferment.gl.queue import QUEUE
 from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution import quads
 from ferment.models.revolution.parameters import RevolutionParameters
@@ -112,21 +114,24 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
         self._committed.clear()
         self.recall(CALM)
 
-    def stats(self, bounds: Box) -> Stats:
+    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
+        yield from ()  # a step counts as it goes, and leaves nothing long to do
         if not self._counted:
             self._count(self._committed, self._spare_world, self._uniforms() | {"stepping": False})
             self._world, self._spare_world, self._counted = self._spare_world, self._world, True
-        words = self._world.read().ravel().tolist()
-        return published(dict(zip(COUNTS, words, strict=False)), _memory(words))
+        return QUEUE.read(self._world).then(_stats)
 
     def fields(self, box: Box) -> Fields:
-        return self._fields(self._committed, box)
+        return _fields(*(self._words(self._committed, box, layer) for layer in (0, 1)))
 
     def restore(self, x: int, y: int, fields: Fields) -> None:
         self._paint(Box.of(fields["kind"], x, y), quads.pack_cells(fields), fields["events"])
 
     def memory(self) -> dict[str, int]:
-        return _memory(self._world.read().ravel().tolist())
+        return _memory(self._world.read())
+
+    def peek_memory(self) -> Later[dict[str, int]]:
+        return QUEUE.read(self._world).then(_memory)
 
     def recall(self, memory: Mapping[str, int]) -> None:
         high, low = divmod(memory["outcome_step"], 1 << 32)
@@ -135,12 +140,19 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
         self._changed()
 
     def inspect(self, box: Box) -> Fields:
-        if self._working is None:
-            return self.fields(box)
-        fields = self._fields(self._working, box)
-        if self._working is self._committed:  # its marks are the last step's
-            fields["events"][:] = 0
-        return fields | quads.unpack_survey(self._words(self._scratch["survey"], box))
+        return self.peek(box, unfinished=True).get()
+
+    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
+        if not unfinished or self._working is None:
+            return together(self._peek_words(self._committed, box, n) for n in (0, 1)).then(lambda got: _fields(*got))
+        old_marks = self._working is self._committed  # they are the last step's
+
+        def unpack(words: list[quads.Words]) -> Fields:
+            cells, marks, survey = words
+            return _fields(cells, np.zeros_like(marks) if old_marks else marks) | quads.unpack_survey(survey)
+
+        sources = (self._working, 0), (self._working, 1), (self._scratch["survey"], 0)
+        return together(self._peek_words(target, box, layer) for target, layer in sources).then(unpack)
 
     def adopt(self, other: Engine[RevolutionParameters], dx: int = 0, dy: int = 0) -> None:
         if isinstance(other, RevolutionGpu) and (other.size, dx, dy) == (self.size, 0, 0):
@@ -158,7 +170,7 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
             for layer, words in enumerate((quads.pack_cells(fields), marks)):
                 self._working.write(0, 0, quads.to_quads(words, self.box), layer)
 
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any]) -> None:
+    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         own = self._uniforms()
         for _ in self._survey(own):
             pass
@@ -167,10 +179,10 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
             own |= _state(self._working) | {"highlight": self._highlight, "flash": False}
             self._draw_all("standing", self._scratch["chosen"], own)  # free between phases
             own["standing"] = self._scratch["chosen"].texture
-        self.shaders.draw("revolution/colour.frag", target.framebuffer, area, {**own, **uniforms})
+        self.shaders.draw("revolution/colour.frag", target.framebuffer, area, {**own, **uniforms}, cost=cost)
 
     def _lasting(self) -> list[Target]:
-        return [self._committed]
+        return [self._committed, self._world]
 
     def _survey(self, uniforms: dict[str, Any]) -> Iterator[None]:
         """Drawing needs the survey too, so whichever comes first makes it for both."""
@@ -197,7 +209,7 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
         for level, (groups, target) in enumerate(self._totals):
             values = {"parts": source.texture, "part_count": size, "first_level": level == 0}
             for band in bands(target.box, cost=32):
-                self.shaders.draw("revolution/metrics_totals.frag", target.framebuffer, band, values)
+                self.shaders.draw("revolution/metrics_totals.frag", target.framebuffer, band, values, cost=32)
             source, size = target, groups
         values = uniforms | {"parts": source.texture, "part_count": size, "world": self._world.texture}
         self.shaders.draw("revolution/metrics.frag", world.framebuffer, world.box, values)
@@ -254,9 +266,8 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
     def _words(self, target: Target, box: Box, layer: int = 0) -> quads.Words:
         return quads.from_quads(target.read(quads.quads_under(box), layer), box)
 
-    def _fields(self, state: Target, box: Box) -> Fields:
-        events = self._words(state, box, 1) & (1 << quads.EVENT_BITS) - 1
-        return quads.unpack_cells(self._words(state, box)) | {"events": events.astype(np.uint16)}
+    def _peek_words(self, target: Target, box: Box, layer: int = 0) -> Later[quads.Words]:
+        return QUEUE.read(target, quads.quads_under(box), layer).then(lambda texels: quads.from_quads(texels, box))
 
     def _changed(self) -> None:
         self._surveyed, self._counted = None, False
@@ -266,6 +277,15 @@ def _state(target: Target) -> dict[str, Any]:
     return {"cells": target.textures[0], "marks": target.textures[1]}
 
 
-def _memory(world: list[int]) -> dict[str, int]:
-    stress, tension, outcome, _, low, high = world[16:22]
+def _fields(cells: quads.Words, marks: quads.Words) -> Fields:
+    events = marks & (1 << quads.EVENT_BITS) - 1
+    return quads.unpack_cells(cells) | {"events": events.astype(np.uint16)}
+
+
+def _stats(world: quads.Words) -> Stats:
+    return published(dict(zip(COUNTS, world.ravel().tolist(), strict=False)), _memory(world))
+
+
+def _memory(world: quads.Words) -> dict[str, int]:
+    stress, tension, outcome, _, low, high = world.ravel().tolist()[16:22]
     return {"stress": stress, "tension": tension, "outcome": outcome, "outcome_step": high << 32 | low}

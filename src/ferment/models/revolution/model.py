@@ -5,6 +5,7 @@ from typing import Any
 from ferment.core.engine import Engine, Setup, Stats
 from ferment.core.grid import Size
 from ferment.core.model import Brush, Model, Plot, Swatch
+from ferment.core.patch import Patch
 from ferment.models.revolution import explain
 from ferment.models.revolution.gpu import RevolutionGpu
 from ferment.models.revolution.parameters import RevolutionParameters
@@ -74,8 +75,11 @@ class Revolution(Model[RevolutionParameters]):
         kinds = [Brush(kind.name, kind) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL)]
         return [*kinds, Brush("Block", Kind.RED, 3)]
 
-    def explain(self, engine: Engine[RevolutionParameters], x: int, y: int, unfinished: bool) -> str:
-        return explain.explain_cell(engine, x, y, unfinished)
+    def explain_radius(self, parameters: RevolutionParameters) -> int:
+        return explain.REACH
+
+    def explain(self, patch: Patch) -> str:
+        return explain.explain_cell(patch)
 
     def verdict(self, stats: Stats) -> str:
         return explain.verdict(stats)

@@ -1,0 +1,54 @@
+"""What the window does about shaders that are not yet compiled."""
+
+import moderngl
+import numpy as np
+
+from ferment.app import theme
+from ferment.gl.shaders import Shaders
+from ferment.sources import Options, from_source
+from ferment.view.palette import rgb
+from tests.app.driver import in_window
+from tests.models.life.test_tuning import FAMILIES
+
+
+@in_window
+def test_the_sign_is_on_screen_before_every_compile_and_goes_afterwards(window, folder):
+    window.open(size=64)
+    window.key("space")
+    plain, real, swapped, during = window.screenshot(), window.app.window, [], []
+    left, top = (int(edge) for edge in window.places["grid"][:2])
+
+    def has_sign(pixels):
+        border = np.array(rgb(theme.DARK["warning"])) * 255
+        return (np.abs(pixels[top : top + 60, left : left + 250] - border).max(axis=2) < 30).sum() > 200
+
+    def noting(*arguments, link=moderngl.Context.program, **keywords):
+        during.append(swapped[-1])
+        return link(*arguments, **keywords)
+
+    moderngl.Context.program = noting
+    real.show_frame = lambda: swapped.append(window.pixels())
+    window.click("Revolution")
+    window.until(lambda: window.world.generation > 1)
+    del real.show_frame
+
+    assert len(during) > 20 and all(map(has_sign, during))
+    # The first compile falls in the middle of a frame, and the last whole one stands behind the sign.
+    assert np.array_equal(during[0][top + 60 :, left:], plain[top + 60 :, left:])
+    assert not has_sign(plain) and not has_sign(window.screenshot())
+
+
+@in_window
+def test_a_large_soup_of_every_family_comes_to_run_on_its_own_program(window, folder):
+    session, draw, own = window.open(size=64, rule="B2/S3V"), Shaders.draw, set()
+
+    def noting(shaders, name, framebuffer, areas, uniforms, defines=None, cost=1):
+        if uniforms.get("grid_size") == (2048, 2048) and {"BIRTH", "RANGE"} & set(defines or ()):
+            own.add(window.world.parameters["rule"])
+        draw(shaders, name, framebuffer, areas, uniforms, defines, cost)
+
+    Shaders.draw = noting
+    session.pacer.unlimited = True
+    for rule in [*FAMILIES, "B36/S23"]:
+        session.start(from_source(None, Options.parse({"rule": rule})))
+        window.until(lambda: window.world.parameters["rule"] in own, seconds=90)
