@@ -1,7 +1,7 @@
 """Says that shaders are compiling.
 
-A compile stops the loop, wherever in a frame it falls, so the sign must be up before it starts. Each frame
-therefore leaves a copy of itself and a ready-made sign, and `announce` shows the two at once.
+A compile stops the loop, wherever in a frame it falls, so the sign must be up before it starts. So a copy of a
+recent frame and a ready-made sign are kept, and `announce` shows the two at once.
 """
 
 import time
@@ -19,6 +19,7 @@ from ferment.gl.target import Target, blit, holding
 
 WORDS = f"{icons.ICON_FA_HOURGLASS_HALF}  Compiling shaders..."
 LINGER = 0.4  # seconds, so that it does not flicker between one compile and the next
+COPY_INTERVAL = 0.25  # between copies of the frame while there is no input; in software each takes 3 ms
 
 
 class CompileSign:
@@ -26,7 +27,7 @@ class CompileSign:
         self._window, self._painter = window, painter
         self._shaders = Shaders()  # the built-in ones, as the user's may be what is compiling
         self.shown = False  # on the screen, now
-        self._until = 0.0
+        self._until = self._copied = 0.0
         self._sign: list[DrawList] = []
         self._last_frame: Target | None = None
 
@@ -41,11 +42,12 @@ class CompileSign:
 
     def finish_frame(self, sign: DrawList) -> None:
         """Call it when all else is drawn."""
-        screen, size = self._window.screen(), self._window.size
-        self._last_frame = holding(self._last_frame, size, "f1")
-        blit(screen, self._last_frame.framebuffer, size)
+        screen, size, now = self._window.screen(), self._window.size, time.perf_counter()
+        if now - self._window.last_input < COPY_INTERVAL or now - self._copied > COPY_INTERVAL:
+            self._last_frame, self._copied = holding(self._last_frame, size, "f1"), now
+            blit(screen, self._last_frame.framebuffer, size)
         self._sign = [sign]
-        self.shown = time.perf_counter() < self._until
+        self.shown = now < self._until
         if self.shown:
             self._painter.draw(self._shaders, screen, self._sign)
 
