@@ -30,20 +30,20 @@ def main(side: int = 65536) -> None:
         path = Path(folder) / "huge.ferment"
         with timed("seed"):
             world = ferment.life(size=side, seed=1)
-            world._simulation.engine.wait()
+            world.cells((0, 0, 1, 1))  # waits for the GPU
         with timed("41 generations, with sampled windows on the reference"):
-            assert step_and_check(world._simulation, 41, windows=60) is None
+            assert step_and_check(world, 41, windows=60) is None
         with timed("count"):
             stats = world.stats()
         counted = sum(int((world.cells(band) > 0).sum()) for band in world.bounds.bands())
         assert stats["population"] == counted
         with timed("save"):
             world.save(path)
-        saved = checksum(world._simulation)
+        saved = checksum(world)
         world.close()
         with timed(f"load {path.stat().st_size / 2**20:.0f} MiB"):
             world = ferment.load(path)
-        assert (world.stats(), checksum(world._simulation)) == (stats, saved)
+        assert (world.stats(), checksum(world)) == (stats, saved)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(f"peak memory: {peak / 2**30:.2f} GiB")
 

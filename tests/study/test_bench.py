@@ -8,10 +8,12 @@ import pytest
 import ferment
 from ferment.cli import bench
 from ferment.gl.shaders import Shaders
+from ferment.study.bench import trial
 from ferment.study.bench.cases import CASES, LARGER
+from ferment.study.bench.first_run import FirstRun
 from ferment.study.bench.measure import measure
 from ferment.study.sampling import step_and_check
-from tests.support import cli, edit_file, require
+from tests.support import cli, edit_file, require, require_mesa
 
 
 def small(case, size=(131, 130)):
@@ -23,7 +25,24 @@ def small(case, size=(131, 130)):
     )
 
 
-def test_every_row_is_timed_checked_and_compared(monkeypatch):
+@pytest.fixture(autouse=True)
+def no_warm_up(monkeypatch):
+    monkeypatch.setattr(trial, "WARM_UP", 0)
+
+
+@pytest.fixture
+def no_fresh_processes(monkeypatch):
+    """With their cold caches they are slow, so only one test starts real ones."""
+
+    def first_run(source, options, steps, cache):
+        with ferment.load(source, **options) as world:
+            world.step(steps)
+            return FirstRun(2.0, world.stats())
+
+    monkeypatch.setattr(trial, "first_run", first_run)
+
+
+def test_every_row_is_timed_checked_and_compared(monkeypatch, no_fresh_processes):
     require("bgolly")
     monkeypatch.setattr(bench, "CASES", [*map(small, CASES[:-1]), small(CASES[-1], 1 << 22)])
     monkeypatch.setattr(bench, "ROUNDS", 1)
@@ -34,13 +53,38 @@ def test_every_row_is_timed_checked_and_compared(monkeypatch):
     for case, row in zip(CASES, rows, strict=False):
         assert row["checks"] == {"reference": True} | ({"bgolly": True} if case.golly else {})
         assert row["cells_per_second"] == pytest.approx(131 * 130 * row["steps"] / row["seconds"])
+        assert (row["first_seconds_warm"], row["first_seconds_cold"]) == (2.0, None)  # nothing filled the cache
         assert (row["ratio"] is not None) == bool(case.golly or case.against)
     assert rows[1]["ratio"] == pytest.approx(rows[0]["seconds"] / rows[1]["seconds"])
     text = bench.as_text(about, [bench.Row(**row) for row in about["rows"]])
     assert about["renderer"] in text and "| Revolution " in text and "Life, huge was skipped" in text
 
 
-def test_a_wrong_shader_fails_both_checks(shader_copies):
+def test_first_runs_are_timed_in_fresh_processes_and_checked(monkeypatch):
+    require_mesa()
+    case, real, caches = replace(small(CASES[0]), golly="", steps=1), trial.first_run, []
+
+    def noting(source, options, steps, cache):
+        caches.append(any(cache.iterdir()))
+        return real(source, options, steps, cache)
+
+    monkeypatch.setattr(trial, "first_run", noting)
+    [row] = measure([case], Shaders(), 1, lambda: None)
+    assert caches == [False, True]
+    assert row.first_seconds_cold > 0 and row.first_seconds_warm > 0 and row.checks == {"reference": True}
+
+    monkeypatch.setattr(trial, "first_run", lambda *_: FirstRun(1.0, {"population": 0}))
+    assert measure([case], Shaders(), 1, lambda: None)[0].checks == {"reference": False}
+
+
+def test_first_runs_are_held_against_the_same_rival():
+    row = bench.Row("Life", "9x9", 1, seconds=1, ratio=6, first_seconds_warm=2, first_seconds_cold=4)
+    about = dict.fromkeys(["ferment", "renderer", "opengl", "system", "copy_bytes_per_second"], 1)
+    line = [line for line in bench.as_text(about, [row]).splitlines() if line.startswith("| Life")][1]
+    assert line.replace("|", " ").split() == ["Life", "1", "2", "3", "4", "1.5"]
+
+
+def test_a_wrong_shader_fails_both_checks(shader_copies, no_fresh_processes):
     require("bgolly")
     edit_file(shader_copies / "life/counting.glsl", "survival << 1", "survival << 2")
     [row] = measure([small(CASES[0])], Shaders(shader_copies), 1, lambda: None)
@@ -50,6 +94,7 @@ def test_a_wrong_shader_fails_both_checks(shader_copies):
 @pytest.mark.parametrize("topology", ["torus", "plane"])
 def test_sampled_windows_see_a_fault_at_the_edges(topology, shader_copies):
     options = {"size": (1001, 700), "seed": 1, "topology": topology}
-    assert step_and_check(ferment.life(**options)._simulation, 41) is None
+    wraps = topology == "torus"
+    assert step_and_check(ferment.life(**options), 41, wraps=wraps) is None
     edit_file(shader_copies / "life/halo.frag", "drawn = wraps ?", "drawn = !wraps ?")
-    assert step_and_check(ferment.life(**options, shaders=shader_copies)._simulation, 41) is not None
+    assert step_and_check(ferment.life(**options, shaders=shader_copies), 41, wraps=wraps) is not None

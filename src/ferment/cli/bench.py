@@ -13,7 +13,7 @@ from ferment.core.version import VERSION
 from ferment.gl.context import context, renderer_name
 from ferment.gl.shaders import Shaders
 from ferment.study.bench.cases import CASES
-from ferment.study.bench.measure import ROUNDS, Row, copy_speed, measure
+from ferment.study.bench.measure import OTHER_TURNS, ROUNDS, Row, copy_speed, measure
 
 
 def bench(as_json: Json = False) -> None:
@@ -26,10 +26,10 @@ def bench(as_json: Json = False) -> None:
         "opengl": context().info["GL_VERSION"],
         "system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
     }
-    tell("This takes a few minutes. Leave the machine idle meanwhile.")
+    tell("This takes several minutes. Leave the machine idle meanwhile.")
     if not shutil.which("bgolly"):
         tell("bgolly is not installed (Debian: golly), so there is no comparison with it.")
-    with progress_bar("Measuring", len(CASES) * (ROUNDS + 2)) as show_progress:
+    with progress_bar("Measuring", len(CASES) * (ROUNDS + OTHER_TURNS)) as show_progress:
         about["copy_bytes_per_second"] = copy_speed(shaders)
         rows = measure(CASES, shaders, ROUNDS, lambda: show_progress(next(ticks)))
     print(json.dumps(about | {"rows": [asdict(row) for row in rows]}) if as_json else printable(as_text(about, rows)))
@@ -39,37 +39,55 @@ def bench(as_json: Json = False) -> None:
 
 def as_text(about: dict[str, Any], rows: list[Row]) -> str:
     """Markdown that also reads well in a terminal."""
-    table = [["Work", "Grid", "Steps", "Gcell/s", "Against", "Gcell/s", "Ratio", "Target", "Equals"]]
-    table += [_cells(row) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    table.insert(1, ["-" * width for width in widths])
+    speeds = ["Work", "Grid", "Steps", "Gcell/s", "Against", "Gcell/s", "Ratio", "Target", "Equals"]
+    firsts = ["Work", "Seconds, later runs", "First run, warm cache", "Ratio", "First run, cold cache", "Ratio"]
     copied = about["copy_bytes_per_second"]
     return "\n".join(
         [
             f"Ferment {about['ferment']} on {about['renderer']}, OpenGL {about['opengl']}, {about['system']}",
             "",
-            *("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in table),
+            *_table(speeds, [_speed_cells(row) for row in rows]),
+            "",
+            "The same steps as the first in a fresh process, with the driver's shader cache warm and cold:",
+            "",
+            *_table(firsts, [_first_run_cells(row) for row in rows if not row.skipped]),
             "",
             f"A plain texture copy moves {copied / 1e9:.3g} GB/s, which is {8 * copied / 1e9:.3g} Gcell/s a pass.",
-            "Targets are for llvmpipe.",
+            "Targets are for llvmpipe. A cold run is left out if the driver's cache cannot be emptied.",
             *(f"{row.name} was skipped: {row.skipped}" for row in rows if row.skipped),
         ]
     )
 
 
-def _cells(row: Row) -> list[str]:
-    def figure(value: float | None, unit: float = 1) -> str:
-        return "" if value is None else f"{float(f'{value / unit:.3g}'):g}"
+def _table(titles: list[str], lines: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(titles, *lines, strict=True)]
+    rule = ["-" * width for width in widths]
+    return ["| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in (titles, rule, *lines)]
 
+
+def _figure(value: float | None, unit: float = 1) -> str:
+    return "" if value is None else f"{float(f'{value / unit:.3g}'):g}"
+
+
+def _speed_cells(row: Row) -> list[str]:
     missed = row.target and row.ratio and row.ratio < row.target
     return [
         row.name,
         row.size,
         str(row.steps),
-        figure(row.cells_per_second, 1e9),
+        _figure(row.cells_per_second, 1e9),
         row.against if row.ratio else "",
-        figure(row.their_cells_per_second, 1e9),
-        figure(row.ratio),
-        figure(row.target if row.ratio else None) + (" missed" if missed else ""),
+        _figure(row.their_cells_per_second, 1e9),
+        _figure(row.ratio),
+        _figure(row.target if row.ratio else None) + (" missed" if missed else ""),
         ", ".join(name if right else f"NOT {name}" for name, right in row.checks.items()),
     ]
+
+
+def _first_run_cells(row: Row) -> list[str]:
+    """Ratios are to the same rival as in the first table."""
+    cells = [row.name, _figure(row.seconds)]
+    for seconds in (row.first_seconds_warm, row.first_seconds_cold):
+        ratio = row.ratio * row.seconds / seconds if row.ratio and row.seconds and seconds else None
+        cells += [_figure(seconds), _figure(ratio)]
+    return cells

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ferment.core.recipe import Recipe
-from ferment.sources import Options, from_source
+from ferment.core.grid import Size, parse_size
 
 REFERENCE = "the numpy reference"
 MAJORITY_50 = "R50,C0,M1,S5101..10201,B5101..10201,NM"
@@ -19,11 +18,12 @@ class Case:
     golly: str = ""  # the algorithm with which bgolly runs the same soup
     against: str = ""  # another case's name, or REFERENCE; else bgolly
     target: float | None = None  # the least ratio of speeds, on llvmpipe
+    reach: int = 1  # of its rule, in cells a generation
     start: int = 0  # steps taken before the timed ones
 
     @property
-    def recipe(self) -> Recipe:
-        return from_source(self.source, Options.parse({"seed": 1, **self.options}))
+    def size(self) -> Size:
+        return parse_size(self.options["size"])
 
 
 def _soup(name: str, rule: str, size: Any, steps: int, **rest: Any) -> Case:
@@ -36,7 +36,7 @@ def _like_life(name: str, **options: Any) -> Case:
 
 LIFE = _soup("Life", "B3/S23", 4096, 1024, golly="QuickLife", target=4)
 LARGE = _soup("Life, large", "B3/S23", 8192, 256)
-LARGER = _soup("Larger than Life, range 5", "Bugs", 2048, 128, golly="Larger than Life", target=8)
+LARGER = _soup("Larger than Life, range 5", "Bugs", 2048, 128, golly="Larger than Life", target=8, reach=5)
 CASES = (
     LIFE,
     _like_life("Life, odd sides", size=(4099, 4097)),
@@ -50,6 +50,7 @@ CASES = (
         {"rule": MAJORITY_50, "size": 2048, "density": 0.5},
         8,
         against=LARGER.name,
+        reach=50,
     ),
     _soup("Generations /2/3", "/2/3", 2048, 64, golly="Generations", target=100),
     _soup("Isotropic B3/S2-i34q", "B3/S2-i34q", 2048, 256, golly="QuickLife", target=1),

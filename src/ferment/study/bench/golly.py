@@ -2,23 +2,22 @@
 
 import re
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from ferment.core.errors import FermentError
-from ferment.core.simulation import Simulation
-from ferment.formats import rle
-from ferment.formats.files import export, read_pattern
+from ferment.study.bench.cases import Case
+from ferment.world import World, life, load
 
 
 class Golly:
-    def __init__(self, start: Simulation, algorithm: str, steps: int, folder: Path) -> None:
-        self._start, self._end, self._steps = folder / "start.rle", folder / "end.rle", steps
-        self._command = ["bgolly", "-a", algorithm, "-b", "-q", "-m", str(steps)]
-        with self._start.open("wb") as file:
-            file.writelines(rle.write(replace(export(start), rule=start.model.rule_text(start.parameters))))
+    def __init__(self, start: World, case: Case, folder: Path) -> None:
+        self._start, self._end, self._steps = folder / "start.rle", folder / "end.rle", case.steps
+        self._rim = case.steps * case.reach
+        self._command = ["bgolly", "-a", case.golly, "-b", "-q", "-m", str(case.steps)]
+        with life(start.parameters["rule"], cells=start.cells(), topology="open") as unbounded:
+            unbounded.save(self._start)
 
     def run(self) -> float:
         """Seconds from the first generation to the last, by its own clock, which leaves out the files."""
@@ -29,10 +28,11 @@ class Golly:
             raise FermentError(f"bgolly failed: {' '.join((done.stderr or done.stdout).split())[-200:]}")
         return times[self._steps] - times[0]
 
-    def agrees(self, end: Simulation) -> bool:
+    def agrees(self, end: World) -> bool:
         """On all the cells that the edges cannot have reached."""
-        ours = end.read(end.grid.grown(-self._steps * end.model.reach(end.parameters)))
-        theirs = np.vstack(list(read_pattern(self._end).bands()))
+        ours = end.cells(end.bounds.grown(-self._rim))
+        with load(self._end) as world:
+            theirs = world.cells()
         # Its file has no position, so our busiest row is looked for in it.
         row = int(np.count_nonzero(ours, axis=1).argmax())
         for match in re.finditer(re.escape(ours[row].tobytes()), theirs.tobytes()) if ours.any() else ():

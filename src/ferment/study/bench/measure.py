@@ -1,26 +1,22 @@
-"""Times the cases, and checks that what was timed is right."""
+"""Lets the cases take turns, and sums their times up."""
 
-import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box, Size
-from ferment.core.simulation import Simulation
-from ferment.gl.context import context
+from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import TEXEL_BYTES, PingPong
-from ferment.study.bench.cases import REFERENCE, Case
-from ferment.study.bench.golly import Golly
-from ferment.study.sampling import checksum, step_and_check
+from ferment.study.bench.cases import Case
+from ferment.study.bench.trial import Trial
 
 ROUNDS = 5
-WARM_UP = 9  # generations that use, and so compile, every shader of a timed run
+OTHER_TURNS = 3  # of each case, besides the rounds: its warm-up, its cold run and its check
 COPY_SIZE, COPIES = Size(2048, 2048), 8  # 64 MiB, to be clear of most caches
 
 
@@ -36,82 +32,31 @@ class Row:
     ratio: float | None = None
     target: float | None = None
     checks: dict[str, bool] = field(default_factory=dict)
+    first_seconds_warm: float | None = None  # in a fresh process, with the driver's cache filled
+    first_seconds_cold: float | None = None  # and with it empty
     skipped: str = ""  # why it could not run here
 
 
-class Trial:
-    """One case, ready to be timed again and again from the same start."""
-
-    def __init__(self, case: Case, shaders: Shaders, stack: ExitStack) -> None:
-        self.case, self.ours, self.theirs = case, list[float](), list[float]()
-        self._start = stack.enter_context(closing(case.recipe.build(shaders)))
-        self._start.specialise = True
-        self._start.step(case.start)
-        self._golly: Golly | None = None
-        if case.golly and shutil.which("bgolly"):
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            self._golly = Golly(self._start, case.golly, case.steps, folder)
-        self.checks: dict[str, bool] = {}
-        self._results: set[str] = set()
-        with closing(self._copy()) as simulation:
-            simulation.step(min(WARM_UP, case.steps))
-
-    def time(self) -> None:
-        steps, model = self.case.steps, self._start.model
-        with closing(self._copy()) as simulation:
-            self.ours.append(_seconds(simulation, steps))
-            self._results.add(checksum(simulation))
-            if self._golly:
-                self.theirs.append(self._golly.run())
-                if "bgolly" not in self.checks:
-                    self.checks["bgolly"] = self._golly.agrees(simulation)
-        if self.case.against == REFERENCE:
-            with closing(self._start.copy(model.reference)) as reference:
-                self.theirs.append(_seconds(reference, steps))
-                self._results.add(checksum(reference))
-
-    def check(self) -> None:
-        """Every timed run must end as one that the reference has followed."""
-        right = True
-        if self.case.against != REFERENCE:
-            with closing(self._copy()) as simulation:
-                right = step_and_check(simulation, self.case.steps) is None
-                self._results.add(checksum(simulation))
-        self.checks["reference"] = right and len(self._results) == 1
-
-    def _copy(self) -> Simulation:
-        simulation = self._start.copy()
-        simulation.specialise = True
-        return simulation
-
-
-def _seconds(simulation: Simulation, steps: int) -> float:
-    simulation.engine.wait()
-    began = time.perf_counter()
-    simulation.step(steps)
-    simulation.engine.wait()
-    return time.perf_counter() - began
-
-
 def measure(cases: Sequence[Case], shaders: Shaders, rounds: int, tick: Callable[[], None]) -> list[Row]:
-    """The cases take turns, so that a machine's drift falls on all alike. `tick` is called rounds + 2 times a case."""
-    rows = {case.name: Row(case.name, str(case.recipe.setup.size), case.steps, target=case.target) for case in cases}
+    """The cases take turns, so that a machine's drift falls on all alike. `tick` is called after each turn."""
+    rows = {case.name: Row(case.name, str(case.size), case.steps, target=case.target) for case in cases}
     trials: dict[str, Trial] = {}
-    with ExitStack() as stack:
+    with tempfile.TemporaryDirectory() as scratch:
         for case in cases:
             try:
-                trials[case.name] = Trial(case, shaders, stack)
+                trials[case.name] = Trial(case, shaders.folder, Path(tempfile.mkdtemp(dir=scratch)))
             except BadInput as error:  # too large for this machine
                 rows[case.name].skipped = str(error)
             tick()
-        for turn in [Trial.time] * rounds + [Trial.check]:
+        for turn in [Trial.time_cold, *[Trial.time] * rounds, Trial.check]:
             for trial in trials.values():
                 turn(trial)
                 tick()
     for name, trial in trials.items():
         row, case = rows[name], trial.case
-        updates = case.recipe.setup.size.area * case.steps
+        updates = case.size.area * case.steps
         row.seconds, row.checks = median(trial.ours), trial.checks
+        row.first_seconds_warm, row.first_seconds_cold = median(trial.warm), trial.cold
         row.cells_per_second = updates / row.seconds
         row.against = f"bgolly {case.golly}" if case.golly else case.against
         if trial.theirs:
@@ -124,7 +69,7 @@ def measure(cases: Sequence[Case], shaders: Shaders, rounds: int, tick: Callable
 
 
 def copy_speed(shaders: Shaders, size: Size = COPY_SIZE) -> float:
-    """Bytes a second that a shader can copy from one texture to another."""
+    """Bytes a second that a shader can copy from one texture to another: the machine's speed, not Ferment's."""
     targets = PingPong(size)
 
     def times() -> Iterator[float]:
@@ -135,7 +80,7 @@ def copy_speed(shaders: Shaders, size: Size = COPY_SIZE) -> float:
                     "lib/copy.frag", targets.back.framebuffer, Box(0, 0, *size), {"source": targets.front.texture}
                 )
                 targets.swap()
-            context().finish()
+            QUEUE.finish()
             yield time.perf_counter() - began
 
     try:

@@ -1,0 +1,96 @@
+"""One case of the benchmark. It makes, steps and reads worlds through the public interface alone."""
+
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+from ferment.study.bench.cases import REFERENCE, Case
+from ferment.study.bench.first_run import first_run
+from ferment.study.bench.golly import Golly
+from ferment.study.sampling import checksum, step_and_check
+from ferment.study.verify import verify
+from ferment.world import World, load
+
+WARM_UP = 1.0  # seconds of stepping, by which Ferment has compiled the rule in if it ever will
+
+
+class Trial:
+    """Ready to be timed again and again from the same start. `folder` is its own, for files."""
+
+    def __init__(self, case: Case, shaders: Path | None, folder: Path) -> None:
+        self.case = case
+        self.ours: list[float] = []
+        self.theirs: list[float] = []
+        self.warm: list[float] = []  # first runs in a fresh process, with the driver's cache filled
+        self.cold: float | None = None  # the same with it empty; None if the driver's cache cannot be moved
+        self.checks: dict[str, bool] = {}
+        self._results: set[str] = set()
+        self._stats: list[dict[str, Any]] = []
+        self._cache = folder / "cache"
+        self._golly: Golly | None = None
+
+        own_shaders = {"shaders": str(shaders)} if shaders else {}
+        self._source, self._options = case.source, {"seed": 1, **case.options, **own_shaders}
+        with self._open() as world:
+            if case.start:
+                world.step(case.start)
+                self._source, self._options = str(folder / "start.ferment"), dict(own_shaders)
+                world.save(self._source)
+            if case.golly and shutil.which("bgolly"):
+                self._golly = Golly(world, case, folder)
+            spent = _seconds(world, case.steps)
+            while spent < WARM_UP:
+                spent += _seconds(world, case.steps)
+
+    def time_cold(self) -> None:
+        self._cache.mkdir()
+        seconds = self._first_run()
+        if any(self._cache.iterdir()):
+            self.cold = seconds
+
+    def time(self) -> None:
+        with self._open() as world:
+            self.ours.append(_seconds(world, self.case.steps))
+            self._note_result(world)
+            if self._golly:
+                self.theirs.append(self._golly.run())
+                if "bgolly" not in self.checks:
+                    self.checks["bgolly"] = self._golly.agrees(world)
+        self.warm.append(self._first_run())
+        if self.case.against == REFERENCE:
+            with self._open(engine="reference") as world:
+                self.theirs.append(_seconds(world, self.case.steps))
+                self._note_result(world)
+
+    def check(self) -> None:
+        """Every timed run must end as one that the reference has followed."""
+        with self._open() as world:
+            if self.case.against == REFERENCE:
+                right = verify(world, self.case.steps) is None  # it sees the fields that `cells` leaves out
+            else:
+                wraps = self.case.options.get("topology", "torus") == "torus"
+                right = step_and_check(world, self.case.steps, reach=self.case.reach, wraps=wraps) is None
+                self._note_result(world)
+        alike = len(self._results) == 1 and all(stats == self._stats[0] for stats in self._stats)
+        self.checks["reference"] = right and alike
+
+    def _open(self, **options: Any) -> World:
+        return load(self._source, **self._options, **options)
+
+    def _first_run(self) -> float:
+        seconds, stats = first_run(self._source, self._options, self.case.steps, self._cache)
+        self._stats.append(stats)
+        return seconds
+
+    def _note_result(self, world: World) -> None:
+        self._results.add(checksum(world))
+        self._stats.append(world.stats())
+
+
+def _seconds(world: World, steps: int) -> float:
+    world.cells((0, 0, 1, 1))  # reading a cell waits for the GPU
+    began = time.perf_counter()
+    world.step(steps)
+    world.cells((0, 0, 1, 1))
+    return time.perf_counter() - began
