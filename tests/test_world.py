@@ -1,3 +1,5 @@
+import pickle
+
 """The public interface."""
 
 from concurrent.futures import ThreadPoolExecutor
@@ -112,3 +114,13 @@ def test_another_thread_gets_an_error_and_not_zeros():
     world = ferment.life(cells=GLIDER)
     with ThreadPoolExecutor() as pool, pytest.raises(ferment.FermentError, match="thread"):
         pool.submit(world.cells).result()
+
+
+@pytest.mark.parametrize("source", ["life", "revolution"])
+def test_a_reference_world_can_be_pickled_after_its_statistics(source):
+    world = ferment.load(source, size=(23, 21), seed=1, engine="reference")
+    stats = world.stats()
+    twin = pickle.loads(pickle.dumps(world))
+    assert twin.stats() == stats
+    twin.step()
+    assert (world.generation, twin.generation) == (0, 1)

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 import ferment
+from ferment.app.session import Session
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology
 from ferment.gl.context import context
-from ferment.gl.target import Target, holding, spare_target
+from ferment.gl.target import Target, holding
+from ferment.sources import Options, from_source
 from tests.support import whole_state
 
 
@@ -18,8 +20,7 @@ class SmallCard:
     """Has room for so many more textures. Like Mesa, it keeps only the first error until that is asked for."""
 
     def __init__(self, monkeypatch):
-        self.room, self.textures, self._error = 1 << 30, set(), None
-        spare_target()
+        self.room, self.textures, self.error = 1 << 30, set(), None
         make, release, error = moderngl.Context.texture, moderngl.Texture.release, moderngl.Context.error.fget
 
         def texture(gl, *arguments, **options):
@@ -27,11 +28,11 @@ class SmallCard:
             self.textures.add(made)
             self.room -= 1
             if self.room < 0 and error(gl) == "GL_NO_ERROR":
-                self._error = "GL_OUT_OF_MEMORY"
+                self.error = "GL_OUT_OF_MEMORY"
             return made
 
         def next_error(gl):
-            found, self._error = self._error, None
+            found, self.error = self.error, None
             return found or error(gl)
 
         monkeypatch.setattr(moderngl.Context, "texture", texture)
@@ -103,6 +104,26 @@ def test_an_open_world_that_cannot_grow_stops_whole(card):
             world.step(5000)
         reference.step(world.generation)
         assert whole_state(world) == whole_state(reference)
+
+
+def test_the_window_keeps_its_world_and_says_why(card):
+    session = Session(from_source("life", Options.parse({"size": (37, 21), "seed": 1})))
+    before, card.room = whole_state(session.world), 3
+    session.open("revolution")
+    assert "the graphics card has no room" in session.notices.shown["error"].text
+    assert whole_state(session.world) == before
+
+
+def test_with_no_room_for_a_buffer_results_are_read_directly(card, monkeypatch):
+    buffer = moderngl.Context.buffer
+
+    def failing(gl, **options):
+        card.error = "GL_OUT_OF_MEMORY"
+        return buffer(gl, **options)
+
+    monkeypatch.setattr(moderngl.Context, "buffer", failing)
+    gpu, reference = (ferment.life(size=(37, 21), seed=1, engine=engine) for engine in ("gpu", "reference"))
+    assert gpu.stats() == reference.stats()
 
 
 def test_a_target_that_cannot_be_replaced_stays_usable(card):

@@ -211,8 +211,11 @@ class Timeline:
             return
         had_future = self.rewound
         self.goal = Moment(self._index, generation)
-        for _ in self.travel():
-            pass
+        try:
+            for _ in self.travel():
+                pass
+        finally:
+            self.goal = None
         if not had_future:
             self._cut()
             segment.last = generation

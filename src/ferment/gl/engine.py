@@ -13,7 +13,7 @@ from ferment.core.work import finish
 from ferment.gl.context import context, is_software
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
-from ferment.gl.target import TEXEL_BYTES, Target
+from ferment.gl.target import TEXEL_BYTES, Target, spare_target
 
 # Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
 SOFTWARE_BAND = 1 << 17
@@ -52,6 +52,7 @@ class GpuEngine(Engine[P]):
     def __init__(self, setup: Setup, shaders: Shaders) -> None:
         super().__init__(setup)
         _release_all(_orphans)
+        spare_target()  # releasing needs it, and by then there may be no room to make it
         self.shaders = shaders
         self._held: list[Releasable] = []
         weakref.finalize(self, _orphans.extend, self._held)

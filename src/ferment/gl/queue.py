@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box
-from ferment.core.later import Later
+from ferment.core.later import AtHand, Later
 from ferment.gl import calls
 from ferment.gl.calls import raw
 from ferment.gl.context import OutOfVideoMemory, check_memory, context
@@ -76,6 +76,8 @@ class Queue:
         box = box or target.box
         texels = np.empty((box.height, box.width, 4), ARRAY_TYPES[target.dtype])
         buffer = _readable_buffer(texels.nbytes)
+        if buffer is None:  # the same texels, at the cost of a wait
+            return AtHand(target.read(box, layer))
         target.framebuffer.read_into(buffer, viewport=box, components=4, attachment=layer, dtype=target.dtype)
         arrived = False
 
@@ -151,8 +153,9 @@ class Queue:
         check_memory("this world")
 
 
-def _readable_buffer(size: int) -> moderngl.Buffer:
-    """A buffer that the processor can read with no help from the GPU. moderngl has no such usage."""
+def _readable_buffer(size: int) -> moderngl.Buffer | None:
+    """A buffer that the processor reads with no help from the GPU, if there is room. moderngl has no such usage."""
+    check_memory("this world")
     buffer, gl = context().buffer(reserve=size), raw()
     gl.glBindBuffer(calls.PIXEL_PACK_BUFFER, buffer.glo)
     gl.glBufferData(calls.PIXEL_PACK_BUFFER, size, None, calls.STREAM_READ)
@@ -161,7 +164,7 @@ def _readable_buffer(size: int) -> moderngl.Buffer:
         check_memory("a copy of this world")
     except OutOfVideoMemory:
         buffer.release()
-        raise
+        return None
     return buffer
 
 
