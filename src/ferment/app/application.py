@@ -16,7 +16,8 @@ from imgui_bundle import imgui, implot
 
 from ferment.app import theme
 from ferment.app.compile_sign import CompileSign
-from ferment.app.frames import Frames
+from ferment.app.frame_clock import FrameClock
+from ferment.app.frame_work import FrameWork
 from ferment.app.imgui_renderer import ImguiRenderer
 from ferment.app.last_world import keep_last_world, offer_last_world
 from ferment.app.overlay import Overlay
@@ -71,7 +72,7 @@ class Application:
         self.rehearsal = Rehearsal(self.session)
         self.overlay = Overlay(self.session, self.window, self._imgui, self.screen, self.settings)
         self.frames = 0
-        self._timing = Frames()
+        self._timing, self._work = FrameClock(), FrameWork(self.session)
         self._opened = self._last_frame = self._last_watch = time.perf_counter()
         self._awake_until = self._last_frame + LINGER
 
@@ -126,7 +127,7 @@ class Application:
         self._cleanup.close()
 
     def _advance(self, hidden: bool) -> None:
-        session, timing = self.session, self._timing
+        timing = self._timing
         if self.window.moved:
             self.window.moved, timing.period = False, 1 / self.window.refresh_rate
         # A swap is only queued, and some later call waits for vsync. Let it be this one, and not a timed one.
@@ -134,10 +135,8 @@ class Application:
         timing.begin()
         in_use = time.perf_counter() < self.window.last_input + LINGER
         budget = timing.budget(drawn=not hidden, in_use=in_use)
-        half = budget.gpu / 2
-        session.advance(budget, timing.time, dragging=imgui.is_any_item_active(), hold=self.screen.busy and not hidden)
-        # With time to spare, wait for this frame's own work, so that the statistics are those of the picture.
-        session.collect(everything=budget.gpu > half and not session.busy)
+        dragging, hold = imgui.is_any_item_active(), self.screen.busy and not hidden
+        self._work.run(budget, timing.time, dragging=dragging, hold=hold)
 
     def _draw(self) -> None:
         session, window = self.session, self.window

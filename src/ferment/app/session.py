@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,16 +13,13 @@ from ferment.app.timeline import BUDGET, LEAST_INTERVAL, Moment, Timeline
 from ferment.app.trace import Trace
 from ferment.core.dice import checked_seed
 from ferment.core.edits import Configure, Resize
-from ferment.core.errors import FermentError
 from ferment.core.grid import Box, Size, Topology
 from ferment.core.machine import amount
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Edit, Simulation
-from ferment.core.work import work_on
 from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import write_scenario
 from ferment.gl.meter import Budget, Meter
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_pattern, from_source, to_scenario
 from ferment.view.camera import Camera
@@ -55,7 +51,6 @@ class Session:
         self._in_gesture = False  # whether the next edit joins the last, as one thing to undo
         self._journey: Iterator[None] | None = None  # through the timeline
         self._travel_meter = Meter()
-        self._step_seconds = 0.0  # that the timeline has not been told of
         self.pacer.play(recipe.random)
 
     @property
@@ -77,13 +72,17 @@ class Session:
     @property
     def busy(self) -> bool:
         """Whether there is work for the next frame, whatever the clock says."""
-        return self.pacer.behind or self.trace.counting or bool(self.jobs) or self._journey is not None
+        return self.pacer.behind or self.trace.counting or bool(self.jobs) or self.travelling
+
+    @property
+    def travelling(self) -> bool:
+        return self._journey is not None
 
     @property
     def at_outcome(self) -> bool:
         """Whether the statistics tell of an outcome that the user has yet to answer."""
         step = self.trace.latest.get("outcome_step")
-        if self.announced or self._journey or step is None:
+        if self.announced or self.travelling or step is None:
             return False
         return step <= self.simulation.generation  # or they are from before a rewind
 
@@ -101,7 +100,7 @@ class Session:
 
     def settle(self) -> None:
         """Finish a rewind, or a step that is being shown by phases: edits land between generations."""
-        self._travel()
+        self.travel()
         while self.simulation.phase:
             self._advance_phase()
 
@@ -136,7 +135,7 @@ class Session:
     def start(self, recipe: Recipe) -> bool:
         """Replace the world. If the new one cannot be made, the old one stays."""
         with self.notices.catching():
-            self._travel()
+            self.travel()
             world, before = World(recipe, self.shaders), self._scene()
             self.timeline.begin(world)
             self._follow(before)
@@ -174,7 +173,7 @@ class Session:
 
     def reset(self) -> None:
         """Back to the first generation, keeping the rule or parameters as they are now."""
-        self._travel()
+        self.travel()
         edits, size, framed = self.timeline.opening_edits, self.simulation.engine.size, self.framed
         recipe, parameters = self.recipe, self.next_parameters
         if self.start(recipe.with_setup(parameters=parameters) if recipe.random else recipe):
@@ -212,14 +211,14 @@ class Session:
         self.world._recipe = replace(self.recipe, scenario=path)
 
     def toggle_play(self) -> None:
-        self._travel()
+        self.travel()
         if self.pacer.playing:
             self.simulation.drop_step()
         self.announced = self.simulation.outcome is not None  # playing on is an answer to the banner
         self.pacer.play(not self.pacer.playing)
 
     def step(self) -> None:
-        self._travel()
+        self.travel()
         if self.pacer.playing:
             self.simulation.drop_step()  # it may be one of several generations
         self.pacer.step_once()
@@ -227,7 +226,7 @@ class Session:
     def step_phase(self) -> None:
         if self.pacer.playing:
             self.toggle_play()
-        self._travel()
+        self.travel()
         with self.notices.catching():
             self._advance_phase()
 
@@ -259,74 +258,8 @@ class Session:
     def on_grid(self, x: int, y: int) -> bool:
         return self.simulation.topology != Topology.PLANE or self.simulation.grid.holds(Box(x, y, 1, 1))
 
-    def advance(self, budget: Budget, now: float, *, dragging: bool, hold: bool) -> None:
-        """Queue this frame's share of the work. `hold` keeps the world still while its picture is being made."""
-        self.shaders.may_compile = not dragging
-        for topic in list(self.jobs):
-            job = self.jobs.pop(topic)
-            with self.notices.catching(topic):
-                if not work_on(job, budget.cpu):
-                    self.jobs[topic] = job
-        self._travel(budget)
-        with self.notices.catching():
-            if self.trace.counting:
-                self._count(budget, dragging)
-            if not self.trace.counting:
-                if not hold:
-                    self._step(budget, now)
-                self._count(budget, dragging)
-        with self.notices.catching():
-            self.inspector.ask(self.simulation)
-
-    def collect(self, *, everything: bool) -> None:
-        """The frame's one wait for the GPU: for `everything`, or only for the last frame's work."""
-        with self.notices.catching(), self._pausing_on_error():
-            if everything:
-                QUEUE.finish()
-            else:
-                QUEUE.keep_up()
-            self.trace.collect()
-            self.inspector.collect()
-            if self.pacer.playing and self.at_outcome:
-                self.pacer.play(False)
-                self.simulation.drop_step()
-                self.timeline.take_back(self.trace.latest["outcome_step"])  # the news may have come late
-
-    def close(self) -> None:
-        self.world.close()
-
-    def _step(self, budget: Budget, now: float) -> None:
-        before = self.simulation.generation
-        try:
-            with self._pausing_on_error():
-                self._step_seconds += self.pacer.run(self.simulation, budget, now)
-        finally:
-            if self.simulation.generation > before:
-                self.timeline.stepped(self._step_seconds)
-                self._step_seconds = 0.0
-
-    def _count(self, budget: Budget, dragging: bool) -> None:
-        if self._journey:
-            self.trace.interrupt()
-        else:
-            hurried = self.pacer.behind or dragging
-            self.trace.observe(self.simulation, budget, hurried=hurried, rewound=self.timeline.rewound)
-
-    @contextmanager
-    def _pausing_on_error(self) -> Iterator[None]:
-        try:
-            yield
-        except FermentError:
-            self.pacer.play(False)
-            raise
-
-    def _advance_phase(self) -> None:
-        self.simulation.advance_phase()
-        if not self.simulation.mid_step:
-            self.timeline.stepped(LEAST_INTERVAL / 10)
-
-    def _travel(self, budget: Budget | None = None) -> None:
-        """With no budget, all the way."""
+    def travel(self, budget: Budget | None = None) -> None:
+        """Go on through the timeline. With no budget, all the way."""
         journey, self._journey = self._journey, None
         if journey is None:
             return
@@ -337,6 +270,14 @@ class Session:
         if self._journey is None:
             self.timeline.goal = None
         self._follow(before)
+
+    def close(self) -> None:
+        self.world.close()
+
+    def _advance_phase(self) -> None:
+        self.simulation.advance_phase()
+        if not self.simulation.mid_step:
+            self.timeline.stepped(LEAST_INTERVAL / 10)
 
     def _scene(self) -> tuple[World, object]:
         simulation = self.simulation

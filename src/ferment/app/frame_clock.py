@@ -14,7 +14,7 @@ WATCHED_FRAME = 1 / 59  # smooth enough to watch; shorter frames lose more of th
 SHORTEST_FRAME = 0.8  # of a refresh. Frames come faster only where vsync does not work.
 
 
-class Frames:
+class FrameClock:
     def __init__(self) -> None:
         self.period = 1 / 60  # between the display's refreshes
         self.time = self._began = time.perf_counter()
