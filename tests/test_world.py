@@ -1,7 +1,6 @@
-import pickle
-
 """The public interface."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
