@@ -44,7 +44,7 @@ class Frame:
 
 class Card:
     def __init__(self):
-        self.now = self.free_at = time.perf_counter()
+        self.now = self.free_at = 1000.0
         self.hertz, self.overlay_seconds = 60, 0.002
         self.waits_in = "next call"  # or in the first use of the "screen", in the "swap", or "nowhere"
         self.renders = False  # whether to draw in earnest too, which is slow
@@ -122,7 +122,7 @@ class Card:
 
         def draw(files, name, framebuffer, areas, uniforms, *_, **__):
             texels = sum(box.size.area for box in (areas if isinstance(areas, list) else [areas]))
-            stepping = not name.startswith("view/") and not any(word in name for word in ("colour", "count"))
+            stepping = not name.startswith("view/") and not name.endswith(("/colour.frag", "/count.frag"))
             each = TEXEL_SECONDS * (1 + zlib.crc32(name.encode()) % 4) * uniforms.get("range", 1)
             each = each if stepping else SCREEN_SECONDS
             self._queue(Command(DRAW_SECONDS + texels * each, stepping), on_screen=not framebuffer.glo)

@@ -46,6 +46,7 @@ def test_unlimited_speed_keeps_the_card_busy_and_input_quick(window, folder):
     session.pacer.unlimited = True
     for source, size in (("life", (4099, 4097)), ("revolution", (1025, 1023))):
         session.start(from_source(source, Options.parse({"size": size, "seed": 1})))
+        card.run(0.5)  # by when it has begun to compile what it will
         window.until(lambda: window.world.generation > 9 and not window.app.sign.shown)
         card.hand_moves = True
         for hertz, waits_in in DISPLAYS:

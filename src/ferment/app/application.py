@@ -155,7 +155,7 @@ class Application:
 
         with QUEUE.timed(self._timing.drew):
             with session.notices.catching("drawing"):
-                self.screen.draw(window.screen(), grid, PICTURE_BUDGET, hurried=session.pacer.playing or dragging)
+                self.screen.draw(window.screen(), grid, PICTURE_BUDGET, dragging=dragging)
             self._imgui.draw(session.shaders, window.screen(), panels)
             with session.notices.catching("drawing"):
                 self.sign.finish_frame(sign)

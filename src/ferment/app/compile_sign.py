@@ -1,6 +1,6 @@
 """Says that shaders are compiling.
 
-A compile stops the loop, wherever in a frame it falls, so the sign must be up before it starts. So a copy of a
+A compile stops the loop, wherever in a frame it falls, so the sign must be up before it starts. A copy of a
 recent frame and a ready-made sign are kept, and `announce` shows the two at once.
 """
 

@@ -43,15 +43,18 @@ class Screen:
     def busy(self) -> bool:
         return self._grid.sampler.busy or (self.map_area is not None and self._map.sampler.busy)
 
-    def draw(self, framebuffer: moderngl.Framebuffer, area: Box, budget: float, *, hurried: bool) -> None:
+    def draw(self, framebuffer: moderngl.Framebuffer, area: Box, budget: float, *, dragging: bool) -> None:
         session, height = self._session, framebuffer.viewport[3]
-        self._grid.look_at(session.simulation, session.camera, session.look, budget)
+        hurried, flat_out = session.pacer.playing or dragging, session.pacer.behind and not dragging
+        put_off = flat_out and not self.recording and self._grid.sampler.can_wait(session.simulation)
+        if not put_off:
+            self._grid.look_at(session.simulation, session.camera, session.look, budget)
         self._grid.draw(session.camera, session.look, framebuffer, area._replace(y=height - area.bottom))
         if self.map_area:
             look, sampler = replace(session.look, glow=False, trails=False), self._map.sampler
             subject = session.simulation, session.simulation.grid, look
             rested = time.perf_counter() > self._map_drawn + MINIMAP_REST * sampler.seconds
-            if sampler.busy or subject != self._mapped or rested or not hurried:
+            if sampler.busy or subject != self._mapped or not hurried or (rested and not put_off):
                 self._map.look_at(session.simulation, self.map_camera, look, budget * (not self._grid.sampler.busy))
                 self._mapped, self._map_drawn = subject, time.perf_counter()
             self._map.draw(self.map_camera, look, framebuffer, self.map_area._replace(y=height - self.map_area.bottom))

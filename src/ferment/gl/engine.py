@@ -70,6 +70,11 @@ class GpuEngine(Engine[P]):
     def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
 
+    @property
+    def colouring_needs_step(self) -> bool:
+        """Whether `colour` would first have to do work that the next step is about to do anyway."""
+        return False
+
     @abstractmethod
     def _lasting(self) -> list[Target]:
         """The targets that hold the last whole generation, and the memory."""

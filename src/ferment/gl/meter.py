@@ -1,7 +1,6 @@
 """Gives the GPU about so many seconds of long work, without waiting to see how long it takes."""
 
 import time
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -25,31 +24,39 @@ class Meter:
 
     def __init__(self) -> None:
         self.seconds = 0.0  # that the last `work_on` is expected to take
-        self._seconds_per_work: deque[float] = deque(maxlen=3)
+        self._seconds_per_work: dict[str, float] = {}  # by shader
+        self._overall: float | None = None  # the same for all together, to guess a new shader's by
 
     def work_on(self, work: Iterable[object], budget: Budget) -> bool:
         """Queue one piece, and more while the budget lasts. Returns whether the work is done."""
-        # The worst of late, since too much work costs a frame and too little only a share of one.
-        seconds_per_work = max(self._seconds_per_work, default=BAND_SECONDS / band_texels())
-        began, first = time.perf_counter(), QUEUE.work
-        queued = largest_piece = flush_at = 0.0
-        done = True
-        with QUEUE.timed(self._learn):
+        began, done = time.perf_counter(), True
+        queued = longest_piece = flush_at = 0.0
+        with QUEUE.timed(self._learn) as timing:
             for _ in work:
-                largest_piece = max(largest_piece, QUEUE.work - first - queued)
-                queued, elapsed = QUEUE.work - first, time.perf_counter() - began
+                before, queued = queued, self._expected_seconds(timing)
+                longest_piece = max(longest_piece, queued - before)
+                elapsed = time.perf_counter() - began
                 if elapsed >= flush_at:
                     QUEUE.flush()
-                    flush_at = elapsed + FLUSH_SECONDS
-                if elapsed >= budget.cpu or (queued + largest_piece) * seconds_per_work > budget.gpu:
+                    flush_at = elapsed + min(elapsed, FLUSH_SECONDS)  # sooner at first, while the GPU has little
+                if elapsed >= budget.cpu or queued + longest_piece > budget.gpu:
                     done = False
                     break
         QUEUE.flush()
-        cpu, gpu = time.perf_counter() - began, (QUEUE.work - first) * seconds_per_work
+        cpu, gpu = time.perf_counter() - began, self._expected_seconds(timing)
         budget.cpu -= cpu
         budget.gpu -= gpu
         self.seconds = max(cpu, gpu)
         return done
 
+    def _rate(self, shader: str) -> float:
+        return self._seconds_per_work.get(shader) or self._overall or BAND_SECONDS / band_texels()
+
+    def _expected_seconds(self, timing: Timing) -> float:
+        return sum(work * self._rate(shader) for shader, work in timing.work_by_shader.items())
+
     def _learn(self, timing: Timing) -> None:
-        self._seconds_per_work.append(timing.seconds / timing.work)
+        """One timing covers several shaders, and all share the blame. Frames mix them differently, which parts them."""
+        error = timing.seconds / self._expected_seconds(timing)
+        self._seconds_per_work |= {shader: self._rate(shader) * error for shader in timing.work_by_shader}
+        self._overall = timing.seconds / timing.work

@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import moderngl
@@ -32,9 +32,13 @@ THROTTLE_SECONDS = 0.004
 class Timing:
     """What some draws took."""
 
-    work: float = 0.0  # see Queue.work
+    work_by_shader: dict[str, float] = field(default_factory=dict)  # see Queue.work
     cpu_seconds: float = 0.0  # to queue them
     gpu_seconds: float = 0.0  # to run them
+
+    @property
+    def work(self) -> float:
+        return sum(self.work_by_shader.values())
 
     @property
     def seconds(self) -> float:
@@ -52,6 +56,11 @@ class Queue:
         self._last_wait = 0.0, 0.0  # `work` and the time
         self._timings: list[Timing] = []  # those that are open, outermost first
         self._query: tuple[ctypes.c_uint, float] | None = None  # the running timer, and `work` when it began
+
+    def add_work(self, shader: str, work: float) -> None:
+        self.work += work
+        for timing in self._timings:
+            timing.work_by_shader[shader] = timing.work_by_shader.get(shader, 0.0) + work
 
     def flush(self) -> None:
         """Let the GPU start on what is queued. A driver would else hold it back."""
@@ -98,15 +107,15 @@ class Queue:
         return Later(get, lambda: arrived)
 
     @contextmanager
-    def timed(self, report: Callable[[Timing], None]) -> Iterator[None]:
+    def timed(self, report: Callable[[Timing], None]) -> Iterator[Timing]:
         """Time the draws made inside. Nothing is reported if a shader had to be compiled for them."""
-        timing, work, compile_seconds, began = Timing(), self.work, self.compile_seconds, time.perf_counter()
+        timing, compile_seconds, began = Timing(), self.compile_seconds, time.perf_counter()
         self._time([*self._timings, timing])
         try:
-            yield
+            yield timing
         finally:
             self._time(self._timings[:-1])
-        timing.work, timing.cpu_seconds = self.work - work, time.perf_counter() - began
+        timing.cpu_seconds = time.perf_counter() - began
         if timing.work and self.compile_seconds == compile_seconds:
             self._unfenced.append(lambda: report(timing))
 

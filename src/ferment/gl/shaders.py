@@ -135,7 +135,7 @@ class Shaders:
             program.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(boxes))
         program.drawn = True
         self._last_use[name] = defines or {}, values
-        QUEUE.work += cost * sum(box.width * box.height for box in boxes)
+        QUEUE.add_work(name, cost * sum(box.width * box.height for box in boxes))
 
     def reload(self) -> bool:
         """Take up saved files, and say whether there were any. On ShaderError the old set stays in use."""

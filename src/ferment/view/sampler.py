@@ -15,6 +15,8 @@ from ferment.gl.target import Target, holding
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 
+MOST_PUT_OFF = 4  # pictures in a row
+
 
 class Samples(NamedTuple):
     target: Target
@@ -44,6 +46,7 @@ class Sampler:
         self._meter = Meter()
         self._state: object = None  # of the world and the look, as last sampled
         self._place: object = None
+        self._put_off: set[int] = set()  # the world's revisions
         self._mirror: GpuEngine[Any] | None = None
         self._mirrored: object = None
 
@@ -52,7 +55,16 @@ class Sampler:
         """While it is, the world must not step, or the work starts again."""
         return self._work is not None
 
+    def can_wait(self, simulation: Simulation) -> bool:
+        """Whether a world that is stepping flat out had better be sampled in a later frame."""
+        engine = simulation.engine
+        if not (isinstance(engine, GpuEngine) and engine.colouring_needs_step) or not self.samples or self.busy:
+            return False
+        self._put_off.add(simulation.revision)
+        return len(self._put_off) <= MOST_PUT_OFF
+
     def update(self, simulation: Simulation, camera: Camera, look: Look, budget: float) -> None:
+        self._put_off.clear()
         engine, level = simulation.engine, camera.lattice.level
         seen = camera.visible.moved(-simulation.origin[0], -simulation.origin[1])
         x, width = _span(seen.x, seen.width, engine.size.width, level, engine.wraps)

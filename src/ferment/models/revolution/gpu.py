@@ -181,6 +181,10 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
             own["standing"] = self._scratch["chosen"].texture
         self.shaders.draw("revolution/colour.frag", target.framebuffer, area, {**own, **uniforms}, cost=cost)
 
+    @property
+    def colouring_needs_step(self) -> bool:
+        return self._surveyed != self.shaders.revision
+
     def _lasting(self) -> list[Target]:
         return [self._committed, self._world]
 
