@@ -1,5 +1,8 @@
+import random
+
 import pytest
 
+from ferment.app.frame_clock import FrameClock
 from ferment.app.pacer import Pacer
 from ferment.gl.meter import Budget
 
@@ -34,6 +37,17 @@ def test_the_rate_does_not_depend_on_the_frame_rate(rate, frames_per_second, mon
     world.frames(10 * frames_per_second, 1 / frames_per_second)
     assert world.generation == pytest.approx(10 * rate, abs=1)
     assert world.pacer.achieved == pytest.approx(rate, rel=0.06)
+
+
+def test_frames_that_begin_a_little_early_or_late_keep_the_rate_even(monkeypatch):
+    world, dice, gains = Clockwork(0, monkeypatch), random.Random(1), []
+    clock = FrameClock()
+    for refresh in range(1, 201):  # each generation falls due exactly on a refresh
+        world.now, before = refresh / 60 + dice.uniform(-0.004, 0.004), world.generation
+        clock.begin()
+        world.pacer.run(world, Budget(0.012, 0.012), clock.time)
+        gains.append(world.generation - before)
+    assert gains == [0, 1] * 100
 
 
 def test_a_rate_out_of_reach_keeps_to_the_budget_and_leaves_no_debt(monkeypatch):
