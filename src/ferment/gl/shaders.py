@@ -27,9 +27,9 @@ class Program:
     def __init__(self, vertex: Expanded, fragment: Expanded) -> None:
         self._path = fragment.origins[0][0]
         self.compile_seconds = 0.0
-        self.drawn = False  # many drivers finish compiling only at the first draw
+        self.draws = 0
         try:
-            with self.compiling():
+            with self._compiling():
                 self.program = context().program(vertex_shader=vertex.text, fragment_shader=fragment.text)
         except moderngl.Error as error:
             guilty = vertex if "vertex_shader" in str(error) else fragment
@@ -40,15 +40,28 @@ class Program:
             name: member for name in self.program if isinstance(member := self.program[name], moderngl.Uniform)
         }
 
+    def draw(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], instances: int) -> None:
+        # Many drivers finish compiling only at the first draw.
+        with nullcontext() if self.draws else self._compiling():
+            self.set(values)
+            framebuffer.use()
+            began = time.perf_counter()
+            self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=instances)
+        self.draws += 1
+        if self.draws == 2:  # llvmpipe may compile it again, as a relay's second draw reads another shape of texture
+            self._add_compile_time(time.perf_counter() - began)
+
     @contextmanager
-    def compiling(self) -> Iterator[None]:
+    def _compiling(self) -> Iterator[None]:
         for announce in before_compiling:
             announce()
         QUEUE.finish()
         began = time.perf_counter()
         yield
         QUEUE.finish()
-        seconds = time.perf_counter() - began
+        self._add_compile_time(time.perf_counter() - began)
+
+    def _add_compile_time(self, seconds: float) -> None:
         self.compile_seconds += seconds
         QUEUE.compile_seconds += seconds
 
@@ -112,7 +125,7 @@ class Shaders:
     def compile_seconds(self, name: str, defines: Defines) -> float | None:
         """How long a program took to compile, or None if it is not yet ready to draw with."""
         program = _programs.get((self._expand(AREAS_SHADER, {}).text, self._expand(name, defines).text))
-        return program.compile_seconds if program and program.drawn else None
+        return program.compile_seconds if program and program.draws else None
 
     def draw(
         self,
@@ -129,11 +142,7 @@ class Shaders:
         values = {"areas": boxes + boxes[:1] * (MOST_AREAS - len(boxes)), "target_size": framebuffer.viewport[2:]}
         values |= uniforms
         program = self.program(name, defines)
-        with nullcontext() if program.drawn else program.compiling():
-            program.set(values)
-            framebuffer.use()
-            program.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(boxes))
-        program.drawn = True
+        program.draw(framebuffer, values, len(boxes))
         self._last_use[name] = defines or {}, values
         QUEUE.add_work(name, cost * sum(box.width * box.height for box in boxes))
 

@@ -100,6 +100,21 @@ def test_small_calls_add_up_to_the_time_that_compiling_takes(worlds, driver):
     assert set(driver.draws[first_own:]) == {"own"}
 
 
+def test_one_slow_compile_among_cached_ones_makes_it_wary(driver, monkeypatch):
+    pretend = shaders.Shaders.compile_seconds
+
+    def cached_but_for_one_rule(files, name, defines):
+        seconds = pretend(files, name, defines)
+        return seconds and (COMPILE if defines.get("SURVIVAL") == "4u" else 0.001)
+
+    monkeypatch.setattr(shaders.Shaders, "compile_seconds", cached_but_for_one_rule)
+    compiled = []
+    for survival in range(6):
+        run(f"B3/S{survival}", (131, 67), 32, 32, 32, 32)
+        compiled.append("own" in driver.used())
+    assert compiled == [True, True, True, False, False, False]
+
+
 def test_a_fast_card_compiles_later_than_a_slow_one(driver):
     driver.seconds_per_work = 4e-7
     run("B36/S23", (131, 67), *[8] * 80)

@@ -6,8 +6,8 @@ spent there, in all worlds, plus the time that the present call would still spen
 """
 
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator
+from contextlib import closing, nullcontext
 
 from ferment.core.engine import Pass
 from ferment.core.grid import Box
@@ -36,33 +36,51 @@ class Tuner:
     def __init__(self, shaders: Shaders, area: Box) -> None:
         self._shaders, self._area = shaders, area
         self._seconds_per_work = 0.0  # of the general programs, as last measured
+        self._key = ""  # of the own plan that the next two belong to
+        self._passes = 0
+        self._uncharged_work = 0.0
 
     def try_general(
         self, passes: Generator[Pass, None, None], general: Plan, own: Plan, limit: int
     ) -> Generator[Pass, None, bool]:
         """Walk the general plan's passes. Gives up, and returns False, once the own plan is worth compiling."""
-        key, needed = own.key, missing(self._shaders, own)
+        if own.key != self._key:
+            self._key, self._passes, self._uncharged_work = own.key, 0, 0.0
+        needed = missing(self._shaders, own)
         price = self._price(general, own, needed)
         work_ahead = limit * self._area.size.area * general.kernel.cost / general.kernel.generations
-
-        def charge(timing: Timing) -> None:
-            self._seconds_per_work = timing.seconds / timing.work
-            _seconds_spent[key] = _seconds_spent.pop(key, 0.0) + timing.seconds
-            if len(_seconds_spent) > MOST_RULES:
-                _seconds_spent.popitem(last=False)
-
         with closing(passes):
             while True:
-                seconds = _seconds_spent.get(key, 0.0) + work_ahead * self._seconds_per_work
+                seconds = _seconds_spent.get(self._key, 0.0) + work_ahead * self._seconds_per_work
                 if seconds >= price and self._shaders.may_compile:
-                    _seconds_spent.pop(key, None)
-                    _lately_compiled[general.key].extend((key, draw) for draw in needed)
+                    _seconds_spent.pop(self._key, None)
+                    _lately_compiled[general.key].extend((self._key, draw) for draw in needed)
                     return False
-                with QUEUE.timed(charge):
-                    done = next(passes)
+                done = self._run_pass(passes)
                 yield done
                 if done.ends_phase:
                     return True
+
+    def _run_pass(self, passes: Iterator[Pass]) -> Pass:
+        """Timing slows a small world down, so once the speed is known only passes 1, 2, 4, 8 and so on are timed."""
+        self._passes += 1
+        work, timed = QUEUE.work, self._passes.bit_count() == 1 or not self._seconds_per_work
+        with QUEUE.timed(self._measured) if timed else nullcontext():
+            done = next(passes)
+        self._uncharged_work += QUEUE.work - work
+        self._charge()
+        return done
+
+    def _measured(self, timing: Timing) -> None:
+        self._seconds_per_work = timing.seconds / timing.work
+        self._charge()
+
+    def _charge(self) -> None:
+        if self._seconds_per_work:
+            seconds, self._uncharged_work = self._uncharged_work * self._seconds_per_work, 0.0
+            _seconds_spent[self._key] = _seconds_spent.pop(self._key, 0.0) + seconds
+            if len(_seconds_spent) > MOST_RULES:
+                _seconds_spent.popitem(last=False)
 
     def _price(self, general: Plan, own: Plan, needed: list[Draw]) -> float:
         """How many seconds more it takes to compile the `needed` programs than to use the general ones."""
@@ -76,13 +94,9 @@ class Tuner:
         return float("inf") if known is None else known * sum(map(_length, needed))
 
     def _compile_speed(self, draws: list[Draw]) -> float | None:
-        """Seconds for each unit of `_length`, among those of the draws' programs that have been compiled."""
-        seconds = length = 0.0
-        for draw in draws:
-            if (took := self._shaders.compile_seconds(draw.shader, draw.defines)) is not None:
-                seconds += took
-                length += _length(draw)
-        return seconds / length if length else None
+        """Seconds for each unit of `_length`: the worst among the draws' programs, as others came from a cache."""
+        timed = [(self._shaders.compile_seconds(draw.shader, draw.defines), draw) for draw in draws if draw.generations]
+        return max((seconds / _length(draw) for seconds, draw in timed if seconds is not None), default=None)
 
 
 def _length(draw: Draw) -> float:
