@@ -3,8 +3,9 @@
 import struct
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +104,12 @@ def compiled(vertex: Expanded, fragment: Expanded) -> Program:
     return _programs[key]
 
 
+@lru_cache(maxsize=2)
+def _expansions(contents: Hashable) -> dict[tuple[str, str], Expanded]:
+    """Shared by worlds with the same files. For a small world, expanding them takes longer than a short run."""
+    return {}
+
+
 class Shaders:
     """The last set of shader files that compiled."""
 
@@ -114,7 +121,7 @@ class Shaders:
         self.sources = Sources(folder)
         self.revision = 0
         self.may_compile = True  # False asks engines to do without programs that would only be faster
-        self._expanded: dict[tuple[str, str], Expanded] = {}
+        self._expanded = _expansions(self.sources.contents)
         self._last_use: dict[str, tuple[Defines, dict[str, Any]]] = {}
         if folder:
             self._compile_changes(Sources(), self.sources)
@@ -157,7 +164,7 @@ class Shaders:
         edited = Sources(self.folder)
         self._compile_changes(self.sources, edited)
         self.sources = edited
-        self._expanded.clear()
+        self._expanded = _expansions(edited.contents)
         self.revision += 1
         return True
 

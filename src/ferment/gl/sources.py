@@ -57,6 +57,10 @@ class Sources:
             raise ShaderError(f"{error.filename}: {error.strerror}.") from None
 
     @property
+    def contents(self) -> tuple[tuple[Path, str], ...]:
+        return tuple((self.paths[name], text) for name, text in self.texts.items())
+
+    @property
     def digest(self) -> str:
         return hashlib.sha256(repr(sorted(self.texts.items())).encode()).hexdigest()[:16]
 
