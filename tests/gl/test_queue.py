@@ -32,6 +32,7 @@ def test_timings_nest_and_leave_out_compiles():
         shaders.draw("lib/copy.frag", target.framebuffer, target.box, {"source": source.texture}, defines, cost=2)
 
     copy()
+    copy()  # a program's first two draws count as compiling
     with QUEUE.timed(timings.append):
         copy(NEVER_COMPILED_BEFORE=1)
     with QUEUE.timed(timings.append):

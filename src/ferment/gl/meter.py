@@ -3,11 +3,13 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from ferment.gl.engine import band_texels
 from ferment.gl.queue import QUEUE, Timing
 
 BAND_SECONDS = 0.004  # assumed, until the first timing comes back
+CAUTION = 4  # a program that has not been timed is taken to be this much slower than the last ones
 FLUSH_SECONDS = 0.0005  # the longest that queued work is kept from the GPU
 
 
@@ -24,8 +26,8 @@ class Meter:
 
     def __init__(self) -> None:
         self.seconds = 0.0  # that the last `work_on` is expected to take
-        self._seconds_per_work: dict[str, float] = {}  # by shader
-        self._overall: float | None = None  # the same for all together, to guess a new shader's by
+        self._seconds_per_work: WeakKeyDictionary[object, float] = WeakKeyDictionary()  # by program
+        self._overall: float | None = None  # the same for all together, to guess a new program's by
 
     def work_on(self, work: Iterable[object], budget: Budget) -> bool:
         """Queue one piece, and more while the budget lasts. Returns whether the work is done."""
@@ -49,14 +51,18 @@ class Meter:
         self.seconds = max(cpu, gpu)
         return done
 
-    def _rate(self, shader: str) -> float:
-        return self._seconds_per_work.get(shader) or self._overall or BAND_SECONDS / band_texels()
+    def _rate(self, program: object) -> float:
+        guess = CAUTION * self._overall if self._overall else BAND_SECONDS / band_texels()
+        return self._seconds_per_work.get(program, guess)
 
     def _expected_seconds(self, timing: Timing) -> float:
-        return sum(work * self._rate(shader) for shader, work in timing.work_by_shader.items())
+        return sum(work * self._rate(program) for program, work in timing.work_by_program.items())
 
     def _learn(self, timing: Timing) -> None:
-        """One timing covers several shaders, and all share the blame. Frames mix them differently, which parts them."""
-        error = timing.seconds / self._expected_seconds(timing)
-        self._seconds_per_work |= {shader: self._rate(shader) * error for shader in timing.work_by_shader}
+        """One timing covers several programs, and all share the blame. Frames mix them differently, parting them."""
         self._overall = timing.seconds / timing.work
+        for program in timing.work_by_program:
+            self._seconds_per_work.setdefault(program, self._overall)
+        error = timing.seconds / self._expected_seconds(timing)
+        for program in timing.work_by_program:
+            self._seconds_per_work[program] *= error

@@ -32,13 +32,13 @@ THROTTLE_SECONDS = 0.004
 class Timing:
     """What some draws took."""
 
-    work_by_shader: dict[str, float] = field(default_factory=dict)  # see Queue.work
+    work_by_program: dict[object, float] = field(default_factory=dict)  # see Queue.work
     cpu_seconds: float = 0.0  # to queue them
     gpu_seconds: float = 0.0  # to run them
 
     @property
     def work(self) -> float:
-        return sum(self.work_by_shader.values())
+        return sum(self.work_by_program.values())
 
     @property
     def seconds(self) -> float:
@@ -57,10 +57,10 @@ class Queue:
         self._timings: list[Timing] = []  # those that are open, outermost first
         self._query: tuple[ctypes.c_uint, float] | None = None  # the running timer, and `work` when it began
 
-    def add_work(self, shader: str, work: float) -> None:
+    def add_work(self, program: object, work: float) -> None:
         self.work += work
         for timing in self._timings:
-            timing.work_by_shader[shader] = timing.work_by_shader.get(shader, 0.0) + work
+            timing.work_by_program[program] = timing.work_by_program.get(program, 0.0) + work
 
     def flush(self) -> None:
         """Let the GPU start on what is queued. A driver would else hold it back."""

@@ -151,7 +151,7 @@ class Shaders:
         program = self.program(name, defines)
         program.draw(framebuffer, values, len(boxes))
         self._last_use[name] = defines or {}, values
-        QUEUE.add_work(name, cost * sum(box.width * box.height for box in boxes))
+        QUEUE.add_work(program, cost * sum(box.width * box.height for box in boxes))
 
     def reload(self) -> bool:
         """Take up saved files, and say whether there were any. On ShaderError the old set stays in use."""
