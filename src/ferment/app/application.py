@@ -159,6 +159,8 @@ class Application:
             self._imgui.draw(session.shaders, window.screen(), panels)
             with session.notices.catching("drawing"):
                 self.sign.finish_frame(sign)
+            if is_software():  # its swap would wait for the drawing anyway, and here the wait is timed
+                window.gl.finish()
         window.show_frame()
         self.frames += 1
 

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from statistics import median
 
+from ferment.gl.context import is_software
 from ferment.gl.meter import Budget
 from ferment.gl.queue import Timing
 
@@ -46,7 +47,10 @@ class FrameClock:
         if not in_use:
             refreshes = max(refreshes, int(WATCHED_FRAME / self.period))
         usable = USABLE * refreshes * self.period
-        return Budget(cpu=min(usable - in_all, LONGEST_BUDGET), gpu=min(usable - on_gpu, LONGEST_BUDGET))
+        cpu = min(usable - in_all, LONGEST_BUDGET)
+        if is_software():  # its passes are long and it has no refresh to miss, so the last one may run over
+            return Budget(cpu, gpu=2 * cpu)
+        return Budget(cpu, gpu=min(usable - on_gpu, LONGEST_BUDGET))
 
     def built(self, seconds: float) -> None:
         self._building.append(seconds)
