@@ -11,7 +11,9 @@ uint judge() {
     uint red = kinds.x, white = kinds.y, population = red + white + kinds.z;
     bool core_stands = kinds.w > 0u;
     bool dominant = white == 0u || !wide_less(wide_product(red, 1u << 16), wide_product(dominance, population));
-    return red == 0u ? REVOLUTION : core_stands && dominant ? REGIME : UNDECIDED;
+    uint overthrown = world_texel(CASUALTIES).w, decayed = world_texel(CHANGES).y;  // RED is lost in no other way
+    uint without_red = overthrown + decayed > 0u ? REVOLUTION : UNDECIDED;
+    return red == 0u ? without_red : core_stands && dominant ? REGIME : UNDECIDED;
 }
 
 void main() {

@@ -5,7 +5,7 @@
 //     2  collapsed, decayed, spawned, rebuilt          5  the outcome's step, as a wide number
 #include "lib/wide.glsl"
 
-const int KINDS = 0, CASUALTIES = 1, MOOD = 4, OUTCOME_STEP = 5;
+const int KINDS = 0, CASUALTIES = 1, CHANGES = 2, MOOD = 4, OUTCOME_STEP = 5;
 const uint FULL = 1u << 30;  // stress and tension keep 30 binary places; parameters keep 16
 const uint UNDECIDED = 0u, REVOLUTION = 1u, REGIME = 2u;
 

@@ -11,10 +11,10 @@ from ferment.core.dice import checked_seed
 from ferment.core.edits import Configure, Resize
 from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, BadSetting, at, quoted, suggest
-from ferment.core.files import as_path
 from ferment.core.grid import Box, Cells, Size, Topology, parse_cells, parse_size, parse_topology, whole
 from ferment.core.growth import require_within
 from ferment.core.model import Model
+from ferment.core.paths import as_path, is_file, real_path
 from ferment.core.recipe import ENGINES, Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats.bounds import split_bounds
@@ -248,6 +248,10 @@ class Source:
         self._parsed: tuple[str | None, Pattern] | None = None  # how a pattern reads depends on the rule
 
     def recipe(self, options: Options) -> Recipe:
+        parts = self.content.files if isinstance(self.content, Scenario) else []
+        return replace(self._recipe(options), files=(self.path, *parts))
+
+    def _recipe(self, options: Options) -> Recipe:
         if isinstance(self.content, Snapshot):
             return from_snapshot(self.content, options)
         if isinstance(self.content, Scenario):
@@ -263,19 +267,13 @@ def from_source(source: Any, options: Options) -> Recipe:
     return from_model(DEFAULT_MODEL, options) if source is None else Source(source).recipe(options)
 
 
-def is_file(path: Path) -> bool:
-    try:
-        return path.exists() and not path.is_dir()
-    except OSError:
-        return False
-
-
 def find_file(source: Any) -> Path:
     path, names = as_path(source), built_in_sources()
     if is_file(path):
         return path
     if str(source).lower() in names:
         return names[str(source).lower()]
+    real_path(path)  # which says so if the working folder is gone
     near = suggest(source, names)
     advice = near if near.endswith("?") else '"ferment list" shows the names.'
     raise BadInput(f"{source}: no such file or built-in name. {advice}")

@@ -12,8 +12,8 @@ from PIL.Image import Image
 
 from ferment.core.edits import Configure, Paint
 from ferment.core.errors import BadInput, FermentError
-from ferment.core.files import as_path
 from ferment.core.grid import Box, Cells, parse_box, parse_cells, parse_size, whole
+from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats import files

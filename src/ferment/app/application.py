@@ -6,10 +6,9 @@ A frame queues its stepping first, so that the GPU has that to do while the proc
     GPU           | step ..................................... | draw |
 """
 
-import signal
 import time
 import warnings
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import moderngl
 from imgui_bundle import imgui, implot
@@ -30,6 +29,7 @@ from ferment.app.window import Window
 from ferment.core.errors import FermentError, warn
 from ferment.core.grid import Box, Size
 from ferment.core.recipe import Recipe
+from ferment.core.signals import interruption
 from ferment.gl.context import is_software
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import before_compiling
@@ -199,15 +199,8 @@ class Application:
 
 def open_window(recipe: Recipe) -> None:
     application = Application(recipe)
-    # Ctrl-C and a logout end the loop between frames, where the world is whole.
-    numbers = signal.SIGINT, signal.SIGTERM
-    before = [signal.signal(number, lambda *_: application.window.ask_to_close()) for number in numbers]
-    try:
-        application.run()
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler)
+    with closing(application), interruption(application.window.ask_to_close):  # between frames, the world is whole
         try:
-            application.keep()
+            application.run()
         finally:
-            application.close()
+            application.keep()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ferment.app.session import Session
 from ferment.core.errors import BadInput, FermentError
-from ferment.core.files import Stamp, stamp
+from ferment.core.paths import Stamp, stamp
 from ferment.formats.scenario import parse_scenario
 from ferment.formats.text import read_file
 from ferment.sources import Options, from_scenario

@@ -11,9 +11,10 @@ from PIL.Image import Image
 from ferment.app.session import Session
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box, Size
+from ferment.core.locks import claim
 from ferment.view.camera import Camera
 from ferment.view.picture import Canvas
-from ferment.view.recorder import recording
+from ferment.view.recorder import is_film, recording
 from ferment.view.renderer import Renderer
 
 MINIMAP_REST = 40  # while running, wait this many times as long as the minimap took before redrawing it
@@ -24,6 +25,7 @@ class Recording:
         self.path, self.frames = path, 0
         with ExitStack() as stack:
             self.canvas = stack.enter_context(closing(Canvas(session.shaders, session.camera.view)))
+            stack.enter_context(claim(path))
             self.add = stack.enter_context(recording(path))
             self.stack = stack.pop_all()
 
@@ -68,7 +70,7 @@ class Screen:
             return canvas.shot(self._grid, session.look, session.camera)
 
     def start_recording(self, path: Path) -> None:
-        if path.suffix.lower() not in (".gif", ".mp4"):
+        if not is_film(path):
             raise BadInput(f"{path}: a recording's name must end in .gif or .mp4.")
         self.recording, self._recorded = Recording(self._session, path), None
         self._record(self.recording)

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from typing import Any
 
 from ferment.cli.options import Json
-from ferment.cli.terminal import progress_bar, tell
-from ferment.core.errors import FermentError, printable
+from ferment.cli.terminal import progress_bar, show, tell
+from ferment.core.errors import FermentError
 from ferment.core.version import VERSION
 from ferment.gl.context import context, renderer_name
 from ferment.gl.shaders import Shaders
@@ -32,7 +32,7 @@ def bench(as_json: Json = False) -> None:
     with progress_bar("Measuring", len(CASES) * (ROUNDS + OTHER_TURNS)) as show_progress:
         about["copy_bytes_per_second"] = copy_speed(shaders)
         rows = measure(CASES, shaders, ROUNDS, lambda: show_progress(next(ticks)))
-    print(json.dumps(about | {"rows": [asdict(row) for row in rows]}) if as_json else printable(as_text(about, rows)))
+    show(json.dumps(about | {"rows": [asdict(row) for row in rows]}) if as_json else as_text(about, rows))
     if wrong := [row.name for row in rows if not all(row.checks.values())]:
         raise FermentError(f'wrong results for {"; ".join(wrong)}. Run "ferment doctor", and update the driver.')
 

@@ -7,8 +7,8 @@ import typer
 from ferment.app.display import missing_display
 from ferment.cli.terminal import show_fields
 from ferment.core.errors import FermentError
-from ferment.core.files import data_folder
 from ferment.core.machine import amount, free_memory
+from ferment.core.paths import data_folder
 from ferment.core.version import VERSION
 from ferment.gl.context import context, is_software, largest_texture, renderer_name
 from ferment.gl.shaders import Shaders

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
-from ferment.cli.terminal import progress_bar, show_fields, tell
+from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.core.errors import BadInput
 from ferment.study import identify as study
 from ferment.world import World
@@ -26,7 +26,7 @@ def identify(
         for done, identity in enumerate(study.identify(world._simulation, steps)):
             show_progress(done)
             if identity and as_json:
-                print(json.dumps(asdict(identity)))
+                show(json.dumps(asdict(identity)))
             elif identity:
                 show_fields(asdict(identity))
                 if identity.kind == "unsettled":

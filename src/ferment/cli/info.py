@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ferment.cli.options import Json
-from ferment.cli.terminal import show_fields
+from ferment.cli.terminal import show, show_fields
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box
 from ferment.formats.document import is_document
@@ -26,7 +26,7 @@ def info(file: Annotated[str, typer.Argument(help="A pattern file or a snapshot.
     else:
         facts = _about_pattern(parse_pattern(content, str(path)))
     if as_json:
-        print(json.dumps(facts))
+        show(json.dumps(facts))
     else:
         show_fields({**facts, "comments": "\n".join(facts["comments"]) or None})
 

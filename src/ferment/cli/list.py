@@ -1,3 +1,4 @@
+from ferment.cli.terminal import show
 from ferment.formats.library import built_in, describe
 from ferment.formats.scenario import parse_scenario
 from ferment.formats.sweep import read_sweep
@@ -22,4 +23,4 @@ def list_built_ins() -> None:
         "\n".join([title, *(f"  {name:<{width}}  {about}" for name, about in entries.items())])
         for title, entries in sections.items()
     ]
-    print("\n\n".join(blocks))
+    show("\n\n".join(blocks))

@@ -1,21 +1,21 @@
 """The `ferment` command."""
 
 import difflib
+import io
 import sys
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ferment.cli import bench, doctor, identify, info, run, shaders, sweep, verify, view
 from ferment.cli.list import list_built_ins
-from ferment.cli.terminal import tell
+from ferment.cli.terminal import show, silence, tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
+from ferment.core.paths import as_path, is_file
 from ferment.core.version import VERSION
 from ferment.formats.library import built_in_sources
-from ferment.sources import is_file
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "view": view.view,
@@ -31,27 +31,32 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 app = typer.Typer(
-    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # with it, typer shows every flag as taking a <bool>
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 for _name, _command in COMMANDS.items():
-    app.command(_name)(_command)
+    app.command(_name, short_help=f"{_command.__doc__}".partition(". ")[0].removesuffix(".") + ".")(_command)
 
 
 @app.callback(invoke_without_command=True)
 def _top(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     """Cellular automata on the GPU. With no command, "ferment [SOURCE]" opens the window."""
     if version:
-        print(f"ferment {VERSION}")
+        show(f"ferment {VERSION}")
         raise typer.Exit
 
 
 def _is_source(word: str) -> bool:
     """Or an option, or nearer to a built-in name than to a command."""
     nearest = difflib.get_close_matches(word.lower(), [*COMMANDS, *built_in_sources()], n=1)
-    return word.startswith("-") or not nearest or nearest[0] not in COMMANDS or is_file(Path(word))
+    return word.startswith("-") or not nearest or nearest[0] not in COMMANDS or is_file(as_path(word))
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, redirected output cannot hold every character
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if arguments is None else arguments)
     first = words[0] if words else ""
     if first not in (*COMMANDS, "-h", "--help", "--version"):
@@ -69,4 +74,12 @@ def main(arguments: list[str] | None = None) -> None:
             sys.exit(error.exit_status)
         except MemoryError:
             tell("error: this machine ran out of memory. Use a smaller size.")
+            sys.exit(1)
+        except OSError as error:  # such as from writing the help to a full disk
+            tell(
+                f"error: {error.filename}: {error.strerror}."
+                if error.filename
+                else f"error: {error.strerror or error}."
+            )
+            silence(sys.stdout)
             sys.exit(1)

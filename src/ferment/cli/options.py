@@ -11,6 +11,7 @@ import typer
 from ferment.core.engine import DEFAULT_MAX_SIZE
 from ferment.core.errors import BadInput, quoted
 from ferment.core.recipe import Recipe
+from ferment.formats.document import as_integer
 from ferment.sources import Options, from_source
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
@@ -26,13 +27,13 @@ class Request:
 
 
 def _option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="World options", show_default=False)
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
 
 
 def _request(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[SOURCE]", help="A file or a built-in name. With none, a random soup of Life."),
+        typer.Argument(metavar="SOURCE", help="A file or a built-in name. With none, a random soup of Life."),
     ] = None,
     rule: Annotated[str | None, _option("RULE", "Such as B36/S23 or HighLife.", "--rule")] = None,
     size: Annotated[str | None, _option("WxH|N", "The grid's size in cells.")] = None,
@@ -53,7 +54,7 @@ def _request(
             raise BadInput(f"--set {quoted(assignment)}: write it as NAME=VALUE.")
         if given.get(name) is not None:
             raise BadInput(f"--set {quoted(assignment)}: {name} is given twice.")
-        given[name] = int(value) if name == "seed" and value.isdecimal() and len(value) < 30 else value
+        given[name] = as_integer(value) if name in ("seed", "max_size") else value
     return Request(source, Options.parse(given))
 
 

@@ -1,29 +1,31 @@
 import json
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
-from ferment.cli.outputs import Outputs
-from ferment.cli.terminal import interruption, show_fields, tell
-from ferment.core.errors import BadInput, at
-from ferment.core.files import require_writable
+from ferment.cli.run_plan import RunPlan
+from ferment.cli.terminal import progress_bar, show, show_fields, tell
+from ferment.cli.watch import watching
+from ferment.core.errors import at, warn
 from ferment.core.grid import parse_size
-from ferment.formats import snapshot
-from ferment.formats.document import SUFFIXES
-from ferment.formats.files import WRITERS, check_destination
-from ferment.sources import find_file
-from ferment.study.checkpoint import Checkpoints
+from ferment.core.paths import as_path
+from ferment.core.signals import interruption
+from ferment.study.outputs.checkpoint import Checkpoints
+from ferment.study.outputs.destinations import Destinations
 from ferment.study.runner import Runner
 from ferment.view.palette import Look
-from ferment.view.recorder import check_recording
 from ferment.world import World
+
+USUAL_FRAME = "640x640"
 
 
 def _file(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
+    return typer.Option(metavar=metavar, help=text, parser=as_path)
 
 
 @opens_a_world
@@ -36,7 +38,7 @@ def run(
     every: Annotated[
         int | None, typer.Option(min=1, metavar="K", help="Generations between rows and pictures; 1 if not given.")
     ] = None,
-    frame: Annotated[str, typer.Option(metavar="WxH|N", help="The size of --record's pictures.")] = "640x640",
+    frame: Annotated[str, typer.Option(metavar="WxH|N", help="The size of --record's pictures.")] = USUAL_FRAME,
     look: Annotated[str, typer.Option(metavar="WORDS", help="Of pictures, such as light,ember,trails,no-glow.")] = "",
     watch: Annotated[bool, typer.Option("--watch", help="Draw in the terminal; with --every, slowly.")] = False,
     checkpoint: Annotated[Path | None, _file("FILE", "Save here now and then. The same command resumes.")] = None,
@@ -44,40 +46,70 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
-    _check_outputs(request.source, out, record, stats, checkpoint)
-    recipe, checkpoints = request.recipe(), Checkpoints(checkpoint) if checkpoint else None
-    with at("--look"):
-        style = Look.parse(look, recipe.model.layers)
-    with at("--frame"):
-        frame_size = parse_size(frame)
-    with checkpoints.open(recipe, steps) if checkpoints else World(recipe) as world, interruption() as interrupted:
-        start = checkpoints.run["start"] if checkpoints else world.generation
-        runner = Runner(world._simulation, steps, past_outcome=past_outcome, cancelled=interrupted.is_set, start=start)
-        if world.generation > start:
-            tell(
-                f"Resuming from {checkpoint} at generation {world.generation}."
-                + " The recording starts there." * bool(record)
-            )
-        with ExitStack() as stack:
-            outputs = Outputs(world, runner, every, stack)
-            if stats:
-                outputs.add_stats(stats)
-            if record:
-                outputs.add_recording(record, frame_size, style)
-            if watch:
-                outputs.add_watch(style)
-            else:
-                outputs.add_progress_bar()
-            outputs.run(checkpoints)
-        if out:
-            world.save(out)
+    files = Destinations(out, stats, record, checkpoint)
+    files.check()
+    with ExitStack() as stack:
+        stack.enter_context(files.claimed())
+        recipe = request.recipe()
+        files.spare(recipe)
+        with at("--look"):
+            style = Look.parse(look, recipe.model.layers)
+        with at("--frame"):
+            frame_size = parse_size(frame)
+        for unused, needed in (
+            (every and not (stats or record or watch), "--every does nothing without --stats, --record or --watch."),
+            (look and not (record or watch), "--look does nothing without --record or --watch."),
+            (frame != USUAL_FRAME and not record, "--frame does nothing without --record."),
+        ):
+            if unused:
+                warn(needed)
+
+        checkpoints = Checkpoints(checkpoint, steps) if checkpoint else None
+        world = stack.enter_context(checkpoints.open(recipe) if checkpoints else World(recipe))
+        cancelled = stack.enter_context(interruption()).is_set
+        start = checkpoints.start if checkpoints else None
+        runner = Runner(world._simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=start)
+        plan = RunPlan(world, runner, every or 1, checkpoints)
+        stack.enter_context(closing(plan))
+        plan.add(files, frame_size, style, source_is_out=bool(out and recipe.comes_from(out)))
+        _announce(world, runner, checkpoint)
+        with _onlookers(world, runner, plan, replace(style, glow=False) if watch else None, slowly=bool(every)):
+            plan.run()
+        plan.finish()
         _report(world, runner, as_json)
+    if plan.failed:
+        raise typer.Exit(1)
+
+
+def _announce(world: World, runner: Runner, checkpoint: Path | None) -> None:
+    model = world._simulation.model
+    if world.generation > runner.start:
+        tell(f"Resuming from {checkpoint} at generation {world.generation}.")
+    if model.outcomes and not world._simulation.outcome and model.cannot_end(world.stats()):
+        warn(f"this world has no {model.outcome_needs}, so the run will stay undecided. Try another seed or size.")
+
+
+@contextmanager
+def _onlookers(world: World, runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool) -> Iterator[None]:
+    """The grid in the terminal, or with no `look` a progress bar."""
+    if look is None:
+        with progress_bar("Running", runner.goal - runner.start) as show_progress:
+            plan.in_passing.append(lambda: show_progress(world.generation - runner.start))
+            yield
+        return
+    with watching(world._simulation, world._shaders, look) as watch:
+        watch.draw()
+        if slowly:
+            plan.at_stops.append(watch.show)
+        else:
+            plan.in_passing.append(watch.glance)
+        yield
 
 
 def _report(world: World, runner: Runner, as_json: bool) -> None:
     result = {**world.stats(), "seconds": runner.seconds}
     if as_json:
-        print(json.dumps(result))
+        show(json.dumps(result))
     else:
         show_fields(result)
     if verdict := world._simulation.model.verdict(result):
@@ -87,23 +119,3 @@ def _report(world: World, runner: Runner, as_json: bool) -> None:
     if not runner.finished:
         tell(f"Interrupted at generation {world.generation} of {runner.goal}. The results go that far.")
         raise typer.Exit(1)
-
-
-def _check_outputs(
-    source: str | None, out: Path | None, record: Path | None, stats: Path | None, checkpoint: Path | None
-) -> None:
-    if out:
-        check_destination(out)
-    if record:
-        check_recording(record)
-    paths = [path for path in (out, record, stats, checkpoint) if path]
-    for number, path in enumerate(paths):
-        require_writable(path)
-        if path.resolve() in (earlier.resolve() for earlier in paths[:number]):
-            raise BadInput(f"{path}: two outputs would go to this one file. Give each its own name.")
-    for given, suffix in ((stats, ".csv"), (checkpoint, snapshot.SUFFIX)):
-        if given and given.suffix.lower() in {*WRITERS, *SUFFIXES, snapshot.SUFFIX} - {suffix}:
-            raise BadInput(f"{given}: this name belongs to another format. End it in {suffix}.")
-    for path in filter(None, (stats, record)):
-        if source and path.resolve() == find_file(source).resolve():
-            raise BadInput(f"{path}: this is the SOURCE, and it would be overwritten. Name another file.")

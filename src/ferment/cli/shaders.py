@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from ferment.cli.terminal import tell
-from ferment.core.files import as_path
+from ferment.core.paths import as_path
 from ferment.gl.sources import write_copies
 
 

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ferment.cli.terminal import interruption, progress_bar, tell
+from ferment.cli.terminal import progress_bar, show, tell
 from ferment.core.errors import BadInput, FermentError, needs_extra
-from ferment.core.files import as_path
+from ferment.core.paths import as_path, is_file
+from ferment.core.signals import interruption
 from ferment.formats.library import built_in
 from ferment.formats.sweep import read_sweep
-from ferment.sources import Options, is_file
+from ferment.sources import Options
 from ferment.study.sweep.plan import Plan
 from ferment.study.sweep.worker import Job
 
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
 
 def sweep(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A sweep file, or the name of a built-in one.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results. The same command resumes.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", parser=as_path, help="The folder for the results. The same command resumes.")
+    ],
     workers: Annotated[
         int | None, typer.Option(min=1, max=1024, metavar="N", help="Local processes; one a core, up to 8.")
     ] = None,
@@ -51,7 +54,7 @@ def sweep(
 
                 folder.tidy()
                 write_report(folder)
-                print(out / REPORT)
+                show(out / REPORT)
     if folder.done < plan.total:
         tell(f"Interrupted after {folder.done:,} of {plan.total:,} runs. The same command resumes.")
         raise typer.Exit(1)

@@ -1,33 +1,59 @@
-"""Messages, progress bars and Ctrl-C. Results go to standard output, all else to standard error."""
+"""Results go to standard output, and messages and progress bars to standard error."""
 
-import signal
+import os
 import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import IO, Any, cast
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from ferment.core.errors import printable
+from ferment.core.files import writing_to
+
+
+class Messages:
+    """Standard error, for as long as it lasts. A run outlives its terminal, in order to write its results."""
+
+    def __init__(self) -> None:
+        self._stream = sys.stderr  # as it is now, since a progress bar puts its own in that place
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            _write(self._stream, text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+def message_console() -> Console:
+    return Console(file=cast(IO[str], Messages()), stderr=True)
 
 
 def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    Messages().write(printable(message) + "\n")
+
+
+def show(result: object) -> None:
+    with writing_to("standard output"):
+        try:
+            _write(sys.stdout, printable(str(result)) + "\n")
+        except BrokenPipeError:  # the reader has what it wanted, as head does
+            sys.exit(1)
 
 
 def show_fields(fields: Mapping[str, Any]) -> None:
     width = max(map(len, fields))
     for name, value in fields.items():
         text = f"{value:.6g}" if isinstance(value, float) else "none" if value is None else str(value)
-        print(f"{name:<{width}}  " + printable(text).replace("\n", "\n" + " " * (width + 2)))
+        show(f"{name:<{width}}  " + text.replace("\n", "\n" + " " * (width + 2)))
 
 
 @contextmanager
 def progress_bar(label: str, total: int, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
     """Yields a function that takes how much is done."""
-    console = Console(stderr=True)
+    console = message_console()
     columns = TextColumn(label), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     hidden = not (shown and console.is_terminal)
     with Progress(*columns, console=console, transient=True, speed_estimate_period=600, disable=hidden) as bar:
@@ -35,19 +61,15 @@ def progress_bar(label: str, total: int, *, shown: bool = True) -> Iterator[Call
         yield lambda done: bar.update(task, completed=done)
 
 
-@contextmanager
-def interruption() -> Iterator[threading.Event]:
-    """Turn the first Ctrl-C into an event, so that work can stop at a good place. A second stops it at once."""
-    asked = threading.Event()
-
-    def handle(number: int, frame: object) -> None:
-        if asked.is_set():
-            raise KeyboardInterrupt
-        asked.set()
-
-    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+def _write(stream: IO[str], text: str) -> None:
     try:
-        yield asked
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        print(text, end="", file=stream, flush=True)
+    except OSError:
+        silence(stream)
+        raise
+
+
+def silence(stream: IO[str]) -> None:
+    """Send a stream that has failed to nowhere, or Python would try it again as it exits."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from ferment.cli.options import Request, opens_a_world
-from ferment.cli.terminal import progress_bar
+from ferment.cli.terminal import progress_bar, show
 from ferment.gl.context import renderer_name
 from ferment.study.verify import check_start, check_steps
 from ferment.world import World
@@ -22,6 +22,6 @@ def verify(
                 show_progress(done)
         about = f"{world.bounds.size}, seed {world.stats()['seed']}, {renderer_name()}"
     if difference:
-        print(f"DIFFERENT at {difference} ({about})")
+        show(f"DIFFERENT at {difference} ({about})")
         raise typer.Exit(1)
-    print(f"The GPU equals the reference for {steps} generations ({about})")
+    show(f"The GPU equals the reference for {steps} generations ({about})")

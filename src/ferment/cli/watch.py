@@ -6,11 +6,12 @@ from contextlib import contextmanager
 
 import numpy as np
 from rich.color import Color
-from rich.console import Console, Group
+from rich.console import Group
 from rich.live import Live
 from rich.style import Style
 from rich.text import Text
 
+from ferment.cli.terminal import message_console
 from ferment.core.grid import Size
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
@@ -80,7 +81,7 @@ class Watch:
 
 @contextmanager
 def watching(simulation: Simulation, shaders: Shaders, look: Look) -> Iterator[Watch]:
-    with Live(console=Console(stderr=True), auto_refresh=False, redirect_stdout=False) as live:
+    with Live(console=message_console(), auto_refresh=False, redirect_stdout=False) as live:
         watch = Watch(simulation, shaders, look, live)
         try:
             yield watch

@@ -1,9 +1,13 @@
 """The failures that a user can cause, and the wording they share."""
 
 import difflib
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+# Control characters but for tab and newline, other line breaks, overrides of direction, and half characters.
+UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202d\u202e\ud800-\udfff]")
 
 
 class FermentError(Exception):
@@ -48,8 +52,8 @@ def at(place: str, way_out: str = "") -> Iterator[None]:
 
 
 def printable(text: str) -> str:
-    """Show control characters as escapes, so that a user's text cannot drive a terminal."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    """Every user's text goes out through here: as typed, but with escapes for what could drive a terminal."""
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def quoted(value: object) -> str:

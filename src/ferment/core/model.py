@@ -44,6 +44,7 @@ class Model(ABC, Generic[P]):
     letters: str  # the first states, as a scenario's pictures write them
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
     outcomes: tuple[str, ...] = ()  # the ways in which a run can end, as stats()["outcome"] names them
+    outcome_needs: str = ""  # what a world must hold to have any of them, such as "RED"
     survival: tuple[str, str] | None = None  # for a sweep's survival curves: what lasts, and the outcome that ends it
     measures: tuple[str, ...] = ("density",)  # the last statistics that a sweep's report plots
     # Name: how to read it. The colouring shader has a uniform show_NAME for each.
@@ -99,6 +100,10 @@ class Model(ABC, Generic[P]):
     def within_reach(self, parameters: P) -> tuple[P, ...]:
         """Parameters that between them use every shader that dragging a slider from these could need."""
         return ()
+
+    def cannot_end(self, stats: Stats) -> bool:
+        """Whether the world lacks `outcome_needs`, and not because it has just lost the last of it."""
+        return False
 
     def verdict(self, stats: Stats) -> str:
         """How the run stands, in a sentence, if the model has outcomes."""

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from ferment.core.engine import Setup
 from ferment.core.model import Model
+from ferment.core.paths import real_path
 from ferment.core.simulation import Simulation
 
 ENGINES = ("gpu", "reference")
@@ -27,11 +28,15 @@ class Recipe:
     engine: str = "gpu"
     shaders: Path | None = None
     scenario: Path | None = None  # the file that this came from, if it is one
+    files: tuple[Path, ...] = ()  # all that were read for it
     description: str = ""
     drawn_seed: bool = False  # whether the seed was left to chance
 
     def with_setup(self, **changes: Any) -> "Recipe":
         return replace(self, setup=replace(self.setup, **changes))
+
+    def comes_from(self, path: Path) -> bool:
+        return real_path(path) in map(real_path, self.files)
 
     def on(self, engine: str) -> "Recipe":
         return replace(self, engine=engine)

@@ -1,14 +1,14 @@
 """Chooses the reader by a file's content, and the writer by its name."""
 
-import gzip
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from ferment.core.errors import BadInput, at
+from ferment.core.errors import BadInput
 from ferment.core.files import atomic_write, require_writable
+from ferment.core.paths import format_suffix
 from ferment.core.simulation import Simulation
 from ferment.formats import life105, life106, macrocell, mcell, plaintext, rle, snapshot
 from ferment.formats.bounds import bounds_text, top_left
@@ -19,8 +19,7 @@ from ferment.models import model_for_rule
 
 WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
     ".rle": rle.write,
-    ".cells": plaintext.write,
-    ".txt": plaintext.write,
+    **dict.fromkeys(plaintext.SUFFIXES, plaintext.write),
 }
 SIGNATURES = {
     rb"(?i)\[M2\]": macrocell.read,
@@ -88,7 +87,7 @@ def export(simulation: Simulation) -> Export:
 
 
 def check_destination(path: Path) -> None:
-    if _suffix(path) not in WRITERS and path.suffix.lower() != snapshot.SUFFIX:
+    if format_suffix(path) not in WRITERS and path.suffix.lower() != snapshot.SUFFIX:
         raise BadInput(
             f"{path}: the suffix picks the format. Use {snapshot.SUFFIX} for the whole world, "
             f"or {' or '.join(WRITERS)} for its cells, with .gz to pack them."
@@ -101,14 +100,9 @@ def save(simulation: Simulation, path: Path) -> None:
     if path.suffix.lower() == snapshot.SUFFIX:
         snapshot.write_snapshot(simulation, path)
         return
-    pieces = WRITERS[_suffix(path)](export(simulation))
-    with atomic_write(path) as file, at(str(path)):
-        if path.suffix.lower() == ".gz":
-            with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-                packed.writelines(pieces)
-        else:
+    pieces = WRITERS[format_suffix(path)](export(simulation))
+    try:
+        with atomic_write(path) as file:
             file.writelines(pieces)
-
-
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    except plaintext.TooManyStates as error:
+        raise plaintext.TooManyStates(f"{path}: {error}") from None

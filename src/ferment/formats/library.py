@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from ferment.core.files import data_folder
+from ferment.core.paths import data_folder
 from ferment.formats.files import read_pattern
 
 

@@ -10,7 +10,12 @@ from ferment.formats.pattern import Export, Pattern
 from ferment.formats.rows import read_rows
 from ferment.formats.text import lines
 
+SUFFIXES = (".cells", ".txt")
 TAGS = {"name": "#N", "author": "#O"}
+
+
+class TooManyStates(BadInput):
+    pass
 
 
 def read(data: bytes, pattern: Pattern) -> None:
@@ -49,6 +54,8 @@ def write(export: Export) -> Iterator[bytes]:
     yield "".join(f"!{line}\n" for line in head).encode()
     for band in export.bands:
         if band.max() > 1:
-            raise BadInput(f"plaintext holds two states, and this world has cells in state {band.max()}. Use .rle.")
+            raise TooManyStates(
+                f"plaintext holds two states, and this world has cells in state {band.max()}. Use .rle."
+            )
         rows = np.where(band, np.uint8(ord("O")), np.uint8(ord(".")))
         yield np.pad(rows, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()

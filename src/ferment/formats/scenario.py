@@ -42,6 +42,7 @@ class Scenario:
     values: dict[str, Any] = field(default_factory=dict)
     pieces: list[Piece] = field(default_factory=list)
     random: bool = True  # whether the pieces lie on a random start, or on an empty grid
+    files: list[Path] = field(default_factory=list)  # that pieces came from
     entries: dict[str, Entry] = field(default_factory=dict)  # where each setting stands in the file
 
 

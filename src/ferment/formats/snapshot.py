@@ -30,8 +30,13 @@ LARGEST_BAND = 1 << 25  # cells
 KEPT_BYTES = 1 << 26  # a smaller file is held in memory, so that Reset still works once it is overwritten
 
 
-def write_snapshot(simulation: Simulation, path: Path, run: Mapping[str, Any] | None = None) -> None:
-    """`run` describes the command that this is a checkpoint of."""
+def write_snapshot(simulation: Simulation, path: Path, checkpoint: Mapping[str, Any] | None = None) -> None:
+    """`checkpoint` adds to the header what a run needs in order to resume."""
+    with atomic_write(path) as file:
+        dump_snapshot(simulation, file, checkpoint)
+
+
+def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[str, Any] | None = None) -> None:
     engine, setup = simulation.engine, simulation.setup
     rows = max(8, BAND_CELLS // setup.size.width // 8 * 8)
     names = list(simulation.model.field_limits(setup.parameters))
@@ -48,15 +53,15 @@ def write_snapshot(simulation: Simulation, path: Path, run: Mapping[str, Any] | 
         "comments": simulation.comments,
         "fields": names,
         "rows": rows,
-        "run": run,
+        "run": None,
+        **(checkpoint or {}),
     }
-    with atomic_write(path) as file:
-        records = RecordWriter(file, VERSION)
-        records.write(json.dumps(header).encode())
-        for band in engine.box.bands(rows * setup.size.width):
-            fields = engine.fields(band)
-            for name in names:
-                records.write(_to_planes(fields[name]))
+    records = RecordWriter(file, VERSION)
+    records.write(json.dumps(header).encode())
+    for band in engine.box.bands(rows * setup.size.width):
+        fields = engine.fields(band)
+        for name in names:
+            records.write(_to_planes(fields[name]))
 
 
 def _to_planes(values: NDArray[Any]) -> bytes:
@@ -129,6 +134,10 @@ def read_source(path: Path) -> Snapshot | bytes:
         if path.suffix.lower() == SUFFIX and (b"\0" in data[:4096] or len(data) < 8):
             raise BadInput(f"{path}: this is not a snapshot, or its start is damaged. Use another copy.")
         return data
+    return parse_snapshot(path, data)
+
+
+def parse_snapshot(path: Path, data: bytes | None) -> Snapshot:
     with _records(path, data) as records:
         try:
             header = json.loads(records.read(LARGEST_HEADER))

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ferment.core.errors import BadInput, printable, warn
-from ferment.core.files import Stamp, atomic_write, data_folder, stamp
+from ferment.core.files import atomic_write
+from ferment.core.paths import Stamp, data_folder, stamp
 from ferment.core.version import VERSION
 
 SUFFIXES = (".frag", ".vert", ".glsl")

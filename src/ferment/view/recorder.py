@@ -1,25 +1,30 @@
 """Writes pictures to a file one at a time, so that a long recording does not grow in memory."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from importlib.util import find_spec
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
-from PIL import GifImagePlugin, Image, ImageOps
+from PIL import GifImagePlugin, Image, ImageOps, ImageSequence
 
-from ferment.core.errors import BadInput, FermentError, needs_extra
+from ferment.core.errors import BadInput
 from ferment.core.files import atomic_path, atomic_write, require_writable
+from ferment.core.paths import real_path
+from ferment.view.ffmpeg import Encoder, find_ffmpeg
 
 FRAMES_PER_SECOND = 25
 
 AddFrame = Callable[[Image.Image], object]
 
 
+def is_film(path: Path) -> bool:
+    return path.suffix.lower() in (".gif", ".mp4")
+
+
 def check_recording(path: Path) -> None:
     if path.suffix.lower() not in RECORDERS:
         raise BadInput(f"{path}: the suffix picks the format. Use .gif, .mp4, or .png for the last picture alone.")
-    if path.suffix.lower() == ".mp4" and not find_spec("imageio_ffmpeg"):
-        raise needs_extra("video", f"{path}: MP4")
+    if path.suffix.lower() == ".mp4":
+        find_ffmpeg(path)
     require_writable(path)
 
 
@@ -27,6 +32,19 @@ def recording(path: Path) -> AbstractContextManager[AddFrame]:
     """Yields a function that takes each picture, all of one size. The file appears when the block ends well."""
     check_recording(path)
     return RECORDERS[path.suffix.lower()](path)
+
+
+def recorded_pictures(path: Path) -> Generator[Image.Image, None, None]:
+    """Those of a film that `recording` made."""
+    if path.suffix.lower() == ".gif":
+        with Image.open(path) as film:
+            yield from (picture.convert("RGB") for picture in ImageSequence.Iterator(film))
+        return
+    import imageio_ffmpeg
+
+    with closing(imageio_ffmpeg.read_frames(str(real_path(path)))) as frames:
+        size = next(frames)["size"]
+        yield from (Image.frombytes("RGB", size, frame) for frame in frames)
 
 
 def save_picture(picture: Image.Image, path: Path) -> None:
@@ -70,33 +88,18 @@ def _gif(path: Path) -> Iterator[AddFrame]:
 
 @contextmanager
 def _mp4(path: Path) -> Iterator[AddFrame]:
-    import imageio_ffmpeg
-
-    with atomic_path(path) as scratch:
-        encoder = None
+    with atomic_path(path) as scratch, ExitStack() as stack:
+        encoder: Encoder | None = None
 
         def add(picture: Image.Image) -> None:
             nonlocal encoder
             even = ImageOps.expand(picture, (0, 0, picture.width % 2, picture.height % 2))  # as H.264 requires
-            if encoder is None:
-                encoder = imageio_ffmpeg.write_frames(
-                    str(scratch),
-                    even.size,
-                    fps=FRAMES_PER_SECOND,
-                    quality=7,
-                    macro_block_size=1,
-                    ffmpeg_log_level="error",
-                )
-                encoder.send(None)
-            encoder.send(even.tobytes())
+            encoder = encoder or stack.enter_context(closing(Encoder(path, scratch, even.size, FRAMES_PER_SECOND)))
+            encoder.add(even.tobytes())
 
-        try:
-            yield add
-        finally:
-            if encoder:
-                encoder.close()
-        if not scratch.exists() or not scratch.stat().st_size:
-            raise FermentError(f"{path}: ffmpeg wrote nothing. Record a .gif instead.")
+        yield add
+        if encoder:
+            encoder.finish()
 
 
 RECORDERS = {".png": _png, ".gif": _gif, ".mp4": _mp4}

@@ -232,7 +232,7 @@ def test_metrics_stress_falls_all_the_way_to_zero(engine):
 @pytest.mark.parametrize(
     ("picture", "outcome"),
     [
-        ("W", "revolution"),
+        ("W", None),
         ("RRRN RRRN RRRN NNNN", "regime"),
         ("RRRW RRRW RRRW W...", "regime"),
         ("RRRW RRRW RRRW WW..", None),
@@ -246,6 +246,19 @@ def test_commit(engine, picture, outcome):
     stage.world.paint(0, 0, np.ones(SIZE[::-1]))
     stage.world.step()
     assert stage.world.stats()["outcome"] == (outcome or "regime")  # the first is kept
+
+
+def test_a_revolution_needs_red_to_fall(engine):
+    stage = Stage(engine, "W.....R", {"timer": 1})
+    stage.world.step()
+    assert (stage.world.stats()["outcome"], stage.world.stats()["outcome_step"]) == ("revolution", 1)
+    stage.world.paint(0, 0, np.ones(SIZE[::-1]))
+    stage.world.step()
+    assert stage.world.stats()["outcome"] == "revolution"  # the first is kept
+    erased = Stage(engine, "RRR RRR RRR").world
+    erased.paint(0, 0, np.zeros(SIZE[::-1]))
+    erased.step(3)
+    assert erased.stats()["outcome"] is None
 
 
 def test_ties_go_to_the_lower_direction_in_a_claim_and_to_nobody_in_an_election():

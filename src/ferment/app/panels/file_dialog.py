@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from ferment.app import widgets
 from ferment.app.session import Session
 from ferment.core.errors import FermentError, printable
-from ferment.core.files import as_path
+from ferment.core.paths import as_path, real_path
 
 MOST_LISTED = 2000
 
@@ -17,7 +17,7 @@ MOST_LISTED = 2000
 class FileDialog:
     def __init__(self) -> None:
         self._action: Callable[[Path], object] | None = None
-        self._folder = Path.cwd()
+        self._folder = Path()
         self._entries: list[tuple[bool, str]] = []  # is it a file, and its name
         self._title = self._name = self._hint = self._problem = self._verb = self._suffix = ""
         self._focus = False
@@ -78,11 +78,16 @@ class FileDialog:
         self._problem, self._replacing = "", None
         try:
             found = [(not path.is_dir(), path.name) for path in folder.iterdir() if not path.name.startswith(".")]
+            folder = real_path(folder)
         except OSError as error:
             self._problem = printable(f"{folder}: {error.strerror}.")
             return
+        except FermentError as error:
+            self._enter(Path.home())
+            self._problem = printable(str(error))
+            return
         found.sort(key=lambda entry: (entry[0], entry[1].lower()))
-        self._folder, self._entries = folder.resolve(), [(False, ".."), *found[:MOST_LISTED]]
+        self._folder, self._entries = folder, [(False, ".."), *found[:MOST_LISTED]]
         if len(found) > MOST_LISTED:
             self._problem = f"Only the first {MOST_LISTED} names are listed. Type any other."
 

@@ -8,7 +8,7 @@ from ferment.app import widgets
 from ferment.app.panels import jobs
 from ferment.app.session import Session
 from ferment.core.errors import FermentError, printable
-from ferment.core.files import data_folder
+from ferment.core.paths import data_folder
 from ferment.study.verify import check_sample
 
 

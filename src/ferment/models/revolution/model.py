@@ -41,6 +41,7 @@ class Revolution(Model[RevolutionParameters]):
     memory_limits = MEMORY_LIMITS
     phases = PHASES
     outcomes = ("revolution", "regime")
+    outcome_needs = "RED"
     survival = ("the regime", "revolution")
     measures = ("red", "white", "stress")
     layers = LAYERS
@@ -80,6 +81,9 @@ class Revolution(Model[RevolutionParameters]):
 
     def explain(self, patch: Patch) -> str:
         return explain.explain_cell(patch)
+
+    def cannot_end(self, stats: Stats) -> bool:
+        return not (stats["red"] or stats["overthrown"] or stats["decayed"])
 
     def verdict(self, stats: Stats) -> str:
         return explain.verdict(stats)

@@ -189,7 +189,8 @@ def commit(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 13: the outcome is judged. The first one is kept."""
     red, white, neutral = (int(grid.holds(kind).sum()) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL))
     dominant = white == 0 or red << 16 >= fixed(rules.dominance) * (red + white + neutral)
-    outcome = "revolution" if red == 0 else "regime" if dominant and grid.core.any() else None
+    fallen = red == 0 and grid.saw(Event.OVERTHROWN, Event.DECAYED).any()  # RED is lost in no other way
+    outcome = "revolution" if fallen else "regime" if dominant and grid.core.any() else None
     if outcome and not grid.outcome:
         grid = replace(grid, outcome=OUTCOMES.index(outcome), outcome_step=dice.step)
     return replace(grid, survey=None)

@@ -11,11 +11,12 @@ from ferment.core.dice import checked_seed, mix64
 from ferment.core.engine import Stats
 from ferment.core.errors import BadInput, BadSetting
 from ferment.core.grid import Size, Topology
+from ferment.core.paths import as_path, is_file, real_path
 from ferment.core.recipe import Recipe
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot import Snapshot
 from ferment.formats.sweep import GRID_KEYS, Point, SweepFile
-from ferment.sources import Options, PlacedPattern, Source, is_file
+from ferment.sources import Options, PlacedPattern, Source
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
 
@@ -70,7 +71,7 @@ class Plan:
     def command(self, run: Run) -> str:
         """What opens this run in the window."""
         path = self.source.path
-        words = ["ferment", path.stem if built_in_sources().get(path.stem) == path else str(path.resolve())]
+        words = ["ferment", path.stem if built_in_sources().get(path.stem) == path else str(real_path(path))]
         for name, value in {**run.options, "seed": run.seed}.items():
             is_flag = name in (*GRID_KEYS, "seed", "rule", "density")
             words += [f"--{name.replace('_', '-')}", str(value)] if is_flag else ["--set", f"{name}={value}"]
@@ -103,8 +104,8 @@ class Plan:
         return digest.hexdigest()[:16]
 
     def _read_source(self, name: str) -> Source:
-        beside = self.file.path.parent / name
-        known = not is_file(beside) and (name.lower() in built_in_sources() or "." not in name or name[0] == "~")
+        beside = self.file.path.parent / as_path(name)
+        known = not is_file(beside) and (name.lower() in built_in_sources() or "." not in name)
         source = Source(built_in_sources().get(name.lower(), name) if known else beside)
         if isinstance(source.content, Snapshot) and source.content.data is None:  # workers may not have the file
             source.content = replace(source.content, data=source.path.read_bytes())

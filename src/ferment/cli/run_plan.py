@@ -1,0 +1,124 @@
+"""A run's outputs as one plan: all is refused before the first step, and after it no failure costs another file."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ferment.cli.terminal import tell
+from ferment.core.errors import FermentError, warn
+from ferment.core.files import FileInUse
+from ferment.core.grid import Size
+from ferment.study.outputs.checkpoint import Checkpoints
+from ferment.study.outputs.destinations import Destinations
+from ferment.study.outputs.film import Film
+from ferment.study.outputs.last_world import LastWorld
+from ferment.study.outputs.output import Output, Progress
+from ferment.study.outputs.series import Series
+from ferment.study.runner import Runner
+from ferment.view.palette import Look
+from ferment.view.recorder import is_film
+from ferment.world import World
+
+
+class RunPlan:
+    def __init__(self, world: World, runner: Runner, every: int, checkpoints: Checkpoints | None) -> None:
+        self._world, self._runner, self._every, self._checkpoints = world, runner, every, checkpoints
+        self.at_stops: list[Callable[[], object]] = []  # onlookers, in the terminal
+        self.in_passing: list[Callable[[], object]] = []
+        self.failed = False
+        self._outputs: list[Output] = []  # those that have not failed
+        self._over_source: Output | None = None  # the one that replaces what a resumed run would need
+        self._progress = Progress()
+        self._last_stop: int | None = None
+
+    def add(self, files: Destinations, frame: Size, look: Look, *, source_is_out: bool) -> None:
+        runner, simulation = self._runner, self._runner.simulation
+        resumed = self._checkpoints if simulation.generation > runner.start else None
+        if files.stats:
+            self._outputs.append(series := Series(files.stats, simulation))
+            if resumed:
+                series.take_up(resumed.earlier.rows, resumed.first, self._every)
+        if files.out:
+            steps = 0 if runner.finished else runner.goal - simulation.generation
+            self._outputs.append(LastWorld(files.out, simulation, steps))
+            if source_is_out and self._checkpoints:
+                self._over_source = self._outputs[-1]
+        if files.record and resumed and runner.finished and is_film(files.record) and files.record.exists():
+            self._progress.pictures = resumed.earlier.pictures  # there is nothing to add to it
+        elif files.record:
+            self._outputs.append(film := Film(files.record, simulation, self._world._shaders, frame, look))
+            if resumed:
+                film.take_up(resumed.earlier.pictures)
+
+    def run(self) -> None:
+        runner, simulation = self._runner, self._runner.simulation
+        runner.on_progress = self._pass_by
+        with_stops = self.at_stops or any(output.wants_stops for output in self._outputs)
+        with self._surviving():
+            for _ in runner.stops(self._every if with_stops else None):
+                if (simulation.generation - runner.start) % self._every == 0:  # a resumed run may begin between two
+                    self._stop()
+        simulation.drop_step()
+        if self._last_stop != simulation.generation:
+            with self._surviving():
+                self._stop()
+
+    def finish(self) -> None:
+        for output in self._outputs:
+            if output is self._over_source and not self._runner.finished:
+                tell("--out is the SOURCE, which resuming needs, so it is written only when the run is done.")
+                continue
+            with self._surviving():
+                output.finish(self._progress)
+        if self._checkpoints:
+            self._progress.done = self._runner.finished and not self.failed
+            with self._surviving():
+                self._checkpoints.save(self._runner.simulation, self._progress)
+
+    def close(self) -> None:
+        for output in self._outputs:
+            output.close()
+
+    def _stop(self) -> None:
+        self._last_stop = self._runner.simulation.generation
+        for output in [output for output in self._outputs if output.wants_stops]:
+            try:
+                output.at_stop()
+            except (FermentError, MemoryError) as error:
+                self._fail(error)
+                self._outputs.remove(output)
+                output.close()
+        for look_on in self.at_stops:
+            look_on()
+
+    def _pass_by(self) -> None:
+        for look_on in self.in_passing:
+            look_on()
+        if self._checkpoints and self._checkpoints.due:
+            began, progress = time.perf_counter(), Progress()
+            for output in self._outputs:
+                with self._trying_again_later():
+                    output.before_checkpoint(progress)
+            with self._trying_again_later():
+                self._checkpoints.save(self._runner.simulation, progress)
+            self._checkpoints.rest(time.perf_counter() - began)
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
+        except FileInUse as error:
+            warn(str(error))
+        except (FermentError, MemoryError) as error:
+            self._fail(error)
+
+    @contextmanager
+    def _trying_again_later(self) -> Iterator[None]:
+        try:
+            yield
+        except FermentError as error:
+            warn(str(error))
+
+    def _fail(self, error: Exception) -> None:
+        self.failed = True
+        tell(f"error: {error}" if isinstance(error, FermentError) else "error: this machine ran out of memory.")

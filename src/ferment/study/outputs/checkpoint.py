@@ -1,0 +1,113 @@
+"""Saves a long run now and then, and lets the same command take it up again."""
+
+import hashlib
+import time
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ferment.core.engine import Stats
+from ferment.core.errors import BadInput, warn
+from ferment.core.grid import Topology
+from ferment.core.recipe import Recipe
+from ferment.core.simulation import Simulation
+from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
+from ferment.sources import Options, from_snapshot
+from ferment.study.outputs.output import Progress
+from ferment.world import World
+
+LEAST_INTERVAL = 2.0  # seconds between saves
+REST = 20  # and at least this many times as long as the last one took
+WAY_OUT = "Name another file, or remove this one to start afresh."
+
+
+class Checkpoints:
+    def __init__(self, path: Path, steps: int) -> None:
+        self.path, self._steps = path, steps
+        self.earlier = Progress()  # as the checkpoint that is resumed from has it
+        self.first: Stats | None = None  # of the run's start, if it is resumed and that can still be made
+        self._run: dict[str, Any] = {}  # what the run started from
+        self._in_place = False
+        self._due = 0.0
+
+    @property
+    def start(self) -> int:
+        return int(self._run["start"])
+
+    @property
+    def due(self) -> bool:
+        return time.perf_counter() >= self._due
+
+    def open(self, recipe: Recipe) -> World:
+        """The world as far as an earlier run of this recipe took it, or else at its start."""
+        saved = read_source(self.path) if self.path.exists() else None
+        if isinstance(saved, Snapshot) and recipe.drawn_seed:
+            recipe = recipe.with_setup(seed=saved.setup.seed)
+        world = World(recipe)
+        self._run = _describe_start(world._simulation, with_cells=bool(recipe.contents))
+        if saved is None:
+            return world
+        if isinstance(saved, Snapshot) and recipe.comes_from(self.path):
+            self._go_on_in_place(saved)
+            return world
+        with world:
+            if not isinstance(saved, Snapshot) or not isinstance(saved.header.get("run"), dict):
+                raise BadInput(f"{self.path}: this file exists and is not a checkpoint. {WAY_OUT}")
+            self._require_same_run(saved)
+            self.earlier, self.first = self._progress_in(saved), world.stats()
+        limit = recipe.setup.max_size if saved.setup.topology == Topology.OPEN else None
+        return World(from_snapshot(saved, Options(max_size=limit, engine=recipe.engine, shaders=recipe.shaders)))
+
+    def save(self, simulation: Simulation, progress: Progress) -> None:
+        progress.steps, progress.in_place = self._steps, self._in_place
+        write_snapshot(simulation, self.path, {"run": self._run, "progress": progress.model_dump()})
+
+    def rest(self, seconds_spent: float) -> None:
+        self._due = time.perf_counter() + max(LEAST_INTERVAL, REST * seconds_spent)
+
+    def _go_on_in_place(self, saved: Snapshot) -> None:
+        """The SOURCE is the checkpoint. The same command ends its unfinished run, and any other begins a new one."""
+        self._in_place = True
+        progress, run = self._progress_in(saved), saved.header.get("run")
+        if not progress.in_place or progress.done or not isinstance(run, dict) or type(run.get("start")) is not int:
+            return
+        moving = ["start", "cells", *(["size"] if saved.setup.topology == Topology.OPEN else [])]
+        if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):
+            self._run, self.earlier = run, progress
+        else:
+            warn(
+                f"{self.path} holds an unfinished run with other options. A new one begins at generation {self.start}."
+            )
+
+    def _require_same_run(self, saved: Snapshot) -> None:
+        earlier = saved.header["run"]
+        # A setting that a later release adds is not in an older checkpoint, and is no difference.
+        for name in earlier:
+            if earlier[name] != self._run.get(name):
+                detail = f": its {name} is {earlier[name]}, not {self._run.get(name)}"
+                detail = ", with other cells" if name == "cells" else detail
+                raise BadInput(f"{self.path}: this is the checkpoint of another run{detail}. {WAY_OUT}")
+        if (done := saved.setup.generation - self.start) > self._steps:
+            raise BadInput(f"{self.path}: this run has already taken {done} steps. Raise --steps to go on.")
+
+    def _progress_in(self, saved: Snapshot) -> Progress:
+        try:
+            return Progress.model_validate(saved.header.get("progress", {}))
+        except ValidationError:
+            raise BadInput(f"{self.path}: the checkpoint's header is not as it should be. {WAY_OUT}") from None
+
+
+def _describe_start(simulation: Simulation, *, with_cells: bool) -> dict[str, Any]:
+    digest = hashlib.sha256(repr(tuple(simulation.bounds)).encode())
+    for band in simulation.bounds.bands() if with_cells else ():
+        digest.update(simulation.read(band).data)
+    return {
+        "model": simulation.model.name,
+        "topology": str(simulation.topology),
+        "size": str(simulation.bounds.size),
+        "seed": simulation.engine.seed,
+        "start": simulation.generation,
+        **simulation.parameters.model_dump(),
+        "cells": digest.hexdigest(),
+    }

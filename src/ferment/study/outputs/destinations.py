@@ -1,0 +1,64 @@
+"""Where a run's outputs go, checked before the world is made."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ferment.core.errors import BadInput, warn
+from ferment.core.files import is_stream, require_writable
+from ferment.core.locks import claim
+from ferment.core.paths import format_suffix, real_path
+from ferment.core.recipe import Recipe
+from ferment.formats import document, snapshot
+from ferment.formats.files import WRITERS, check_destination
+from ferment.view.recorder import RECORDERS, check_recording
+
+NOT_CSV = (".tsv", ".xls", ".xlsx", ".ods", ".parquet", ".npy", ".npz", ".zip", ".bz2", ".xz", ".zst", *RECORDERS)
+
+
+@dataclass(frozen=True)
+class Destinations:
+    out: Path | None
+    stats: Path | None
+    record: Path | None
+    checkpoint: Path | None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path in (self.out, self.stats, self.record, self.checkpoint) if path]
+
+    def check(self) -> None:
+        if self.out:
+            check_destination(self.out)
+        if self.record:
+            check_recording(self.record)
+        taken = set()
+        for path in self.paths:
+            require_writable(path)
+            if real_path(path) in taken:
+                raise BadInput(f"{path}: two outputs would go to this one file. Give each its own name.")
+            taken.add(real_path(path))
+        for given, suffix in ((self.stats, ".csv"), (self.checkpoint, snapshot.SUFFIX)):
+            if given and given.suffix.lower() in {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX} - {suffix}:
+                raise BadInput(f"{given}: this name belongs to another format. End it in {suffix}.")
+        if self.stats and format_suffix(self.stats) in NOT_CSV:
+            warn(f"{self.stats}: statistics are written as CSV, whatever the name says. Only .gz packs them.")
+        if self.checkpoint and is_stream(self.checkpoint):
+            raise BadInput(f"{self.checkpoint}: a checkpoint must be a file that can be read back. Name one.")
+
+    def spare(self, recipe: Recipe) -> None:
+        """Only a later state of the world may replace what it was made from."""
+        for path in (self.stats, self.record):
+            if path and recipe.comes_from(path) and not is_stream(path):
+                raise BadInput(
+                    f"{path}: this is the SOURCE or a part of it, and would be overwritten. Name another file."
+                )
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            for path in self.paths:
+                if not is_stream(path):
+                    stack.enter_context(claim(path))
+            yield

@@ -1,0 +1,67 @@
+"""A run's recording. A resumed run carries it on, or else leaves it alone."""
+
+import hashlib
+from contextlib import ExitStack, closing, suppress
+from itertools import islice
+from pathlib import Path
+
+from ferment.core.errors import FermentError, warn
+from ferment.core.files import is_stream, writing_to
+from ferment.core.grid import Size
+from ferment.core.paths import free_name, labelled
+from ferment.core.simulation import Simulation
+from ferment.gl.shaders import Shaders
+from ferment.study.outputs.output import Output, Pictures, Progress
+from ferment.view.palette import Look
+from ferment.view.picture import Canvas
+from ferment.view.recorder import AddFrame, is_film, recorded_pictures, recording
+
+
+class Film(Output):
+    def __init__(self, path: Path, simulation: Simulation, shaders: Shaders, size: Size, look: Look) -> None:
+        self._path, self._simulation, self._look = path, simulation, look
+        self.wants_stops = is_film(path) or look.trails
+        self._canvas = Canvas(shaders, size)
+        self._file = ExitStack()
+        self._add: AddFrame | None = None
+        self._count = 0  # of pictures so far
+        self._earlier = 0  # how many of them come from the file that is there
+
+    def take_up(self, stored: Pictures | None) -> None:
+        generation = self._simulation.generation
+        if not is_film(self._path) or is_stream(self._path):
+            return
+        if not self._path.exists():
+            warn(f"{self._path}: there is no earlier recording, so this one starts at generation {generation}.")
+        elif stored and stored == self._describe(stored.count):
+            self._count = self._earlier = stored.count - 1  # the last is of the checkpoint, which may be no stop
+        else:
+            kept, self._path = self._path, free_name(labelled(self._path, f"from-{generation}"))
+            warn(f"{kept} does not lead up to this checkpoint, so it is kept. The rest goes to {self._path.name}.")
+
+    def at_stop(self) -> None:
+        with writing_to(self._path):
+            if self._add is None:
+                self._add = self._file.enter_context(recording(self._path))
+                with closing(recorded_pictures(self._path)) as earlier:
+                    for picture in islice(earlier, self._earlier):
+                        self._add(picture)
+            self._add(self._canvas.picture(self._simulation, self._look))
+        self._count += 1
+
+    def finish(self, progress: Progress) -> None:
+        if not self.wants_stops:
+            self.at_stop()
+        self._file.close()
+        if not is_stream(self._path):
+            progress.pictures = self._describe(self._count)
+
+    def close(self) -> None:
+        with suppress(FermentError), self._file:
+            raise FermentError("abandoned")  # so that the file is not put in place
+        self._canvas.close()
+
+    def _describe(self, count: int) -> Pictures:
+        with writing_to(self._path), self._path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return Pictures(count=count, size=str(self._canvas.size), digest=digest)

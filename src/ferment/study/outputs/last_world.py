@@ -1,0 +1,41 @@
+"""A run's last generation, as --out saves it."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+
+from ferment.core.errors import BadInput, FermentError
+from ferment.core.growth import SizeLimit
+from ferment.core.paths import format_suffix, free_name
+from ferment.core.simulation import Simulation
+from ferment.formats import files, plaintext
+from ferment.study.outputs.output import Output, Progress
+
+TRIAL_STEPS = 16
+
+
+class LastWorld(Output):
+    def __init__(self, path: Path, simulation: Simulation, steps: int) -> None:
+        """`steps` are those still to run."""
+        self._path, self._simulation = path, simulation
+        if (
+            format_suffix(path) in plaintext.SUFFIXES
+            and simulation.states > 2
+            and _shows_more_states(simulation, steps)
+        ):
+            raise BadInput(f"{path}: plaintext holds two states, and this world has {simulation.states}. Use .rle.")
+
+    def finish(self, progress: Progress) -> None:
+        try:
+            files.save(self._simulation, self._path)
+        except plaintext.TooManyStates as error:
+            instead = free_name(self._path.with_suffix(".rle"))
+            files.save(self._simulation, instead)
+            raise FermentError(f"{error} The world is saved as {instead.name} instead.") from None
+
+
+def _shows_more_states(simulation: Simulation, steps: int) -> bool:
+    """A rule may have states that a world never uses, as in a still life, so a copy takes the first steps."""
+    with closing(simulation.copy()) as trial:
+        with suppress(SizeLimit):
+            trial.step(min(steps, TRIAL_STEPS))
+        return any(trial.read(band).max() > 1 for band in trial.extent.bands())

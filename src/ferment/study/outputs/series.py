@@ -1,0 +1,112 @@
+"""A run's statistics over time, as a CSV file that is always whole."""
+
+import csv
+import hashlib
+import io
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from ferment.core.engine import Stats
+from ferment.core.errors import BadInput, warn
+from ferment.core.files import atomic_write, is_stream, writing_to
+from ferment.core.simulation import Simulation
+from ferment.formats.table import undated
+from ferment.formats.text import read_file
+from ferment.study.outputs.output import Output, Progress, Rows
+
+Row = dict[str, str]
+CONSTANT = ("model", "seed", "rule")  # over a run
+
+
+class Series(Output):
+    """Rows gather in a spool, and a copy of it is put in place at each checkpoint and at the end."""
+
+    wants_stops = True
+
+    def __init__(self, path: Path, simulation: Simulation) -> None:
+        self._path, self._simulation = path, simulation
+        stats = simulation.stats()
+        # A spreadsheet that saves the file again rounds its fractions, so those do not identify a run.
+        self._exact = [name for name, value in stats.items() if not isinstance(value, float)]
+        self._digest = hashlib.sha256()  # of all rows but the last
+        self._last: Row | None = None
+        with writing_to(path):
+            self._spool = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
+        self._writer = csv.DictWriter(self._spool, list(stats))
+        self._writer.writeheader()
+
+    def take_up(self, stored: Rows | None, first: Stats | None, every: int) -> None:
+        """Keep the rows from before the checkpoint, if they are this run's. `first` is its start, if known."""
+        generation, reached = self._simulation.generation, None
+        if is_stream(self._path):
+            return
+        if self._path.exists():
+            file = io.TextIOWrapper(io.BytesIO(read_file(self._path, sys.maxsize)), "utf-8-sig", newline="")
+            try:
+                with writing_to(self._path):
+                    reached = self._keep(csv.DictReader(file), stored, first)
+            except (KeyError, TypeError, ValueError, csv.Error):
+                cause = "these are not the statistics of the checkpoint's run"
+                raise BadInput(f"{self._path}: {cause}. Name another file, or remove this one.") from None
+        if reached is None or (not stored and reached + every < generation):
+            warn(f"{self._path}: rows from before generation {generation} are missing, and cannot be made up.")
+
+    def at_stop(self) -> None:
+        with writing_to(self._path):
+            self._add(_as_row(self._simulation.stats()))
+
+    def before_checkpoint(self, progress: Progress) -> None:
+        if not is_stream(self._path):  # there, each copy would follow the last
+            self.finish(progress)
+
+    def finish(self, progress: Progress) -> None:
+        digest = self._digest.copy()
+        if self._last and int(self._last["generation"]) < self._simulation.generation:
+            digest.update(_essence(self._last, self._exact))
+        progress.rows = Rows(columns=self._exact, digest=digest.hexdigest())
+        with atomic_write(self._path, text=True) as file:
+            self._spool.seek(0)
+            try:
+                shutil.copyfileobj(self._spool, file)
+            finally:
+                self._spool.seek(0, io.SEEK_END)
+
+    def close(self) -> None:
+        with suppress(OSError):  # from flushing rows that have already failed
+            self._spool.close()
+
+    def _add(self, row: Row) -> None:
+        self._writer.writerow(row)
+        if self._last:
+            self._digest.update(_essence(self._last, self._exact))
+        self._last = row
+
+    def _keep(self, rows: Iterable[Row], stored: Rows | None, first: Stats | None) -> int | None:
+        """Returns the last generation in the file. Raises ValueError if the rows are another run's."""
+        now, digest, generation = _as_row(self._simulation.stats()), hashlib.sha256(), None
+        # A checkpoint may have no digest, and then the rows are held against what is known of the run.
+        known = {row["generation"]: row for row in (now, _as_row(first) if first else now)}
+        for written in rows:
+            row = {name: undated(text) for name, text in written.items()}
+            expected = known.get(row["generation"]) or {name: now[name] for name in CONSTANT if name in now}
+            if any(row[name] != expected[name] for name in self._exact if name in row and name in expected):
+                raise ValueError
+            generation = int(row["generation"])
+            if generation < self._simulation.generation:
+                digest.update(_essence(row, stored.columns if stored else []))
+                self._add(row)
+        if stored and stored.digest != digest.hexdigest():
+            raise ValueError
+        return generation
+
+
+def _as_row(stats: Stats) -> Row:
+    return {name: "" if value is None else undated(str(value)) for name, value in stats.items()}
+
+
+def _essence(row: Row, columns: list[str]) -> bytes:
+    return (",".join(row.get(name, "") for name in columns) + "\n").encode()
