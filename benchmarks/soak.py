@@ -9,9 +9,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-import glfw
 import moderngl
 import psutil
+
+import glfw
 
 from ferment.app.application import Application
 from ferment.core.edits import Resize

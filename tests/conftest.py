@@ -1,6 +1,7 @@
 import os
 import subprocess
 
+import imgui_bundle  # noqa: F401 (on Wayland it must be loaded before any test imports glfw)
 import pytest
 from hypothesis import HealthCheck, settings
 

@@ -11,7 +11,7 @@ from ferment.core.dice import checked_seed
 from ferment.core.edits import Configure, Resize
 from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, BadSetting, at, quoted, suggest
-from ferment.core.grid import Box, Cells, Size, Topology, parse_cells, parse_size, parse_topology, whole
+from ferment.core.grid import Box, Cells, Mask, Size, Topology, parse_cells, parse_size, parse_topology, whole
 from ferment.core.growth import require_within
 from ferment.core.model import Model
 from ferment.core.paths import as_path, is_file, real_path
@@ -22,7 +22,8 @@ from ferment.formats.document import blaming, is_document
 from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
 from ferment.formats.pattern import Pattern
-from ferment.formats.scenario import Piece, Scenario, parse_scenario
+from ferment.formats.pieces import Piece
+from ferment.formats.scenario import Scenario, parse_scenario
 from ferment.formats.snapshot import Snapshot, read_source
 from ferment.models import DEFAULT_MODEL, MODELS
 
@@ -53,9 +54,11 @@ class Options:
         }
         own: dict[str, Any] = {name: read(values.pop(name)) for name, read in readers.items() if name in values}
         engine = values.pop("engine", "gpu")
-        if engine not in ENGINES:
+        if not isinstance(engine, str) or engine not in ENGINES:
             raise BadSetting(f"unknown engine {quoted(engine)}. {suggest(engine, ENGINES)}", "engine")
-        if isinstance(values.get("rule"), str):
+        if "rule" in values:
+            if not isinstance(values["rule"], str):
+                raise BadSetting(f'rule must be text, such as "B3/S23", not {quoted(values["rule"])}.', "rule")
             values["rule"], bounds = split_bounds(values["rule"])
             if bounds and not bounds.topology:
                 raise BadSetting(f"rule {quoted(given['rule'])}: Ferment cannot run {bounds.surface}.", "rule")
@@ -69,6 +72,7 @@ class Options:
             if owner := next((other for other in MODELS.values() if name in other.parameters.settings()), None):
                 raise BadSetting(f"{model.title} has no {name}; that is a parameter of {owner.title}.", name)
         parameters = model.parameters.checked({**values, **self.values})
+        parameters.warn_of_rounding({**values, **self.values})
         setup = Setup(self.size or size, self.topology or topology, checked_seed(self.seed), parameters)
         self.check_limit(setup.topology)
         setup = replace(setup, max_size=self.max_size or setup.max_size)
@@ -93,9 +97,10 @@ class PlacedArray:
     cells: Cells
     x: int
     y: int
+    mask: Mask | None = None
 
     def pour(self, simulation: Simulation) -> None:
-        simulation.write(self.x, self.y, self.cells)
+        simulation.write(self.x, self.y, self.cells, self.mask)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,12 +141,12 @@ def from_model(model: Model[Any], options: Options, cells: Any = None) -> Recipe
     if cells is None:
         return recipe
     options.refuse_starting(model, "an array")
-    array = parse_cells(cells, model.states(recipe.setup.parameters))
+    array, mask = parse_cells(cells, model.states(recipe.setup.parameters))
     box = Box.of(array)
     size = options.size or parse_size(box.size)
     if not Box(0, 0, *size).holds(box):
         raise BadInput(f"the {box.size} array of cells does not fit on a {size} grid. Use a larger size.")
-    content = PlacedArray(array, size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
+    content = PlacedArray(array, size.width // 2 - box.width // 2, size.height // 2 - box.height // 2, mask)
     return replace(recipe.with_setup(size=size), random=False, contents=(content,))
 
 
@@ -197,6 +202,9 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
             raise pattern.error(
                 pattern.rule_line, f"these {box.size} cells at ({x}, {y}) do not fit on the {size} grid."
             )
+        if recipe.setup.topology == Topology.OPEN:
+            with at(f"{pattern.name}, line {pattern.rule_line}"):
+                require_within(Box(x, y, *box.size), recipe.setup.max_size)
         contents.append(PlacedPattern(pattern, x - box.x, y - box.y))
     return replace(recipe, random=scenario.random, contents=tuple(contents), description=scenario.description)
 

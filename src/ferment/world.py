@@ -4,6 +4,7 @@ import io
 from collections.abc import Mapping
 from contextlib import closing
 from os import PathLike
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -17,9 +18,10 @@ from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats import files
+from ferment.formats.snapshot import dump_snapshot, parse_snapshot
 from ferment.gl.shaders import Shaders
 from ferment.models import MODELS
-from ferment.sources import Options, from_model, from_source
+from ferment.sources import Options, from_model, from_snapshot, from_source
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
 
@@ -61,9 +63,9 @@ class World:
         return self._simulation.read(self.bounds if region is None else parse_box(region, "region"))
 
     def paint(self, x: int, y: int, cells: ArrayLike) -> None:
-        """Write a block of states, zeros too, with its top left at (x, y)."""
-        block = parse_cells(cells, self._simulation.states)
-        self._simulation.apply(Paint(whole(x, "x"), whole(y, "y"), block))
+        """Write a block of states, zeros too, with its top left at (x, y). Masked places are left alone."""
+        block, mask = parse_cells(cells, self._simulation.states)
+        self._simulation.apply(Paint(whole(x, "x"), whole(y, "y"), block, mask))
 
     def set(self, **parameters: Any) -> None:
         """Change parameters from the next generation on: all of them, or none if one is wrong."""
@@ -101,6 +103,27 @@ class World:
             return None
         picture.save(data := io.BytesIO(), "PNG")
         return data.getvalue()
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _open=self._open and self._open.copy())
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and deepcopy. The cells travel as a snapshot, and the shaders as their folder."""
+        state = vars(self) | {"_shaders": self._shaders.folder}
+        if self._open:
+            dump_snapshot(self._open, data := io.BytesIO())
+            state["_open"] = data.getvalue()
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if not isinstance(state["_shaders"], Shaders):  # older pickles hold the objects themselves
+            self._shaders = Shaders(state["_shaders"])
+        if isinstance(state["_open"], bytes):
+            snapshot = parse_snapshot(Path("the pickled world"), state["_open"])
+            self._open = from_snapshot(snapshot, Options(engine=self._recipe.engine)).build(self._shaders)
 
     def __enter__(self) -> Self:
         return self

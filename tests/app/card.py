@@ -11,8 +11,9 @@ import zlib
 from dataclasses import dataclass
 from unittest import mock
 
-import glfw
 import moderngl
+
+import glfw
 
 from ferment.app.overlay import Overlay
 from ferment.app.window import Window

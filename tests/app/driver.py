@@ -11,10 +11,11 @@ import sys
 import time
 from pathlib import Path
 
-import glfw
 import numpy as np
 import pytest
 from imgui_bundle import imgui
+
+import glfw
 
 from ferment.sources import Options, from_source
 from tests.gl.dirt import make_new_textures_dirty

@@ -2,8 +2,9 @@
 
 import itertools
 
-import glfw
 import numpy as np
+
+import glfw
 
 import ferment
 from ferment.sources import Options, from_source

@@ -4,8 +4,9 @@ import gc
 import tracemalloc
 from collections import Counter
 
-import glfw
 import moderngl
+
+import glfw
 
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology

@@ -1,9 +1,10 @@
 import subprocess
 import sys
 
-import glfw
 import numpy as np
 from PIL import Image
+
+import glfw
 
 import ferment
 from ferment.app.last_world import last_world_path

@@ -1,8 +1,9 @@
 import time
 from unittest import mock
 
-import glfw
 import numpy as np
+
+import glfw
 
 import ferment
 from ferment.gl.sources import write_copies

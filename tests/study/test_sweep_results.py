@@ -8,8 +8,9 @@ import pytest
 
 import ferment
 from ferment.formats.sweep import read_sweep
+from ferment.formats.table import csv_line
 from ferment.study.sweep import summary
-from ferment.study.sweep.folder import csv_line, open_folder
+from ferment.study.sweep.folder import open_folder
 from ferment.study.sweep.plan import Plan
 from tests.study.sweeps import CROWD, plan_of, report_of, rows_of, run_here, sweep_file
 from tests.support import ROOT, cli

@@ -7,6 +7,10 @@ HEADLESS_ADVICE = 'Without a window, use "ferment run --steps N", which takes th
 
 
 def missing_display() -> str | None:
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        return f"there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. {HEADLESS_ADVICE}"
-    return None
+    if sys.platform != "linux" or os.environ.get("DISPLAY"):
+        return None
+    if os.environ.get("WAYLAND_DISPLAY"):
+        cause = "on Wayland the window needs XWayland, and DISPLAY is not set. Install or enable XWayland."
+    else:
+        cause = "there is no display: DISPLAY is not set."
+    return f"{cause} {HEADLESS_ADVICE}"

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ferment.app.actions import Actions
+from ferment.app.keyboard import KeyPress
 from ferment.app.pacer import FASTEST
 from ferment.app.session import Session
-from ferment.app.window import KeyPress
 
 
 class Shortcut(NamedTuple):

@@ -54,8 +54,8 @@ class Overlay:
         if not imgui.is_any_item_active():
             session.end_gesture()
         actions.open_dropped()
-        while self.window.keys:
-            key = self.window.keys.pop(0)
+        while self.window.keyboard.presses:
+            key = self.window.keyboard.presses.pop(0)
             if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
                 keys.press(key, actions)
         grid = self._grid_area()

@@ -5,54 +5,22 @@ Everything is in framebuffer pixels, so that a scaled display changes only the s
 
 import time
 import warnings
-from typing import Any, NamedTuple
+from typing import Any
 
-import glfw
 import moderngl
 from imgui_bundle import imgui
+
+import glfw
 from moderngl_window.context.glfw.window import Window as GlfwWindow
 
 from ferment.app.display import HEADLESS_ADVICE, missing_display
+from ferment.app.keyboard import Keyboard
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box, Size
 from ferment.gl.context import DRIVER_ADVICE, adopt
 
 USUAL, SMALLEST = Size(1280, 720), Size(960, 560)
 USUAL_REFRESH_RATE = 60
-_EDITING_KEYS = "tab page_up page_down home end insert delete backspace space enter escape a c v x y z"
-IMGUI_KEYS = {
-    **{getattr(glfw, f"KEY_{name.upper()}"): getattr(imgui.Key, name) for name in _EDITING_KEYS.split()},
-    **{
-        getattr(glfw, f"KEY_{way.upper()}"): getattr(imgui.Key, f"{way}_arrow")
-        for way in ("left", "right", "up", "down")
-    },
-    glfw.KEY_KP_ENTER: imgui.Key.keypad_enter,
-}
-MODIFIERS = {
-    imgui.Key.mod_ctrl: (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL),
-    imgui.Key.mod_shift: (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT),
-    imgui.Key.mod_alt: (glfw.KEY_LEFT_ALT, glfw.KEY_RIGHT_ALT),
-    imgui.Key.mod_super: (glfw.KEY_LEFT_SUPER, glfw.KEY_RIGHT_SUPER),
-}
-KEY_NAMES = {
-    glfw.KEY_SPACE: "Space",
-    glfw.KEY_ESCAPE: "Esc",
-    glfw.KEY_ENTER: "Enter",
-    glfw.KEY_KP_ENTER: "Enter",
-    glfw.KEY_TAB: "Tab",
-    glfw.KEY_DELETE: "Delete",
-    glfw.KEY_BACKSPACE: "Delete",
-    glfw.KEY_LEFT: "Left",
-    glfw.KEY_RIGHT: "Right",
-    glfw.KEY_UP: "Up",
-    glfw.KEY_DOWN: "Down",
-    **{glfw.KEY_F1 + n: f"F{n + 1}" for n in range(12)},
-}
-
-
-class KeyPress(NamedTuple):
-    chord: str  # such as "Ctrl+Shift+Z"
-    repeated: bool
 
 
 class Window:
@@ -62,7 +30,7 @@ class Window:
         self._native.exit_key = None
         self._handle = self._native._window
         self.gl = adopt(self._native.ctx)
-        self.keys: list[KeyPress] = []  # taken here, as ImGui can lose a fast chord
+        self.keyboard = Keyboard(self._handle)
         self.dropped: list[str] = []
         self.moved = True  # perhaps to another monitor; whoever acts on it resets it
         self._vsync = True
@@ -81,8 +49,8 @@ class Window:
             glfw.set_cursor_pos_callback: self._move,
             glfw.set_mouse_button_callback: self._button,
             glfw.set_scroll_callback: io.add_mouse_wheel_event,
-            glfw.set_key_callback: self._key,
-            glfw.set_char_callback: io.add_input_character,
+            glfw.set_key_callback: self.keyboard.on_key,
+            glfw.set_char_callback: self.keyboard.on_character,
             glfw.set_drop_callback: self.dropped.extend,
             glfw.set_cursor_enter_callback: self._enter,
             glfw.set_window_focus_callback: lambda focused: io.add_focus_event(bool(focused)),
@@ -189,20 +157,6 @@ class Window:
     def _button(self, button: int, action: int, modifiers: int) -> None:
         if button < imgui.MouseButton_.count:
             imgui.get_io().add_mouse_button_event(button, action == glfw.PRESS)
-
-    def _key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
-        io = imgui.get_io()
-        for modifier, keys in MODIFIERS.items():
-            io.add_key_event(modifier, any(glfw.get_key(self._handle, k) == glfw.PRESS for k in keys))
-        hides_panels = key == glfw.KEY_TAB and action == glfw.PRESS and not io.want_text_input
-        if key in IMGUI_KEYS and action != glfw.REPEAT and not hides_panels:
-            io.add_key_event(IMGUI_KEYS[key], action == glfw.PRESS)
-        # Letters go by what the keyboard's layout prints on the key, not by where it is.
-        name = KEY_NAMES.get(key) or (glfw.get_key_name(key, scancode) or "").upper()
-        if name and action != glfw.RELEASE and not io.want_text_input and not modifiers & glfw.MOD_ALT:
-            control = "Ctrl+" * bool(modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
-            shift = "Shift+" * bool(modifiers & glfw.MOD_SHIFT and name.isalpha())
-            self.keys.append(KeyPress(control + shift + name, action == glfw.REPEAT))
 
 
 def _open(size: Size) -> GlfwWindow:

@@ -33,28 +33,28 @@ def sweep(
     """Run an experiment over many seeds, and write its tables and a report."""
     if workers and scheduler is not None:
         raise BadInput("--workers starts a local cluster and --scheduler uses an existing one. Give one of them.")
-    path = as_path(file)
-    plan = Plan(read_sweep(path if is_file(path) else built_in("sweeps").get(file, path)))
-    job = Job(
-        plan.source, plan.file.steps, plan.file.series, Options.parse({"engine": engine or plan.file.engine}).engine
-    )
-    if not all(map(find_spec, ("distributed", "locket", "scipy", "matplotlib"))):
-        raise needs_extra("sweep", "ferment sweep")
-    from ferment.study.sweep.folder import REPORT, RUNS, open_folder
+    with interruption() as interrupted:  # from the start, as an import can swallow a KeyboardInterrupt
+        path = as_path(file)
+        plan = Plan(read_sweep(path if is_file(path) else built_in("sweeps").get(file, path)))
+        chosen = Options.parse({"engine": engine or plan.file.engine}).engine
+        job = Job(plan.source, plan.file.steps, plan.file.series, chosen)
+        if not all(map(find_spec, ("distributed", "jinja2", "scipy", "matplotlib"))):
+            raise needs_extra("sweep", "ferment sweep")
+        from ferment.study.sweep.folder import REPORT, RUNS, open_folder
 
-    with open_folder(out, plan, job.engine) as folder, interruption() as interrupted:
-        if folder.done:
-            tell(f"{folder.done:,} of {plan.total:,} runs are already in {out}.")
-        try:
-            if folder.done < plan.total:
-                _run(folder, job, scheduler, workers, interrupted.is_set)
-        finally:
+        with open_folder(out, plan, job.engine) as folder:
             if folder.done:
-                from ferment.study.sweep.report import write_report
+                tell(f"{folder.done:,} of {plan.total:,} runs are already in {out}.")
+            try:
+                if folder.done < plan.total and not interrupted.is_set():
+                    _run(folder, job, scheduler, workers, interrupted.is_set)
+            finally:
+                if folder.done:
+                    from ferment.study.sweep.report import write_report
 
-                folder.tidy()
-                write_report(folder)
-                show(out / REPORT)
+                    folder.tidy()
+                    write_report(folder)
+                    show(out / REPORT)
     if folder.done < plan.total:
         tell(f"Interrupted after {folder.done:,} of {plan.total:,} runs. The same command resumes.")
         raise typer.Exit(1)

@@ -24,7 +24,9 @@ class Configure:
     changes: Mapping[str, Any]
 
     def apply(self, simulation: Simulation) -> None:
-        simulation.configure(simulation.parameters.changed(self.changes))
+        parameters = simulation.parameters.changed(self.changes)
+        parameters.warn_of_rounding(self.changes)
+        simulation.configure(parameters)
 
 
 @dataclass(frozen=True)

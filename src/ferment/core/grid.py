@@ -155,7 +155,7 @@ def whole(value: Any, name: str, least: int | None = None, most: int | None = No
 
 def parse_size(value: Any) -> Size:
     """Accepts 512, "512", "640x480" and (640, 480)."""
-    sides = value
+    sides = value = value.tolist() if isinstance(value, np.ndarray) else value
     if isinstance(value, str):
         if match := re.fullmatch(r"\s*([0-9]{1,18})\s*(?:[xX×]\s*([0-9]{1,18})\s*)?", value):
             sides = int(match[1]), int(match[2] or match[1])
@@ -174,6 +174,7 @@ def parse_topology(value: Any) -> Topology:
 
 
 def parse_box(value: Any, name: str) -> Box:
+    value = value.tolist() if isinstance(value, np.ndarray) else value
     if not isinstance(value, tuple | list) or len(value) != 4:
         raise BadInput(f"{name} must be (x, y, width, height), not {quoted(value)}.")
     x, y = (whole(number, f"{name}'s position") for number in value[:2])
@@ -181,18 +182,19 @@ def parse_box(value: Any, name: str) -> Box:
     return Box(x, y, width, height)
 
 
-def parse_cells(value: Any, states: int) -> Cells:
-    """A user's array of states, checked, as a copy."""
+def parse_cells(value: Any, states: int) -> tuple[Cells, Mask | None]:
+    """A user's array of states, checked, as a copy. Of a masked array, also which places it gives."""
     try:
-        array = np.asarray(value)
+        masked = np.ma.asarray(value)
     except ValueError:
         raise BadInput("cells must be a rectangular array: its rows differ in length.") from None
-    if array.ndim != 2 or array.dtype.kind not in "biuf":
-        raise BadInput(f"cells must be a 2-D array of numbers, not a {array.ndim}-D array of {array.dtype}.")
+    if masked.ndim != 2 or masked.dtype.kind not in "biuf":
+        raise BadInput(f"cells must be a 2-D array of numbers, not a {masked.ndim}-D array of {masked.dtype}.")
+    array = np.asarray(masked.filled(0))
     wrong = (array < 0) | (array >= states)
     if array.dtype.kind == "f":
         wrong |= array != np.floor(array)
     if wrong.any():
         y, x = np.unravel_index(np.argmax(wrong), array.shape)
         raise BadInput(f"cells[{y}, {x}] is {array[y, x]}, but this world's states are 0 to {states - 1}.")
-    return array.astype(np.uint8)
+    return array.astype(np.uint8), ~np.ma.getmaskarray(masked) if np.ma.is_masked(masked) else None

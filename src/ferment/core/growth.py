@@ -5,11 +5,13 @@ from ferment.core.grid import Box
 
 ALIGNMENT = 32  # grids start on multiples of this, so that the zoomed-out view keeps its blocks
 LEAST_RUN = 8  # with room for fewer generations than this, grow now
-FARTHEST = 1 << 48  # coordinates stay exact in the camera's float64
+# Coordinates stay exact in the camera's float64. A pattern may start at ±2^48, and has some room to run from there.
+FARTHEST = (1 << 48) + (1 << 32)
+LAST_GENERATION = 1 << 63
 
 
 class SizeLimit(FermentError):
-    """An open world has grown as large as it may. It is still whole."""
+    """A world has grown as large, or run as far, as it may. It is still whole."""
 
 
 def require_within(cells: Box, max_size: int) -> None:
@@ -18,7 +20,7 @@ def require_within(cells: Box, max_size: int) -> None:
             f"the cells would span {cells.size}, and an open grid's limit is {max_size} a side. "
             "Raise it with --max-size, if the driver and the memory allow."
         )
-    if max(abs(cells.x), abs(cells.y)) > FARTHEST:
+    if _distance_left(cells) < 0:
         raise BadInput(f"the cells would lie at ({cells.x}, {cells.y}), and coordinates end at ±2^48.")
 
 
@@ -30,7 +32,13 @@ def generations_allowed(cells: Box, reach: int, max_size: int, generation: int) 
             f"stopped at generation {generation}: the pattern is {cells.size} and could outgrow the open grid's "
             f"limit of {max_size} a side. The world is kept. Raise the limit (--max-size) to go on."
         )
-    return allowed
+    if _distance_left(cells) < reach:
+        raise SizeLimit(f"stopped at generation {generation}: the pattern is where coordinates end. The world is kept.")
+    return min(allowed, _distance_left(cells) // reach)
+
+
+def _distance_left(cells: Box) -> int:
+    return clearance(cells, Box.between(-FARTHEST, -FARTHEST, FARTHEST, FARTHEST))
 
 
 def clearance(cells: Box, grid: Box) -> int:

@@ -113,6 +113,10 @@ class Model(ABC, Generic[P]):
     def rule_text(self, parameters: P) -> str:
         """What a pattern file's header calls this world."""
 
+    def is_ambiguous(self, rule: str) -> bool:
+        """Whether other programs take a pattern file's rule to mean something else."""
+        return False
+
     @abstractmethod
     def read_rule(self, text: str) -> dict[str, Any]:
         """The parameters that a pattern file's rule stands for."""

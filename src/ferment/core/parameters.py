@@ -1,6 +1,6 @@
 """One declaration per parameter. Files, --set, sliders, tooltips, uniforms and docs all read it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
-from ferment.core.errors import BadSetting, quoted, suggest
+from ferment.core.dice import ONE, fixed
+from ferment.core.errors import BadSetting, quoted, suggest, warn
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,15 @@ class Parameters(BaseModel):
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         return self.checked({**self.model_dump(), **changes})
+
+    def warn_of_rounding(self, names: Iterable[str]) -> None:
+        """Both engines keep fractions to 16 binary places."""
+        for name in names:
+            value = getattr(self, name)
+            if isinstance(value, float) and value and abs(fixed(value) / ONE - value) >= value / 10:
+                warn(
+                    f"{name} {value:g} acts as {fixed(value) / ONE:.3g}, as fractions are rounded to steps of 1/{ONE}."
+                )
 
     def values(self, *, starting: bool) -> dict[str, Any]:
         """Either the starting parameters or the live ones."""

@@ -91,6 +91,8 @@ class Simulation:
     def advance(self, limit: int) -> Pass:
         """Run one pass on the way to at most `limit` more generations."""
         before = self.generation
+        if not (limit := min(limit, growth.LAST_GENERATION - before)):
+            raise growth.SizeLimit(f"stopped at generation {before}, the last that a file can hold. The world is kept.")
         if self.is_open and not self._walk:
             limit = self._make_room(limit)
         walk, self._walk = self._walk or self.engine.advance(limit, self.specialise), None

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,10 +20,22 @@ from ferment.formats.text import tidy
 
 T = TypeVar("T")
 SUFFIXES = (".yaml", ".yml", ".json")
+OWN_WORDS = rb'description"?: .*|(?:file|source)"?: *"[^"\n]*"'
+NULLS = ("null", "Null", "NULL", "~")
+FILLER = re.compile(r"(?m)(?:^[ \t]*+#.*+\n){1,999}+|\s{100,}+")
+MOST_FILLER = 1 << 20  # characters of blank lines and comments, which the parser reads at a million a second
+
+
+class Loader(yaml.BaseLoader):
+    def compose_scalar_node(self, anchor: Any) -> yaml.ScalarNode:
+        """JSON writes an emoji as two escapes, which YAML would leave as two halves."""
+        node = super().compose_scalar_node(anchor)
+        node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        return node
 
 
 def is_document(path: Path, data: bytes) -> bool:
-    first = re.search(rb"(?m)^[ \t]*([^#\s].*)", tidy(data[:65536]))
+    first = re.search(rb"(?m)^[ \t]*([^#\s].*)", tidy(data[:65536], OWN_WORDS))
     looks_so = bool(first and re.match(rb"\{|---|[a-z_]+:(\s|$)", first[1]))
     return looks_so or (path.suffix.lower() in SUFFIXES and not (first and re.match(rb"(?i)x\s*=", first[1])))
 
@@ -46,6 +59,11 @@ class Entry:
     @property
     def is_text(self) -> bool:
         return isinstance(self.node, yaml.ScalarNode)
+
+    @property
+    def is_null(self) -> bool:
+        """As JSON means it: the same as leaving the key out."""
+        return isinstance(self.node, yaml.ScalarNode) and self.node.style is None and self.node.value in NULLS
 
     @property
     def is_list(self) -> bool:
@@ -94,7 +112,7 @@ class Entry:
             if known is not None and name not in known:
                 raise entry.error(elsewhere(name) or f"unknown key {quoted(name)}. {suggest(name, known)}")
             found[name] = entry
-        return found
+        return {name: entry for name, entry in found.items() if not entry.is_null}
 
 
 def as_integer(text: str) -> Any:
@@ -105,11 +123,15 @@ def as_integer(text: str) -> Any:
 
 def parse_document(data: bytes, file: str, newest: int, what: str) -> Entry:
     """The top of a file, once its format version is known to be readable. No version means 1."""
-    text = tidy(data).decode()
+    text = tidy(data, OWN_WORDS).decode().rstrip() + "\n"
+    if any(total > MOST_FILLER for total in accumulate(len(match[0]) for match in FILLER.finditer(text))):
+        raise BadInput(
+            f"{file}: its blank lines and comments pass the limit of {MOST_FILLER:,} characters. Remove some."
+        )
     if text.lstrip().startswith("{"):
         text = text.replace("\t", " ")  # JSON allows tabs, and YAML does not
     try:
-        node = yaml.compose(text, yaml.BaseLoader)
+        node = yaml.compose(text, Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         advice = " Indent with spaces, not tabs." * ("\\t" in str(error.problem))
@@ -122,7 +144,7 @@ def parse_document(data: bytes, file: str, newest: int, what: str) -> Entry:
     # The version comes first, as a newer file may well have keys that this one does not know.
     for key, value in node.value if isinstance(node, yaml.MappingNode) else []:
         version = Entry(file, "version", value, key.start_mark.line + 1)
-        if key.value == "version" and version.whole(1) > newest:
+        if key.value == "version" and not version.is_null and version.whole(1) > newest:
             raise version.error(
                 f"this is {what} of version {version.text}, and this Ferment reads up to {newest}. Upgrade Ferment."
             )

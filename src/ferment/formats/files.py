@@ -12,7 +12,7 @@ from ferment.core.paths import format_suffix
 from ferment.core.simulation import Simulation
 from ferment.formats import life105, life106, macrocell, mcell, plaintext, rle, snapshot
 from ferment.formats.bounds import bounds_text, top_left
-from ferment.formats.pattern import Export, Pattern
+from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
 from ferment.formats.text import read_file, tidy
 from ferment.models import model_for_rule
@@ -27,7 +27,8 @@ SIGNATURES = {
     rb"(?i)#Life\s*1\.05": life105.read,
     rb"(?i)#Life\s*1\.06": life106.read,
 }
-FORUM_MARKUP = re.compile(rb"```\w*|\[/?code\]")
+COMMENT = rb"^[ \t]*(?:#[CNOD] |!(?!Rule:)).*"
+FORUM_MARKUP = re.compile(rb"(?m)(%b)|```\w*|\[/?code\]" % COMMENT)
 
 
 def read_pattern(path: Path, rule: str | None = None) -> Pattern:
@@ -38,7 +39,7 @@ def read_pattern(path: Path, rule: str | None = None) -> Pattern:
 def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
-    data, pattern = tidy(data), Pattern(name, rule_override=rule)
+    data, pattern = tidy(data, COMMENT), Pattern(name, rule_override=rule)
     if rule is not None:  # it stands in if the file names no rule
         pattern.model = model_for_rule(rule)
         pattern.values = pattern.model.read_rule(rule)
@@ -49,7 +50,7 @@ def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
     if data.startswith(b"PK\3\4"):
         raise pattern.error(1, "this is a zip archive. Unpack it and open a pattern from it.")
     if b"```" in data or b"[code" in data or b"[/code" in data:
-        data = FORUM_MARKUP.sub(b"", data)
+        data = FORUM_MARKUP.sub(rb"\1", data)
     if b"@RULE" in data and (table := re.search(rb"(?m)^@RULE[ \t]+(\S+)", data)):
         pattern.table = table[1].decode()
     _reader_for(data)(data, pattern)
@@ -57,7 +58,7 @@ def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
 
 
 def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
-    head = data[: 1 << 20].lstrip()
+    head = data.lstrip()[: 1 << 20]
     for start, reader in SIGNATURES.items():
         if re.match(start, head):
             return reader
@@ -81,9 +82,14 @@ def export(simulation: Simulation) -> Export:
         simulation.states,
         box if simulation.is_open else box.moved(*top_left(size)),
         simulation.generation,
-        simulation.comments,
+        tuple(as_comment(line) for text in simulation.comments for line in _plain_lines(text)),
         (simulation.read(band) ^ background for band in box.bands()),
     )
+
+
+def _plain_lines(text: str) -> list[str]:
+    """A snapshot's comments may hold what no text file can."""
+    return re.split(r"\r\n?|\n", text.encode(errors="backslashreplace").decode())
 
 
 def check_destination(path: Path) -> None:

@@ -10,8 +10,8 @@ from ferment.formats.pattern import Pattern
 from ferment.formats.runs import Runs, merged
 
 NUMBER = rb"[-+]?[0-9]{1,15}"
-PAIR = rb"[ \t]*%b(?:[ \t]+|[ \t]*,[ \t]*)%b[ \t]*$" % (NUMBER, NUMBER)
-OTHER_LINE = re.compile(rb"(?m)^(?!%b)[ \t]*(\S.*)" % PAIR)
+PAIR = rb"[ \t]*%b(?:[ \t]+|[ \t]*,[ \t]*)%b[^\S\n]*$" % (NUMBER, NUMBER)
+OTHER_LINE = re.compile(rb"(?m)^[^\S\n]*+(?=\S)(?!%b)(.*)" % PAIR)
 
 
 def read(data: bytes, pattern: Pattern) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ferment.core.errors import quoted
 from ferment.core.grid import NOWHERE, Block, Box, Cells
-from ferment.formats.pattern import Pattern
+from ferment.formats.pattern import Pattern, read_generation
 from ferment.formats.text import lines
 
 DEEPEST = 128
@@ -60,8 +60,13 @@ def read(data: bytes, pattern: Pattern) -> None:
             _read_hash_line(line, number, pattern)
         elif line[:1] in (".", "*", "$"):
             nodes.append(_drawn_leaf(line, number, pattern))
-        elif line and not line.upper().startswith("[M2]"):
+        elif not line.upper().startswith("[M2]"):
             nodes.append(_numbered_node(line, number, nodes, pattern))
+    used = {child for node in nodes if node for child in node.children}
+    if any(node and node.population and node not in used for node in nodes[:-1]):
+        pattern.warn(
+            number, "some nodes are no part of the last one, and are left out. The file seems to be cut short."
+        )
     if (root := nodes[-1]) and root.population:
         half = 1 << (root.level - 1)
         pattern.position = -half, 1 - half  # the root's south-east quadrant starts at (0, 1)
@@ -75,9 +80,9 @@ def _read_hash_line(line: str, number: int, pattern: Pattern) -> None:
     if line.startswith("#R"):
         pattern.set_rule(value, number)
     elif line.startswith("#G"):
-        if not re.fullmatch("[0-9]{1,18}", value.replace(",", "")):
-            raise pattern.error(number, f"{quoted(value)} is not a generation of up to 18 digits.")
-        pattern.generation = int(value.replace(",", ""))
+        if (generation := read_generation(value)) is None:
+            raise pattern.error(number, f"{quoted(value)} is not a generation from 0 to 2^63.")
+        pattern.generation = generation
     else:
         pattern.add_comment(line)
 

@@ -14,15 +14,17 @@ TO_RLE = bytes.maketrans(b"abcdefghij", PREFIXES)  # MCell's own prefixes for st
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "MCell"
     found: dict[str, tuple[str, int]] = {}
-    body = []  # a line for each of the file's, so that errors keep their numbers
+    body, body_lines = [], 1  # with all of the file's line ends, so that errors keep their numbers
     for number, _, line in lines(data):
         is_cells = re.match(rb"#L(?![A-Z]{2,}\s)", line)
-        body.append(line[2:] if is_cells else b"")
+        if is_cells:
+            body.append(b"\n" * (number - body_lines) + line[2:])
+            body_lines = number
         if match := not is_cells and re.fullmatch(r"#([A-Za-z]+)\s*(.*)", line.decode()):
             found[match[1].upper()] = match[2], number
             if match[1] in ("D", "N") and match[2]:
                 pattern.add_comment(line.decode())
-        elif line and not line.startswith(b"#"):
+        elif not line.startswith(b"#"):
             raise pattern.error(number, f"{quoted(line.decode())} does not start with a keyword such as #L.")
 
     game, number = found.get("GAME", ("life", 1))
@@ -35,4 +37,4 @@ def read(data: bytes, pattern: Pattern) -> None:
             raise pattern.error(line_number, f"{quoted(size)} is not a board size like 40x30.")
         rule += f":{'T' if found.get('WRAP', '0')[0] == '1' else 'P'}{sides[1]},{sides[2]}"
     pattern.set_rule(rule, number)
-    read_body(b"\n".join(body).partition(b"!")[0].translate(TO_RLE), pattern, 1, many_states=True)
+    read_body(b"".join(body).partition(b"!")[0].translate(TO_RLE), pattern, 1, many_states=True)

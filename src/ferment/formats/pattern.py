@@ -8,8 +8,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ferment.core.errors import BadInput, at, warn
+from ferment.core.errors import BadInput, at, quoted, warn
 from ferment.core.grid import NOWHERE, Block, Box, Cells, Size
+from ferment.core.growth import LAST_GENERATION
 from ferment.core.model import Model
 from ferment.formats.bounds import Bounds, split_bounds
 from ferment.formats.runs import Runs
@@ -21,6 +22,21 @@ RULE_TABLES = re.compile(
     r"|evoloop\S*|sdsr-loop|tempesti|perrier|hpp|turmite_\w+|worm-\w+|\S+_emulated"
 )
 MARKED = re.compile(r"(?i)(.+?)(history|super)")  # Life with markings: the odd states are alive
+MOST_COMMENTS = 100_000  # lines
+MOST_COMMENT_TEXT = 4_000_000  # characters, so that any snapshot's header can hold them
+
+
+def read_generation(text: str) -> int | None:
+    digits = text.replace(",", "")
+    return int(digits) if re.fullmatch("[0-9]{1,30}", digits) and int(digits) <= LAST_GENERATION else None
+
+
+def as_comment(line: str) -> str:
+    """A line as a name, an author or a remark: #N, #O or #C, and then a space and its text."""
+    line = line.rstrip()
+    if re.match(r"#[CNO](\s|$)", line):
+        return f"{line[:2]} {line[3:]}".rstrip()
+    return f"#C {re.sub(r'^#([cD]( |$))?', '', line).strip()}".rstrip()
 
 
 class Part(Protocol):
@@ -47,18 +63,23 @@ class Pattern:
     table: str | None = None  # the rule's name, if it is a rule table
     marked: bool = False
     bounds: Bounds | None = None
+    stated_rule: str = ""  # as the file has it, and if it can be read, without bounds or marks
     rule_line: int = 0  # 0 if the file names no rule
     parts: list[Part] = field(default_factory=list)
     position: tuple[int, int] | None = None  # of the parts' (0, 0); None if the file does not say
     header: Size | None = None
     generation: int = 0
     comments: list[str] = field(default_factory=list)  # as RLE lines, such as "#N Glider"
+    comment_length: int = 0
 
     def error(self, line: int, cause: str) -> BadInput:
         return BadInput(f"{self.name}, line {max(line, 1)}: {cause}")
 
+    def warn(self, line: int, cause: str) -> None:
+        warn(str(self.error(line, cause)))
+
     def set_rule(self, text: str, line: int) -> None:
-        self.rule_line = line
+        self.rule_line, self.stated_rule = line, text
         with at(f"{self.name}, line {line}", "Fix the header or pass --rule."):
             try:
                 rule, self.bounds = split_bounds(text)
@@ -68,9 +89,12 @@ class Pattern:
                 self.table = None
                 if marked := MARKED.fullmatch(rule):
                     self.marked, rule = True, marked[1]
-                model = model_for_rule(rule)
+                self.stated_rule, model = rule, model_for_rule(rule)
                 model.parameters.checked(model.read_rule(rule))
                 self.model, self.values = model, model.read_rule(rule)
+                if self.rule_override is None and model.is_ambiguous(rule):
+                    cause = f"{quoted(rule)} names different rules in different programs, and is read as {self.rule}"
+                    self.warn(line, f"{cause}. Pass --rule if another is meant.")
             except BadInput:
                 if self.rule_override is None:
                     raise
@@ -115,9 +139,14 @@ class Pattern:
             yield cells
 
     def add_comment(self, line: str) -> None:
-        """Keep a # line, as a name, an author or a remark."""
-        known = re.match(r"#[CNO](\s|$)", line)
-        self.comments.append(line if known else f"#C {re.sub(r'^#([cD]( |$))?', '', line).strip()}".rstrip())
+        self.comments.append(as_comment(line))
+        self.comment_length += len(line)
+        self.limit_comments(len(self.comments))
+
+    def limit_comments(self, count: int) -> None:
+        if count > MOST_COMMENTS or self.comment_length > MOST_COMMENT_TEXT:
+            limit = f"{MOST_COMMENTS:,} lines and {MOST_COMMENT_TEXT:,} characters"
+            raise BadInput(f"{self.name}: its comments pass the limit of {limit}. Shorten them.")
 
     def as_played(self, states: Cells) -> Cells:
         """States as they are written, without any markings."""

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ferment.core.errors import BadInput
-from ferment.formats.pattern import Export, Pattern
+from ferment.formats.pattern import Export, Pattern, read_generation
 from ferment.formats.rows import read_rows
 from ferment.formats.text import lines
 
 SUFFIXES = (".cells", ".txt")
+SETTINGS = ("rule", "position", "generation")
 TAGS = {"name": "#N", "author": "#O"}
 
 
@@ -20,38 +21,65 @@ class TooManyStates(BadInput):
 
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "plaintext"
+    head, rows, first_row = [], b"", 1
     for number, offset, line in lines(data):
-        if line.startswith((b"!", b"#")):
-            _read_comment(line.decode(), number, pattern)
-        elif line:
-            rows = data[offset:]
-            if b"!" in rows:
-                rows = re.sub(rb"(?m)^[ \t]*!.*", b"", rows)
-            read_rows(rows, pattern, number)
-            return
+        if not line.startswith((b"!", b"#")):
+            rows, first_row = data[offset:], number
+            break
+        head.append((number, line.decode()))
+        pattern.limit_comments(len(head) - len(SETTINGS))
+    # The format has no place for a rule, position or generation, so Ferment ends the comments with them.
+    last = {_split(text)[0]: number for number, text in head}
+    for number, text in head:
+        key, value = _split(text)
+        if not (last[key] == number and _read_setting(key, value, number, pattern)) and (comment := _comment(text)):
+            pattern.add_comment(comment)
+    if b"!" in rows:
+        if late := re.search(rb"(?im)^[ \t]*! *rule *:", rows):
+            pattern.warn(first_row + rows.count(b"\n", 0, late.start()), "a rule counts only above the cells. Move it.")
+        rows = re.sub(rb"(?m)^[ \t]*!.*", b"", rows)
+    read_rows(rows, pattern, first_row)
 
 
-def _read_comment(line: str, number: int, pattern: Pattern) -> None:
-    # The format has no place for a rule, position or generation, so Ferment keeps them in comments.
-    key, _, value = (part.strip() for part in line[1:].partition(":"))
-    key = key.lower()
+def _split(line: str) -> tuple[str, str]:
+    key, _, value = line[1:].partition(":")
+    return key.strip().lower(), value.strip()
+
+
+def _read_setting(key: str, value: str, number: int, pattern: Pattern) -> bool:
     if key == "rule" and value:
         pattern.set_rule(value, number)
-    elif key == "position" and (match := re.fullmatch(r"(-?[0-9]{1,18}),(-?[0-9]{1,18})", value)):
+    elif key == "position" and (match := re.fullmatch(r"(-?[0-9]{1,18}), *(-?[0-9]{1,18})", value)):
         pattern.position = int(match[1]), int(match[2])
-    elif key == "generation" and re.fullmatch("[0-9]{1,18}", value):
-        pattern.generation = int(value)
-    elif key in TAGS and value:
-        pattern.comments.append(f"{TAGS[key]} {value}")
-    elif line[1:].strip():
-        pattern.add_comment(line if line[0] == "#" else f"#C {line[1:].strip()}")
+    elif key == "generation" and (generation := read_generation(value)) is not None:
+        pattern.generation = generation
+    else:
+        return False
+    return True
+
+
+def _comment(line: str) -> str:
+    key, value = _split(line)
+    if re.match(r"!#[CNO]( |$)", line):
+        return line[1:]
+    if key in TAGS and value:
+        return f"{TAGS[key]} {value}"
+    if not line[1:].strip():
+        return ""
+    return line if line[0] == "#" else f"#C {line[1:].strip()}"
+
+
+def _comment_line(comment: str) -> str:
+    """The usual spelling, or where that would read back as something else, RLE's own."""
+    names = {tag: f"{key.capitalize()}: " for key, tag in TAGS.items()}
+    usual = "!" + names.get(comment[:2], "") + comment[3:]
+    return usual if _comment(usual) == comment and _split(usual)[0] not in SETTINGS else f"!{comment}"
 
 
 def write(export: Export) -> Iterator[bytes]:
-    names = {tag: f"{key.capitalize()}: " for key, tag in TAGS.items()}
-    head = [names.get(comment[:2], "") + comment[2:].strip() for comment in export.comments]
-    head += [f"Rule: {export.rule}", f"Position: {export.box.x},{export.box.y}", f"Generation: {export.generation}"]
-    yield "".join(f"!{line}\n" for line in head).encode()
+    head = [*map(_comment_line, export.comments), f"!Rule: {export.rule}"]
+    head += [f"!Position: {export.box.x},{export.box.y}", f"!Generation: {export.generation}"]
+    yield "".join(f"{line}\n" for line in head).encode()
     for band in export.bands:
         if band.max() > 1:
             raise TooManyStates(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from ferment.core.errors import quoted
 from ferment.core.grid import Size
-from ferment.formats.pattern import Export, Pattern
+from ferment.formats.pattern import Export, Pattern, read_generation
 from ferment.formats.rle_body import read_body, write_body
 from ferment.formats.text import lines
 
 HEADER_START = re.compile(rb"(?i)x\s*=")
-HEADER = re.compile(r"(?i)x\s*=\s*([0-9]{1,18})\s*,?\s*y\s*=\s*([0-9]{1,18})\s*,?\s*(?:rules?\s*=\s*(.*?)[\s,]*)?")
+HEADER = re.compile(r"(?i)x ?= ?([0-9]{1,18}) ?,? ?y ?= ?([0-9]{1,18}) ?,? ?(?:rules? ?= ?(.*))?")
 HEADER_LINE = re.compile(rb"(?im)^[ \t]*x *= *[0-9]+[ ,]*y *=")
 BARE_BODY = re.compile(rb"[0-9bo$]+!?")
 COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(#.*)")
@@ -26,9 +26,9 @@ def read(data: bytes, pattern: Pattern) -> None:
             _read_hash_line(line.decode(), body_line, pattern, at_top)
         elif HEADER_START.match(line) and not pattern.header:
             _read_header(line.decode(), body_line, pattern)
-        elif line and header and offset < header.start() and not BARE_BODY.fullmatch(line):
+        elif header and offset < header.start() and not BARE_BODY.fullmatch(line):
             pattern.add_comment(f"#C {line.decode()}")  # the words of a post, above its pattern
-        elif line:
+        else:
             body_start = offset
             break
 
@@ -39,7 +39,7 @@ def read(data: bytes, pattern: Pattern) -> None:
     body = data[body_start:]
     if b"#" in body:
         body = COMMENT_LINE.sub(set_aside, body)
-    body, ended, _ = body.partition(b"!")
+    body, ended, rest = body.partition(b"!")
     if not pattern.header and not (body.strip() and (ended or re.fullmatch(rb"[0-9bo$\s]*", body))):
         formats = "RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell"
         raise pattern.error(body_line, f"there is no pattern here: this is not {formats}.")
@@ -48,6 +48,13 @@ def read(data: bytes, pattern: Pattern) -> None:
         pattern.marked or pattern.table or ((b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body))
     )
     read_body(body, pattern, body_line, many_states)
+    box, last_line = pattern.box, body_line + body.rstrip().count(b"\n")
+    if not ended and pattern.header and (box.right < pattern.header.width or box.bottom < pattern.header.height):
+        cause = f'there is no closing "!", and the cells fill {box.right}x{box.bottom} of the {pattern.header} promised'
+        pattern.warn(last_line, f"{cause}. The pattern seems to be cut short.")
+    if second := HEADER_LINE.search(rest):
+        number = body_line + body.count(b"\n") + rest.count(b"\n", 0, second.start())
+        pattern.warn(number, "a second pattern starts here, and only the first is read. Give it a file of its own.")
 
 
 def write(export: Export) -> Iterator[bytes]:
@@ -59,7 +66,7 @@ def write(export: Export) -> Iterator[bytes]:
 
 
 def _read_header(text: str, line: int, pattern: Pattern) -> None:
-    match = HEADER.fullmatch(text)
+    match = HEADER.fullmatch(" ".join(text.split()).rstrip(" ,"))
     if not match:
         raise pattern.error(line, f'{quoted(text)} is not a header like "x = 3, y = 3, rule = B3/S23".')
     pattern.header = Size(int(match[1]), int(match[2]))
@@ -72,11 +79,11 @@ def _read_hash_line(text: str, line: int, pattern: Pattern, at_top: bool) -> Non
         for key, value in re.findall(r"(?i)\b(pos|gen)\s*=\s*((?:,\s*|[^\s,])*)", text):
             if key.lower() == "pos" and (match := re.fullmatch(r"([-+]?[0-9]{1,18}),\s*([-+]?[0-9]{1,18})", value)):
                 pattern.position = int(match[1]), int(match[2])
-            elif key.lower() == "gen" and re.fullmatch("[0-9]{1,18}", value.replace(",", "")):
-                pattern.generation = int(value.replace(",", ""))
+            elif key.lower() == "gen" and (generation := read_generation(value)) is not None:
+                pattern.generation = generation
             else:
                 raise pattern.error(line, f"{quoted(f'{key}={value}')} is not like Pos=-40,17 or Gen=100.")
-    elif re.match(r"#r\s+\S", text):
+    elif re.match(r"#r\s+\S", text) and not pattern.header:  # as in Golly, it counts only above the header
         pattern.set_rule(text[2:].strip(), line)
     else:
         _keep_comment(text, pattern)

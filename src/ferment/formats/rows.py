@@ -19,7 +19,7 @@ def read_rows(text: bytes, pattern: Pattern, first_line: int, left: int = 0, top
             raise pattern.error(first_line + text.count(b"\n", 0, match.start()), f"{quoted(found)} {cause}")
 
     if b" " in text or b"\t" in text:
-        text = b"\n".join(line.rstrip() for line in text.split(b"\n"))
+        text = b"\n".join(map(bytes.rstrip, text.split(b"\n")))
         if b"." in text:  # then spaces are not the dead cells, so they can only be indentation or spacing
             text = text.translate(None, b" \t")
     if text.translate(None, LIVE + b". \n"):

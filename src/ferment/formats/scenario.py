@@ -3,33 +3,22 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import yaml
 
 from ferment.core.dice import LARGEST_SEED
-from ferment.core.errors import BadInput, at, quoted
+from ferment.core.errors import BadInput, at, quoted, warn
 from ferment.core.files import atomic_write
 from ferment.core.grid import Size, Topology, parse_size, parse_topology
 from ferment.core.model import Model
 from ferment.formats.document import SUFFIXES, Entry, blaming, parse_document
-from ferment.formats.files import parse_pattern, read_pattern
-from ferment.formats.pattern import Pattern
+from ferment.formats.pieces import Piece, PieceReader
 from ferment.formats.rle_body import write_body
-from ferment.formats.runs import Runs, find_runs
 from ferment.models import DEFAULT_MODEL, MODELS
 
 VERSION = 1
 KEYS = ("version", "model", "description", "size", "topology", "seed", "start", "parameters", "cells")
-SHAPES = ("picture", "rle", "file")
-
-
-class Piece(NamedTuple):
-    """Some starting cells. `at` is the top left of their box, or None for the middle of the grid."""
-
-    pattern: Pattern
-    at: tuple[int, int] | None
 
 
 @dataclass
@@ -76,9 +65,17 @@ def parse_scenario(data: bytes, path: Path) -> Scenario:
     with blaming(scenario.entries):
         parameters = model.parameters.checked(scenario.values)
     if cells := top.get("cells"):
-        listed = cells.items() if cells.is_list else [cells]
-        scenario.pieces = [_piece(entry, model, parameters, path.parent) for entry in listed]
-    scenario.random = top["start"].one_of(("random", "empty")) == "random" if "start" in top else not cells
+        reader = PieceReader(model, parameters, path.parent)
+        scenario.pieces = [reader.read(entry) for entry in (cells.items() if cells.is_list else [cells])]
+        scenario.files = reader.files
+    if "start" in top:
+        scenario.random = top["start"].one_of(("random", "empty")) == "random"
+    elif cells:
+        scenario.random = False
+        for name in parameters.values(starting=True):
+            if name in scenario.values and getattr(parameters, name):
+                cause = f"{name} does nothing, as a scenario with cells starts on an empty grid"
+                warn(f'{scenario.entries[name].place}: {cause}. Add "start: random" to lay them on a random one.')
     return scenario
 
 
@@ -87,42 +84,6 @@ def _foreign(name: str, model: Model[Any]) -> str:
         return f'{quoted(name)} is not a parameter. Move it out of "parameters:".'
     owners = [other.name for other in MODELS.values() if name in other.parameters.settings()]
     return f'{model.title} has no {quoted(name)}. Did you mean "model: {owners[0]}"?' if owners else ""
-
-
-def _piece(entry: Entry, model: Model[Any], parameters: Any, folder: Path) -> Piece:
-    keys = {"picture": entry} if entry.is_text else entry.keys(("at", *SHAPES))
-    given = [name for name in SHAPES if name in keys]
-    if len(given) != 1:
-        raise entry.error(f"give each piece of cells exactly one of {', '.join(SHAPES)}.")
-    shape, rule = keys[given[0]], model.rule_text(parameters)
-    if given == ["picture"]:
-        pattern = _picture(shape, model.letters)
-    elif given == ["rle"]:
-        pattern = shape.read(lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", rule))
-    else:
-        pattern = shape.read(lambda text: read_pattern(folder / text, rule))
-    pattern.name, pattern.rule_line = shape.file, shape.line
-    pattern.check_states(model.states(parameters))
-    if "at" not in keys:
-        return Piece(pattern, None)
-    place = [number.whole() for number in keys["at"].items()]
-    if len(place) != 2:
-        raise keys["at"].error("at must be [x, y].")
-    # A picture's blank margin counts, as its author sees it.
-    margin = pattern.box if given == ["picture"] else (0, 0)
-    return Piece(pattern, (place[0] + margin[0], place[1] + margin[1]))
-
-
-def _picture(entry: Entry, letters: str) -> Pattern:
-    states = {letter: n for n, capital in enumerate(letters) for letter in (capital, capital.lower(), str(n))}
-    pattern = Pattern(entry.file)
-    for y, row in enumerate(entry.text.split()):
-        if wrong := next((letter for letter in row if letter not in states), None):
-            raise entry.error(f"row {y + 1} of the picture has {quoted(wrong)}. Its letters are {' '.join(letters)}.")
-        x, _, length, state = find_runs(np.array([[states[letter] for letter in row]], np.uint8))
-        if x.size:
-            pattern.parts.append(Runs.of(x, np.full_like(x, y), length, state))
-    return pattern
 
 
 def write_scenario(scenario: Scenario, path: Path) -> None:
@@ -150,4 +111,5 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
         if path.suffix.lower() == ".json":
             file.write(json.dumps(content, indent=2) + "\n")
         else:
-            yaml.safe_dump(content, file, sort_keys=False, allow_unicode=True)
+            # Escapes keep odd spaces and line breaks, which reading would otherwise make plain.
+            yaml.safe_dump(content, file, sort_keys=False, allow_unicode=scenario.description.isprintable())

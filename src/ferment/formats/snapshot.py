@@ -16,7 +16,8 @@ from ferment.core.engine import Fields, Setup
 from ferment.core.errors import BadInput, at, quoted
 from ferment.core.files import atomic_write
 from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, parse_size, parse_topology, whole
-from ferment.core.growth import FARTHEST
+from ferment.core.growth import FARTHEST, LAST_GENERATION
+from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
 from ferment.formats.records import RecordReader, RecordWriter, is_container
@@ -26,7 +27,8 @@ from ferment.models import MODELS
 VERSION = 1
 SUFFIX = ".ferment"
 LARGEST_HEADER = 1 << 26
-LARGEST_BAND = 1 << 25  # cells
+LEAST_ROWS = 8  # in a band
+LARGEST_BAND = 1 << 25  # cells, unless the least rows hold more
 KEPT_BYTES = 1 << 26  # a smaller file is held in memory, so that Reset still works once it is overwritten
 
 
@@ -38,7 +40,7 @@ def write_snapshot(simulation: Simulation, path: Path, checkpoint: Mapping[str, 
 
 def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[str, Any] | None = None) -> None:
     engine, setup = simulation.engine, simulation.setup
-    rows = max(8, BAND_CELLS // setup.size.width // 8 * 8)
+    rows = max(LEAST_ROWS, BAND_CELLS // setup.size.width // 8 * 8)
     names = list(simulation.model.field_limits(setup.parameters))
     header = {
         "model": simulation.model.name,
@@ -94,6 +96,8 @@ class Snapshot:
 
     def bands(self) -> Iterator[tuple[Box, Fields]]:
         limits, size = self.model.field_limits(self.setup.parameters), self.setup.size
+        band_cells = min(self.header["rows"], size.height) * size.width
+        require_memory(4 * band_cells * len(limits), f"{self.path}: a row {size.width} cells long", "Free some.")
         with _records(self.path, self.data) as records:
             if json.loads(records.read(LARGEST_HEADER)) != self.header:
                 raise BadInput(f"{self.path}: the file has changed since it was opened. Open it again.")
@@ -159,11 +163,11 @@ def _understand(header: dict[str, Any]) -> tuple[Model[Any], Setup]:
         topology,
         whole(header["seed"], "seed", 0, LARGEST_SEED),
         model.parameters.checked(header["parameters"]),
-        whole(header["generation"], "generation", 0, 1 << 63),
+        whole(header["generation"], "generation", 0, LAST_GENERATION),
         (x, y),
         whole(header["max_size"], "max_size", 1),
     )
-    whole(header["rows"], "rows", 1, LARGEST_BAND // size.width)
+    whole(header["rows"], "rows", 1, max(LEAST_ROWS, LARGEST_BAND // size.width))
     for name, most in model.memory_limits.items():
         whole(header["memory"][name], name, 0, most)
     fitting = header["fields"] == list(model.field_limits(setup.parameters))

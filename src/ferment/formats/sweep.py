@@ -1,7 +1,6 @@
 """Sweep files: an experiment's source, length, replicates and points, in YAML or JSON."""
 
 import itertools
-import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,6 +20,7 @@ GRID_KEYS = ("size", "topology", "max_size")  # may be set or varied like parame
 KEYS = ("version", "description", "source", *GRID_KEYS, "steps", "replicates", "seed", "series", "engine")
 KEYS_OF_POINTS = ("set", "vary", "points")
 MOST_POINTS, MOST_RUNS, MOST_SERIES_ROWS = 10_000, 10_000_000, 100_000
+MOST_SETTINGS = len(GRID_KEYS) + max(len(model.parameters.settings()) for model in MODELS.values())
 LARGEST_FILE = 1 << 24
 
 
@@ -96,6 +96,8 @@ def _refuse_twice(name: str, entry: Entry, fixed: Point) -> None:
 def _settings(entry: Entry) -> dict[str, Entry]:
     """Parameters are checked later, once the source has said which model this is."""
     found = entry.keys(None)
+    if len(found) > MOST_SETTINGS:
+        raise entry.error(f"{entry.name} has {len(found):,} settings, and no model has more than {MOST_SETTINGS}.")
     for name, inner in found.items():
         if name in (*KEYS, *KEYS_OF_POINTS, "shaders") and name not in GRID_KEYS:
             advice = 'Each run gets its own, from "seed" and "replicates".' if name == "seed" else ""
@@ -120,9 +122,11 @@ def _listed(entry: Entry) -> list[Point]:
 
 
 def _crossed(entry: Entry) -> list[Point]:
-    axes = {name: _axis(inner) for name, inner in _settings(entry).items()}
-    if (count := math.prod(map(len, axes.values()))) > MOST_POINTS:
-        raise entry.error(f"these values make {count:,} points, and the limit is {MOST_POINTS:,}.")
+    axes, count = {}, 1
+    for name, inner in _settings(entry).items():
+        axes[name] = _axis(inner)
+        if (count := count * len(axes[name])) > MOST_POINTS:
+            raise entry.error(f"up to {name}, these values make {count:,} points, and the limit is {MOST_POINTS:,}.")
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
 
 

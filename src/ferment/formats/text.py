@@ -2,17 +2,20 @@
 
 import codecs
 import gzip
+import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ferment.core.errors import BadInput, quoted
+import chardet
+
+from ferment.core.errors import BadInput
 from ferment.core.machine import amount
 
 LARGEST_FILE = 1 << 30  # as stored, and again when unpacked
-WIDE_ENCODINGS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
 # Byte order marks, and the odd spaces that come with text copied from a web page.
-INVISIBLE = {"\ufeff": b"", "\u200b": b"", "\u00ad": b"", "\u00a0": b" "}
+INVISIBLE = {"\ufeff".encode(): b"", "\u200b".encode(): b"", "\u00ad".encode(): b"", "\u00a0".encode(): b" "}
 
 
 def read_file(path: Path, most: int = LARGEST_FILE) -> bytes:
@@ -32,35 +35,32 @@ def read_file(path: Path, most: int = LARGEST_FILE) -> bytes:
         raise BadInput(f"{path}: the gzip stream is damaged ({error}). Download or copy it again.") from None
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
-    except ValueError:
-        raise BadInput(f"{quoted(path)} is not a file name.") from None
     return b"".join(pieces)
 
 
-def tidy(data: bytes) -> bytes:
-    encoding = next((name for mark, name in WIDE_ENCODINGS.items() if data.startswith(mark)), None)
-    head = data[:8]
-    if not encoding and len(head) >= 4 and any(head):  # UTF-16 with no mark: every other byte is zero
-        encoding = "utf-16-le" if not any(head[1::2]) else "utf-16-be" if not any(head[::2]) else None
-    if encoding:
-        data = data.decode(encoding, "replace").encode()
-    if not data.isascii():
-        try:
-            data.decode()
-        except UnicodeDecodeError:
-            data = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace").encode()
-        for character, plain in INVISIBLE.items():
-            data = data.replace(character.encode(), plain)
+def tidy(data: bytes, verbatim: bytes) -> bytes:
+    """`verbatim` is a pattern for users' own words, whose odd spaces are meant."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    data = data.decode(encoding or "utf-8", "replace").encode()
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.rstrip(b"\x1a")  # DOS marked the end of a file
+    return replace_outside(data, verbatim, INVISIBLE).rstrip(b"\x1a")  # DOS marked the end of a file
+
+
+def replace_outside(data: bytes, verbatim: bytes, replacements: Mapping[bytes, bytes]) -> bytes:
+    if not any(old in data for old in replacements):
+        return data
+    pieces = re.split(b"(?m)(%b)" % verbatim, data)
+    for old, new in replacements.items():
+        pieces[::2] = [piece.replace(old, new) for piece in pieces[::2]]
+    return b"".join(pieces)
 
 
 def lines(data: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """Each line's number, offset and stripped text, without splitting the whole file."""
-    start, number = 0, 1
-    while start < len(data):
-        end = data.find(b"\n", start)
-        end = len(data) if end < 0 else end
-        yield number, start, data[start:end].strip()
-        start, number = end + 1, number + 1
+    """The number, offset and stripped text of each line that is not blank, without splitting the whole file."""
+    number, counted = 1, 0
+    for match in re.finditer(rb"\S.*", data):
+        start = data.rfind(b"\n", 0, match.start()) + 1
+        number, counted = number + data.count(b"\n", counted, start), start
+        yield number, start, match[0].rstrip()

@@ -20,7 +20,7 @@ DRIVER_ADVICE = (
 MOST_DEVICES = 32
 
 _context: moderngl.Context | None = None
-_owner = (0, 0)
+_this_thread = threading.local()  # not its number, which a later thread may be given
 
 
 class OutOfVideoMemory(BadInput):
@@ -31,7 +31,7 @@ def context() -> moderngl.Context:
     """The window's context if there is one, else a headless one, opened on first use."""
     if _context is None:
         return adopt(_open_headless())
-    if _owner != (os.getpid(), threading.get_ident()):
+    if getattr(_this_thread, "owner_pid", None) != os.getpid():
         # The driver would hang or return zeros.
         raise FermentError(
             "OpenGL works only in the process and thread that first used it. Start worker processes "
@@ -41,8 +41,8 @@ def context() -> moderngl.Context:
 
 
 def adopt(opened: moderngl.Context) -> moderngl.Context:
-    global _context, _owner
-    _context, _owner = opened, (os.getpid(), threading.get_ident())
+    global _context
+    _context, _this_thread.owner_pid = opened, os.getpid()
     return opened
 
 

@@ -116,6 +116,9 @@ class LifeGpu(GpuEngine[LifeParameters]):
         if not isinstance(other, LifeGpu):
             super().adopt(other, dx, dy)
             return
+        if other.box.moved(dx, dy).overlap(self.box).empty:  # then the shift may be too large for a uniform
+            self.clear()
+            return
         self._alive.adopt(other._alive, (dx, dy), self.background)
         for ours, theirs in zip(self._ages, other._ages, strict=True):
             ours.adopt(theirs, (dx, dy), 0)

@@ -13,7 +13,7 @@ from ferment.core.model import Brush, Model, Plot, Swatch
 from ferment.core.patch import Patch
 from ferment.models.life import hensel, reference
 from ferment.models.life.gpu import SHORTEST_STACKED_RANGE, LifeGpu
-from ferment.models.life.notation import parse_rule, rule_text
+from ferment.models.life.notation import is_ambiguous, parse_rule, rule_text
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import LARGER, Neighbourhood, Rule
 
@@ -82,6 +82,9 @@ class Life(Model[LifeParameters]):
 
     def rule_text(self, parameters: LifeParameters) -> str:
         return parameters.rule
+
+    def is_ambiguous(self, rule: str) -> bool:
+        return is_ambiguous(rule)
 
     def read_rule(self, text: str) -> dict[str, Any]:
         return {"rule": text}

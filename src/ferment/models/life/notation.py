@@ -37,6 +37,8 @@ NAMED_RULES = {
     "Modern Art": "R10,C255,M1,S2..3,B3..3,NM",
 }
 ALIASES = {"Conway's Life": "Life", "Conway": "Life", "Game of Life": "Life", "LifeHistory": "Life", "Bosco": "Bugs"}
+AMBIGUOUS = ("hexlife", "bugs", "majority")  # LifeViewer has other rules by these names
+LONGEST_TEXT = 4096  # twice what the longest lists of intervals take
 SUFFIXES = {"v": Neighbourhood.VON_NEUMANN, "h": Neighbourhood.HEXAGONAL}
 
 _COUNTS = "(?:[0-9](?:-?[aceijknqrtwyz]+)?)*"
@@ -49,10 +51,15 @@ SPELLINGS = [
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower().replace("&", "and"))
+    """Without what only separates words. Other marks tell rules apart, as in Conway++."""
+    return re.sub(r"""[\s_'‘’`´"“”.,;()]|(?<=\w)[-–](?=\w)""", "", name.lower().replace("&", "and"))
 
 
 _BY_NAME = {_plain(name): NAMED_RULES[ALIASES.get(name, name)] for name in (*NAMED_RULES, *ALIASES)}
+
+
+def is_ambiguous(text: str) -> bool:
+    return _plain(text) in AMBIGUOUS
 
 
 @lru_cache(maxsize=256)
@@ -64,6 +71,8 @@ def parse_rule(text: str) -> Rule:
 
 
 def _parse(text: str) -> Rule:
+    if len("".join(text.split())) > LONGEST_TEXT:
+        raise BadInput(f"a rule can have at most {LONGEST_TEXT:,} characters.")
     if ":" in text:
         raise BadInput("bounds cannot be given here. Leave out the part from the colon on.")
     compact = re.sub("[–−]", "-", "".join(_BY_NAME.get(_plain(text), text).lower().split()))

@@ -6,11 +6,13 @@ import os
 import pickle
 import queue
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 import dask
@@ -26,7 +28,7 @@ MOST_DEFAULT_WORKERS = 8  # each has an OpenGL context, and they may share one c
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.2
 LOST = "lost the connection to the scheduler. The finished runs are kept, and the same command resumes."
-# Ctrl-C reaches every process in the terminal, and it is the sweep's to handle.
+# Ctrl-C and a hang-up reach every process in the terminal, and they are the sweep's to handle.
 IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 SPAWN = {"distributed.worker.multiprocessing-method": "spawn"}  # a fork of a process that has used OpenGL hangs
 
@@ -42,7 +44,10 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
         logging.disable()  # Dask logs tracebacks for what is handled here
         stack.callback(logging.disable, logging.NOTSET)
         stack.enter_context(dask.config.set(SPAWN))
-        address = stack.enter_context(_local_cluster(workers)) if scheduler is None else scheduler
+        address: Any = scheduler
+        if scheduler is None:
+            with _holding_signals_back():
+                address = stack.enter_context(_local_cluster(workers))
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -58,7 +63,6 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
 def _local_cluster(workers: int) -> LocalCluster:
     # Mesa's software renderer would start a thread for every core in every worker.
     threads = os.environ.get("LP_NUM_THREADS", str(CPU_COUNT // workers if 2 * workers <= CPU_COUNT else 0))
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, until IGNORE_CTRL_C takes over
     try:
         return LocalCluster(
             n_workers=workers,
@@ -74,8 +78,21 @@ def _local_cluster(workers: int) -> LocalCluster:
         )
     except (OSError, RuntimeError) as error:
         raise FermentError(f"cannot start {workers} local workers: {error}.") from None
+
+
+@contextmanager
+def _holding_signals_back() -> Iterator[None]:
+    """Workers that start meanwhile never get them. This process gets them afterwards, so that none is lost."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
+    try:
+        resource_tracker.ensure_running()  # starting it lets Ctrl-C through again, so that comes first
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Dispatcher:
@@ -101,7 +118,8 @@ class Dispatcher:
             for run, result in self._stream(iter(suspects), lambda: 1):
                 yield run, result or Result(error="it killed every worker that tried it, perhaps for lack of memory.")
         except (OSError, CancelledError):
-            raise FermentError(LOST) from None
+            if not self._cancelled():  # the signal may have reached the workers too
+                raise FermentError(LOST) from None
 
     def _stream(self, runs: Iterator[Run], room: Callable[[], int]) -> Iterator[tuple[Run, Result | None]]:
         finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
@@ -168,6 +186,7 @@ def _task(build: str, job: Job, run: tuple[Any, ...]) -> Result | str:
     host, stop = get_worker(), threading.Event()
     if build != worker.build():
         return f"{host.address} has {worker.build()}"
+    worker.open_driver(job.engine)
     key, work = host.get_current_task(), worker.THREAD.submit(worker.perform, job, Run(*run), stop.is_set)
     while not wait([work], POLL_SECONDS).done:
         task = host.state.tasks.get(key)

@@ -52,8 +52,9 @@ def charts(plan: Plan, points: Points) -> Iterator[Chart]:
     names = [name for name in plan.varied if len(_levels(points, name)) > 1]
     on_axes = len(names) == 1 or (len(names) > 1 and plan.file.crossed)
     shares = [Measure(f"Outcome: {name}", _share_of(name), True) for name in points[0].shares]
-    means = [Measure(f"Final {name}", _mean_of(f"final_{name}"), False) for name in plan.model.measures]
-    if on_axes and len(names) > 1:
+    recorded = [name for name in plan.model.measures if f"final_{name}" in points[0].means]
+    means = [Measure(f"Final {name}", _mean_of(f"final_{name}"), False) for name in recorded]
+    if on_axes and len(names) > 1 and (shares or means):
         yield _phase_diagram(points, names, (shares or means)[0])
     for name, title, measures, caption in (
         ("outcomes", "Outcomes", shares, "Each outcome's share of the runs, with 95% Wilson intervals."),
@@ -143,7 +144,8 @@ def _survival(plan: Plan, points: Points, names: list[str], on_axes: bool) -> Ch
     figure, panels = _panels(min(len(groups), MOST_PANELS), height=3 if on_axes else 4.6)
     for axes, (title, members) in zip(panels, groups, strict=False):
         for colour, point in zip(_colours(len(members), ordered=on_axes), members, strict=True):
-            curve = survival(point.steps[ending], point.runs, plan.file.steps) if point.runs else ([], [])
+            at_risk = point.runs - point.false_starts
+            curve = survival(point.steps[ending], at_risk, plan.file.steps) if at_risk else ([], [])
             label = _label(point, names[:1]) if on_axes else _distinction(point, points, names)
             axes.step(*curve, where="post", color=colour, label=label, clip_on=False)
         axes.set(title=title, xlabel="step", ylabel="surviving", xlim=(0, max(1, plan.file.steps)))
@@ -165,7 +167,7 @@ def _share_of(outcome: str) -> Callable[[PointSummary], Estimate]:
 
 
 def _mean_of(column: str) -> Callable[[PointSummary], Estimate]:
-    return lambda point: point.means.get(column, Estimate())
+    return lambda point: point.means[column]
 
 
 def _levels(points: Points, name: str) -> list[Any]:

@@ -1,18 +1,17 @@
 """A sweep's results on disk. runs.csv grows a row at a time, and is what a sweep resumes from."""
 
 import csv
-import io
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import locket
 import numpy as np
 
-from ferment.core.errors import BadInput, FermentError, printable
+from ferment.core.errors import BadInput, FermentError
 from ferment.core.files import atomic_write, make_folder, require_writable
+from ferment.core.locks import claim
+from ferment.formats.table import csv_line, write_table
 from ferment.study.sweep.manifest import Manifest
 from ferment.study.sweep.plan import Plan, Run
 from ferment.study.sweep.worker import Result
@@ -24,24 +23,6 @@ SERIES, FIGURES = "series", "figures"
 Row = dict[str, str]
 
 
-def csv_line(values: Iterable[Any]) -> bytes:
-    """Text is kept to one line, and from being taken for a formula by a spreadsheet."""
-
-    def plain(text: str) -> str:
-        text = printable(" ".join(text.split()))
-        return "'" * text.startswith(("=", "+", "-", "@")) + text
-
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(plain(v) if isinstance(v, str) else v for v in values)
-    return line.getvalue().encode()
-
-
-def write_table(path: Path, rows: list[Mapping[str, Any]]) -> None:
-    with atomic_write(path) as file:
-        file.write(csv_line(rows[0]))
-        file.writelines(csv_line(row.values()) for row in rows)
-
-
 @contextmanager
 def open_folder(path: Path, plan: Plan, engine: str) -> Iterator["Folder"]:
     make_folder(path)
@@ -49,15 +30,8 @@ def open_folder(path: Path, plan: Plan, engine: str) -> Iterator["Folder"]:
         for name in (name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES) if (path / name).exists()):
             raise BadInput(f"{path / name} exists, and no {MANIFEST} says that a sweep made it. Name another folder.")
     require_writable(path / RUNS)
-    lock = locket.lock_file(path / ".lock", timeout=0)
-    try:
-        lock.acquire()
-    except locket.LockError:
-        raise BadInput(f"{path}: another sweep is writing here. Wait for it, or name another folder.") from None
-    try:
+    with claim(path / RUNS, "another sweep is writing here. Wait for it, or name another folder."):
         yield Folder(path, plan, engine)
-    finally:
-        lock.release()
 
 
 class Folder:

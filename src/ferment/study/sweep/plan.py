@@ -116,6 +116,7 @@ class Plan:
             options = Options.parse({name: value.given for name, value in point.items()})
             recipe = self.source.recipe(options)
             setup, parameters = recipe.setup, recipe.setup.parameters.changed(options.values)
+            parameters.warn_of_rounding(options.values if isinstance(self.source.content, Snapshot) else ())
             size, topology = options.size or setup.size, options.topology or setup.topology
             recipe.model.check_grid(size, topology)
             if topology == Topology.OPEN:

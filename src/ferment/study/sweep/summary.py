@@ -52,6 +52,7 @@ class PointSummary:
     values: Settings
     runs: int  # that finished; failed ones count toward nothing else
     failed: int
+    false_starts: int  # runs that began without what any outcome needs
     shares: dict[str, Estimate]
     means: dict[str, Estimate]  # by column of runs.csv
     steps: dict[str, list[float]]  # by outcome
@@ -66,6 +67,8 @@ class PointSummary:
             row[f"{name}_median_steps"] = float(np.median(self.steps[name])) if self.steps[name] else None
         for name, estimate in self.means.items():
             row |= _columns(name, "mean", estimate)
+        if self.shares:
+            row["false_starts"] = self.false_starts
         return row
 
 
@@ -79,6 +82,7 @@ def summarise(folder: Folder) -> list[PointSummary]:
 
 def _summarise(folder: Folder, number: int, values: Settings) -> PointSummary:
     plan, example, failed, error = folder.plan, None, 0, ""
+    false_starts = 0
     names = [name for name in ("steps", *(f"final_{name}" for name in plan.numbers)) if name in folder.columns]
     columns: dict[str, list[float]] = {name: [] for name in names}
     steps: dict[str, list[float]] = defaultdict(list)
@@ -87,10 +91,13 @@ def _summarise(folder: Folder, number: int, values: Settings) -> PointSummary:
             failed, error = failed + 1, error or row["error"]
             continue
         example = example or row
+        last = {name: float(row.get(f"final_{name}", "nan")) for name in plan.numbers}
+        if plan.model.cannot_end(last):  # older results may call it a win
+            row["outcome"], false_starts = UNDECIDED, false_starts + 1
         steps[row["outcome"]].append(float(row["steps"]))
         for name, column in columns.items():
             column.append(float(row[name]))
     runs, outcomes = len(columns["steps"]), (*plan.model.outcomes, UNDECIDED) if plan.model.outcomes else ()
     shares = {outcome: share(len(steps[outcome]), runs) for outcome in outcomes}
     means = {name: mean(column) for name, column in columns.items()}
-    return PointSummary(number, values, runs, failed, shares, means, steps, example, error)
+    return PointSummary(number, values, runs, failed, false_starts, shares, means, steps, example, error)

@@ -1,13 +1,15 @@
 """What runs on a worker."""
 
+import threading
+import warnings
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import cache
 from typing import Any, NamedTuple
 
 from ferment.core.engine import Stats
-from ferment.core.errors import FermentError
+from ferment.core.errors import FermentError, FermentWarning
 from ferment.core.version import VERSION
 from ferment.gl.context import renderer_name
 from ferment.gl.shaders import Shaders
@@ -17,6 +19,8 @@ from ferment.study.sweep.plan import Run
 
 # OpenGL works in one thread of a process, however many Dask gives a worker.
 THREAD = ThreadPoolExecutor(1, "ferment")
+_opened: dict[str, Future[str]] = {}
+_opening = threading.Lock()
 
 
 class Job(NamedTuple):
@@ -47,10 +51,18 @@ def build() -> str:
     return f"Ferment {VERSION} with shaders {shaders().sources.digest}"
 
 
+def open_driver(engine: str) -> Future[str]:
+    """The renderer's name. Asked for before any run, so that a greeting never has to wait behind one."""
+    with _opening:
+        if engine not in _opened:
+            _opened[engine] = THREAD.submit(_renderer, engine)
+        return _opened[engine]
+
+
 def greet(engine: str) -> dict[str, Any]:
     """Only plain values go in and out, as the other side may be another version."""
     try:
-        return {"build": build(), "renderer": THREAD.submit(_renderer, engine).result()}
+        return {"build": build(), "renderer": open_driver(engine).result()}
     except FermentError as error:
         return {"build": build(), "problem": str(error)}
 
@@ -58,8 +70,10 @@ def greet(engine: str) -> dict[str, Any]:
 def perform(job: Job, run: Run, cancelled: Callable[[], bool]) -> Result:
     """The result of a run that was cancelled is not to be used."""
     try:
-        recipe = job.source.recipe(Options.parse({**run.options, "seed": run.seed, "engine": job.engine}))
-        with closing(recipe.build(shaders())) as simulation:
+        with warnings.catch_warnings(action="ignore", category=FermentWarning):  # the plan has given them, once
+            recipe = job.source.recipe(Options.parse({**run.options, "seed": run.seed, "engine": job.engine}))
+            simulation = recipe.build(shaders())
+        with closing(simulation):
             runner = Runner(simulation, job.steps, cancelled=cancelled)
             series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
             if runner.obstacle:

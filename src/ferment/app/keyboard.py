@@ -1,0 +1,95 @@
+"""Key events, on their way to ImGui and to the shortcuts.
+
+Shortcuts go by what the layout prints on a key. Punctuation goes by the character typed, since it may need
+Shift or AltGr. A layout with no Latin letters, such as Russian, is taken as the US one that its keys also show.
+"""
+
+from typing import Any, NamedTuple
+
+from imgui_bundle import imgui
+
+import glfw
+
+_EDITING_KEYS = "tab page_up page_down home end insert delete backspace space enter escape"
+IMGUI_KEYS = {
+    **{getattr(glfw, f"KEY_{name.upper()}"): getattr(imgui.Key, name) for name in _EDITING_KEYS.split()},
+    **{
+        getattr(glfw, f"KEY_{way.upper()}"): getattr(imgui.Key, f"{way}_arrow")
+        for way in ("left", "right", "up", "down")
+    },
+    glfw.KEY_KP_ENTER: imgui.Key.keypad_enter,
+}
+IMGUI_LETTERS = {letter: getattr(imgui.Key, letter.lower()) for letter in "ACVXYZ"}
+LAST_LATIN = "\u024f"
+MODIFIERS = {
+    imgui.Key.mod_ctrl: (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL),
+    imgui.Key.mod_shift: (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT),
+    imgui.Key.mod_alt: (glfw.KEY_LEFT_ALT, glfw.KEY_RIGHT_ALT),
+    imgui.Key.mod_super: (glfw.KEY_LEFT_SUPER, glfw.KEY_RIGHT_SUPER),
+}
+KEY_NAMES = {
+    glfw.KEY_SPACE: "Space",
+    glfw.KEY_ESCAPE: "Esc",
+    glfw.KEY_ENTER: "Enter",
+    glfw.KEY_KP_ENTER: "Enter",
+    glfw.KEY_TAB: "Tab",
+    glfw.KEY_DELETE: "Delete",
+    glfw.KEY_BACKSPACE: "Delete",
+    glfw.KEY_LEFT: "Left",
+    glfw.KEY_RIGHT: "Right",
+    glfw.KEY_UP: "Up",
+    glfw.KEY_DOWN: "Down",
+    **{glfw.KEY_F1 + n: f"F{n + 1}" for n in range(12)},
+}
+
+
+class KeyPress(NamedTuple):
+    chord: str  # such as "Ctrl+Shift+Z"
+    repeated: bool
+
+
+class Keyboard:
+    def __init__(self, handle: Any) -> None:
+        self._handle = handle
+        self.presses: list[KeyPress] = []  # taken here, as ImGui can lose a fast chord
+        self._repeating = False  # of the last key event, which a character follows
+
+    def on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
+        io, name = imgui.get_io(), _name(key, scancode)
+        for modifier, keys in MODIFIERS.items():
+            io.add_key_event(modifier, any(glfw.get_key(self._handle, k) == glfw.PRESS for k in keys))
+        hides_panels = key == glfw.KEY_TAB and action == glfw.PRESS and not io.want_text_input
+        imgui_key = IMGUI_KEYS.get(key) or IMGUI_LETTERS.get(name)
+        if imgui_key and action != glfw.REPEAT and not hides_panels:
+            io.add_key_event(imgui_key, action == glfw.PRESS)
+        if action == glfw.RELEASE:
+            return
+        self._repeating = action == glfw.REPEAT
+        if name and not io.want_text_input and not modifiers & glfw.MOD_ALT:
+            held = ["Ctrl"] if modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER) else []
+            if modifiers & glfw.MOD_SHIFT and name.isalpha():
+                held.append("Shift")
+            self.presses.append(KeyPress("+".join([*held, name]), self._repeating))
+
+    def on_character(self, code: int) -> None:
+        io = imgui.get_io()
+        io.add_input_character(code)
+        if not chr(code).isalnum() and not io.want_text_input and _is_latin():
+            self.presses.append(KeyPress(chr(code), self._repeating))
+
+
+def _is_latin() -> bool:
+    return (glfw.get_key_name(glfw.KEY_A, 0) or "a") <= LAST_LATIN
+
+
+def _name(key: int, scancode: int) -> str:
+    """As in a chord. It is empty for a key whose character decides."""
+    if key in KEY_NAMES:
+        return KEY_NAMES[key]
+    by_place = (
+        chr(key) if glfw.KEY_SPACE < key <= glfw.KEY_GRAVE_ACCENT else ""
+    )  # glfw's codes are ASCII on a US layout
+    printed = (glfw.get_key_name(key, scancode) or "").upper()
+    if not _is_latin() or by_place.isdigit():  # French has its digits on Shift
+        return by_place or printed
+    return printed if printed.isalnum() else ""

@@ -1,0 +1,109 @@
+"""A scenario's starting cells: pictures, RLE and pattern files."""
+
+import re
+import textwrap
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ferment.core.errors import BadInput, quoted, warn
+from ferment.core.model import Model
+from ferment.core.paths import as_path
+from ferment.formats.document import Entry
+from ferment.formats.files import parse_pattern, read_pattern
+from ferment.formats.pattern import Pattern
+from ferment.formats.runs import Runs, find_runs
+from ferment.models import model_for_rule
+
+SHAPES = ("picture", "rle", "file")
+
+
+class Piece(NamedTuple):
+    """Some starting cells. `at` is the top left of their box, or None for the middle of the grid."""
+
+    pattern: Pattern
+    at: tuple[int, int] | None
+
+
+class PieceReader:
+    def __init__(self, model: Model[Any], parameters: Any, folder: Path) -> None:
+        self._model, self._parameters, self._folder = model, parameters, folder
+        self._rule = model.rule_text(parameters)
+        self._read: dict[tuple[str, object], Pattern] = {}  # a YAML alias can repeat a shape thousands of times
+        self.files: list[Path] = []
+
+    def read(self, entry: Entry) -> Piece:
+        keys = {"picture": entry} if entry.is_text else entry.keys(("at", *SHAPES))
+        given = [name for name in SHAPES if name in keys]
+        if len(given) != 1:
+            raise entry.error(f"give each piece of cells exactly one of {', '.join(SHAPES)}.")
+        kind, shape = given[0], keys[given[0]]
+        key = kind, shape.text if kind == "file" else shape.node
+        if key not in self._read:
+            self._read[key] = self._pattern(kind, shape)
+        pattern = replace(self._read[key], name=shape.file, rule_line=shape.line)
+        if "at" not in keys:
+            return Piece(pattern, None)
+        place = [number.whole() for number in keys["at"].items()]
+        if len(place) != 2:
+            raise keys["at"].error("at must be [x, y].")
+        # A picture's blank margin counts, as its author sees it.
+        margin = pattern.box if kind == "picture" else (0, 0)
+        return Piece(pattern, (place[0] + margin[0], place[1] + margin[1]))
+
+    def _pattern(self, kind: str, shape: Entry) -> Pattern:
+        if kind == "picture":
+            pattern = _picture(shape, self._model.letters)
+        elif kind == "rle":
+            pattern = shape.read(lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", self._rule))
+        else:
+            self.files.append(self._folder / shape.read(as_path))
+            pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule))
+        pattern.name, pattern.rule_line = shape.file, shape.line
+        pattern.check_states(self._model.states(self._parameters))
+        if pattern.stated_rule and not self._is_own_rule(pattern.stated_rule):
+            cause = f"these cells were made for {quoted(pattern.stated_rule)}, and the scenario has {self._rule}"
+            pattern.warn(shape.line, f"{cause}. They may not behave as they should.")
+        return pattern
+
+    def _is_own_rule(self, text: str) -> bool:
+        with suppress(BadInput):
+            model = model_for_rule(text)
+            return model.rule_text(model.parameters.checked(model.read_rule(text))) == self._rule
+        return False
+
+
+def _picture(entry: Entry, letters: str) -> Pattern:
+    states = {letter: n for n, capital in enumerate(letters) for letter in (capital, capital.lower(), str(n))}
+    states[" "] = 0
+    found = []
+    for y, row in enumerate(_rows(entry, dead=letters[0] + "0")):
+        if wrong := next((letter for letter in row if letter not in states), None):
+            raise entry.error(f"row {y + 1} of the picture has {quoted(wrong)}. Its letters are {' '.join(letters)}.")
+        if row:
+            x, _, length, state = find_runs(np.array([[states[letter] for letter in row]], np.uint8))
+            found.append((x, np.full_like(x, y), length, state))
+    pattern = Pattern(entry.file)
+    if any(x.size for x, *_ in found):
+        pattern.parts.append(Runs.of(*map(np.concatenate, zip(*found, strict=True))))
+    return pattern
+
+
+def _rows(entry: Entry, dead: str) -> list[str]:
+    """As they are drawn. A space that is left is a dead cell."""
+    text, style = entry.text, getattr(entry.node, "style", None)
+    if style in (None, ">"):  # YAML has turned line breaks into spaces, and blank lines into line breaks
+        text = re.sub(r"\n+", lambda breaks: breaks[0] + "\n", text.strip())
+        return re.sub(r"[^\S\n]+", "\n", text).split("\n")
+    if "\n" not in text.strip() and style != "|":
+        return text.split()
+    rows = [row.rstrip() for row in textwrap.dedent("\n".join(text.splitlines())).strip("\n").split("\n")]
+    if not any(letter in text for letter in dead):
+        if not all(re.fullmatch(r"(\S( \S)+)?", row) for row in rows):
+            return rows
+        if any(rows):
+            warn(f'{entry.place}: the spaces in this picture are read as mere spacing. Write "{dead[0]}" for a gap.')
+    return ["".join(row.split()) for row in rows]
