@@ -1,5 +1,6 @@
 """The public interface."""
 
+import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,7 +9,7 @@ import pytest
 
 import ferment
 from ferment.core import machine
-from tests.support import GLIDER, python
+from tests.support import GLIDER, python, whole_state
 
 
 def test_importing_opens_no_context_and_loads_nothing_heavy():
@@ -115,11 +116,68 @@ def test_another_thread_gets_an_error_and_not_zeros():
         pool.submit(world.cells).result()
 
 
-@pytest.mark.parametrize("source", ["life", "revolution"])
-def test_a_reference_world_can_be_pickled_after_its_statistics(source):
-    world = ferment.load(source, size=(23, 21), seed=1, engine="reference")
-    stats = world.stats()
-    twin = pickle.loads(pickle.dumps(world))
-    assert twin.stats() == stats
-    twin.step()
-    assert (world.generation, twin.generation) == (0, 1)
+def test_a_thread_that_inherits_an_ended_ones_number_gets_the_error_too():
+    code = """
+import threading, ferment
+worlds, errors = [], []
+def first():
+    worlds.append(ferment.life(size=16, seed=1))
+    worlds[0].step()
+def later():
+    try:
+        worlds[0].step()
+    except ferment.FermentError as error:
+        errors.append(error)
+for work in (first, later, later, later):
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
+print(len(errors), worlds[0].generation)
+"""
+    assert python("-c", code).stdout == "3 1\n"
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))])
+@pytest.mark.parametrize(("source", "size"), [("revolution", (23, 21)), ("gosper-gun", None)])
+def test_a_copy_is_a_world_of_its_own(duplicate, source, size, engine):
+    world = ferment.load(source, size=size, seed=1, engine=engine)
+    world.step(5)
+    before, twin = whole_state(world), duplicate(world)
+    twin.step(7)
+    assert whole_state(world) == before
+    world.step(7)
+    expected = whole_state(world)
+    world.close()
+    assert whole_state(twin) == expected
+    assert type(twin._simulation.engine).__name__.lower().endswith(engine)
+    assert "closed" in repr(duplicate(world))
+
+
+def test_masked_places_are_left_alone(engine):
+    world = ferment.life(cells=np.ones((2, 3)), engine=engine)
+    world.paint(2, 0, np.ma.masked_equal([[0, 9], [9, 0]], 9))
+    assert world.cells().tolist() == [[1, 1, 0], [0, 1, 1]]
+    assert ferment.life(cells=np.ma.masked_invalid([[1, np.nan]]), engine=engine).cells().tolist() == [[1, 0]]
+
+
+def test_sizes_and_regions_may_be_arrays():
+    world = ferment.life(size=np.array([64, 32]))
+    assert (world.bounds, world.cells(np.array([1, 1, 3, 2])).shape) == ((0, 0, 64, 32), (2, 3))
+
+
+def test_a_fraction_that_rounding_changes_by_a_tenth_is_reported():
+    with pytest.warns(ferment.FermentWarning, match="density 7e-06 acts as 0,"):
+        ferment.life(size=8, density=0.000007)
+    world = ferment.revolution(size=20, stress_rate=0.0001, engine="reference")
+    with pytest.warns(ferment.FermentWarning, match="rebuild_chance 2e-05 acts as 1.53e-05"):
+        world.set(rebuild_chance=0.00002)
+    world.set(sight=2)  # and not again
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [("glider", {"rule": 3}, "rule must be text"), ("\ud83d.rle", {}, "not a file name"), (3, {}, "not a file name")],
+)
+def test_bad_arguments_to_load(source, options, message):
+    with pytest.raises(ferment.FermentError, match=message):
+        ferment.load(source, **options)

@@ -192,6 +192,7 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
     with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
         model.check_grid(recipe.setup.size, recipe.setup.topology)
     size, contents = recipe.setup.size, []
+    repeats: dict[tuple[int, int, int], PlacedPattern] = {}  # of one shape in one place, as YAML aliases make
     for pattern, place in scenario.pieces:
         pattern.check_states(model.states(recipe.setup.parameters))
         box = pattern.box
@@ -205,7 +206,7 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
         if recipe.setup.topology == Topology.OPEN:
             with at(f"{pattern.name}, line {pattern.rule_line}"):
                 require_within(Box(x, y, *box.size), recipe.setup.max_size)
-        contents.append(PlacedPattern(pattern, x - box.x, y - box.y))
+        contents.append(repeats.setdefault((id(pattern.parts), x, y), PlacedPattern(pattern, x - box.x, y - box.y)))
     return replace(recipe, random=scenario.random, contents=tuple(contents), description=scenario.description)
 
 

@@ -32,7 +32,8 @@ def in_window(scene):
     """Turns `scene(window, folder)` into a test."""
 
     def test(display, tmp_path):
-        result = python("-m", "tests.app.driver", scene.__module__, scene.__name__, tmp_path, DISPLAY=display)
+        desktop = {"DISPLAY": display, "XDG_SESSION_TYPE": "wayland"}  # as under XWayland, where more can go wrong
+        result = python("-m", "tests.app.driver", scene.__module__, scene.__name__, tmp_path, **desktop)
         if result.returncode or "Traceback" in result.stderr:
             pytest.fail(result.stdout + result.stderr, pytrace=False)
 

@@ -8,7 +8,8 @@ import pytest
 import ferment
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology
-from tests.support import GLIDER, cli
+from ferment.core.growth import FARTHEST
+from tests.support import GLIDER, cli, from_text
 
 
 def test_coordinates_never_move(engine):
@@ -69,3 +70,37 @@ def test_leaving_and_entering_the_open_topology(engine):
     world._simulation.apply(Resize(Size(7, 5), Topology.OPEN))
     world.step(40)
     assert world.bounds == (12, 11, 3, 3)
+
+
+def test_a_glider_painted_at_the_grids_edge_gets_room(engine):
+    world = ferment.life(cells=np.ones((2, 2)), topology="open", engine=engine)
+    world.step()
+    grid = world._simulation.grid
+    x, y = grid.right - 3, grid.bottom - 3
+    world.paint(x, y, GLIDER)
+    world.step(12)
+    assert np.array_equal(world.cells((x + 3, y + 3, 3, 3)), GLIDER)
+
+
+@pytest.mark.parametrize("x", [10**12, 2**48, -(2**48)])
+def test_far_from_the_origin(x, engine, tmp_path):
+    world = from_text(tmp_path, f"#CXRLE Pos={x},{x}\nx = 3, y = 3\nbo$2bo$3o!", engine=engine)
+    world.step(400)
+    world.save(tmp_path / "later.rle")
+    later = ferment.load(tmp_path / "later.rle", engine=engine)
+    assert (later.bounds, later.cells().tolist()) == ((x + 100, x + 100, 3, 3), GLIDER.tolist())
+    near = ferment.life(cells=GLIDER, topology="open")
+    assert np.array_equal(*(np.asarray(each.image(64))[..., 1] > 170 for each in (later, near)))
+
+
+@pytest.mark.parametrize(
+    ("start", "cause"), [(f"Pos={FARTHEST - 8},0", "coordinates end"), (f"Gen={2**63 - 10}", "the last that a file")]
+)
+def test_a_run_stops_before_it_passes_what_a_file_can_hold(start, cause, tmp_path):
+    world = from_text(tmp_path, f"#CXRLE {start}\nx = 3, y = 3\nbo$2bo$3o!")
+    with pytest.raises(ferment.FermentError, match=cause):
+        world.step(100)
+    for name in ("kept.rle", "kept.ferment"):
+        world.save(tmp_path / name)
+        kept = ferment.load(tmp_path / name)
+        assert (kept.bounds, kept.generation) == (world.bounds, world.generation)

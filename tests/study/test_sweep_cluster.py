@@ -5,11 +5,14 @@ import os
 import shutil
 import signal
 import subprocess
+import threading
 from contextlib import ExitStack, contextmanager
 
+import psutil
 import pytest
 from distributed import Client
 
+from ferment.study.sweep import worker
 from tests.study.sweeps import plan_of, rows_of, run_here
 from tests.support import ROOT, cli, edit_file, running, wait_until
 
@@ -112,3 +115,21 @@ def test_a_worker_with_other_shaders_is_refused_and_a_lost_scheduler_is_reported
             scheduler.kill()
             _, said = sweep.communicate(timeout=90)
     assert (sweep.returncode, said.count("\n"), "lost the connection" in said) == (1, 1, True), said
+
+
+def test_ctrl_c_while_the_workers_start_is_not_lost(tmp_path):
+    (tmp_path / "s.yaml").write_text("source: life\nsize: 9\nsteps: 1000000000000\nengine: reference")
+    command = "sweep", tmp_path / "s.yaml", "--out", tmp_path / "out", "--workers", 1
+    with running(*command, start_new_session=True, **HEARD) as sweep:
+        wait_until(lambda: len(psutil.Process(sweep.pid).children()) > 1, sweep)
+        os.killpg(sweep.pid, signal.SIGINT)
+        _, said = sweep.communicate(timeout=60)
+    assert (sweep.returncode, said.count("\n"), "Interrupted after 0 of 1" in said) == (1, 2, True), said
+
+
+def test_a_worker_that_is_busy_with_a_run_answers_its_greeting():
+    release = threading.Event()
+    worker.open_driver("reference")  # as each task does first
+    run = worker.THREAD.submit(release.wait, 30)
+    assert (worker.greet("reference")["renderer"], run.done()) == ("numpy reference", False)
+    release.set()

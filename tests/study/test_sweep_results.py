@@ -8,7 +8,7 @@ import pytest
 
 import ferment
 from ferment.formats.sweep import read_sweep
-from ferment.formats.table import csv_line
+from ferment.formats.table import csv_line, write_table
 from ferment.study.sweep import summary
 from ferment.study.sweep.folder import open_folder
 from ferment.study.sweep.plan import Plan
@@ -150,3 +150,41 @@ def test_released_results_resume(tmp_path):
     resumed, fresh = rows_of(released / "runs.csv"), rows_of(tmp_path / "fresh/runs.csv")
     assert all(row in resumed for row in stored)
     assert all(ours.items() <= theirs.items() for ours, theirs in zip(resumed, fresh, strict=True))
+
+
+def test_runs_that_began_with_no_red_are_counted_and_are_no_revolutions(tmp_path):
+    plan = plan_of(tmp_path, "source: revolution\nsize: 24\nsteps: 2\nreplicates: 8\nseed: 1")
+    starts = [ferment.revolution(size=24, seed=run.seed, engine="reference").stats()["red"] for run in plan.runs()]
+    count = starts.count(0)
+    assert 0 < count < 8
+    for _ in range(2):  # the second time with rows as the first release wrote them
+        with pytest.warns(ferment.FermentWarning, match=f"{count} of 8 runs began with no RED"):
+            assert f"{count} of 8 runs began with no RED" in report_of(plan, tmp_path / "out")
+        [point] = rows_of(tmp_path / "out/summary.csv")
+        assert (point["revolution"], point["undecided"], point["false_starts"]) == ("0", "8", str(count))
+        rows = rows_of(tmp_path / "out/runs.csv")
+        old = [row | {"outcome": "revolution"} if row["final_red"] == "0" else row for row in rows]
+        write_table(tmp_path / "out/runs.csv", old)
+
+
+def test_results_that_lack_a_column_still_get_their_report(tmp_path):
+    plan = plan_of(tmp_path, "source: life\nsize: 9\nsteps: 1\nvary: {density: [0.2, 0.4], rule: [Life, 12/3/4]}")
+    run_here(plan, tmp_path / "out", most=3)
+    rows = rows_of(tmp_path / "out/runs.csv")
+    assert rows[1]["rule"] == rows[1]["final_rule"] == "B3/S12/C4"
+    write_table(tmp_path / "out/runs.csv", [{k: v for k, v in row.items() if k != "final_density"} for row in rows])
+    with pytest.warns(ferment.FermentWarning, match="no column final_density"):
+        assert "Final entropy, as a mean" in report_of(plan, tmp_path / "out")
+
+
+def test_users_text_reaches_the_report_and_the_terminal_as_text(tmp_path, monkeypatch):
+    name = "実験\u3000می\u200cشود  👩\u200d🔬"
+    (tmp_path / f"{name}.rle").write_text("3o!")
+    plan = plan_of(tmp_path, json.dumps({"description": name, "source": f"{name}.rle", "steps": 1}))
+    run_here(plan, tmp_path / "out\x1b[2J")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert cli("sweep", "~/sweep.yaml", "--out=~/out\x1b[2J").out == f"{tmp_path}/out\\x1b[2J/report.html\n"
+    page = (tmp_path / "out\x1b[2J/report.html").read_text("utf-8")
+    [command] = re.findall("<code>(.*?)</code>", page)
+    assert f"<h1>{name}</h1>" in page
+    assert cli("run", *shlex.split(html.unescape(command))[1:], "--steps", 1).status == 0

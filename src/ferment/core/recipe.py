@@ -52,7 +52,7 @@ class Recipe:
         try:
             if self.random:
                 simulation.engine.randomize()
-            for content in self.contents:
+            for content in reversed(dict.fromkeys(reversed(self.contents))):  # of repeats, only the last shows
                 content.pour(simulation)
         except BaseException:
             simulation.close()

@@ -17,7 +17,8 @@ def read(data: bytes, pattern: Pattern) -> None:
     number = 1
     for index, piece in enumerate(pieces):
         if index % 2 == 0:
-            read_rows(piece, pattern, number, x, y)
+            if piece:
+                read_rows(piece, pattern, number, x, y)
             number, y = number + piece.count(b"\n"), y + piece.count(b"\n")
             continue
         line = piece.decode().strip()

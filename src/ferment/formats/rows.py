@@ -18,10 +18,10 @@ def read_rows(text: bytes, pattern: Pattern, first_line: int, left: int = 0, top
             found = text[match.start() : match.start() + 4].decode(errors="ignore")[:1]
             raise pattern.error(first_line + text.count(b"\n", 0, match.start()), f"{quoted(found)} {cause}")
 
-    if b" " in text or b"\t" in text:
-        text = b"\n".join(map(bytes.rstrip, text.split(b"\n")))
-        if b"." in text:  # then spaces are not the dead cells, so they can only be indentation or spacing
-            text = text.translate(None, b" \t")
+    if b"." in text:  # then spaces are not the dead cells, so they can only be indentation or spacing
+        text = text.translate(None, b" \t\v\f")
+    elif any(space in text for space in b"\t\v\f"):
+        text = re.sub(rb"(?m)(?<![^\S\n])[^\S\n]++$", b"", text)
     if text.translate(None, LIVE + b". \n"):
         refuse(re.search(b"[^%b. \n]" % re.escape(LIVE), text), 'is not a cell. Use "." for dead and "O" for alive.')
     start = 0

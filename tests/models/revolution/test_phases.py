@@ -144,6 +144,14 @@ def test_collapse(engine):
     assert walled.picture == "RRRW RRWR R..W .R.R"
 
 
+def test_two_cores_that_tie_in_an_election_both_lose(engine):
+    crowd, tying_seed = "WWWWWW WRRRRW WRRRRW WRRRRW WWWWWW", 8225
+    [[first, second]] = Dice(tying_seed, 1, Box(10, 9, 2, 1)).roll(Draw.COLLAPSE_PRIORITY) >> 16
+    assert first == second
+    assert Stage(engine, crowd, seed=tying_seed).run("collapse").picture == crowd
+    assert np.count_nonzero(Stage(engine, crowd, seed=1).run("collapse").after["events"]) == 1
+
+
 @pytest.mark.parametrize(
     ("before", "after"),
     [
