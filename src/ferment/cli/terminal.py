@@ -51,12 +51,14 @@ def show_fields(fields: Mapping[str, Any]) -> None:
 
 
 @contextmanager
-def progress_bar(label: str, total: int, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yields a function that takes how much is done."""
     console = message_console()
+    if not console.is_terminal:
+        yield lambda done: None
+        return
     columns = TextColumn(label), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    hidden = not (shown and console.is_terminal)
-    with Progress(*columns, console=console, transient=True, speed_estimate_period=600, disable=hidden) as bar:
+    with Progress(*columns, console=console, transient=True, speed_estimate_period=600) as bar:
         task = bar.add_task(label, total=total)
         yield lambda done: bar.update(task, completed=done)
 
