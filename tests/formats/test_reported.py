@@ -80,7 +80,7 @@ def test_pictures_are_as_drawn(picture, cells, tmp_path):
 @pytest.mark.parametrize("only_ascii", [True, False])
 def test_json_means_what_it_does_everywhere(only_ascii, tmp_path):
     (tmp_path / "🚀\u00a0a.rle").write_text("3o!")
-    content = {"description": None, "size": 9, "seed": None, "cells": [{"at": None, "file": "🚀\u00a0a.rle"}]}
+    content = {"description": None, "size": 9.0, "seed": None, "cells": [{"at": None, "file": "🚀\u00a0a.rle"}]}
     world = from_text(tmp_path, json.dumps(content, ensure_ascii=only_ascii), engine="reference")
     assert (world._recipe.description, world.stats()["population"]) == ("", 3)
     assert from_text(tmp_path, '{"description": "null", "size": 9}')._recipe.description == "null"

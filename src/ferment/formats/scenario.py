@@ -12,7 +12,7 @@ from ferment.core.errors import BadInput, at, quoted, warn
 from ferment.core.files import atomic_write
 from ferment.core.grid import Size, Topology, parse_size, parse_topology
 from ferment.core.model import Model
-from ferment.formats.document import SUFFIXES, Entry, blaming, parse_document
+from ferment.formats.document import SUFFIXES, Entry, as_integer, blaming, parse_document
 from ferment.formats.pieces import Piece, PieceReader
 from ferment.formats.rle_body import write_body
 from ferment.models import DEFAULT_MODEL, MODELS
@@ -37,7 +37,7 @@ class Scenario:
 
 def read_size(entry: Entry) -> Size:
     if not entry.is_list:
-        return entry.read(parse_size)
+        return entry.read(lambda text: parse_size(as_integer(text)))
     sides = [side.whole(1) for side in entry.items()]
     with at(entry.place):
         return parse_size(sides)
