@@ -14,7 +14,7 @@ from tests.support import GLIDER, python, whole_state
 
 def test_importing_opens_no_context_and_loads_nothing_heavy():
     code = (
-        "import sys, ferment, ferment.gl.context as c; assert c._context is None;"
+        "import sys, ferment.gl.context as c; from ferment import *; assert c._context is None;"
         "assert not {'imgui_bundle', 'glfw', 'dask', 'matplotlib'} & set(sys.modules)"
     )
     assert python("-c", code).returncode == 0

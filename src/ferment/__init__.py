@@ -1,9 +1,14 @@
 """Cellular automata on the GPU, checked bit for bit against numpy. Only the names here are public."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from ferment.core.errors import FermentError, FermentWarning
 from ferment.core.version import VERSION as __version__
-from ferment.study.verify import Difference, verify
-from ferment.world import World, life, load, revolution
+
+if TYPE_CHECKING:
+    from ferment.study.verify import Difference, verify
+    from ferment.world import World, life, load, revolution
 
 __all__ = [
     "Difference",
@@ -16,3 +21,14 @@ __all__ = [
     "revolution",
     "verify",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The rest loads on first use, so that the command can take charge of Ctrl-C before that."""
+    if name not in __all__:
+        raise AttributeError(f"module 'ferment' has no attribute {name!r}")
+    return getattr(import_module("ferment.study.verify" if name in ("Difference", "verify") else "ferment.world"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -195,6 +195,8 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
     repeats: dict[tuple[int, int, int], PlacedPattern] = {}  # of one shape in one place, as YAML aliases make
     for pattern, place in scenario.pieces:
         pattern.check_states(model.states(recipe.setup.parameters))
+        if "rule" not in options.values:  # or the user has chosen
+            pattern.check_rule(model.rule_text(recipe.setup.parameters))
         box = pattern.box
         x, y = place or (size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
         wrapping = recipe.setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height

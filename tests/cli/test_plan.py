@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import ferment
+from ferment.core.simulation import Simulation
 from ferment.formats.snapshot import read_source, write_snapshot
 from ferment.view.recorder import recorded_pictures
 from tests.support import cli, running, wait_until, whole_state
@@ -35,7 +36,7 @@ def interrupted(monkeypatch):
     """Runs a command, with a Ctrl-C after the given generation."""
 
     def run_until(generation, words):
-        advance = ferment.core.simulation.Simulation.advance
+        advance = Simulation.advance
 
         def advance_one(simulation, limit):
             done = advance(simulation, 1)
@@ -44,7 +45,7 @@ def interrupted(monkeypatch):
             return done
 
         with monkeypatch.context() as patch:
-            patch.setattr("ferment.core.simulation.Simulation.advance", advance_one)
+            patch.setattr(Simulation, "advance", advance_one)
             result = run(words)
         assert (result.status, f"Interrupted at generation {generation} " in result.err) == (1, True), result.err
         return result
@@ -190,6 +191,7 @@ def test_a_video_is_carried_on_and_a_strangers_is_kept():
     run(f"{words} --steps 9")
     assert len(pictures("v.mp4")) == 10
     Path("v.mp4").write_bytes(b"another")
+    assert "No steps are left" in run(f"{words} --steps 9").err
     assert "goes to v-from-9.mp4" in run(f"{words} --steps 11").err
     assert (files()["v.mp4"], len(pictures("v-from-9.mp4"))) == (b"another", 3)
 
@@ -201,8 +203,9 @@ def test_a_run_in_place_ends_where_it_would_have(interrupted):
     assert run(words).status == 0
     assert [int(row["generation"]) for row in rows("w.csv")] == list(range(3, 24))
     interrupted(30, words)  # once it is done, the same command begins another
-    assert "A new one begins at generation 30" in run("w.ferment --checkpoint w.ferment --steps 5").err
+    assert "A new one begins at generation 30" in run(words.replace("20", "5")).err
     assert ferment.load("w.ferment").generation == 35
+    assert [int(row["generation"]) for row in rows("w.csv")] == list(range(23, 36))
 
 
 def test_the_source_is_replaced_only_once_resuming_no_longer_needs_it(interrupted):
@@ -224,6 +227,12 @@ def test_another_runs_statistics_are_refused(other, with_digest):
     run(f"{other} --steps 5 --stats s.csv")
     before, result = files(), run(f"{words} --steps 12")
     assert (result.status, "not the statistics" in result.err, files()) == (2, True, before)
+
+
+def test_rows_that_fall_short_of_a_checkpoint_with_no_digest_are_refused():
+    run(f"{SOUP} --checkpoint c.ferment --steps 9")
+    run(f"{SOUP} --steps 4 --stats s.csv")
+    assert "not the statistics" in run(f"{SOUP} --checkpoint c.ferment --steps 12 --stats s.csv").err
 
 
 def test_rows_that_differ_only_in_the_middle_are_refused_and_missing_ones_reported():

@@ -73,3 +73,18 @@ def test_a_world_with_no_red_stays_undecided_and_says_so():
 def test_wayland_without_xwayland_is_named():
     result = python("-m", "ferment", DISPLAY=None, WAYLAND_DISPLAY="wayland-9", XDG_SESSION_TYPE="wayland")
     assert (result.returncode, "needs XWayland" in result.stderr, result.stderr.count("\n")) == (1, True, 1)
+
+
+def test_ctrl_c_while_loading_ends_it_quietly():
+    code = """
+import runpy, signal, sys
+sys.addaudithook(lambda event, details: event == "import" and details[0] == "numpy" and signal.raise_signal(2))
+runpy.run_module("ferment", run_name="__main__")
+"""
+    result = python("-c", code, "list")
+    assert (result.returncode, result.stdout, result.stderr) == (-2, "", "")
+
+
+def test_watching_in_a_terminal_with_no_block_characters():
+    result = python("-m", "ferment", "run", "block", "--steps", 1, "--watch", PYTHONIOENCODING="cp1252")
+    assert "##" in result.stderr and "\\u" not in result.stderr

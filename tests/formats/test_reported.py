@@ -28,6 +28,8 @@ HIGHLIFE = "x = 3, y = 1, rule = B36/S23\n3o!"
         ("size: 20\ncells:\n- file: high.rle", 'line 3: .* made for "B36/S23", and the scenario has B3/S23', 3),
         ('size: 20\ncells: {rle: "x = 3, y = 1, rule = Mine\\n3o!"}', 'made for "Mine"', 3),
         ("size: 20\ncells: |\n  O O\n  O O\n", "line 2: the spaces .* mere spacing", 4),
+        ("size: 20\ncells: |\n  .O  OO\n  O\n", "line 2: the spaces .* dead cells", 4),
+        ("size: 20\ncells:\n  . O\n  O .\n", "line 2: YAML joins these lines", 2),
     ],
 )
 def test_warnings(text, warning, population, tmp_path):
@@ -44,6 +46,7 @@ def test_warnings(text, warning, population, tmp_path):
         ("x = 3, y = 1, rule = Conway’s game-of-life\n3o!", {"rule": "3-4 life"}, "B34/S34"),
         ("x = 3, y = 1, rule = conway’s_Life\n3o!", {}, "B3/S23"),
         ("size: 9\nparameters: {rule: HighLife}\ncells: {file: high.rle}", {}, "B36/S23"),
+        ("size: 9\ncells: {file: high.rle}", {"rule": "HighLife"}, "B36/S23"),
         ("size: 9\nstart: empty\nparameters: {density: 0.5}\ncells: OOO", {}, "B3/S23"),
     ],
 )
@@ -65,6 +68,7 @@ def test_a_name_with_other_marks_is_another_rule(name, tmp_path):
         ("|\n  . O .\n  . . O\n  O O O\n", GLIDER),
         ("|2\n   O\n    O\n  OOO\n", GLIDER),
         (".O. ..O OOO", GLIDER),
+        ("|\n  .O. ..O OOO\n", GLIDER),
         ('".O. ..O OOO"', GLIDER),
         (">\n  .O.\n  ..O\n  OOO\n", GLIDER),
         ('"\\n    .O.\\r\\n    ..O\\n    OOO\\n  "', GLIDER),
@@ -92,10 +96,12 @@ def test_json_means_what_it_does_everywhere(only_ascii, tmp_path):
         ("#Life 1.06\n0 -1\n\f *a0\n", 'line 3: "\\*a0" is not'),
         ("x = 3, y = 1, rule = B3/S23" + " ," * 30_000 + " x\n3o!", "at most 4,096 characters"),
         ("#C\n" * 100_001 + "3o!", "limit of 100,000 lines"),
+        ("#r 23/3\n" * 1001 + "3o!", "line 1001: .* more than 1,000 rules"),
+        ("#MCell 4\n" + "#L\n" * 1_000_001, "# lines pass the limit"),
         ("size: 9\n" + "\n" * 2_000_000 + "seed: 1", "blank lines and comments pass the limit"),
         ("topology: open\ncells: {rle: o999999$999999bo!}", "line 2: .* limit is 32768"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_refusals(text, message, tmp_path):
     with pytest.raises(ferment.FermentError, match=message):

@@ -16,7 +16,6 @@ from ferment.study.outputs.output import Output, Progress
 from ferment.study.outputs.series import Series
 from ferment.study.runner import Runner
 from ferment.view.palette import Look
-from ferment.view.recorder import is_film
 from ferment.world import World
 
 
@@ -33,22 +32,21 @@ class RunPlan:
 
     def add(self, files: Destinations, frame: Size, look: Look, *, source_is_out: bool) -> None:
         runner, simulation = self._runner, self._runner.simulation
-        resumed = self._checkpoints if simulation.generation > runner.start else None
+        earlier, first = (self._checkpoints.earlier, self._checkpoints.first) if self._checkpoints else (None, None)
         if files.stats:
             self._outputs.append(series := Series(files.stats, simulation))
-            if resumed:
-                series.take_up(resumed.earlier.rows, resumed.first, self._every)
+            if earlier:
+                series.take_up(earlier.rows, first, self._every)
         if files.out:
             steps = 0 if runner.finished else runner.goal - simulation.generation
             self._outputs.append(LastWorld(files.out, simulation, steps))
             if source_is_out and self._checkpoints:
                 self._over_source = self._outputs[-1]
-        if files.record and resumed and runner.finished and is_film(files.record) and files.record.exists():
-            self._progress.pictures = resumed.earlier.pictures  # there is nothing to add to it
-        elif files.record:
+        if files.record:
             self._outputs.append(film := Film(files.record, simulation, self._world._shaders, frame, look))
-            if resumed:
-                film.take_up(resumed.earlier.pictures)
+            if earlier and not film.take_up(earlier.pictures, more_steps=not runner.finished):
+                self._outputs.pop().close()
+                self._progress.pictures = earlier.pictures
 
     def run(self) -> None:
         runner, simulation = self._runner, self._runner.simulation

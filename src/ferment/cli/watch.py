@@ -71,7 +71,10 @@ class Watch:
         names = dict.fromkeys(["generation", "population", *(n for plot in simulation.model.plots for n in plot.lines)])
         figures = (f"{name} {stats[name]:{'.3g' if isinstance(stats[name], float) else ','}}" for name in names)
         coloured = bool(console.color_system) and not console.no_color and console.color_system != "standard"
+        coloured &= not console.options.ascii_only
         grid = as_text(pixels, self._look, coloured=coloured)
+        if console.options.ascii_only:
+            grid.plain = grid.plain.translate(str.maketrans("▀▄█", '",#'))
         self._live.update(Group(grid, Text("  ".join(figures))), refresh=True)
 
     def close(self) -> None:

@@ -27,6 +27,7 @@ SIGNATURES = {
     rb"(?i)#Life\s*1\.05": life105.read,
     rb"(?i)#Life\s*1\.06": life106.read,
 }
+MOST_HASH_LINES = 1_000_000  # each is read on its own, and gzip can pack millions into a few kilobytes
 COMMENT = rb"^[ \t]*(?:#[CNOD] |!(?!Rule:)).*"
 FORUM_MARKUP = re.compile(rb"(?m)(%b)|```\w*|\[/?code\]" % COMMENT)
 
@@ -49,6 +50,8 @@ def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
         raise pattern.error(1, "this is a web page, not a pattern. Save the pattern's own text or file.")
     if data.startswith(b"PK\3\4"):
         raise pattern.error(1, "this is a zip archive. Unpack it and open a pattern from it.")
+    if data.count(b"\n#") > MOST_HASH_LINES:
+        raise BadInput(f"{name}: its # lines pass the limit of {MOST_HASH_LINES:,}. Save the pattern as RLE.")
     if b"```" in data or b"[code" in data or b"[/code" in data:
         data = FORUM_MARKUP.sub(rb"\1", data)
     if b"@RULE" in data and (table := re.search(rb"(?m)^@RULE[ \t]+(\S+)", data)):

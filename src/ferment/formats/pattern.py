@@ -22,6 +22,7 @@ RULE_TABLES = re.compile(
     r"|evoloop\S*|sdsr-loop|tempesti|perrier|hpp|turmite_\w+|worm-\w+|\S+_emulated"
 )
 MARKED = re.compile(r"(?i)(.+?)(history|super)")  # Life with markings: the odd states are alive
+MOST_RULES = 1000  # in one file, of which the last counts
 MOST_COMMENTS = 100_000  # lines
 MOST_COMMENT_TEXT = 4_000_000  # characters, so that any snapshot's header can hold them
 
@@ -29,6 +30,14 @@ MOST_COMMENT_TEXT = 4_000_000  # characters, so that any snapshot's header can h
 def read_generation(text: str) -> int | None:
     digits = text.replace(",", "")
     return int(digits) if re.fullmatch("[0-9]{1,30}", digits) and int(digits) <= LAST_GENERATION else None
+
+
+def _one_spelling(rule: str) -> str | None:
+    model = model_for_rule(rule)
+    try:
+        return model.rule_text(model.parameters.checked(model.read_rule(rule)))
+    except BadInput:
+        return None
 
 
 def as_comment(line: str) -> str:
@@ -71,6 +80,7 @@ class Pattern:
     generation: int = 0
     comments: list[str] = field(default_factory=list)  # as RLE lines, such as "#N Glider"
     comment_length: int = 0
+    rules_seen: int = 0
 
     def error(self, line: int, cause: str) -> BadInput:
         return BadInput(f"{self.name}, line {max(line, 1)}: {cause}")
@@ -80,6 +90,9 @@ class Pattern:
 
     def set_rule(self, text: str, line: int) -> None:
         self.rule_line, self.stated_rule = line, text
+        self.rules_seen += 1
+        if self.rules_seen > MOST_RULES:
+            raise self.error(line, f"the file names more than {MOST_RULES:,} rules. Leave one.")
         with at(f"{self.name}, line {line}", "Fix the header or pass --rule."):
             try:
                 rule, self.bounds = split_bounds(text)
@@ -155,6 +168,12 @@ class Pattern:
         if (states == 6).any():
             warn(f"{self.name}: state 6 (never alive) is read as plain dead cells, so the pattern may run differently.")
         return states & np.uint8(1)
+
+    def check_rule(self, rule: str) -> None:
+        """Warn if the cells were made for another rule than the one that a scenario lays them under."""
+        if self.stated_rule and _one_spelling(self.stated_rule) != rule:
+            cause = f"these cells were made for {quoted(self.stated_rule)}, and the scenario has {rule}"
+            self.warn(self.rule_line, f"{cause}. They may not behave as they should.")
 
     def check_states(self, states: int) -> None:
         if self.highest_state >= states:

@@ -2,21 +2,19 @@
 
 import re
 import textwrap
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ferment.core.errors import BadInput, quoted, warn
+from ferment.core.errors import quoted, warn
 from ferment.core.model import Model
 from ferment.core.paths import as_path
 from ferment.formats.document import Entry
 from ferment.formats.files import parse_pattern, read_pattern
 from ferment.formats.pattern import Pattern
 from ferment.formats.runs import Runs, find_runs
-from ferment.models import model_for_rule
 
 SHAPES = ("picture", "rle", "file")
 
@@ -64,16 +62,7 @@ class PieceReader:
             pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule))
         pattern.name, pattern.rule_line = shape.file, shape.line
         pattern.check_states(self._model.states(self._parameters))
-        if pattern.stated_rule and not self._is_own_rule(pattern.stated_rule):
-            cause = f"these cells were made for {quoted(pattern.stated_rule)}, and the scenario has {self._rule}"
-            pattern.warn(shape.line, f"{cause}. They may not behave as they should.")
         return pattern
-
-    def _is_own_rule(self, text: str) -> bool:
-        with suppress(BadInput):
-            model = model_for_rule(text)
-            return model.rule_text(model.parameters.checked(model.read_rule(text))) == self._rule
-        return False
 
 
 def _picture(entry: Entry, letters: str) -> Pattern:
@@ -95,15 +84,24 @@ def _picture(entry: Entry, letters: str) -> Pattern:
 def _rows(entry: Entry, dead: str) -> list[str]:
     """As they are drawn. A space that is left is a dead cell."""
     text, style = entry.text, getattr(entry.node, "style", None)
+    words = text.split()
+    is_spaced = all(len(word) == 1 for word in words)  # as in ". O ."
+    if style != "|" and is_spaced and 1 < entry.node.end_mark.line - entry.node.start_mark.line + 1 < len(words):
+        warn(f'{entry.place}: YAML joins these lines, so their spaces may part rows. Start the picture with "|".')
     if style in (None, ">"):  # YAML has turned line breaks into spaces, and blank lines into line breaks
         text = re.sub(r"\n+", lambda breaks: breaks[0] + "\n", text.strip())
         return re.sub(r"[^\S\n]+", "\n", text).split("\n")
-    if "\n" not in text.strip() and style != "|":
-        return text.split()
+    if "\n" not in text.strip() and not (is_spaced and "\n" in text):
+        return words
+
     rows = [row.rstrip() for row in textwrap.dedent("\n".join(text.splitlines())).strip("\n").split("\n")]
-    if not any(letter in text for letter in dead):
-        if not all(re.fullmatch(r"(\S( \S)+)?", row) for row in rows):
-            return rows
-        if any(rows):
-            warn(f'{entry.place}: the spaces in this picture are read as mere spacing. Write "{dead[0]}" for a gap.')
-    return ["".join(row.split()) for row in rows]
+    if any(letter in text for letter in dead):
+        if is_spaced:
+            return ["".join(row.split()) for row in rows]
+        rows = [row.strip() for row in rows]
+        if any(" " in row for row in rows):
+            warn(f'{entry.place}: the spaces in this picture are read as dead cells. Write "{dead[0]}" for those.')
+    elif words and all(re.fullmatch(r"(\S( \S)+)?", row) for row in rows):
+        warn(f'{entry.place}: the spaces in this picture are read as mere spacing. Write "{dead[0]}" for a gap.')
+        return [row[::2] for row in rows]
+    return rows

@@ -25,7 +25,7 @@ WAY_OUT = "Name another file, or remove this one to start afresh."
 class Checkpoints:
     def __init__(self, path: Path, steps: int) -> None:
         self.path, self._steps = path, steps
-        self.earlier = Progress()  # as the checkpoint that is resumed from has it
+        self.earlier: Progress | None = None  # of the run whose outputs this one carries on
         self.first: Stats | None = None  # of the run's start, if it is resumed and that can still be made
         self._run: dict[str, Any] = {}  # what the run started from
         self._in_place = False
@@ -55,7 +55,8 @@ class Checkpoints:
             if not isinstance(saved, Snapshot) or not isinstance(saved.header.get("run"), dict):
                 raise BadInput(f"{self.path}: this file exists and is not a checkpoint. {WAY_OUT}")
             self._require_same_run(saved)
-            self.earlier, self.first = self._progress_in(saved), world.stats()
+            if saved.setup.generation > self.start:
+                self.earlier, self.first = self._progress_in(saved), world.stats()
         limit = recipe.setup.max_size if saved.setup.topology == Topology.OPEN else None
         return World(from_snapshot(saved, Options(max_size=limit, engine=recipe.engine, shaders=recipe.shaders)))
 
@@ -72,9 +73,11 @@ class Checkpoints:
         progress, run = self._progress_in(saved), saved.header.get("run")
         if not progress.in_place or progress.done or not isinstance(run, dict) or type(run.get("start")) is not int:
             return
+        if saved.setup.generation > run["start"]:
+            self.earlier = progress  # either way, as the earlier rows and pictures cannot be made again
         moving = ["start", "cells", *(["size"] if saved.setup.topology == Topology.OPEN else [])]
         if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):
-            self._run, self.earlier = run, progress
+            self._run = run
         else:
             warn(
                 f"{self.path} holds an unfinished run with other options. A new one begins at generation {self.start}."

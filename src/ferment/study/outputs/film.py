@@ -27,17 +27,23 @@ class Film(Output):
         self._count = 0  # of pictures so far
         self._earlier = 0  # how many of them come from the file that is there
 
-    def take_up(self, stored: Pictures | None) -> None:
+    def take_up(self, stored: Pictures | None, *, more_steps: bool) -> bool:
+        """Returns whether there is anything to record."""
         generation = self._simulation.generation
         if not is_film(self._path) or is_stream(self._path):
-            return
+            return True
         if not self._path.exists():
             warn(f"{self._path}: there is no earlier recording, so this one starts at generation {generation}.")
-        elif stored and stored == self._describe(stored.count):
+            return True
+        kept = f"{self._path} does not lead up to this checkpoint at this --frame, and is kept."
+        if stored and stored == self._describe(stored.count):
             self._count = self._earlier = stored.count - 1  # the last is of the checkpoint, which may be no stop
+        elif more_steps:
+            self._path = free_name(labelled(self._path, f"from-{generation}"))
+            warn(f"{kept} The rest goes to {self._path.name}.")
         else:
-            kept, self._path = self._path, free_name(labelled(self._path, f"from-{generation}"))
-            warn(f"{kept} does not lead up to this checkpoint, so it is kept. The rest goes to {self._path.name}.")
+            warn(f"{kept} No steps are left: to record them, run without the checkpoint.")
+        return more_steps
 
     def at_stop(self) -> None:
         with writing_to(self._path):

@@ -41,19 +41,21 @@ class Series(Output):
 
     def take_up(self, stored: Rows | None, first: Stats | None, every: int) -> None:
         """Keep the rows from before the checkpoint, if they are this run's. `first` is its start, if known."""
-        generation, reached = self._simulation.generation, None
+        generation = self._simulation.generation
         if is_stream(self._path):
             return
-        if self._path.exists():
-            file = io.TextIOWrapper(io.BytesIO(read_file(self._path, sys.maxsize)), "utf-8-sig", newline="")
-            try:
-                with writing_to(self._path):
-                    reached = self._keep(csv.DictReader(file), stored, first)
-            except (KeyError, TypeError, ValueError, csv.Error):
-                cause = "these are not the statistics of the checkpoint's run"
-                raise BadInput(f"{self._path}: {cause}. Name another file, or remove this one.") from None
-        if reached is None or (not stored and reached + every < generation):
+        if not self._path.exists():
             warn(f"{self._path}: rows from before generation {generation} are missing, and cannot be made up.")
+            return
+        file = io.TextIOWrapper(io.BytesIO(read_file(self._path, sys.maxsize)), "utf-8-sig", newline="")
+        try:
+            with writing_to(self._path):
+                reached = self._keep(csv.DictReader(file), stored, first)
+            if not stored and reached + every < generation:  # its own rows always keep up with a checkpoint
+                raise ValueError
+        except (KeyError, TypeError, ValueError, csv.Error):
+            cause = "these are not the statistics of the checkpoint's run"
+            raise BadInput(f"{self._path}: {cause}. Name another file, or remove this one.") from None
 
     def at_stop(self) -> None:
         with writing_to(self._path):
@@ -85,9 +87,9 @@ class Series(Output):
             self._digest.update(_essence(self._last, self._exact))
         self._last = row
 
-    def _keep(self, rows: Iterable[Row], stored: Rows | None, first: Stats | None) -> int | None:
+    def _keep(self, rows: Iterable[Row], stored: Rows | None, first: Stats | None) -> int:
         """Returns the last generation in the file. Raises ValueError if the rows are another run's."""
-        now, digest, generation = _as_row(self._simulation.stats()), hashlib.sha256(), None
+        now, digest, generation = _as_row(self._simulation.stats()), hashlib.sha256(), 0
         # A checkpoint may have no digest, and then the rows are held against what is known of the run.
         known = {row["generation"]: row for row in (now, _as_row(first) if first else now)}
         for written in rows:

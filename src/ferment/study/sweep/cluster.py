@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack, contextmanager
 from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import Any
 
 import dask
@@ -20,6 +21,7 @@ from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, Reschedule, get_worker
 
 from ferment.core.errors import BadInput, FermentError, quoted
+from ferment.core.paths import real_path
 from ferment.study.sweep import worker
 from ferment.study.sweep.plan import Run
 from ferment.study.sweep.worker import Job, Result
@@ -61,6 +63,7 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
 
 
 def _local_cluster(workers: int) -> LocalCluster:
+    real_path(Path())  # workers start in the working folder, so say if it is gone
     # Mesa's software renderer would start a thread for every core in every worker.
     threads = os.environ.get("LP_NUM_THREADS", str(CPU_COUNT // workers if 2 * workers <= CPU_COUNT else 0))
     try:
