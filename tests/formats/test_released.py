@@ -2,8 +2,10 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import ferment
 from ferment.app.settings import load_settings, settings_path
@@ -34,6 +36,15 @@ def test_a_released_checkpoint_resumes(tmp_path):
     assert "at generation 10" in cli(*command, "--checkpoint", path).err
     cli(*command, "--out", tmp_path / "plain.ferment")
     assert checksum(ferment.load(path).cells()) == checksum(ferment.load(tmp_path / "plain.ferment").cells())
+
+
+def test_a_checkpoint_with_progress_carries_on_its_rows_and_pictures(tmp_path):
+    saved, rows, film = (shutil.copy(RELEASED / f"progress-v1.{end}", tmp_path) for end in ("ferment", "csv", "gif"))
+    command = "run", "--size", "33x21", "--seed", 3, "--steps", 16, "--every", 4, "--frame", "33x21"
+    result = cli(*command, "--checkpoint", saved, "--stats", rows, "--record", film)
+    assert (result.status, "warning" in result.err, Image.open(film).n_frames) == (0, False, 5)
+    generations = [line.split(",")[1] for line in Path(rows).read_text().splitlines()[1:]]
+    assert generations == ["0", "4", "8", "12", "16"]
 
 
 def test_released_settings_are_kept_whole():

@@ -55,4 +55,4 @@ def verdict(stats: Stats) -> str:
         return f"The regime won at step {stats['outcome_step']:,}."
     if stats["legitimate"]:
         return "Undecided: RED has a block standing."
-    return "Undecided: no block of RED stands." if stats["red"] else "Undecided: there is no RED to overthrow."
+    return "Undecided: no block of RED stands." if stats["red"] else "Undecided: there is no RED."
