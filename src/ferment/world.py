@@ -119,9 +119,12 @@ class World:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        if not isinstance(state["_shaders"], Shaders):  # older pickles hold the objects themselves
-            self._shaders = Shaders(state["_shaders"])
-        if isinstance(state["_open"], bytes):
+        # The first release pickled the objects themselves. Their insides have changed since, so they are made anew.
+        shaders = state["_shaders"]
+        self._shaders = Shaders(shaders.folder if isinstance(shaders, Shaders) else shaders)
+        if isinstance(state["_open"], Simulation):
+            self._open = state["_open"].copy()
+        elif state["_open"]:
             snapshot = parse_snapshot(Path("the pickled world"), state["_open"])
             self._open = from_snapshot(snapshot, Options(engine=self._recipe.engine)).build(self._shaders)
 

@@ -1,6 +1,7 @@
 """A sample of every released format version. The files and the values here never change."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from PIL import Image
 
 import ferment
 from ferment.app.settings import load_settings, settings_path
-from tests.support import ROOT, checksum, cli
+from tests.support import ROOT, checksum, cli, whole_state
 
 RELEASED = ROOT / "tests/formats/released"
 # name: bounds, generation, seed, and the checksum of the cells 40 steps later
@@ -45,6 +46,17 @@ def test_a_checkpoint_with_progress_carries_on_its_rows_and_pictures(tmp_path):
     assert (result.status, "warning" in result.err, Image.open(film).n_frames) == (0, False, 5)
     generations = [line.split(",")[1] for line in Path(rows).read_text().splitlines()[1:]]
     assert generations == ["0", "4", "8", "12", "16"]
+
+
+def test_a_released_pickle_opens_and_runs_on():
+    """The sample's copy of the shader files is emptied, as it named the folder that they were in."""
+    world = pickle.loads((RELEASED / "world-v1.pickle").read_bytes())
+    expected = ferment.life(size=(33, 21), seed=3)
+    expected.step(9)
+    assert whole_state(world) == whole_state(expected)
+    for each in (world, expected):
+        each.step(40)
+    assert (whole_state(world), world.image(40).tobytes()) == (whole_state(expected), expected.image(40).tobytes())
 
 
 def test_released_settings_are_kept_whole():
