@@ -7,7 +7,7 @@ import platformdirs
 from ferment.app.notices import Offer
 from ferment.app.session import Session
 from ferment.core.errors import FermentError
-from ferment.core.files import make_folder
+from ferment.core.files import make_folder, writing_to
 from ferment.core.machine import amount
 from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
 
@@ -42,9 +42,7 @@ def keep_last_world(session: Session, seconds_open: float) -> None:
         raise FermentError(f"the world was not kept for next time, as it is larger than {amount(LARGEST)}.")
     make_folder(path.parent)
     write_snapshot(simulation, newest := path.with_name("next-world.ferment"))
-    try:
+    with writing_to(path):
         if path.exists():
             path.replace(path.with_name("world-before.ferment"))
         newest.replace(path)
-    except OSError as error:
-        raise FermentError(f"{path}: cannot write: {error.strerror}.") from None

@@ -76,10 +76,7 @@ def main(arguments: list[str] | None = None) -> None:
             tell("error: this machine ran out of memory. Use a smaller size.")
             sys.exit(1)
         except OSError as error:  # such as from writing the help to a full disk
-            tell(
-                f"error: {error.filename}: {error.strerror}."
-                if error.filename
-                else f"error: {error.strerror or error}."
-            )
+            place = f"{error.filename}: " if error.filename else ""
+            tell(f"error: {place}{error.strerror or error}.")
             silence(sys.stdout)
             sys.exit(1)

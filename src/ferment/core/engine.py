@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from numpy.typing import NDArray
 
 from ferment.core.grid import NOWHERE, Box, Cells, Mask, Size, Topology
-from ferment.core.later import AtHand, Later
+from ferment.core.later import Later, at_hand
 from ferment.core.parameters import Parameters
 
 DEFAULT_MAX_SIZE = 32768
@@ -76,7 +76,7 @@ class Engine(ABC, Generic[P]):
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         """`stats` in short pieces of work, between which the cells must not change. It never waits for the GPU."""
         yield from ()
-        return AtHand(self.stats(bounds))
+        return at_hand(self.stats(bounds))
 
     def configure(self, parameters: P) -> None:
         self.parameters = parameters
@@ -107,7 +107,7 @@ class Engine(ABC, Generic[P]):
 
     def stash(self) -> Later[Any]:
         """The fields and the memory in whatever form is quickest, for a new engine of the same kind and setup."""
-        return AtHand((self.fields(self.box), self.memory()))
+        return at_hand((self.fields(self.box), self.memory()))
 
     def unstash(self, stash: Any) -> None:
         fields, memory = stash
@@ -120,10 +120,10 @@ class Engine(ABC, Generic[P]):
 
     def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
         """`inspect` if `unfinished`, or else `fields`, without waiting for the GPU."""
-        return AtHand(self.inspect(box) if unfinished else self.fields(box))
+        return at_hand(self.inspect(box) if unfinished else self.fields(box))
 
     def peek_memory(self) -> Later[dict[str, int]]:
-        return AtHand(self.memory())
+        return at_hand(self.memory())
 
     def extent(self) -> Box:
         """The tightest box around all that is not background."""

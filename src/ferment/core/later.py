@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import Generic, TypeVar
 
@@ -9,35 +10,20 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 
+@dataclass(frozen=True)
 class Later(Generic[T]):
-    def __init__(self, get: Callable[[], T], ready: Callable[[], bool]) -> None:
-        self._get, self._ready = get, ready
-
-    def ready(self) -> bool:
-        return self._ready()
-
-    def get(self) -> T:
-        """Waits for the GPU unless the value is ready."""
-        return self._get()
+    get: Callable[[], T]  # waits for the GPU unless the value is ready
+    ready: Callable[[], bool]
 
     def then(self, convert: Callable[[T], U]) -> "Later[U]":
         """The world may have moved on by the time that `convert` runs, so it must not look there."""
         if self.ready():
-            return AtHand(convert(self.get()))
+            return at_hand(convert(self.get()))
         return Later(cache(lambda: convert(self.get())), self.ready)
 
 
-class AtHand(Later[T]):
-    """Holds no function, so that a world on the reference engine can still be pickled."""
-
-    def __init__(self, value: T) -> None:
-        self._value = value
-
-    def ready(self) -> bool:
-        return True
-
-    def get(self) -> T:
-        return self._value
+def at_hand(value: T) -> Later[T]:
+    return Later(lambda: value, lambda: True)
 
 
 def together(parts: Iterable[Later[T]]) -> Later[list[T]]:

@@ -48,10 +48,10 @@ def read(data: bytes, pattern: Pattern) -> None:
         pattern.marked or pattern.table or ((b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body))
     )
     read_body(body, pattern, body_line, many_states)
-    box, last_line = pattern.box, body_line + body.rstrip().count(b"\n")
+    box = pattern.box
     if not ended and pattern.header and (box.right < pattern.header.width or box.bottom < pattern.header.height):
         cause = f'there is no closing "!", and the cells fill {box.right}x{box.bottom} of the {pattern.header} promised'
-        pattern.warn(last_line, f"{cause}. The pattern seems to be cut short.")
+        pattern.warn(body_line + body.rstrip().count(b"\n"), f"{cause}. The pattern seems to be cut short.")
     if second := HEADER_LINE.search(rest):
         number = body_line + body.count(b"\n") + rest.count(b"\n", 0, second.start())
         pattern.warn(number, "a second pattern starts here, and only the first is read. Give it a file of its own.")

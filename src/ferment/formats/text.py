@@ -4,7 +4,7 @@ import codecs
 import gzip
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import chardet
@@ -45,14 +45,14 @@ def tidy(data: bytes, verbatim: bytes) -> bytes:
     data = data.decode(encoding or "utf-8", "replace").encode()
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return replace_outside(data, verbatim, INVISIBLE).rstrip(b"\x1a")  # DOS marked the end of a file
+    return _without_invisible(data, verbatim).rstrip(b"\x1a")  # DOS marked the end of a file
 
 
-def replace_outside(data: bytes, verbatim: bytes, replacements: Mapping[bytes, bytes]) -> bytes:
-    if not any(old in data for old in replacements):
+def _without_invisible(data: bytes, verbatim: bytes) -> bytes:
+    if not any(old in data for old in INVISIBLE):
         return data
     pieces = re.split(b"(?m)(%b)" % verbatim, data)
-    for old, new in replacements.items():
+    for old, new in INVISIBLE.items():
         pieces[::2] = [piece.replace(old, new) for piece in pieces[::2]]
     return b"".join(pieces)
 

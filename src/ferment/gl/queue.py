@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box
-from ferment.core.later import AtHand, Later
+from ferment.core.later import Later, at_hand
 from ferment.gl import calls
 from ferment.gl.calls import raw
 from ferment.gl.context import OutOfVideoMemory, check_memory, context
@@ -86,7 +86,7 @@ class Queue:
         texels = np.empty((box.height, box.width, 4), ARRAY_TYPES[target.dtype])
         buffer = _readable_buffer(texels.nbytes)
         if buffer is None:  # the same texels, at the cost of a wait
-            return AtHand(target.read(box, layer))
+            return at_hand(target.read(box, layer))
         target.framebuffer.read_into(buffer, viewport=box, components=4, attachment=layer, dtype=target.dtype)
         arrived = False
 
