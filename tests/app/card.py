@@ -9,12 +9,14 @@ import random
 import time
 import zlib
 from dataclasses import dataclass
+from types import SimpleNamespace
 from unittest import mock
 
 import moderngl
 
 import glfw
 
+from ferment.app import frame_clock
 from ferment.app.overlay import Overlay
 from ferment.app.window import Window
 from ferment.gl import calls, shaders
@@ -65,6 +67,12 @@ class Card:
         while self.now < began + seconds:
             self.app.tick()
         return self.stepping_seconds / (max(self.now, self.free_at) - began)
+
+    def run_to_next_generation(self):
+        simulation = self.app.session.simulation
+        before = simulation.generation
+        while simulation.generation == before:
+            self.app.tick()
 
     def _queue(self, command=None, *, on_screen=False):
         if self._swap_owed and (self.waits_in == "next call" or on_screen):
@@ -145,7 +153,8 @@ class Card:
         render = moderngl.VertexArray.render
         replace(moderngl.VertexArray, "render", lambda *a, **k: self.renders and render(*a, **k))
         replace(time, "perf_counter", lambda: self.now)
-        replace(time, "sleep", self._pass)
+        # Not time.sleep itself, or waiting for xdotool would move this clock by a real, uneven amount.
+        replace(frame_clock, "time", SimpleNamespace(perf_counter=time.perf_counter, sleep=self._pass))
         replace(Window, "wait", wait_for_input)
         replace(Window, "show_frame", lambda _: self._swap())
         replace(Window, "refresh_rate", property(lambda _: self.hertz))

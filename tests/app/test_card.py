@@ -19,7 +19,6 @@ def on_a_card(window, source=None, **options):
     card = Card()
     session = window.open(source, seed=1, **options)
     card.app = window.app
-    session.pacer._clock = lambda: card.now
     session.pacer.play(True)
     window.move(640, 360)  # so that a cell is explained
     window.until(lambda: not window.app.rehearsal.busy)
@@ -53,6 +52,7 @@ def test_unlimited_speed_keeps_the_card_busy_and_input_quick(window, folder):
         for hertz, waits_in in DISPLAYS:
             plug_in(card, hertz, waits_in)
             assert_flat_out(card)
+        card.run_to_next_generation()  # after a frame that ends none, the readings have caught up
         stats, answer, generation = session.trace.latest, session.inspector.answer, session.simulation.generation
         assert 0 < answer.generation < generation and 0 < stats["generation"] < generation
         assert window.shows(f"(at generation {answer.generation:,})") and f"at {stats['generation']:,}" in window.texts

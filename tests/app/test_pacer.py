@@ -13,7 +13,7 @@ class Clockwork:
     def __init__(self, seconds_per_pass, monkeypatch):
         self.now, self.generation, self.cost = 0.0, 0, seconds_per_pass
         monkeypatch.setattr("time.perf_counter", lambda: self.now)
-        self.pacer = Pacer(lambda: self.now)
+        self.pacer = Pacer()
         self.pacer.play(True)
 
     def advance(self, limit):

@@ -65,9 +65,10 @@ def random_edit(dice, timeline, model):
 @pytest.mark.parametrize(
     ("model", "seed"), [*(("life", seed) for seed in range(5)), ("revolution", 1), ("revolution", 2)]
 )
-def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(model, seed, tmp_path):
+def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(model, seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("time.perf_counter", itertools.count(0, 0.0001).__next__)  # so that checkpoints fall alike
     dice, script = random.Random(seed), Script(model, seed)
-    timeline = Timeline(new_world(model, seed, "gpu"), clock=itertools.count(0, 0.0001).__next__)
+    timeline = Timeline(new_world(model, seed, "gpu"))
     travelled, states = 0, set()
     for _ in range(70 if model == "life" else 55):
         action = dice.choice(

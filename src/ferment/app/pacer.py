@@ -4,7 +4,7 @@ import math
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ferment.core.simulation import Simulation
 from ferment.gl.meter import Budget, Meter
@@ -13,15 +13,14 @@ FASTEST = 100_000  # the top of the speed slider; beyond it is unlimited
 
 
 class Pacer:
-    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
+    def __init__(self) -> None:
         self.playing = False
         self.rate = 30  # generations per second
         self.unlimited = False
         self.behind = False  # the last frame's budget ran out
-        self._clock = clock
         self._meter = Meter()
         self._owed = 0.0
-        self._then = clock()
+        self._then = time.perf_counter()
         self._done = 0
         self._marks: deque[tuple[float, int]] = deque()
 
@@ -38,10 +37,10 @@ class Pacer:
         """Seconds until there is a generation to run."""
         if self._due or (self.playing and self.unlimited):
             return 0.0
-        return max(0.0, (1 - self._owed) / self.rate - (self._clock() - self._then)) if self.playing else math.inf
+        return max(0.0, (1 - self._owed) / self.rate - (time.perf_counter() - self._then)) if self.playing else math.inf
 
     def play(self, playing: bool) -> None:
-        self.playing, self.behind, self._owed, self._then = playing, False, 0.0, self._clock()
+        self.playing, self.behind, self._owed, self._then = playing, False, 0.0, time.perf_counter()
         self._marks.clear()
 
     def step_once(self) -> None:

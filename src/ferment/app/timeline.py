@@ -10,7 +10,7 @@ A Moment names a place on that line. To reach one, restore the last checkpoint b
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -72,8 +72,8 @@ class Segment:
 class Timeline:
     """Owns the running world. Whoever steps it calls `stepped` before anything else is done to it."""
 
-    def __init__(self, world: World, budget: int = BUDGET, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.budget, self._clock = budget, clock
+    def __init__(self, world: World, budget: int = BUDGET) -> None:
+        self.budget = budget
         self.goal: Moment | None = None  # where `travel` is heading
         self.too_large = False
         self._segments = [Segment(Chapter(world), None, world.generation, world.generation)]
@@ -123,13 +123,17 @@ class Timeline:
     # Recording
 
     def apply(self, edit: Edit, *, joined: bool = False) -> None:
-        began, opening, generation = self._clock(), self._segments[self._index].opening, self.simulation.generation
+        began, opening, generation = (
+            time.perf_counter(),
+            self._segments[self._index].opening,
+            self.simulation.generation,
+        )
         self.simulation.apply(edit)
         if generation == self.chapter.world._recipe.setup.generation and not isinstance(edit, Configure):
             self.chapter.opening[opening:] = [edit]
             opening += 1
         self._append(Segment(self.chapter, edit, generation, generation, joined, opening))
-        self._worked(self._clock() - began)
+        self._worked(time.perf_counter() - began)
         self._economise()
 
     def begin(self, world: World) -> None:
@@ -255,9 +259,9 @@ class Timeline:
         return self.simulation.engine.stash_bytes <= self.budget // 4
 
     def _keep(self) -> Checkpoint:
-        began, engine = self._clock(), self.simulation.engine
+        began, engine = time.perf_counter(), self.simulation.engine
         checkpoint = Checkpoint(self.simulation.setup, engine.stash(), engine.stash_bytes + EDIT_BYTES)
-        seconds = max(self._clock() - began, checkpoint.bytes / COPY_SPEED)
+        seconds = max(time.perf_counter() - began, checkpoint.bytes / COPY_SPEED)
         self._next_checkpoint = max(LEAST_INTERVAL, REST * seconds)
         return self._checkpoints.setdefault(self.now, checkpoint)
 
