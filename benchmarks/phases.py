@@ -10,6 +10,7 @@ from statistics import median
 
 import ferment
 from ferment.core.simulation import Simulation
+from ferment.world import simulation_of
 
 START, STEPS = 200, 15
 
@@ -19,15 +20,15 @@ def time_a_step(simulation: Simulation, times: dict[str, list[float]]) -> None:
     while simulation.generation == start:
         began = time.perf_counter()
         phase = simulation.advance_phase()
-        simulation.engine.wait()
+        simulation.wait()
         times[phase].append(1000 * (time.perf_counter() - began))
 
 
 def main(side: int = 1024) -> None:
     with ferment.revolution(size=side, seed=1) as world:
         world.step(START)
-        gpu = world._simulation
-        reference = gpu.copy(gpu.model.reference)
+        gpu = simulation_of(world)
+        reference = gpu.copy("reference")
         ours: dict[str, list[float]] = defaultdict(list)
         theirs: dict[str, list[float]] = defaultdict(list)
         for _ in range(STEPS):

@@ -14,7 +14,7 @@ import psutil
 
 import glfw
 
-from ferment.app.application import Application
+from ferment.app.loop.application import Application
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology
 from ferment.gl.sources import write_copies
@@ -29,7 +29,7 @@ def take_turn(app: Application, shaders: Path, turn: int) -> None:
     session = app.session
     with (shaders / "view/glow.frag").open("a") as file:
         file.write(f"// {turn}\n")
-    session.open("acorn" if turn % 4 else "fortress")
+    session.starts.open("acorn" if turn % 4 else "fortress")
     session.resize(Resize(Size(90 + turn % 7, 70), Topology.TORUS))
     glfw.set_window_size(app.window._handle, 640 + 10 * (turn % 5), 400)  # small, so that frames are quick
     session.pacer.playing = True

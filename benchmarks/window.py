@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import psutil
 
-from ferment.app.application import Application
+from ferment.app.history.trace import Trace
+from ferment.app.loop.application import Application
 from ferment.app.panels import statistics
-from ferment.app.trace import Trace
 from ferment.sources import Options, from_source
 
 WARM_UP, SECONDS = 8, 30
@@ -49,11 +49,11 @@ def main(sides: list[int]) -> None:
     Trace.observe, statistics.draw = watch.around(Trace.observe), watch.around(statistics.draw)
     print("| Grid | View | Median frame | 95th percentile | Generations/s | Statistics | Memory |\n" + "|---" * 7 + "|")
     for side in sides:
-        session.start(from_source(None, Options.parse({"size": side, "seed": 1})))
+        session.starts.start(from_source(None, Options.parse({"size": side, "seed": 1})))
         session.pacer.unlimited = True
         for view in ("close", "whole"):
             if view == "whole":
-                session.fit()
+                session.viewpoint.fit()
             frame_times(app, WARM_UP)
             start, watch.seconds = session.simulation.generation, 0.0
             times = frame_times(app, SECONDS)

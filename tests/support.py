@@ -17,6 +17,7 @@ import pytest
 
 import ferment
 from ferment.cli.main import main
+from ferment.sources import Options, from_source
 
 ROOT = Path(__file__).parents[1]
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], np.uint8)
@@ -97,10 +98,12 @@ def from_text(folder, text, **options):
     return ferment.load(path, **options)
 
 
+def recipe(source, **options):
+    return from_source(source, Options.parse(options))
+
+
 def whole_state(world):
     """All that decides a world's future, in a form that compares equal across engines."""
     simulation = world._simulation
-    box = world.bounds.moved(-simulation.origin[0], -simulation.origin[1])
-    fields = {} if box.empty else simulation.engine.fields(box)
-    cells = {name: checksum(values.astype("<u2")) for name, values in fields.items()}
-    return world.bounds, world.stats(), dict(world.parameters), simulation.engine.memory(), cells
+    cells = {name: checksum(world.field(name)) for name in simulation.model.stored_names}
+    return world.bounds, world.stats(), dict(world.parameters), simulation.values(), cells

@@ -149,7 +149,7 @@ def test_a_copy_is_a_world_of_its_own(duplicate, source, size, engine):
     expected = whole_state(world)
     world.close()
     assert whole_state(twin) == expected
-    assert type(twin._simulation.engine).__name__.lower().endswith(engine)
+    assert (twin._simulation.colouring is not None) == (engine == "gpu")
     assert "closed" in repr(duplicate(world))
 
 

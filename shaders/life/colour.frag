@@ -23,10 +23,10 @@ vec4 sum_inks(ivec2 first, ivec2 end) {
 #endif
         }
     }
-    vec4 sum = float(alive) * vec4(ink_live, 1.0);
+    vec4 sum = float(alive) * vec4(ink_high, 1.0);
 #ifdef FADING
     float along = (float(total_age) / float(max(fading, 1u)) - 1.0) / float(max(states - 3, 1));
-    sum += float(fading) * vec4(mix(ink_fading, ink_faded, along), 1.0);
+    sum += float(fading) * vec4(mix(ink_middle, ink_low, along), 1.0);
 #endif
     return sum;
 }

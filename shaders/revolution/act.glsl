@@ -4,7 +4,6 @@
 
 uniform usampler2D marks;
 uniform uint kept_marks;  // the rest are left over from an earlier step or phase
-uniform int legitimacy;
 layout(location = 0) out uvec4 new_cells;
 layout(location = 1) out uvec4 new_marks;
 

@@ -2,7 +2,7 @@
 // Phase 6, structural collapse: an elected block loses its energy, and its cell at offset d swaps with 2d.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-#include "revolution/ballot.glsl"
+#include "revolution/elected.glsl"
 
 void prepare() { load_elected(); }
 

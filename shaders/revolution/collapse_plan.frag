@@ -4,7 +4,6 @@
 #include "revolution/plan.glsl"
 #include "revolution/ballot.glsl"
 
-uniform int collapse_ring;
 uniform uvec2 draw_collapse_priority;
 
 uint plan(ivec2 p) {

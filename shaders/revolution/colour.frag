@@ -4,8 +4,7 @@
 #include "revolution/cell.glsl"
 
 uniform usampler2D cells, marks, standing, survey;
-uniform int legitimacy, max_energy, max_fear;
-uniform uint fear_factor;
+uniform vec3 ink_strong, ink_weak, ink_bright, ink_dim, ink_neutral, ink_flash;
 uniform bool show_fear, show_energy, show_timer;
 uniform bool flash;      // show the last step's eliminations
 uniform bool highlight;  // fade all that the last phase left alone
@@ -14,14 +13,14 @@ vec4 ink_of(uint cell, uint mark, uint rank, uint surveyed) {
     vec3 red = get(rank, LEGITIMATE) == 1 ? ink_strong : ink_weak;
     if (show_energy) red = mix(ink_weak, ink_flash, min(1.0, float(get(cell, ENERGY)) / float(max(max_energy, 1))));
     if (show_timer && !(show_energy && get(rank, LEGITIMATE) == 1)) {
-        red = mix(ink_faded, ink_live, min(1.0, float(get(cell, TIMER)) / float(legitimacy)));
+        red = mix(ink_low, ink_high, min(1.0, float(get(cell, TIMER)) / float(legitimacy)));
     }
     vec3 white = get(surveyed, BOLD) == 1 ? ink_bright : ink_dim;
     vec4 ink = vec4(is(cell, RED) ? red : is(cell, WHITE) ? white : ink_neutral, 1.0);
 
     if (is(cell, EMPTY)) {
         float dread = float(get(surveyed, FEAR)) * float(fear_factor) / 65536.0 / float(max(max_fear, 1));
-        ink = vec4(ink_fading, 1.0) * (show_fear ? 0.4 * min(1.0, dread) : 0.0);
+        ink = vec4(ink_middle, 1.0) * (show_fear ? 0.4 * min(1.0, dread) : 0.0);
     }
     if (flash && (mark & (FALLEN | OVERTHROWN)) != 0u) ink = mix(ink, vec4(ink_flash, 1.0), is(cell, EMPTY) ? 0.9 : 0.45);
     if (highlight) {

@@ -2,7 +2,6 @@
 // Phase 13, commit: the outcome is judged. The first one is kept. The engine then swaps the buffers.
 #include "revolution/world.glsl"
 
-uniform uint dominance;
 uniform uvec2 this_step;
 out uvec4 drawn;
 

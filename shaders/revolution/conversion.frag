@@ -3,8 +3,6 @@
 // Variant: RIM=1
 #include "revolution/act.glsl"
 
-uniform uint convert_chance;
-uniform int red_to_convert, white_to_convert;
 uniform uvec2 draw_convert;
 
 void prepare() {}

@@ -2,7 +2,7 @@
 // Phase 8, RED counter-attack: one cell, one kill.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-#include "revolution/claim.glsl"
+#include "revolution/claimed.glsl"
 
 void prepare() { load_claims(); }
 

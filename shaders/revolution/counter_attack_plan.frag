@@ -4,7 +4,6 @@
 #include "revolution/plan.glsl"
 #include "revolution/claim.glsl"
 
-uniform uint counter_chance;
 uniform uvec2 draw_counter, draw_counter_target, draw_counter_priority;
 
 uint plan(ivec2 p) {

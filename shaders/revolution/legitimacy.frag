@@ -3,8 +3,6 @@
 // Variant: RIM=1
 #include "revolution/act.glsl"
 
-uniform int regen, max_energy, isolated_decay;
-
 void prepare() {}
 
 uint act(ivec2 p) {

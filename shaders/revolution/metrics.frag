@@ -1,10 +1,11 @@
 #version 330 core
 // Phase 12, global metrics: the last level of the sums. Casualties set the tension, and stress follows it.
-#include "revolution/totals.glsl"
+#define LAYERS 4
+#include "lib/level.glsl"
 #include "revolution/world.glsl"
 
+uniform ivec2 fold_size;
 uniform bool stepping;  // false for a recount after painting
-uniform uint tension_gain, stress_rate;
 out uvec4 drawn;
 
 uint tension_of(uint casualties, uint population) {
@@ -20,10 +21,19 @@ uint follow(uint now, uint tension) {
 }
 
 void main() {
+    uvec4 sums[4] = uvec4[4](uvec4(0u), uvec4(0u), uvec4(0u), uvec4(0u));
+    for (int y = 0; y < fold_size.y; y++) {
+        for (int x = 0; x < fold_size.x; x++) {
+            uvec4 part[4] = value_at(ivec2(x, y));
+            for (int i = 0; i < 4; i++) sums[i] += part[i];
+        }
+    }
+
     int texel = int(gl_FragCoord.x);
-    drawn = texel < MOOD ? sum_group(ivec2(0), texel) : world_texel(texel);
+    drawn = world_texel(texel);
+    for (int i = 0; i < 4; i++) drawn = i == texel ? sums[i] : drawn;
     if (texel == MOOD && stepping) {
-        uvec4 kinds = sum_group(ivec2(0), KINDS), lost = sum_group(ivec2(0), CASUALTIES);
+        uvec4 kinds = sums[KINDS], lost = sums[CASUALTIES];
         uint tension = tension_of(lost.x + lost.y + lost.z + lost.w, kinds.x + kinds.y + kinds.z);
         drawn.xy = uvec2(follow(stress(), tension), tension);
     }

@@ -3,7 +3,6 @@
 // Variant: RIM=1
 #include "revolution/act.glsl"
 
-uniform uint spawn_chance, white_share;
 uniform uvec2 draw_spawn, draw_spawn_kind;
 
 Window events;

@@ -2,9 +2,7 @@
 // Phase 10, RED rebuilding: a RED is born in each claimed gap, and the winner pays.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-#include "revolution/claim.glsl"
-
-uniform int rebuild_cost;
+#include "revolution/claimed.glsl"
 
 void prepare() { load_claims(); }
 

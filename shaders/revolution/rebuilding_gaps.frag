@@ -3,6 +3,4 @@
 // Variant: RIM=1
 #include "revolution/plan.glsl"
 
-uniform int rebuild_threshold;
-
 uint plan(ivec2 p) { return uint(densest_window(p) >= rebuild_threshold && holds(p, EMPTY)); }

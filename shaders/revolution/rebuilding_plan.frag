@@ -5,8 +5,6 @@
 #include "revolution/claim.glsl"
 
 uniform usampler2D chosen;  // the gaps
-uniform int rebuild_cost;
-uniform uint rebuild_chance;
 uniform uvec2 draw_rebuild, draw_rebuild_target, draw_rebuild_priority;
 
 uint plan(ivec2 p) {

@@ -2,7 +2,7 @@
 // Phase 4, RED cluster movement: each elected block shifts whole, and destroys what was ahead.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-#include "revolution/ballot.glsl"
+#include "revolution/elected.glsl"
 
 void prepare() { load_elected(); }
 

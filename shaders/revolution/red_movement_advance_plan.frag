@@ -3,9 +3,8 @@
 // Variant: RIM=1
 #include "revolution/plan.glsl"
 #include "revolution/ballot.glsl"
+#include "revolution/surveyed.glsl"
 
-uniform uint move_chance;
-uniform int move_cost, trample_cost;
 uniform uvec2 draw_advance, draw_advance_coin, draw_advance_priority;
 
 uint plan(ivec2 p) {

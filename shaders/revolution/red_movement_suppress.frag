@@ -2,9 +2,7 @@
 // Phase 4, RED cluster movement: the strikes land.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-#include "revolution/claim.glsl"
-
-uniform int strike_cost;
+#include "revolution/claimed.glsl"
 
 void prepare() { load_claims(); }
 

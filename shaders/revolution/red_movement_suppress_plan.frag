@@ -5,7 +5,6 @@
 #include "revolution/claim.glsl"
 #include "revolution/world.glsl"
 
-uniform int reaction, strike_cost;
 uniform uvec2 draw_strike_target, draw_strike_priority;
 
 uint plan(ivec2 p) {

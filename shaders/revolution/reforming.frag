@@ -2,7 +2,7 @@
 // Phase 7, RED reforming: the winners move.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-#include "revolution/claim.glsl"
+#include "revolution/claimed.glsl"
 
 void prepare() { load_claims(); }
 

@@ -3,6 +3,7 @@
 // Variant: RIM=1
 #include "revolution/plan.glsl"
 #include "revolution/claim.glsl"
+#include "revolution/surveyed.glsl"
 
 uniform uvec2 draw_reform_priority;
 

@@ -3,8 +3,6 @@
 // Variant: RIM=1
 #include "revolution/quads.glsl"
 
-uniform uint white_density, neutral_density, cluster_density;
-uniform int legitimacy, max_energy;
 uniform uvec2 draw_start_white, draw_start_neutral, draw_start_cluster;
 layout(location = 0) out uvec4 new_cells;
 layout(location = 1) out uvec4 new_marks;

@@ -4,8 +4,6 @@
 // the row pass sums the weights 2^(sight - |dx|) on the left and on the right, and notes the place itself.
 #include "revolution/quads.glsl"
 
-uniform int sight, fear_radius, support_radius;
-
 // The first word, four bytes: RED left, RED right, WHITE left, WHITE right.
 // The second: distress left, distress right, then these.
 const Field ROW_FEAR = Field(16, 31u), ROW_CROWD = Field(21, 31u);

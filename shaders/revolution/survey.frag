@@ -5,8 +5,6 @@
 #include "revolution/world.glsl"
 
 uniform usampler2D rows, more_rows;
-uniform int base_allies, max_fear;
-uniform uint fear_factor, stress_relief;
 out uvec4 surveyed;
 
 // For each of the quad's four places.

@@ -1,19 +1,14 @@
 // The grid as the last pass left it, and the terms that the rules use to speak of it.
 #include "revolution/quads.glsl"
 
-uniform usampler2D cells, survey;
+uniform usampler2D cells;
 
 Window grid;
-uvec4 own_survey;
 
-void look_around() {
-    grid = load_window(cells, WALL);
-    own_survey = texelFetch(survey, this_quad(), 0);
-}
+void look_around() { grid = load_window(cells, WALL); }
 
 uint cell(ivec2 p) { return at(grid, p); }
 bool holds(ivec2 p, uint kind) { return is(cell(p), kind); }
-int surveyed(ivec2 p, Field field) { return get(word_of(own_survey, p), field); }
 
 // Counted by rows of three, which neighbouring places share.
 int three_across(ivec2 p, uint kind) {

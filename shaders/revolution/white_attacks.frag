@@ -2,8 +2,7 @@
 // Phase 5, WHITE attacks: supported WHITE lay siege, and RED under a long enough siege is eliminated.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-
-uniform int supporters, attackers, buildup;
+#include "revolution/surveyed.glsl"
 
 Window surveys;
 

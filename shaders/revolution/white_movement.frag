@@ -2,7 +2,7 @@
 // Phase 2, WHITE movement: the winners move, and the rest wait a step longer.
 // Variant: RIM=1
 #include "revolution/act.glsl"
-#include "revolution/claim.glsl"
+#include "revolution/claimed.glsl"
 
 void prepare() { load_claims(); }
 

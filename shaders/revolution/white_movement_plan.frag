@@ -3,9 +3,8 @@
 // Variant: RIM=1
 #include "revolution/plan.glsl"
 #include "revolution/claim.glsl"
+#include "revolution/surveyed.glsl"
 
-uniform int patience;
-uniform uint wander;
 uniform uvec2 draw_wander, draw_wander_direction, draw_move_priority;
 
 uint plan(ivec2 p) {

@@ -4,10 +4,10 @@
 //     1  trampled, suppressed, countered, overthrown   4  stress, tension, outcome
 //     2  collapsed, decayed, spawned, rebuilt          5  the outcome's step, as a wide number
 #include "lib/wide.glsl"
+#include "revolution/declarations.glsl"
 
 const int KINDS = 0, CASUALTIES = 1, CHANGES = 2, MOOD = 4, OUTCOME_STEP = 5;
-const uint FULL = 1u << 30;  // stress and tension keep 30 binary places; parameters keep 16
-const uint UNDECIDED = 0u, REVOLUTION = 1u, REGIME = 2u;
+const uint FULL = 1u << 30;  // stress and tension keep 30 binary places
 
 uniform usampler2D world;
 

@@ -22,9 +22,11 @@ out vec4 colour;
 
 const float ONE = 65536.0;
 
+#ifdef GLOW
 uniform sampler2D glow;
 uniform int glow_shrink;
 const float GLOW_STRENGTH = 0.42;
+#endif
 
 // `place` is in blocks, and `shrink` of them go to a texel.
 vec4 read(sampler2D image, vec2 place, int shrink) {
@@ -54,7 +56,7 @@ void main() {
     ink += read(glow, place, glow_shrink) * GLOW_STRENGTH * (1.0 - solid);
 #endif
     if (any(greaterThanEqual(texel, block_count))) ink = vec4(0.0);
-    if (!inside) ink = vec4(ink_live, 1.0) * float(outside_lit);
+    if (!inside) ink = vec4(ink_high, 1.0) * float(outside_lit);
     vec3 shade = ink.rgb + ink_empty * (1.0 - ink.a);
 
     bvec2 on_line = lessThan(within, ivec2(pixel_step));
@@ -67,7 +69,7 @@ void main() {
         // A torus repeats. The repeats are faint, and a thin line marks the seam.
         vec2 from_centre = abs(vec2(pixel) + 0.5 - 0.5 * vec2(view_size)) / zoom;
         if (any(equal(ivec2(on_line) * ivec2(equal(cell >> level, ivec2(0))), ivec2(1))))
-            shade = mix(shade, ink_dim, 0.35);
+            shade = mix(shade, ink_seam, 0.35);
         if (any(greaterThan(from_centre, 0.5 * vec2(grid_size)))) shade = mix(shade, ink_outside, 0.85);
     }
     colour = vec4(inside || endless ? shade : ink_outside, 1.0);

@@ -11,7 +11,7 @@ out vec4 trailed;
 
 const float STRONGEST = 0.42;  // so that a trail is never taken for a cell
 const float FADE = 0.88;       // what is left after each picture
-const float COOLING = 0.45;    // how quickly its colour turns to ink_fading
+const float COOLING = 0.45;    // how quickly its colour turns to ink_middle
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy), then = texel + shift;
@@ -20,6 +20,6 @@ void main() {
     vec4 now = texelFetch(samples, texel, 0), old = known ? texelFetch(past, then, 0) : vec4(0.0);
 
     float strength = min(old.a * FADE - 0.002, STRONGEST);
-    vec3 ink = mix(old.rgb / max(old.a, 0.001), ink_fading, COOLING);
+    vec3 ink = mix(old.rgb / max(old.a, 0.001), ink_middle, COOLING);
     trailed = now + vec4(ink, 1.0) * max(strength - now.a, 0.0);
 }

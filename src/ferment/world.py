@@ -1,40 +1,38 @@
-"""World: the one object that scripts, commands, the window and sweeps drive."""
+"""World: the public face of a Simulation, for scripts. It checks their arguments, and has no state of its own."""
 
 import io
 from collections.abc import Mapping
 from contextlib import closing
 from os import PathLike
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
 
-from ferment.core.edits import Configure, Paint
-from ferment.core.errors import BadInput, FermentError
-from ferment.core.grid import Box, Cells, parse_box, parse_cells, parse_size, whole
+from ferment.core.edits import Configure, Paint, PaintField
+from ferment.core.errors import BadInput, FermentError, quoted
+from ferment.core.fields import parse_block
+from ferment.core.grid import Box, parse_box, parse_size, whole
+from ferment.core.model import Model
 from ferment.core.paths import as_path
-from ferment.core.recipe import Recipe
+from ferment.core.series import run_series
 from ferment.core.simulation import Simulation
-from ferment.formats import files
-from ferment.formats.snapshot import dump_snapshot, parse_snapshot
-from ferment.gl.shaders import Shaders
+from ferment.formats import files, pickled
 from ferment.models import MODELS
-from ferment.sources import Options, from_model, from_snapshot, from_source
+from ferment.sources import Options, from_model, from_source, start
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
 
 NOTEBOOK_SIDE = 512
+Region = tuple[int, int, int, int]
 
 
 class World:
     """A grid of cells and the model that steps it. Make one with `life`, `revolution` or `load`."""
 
-    def __init__(self, recipe: Recipe, shaders: Shaders | None = None) -> None:
-        self._recipe = recipe
-        self._shaders = shaders or Shaders(recipe.shaders)
-        self._open: Simulation | None = recipe.build(self._shaders)
+    def __init__(self, simulation: Simulation) -> None:
+        self._open: Simulation | None = simulation
 
     @property
     def _simulation(self) -> Simulation:
@@ -55,17 +53,41 @@ class World:
     def parameters(self) -> Mapping[str, Any]:
         return MappingProxyType(self._simulation.parameters.model_dump())
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The names that `field` takes: the stored ones, and then those worked out from them."""
+        return tuple(field.name for field in self._simulation.model.fields)
+
     def step(self, generations: int = 1) -> None:
         self._simulation.step(whole(generations, "the number of generations", 0))
 
-    def cells(self, region: tuple[int, int, int, int] | None = None) -> Cells:
-        """A copy of the states as uint8 [y, x], of `bounds` or of a region (x, y, width, height)."""
-        return self._simulation.read(self.bounds if region is None else parse_box(region, "region"))
+    def run(self, generations: int, every: int = 1) -> dict[str, NDArray[Any]]:
+        """Step, and return an array for each statistic: at the start, every so many generations, and at the end."""
+        return run_series(
+            self._simulation, whole(generations, "the number of generations", 0), whole(every, "every", 1)
+        )
 
-    def paint(self, x: int, y: int, cells: ArrayLike) -> None:
-        """Write a block of states, zeros too, with its top left at (x, y). Masked places are left alone."""
-        block, mask = parse_cells(cells, self._simulation.states)
-        self._simulation.apply(Paint(whole(x, "x"), whole(y, "y"), block, mask))
+    def cells(self, region: Region | None = None) -> NDArray[Any]:
+        """A copy of the states [y, x], of `bounds` or of a region (x, y, width, height)."""
+        return self.field(self.fields[0], region)
+
+    def field(self, name: str, region: Region | None = None) -> NDArray[Any]:
+        """The same for any of `fields`, in its own type."""
+        return self._simulation.read(self.bounds if region is None else parse_box(region, "region"), name)
+
+    def paint(self, x: int, y: int, cells: ArrayLike, mask: ArrayLike | None = None, field: str | None = None) -> None:
+        """Write a block of states, zeros too, with its top left at (x, y).
+
+        With a `mask` of the same shape, only where that is true. With a `field`, the block holds values of that
+        field, and only cells that carry it change.
+        """
+        simulation, declared = self._simulation, self._simulation.field(field)
+        if declared.derived:
+            stored = ", ".join(simulation.model.stored_names)
+            raise BadInput(f"{field} is worked out from other fields, and cannot be painted. These can: {stored}.")
+        x, y = whole(x, "x"), whole(y, "y")
+        block, given = parse_block(cells, declared, mask)
+        simulation.apply(Paint(x, y, block, given) if field is None else PaintField(x, y, field, block, given))
 
     def set(self, **parameters: Any) -> None:
         """Change parameters from the next generation on: all of them, or none if one is wrong."""
@@ -78,10 +100,18 @@ class World:
     def stats(self) -> dict[str, Any]:
         return self._simulation.stats()
 
-    def image(self, size: tuple[int, int] | int = (800, 800)) -> Image:
-        """A picture of `bounds`, as the window draws it."""
-        with closing(Canvas(self._shaders, parse_size(size))) as canvas:
-            return canvas.picture(self._simulation, Look())
+    def image(self, size: tuple[int, int] | int = (800, 800), look: str | None = None) -> Image:
+        """A picture of `bounds`, as the window draws it. `look` is words such as "light fear"."""
+        simulation = self._simulation
+        if not isinstance(look, str | None):
+            raise BadInput(f'look must be words in one text, such as "light no-glow", not {quoted(look)}.')
+        style = Look.parse(look or "", simulation.model.layers)
+        with closing(Canvas(simulation.shaders, parse_size(size))) as canvas:
+            return canvas.picture(simulation, style)
+
+    def copy(self) -> Self:
+        """A world of its own, in the same state and on the same engine."""
+        return type(self)(self._simulation.copy())
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the world in the format that the suffix names."""
@@ -110,23 +140,11 @@ class World:
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        """For pickle and deepcopy. The cells travel as a snapshot, and the shaders as their folder."""
-        state = vars(self) | {"_shaders": self._shaders.folder}
-        if self._open:
-            dump_snapshot(self._open, data := io.BytesIO())
-            state["_open"] = data.getvalue()
-        return state
+        """For pickle and deepcopy."""
+        return vars(self) | {"_open": self._open and pickled.to_state(self._open)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        # The first release pickled the objects themselves. Their insides have changed since, so they are made anew.
-        shaders = state["_shaders"]
-        self._shaders = Shaders(shaders.folder if isinstance(shaders, Shaders) else shaders)
-        if isinstance(state["_open"], Simulation):
-            self._open = state["_open"].copy()
-        elif state["_open"]:
-            snapshot = parse_snapshot(Path("the pickled world"), state["_open"])
-            self._open = from_snapshot(snapshot, Options(engine=self._recipe.engine)).build(self._shaders)
+        vars(self).update(pickled.revived(state))
 
     def __enter__(self) -> Self:
         return self
@@ -145,7 +163,7 @@ def life(rule: str | None = None, *, cells: ArrayLike | None = None, **options: 
 
     Options are `size`, `density`, `seed`, `topology`, `engine` and `shaders`.
     """
-    return World(from_model(MODELS["life"], Options.parse({"rule": rule, **options}), cells))
+    return new_world(MODELS["life"], rule=rule, cells=cells, **options)
 
 
 def revolution(*, cells: ArrayLike | None = None, **options: Any) -> World:
@@ -153,10 +171,21 @@ def revolution(*, cells: ArrayLike | None = None, **options: Any) -> World:
 
     Options are `size`, `seed`, `topology`, `engine`, `shaders` and any of the model's parameters.
     """
-    return World(from_model(MODELS["revolution"], Options.parse(options), cells))
+    return new_world(MODELS["revolution"], cells=cells, **options)
 
 
 def load(source: str | PathLike[str], **options: Any) -> World:
     """The world in a file, or a built-in one by name. Options and parameters override what it says."""
     as_path(source)
-    return World(from_source(source, Options.parse(options)))
+    return World(start(from_source(source, Options.parse(options))))
+
+
+def new_world(model: Model[Any], /, *, cells: ArrayLike | None = None, **options: Any) -> World:
+    return World(start(from_model(model, Options.parse(options), cells)))
+
+
+def simulation_of(world: World) -> Simulation:
+    """The one way from a user's World to the inside, for the public functions that take one."""
+    if not isinstance(world, World):
+        raise BadInput(f"this takes a World, not {type(world).__name__}. Open one with ferment.load.")
+    return world._simulation  # noqa: SLF001

@@ -16,9 +16,9 @@ import moderngl
 
 import glfw
 
-from ferment.app import frame_clock
-from ferment.app.overlay import Overlay
-from ferment.app.window import Window
+from ferment.app.loop import frame_clock
+from ferment.app.loop.window import Window
+from ferment.app.panels.overlay import Overlay
 from ferment.gl import calls, shaders
 from ferment.gl.context import is_software
 

@@ -17,6 +17,7 @@ from imgui_bundle import imgui
 
 import glfw
 
+from ferment import World
 from ferment.sources import Options, from_source
 from tests.gl.dirt import make_new_textures_dirty
 from tests.support import python
@@ -53,7 +54,7 @@ class Driver:
         self._spy("begin_combo", self._note_place)
 
     def open(self, source=None, **options):
-        from ferment.app.application import Application
+        from ferment.app.loop.application import Application
 
         self.app = Application(from_source(source, Options.parse(options)))
         glfw.set_window_pos(self.app.window._handle, 0, 0)
@@ -66,7 +67,7 @@ class Driver:
 
     @property
     def world(self):
-        return self.session.world
+        return World(self.session.simulation)
 
     def shows(self, words):
         return any(words in text for text in self.texts)
@@ -140,7 +141,7 @@ class Driver:
         return int(left + px - 0.01), int(top + py - 0.01)
 
     def screenshot(self):
-        self.until(lambda: not self.app.rehearsal.busy and not self.app.sign.shown)
+        self.until(lambda: not self.app.warm_up.busy and not self.app.sign.shown)
         window, frames = self.app.window, []
         window.show_frame = lambda: frames.append(self.pixels())
         self.app.frame()

@@ -7,7 +7,8 @@ import numpy as np
 import glfw
 
 import ferment
-from ferment.sources import Options, from_source
+from ferment.models import MODELS
+from ferment.sources import Options, from_model, from_source
 from tests.app.card import Card
 from tests.app.driver import in_window
 from tests.support import whole_state
@@ -21,7 +22,7 @@ def on_a_card(window, source=None, **options):
     card.app = window.app
     session.pacer.play(True)
     window.move(640, 360)  # so that a cell is explained
-    window.until(lambda: not window.app.rehearsal.busy)
+    window.until(lambda: not window.app.warm_up.busy)
     return card, session
 
 
@@ -45,7 +46,7 @@ def test_unlimited_speed_keeps_the_card_busy_and_input_quick(window, folder):
     card, session = on_a_card(window, size=(4099, 4097))
     session.pacer.unlimited = True
     for source, size in (("life", (4099, 4097)), ("revolution", (1025, 1023))):
-        session.start(from_source(source, Options.parse({"size": size, "seed": 1})))
+        session.starts.start(from_source(source, Options.parse({"size": size, "seed": 1})))
         card.run(0.5)  # by when it has begun to compile what it will
         window.until(lambda: window.world.generation > 9 and not window.app.sign.shown)
         card.hand_moves = True
@@ -62,7 +63,7 @@ def test_unlimited_speed_keeps_the_card_busy_and_input_quick(window, folder):
     assert_flat_out(card, refreshes=2)
 
     # Left alone, frames take two refreshes too. That suits a world which the processor can hardly feed.
-    session.start(from_source("life", Options.parse({"seed": 1})))
+    session.starts.start(from_source("life", Options.parse({"seed": 1})))
     card.overlay_seconds, card.hand_moves = 0.002, False
     card.run(1)
     assert_flat_out(card, refreshes=2)
@@ -120,7 +121,7 @@ def test_a_costlier_rule_does_not_flood_the_queue(window, folder):
     card, session = on_a_card(window, size=4096, rule="R1,C0,M1,S3..4,B3..3,NM")
     session.pacer.unlimited = True
     card.run(0.5)
-    session.configure(rule="R50,C0,M1,S5101..10201,B5101..10201,NM")
+    session.edits.configure(rule="R50,C0,M1,S5101..10201,B5101..10201,NM")
     card.run(1)
     assert max(frame.shown - frame.input_read for frame in card.frames) <= 2 / 60
     assert_flat_out(card)
@@ -128,13 +129,13 @@ def test_a_costlier_rule_does_not_flood_the_queue(window, folder):
 
 @in_window
 def test_an_outcome_that_is_heard_of_late_still_stops_the_run_on_its_step(window, folder):
-    options = {"size": (25, 23), "seed": 1, "legitimacy": 90, "cells": np.array([[1, 0, 2]])}
-    expected = ferment.revolution(engine="reference", **options)
+    options, cells = {"size": (25, 23), "seed": 1, "legitimacy": 90}, [[1, 0, 2]]
+    expected = ferment.revolution(cells=cells, engine="reference", **options)
     while not expected.stats()["outcome"]:
         expected.step()
     card, session = on_a_card(window, "revolution", size=21)
     card.renders = True
-    session.start(ferment.revolution(engine="reference", **options)._recipe.on("gpu"))
+    session.starts.start(from_model(MODELS["revolution"], Options.parse(options), cells))
     session.pacer.unlimited, reached = True, []
     stepped = session.timeline.stepped
     session.timeline.stepped = lambda seconds: (reached.append(session.simulation.generation), stepped(seconds))

@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from ferment.app import theme
+from ferment.app.panels import theme
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
 from ferment.view.palette import rgb
@@ -50,5 +50,5 @@ def test_a_large_soup_of_every_family_comes_to_run_on_its_own_program(window, fo
     Shaders.draw = noting
     session.pacer.unlimited = True
     for rule in [*FAMILIES, "B36/S23"]:
-        session.start(from_source(None, Options.parse({"rule": rule})))
+        session.starts.start(from_source(None, Options.parse({"rule": rule})))
         window.until(lambda: window.world.parameters["rule"] in own, seconds=90)

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.app.editor import Editor
-from ferment.app.last_world import keep_last_world, last_world_path
-from ferment.app.session import Session
+from ferment import World
+from ferment.app.input.editor import Editor
+from ferment.app.state.last_world import keep_last_world, last_world_path
+from ferment.app.state.session import Session
 from ferment.core.edits import Paint
 from ferment.core.grid import Box
 from ferment.formats.files import parse_pattern
@@ -21,28 +22,28 @@ def editor_on(source=None, **options):
 @pytest.mark.parametrize("rule", ["B3/S23", "B0123478/S34678"])
 def test_turning_across_the_seam(rule):
     editor = editor_on(size=(31, 23), rule=rule)
-    world, box = editor.session.world, Box(27, 20, 8, 5)
+    world, box = World(editor.session.simulation), Box(27, 20, 8, 5)
     cells = world.cells(region=box)
     editor.select(box)
     for turns in range(1, 5):
         editor.turn("clockwise")
-        assert np.array_equal(world.cells(region=editor.selection), np.rot90(cells, -turns))
-    assert editor.selection == box
+        assert np.array_equal(world.cells(region=editor.selection.box), np.rot90(cells, -turns))
+    assert editor.selection.box == box
     editor.turn("left to right")
     assert np.array_equal(world.cells(region=box), cells[:, ::-1])
 
 
 def test_what_does_not_fit_a_plane_is_refused_whole():
     editor = editor_on(size=(31, 23), topology="plane")
-    cells = editor.session.world.cells()
+    cells = World(editor.session.simulation).cells()
     editor.select(Box(-5, 0, 25, 3))
-    assert editor.selection == (0, 0, 20, 3)
+    assert editor.selection.box == (0, 0, 20, 3)
     with pytest.raises(ferment.FermentError, match="would not fit"):
         editor.turn("clockwise")
-    editor.hold(parse_pattern(b"9o!", "text"))
-    editor.place(1, 1)
-    assert editor.ghost and "reaches outside" in editor.session.notices.shown["error"].text
-    assert np.array_equal(editor.session.world.cells(), cells)
+    editor.paste.hold(parse_pattern(b"9o!", "text"))
+    editor.paste.place(1, 1)
+    assert editor.paste.ghost and "reaches outside" in editor.session.notices.shown["error"].text
+    assert np.array_equal(World(editor.session.simulation).cells(), cells)
 
 
 @pytest.mark.parametrize(
@@ -50,18 +51,18 @@ def test_what_does_not_fit_a_plane_is_refused_whole():
 )
 def test_copy_clear_paste_and_fill(source, options):
     editor = editor_on(source, size=(31, 23), **options)
-    world, box = editor.session.world, Box(2, 3, 17, 15)
+    world, box = World(editor.session.simulation), Box(2, 3, 17, 15)
     world.step(6)
     cells, population = world.cells(region=box), world.stats()["population"]
     editor.select(box)
-    text = editor.copy()
-    editor.clear()
+    text = editor.selection.as_rle()
+    editor.selection.clear()
     assert world.stats()["population"] == population - np.count_nonzero(cells)
-    editor.hold(parse_pattern(text.encode(), "the clipboard"))
-    editor.place(10, 10)
+    editor.paste.hold(parse_pattern(text.encode(), "the clipboard"))
+    editor.paste.place(10, 10)
     assert cells.max() > 1 and np.array_equal(cropped(world.cells(region=box)), cropped(cells))
     before = world.cells()
-    editor.fill()
+    editor.selection.fill()
     changed = Box.around(world.cells() != before)
     assert not changed.empty and box.holds(changed)
 
@@ -69,40 +70,44 @@ def test_copy_clear_paste_and_fill(source, options):
 def test_golly_reads_the_clipboard(tmp_path):
     editor = editor_on(size=(31, 23), rule="B36/S23")
     editor.select(box := Box(2, 3, 17, 15))
-    (tmp_path / "copied.rle").write_text(editor.copy())
+    (tmp_path / "copied.rle").write_text(editor.selection.as_rle())
     subprocess.run(
         [require("bgolly"), "-m", "9", "-o", "out.rle", "copied.rle"], cwd=tmp_path, check=True, capture_output=True
     )
-    ours = ferment.life("B36/S23", cells=editor.session.world.cells(region=box), topology="open")
+    ours = ferment.life("B36/S23", cells=World(editor.session.simulation).cells(region=box), topology="open")
     ours.step(9)
     assert np.array_equal(ferment.load(tmp_path / "out.rle").cells(), ours.cells())
 
 
 def test_a_pattern_that_cannot_lie_here_opens_on_its_own_and_undo_goes_back():
     editor = editor_on("revolution")
-    editor.hold(parse_pattern(b"x = 3, y = 1, rule = B3/S23\n3o!", "text"))
-    assert (editor.ghost, editor.session.world.stats()["population"]) == (None, 3)
-    editor.session.undo()
-    editor.session.settle()
-    assert editor.session.world.stats()["model"] == "revolution"
+    editor.paste.hold(parse_pattern(b"x = 3, y = 1, rule = B3/S23\n3o!", "text"))
+    assert (editor.paste.ghost, World(editor.session.simulation).stats()["population"]) == (None, 3)
+    editor.session.playback.undo()
+    editor.session.playback.settle()
+    assert World(editor.session.simulation).stats()["model"] == "revolution"
 
 
 def test_reset_returns_to_what_was_drawn_after_clear():
     session = Session(from_source(None, Options.parse({"engine": "reference", "size": 30, "seed": 1})))
     session.simulation.step(5)
     session.timeline.stepped(0)
-    soup = session.world.cells()
-    session.clear()
-    session.edit(Paint(3, 3, GLIDER))
-    drawn = session.world.cells()
+    soup = World(session.simulation).cells()
+    session.starts.clear()
+    session.edits.apply(Paint(3, 3, GLIDER))
+    drawn = World(session.simulation).cells()
     session.simulation.step(7)
     session.timeline.stepped(0)
-    session.reset()
-    assert (session.world.generation, drawn.sum(), np.array_equal(session.world.cells(), drawn)) == (0, 5, True)
+    session.starts.reset()
+    assert (
+        World(session.simulation).generation,
+        drawn.sum(),
+        np.array_equal(World(session.simulation).cells(), drawn),
+    ) == (0, 5, True)
     for _ in range(2):
-        session.undo()
-        session.settle()
-    assert np.array_equal(session.world.cells(), soup)
+        session.playback.undo()
+        session.playback.settle()
+    assert np.array_equal(World(session.simulation).cells(), soup)
 
 
 def test_a_glance_at_a_chance_soup_does_not_replace_the_last_world():

@@ -10,7 +10,7 @@ import glfw
 
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology
-from ferment.gl import shaders
+from ferment.gl import programs, shaders
 from ferment.gl.sources import write_copies
 from tests.app.driver import in_window
 
@@ -20,18 +20,18 @@ def test_dragging_a_rule_slider_compiles_nothing(window, folder):
     session = window.open(size=(301, 200), seed=1)
     session.pacer.unlimited = True
     for rule, sliders in (("Life", ("##Birth", "##Survive to", "##States")), ("Bugs", ("##Range", "##States"))):
-        session.configure(rule=rule)
+        session.edits.configure(rule=rule)
         window.settle()
-        window.until(lambda: not window.app.rehearsal.busy)
+        window.until(lambda: not window.app.warm_up.busy)
         for slider in sliders:
             window.move(*window.place(slider, 0.3))
             window.send("mousedown", 1)
-            compiled, rules, start = set(shaders._programs), set(), window.world.generation
+            compiled, rules, start = set(programs._programs), set(), window.world.generation
             for along in (0.2, 0.5, 0.7, 0.99):
                 window.move(*window.place(slider, along))
                 window.until(lambda then=window.world.generation: window.world.generation > then)
                 rules.add(window.world.parameters["rule"])
-            assert (set(shaders._programs) - compiled, len(rules)) == (set(), 4), slider
+            assert (set(programs._programs) - compiled, len(rules)) == (set(), 4), slider
             assert window.world.generation > start
             window.send("mouseup", 1)
 
@@ -66,20 +66,20 @@ def use_for_a_while(window, folder, turn):
         file.write(f"// {turn}\n")
     window.until(lambda revision=session.shaders.revision: session.shaders.revision > revision)
     for number, (source, changes) in enumerate((("fortress", {"sight": 3}), ("glider", {"rule": "345/2/9"}))):
-        session.open(source)
+        session.starts.open(source)
         glfw.set_window_size(window.app.window._handle, 1000 - 30 * number, 600)
         for act in (
-            lambda changes=changes: session.configure(**changes),
+            lambda changes=changes: session.edits.configure(**changes),
             lambda: session.resize(Resize(Size(90 + turn % 7, 70), Topology.TORUS)),
-            session.step,
-            session.undo,
+            session.playback.step,
+            session.playback.undo,
             window.app.screen.picture,
         ):
             act()
             frame()
-    session.settle()
+    session.playback.settle()
     session.timeline.forget()  # history may grow, up to its budget
-    window.until(lambda: not window.app.rehearsal.busy)
+    window.until(lambda: not window.app.warm_up.busy)
     window.settle()
 
 
@@ -94,7 +94,7 @@ def test_frames_reloads_and_resizes_leak_nothing(window, folder):
         use_for_a_while(window, folder, turn)
         gc.collect()
         # The cache of programs and their text has its own bound, which the next test checks.
-        cached = Counter(program=len(shaders._programs), vertex_array=len(shaders._programs))
+        cached = Counter(program=len(programs._programs), vertex_array=len(programs._programs))
         traces = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(False, "*/gl/sources.py")]).traces
         seen.append((dict(alive - cached), sum(trace.size for trace in traces)))
     assert seen[2][0] == seen[4][0] and seen[4][0]["texture"] > 5
@@ -102,8 +102,8 @@ def test_frames_reloads_and_resizes_leak_nothing(window, folder):
 
 
 def test_only_so_many_programs_are_kept(monkeypatch):
-    monkeypatch.setattr(shaders, "_programs", type(shaders._programs)())
-    monkeypatch.setattr(shaders, "KEPT_PROGRAMS", 3)
-    programs = [shaders.Shaders().program("lib/copy.frag", {"TURN": turn}) for turn in range(5)]
-    assert list(shaders._programs.values()) == programs[2:]
-    assert [isinstance(each.program.mglo, moderngl.InvalidObject) for each in programs] == [True] * 2 + [False] * 3
+    monkeypatch.setattr(programs, "_programs", type(programs._programs)())
+    monkeypatch.setattr(programs, "KEPT_PROGRAMS", 3)
+    made = [shaders.Shaders().program("lib/copy.frag", {"TURN": turn}) for turn in range(5)]
+    assert list(programs._programs.values()) == made[2:]
+    assert [isinstance(each.program.mglo, moderngl.InvalidObject) for each in made] == [True] * 2 + [False] * 3

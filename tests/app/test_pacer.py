@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from ferment.app.frame_clock import FrameClock
-from ferment.app.pacer import Pacer
+from ferment.app.loop.frame_clock import FrameClock
+from ferment.app.state.pacer import Pacer
 from ferment.gl.meter import Budget
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import ferment
-from ferment.app.settings import Settings, load_settings, save_settings, settings_path
+from ferment.app.state.settings import Settings, load_settings, save_settings, settings_path
 
 
 @pytest.mark.parametrize(

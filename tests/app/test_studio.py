@@ -7,8 +7,8 @@ from PIL import Image
 import glfw
 
 import ferment
-from ferment.app.last_world import last_world_path
-from ferment.app.settings import load_settings
+from ferment.app.state.last_world import last_world_path
+from ferment.app.state.settings import load_settings
 from ferment.sources import Options, from_source
 from tests.app.driver import in_window
 from tests.support import GLIDER, ROOT, cropped
@@ -78,7 +78,7 @@ def test_rewinding_and_the_minimap(window, folder):
     window.key("Tab")
     assert session.camera.view == (1280, 720)
     window.key("Tab")
-    session.start(from_source(None, Options.parse({"size": (9001, 64), "seed": 1})))
+    session.starts.start(from_source(None, Options.parse({"size": (9001, 64), "seed": 1})))
     window.settle()
     window.send("mousemove", 600, 300, "click", 4)
     assert "minimap" in window.places

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.app.timeline import Timeline
+from ferment.app.history.timeline import Timeline
 from ferment.core.edits import Configure, Paint, Resize
 from ferment.core.grid import Size, Topology
-from tests.support import whole_state
+from ferment.sources import start
+from tests.support import recipe, whole_state
 
 CHANGES = {
     "life": [{"rule": rule} for rule in ("B3/S23", "B36/S23", "345/2/4", "B0123478/S34678", "B017/S1")],
@@ -16,15 +17,20 @@ CHANGES = {
 }
 
 
-def new_world(model, seed, engine):
+def chapter(source, **options):
+    made = recipe(source, **options)
+    return made, start(made)
+
+
+def new_chapter(model, seed, engine):
     crowded = {"cluster_density": 0.02, "white_density": 0.3} if model == "revolution" else {}
-    return ferment.load(model, size=(31, 23), seed=seed, engine=engine, **crowded)
+    return chapter(model, size=(31, 23), seed=seed, engine=engine, **crowded)
 
 
 def go(timeline, moment):
-    timeline.goal = moment
-    for _ in timeline.travel():
-        pass
+    if moment:
+        timeline.go_to(moment)
+        timeline.travel()
 
 
 def step(timeline, count, seconds=0.04):
@@ -48,7 +54,7 @@ class Script:
 
     def replay(self):
         first = max(n for n in range(self.done) if isinstance(self.events[n], int))
-        world = new_world(self.model, self.events[first], "reference")
+        world = ferment.World(new_chapter(self.model, self.events[first], "reference")[1])
         for event in self.events[first + 1 : self.done]:
             world.step() if event == "step" else world._simulation.apply(event)
         return world
@@ -68,7 +74,7 @@ def random_edit(dice, timeline, model):
 def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(model, seed, tmp_path, monkeypatch):
     monkeypatch.setattr("time.perf_counter", itertools.count(0, 0.0001).__next__)  # so that checkpoints fall alike
     dice, script = random.Random(seed), Script(model, seed)
-    timeline = Timeline(new_world(model, seed, "gpu"))
+    timeline = Timeline(*new_chapter(model, seed, "gpu"))
     travelled, states = 0, set()
     for _ in range(70 if model == "life" else 55):
         action = dice.choice(
@@ -83,7 +89,7 @@ def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(mod
             timeline.apply(edit := random_edit(dice, timeline, model))
             script.add(edit)
         elif action == "new":
-            timeline.begin(new_world(model, new_seed := dice.randint(0, 99), "gpu"))
+            timeline.begin(*new_chapter(model, new_seed := dice.randint(0, 99), "gpu"))
             script.add(new_seed)
         elif action == "undo":
             go(timeline, timeline.before_last_edit())
@@ -102,7 +108,7 @@ def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(mod
             assert timeline.span == (0, len(ends) - 1)
             go(timeline, timeline.at(generation := dice.randrange(len(ends))))
             script.done = ends[generation]
-        world = timeline.chapter.world
+        world = ferment.World(timeline.simulation)
         if action == "save":
             world.save(tmp_path / "w.ferment")
             world = ferment.load(tmp_path / "w.ferment")
@@ -113,7 +119,7 @@ def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(mod
 
 
 def test_joined_edits_are_undone_and_redone_as_one():
-    timeline = Timeline(ferment.life(size=9, density=0, engine="reference"))
+    timeline = Timeline(*chapter(None, size=9, density=0, engine="reference"))
     for x, joined in enumerate((False, True, False, True, True)):
         timeline.apply(Paint(x, 0, np.ones((1, 1), np.uint8)), joined=joined)
     seen = []
@@ -124,7 +130,7 @@ def test_joined_edits_are_undone_and_redone_as_one():
 
 
 def test_history_keeps_to_its_budget_and_stays_exact():
-    timeline = Timeline(ferment.life(size=(1001, 999), seed=1), budget=4 << 20)
+    timeline = Timeline(*chapter(None, size=(1001, 999), seed=1), budget=4 << 20)
     populations = {}
     for turn in range(120):
         step(timeline, 3, seconds=1000)
@@ -141,7 +147,7 @@ def test_history_keeps_to_its_budget_and_stays_exact():
 
 
 def test_a_grid_too_large_for_history_carries_on():
-    timeline = Timeline(ferment.life(size=4000, seed=1), budget=4 << 20)
+    timeline = Timeline(*chapter(None, size=4000, seed=1), budget=4 << 20)
     step(timeline, 2)
     timeline.apply(Configure({"rule": "B36/S23"}))
     assert (timeline.too_large, timeline.before_last_edit(), timeline.at(1), timeline.bytes) == (True, None, None, 0)

@@ -82,7 +82,7 @@ def test_clearing_a_grid_that_is_taller_than_the_window(window, folder):
     window.open(size=(64, 8192), seed=1)
     window.key("ctrl+Delete")
     assert window.world.stats()["population"] == 0
-    window.session.start(from_source("revolution", Options.parse({"size": (20, 3001), "seed": 1})))
+    window.session.starts.start(from_source("revolution", Options.parse({"size": (20, 3001), "seed": 1})))
     window.key("ctrl+Delete")
     assert not window.world.cells().any()
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import ferment
-from ferment.app.settings import load_settings, settings_path
+from ferment.app.state.settings import load_settings, settings_path
 from tests.support import ROOT, checksum, cli, whole_state
 
 RELEASED = ROOT / "tests/formats/released"
@@ -57,6 +57,17 @@ def test_a_released_pickle_opens_and_runs_on():
     for each in (world, expected):
         each.step(40)
     assert (whole_state(world), world.image(40).tobytes()) == (whole_state(expected), expected.image(40).tobytes())
+
+
+@pytest.mark.parametrize(
+    ("name", "generation", "later"),
+    [("open-v1.pickle", 7, "1e4fcd239f69a9e2"), ("revolution-v1.pickle", 33, "41e10f77f1897a24")],
+)
+def test_released_pickles_of_worlds_from_files(name, generation, later):
+    world = pickle.loads((RELEASED / name).read_bytes())
+    assert world.generation == generation
+    world.step(40)
+    assert checksum(world.cells()) == later
 
 
 def test_released_settings_are_kept_whole():

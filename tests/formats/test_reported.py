@@ -9,7 +9,7 @@ import pytest
 
 import ferment
 from ferment.formats import pieces, sweep
-from tests.support import GLIDER, cropped, from_text
+from tests.support import GLIDER, cropped, from_text, recipe
 
 HIGHLIFE = "x = 3, y = 1, rule = B36/S23\n3o!"
 
@@ -86,8 +86,9 @@ def test_json_means_what_it_does_everywhere(only_ascii, tmp_path):
     (tmp_path / "🚀\u00a0a.rle").write_text("3o!")
     content = {"description": None, "size": 9.0, "seed": None, "cells": [{"at": None, "file": "🚀\u00a0a.rle"}]}
     world = from_text(tmp_path, json.dumps(content, ensure_ascii=only_ascii), engine="reference")
-    assert (world._recipe.description, world.stats()["population"]) == ("", 3)
-    assert from_text(tmp_path, '{"description": "null", "size": 9}')._recipe.description == "null"
+    assert (recipe(tmp_path / "pattern.rle").description, world.stats()["population"]) == ("", 3)
+    from_text(tmp_path, '{"description": "null", "size": 9}')
+    assert recipe(tmp_path / "pattern.rle").description == "null"
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,7 @@ def test_line_numbers_hold_after_many_blank_lines(ending, tmp_path):
 def test_an_alias_is_read_once_and_laid_once(tmp_path, monkeypatch):
     calls = []
     monkeypatch.setattr(pieces, "_rows", lambda entry, dead: calls.append("read") or ["OO"])
-    monkeypatch.setattr("ferment.sources.PlacedPattern.pour", lambda *_: calls.append("laid"))
+    monkeypatch.setattr("ferment.sources.PlacedPattern.lay_on", lambda *_: calls.append("laid"))
     from_text(tmp_path, "size: 9\ncells:\n- &a {picture: OO}\n" + "- *a\n" * 50, engine="reference")
     assert calls == ["read", "laid"]
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import ferment
 from ferment.formats.pattern import as_comment
 from ferment.formats.scenario import write_scenario
-from ferment.sources import Options, from_source, to_scenario
+from ferment.sources import Options, from_source, start, to_scenario
 from tests.support import GLIDER, cli, whole_state
 
 NAMES = ("a.rle", "a.rle.gz", "a.cells", "a.txt.gz", "a.ferment")
@@ -37,7 +37,7 @@ def worlds(draw):
     options = Options.parse({"rule": rule, "topology": topology, "size": size, "engine": "reference"})
     origin = (draw(PLACES), draw(PLACES)) if topology == "open" else (0, 0)
     recipe = from_source(None, options).with_setup(generation=draw(GENERATIONS), origin=origin)
-    world = ferment.World(replace(recipe, random=False, comments=tuple(draw(COMMENTS))))
+    world = ferment.World(start(replace(recipe, random=False, comments=tuple(draw(COMMENTS)))))
     random, states = np.random.default_rng(draw(st.integers(0, 999))), world._simulation.states
     shown = random.random(size[::-1]) < draw(st.sampled_from([0, 0.03, 0.5, 1]))
     world.paint(
@@ -67,7 +67,7 @@ def test_any_scenario(tmp_path, description, name, source):
     write_scenario(to_scenario(recipe), tmp_path / name)
     again = from_source(tmp_path / name, Options(engine="reference"))
     assert again.description == recipe.description
-    assert whole_state(ferment.World(again)) == whole_state(ferment.World(recipe))
+    assert whole_state(ferment.World(start(again))) == whole_state(ferment.World(start(recipe)))
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -4,7 +4,7 @@ import pytest
 import ferment
 from ferment.formats.library import built_in
 from ferment.formats.scenario import write_scenario
-from ferment.sources import Options, from_source, to_scenario
+from ferment.sources import Options, from_source, start, to_scenario
 from tests.support import GLIDER, cli
 
 PLAIN = "model: revolution\nsize: 30x20\nseed: 10\nparameters:\n  stress_rate: 0.001\n  wander: 0.75\n  patience: 100\n"
@@ -82,7 +82,7 @@ def test_each_built_in_is_listed_and_survives_being_saved(name, suffix, tmp_path
     recipe = from_source(name, Options(engine="reference"))
     assert recipe.description in cli("list").out
     write_scenario(to_scenario(recipe), tmp_path / f"copy{suffix}")
-    copy, original = ferment.load(tmp_path / f"copy{suffix}", engine="reference"), ferment.World(recipe)
+    copy, original = ferment.load(tmp_path / f"copy{suffix}", engine="reference"), ferment.World(start(recipe))
     assert copy.parameters == original.parameters
     assert np.array_equal(copy.cells(), original.cells())
 

@@ -3,11 +3,16 @@ import struct
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
 import ferment
+from ferment.core.grid import Box
 from ferment.formats import snapshot
+from ferment.formats.planes import from_planes, to_planes
 from ferment.formats.records import SIGNATURE, RecordReader, RecordWriter
-from tests.support import cli, whole_state
+from tests.support import ROOT, cli, whole_state
 
 WORLDS = {
     "soup": ("life", {"size": (131, 67), "seed": 2**64 - 1}),
@@ -57,32 +62,74 @@ def test_any_damage_is_refused(tmp_path):
         path.write_bytes(data)
         with pytest.raises(ferment.FermentError, match="w.ferment: .*(damaged|Upgrade)"):
             ferment.load(path, engine="reference")
-    path.write_bytes(SIGNATURE + struct.pack("<I", 2))
-    with pytest.raises(ferment.FermentError, match="version 2, and this Ferment reads up to 1"):
+    path.write_bytes(SIGNATURE + struct.pack("<I", 3))
+    with pytest.raises(ferment.FermentError, match="version 3, and this Ferment reads up to 2"):
         ferment.load(path)
+
+
+def rewritten(source, path, change, block=None):
+    """A copy of a snapshot with another header, or another first block, and checksums to match."""
+    with source.open("rb") as file:
+        reader = RecordReader(file, "", snapshot.VERSION)
+        header, records = json.loads(reader.read(9999)), []
+        while file.tell() < source.stat().st_size:
+            records.append(reader.read(9999))
+    if block:
+        records[0] = snapshot.BLOCK.pack(*block)
+    with path.open("wb") as file:
+        writer = RecordWriter(file, reader.version)
+        for record in (json.dumps(header | change).encode(), *records):
+            writer.write(record)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("change", "block", "cause"),
+    [
+        ({"model": "ants"}, None, "no model"),
+        ({"text": "void main() {}"}, None, "header"),
+        ({"parameters": {"rule": "/2/3"}}, None, "state is above 2"),
+        ({"fields": [["state", "float32"]]}, None, "header"),
+        ({"values": {"stress": 1}}, None, "header"),
+        ({"comments": [1]}, None, "header"),
+        ({"origin": [3, 0]}, None, "origin must be"),
+        ({"size": [20, 11]}, None, "does not fit the grid"),
+        ({}, (1, 0, 21, 11), "does not fit the grid"),
+        ({}, (0, 0, -21, -11), "does not fit the grid"),
+        ({"size": [2**20, 2**20]}, (0, 0, 2**20, 2**20), "does not fit the grid"),
+        ({}, (0, 0, 21, 10), "wrong size"),
+    ],
+)
+def test_a_file_that_contradicts_itself_is_refused_whatever_its_checksums(change, block, cause, tmp_path):
+    good = tmp_path / "good.ferment"
+    ferment.life("/2/4", cells=np.full((11, 21), 3), engine="reference").save(good)
+    assert ferment.load(rewritten(good, tmp_path / "same.ferment", {})).stats()["population"] == 231
+    with pytest.raises(ferment.FermentError, match=cause):
+        snapshot.read_source(rewritten(good, tmp_path / "bad.ferment", change, block)).measure()
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         ({"model": "ants"}, "no model"),
-        ({"parameters": {"rule": "/2/3"}}, "state is above 2"),
-        ({"size": [99, 11]}, "wrong size"),
+        ({"size": [99, 21]}, "wrong size"),
         ({"size": [2**40, 1]}, "rows must be"),
         ({"memory": {"stress": 1}}, "header"),
-        ({"comments": [1]}, "header"),
-        ({"origin": [3, 0]}, "origin must be"),
     ],
 )
-def test_a_file_that_contradicts_itself_is_refused_whatever_its_checksums(change, cause, tmp_path):
-    path = tmp_path / "w.ferment"
-    ferment.life("/2/4", cells=np.full((11, 21), 3), engine="reference").save(path)
-    with path.open("rb") as file:
-        reader = RecordReader(file, "", 1)
-        header, cells = json.loads(reader.read(9999)), reader.read(9999)
-    with path.open("wb") as file:
-        writer = RecordWriter(file, 1)
-        writer.write(json.dumps(header | change).encode())
-        writer.write(cells)
+def test_so_is_one_of_version_1(change, cause, tmp_path):
+    path = rewritten(ROOT / "tests/formats/released/life-v1.ferment", tmp_path / "bad.ferment", change)
     with pytest.raises(ferment.FermentError, match=cause):
         ferment.load(path, engine="reference")
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int8", "uint16", "int32", "int64", "uint64", "float32", "float64"])
+@settings(max_examples=20)
+@given(st.data())
+def test_planes_keep_every_bit(dtype, data):
+    values = data.draw(arrays(dtype, array_shapes(min_dims=2, max_dims=2, max_side=11)))
+    assert from_planes(to_planes(values), Box.of(values), values.dtype).tobytes() == values.tobytes()
+
+
+def test_small_signed_numbers_take_few_planes():
+    assert len(to_planes(np.array([[-2, -1, 0, 1]], np.int64))) == 2

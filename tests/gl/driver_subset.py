@@ -2,8 +2,10 @@
 
 import ferment
 from ferment.gl.context import context
+from ferment.gl.shaders import Shaders
 from ferment.study.verify import check_start
 from tests.gl.dirt import make_new_textures_dirty
+from tests.support import recipe
 
 WORLDS = [
     ("life", 9, {"size": (33, 19)}),
@@ -23,7 +25,7 @@ if __name__ == "__main__":
     for source, steps, options in WORLDS:
         with ferment.load(source, seed=3, **options) as world:
             before = world.cells()
-            difference = check_start(world) or ferment.verify(world, steps)
+            difference = check_start(recipe(source, seed=3, **options), Shaders()) or ferment.verify(world, steps)
             assert difference is None, f"{source} {options}: {difference}"
             world.step()
             assert world.cells().tolist() != before.tolist()

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.app.session import Session
+from ferment import World
+from ferment.app.state.session import Session
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology
 from ferment.gl.context import context
@@ -108,10 +109,10 @@ def test_an_open_world_that_cannot_grow_stops_whole(card):
 
 def test_the_window_keeps_its_world_and_says_why(card):
     session = Session(from_source("life", Options.parse({"size": (37, 21), "seed": 1})))
-    before, card.room = whole_state(session.world), 3
-    session.open("revolution")
+    before, card.room = whole_state(World(session.simulation)), 3
+    session.starts.open("revolution")
     assert "the graphics card has no room" in session.notices.shown["error"].text
-    assert whole_state(session.world) == before
+    assert whole_state(World(session.simulation)) == before
 
 
 def test_with_no_room_for_a_buffer_results_are_read_directly(card, monkeypatch):

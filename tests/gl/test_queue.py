@@ -67,4 +67,4 @@ def test_late_statistics_and_explanations_describe_the_world_as_it_was(source, o
     gpu.set(**({"rule": "B3/S23"} if source == "life" else {"fear_factor": 0}))
     gpu.close()
     assert counted.get() == reference.stats()
-    assert [words.get() for words in explained] == [reference._simulation.explain(*cell) for cell in cells]
+    assert [words.get() for words in explained] == [reference._simulation.explanation(*cell).get() for cell in cells]

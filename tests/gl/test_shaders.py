@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl.sources import ShaderError, Sources
+from ferment.gl.sources import ShaderError, ShaderFiles
 from tests.support import GLIDER, cli, edit_file, require
 
-SOURCES = Sources()
+SOURCES = ShaderFiles()
 RULE_LINE = "return next;"
 
 
@@ -30,9 +30,9 @@ def test_a_saved_shader_runs_from_the_next_generation(shader_copies):
     with ferment.life(cells=GLIDER, size=(9, 7), shaders=shader_copies) as world:
         world.step()
         before = world.cells()
-        assert not world._shaders.reload()
+        assert not world._simulation.shaders.reload()
         edit_file(shader_copies / "life/step.frag", RULE_LINE, "return ~alive;")  # drops the rule's uniforms too
-        assert world._shaders.reload()
+        assert world._simulation.shaders.reload()
         world.step()
         assert np.array_equal(world.cells(), 1 - before)
 
@@ -45,11 +45,11 @@ def test_a_broken_file_is_named_with_its_own_line_and_the_old_shaders_run_on(sha
         path.write_text(good + "int broken = no_such_name;\n")
         place = re.escape(f"{path}, line {good.count(chr(10)) + 1}: ")
         with pytest.raises(ShaderError, match=place + ".*no_such_name"):
-            world._shaders.reload()
+            world._simulation.shaders.reload()
         world.set(rule="B13/S2V")  # needs a variant that has not been compiled yet
         assert ferment.verify(world, 3) is None
         path.write_text(good)
-        assert world._shaders.reload()
+        assert world._simulation.shaders.reload()
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_other_faults_are_caught_on_saving(shader_copies, old, new, message):
     with ferment.life(size=9, shaders=shader_copies) as world:
         edit_file(shader_copies / "life/step.frag", old, new)
         with pytest.raises(ShaderError, match=message):
-            world._shaders.reload()
+            world._simulation.shaders.reload()
 
 
 def test_a_uniform_of_the_wrong_type_is_caught_on_saving(shader_copies):
@@ -72,7 +72,7 @@ def test_a_uniform_of_the_wrong_type_is_caught_on_saving(shader_copies):
         edit_file(shader_copies / "life/random.frag", "uniform uint density;", "uniform uvec3 density;")
         edit_file(shader_copies / "life/random.frag", ", density)", ", density.x)")
         with pytest.raises(ShaderError, match='uniform "density"'):
-            world._shaders.reload()
+            world._simulation.shaders.reload()
 
 
 @pytest.mark.parametrize("log", ["0:9(5): error: bad", "0(9) : error: bad", "ERROR: 0:9: error: bad"])

@@ -28,7 +28,7 @@ SCENES = {
 def draw(model, look):
     options = {"cluster_density": 0.004, "white_density": 0.15} if model == "revolution" else {}
     with ferment.load(model, size=(37, 25), seed=2, **options) as world:
-        with closing(Canvas(world._shaders, Size(296, 200))) as canvas:
+        with closing(Canvas(world._simulation.shaders, Size(296, 200))) as canvas:
             for _ in range(30):
                 world.step()
                 picture = canvas.picture(world._simulation, Look.parse(look, ["fear"]))
@@ -51,7 +51,7 @@ def test_a_trail_stays_where_the_cell_was_while_the_camera_moves_and_then_fades(
     world = ferment.life("B/S", size=(301, 203), density=0)
     world.paint(299, 1, [[1]])
     shades = []
-    with closing(Canvas(world._shaders, Size(120, 90))) as canvas:
+    with closing(Canvas(world._simulation.shaders, Size(120, 90))) as canvas:
         for turn in range(40):
             camera = Camera(canvas.size, 293 + 7 * (turn % 3), 1 - 5 * (turn % 2), 3)
             x, y = map(int, camera.pixel_of(299.5, 1.5))
@@ -62,7 +62,7 @@ def test_a_trail_stays_where_the_cell_was_while_the_camera_moves_and_then_fades(
 
 def test_glow_lights_only_the_surroundings_of_cells():
     world = ferment.life(cells=[[1]], size=41, topology="plane")
-    with closing(Canvas(world._shaders, Size(164, 164))) as canvas:
+    with closing(Canvas(world._simulation.shaders, Size(164, 164))) as canvas:
         plain, glowing = (np.asarray(canvas.picture(world._simulation, Look(glow=on))) for on in (False, True))
     lit = np.argwhere((glowing > plain).any(axis=2))
     assert len(lit) > 200 and np.abs(lit - 81.5).max() < 20 and np.allclose(lit.mean(axis=0), 81.5, atol=0.3)
@@ -78,7 +78,7 @@ def test_a_picture_made_over_many_frames_is_always_of_one_whole_generation(monke
     monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 1)
     monkeypatch.setattr(gl_engine, "HARDWARE_BAND", 1)
     world, look = ferment.life(size=(301, 203), seed=1), Look()
-    renderer, canvas = Renderer(world._shaders), Canvas(world._shaders, Size(100, 60))
+    renderer, canvas = Renderer(world._simulation.shaders), Canvas(world._simulation.shaders, Size(100, 60))
     camera = Camera(canvas.size, 150, 100, 0.3)
     renderer.look_at(world._simulation, camera, look)
     old, frames = canvas.shot(renderer, look, camera), []

@@ -16,7 +16,7 @@ VIEW = Size(97, 61)
 
 
 def picture(world, camera):
-    with closing(Canvas(world._shaders, camera.view)) as canvas:
+    with closing(Canvas(world._simulation.shaders, camera.view)) as canvas:
         return np.asarray(canvas.picture(world._simulation, Look(glow=False), camera)).astype(int)
 
 
@@ -55,7 +55,7 @@ def test_far_out_the_shade_is_the_density_of_the_reference_cells():
         camera.fit(world.bounds)
         density = world.cells().reshape(61, 32, 97, 32).mean(axis=(1, 3))
         coverage = 0.3 + 0.7 * 1.25 * np.sqrt(density)
-        live, empty = (255 * Look().inks[name][1] for name in ("live", "empty"))
+        live, empty = (255 * Look().inks()[name][1] for name in ("high", "empty"))
         error = picture(world, camera)[..., 1] - (empty + coverage * (live - empty))
         assert np.abs(error[1:, 1:]).max() < 2  # the first row and column have the seam's line
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from ferment.core.grid import Size
+from ferment.models import MODELS
 from ferment.view.palette import PALETTES, THEMES, Look
 from ferment.view.picture import Canvas
 from tests.models.revolution.stage import Stage
@@ -14,20 +15,20 @@ PLACES = {"strong": (0, 0), "dim": (4, 0), "weak": (6, 0), "neutral": (9, 0), "b
 
 def colours(stage, **look):
     """Of the middle of each cell of the scene, [y, x]."""
-    with closing(Canvas(stage.world._shaders, Size(69, 63))) as canvas:
+    with closing(Canvas(stage.world._simulation.shaders, Size(69, 63))) as canvas:
         return np.asarray(canvas.picture(stage.simulation, Look(glow=False, **look)))[1::3, 1::3][7:, 8:].astype(int)
 
 
 def test_each_kind_has_its_ink(engine):
     picture = colours(Stage(engine, SCENE))
     for ink, (x, y) in PLACES.items():
-        assert picture[y, x] / 255 == pytest.approx(Look().inks[ink], abs=0.005)
+        assert picture[y, x] / 255 == pytest.approx(Look().inks(MODELS["revolution"])[ink], abs=0.005)
 
 
 @pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize("palette", PALETTES)
 def test_the_kinds_differ_in_brightness(theme, palette):
-    inks = Look(theme, palette).inks
+    inks = Look(theme, palette).inks(MODELS["revolution"])
     brightness = sorted(np.dot(np.power(inks[ink], 2.2), [0.2126, 0.7152, 0.0722]) + 0.05 for ink in PLACES)
     assert min(np.divide(brightness[1:], brightness[:-1])) > 1.4
 
@@ -43,7 +44,7 @@ def test_a_phase_highlights_its_changes_and_an_elimination_flashes():
     for engine in ("gpu", "reference"):
         stage = Stage(engine, SCENE, counter_chance=1).run("counter_attack", "metrics")
         stage.simulation.advance_phase()
-        assert colours(stage)[0, 7] / 255 == pytest.approx(Look().inks["flash"], abs=0.11)
+        assert colours(stage)[0, 7] / 255 == pytest.approx(Look().inks(MODELS["revolution"])["flash"], abs=0.11)
         pictures.append(colours(Stage(engine, SCENE, counter_chance=1).run("counter_attack")))
     assert np.array_equal(*pictures)
     assert pictures[0][0, 7, 0] > 130 > pictures[0][0, 0, 0]

@@ -4,7 +4,7 @@ from typing import Any
 
 import typer
 
-from ferment.app.display import missing_display
+from ferment.app.loop.display import missing_display
 from ferment.cli.terminal import show_fields
 from ferment.core.errors import FermentError
 from ferment.core.machine import amount, free_memory

@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 from dataclasses import asdict
 from typing import Annotated
 
@@ -7,8 +8,8 @@ import typer
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.core.errors import BadInput
+from ferment.sources import start
 from ferment.study import identify as study
-from ferment.world import World
 
 
 @opens_a_world
@@ -22,8 +23,8 @@ def identify(
     """Say whether a pattern is a still life, an oscillator or a spaceship, or dies."""
     if request.source is None and request.options.size is None:
         raise BadInput("identify needs a SOURCE, such as a pattern file or glider.")
-    with World(request.recipe()) as world, progress_bar("Watching", steps) as show_progress:
-        for done, identity in enumerate(study.identify(world._simulation, steps)):
+    with closing(start(request.recipe())) as simulation, progress_bar("Watching", steps) as show_progress:
+        for done, identity in enumerate(study.identify(simulation, steps)):
             show_progress(done)
             if identity and as_json:
                 show(json.dumps(asdict(identity)))

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ferment.core.engine import DEFAULT_MAX_SIZE
 from ferment.core.errors import BadInput, quoted
+from ferment.core.growth import DEFAULT_MAX_SIZE
 from ferment.core.recipe import Recipe
 from ferment.formats.document import as_integer
 from ferment.sources import Options, from_source

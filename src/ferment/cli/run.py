@@ -15,11 +15,11 @@ from ferment.core.errors import at, warn
 from ferment.core.grid import parse_size
 from ferment.core.paths import as_path
 from ferment.core.signals import interruption
+from ferment.sources import start
 from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.runner import Runner
 from ferment.view.palette import Look
-from ferment.world import World
 
 USUAL_FRAME = "640x640"
 
@@ -65,39 +65,39 @@ def run(
                 warn(needed)
 
         checkpoints = Checkpoints(checkpoint, steps) if checkpoint else None
-        world = stack.enter_context(checkpoints.open(recipe) if checkpoints else World(recipe))
+        simulation = stack.enter_context(closing(checkpoints.open(recipe) if checkpoints else start(recipe)))
         cancelled = stack.enter_context(interruption()).is_set
-        start = checkpoints.start if checkpoints else None
-        runner = Runner(world._simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=start)
-        plan = RunPlan(world, runner, every or 1, checkpoints)
+        first = checkpoints.start if checkpoints else None
+        runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first)
+        plan = RunPlan(runner, every or 1, checkpoints)
         stack.enter_context(closing(plan))
         plan.add(files, frame_size, style, source_is_out=bool(out and recipe.comes_from(out)))
-        _announce(world, runner, checkpoint)
-        with _onlookers(world, runner, plan, replace(style, glow=False) if watch else None, slowly=bool(every)):
+        _announce(runner, checkpoint)
+        with _onlookers(runner, plan, replace(style, glow=False) if watch else None, slowly=bool(every)):
             plan.run()
         plan.finish()
-        _report(world, runner, as_json)
+        _report(runner, as_json)
     if plan.failed:
         raise typer.Exit(1)
 
 
-def _announce(world: World, runner: Runner, checkpoint: Path | None) -> None:
-    model = world._simulation.model
-    if world.generation > runner.start:
-        tell(f"Resuming from {checkpoint} at generation {world.generation}.")
-    if model.outcomes and not world._simulation.outcome and model.cannot_end(world.stats()):
+def _announce(runner: Runner, checkpoint: Path | None) -> None:
+    simulation, model = runner.simulation, runner.simulation.model
+    if simulation.generation > runner.start:
+        tell(f"Resuming from {checkpoint} at generation {simulation.generation}.")
+    if model.outcomes and not simulation.outcome and model.cannot_end(simulation.stats()):
         warn(f"this world has no {model.outcome_needs}, so the run will stay undecided. Try another seed or size.")
 
 
 @contextmanager
-def _onlookers(world: World, runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool) -> Iterator[None]:
+def _onlookers(runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool) -> Iterator[None]:
     """The grid in the terminal, or with no `look` a progress bar."""
     if look is None:
         with progress_bar("Running", runner.goal - runner.start) as show_progress:
-            plan.in_passing.append(lambda: show_progress(world.generation - runner.start))
+            plan.in_passing.append(lambda: show_progress(runner.simulation.generation - runner.start))
             yield
         return
-    with watching(world._simulation, world._shaders, look) as watch:
+    with watching(runner.simulation, look) as watch:
         watch.draw()
         if slowly:
             plan.at_stops.append(watch.show)
@@ -106,16 +106,17 @@ def _onlookers(world: World, runner: Runner, plan: RunPlan, look: Look | None, *
         yield
 
 
-def _report(world: World, runner: Runner, as_json: bool) -> None:
-    result = {**world.stats(), "seconds": runner.seconds}
+def _report(runner: Runner, as_json: bool) -> None:
+    simulation = runner.simulation
+    result = {**simulation.stats(), "seconds": runner.seconds}
     if as_json:
         show(json.dumps(result))
     else:
         show_fields(result)
-    if verdict := world._simulation.model.verdict(result):
+    if verdict := simulation.model.verdict(result):
         tell(verdict)
     if runner.obstacle:
         raise runner.obstacle
     if not runner.finished:
-        tell(f"Interrupted at generation {world.generation} of {runner.goal}. The results go that far.")
+        tell(f"Interrupted at generation {simulation.generation} of {runner.goal}. The results go that far.")
         raise typer.Exit(1)

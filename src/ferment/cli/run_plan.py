@@ -16,12 +16,11 @@ from ferment.study.outputs.output import Output, Progress
 from ferment.study.outputs.series import Series
 from ferment.study.runner import Runner
 from ferment.view.palette import Look
-from ferment.world import World
 
 
 class RunPlan:
-    def __init__(self, world: World, runner: Runner, every: int, checkpoints: Checkpoints | None) -> None:
-        self._world, self._runner, self._every, self._checkpoints = world, runner, every, checkpoints
+    def __init__(self, runner: Runner, every: int, checkpoints: Checkpoints | None) -> None:
+        self._runner, self._every, self._checkpoints = runner, every, checkpoints
         self.at_stops: list[Callable[[], object]] = []  # onlookers, in the terminal
         self.in_passing: list[Callable[[], object]] = []
         self.failed = False
@@ -43,7 +42,7 @@ class RunPlan:
             if source_is_out and self._checkpoints:
                 self._over_source = self._outputs[-1]
         if files.record:
-            self._outputs.append(film := Film(files.record, simulation, self._world._shaders, frame, look))
+            self._outputs.append(film := Film(files.record, simulation, frame, look))
             if earlier and not film.take_up(earlier.pictures, more_steps=not runner.finished):
                 self._outputs.pop().close()
                 self._progress.pictures = earlier.pictures

@@ -1,3 +1,4 @@
+from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -5,8 +6,8 @@ import typer
 from ferment.cli.options import Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show
 from ferment.gl.context import renderer_name
+from ferment.sources import start
 from ferment.study.verify import check_start, check_steps
-from ferment.world import World
 
 
 @opens_a_world
@@ -14,13 +15,14 @@ def verify(
     request: Request, steps: Annotated[int, typer.Option(min=0, metavar="N", help="Generations to compare.")] = 100
 ) -> None:
     """Check the shaders against the numpy reference, and name the first cell that differs."""
-    with World(request.recipe()) as world, progress_bar("Verifying", steps) as show_progress:
-        difference = check_start(world)
+    recipe = request.recipe()
+    with closing(start(recipe)) as simulation, progress_bar("Verifying", steps) as show_progress:
+        difference = check_start(recipe, simulation.shaders)
         if not difference:
-            for done, found in enumerate(check_steps(world._simulation, world._shaders, steps), 1):
+            for done, found in enumerate(check_steps(simulation, steps), 1):
                 difference = found
                 show_progress(done)
-        about = f"{world.bounds.size}, seed {world.stats()['seed']}, {renderer_name()}"
+        about = f"{simulation.bounds.size}, seed {simulation.setup.seed}, {renderer_name()}"
     if difference:
         show(f"DIFFERENT at {difference} ({about})")
         raise typer.Exit(1)

@@ -5,6 +5,6 @@ from ferment.cli.options import Request, opens_a_world
 def view(request: Request) -> None:
     """Open the window. This is what "ferment" does when no command is given."""
     recipe = request.recipe()
-    from ferment.app.application import open_window  # ImGui is slow to load, and no other command needs it
+    from ferment.app.loop.application import open_window  # ImGui is slow to load, and no other command needs it
 
     open_window(recipe)

@@ -14,7 +14,6 @@ from rich.text import Text
 from ferment.cli.terminal import message_console
 from ferment.core.grid import Size
 from ferment.core.simulation import Simulation
-from ferment.gl.shaders import Shaders
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
 
@@ -24,7 +23,7 @@ INTERVAL = 1 / 15  # seconds between pictures
 def as_text(pixels: np.ndarray, look: Look, *, coloured: bool) -> Text:
     """Pixels [y, x, 3] as half blocks. With no colour, the shapes alone tell where the cells are."""
     text = Text(no_wrap=True, overflow="crop")
-    lit = np.abs(pixels - 255 * np.array(look.inks["empty"])).max(axis=2) > 90
+    lit = np.abs(pixels - 255 * np.array(look.inks()["empty"])).max(axis=2) > 90
     for y in range(0, len(pixels), 2):
         if coloured:
             for upper, lower in zip(pixels[y].tolist(), pixels[y + 1].tolist(), strict=True):
@@ -37,8 +36,8 @@ def as_text(pixels: np.ndarray, look: Look, *, coloured: bool) -> Text:
 
 
 class Watch:
-    def __init__(self, simulation: Simulation, shaders: Shaders, look: Look, live: Live) -> None:
-        self._simulation, self._shaders, self._look, self._live = simulation, shaders, look, live
+    def __init__(self, simulation: Simulation, look: Look, live: Live) -> None:
+        self._simulation, self._look, self._live = simulation, look, live
         self._canvas: Canvas | None = None
         self._due = 0.0
 
@@ -65,7 +64,7 @@ class Watch:
             )
         if self._canvas is None or self._canvas.size != size:
             self.close()
-            self._canvas = Canvas(self._shaders, size)
+            self._canvas = Canvas(simulation.shaders, size)
         pixels = np.asarray(self._canvas.picture(simulation, self._look))
         stats = simulation.stats()
         names = dict.fromkeys(["generation", "population", *(n for plot in simulation.model.plots for n in plot.lines)])
@@ -83,9 +82,9 @@ class Watch:
 
 
 @contextmanager
-def watching(simulation: Simulation, shaders: Shaders, look: Look) -> Iterator[Watch]:
+def watching(simulation: Simulation, look: Look) -> Iterator[Watch]:
     with Live(console=message_console(), auto_refresh=False, redirect_stdout=False) as live:
-        watch = Watch(simulation, shaders, look, live)
+        watch = Watch(simulation, look, live)
         try:
             yield watch
             watch.draw()

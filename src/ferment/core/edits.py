@@ -4,19 +4,47 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ferment.core.grid import Box, Cells, Mask, Size, Topology
+import numpy as np
+
+from ferment.core.fields import Array
+from ferment.core.grid import Box, Mask, Size, Topology
 from ferment.core.simulation import Simulation
 
 
 @dataclass(frozen=True, eq=False)
 class Paint:
+    """New cells, whose other fields are as the model gives them to a painted cell."""
+
     x: int
     y: int
-    cells: Cells
+    cells: Array
+    mask: Mask | None = None
+    is_pattern: bool = False  # whether 0 stands for the background; see Simulation.as_pattern
+
+    def apply(self, simulation: Simulation) -> None:
+        cells = simulation.as_pattern(self.cells) if self.is_pattern else self.cells
+        simulation.write(self.x, self.y, simulation.model.painted(cells, simulation.parameters), self.mask)
+
+
+@dataclass(frozen=True, eq=False)
+class PaintField:
+    """New values for one field, in the cells that carry it."""
+
+    x: int
+    y: int
+    name: str
+    values: Array
     mask: Mask | None = None
 
     def apply(self, simulation: Simulation) -> None:
-        simulation.write(self.x, self.y, self.cells, self.mask)
+        model, box = simulation.model, Box.of(self.values, self.x, self.y)
+        simulation.edges.require_writable(box)
+        fields = {name: self.values if name == self.name else simulation.read(box, name) for name in model.stored_names}
+        cells = fields[model.stored_names[0]]
+        for field in model.stored:
+            if field.carriers is not None:  # also drops what a cell of a new kind has no use for
+                fields[field.name] = np.where(np.isin(cells, field.carriers), fields[field.name], 0)
+        simulation.write(self.x, self.y, fields, self.mask)
 
 
 @dataclass(frozen=True)
@@ -48,13 +76,10 @@ class Resize:
         return not kept and self.topology != Topology.OPEN
 
     def apply(self, simulation: Simulation) -> None:
-        if self.topology == Topology.OPEN:
-            simulation.regrid(replace(simulation.setup, topology=self.topology), 0, 0)
-        else:
-            (dx, dy), (x, y) = self.shift(simulation), simulation.origin
-            simulation.regrid(
-                replace(simulation.setup, size=self.size, topology=self.topology, origin=(0, 0)), x + dx, y + dy
-            )
+        setup = replace(simulation.setup, topology=self.topology)
+        if self.topology != Topology.OPEN:
+            setup = replace(setup, size=self.size, origin=(0, 0))
+        simulation.regrid(setup, *self.shift(simulation))
 
 
 @dataclass(frozen=True)
@@ -62,4 +87,4 @@ class Limit:
     max_size: int
 
     def apply(self, simulation: Simulation) -> None:
-        simulation.max_size = self.max_size
+        simulation.limit_size(self.max_size)

@@ -1,33 +1,41 @@
-"""What an engine is: a fixed grid that advances in named, bounded passes."""
+"""What an engine is: the keeper of a world's cells, which it advances in named, bounded passes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
-from numpy.typing import NDArray
-
-from ferment.core.grid import NOWHERE, Box, Cells, Mask, Size, Topology
+from ferment.core.edges import Edges
+from ferment.core.fields import Fields, Stats, Values
+from ferment.core.grid import NOWHERE, Box, Mask, Size, Topology
 from ferment.core.later import Later, at_hand
 from ferment.core.parameters import Parameters
 
-DEFAULT_MAX_SIZE = 32768
+if TYPE_CHECKING:
+    from ferment.core.model import Model
 
 P = TypeVar("P", bound=Parameters)
-Fields = dict[str, NDArray[Any]]
-Stats = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Setup:
+    """All of a world but its model and its state."""
+
     size: Size
     topology: Topology
     seed: int
     parameters: Any
     generation: int = 0
-    # An open world is a plane that is replaced by a larger one as needed. Engines know nothing of these.
-    origin: tuple[int, int] = (0, 0)  # the world's coordinates of the grid's top left
-    max_size: int = DEFAULT_MAX_SIZE  # the longest side that the live cells' box may reach
+    origin: tuple[int, int] = (0, 0)  # the grid's top left, which only an open world moves
+    max_size: int | None = None  # the longest side that an open world's cells may span, if the user has chosen
+
+    @property
+    def grid(self) -> Box:
+        return Box(*self.origin, *self.size)
+
+    @property
+    def edges(self) -> Edges:
+        return Edges.of(self.topology, self.size)
 
 
 class Pass(NamedTuple):
@@ -35,16 +43,49 @@ class Pass(NamedTuple):
     ends_phase: bool
 
 
-class Engine(ABC, Generic[P]):
-    """Starts empty. Boxes given to an engine lie inside its grid; Simulation sees to that."""
+class Colouring(Protocol):
+    """All that the view may ask of an engine on the GPU. Its coordinates count from the grid's top left."""
 
-    def __init__(self, setup: Setup) -> None:
-        self.size = setup.size
-        self.wraps = setup.topology == Topology.TORUS
+    colouring_cost: float  # for each cell, relative to an ordinary shader's texel
+
+    @property
+    def colouring_needs_step(self) -> bool:
+        """Whether `colour` would first have to do work that the next step is about to do anyway."""
+
+    def colour(self, target: Any, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
+        """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
+
+
+class Engine(ABC, Generic[P]):
+    """Starts blank. Arrays are [y, x], each in its field's type.
+
+    Simulation is its only caller, and gives it no box that crosses a seam or a wall.
+    """
+
+    def __init__(self, model: "Model[P]", setup: Setup) -> None:
+        self.model = model
+        self.grid = setup.grid
+        self.topology = setup.topology
+        self.edges = setup.edges
         self.seed = setup.seed
         self.parameters: P = setup.parameters
         self.generation = setup.generation
-        self.box = Box(0, 0, *setup.size)
+        self.max_size = setup.max_size
+
+    @property
+    def size(self) -> Size:
+        return self.grid.size
+
+    @property
+    def setup(self) -> Setup:
+        origin = self.grid.x, self.grid.y
+        return Setup(self.size, self.topology, self.seed, self.parameters, self.generation, origin, self.max_size)
+
+    @property
+    def background(self) -> int:
+        return self.model.background(self.parameters, self.generation)
+
+    # What every engine writes
 
     @abstractmethod
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
@@ -56,87 +97,97 @@ class Engine(ABC, Generic[P]):
         """
 
     @abstractmethod
-    def read(self, box: Box) -> Cells: ...
+    def read(self, box: Box, names: Sequence[str]) -> Fields:
+        """Copies of some stored fields, as of the last whole generation."""
 
     @abstractmethod
-    def write(self, x: int, y: int, cells: Cells, mask: Mask | None = None) -> None:
-        """Paint a block, or just the places that `mask` marks."""
+    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
+        """All stored fields, without waiting for the GPU.
+
+        With `unfinished` they are as the last phase left them, and any working values of the step come too.
+        """
+
+    @abstractmethod
+    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
+        """Write a block, or the places that `mask` marks. Only a field that is `of_place` may be left out."""
 
     @abstractmethod
     def randomize(self) -> None:
-        """Fill the grid from the seed and the starting parameters."""
+        """Fill a new grid from the seed and the starting parameters."""
 
     @abstractmethod
-    def clear(self) -> None: ...
-
-    @abstractmethod
-    def stats(self, bounds: Box) -> Stats:
-        """The grid's `population`, and whatever the model adds. Outside `bounds` there is only background."""
-
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        """`stats` in short pieces of work, between which the cells must not change. It never waits for the GPU."""
-        yield from ()
-        return at_hand(self.stats(bounds))
+        """The model's statistics, and the `population` of all the grid. Outside `bounds` there is only background.
+
+        It yields between short pieces of work, while which the cells must not change, and never waits for the GPU.
+        """
+
+    # What has a default
+
+    @property
+    def boxes(self) -> list[Box]:
+        """Parts of the grid that do not overlap, outside which all is blank."""
+        return [self.grid]
+
+    @property
+    def colouring(self) -> Colouring | None:
+        """None if the cells are not on the GPU."""
+        return None
 
     def configure(self, parameters: P) -> None:
         self.parameters = parameters
 
-    @property
-    def background(self) -> int:
-        """The state of empty space, which some rules turn on."""
-        return 0
+    def limit_size(self, max_size: int) -> None:
+        self.max_size = max_size
 
-    def fields(self, box: Box) -> Fields:
-        """All that the cells carry from one generation to the next, as arrays of unsigned integers."""
-        return {"state": self.read(box)}
+    def reserve(self, box: Box) -> None:
+        """Make room at once for what is about to be written there piece by piece."""
 
-    def restore(self, x: int, y: int, fields: Fields) -> None:
-        self.write(x, y, fields["state"])
+    def values(self) -> Later[Values]:
+        """The model's `world_values`."""
+        return at_hand({})
 
-    def memory(self) -> dict[str, int]:
-        """All that the world carries besides its cells."""
-        return {}
+    def set_values(self, values: Values) -> None:
+        """Take back all that `values` gave."""
 
-    def recall(self, memory: Mapping[str, int]) -> None:
-        """Take back what `memory` gave."""
+    def extent(self) -> Box:
+        """The tightest box around all that is not background."""
+        first, found = self.model.stored_names[0], NOWHERE
+        for band in (band for box in self.boxes for band in box.bands()):
+            marked = self.read(band, [first])[first] != self.background
+            found = found.union(Box.around(marked).moved(band.x, band.y))
+        return NOWHERE if found.empty else found
+
+    def copy_to(self, other: "Engine[P]", dx: int = 0, dy: int = 0) -> None:
+        """Give a blank engine these cells, moved by (dx, dy), as far as they fit its grid."""
+        other.adopt(self, dx, dy)
+
+    def adopt(self, other: "Engine[P]", dx: int, dy: int) -> None:
+        """The other half of `copy_to`. An engine may know a faster way for its own kind."""
+        for box in other.boxes:
+            for band in box.overlap(self.grid.moved(-dx, -dy)).bands():
+                self.write(band.x + dx, band.y + dy, other.read(band, self.model.stored_names))
+        self.set_values(other.values().get())
+
+    def show_unfinished(self, other: "Engine[P]") -> None:
+        """Look as another engine does part way through a step, in order to be drawn in its place."""
+        self.write(0, 0, other.peek(self.grid, unfinished=True).get())
 
     @property
     def stash_bytes(self) -> int:
         """About how large `stash` would be."""
-        return self.size.area * sum(values.itemsize for values in self.fields(Box(0, 0, 1, 1)).values())
+        return self.size.area * self.model.bytes_per_cell
 
     def stash(self) -> Later[Any]:
-        """The fields and the memory in whatever form is quickest, for a new engine of the same kind and setup."""
-        return at_hand((self.fields(self.box), self.memory()))
+        """The whole state in whatever form is quickest, for a new engine of the same kind and setup."""
+        blocks = {box: self.read(box, self.model.stored_names) for box in self.boxes}
+        return self.values().then(lambda values: (blocks, values))
 
     def unstash(self, stash: Any) -> None:
-        fields, memory = stash
-        self.restore(0, 0, fields)
-        self.recall(memory)
-
-    def inspect(self, box: Box) -> Fields:
-        """The fields as the last phase left them, with any working values of an unfinished step."""
-        return self.fields(box)
-
-    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
-        """`inspect` if `unfinished`, or else `fields`, without waiting for the GPU."""
-        return at_hand(self.inspect(box) if unfinished else self.fields(box))
-
-    def peek_memory(self) -> Later[dict[str, int]]:
-        return at_hand(self.memory())
-
-    def extent(self) -> Box:
-        """The tightest box around all that is not background."""
-        found = NOWHERE
-        for band in self.box.bands():
-            found = found.union(Box.around(self.read(band) != self.background).moved(0, band.y))
-        return NOWHERE if found.empty else found
-
-    def adopt(self, other: "Engine[P]", dx: int = 0, dy: int = 0) -> None:
-        """Take over another engine's cells, moved by (dx, dy), as far as they fit."""
-        for band in other.box.overlap(self.box.moved(-dx, -dy)).bands():
-            self.restore(band.x + dx, band.y + dy, other.fields(band))
-        self.recall(other.memory())
+        blocks, values = stash
+        for box, fields in blocks.items():
+            self.write(box.x, box.y, fields)
+        self.set_values(values)
 
     def throttle(self) -> None:
         """Call between passes, so that the work handed out never runs far ahead of the work done."""

@@ -61,6 +61,10 @@ def quoted(value: object) -> str:
     return '"' + printable(text if len(text) <= 60 else text[:57] + "...").replace("\n", "\\n") + '"'
 
 
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def suggest(word: object, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or lists them when none is near and they are few."""
     known = {choice.lower(): choice for choice in choices}

@@ -2,8 +2,9 @@
 
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,6 +76,11 @@ class Box(NamedTuple):
         return self.width == 0 or self.height == 0
 
     @property
+    def shape(self) -> tuple[int, int]:
+        """Of an array that holds it."""
+        return self.height, self.width
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y, self.bottom), slice(self.x, self.right)
 
@@ -96,6 +102,11 @@ class Box(NamedTuple):
 
     def holds(self, other: "Box") -> bool:
         return other.empty or self.overlap(other) == other
+
+    def coarse(self, level: int) -> "Box":
+        """The blocks of 2^level cells a side that it touches."""
+        right, bottom = ((self.right - 1) >> level) + 1, ((self.bottom - 1) >> level) + 1
+        return Box.between(self.x >> level, self.y >> level, right, bottom)
 
     def ring_around(self, inner: "Box") -> list["Box"]:
         """Four boxes that cover what `inner` leaves of this one."""
@@ -126,20 +137,17 @@ class Block(NamedTuple):
     cells: Cells
 
 
-def wrapped_pieces(box: Box, size: Size) -> Iterator[tuple[Box, Box]]:
-    """Cut a box at the seams of a torus. Yields (place on the grid, place within the box)."""
-
-    def spans(start: int, length: int, period: int) -> Iterator[tuple[int, int, int]]:
-        done = 0
-        while done < length:
-            place = (start + done) % period
-            count = min(length - done, period - place)
-            yield place, done, count
-            done += count
-
-    for y, top, height in spans(box.y, box.height, size.height):
-        for x, left, width in spans(box.x, box.width, size.width):
-            yield Box(x, y, width, height), Box(left, top, width, height)
+def strips(boxes: Sequence[Box]) -> Iterator[list[Box]]:
+    """Boxes that do not overlap, cut up for reading row by row: each strip's boxes span the same rows."""
+    cuts = sorted({y for box in boxes if not box.empty for y in (box.y, box.bottom)})
+    waiting = sorted((box for box in boxes if not box.empty), key=lambda box: -box.y)
+    crossed: list[Box] = []
+    for top, bottom in pairwise(cuts):
+        while waiting and waiting[-1].y == top:
+            crossed.append(waiting.pop())
+        crossed = sorted(box for box in crossed if box.bottom > top)
+        for rows in Box(0, top, sum(box.width for box in crossed), bottom - top).bands():
+            yield [Box(box.x, rows.y, box.width, rows.height) for box in crossed]
 
 
 def whole(value: Any, name: str, least: int | None = None, most: int | None = None) -> int:
@@ -155,7 +163,9 @@ def whole(value: Any, name: str, least: int | None = None, most: int | None = No
 
 def parse_size(value: Any) -> Size:
     """Accepts 512, "512", "640x480" and (640, 480)."""
-    sides = value = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    sides = value
     if isinstance(value, str):
         if match := re.fullmatch(r"\s*([0-9]{1,18})\s*(?:[xX×]\s*([0-9]{1,18})\s*)?", value):
             sides = int(match[1]), int(match[2] or match[1])
@@ -180,21 +190,3 @@ def parse_box(value: Any, name: str) -> Box:
     x, y = (whole(number, f"{name}'s position") for number in value[:2])
     width, height = (whole(number, f"{name}'s size", 0) for number in value[2:])
     return Box(x, y, width, height)
-
-
-def parse_cells(value: Any, states: int) -> tuple[Cells, Mask | None]:
-    """A user's array of states, checked, as a copy. Of a masked array, also which places it gives."""
-    try:
-        masked = np.ma.asarray(value)
-    except ValueError:
-        raise BadInput("cells must be a rectangular array: its rows differ in length.") from None
-    if masked.ndim != 2 or masked.dtype.kind not in "biuf":
-        raise BadInput(f"cells must be a 2-D array of numbers, not a {masked.ndim}-D array of {masked.dtype}.")
-    array = np.asarray(masked.filled(0))
-    wrong = (array < 0) | (array >= states)
-    if array.dtype.kind == "f":
-        wrong |= array != np.floor(array)
-    if wrong.any():
-        y, x = np.unravel_index(np.argmax(wrong), array.shape)
-        raise BadInput(f"cells[{y}, {x}] is {array[y, x]}, but this world's states are 0 to {states - 1}.")
-    return array.astype(np.uint8), ~np.ma.getmaskarray(masked) if np.ma.is_masked(masked) else None

@@ -3,6 +3,7 @@
 from ferment.core.errors import BadInput, FermentError
 from ferment.core.grid import Box
 
+DEFAULT_MAX_SIZE = 32768
 ALIGNMENT = 32  # grids start on multiples of this, so that the zoomed-out view keeps its blocks
 LEAST_RUN = 8  # with room for fewer generations than this, grow now
 # Coordinates stay exact in the camera's float64. A pattern may start at ±2^48, and has some room to run from there.
@@ -14,7 +15,8 @@ class SizeLimit(FermentError):
     """A world has grown as large, or run as far, as it may. It is still whole."""
 
 
-def require_within(cells: Box, max_size: int) -> None:
+def require_within(cells: Box, max_size: int | None) -> None:
+    max_size = max_size or DEFAULT_MAX_SIZE
     if max(cells.size) > max_size:
         raise BadInput(
             f"the cells would span {cells.size}, and an open grid's limit is {max_size} a side. "
@@ -24,8 +26,9 @@ def require_within(cells: Box, max_size: int) -> None:
         raise BadInput(f"the cells would lie at ({cells.x}, {cells.y}), and coordinates end at ±2^48.")
 
 
-def generations_allowed(cells: Box, reach: int, max_size: int, generation: int) -> int:
+def generations_allowed(cells: Box, reach: int, max_size: int | None, generation: int) -> int:
     """How long the cells are sure to stay within the limit. This depends on them alone, not on the grid."""
+    max_size = max_size or DEFAULT_MAX_SIZE
     allowed = (max_size - max(cells.size)) // (2 * reach)
     if allowed < 1:
         raise SizeLimit(

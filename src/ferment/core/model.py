@@ -1,89 +1,52 @@
-"""The seam: everything that the rest of Ferment may know about a model."""
+"""What a model tells the rest of Ferment. Nearly all of it has a default that follows from its fields."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import cached_property
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
-from ferment.core.engine import Engine, P, Setup, Stats
-from ferment.core.errors import BadSetting
+from ferment.core.engine import Engine, P, Setup
+from ferment.core.errors import BadInput, BadSetting, quoted, suggest
+from ferment.core.fields import COMMON_STATISTICS, Array, Field, Fields, Statistic, Stats
 from ferment.core.grid import Size, Topology
+from ferment.core.legend import Brush, Ink, Plot, Swatch
 from ferment.core.patch import Patch
-
-EngineMaker = Callable[[Setup], Engine[Any]]
-
-
-class Swatch(NamedTuple):
-    """A line of the legend. `ink` names a colour of the palette."""
-
-    label: str
-    ink: str
-
-
-class Brush(NamedTuple):
-    label: str
-    state: int
-    size: int = 1  # the least; a brush that is larger than one cell always paints and never toggles
-
-
-class Plot(NamedTuple):
-    title: str
-    lines: dict[str, str]  # statistic: ink
 
 
 class Model(ABC, Generic[P]):
+    """A value: two models are equal if they have the same name and text."""
+
     name: str
     title: str
+    text: str = ""  # all that defines it, unless it is built in. Snapshots hold it.
+    story: str = ""  # answers "what am I looking at?"
+
+    # What it is made of
+
     parameters: type[P]
-    default_size: Size
+    fields: tuple[Field, ...]  # the first is what `cells()`, pattern files and brushes mean
+    world_values: tuple[Field, ...] = ()
+    statistics: tuple[Statistic, ...] = ()  # besides the common ones
+    phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
+
+    default_size: Size = Size(512, 512)
     smallest_side: int = 1
     topologies: tuple[Topology, ...] = (Topology.TORUS, Topology.PLANE)
     deterministic: bool = False  # whether the cells alone decide the next generation
-    plots: tuple[Plot, ...]
-    story: str  # answers "what am I looking at?"
-    letters: str  # the first states, as a scenario's pictures write them
-    phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
-    outcomes: tuple[str, ...] = ()  # the ways in which a run can end, as stats()["outcome"] names them
-    outcome_needs: str = ""  # what a world must hold to have any of them, such as "RED"
-    survival: tuple[str, str] | None = None  # for a sweep's survival curves: what lasts, and the outcome that ends it
-    measures: tuple[str, ...] = ("density",)  # the last statistics that a sweep's report plots
-    # Name: how to read it. The colouring shader has a uniform show_NAME for each.
-    layers: Mapping[str, str] = MappingProxyType({})
-    memory_limits: Mapping[str, int] = MappingProxyType({})  # the most that each entry of Engine.memory can be
-    inks: tuple[str, ...]  # of the first states, where cells are drawn with no world; later ones repeat the last
 
-    @abstractmethod
-    def reference(self, setup: Setup) -> Engine[P]: ...
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and (self.name, self.text) == (other.name, other.text)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.text))
 
     @abstractmethod
     def gpu(self, setup: Setup, shaders: Any) -> Engine[P]:
         """`shaders` is a ferment.gl.shaders.Shaders, which the core may not import."""
 
-    @abstractmethod
-    def states(self, parameters: P) -> int:
-        """How many values a cell can take."""
-
-    @abstractmethod
-    def legend(self, parameters: P) -> list[Swatch]: ...
-
-    @abstractmethod
-    def brushes(self, parameters: P) -> list[Brush]: ...
-
-    @abstractmethod
-    def explain(self, patch: Patch) -> str:
-        """The middle cell's situation, in words: in the last whole generation, or part way through a step."""
-
-    def explain_radius(self, parameters: P) -> int:
-        """How far around the cell `explain` looks."""
-        return 1
-
-    def field_limits(self, parameters: P) -> dict[str, int]:
-        """The most that each of Engine.fields can hold. The first field is the cell's state."""
-        return {"state": self.states(parameters) - 1}
-
-    def background(self, setup: Setup) -> int:
-        """What Engine.background would be."""
-        return 0
+    def reference(self, setup: Setup) -> Engine[P]:
+        raise BadSetting(f"{self.title} has no reference engine, so it runs only on the GPU, unchecked.", "engine")
 
     def check_grid(self, size: Size, topology: Topology) -> None:
         if topology not in self.topologies:
@@ -97,9 +60,105 @@ class Model(ABC, Generic[P]):
         """How far a pattern can spread in a generation. Only models with the open topology are asked."""
         return 1
 
-    def within_reach(self, parameters: P) -> tuple[P, ...]:
+    def slider_samples(self, parameters: P) -> tuple[P, ...]:
         """Parameters that between them use every shader that dragging a slider from these could need."""
         return ()
+
+    # Its fields
+
+    @cached_property
+    def stored(self) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if not field.derived)
+
+    @cached_property
+    def stored_names(self) -> tuple[str, ...]:
+        return tuple(field.name for field in self.stored)
+
+    @property
+    def bytes_per_cell(self) -> int:
+        return sum(field.dtype.itemsize for field in self.stored)
+
+    @property
+    def all_statistics(self) -> tuple[Statistic, ...]:
+        return *COMMON_STATISTICS, *self.statistics
+
+    def field(self, name: Any, parameters: P) -> Field:
+        """By a user's name for it, or None for the first. Parameters may narrow its range."""
+        if name is None:
+            return self.fields[0]
+        named = {field.name: field for field in self.fields}
+        if not isinstance(name, str) or name not in named:
+            raise BadInput(f"{self.title} has no field {quoted(name)}. {suggest(name, named)}")
+        return named[name]
+
+    def states(self, parameters: P) -> int:
+        """How many kinds of cell there are, or 0 if the first field is an amount."""
+        first = self.field(None, parameters)
+        return first.limits[1] + 1 if first.has_states else 0
+
+    def background(self, parameters: P, generation: int) -> int:
+        """The state of empty space, which some rules turn on."""
+        return 0
+
+    def blank(self, parameters: P, generation: int, shape: tuple[int, int]) -> Fields:
+        """A block of a new engine's grid."""
+        fields = {field.name: field.filled(shape) for field in self.stored}
+        if background := self.background(parameters, generation):
+            fields[self.stored_names[0]][:] = background
+        return fields
+
+    def painted(self, cells: Array, parameters: P) -> Fields:
+        """The fields of cells that a user paints, or that come from a pattern file."""
+        others = {field.name: field.filled(cells.shape) for field in self.stored[1:] if not field.of_place}
+        return {self.stored_names[0]: cells, **others}
+
+    def sight(self, parameters: P) -> int:
+        """How far around a cell `derive` and `explain` look."""
+        return 0
+
+    def derive(self, name: str, patch: Patch) -> Array:
+        """A derived field for all of a patch. Values on its rim need not be right."""
+        raise NotImplementedError(f"{self.title} declares {name} as derived, and must say how.")
+
+    def explain(self, patch: Patch) -> str:
+        """The middle cell's situation, in words: in the last whole generation, or part way through a step."""
+        facts = []
+        for field in self.fields:
+            values = self.derive(field.name, patch) if field.derived else patch.fields[field.name]
+            value = patch.inner(values).item()
+            if field.states and value < len(field.states):
+                facts.append(f"{field.name} {field.states[value]}")
+            else:
+                facts.append(f"{field.name} {value:.4g}" if field.is_float else f"{field.name} {value}")
+        return ", ".join(facts)
+
+    # How it looks. Every palette also has the inks "high", "middle" and "low", and the ground is "empty".
+
+    inks: Mapping[str, Ink] = MappingProxyType({})  # its colouring shader has a uniform ink_NAME for each
+    palette_inks: Mapping[str, Mapping[str, Ink]] = MappingProxyType({})  # those that differ in some palette
+    state_inks: tuple[str, ...] = ("empty", "high")  # of the first states; later ones repeat the last
+    layers: Mapping[str, str] = MappingProxyType({})  # name: how to read it; the shader has a uniform show_NAME
+    plots: tuple[Plot, ...] = (Plot("Population", {"population": "high"}),)
+
+    def legend(self, parameters: P) -> list[Swatch]:
+        first = self.fields[0]
+        if first.states:
+            return [Swatch(*pair) for pair in zip(first.states[1:], self.state_inks[1:], strict=False)]
+        least, most = first.range or (0, 1)
+        return [Swatch(f"{first.name} {least:g}", "low"), Swatch(f"{first.name} {most:g}", "high")]
+
+    def brushes(self, parameters: P) -> list[Brush]:
+        first = self.fields[0]
+        if first.states:
+            return [Brush(name, state) for state, name in enumerate(first.states) if state]
+        return [Brush(first.name, first.range[1] if first.range else 1)]
+
+    # How a run ends
+
+    outcomes: tuple[str, ...] = ()  # as stats()["outcome"] names them
+    outcome_needs: str = ""  # what a world must hold to have any of them, such as "RED"
+    survival: tuple[str, str] | None = None  # for a sweep's survival curves: what lasts, and the outcome that ends it
+    measures: tuple[str, ...] = ("density",)  # the last statistics that a sweep's report plots
 
     def cannot_end(self, stats: Stats) -> bool:
         """Whether the world lacks `outcome_needs`, and not because it has just lost the last of it."""
@@ -109,14 +168,18 @@ class Model(ABC, Generic[P]):
         """How the run stands, in a sentence, if the model has outcomes."""
         return ""
 
-    @abstractmethod
+    # How files name it
+
+    letters: str = ".O"  # the first states, as a scenario's pictures write them
+
     def rule_text(self, parameters: P) -> str:
         """What a pattern file's header calls this world."""
+        return self.name
+
+    def read_rule(self, text: str) -> dict[str, Any]:
+        """The parameters that a pattern file's rule stands for."""
+        return {}
 
     def is_ambiguous(self, rule: str) -> bool:
         """Whether other programs take a pattern file's rule to mean something else."""
         return False
-
-    @abstractmethod
-    def read_rule(self, text: str) -> dict[str, Any]:
-        """The parameters that a pattern file's rule stands for."""

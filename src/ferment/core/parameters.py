@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
@@ -27,7 +27,8 @@ class Setting:
     def allowed(self) -> str:
         if self.type is str:
             return "text"
-        return f"{'a whole number' if self.type is int else 'a number'} from {self.least} to {self.most}"
+        kind = "a whole number" if self.type is int else "a number"
+        return f"{kind} from {self.least} to {self.most}"
 
 
 def setting(
@@ -35,8 +36,8 @@ def setting(
     least: float | None = None,
     most: float | None = None,
     *,
-    group: str,
-    help: str,
+    group: str = "Parameters",
+    help: str = "",
     starting: bool = False,
 ) -> Any:
     extra: dict[str, Any] = {"group": group, "least": least, "most": most, "starting": starting}
@@ -45,6 +46,7 @@ def setting(
 
 class Parameters(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+    fixed_point: ClassVar[bool] = False  # whether the engines keep fractions to 16 binary places, and not as float32
 
     @field_validator("*", mode="before")
     @classmethod
@@ -85,13 +87,24 @@ class Parameters(BaseModel):
         return self.checked({**self.model_dump(), **changes})
 
     def warn_of_rounding(self, names: Iterable[str]) -> None:
-        """Both engines keep fractions to 16 binary places."""
+        if not self.fixed_point:
+            return
         for name in names:
             value = getattr(self, name)
             if isinstance(value, float) and value and abs(fixed(value) / ONE - value) >= value / 10:
                 warn(
                     f"{name} {value:g} acts as {fixed(value) / ONE:.3g}, as fractions are rounded to steps of 1/{ONE}."
                 )
+
+    @classmethod
+    def glsl_type(cls, name: str) -> str:
+        if cls.settings()[name].type is int:
+            return "int"
+        return "uint" if cls.fixed_point else "float"
+
+    def uniforms(self) -> dict[str, Any]:
+        """Each number as a shader takes it, in its `glsl_type`."""
+        return {name: fixed(value) if self.glsl_type(name) == "uint" else value for name, value in self}
 
     def values(self, *, starting: bool) -> dict[str, Any]:
         """Either the starting parameters or the live ones."""

@@ -1,41 +1,45 @@
-"""A copy of the cells around one, from which a model explains it."""
+"""A copy of a box of cells and those around it, from which a model derives fields and explains a cell."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ferment.core.engine import Engine, Fields
-from ferment.core.grid import Box, wrapped_pieces
+from ferment.core.engine import Engine
+from ferment.core.fields import Array, Fields, Values
+from ferment.core.grid import Box
 from ferment.core.later import Later, together
 
 
 class Patch(NamedTuple):
     parameters: Any
-    fields: Fields  # squares, with the cell in the middle
-    memory: dict[str, int]
+    fields: Fields
+    values: Values
+    rim: int  # cells on each side of the box
+
+    def inner(self, values: Array) -> Array:
+        """Without the rim."""
+        return values[Box.of(values).grown(-self.rim).slices]
 
 
-def patch_around(engine: Engine[Any], x: int, y: int, radius: int, *, unfinished: bool) -> Later[Patch]:
-    """The square may pass the edges. Off a plane there is background, and all other fields are zero."""
-    box, parameters, background = Box(x, y, 1, 1).grown(radius), engine.parameters, engine.background
-    pieces = [
-        (place, part)
-        for place, part in wrapped_pieces(box, engine.size)
-        if engine.wraps or place == part.moved(box.x, box.y)
-    ]
-    # A small torus repeats within the square. Far off an open grid there is no piece to name the fields.
-    places = {place for place, _ in pieces} or {Box(0, 0, 1, 1)}
+def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> Later[Patch]:
+    """Beyond a wall there is background, and all other fields are zero."""
+    model, parameters, background = engine.model, engine.parameters, engine.background
+    rim = model.sight(parameters)
+    box = box.grown(rim)
+    pieces = list(engine.edges.pieces(box))
+    places = dict.fromkeys(place for place, _ in pieces)  # a small torus repeats within the patch
     asked = {place: engine.peek(place, unfinished) for place in places}
-    memory = engine.peek_memory()
+    values = engine.values()
 
     def assemble(_: object) -> Patch:
-        found = {place: fields.get() for place, fields in asked.items()}
-        squares: Fields = {}
-        for name, sample in next(iter(found.values())).items():
-            squares[name] = np.full((box.height, box.width), 0 if squares else background, sample.dtype)
-            for place, part in pieces:
-                squares[name][part.slices] = found[place][name]
-        return Patch(parameters, squares, memory.get())
+        fields = {field.name: np.zeros(box.shape, field.dtype) for field in model.stored}
+        fields[model.stored_names[0]][:] = background
+        for place, part in pieces:
+            for name, found in asked[place].get().items():
+                if name not in fields:  # a working value of the unfinished step
+                    fields[name] = np.zeros(box.shape, found.dtype)
+                fields[name][part.slices] = found
+        return Patch(parameters, fields, values.get(), rim)
 
-    parts: list[Later[Any]] = [*asked.values(), memory]
+    parts: list[Later[Any]] = [*asked.values(), values]
     return together(parts).then(assemble)

@@ -1,7 +1,6 @@
 """How to make a world: everything that its SOURCE and options come down to."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,11 +9,9 @@ from ferment.core.model import Model
 from ferment.core.paths import real_path
 from ferment.core.simulation import Simulation
 
-ENGINES = ("gpu", "reference")
-
 
 class Content(Protocol):
-    def pour(self, simulation: Simulation) -> None:
+    def lay_on(self, simulation: Simulation) -> None:
         """Lay some starting cells on a new world."""
 
 
@@ -41,19 +38,14 @@ class Recipe:
     def on(self, engine: str) -> "Recipe":
         return replace(self, engine=engine)
 
-    def blank(self, shaders: Any, setup: Setup) -> Simulation:
-        make_engine = partial(self.model.gpu, shaders=shaders) if self.engine == "gpu" else self.model.reference
-        simulation = Simulation(self.model, make_engine, setup)
-        simulation.comments = self.comments
-        return simulation
-
     def build(self, shaders: Any) -> Simulation:
-        simulation = self.blank(shaders, self.setup)
+        simulation = Simulation(self.model, self.setup, self.engine, shaders)
+        simulation.comments = self.comments
         try:
             if self.random:
-                simulation.engine.randomize()
+                simulation.randomize()
             for content in reversed(dict.fromkeys(reversed(self.contents))):  # of repeats, only the last shows
-                content.pour(simulation)
+                content.lay_on(simulation)
         except BaseException:
             simulation.close()
             raise

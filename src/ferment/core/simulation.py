@@ -1,20 +1,25 @@
-"""A running world: an engine, the walk through its passes, and the one door for changes."""
+"""A running world: the one holder of an engine, the walk through its passes, and the one door for changes."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import replace
-from typing import Any, Protocol
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ferment.core import growth
-from ferment.core.engine import Engine, Pass, Setup, Stats
+from ferment.core.edges import Edges
+from ferment.core.engine import Colouring, Engine, Pass, Setup
 from ferment.core.errors import BadInput
-from ferment.core.grid import NOWHERE, Box, Cells, Mask, Topology, wrapped_pieces
+from ferment.core.fields import Array, Field, Fields, Stats, Values
+from ferment.core.grid import NOWHERE, Box, Mask, Topology
 from ferment.core.later import Later
 from ferment.core.machine import require_memory
-from ferment.core.model import EngineMaker, Model
+from ferment.core.model import Model
+from ferment.core.open_engine import OpenEngine
 from ferment.core.patch import patch_around
 from ferment.core.work import finish
+
+ENGINES = ("gpu", "reference")
 
 
 class Edit(Protocol):
@@ -23,92 +28,122 @@ class Edit(Protocol):
     def apply(self, simulation: "Simulation") -> None: ...
 
 
-class Simulation:
-    """Speaks the world's coordinates. They are the engine's too, unless the topology is open."""
+class Stash(NamedTuple):
+    """A world as it once was, in its engine's own form."""
 
-    def __init__(self, model: Model[Any], make_engine: EngineMaker, setup: Setup) -> None:
+    setup: Setup
+    state: Later[Any]
+    bytes: int
+
+
+class Simulation:
+    def __init__(self, model: Model[Any], setup: Setup, engine_name: str, shaders: Any) -> None:
+        """`shaders` step a world on the GPU, and draw any."""
         self.model = model
-        self.make_engine = make_engine
-        self.engine = self._new_engine(setup)
-        self.topology, self.origin, self.max_size = setup.topology, setup.origin, setup.max_size
+        self.engine_name = engine_name
+        self.shaders = shaders
         self.comments: tuple[str, ...] = ()
         self.revision = 0  # rises whenever there is something new to show
         self.specialise: bool | None = None  # set only to test one kind of shader; see Engine.advance
         self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
         self.last_extent = NOWHERE  # as last measured, for those who would rather not wait for the GPU
+        self._engine = self._new_engine(setup)
         self._walk: Generator[Pass, None, None] | None = None
         self._stats: Later[Stats] | None = None
         self._extent: Box | None = None
-        self._room_until = 0  # the generation up to which nothing can reach an open grid's edge
+
+    # What it is
+
+    @property
+    def setup(self) -> Setup:
+        return self._engine.setup
 
     @property
     def generation(self) -> int:
-        return self.engine.generation
+        return self._engine.generation
 
     @property
     def parameters(self) -> Any:
-        return self.engine.parameters
+        return self._engine.parameters
 
     @property
     def states(self) -> int:
         return self.model.states(self.parameters)
 
     @property
+    def background(self) -> int:
+        return self._engine.background
+
+    def field(self, name: Any = None) -> Field:
+        return self.model.field(name, self.parameters)
+
+    # Where it is
+
+    @property
+    def topology(self) -> Topology:
+        return self._engine.topology
+
+    @property
     def is_open(self) -> bool:
         return self.topology == Topology.OPEN
 
     @property
+    def edges(self) -> Edges:
+        return self._engine.edges
+
+    @property
     def grid(self) -> Box:
-        return self.engine.box.moved(*self.origin)
+        """All the places there are or, in an open world, a box with room around the cells."""
+        return self._engine.grid
+
+    @property
+    def boxes(self) -> list[Box]:
+        """The parts of the grid that may hold anything. Files, verify and drawing walk these."""
+        return self._engine.boxes
 
     @property
     def extent(self) -> Box:
-        """The tightest box around all that is not background."""
+        """The tightest box around all that is not background. Measuring it waits for the GPU."""
         if self._extent is None:
-            found = self.engine.extent()
-            self._extent = self.last_extent = NOWHERE if found.empty else found.moved(*self.origin)
+            self._extent = self.last_extent = self._engine.extent()
         return self._extent
 
     @property
     def bounds(self) -> Box:
+        """What the user sees as the whole world."""
         return self.extent if self.is_open else self.grid
 
-    @property
-    def outcome(self) -> str | None:
-        return self.stats()["outcome"] if self.model.outcomes else None
+    # Stepping
 
     @property
     def mid_step(self) -> bool:
         return self._walk is not None
 
-    @property
-    def setup(self) -> Setup:
-        engine = self.engine
-        return Setup(
-            engine.size, self.topology, engine.seed, self.parameters, self.generation, self.origin, self.max_size
-        )
-
     def advance(self, limit: int) -> Pass:
         """Run one pass on the way to at most `limit` more generations."""
         before = self.generation
-        if not (limit := min(limit, growth.LAST_GENERATION - before)):
+        limit = min(limit, growth.LAST_GENERATION - before)
+        if not limit:
             raise growth.SizeLimit(f"stopped at generation {before}, the last that a file can hold. The world is kept.")
-        if self.is_open and not self._walk:
-            limit = self._make_room(limit)
-        walk, self._walk = self._walk or self.engine.advance(limit, self.specialise), None
+        walk = self._walk or self._engine.advance(limit, self.specialise)
+        self._walk = None  # a pass that fails ends the step
         self._show_phase(None)
+        grid = self.grid
         done = next(walk)
-        if self.generation == before:
-            self._walk = walk
-        else:
+        if self.generation != before:
             walk.close()
             self._changed()
+            return done
+        self._walk = walk
+        if self.grid != grid:
+            self.revision += 1
         return done
 
     def advance_phase(self) -> str:
         """Run to the end of the next phase, and name it."""
-        while not (done := self.advance(1)).ends_phase:
-            pass
+        done = self.advance(1)
+        while not done.ends_phase:
+            done = self.advance(1)
         self._show_phase(done.phase if self.mid_step else None)
         return done.phase
 
@@ -117,7 +152,7 @@ class Simulation:
         goal = self.generation + generations
         while self.generation < goal:
             self.advance(goal - self.generation)
-            self.engine.throttle()
+            self.throttle()
 
     def drop_step(self) -> None:
         """Forget an unfinished step. The cells are still those of the last whole generation."""
@@ -126,20 +161,59 @@ class Simulation:
         self._walk = None
         self._show_phase(None)
 
-    def apply(self, edit: Edit) -> None:
-        self.drop_step()
-        edit.apply(self)
-        self._room_until = 0
-        self._changed()
+    def throttle(self) -> None:
+        """Call between passes, so that the work handed out never runs far ahead of the work done."""
+        self._engine.throttle()
 
-    def read(self, box: Box) -> Cells:
-        pieces = self._pieces(box)
-        require_memory(2 * box.size.area, f"a {box.size} array of cells", "Ask for a smaller region.")
-        cells = np.full((box.height, box.width), self.engine.background, np.uint8)
-        for place, part in pieces:
-            for band in place.bands():
-                cells[band.moved(part.x - place.x, part.y - place.y).slices] = self.engine.read(band)
-        return cells
+    def wait(self) -> None:
+        self._engine.wait()
+
+    # Reading
+
+    def read(self, box: Box, name: str | None = None) -> Array:
+        """A field, stored or derived. With no name, the first."""
+        field = self.field(name)
+        self.edges.require_readable(box)
+        needed = 2 * box.size.area * field.dtype.itemsize
+        require_memory(needed, f"a {box.size} array of cells", "Ask for a smaller region.")
+        values = np.empty(box.shape, field.dtype)
+        for place, part in self._bands_of(box):
+            if field.derived:
+                patch = patch_around(self._engine, place).get()
+                values[part.slices] = patch.inner(self.model.derive(field.name, patch))
+            else:
+                values[part.slices] = self._engine.read(place, [field.name])[field.name]
+        return values
+
+    def read_pattern(self, box: Box) -> Array:
+        return self.as_pattern(self.read(box))
+
+    def as_pattern(self, cells: Array) -> Array:
+        """Cells as files and tools hold them, where 0 is the background whatever its state. It also converts back."""
+        return cells ^ np.uint8(1) if self.background else cells
+
+    def read_stored(self, box: Box) -> Fields:
+        """All stored fields of a box that crosses no edge."""
+        return self._engine.read(box, self.model.stored_names)
+
+    def inspect(self, box: Box) -> Fields:
+        """The same as the last phase left them, with any working values of an unfinished step."""
+        return self._engine.peek(box, unfinished=True).get()
+
+    def values(self) -> Values:
+        return self._engine.values().get()
+
+    def explanation(self, x: int, y: int) -> Later[str]:
+        cell = Box(*self.edges.home(x, y), 1, 1)
+        return patch_around(self._engine, cell, unfinished=self.phase is not None).then(self.model.explain)
+
+    @property
+    def colouring(self) -> Colouring | None:
+        return self._engine.colouring
+
+    @property
+    def outcome(self) -> str | None:
+        return self.stats()["outcome"] if self.model.outcomes else None
 
     def stats(self) -> Stats:
         return dict(finish(self.counting()).get())
@@ -147,138 +221,125 @@ class Simulation:
     def counting(self) -> Generator[None, None, Later[Stats]]:
         """`stats` in short pieces of work. Drop it if `revision` changes."""
         if self._stats is None:
-            size = self.bounds.size
-            counted = yield from self.engine.counting(self.bounds.moved(-self.origin[0], -self.origin[1]))
-            lit_outside = self.engine.background * (self.engine.size.area - size.area)
-            about = {
-                "model": self.model.name,
-                "generation": self.generation,
-                "width": size.width,
-                "height": size.height,
-                "seed": self.engine.seed,
-            }
+            model, size = self.model, self.bounds.size
+            known = {"model": model.name, "generation": self.generation, "seed": self._engine.seed, **size._asdict()}
 
-            def complete(own: Stats) -> Stats:
-                population = own["population"] - lit_outside
-                others = {name: value for name, value in own.items() if name != "population"}
-                return {**about, "population": population, "density": population / max(1, size.area), **others}
+            def complete(counted: Stats) -> Stats:
+                found = known | counted | {"density": counted["population"] / max(1, size.area)}
+                return {statistic.name: found[statistic.name] for statistic in model.all_statistics}
 
+            counted = yield from self._engine.counting(self.bounds)
             self._stats = counted.then(complete)
         return self._stats
 
-    def wrapped(self, x: int, y: int) -> tuple[int, int]:
-        """A cell's own coordinates, given those of any of its repeats on a torus."""
-        return (x % self.engine.size.width, y % self.engine.size.height) if self.engine.wraps else (x, y)
+    # Changing. Only edits, and what lays out a new world, call the methods after `apply`.
 
-    def explain(self, x: int, y: int) -> str:
-        return self.explanation(x, y).get()
-
-    def explanation(self, x: int, y: int) -> Later[str]:
-        x, y = self.wrapped(x - self.origin[0], y - self.origin[1])
-        radius = self.model.explain_radius(self.parameters)
-        return patch_around(self.engine, x, y, radius, unfinished=self.phase is not None).then(self.model.explain)
-
-    def copy(self, make_engine: EngineMaker | None = None) -> "Simulation":
-        twin = Simulation(self.model, make_engine or self.make_engine, self.setup)
-        twin.engine.adopt(self.engine)
-        twin.comments = self.comments
-        return twin
-
-    def close(self) -> None:
+    def apply(self, edit: Edit) -> None:
         self.drop_step()
-        self.engine.close()
+        edit.apply(self)
+        self._changed()
 
-    # For edits to call
+    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
+        box = Box.of(fields[self.model.stored_names[0]], x, y)
+        self.edges.require_writable(box)
+        for place, part in self.edges.pieces(box):
+            piece = {name: values[part.slices] for name, values in fields.items()}
+            self._engine.write(place.x, place.y, piece, None if mask is None else mask[part.slices])
+        self._changed()
 
-    def write(self, x: int, y: int, cells: Cells, mask: Mask | None = None) -> None:
-        box = Box.of(cells, x, y)
-        if self.engine.wraps and not self.bounds.holds(Box.of(cells)):
-            raise BadInput(f"a {box.size} block would overlap itself on this {self.bounds.size} torus.")
-        if self.is_open and not self.grid.holds(box):
-            marked = cells != self.engine.background
-            self.reserve(Box.around(marked if mask is None else marked & mask).moved(x, y))
-        for place, part in self._pieces(box):
-            self.engine.write(place.x, place.y, cells[part.slices], None if mask is None else mask[part.slices])
+    def set_values(self, values: Values) -> None:
+        self._engine.set_values(values)
+        self._changed()
+
+    def randomize(self) -> None:
+        self._engine.randomize()
         self._changed()
 
     def reserve(self, box: Box) -> None:
-        """Make an open grid hold a box."""
-        if not self.grid.holds(box):
-            wanted = self.extent.union(box)
-            growth.require_within(wanted, self.max_size)
-            self._move_to(growth.grid_around(wanted, 1))
+        self._engine.reserve(box)
 
     def configure(self, parameters: Any) -> None:
-        if not self.is_open:
-            self.engine.configure(parameters)
-            return
-        self.model.reach(parameters)  # refuses what cannot run here
-        background, extent = self.engine.background, self.extent
-        self.engine.configure(parameters)
-        # If empty space changes state, it does so everywhere outside the pattern and not just off the grid.
-        if self.engine.background != background:
-            if extent.empty:
-                self.engine.clear()
-            else:
-                self._move_to(extent)
+        self._engine.configure(parameters)
+
+    def limit_size(self, max_size: int) -> None:
+        self._engine.limit_size(max_size)
 
     def regrid(self, setup: Setup, dx: int, dy: int) -> None:
         """Move the cells to a new grid, and (dx, dy) across it. If it cannot be had, the old one stays."""
         engine = self._new_engine(setup)
         try:
-            engine.adopt(self.engine, dx, dy)
+            self._engine.copy_to(engine, dx, dy)
         except BadInput:
             engine.close()
             raise
-        self.engine.close()
-        self.engine, self.topology, self.origin = engine, setup.topology, setup.origin
-        self.revision += 1
+        self._replace_engine(engine)
+
+    # Copies
+
+    def copy(self, engine_name: str | None = None) -> "Simulation":
+        twin = Simulation(self.model, self.setup, engine_name or self.engine_name, self.shaders)
+        twin.comments = self.comments
+        try:
+            twin.take_state(self)
+        except BadInput:
+            twin.close()
+            raise
+        return twin
+
+    def take_state(self, other: "Simulation") -> None:
+        """From a world with the same setup, on any engine."""
+        other._engine.copy_to(self._engine)  # noqa: SLF001
+        self._changed()
+
+    def likeness(self) -> "Simulation":
+        """A copy on the GPU that is good only for drawing. It shows an unfinished step too."""
+        twin = self.copy("gpu")
+        if self.phase:
+            twin._engine.show_unfinished(self._engine)  # noqa: SLF001
+        return twin
+
+    @property
+    def stash_bytes(self) -> int:
+        return self._engine.stash_bytes
+
+    def stash(self) -> Stash:
+        return Stash(self.setup, self._engine.stash(), self.stash_bytes)
+
+    def restore(self, stash: Stash) -> None:
+        """Go back to a stash of this world, even after `close`."""
+        engine = self._new_engine(stash.setup)
+        engine.unstash(stash.state.get())
+        self._replace_engine(engine)
+
+    def close(self) -> None:
+        self.drop_step()
+        self._engine.close()
 
     def _new_engine(self, setup: Setup) -> Engine[Any]:
         self.model.check_grid(setup.size, setup.topology)
+        on_gpu = self.engine_name == "gpu"
+        make_dense = partial(self.model.gpu, shaders=self.shaders) if on_gpu else self.model.reference
         if setup.topology == Topology.OPEN:
-            self.model.reach(setup.parameters)
-        return self.make_engine(setup)
+            return OpenEngine(self.model, setup, make_dense)
+        return make_dense(setup)
 
-    def _move_to(self, grid: Box) -> None:
-        self.regrid(
-            replace(self.setup, size=grid.size, origin=(grid.x, grid.y)),
-            self.origin[0] - grid.x,
-            self.origin[1] - grid.y,
-        )
+    def _replace_engine(self, engine: Engine[Any]) -> None:
+        self.close()
+        self._engine = engine
+        self._changed()
 
-    def _make_room(self, limit: int) -> int:
-        """Grow an open grid if need be. Returns how many of `limit` generations are sure to fit."""
-        if self.generation >= self._room_until:
-            if self.extent.empty:
-                return limit
-            reach = self.model.reach(self.parameters)
-            allowed = growth.generations_allowed(self.extent, reach, self.max_size, self.generation)
-            roomy = growth.grid_around(self.extent, reach)
-            cramped = growth.clearance(self.extent, self.grid) < growth.LEAST_RUN * reach
-            if cramped or self.grid.size.area > 4 * roomy.size.area:
-                try:
-                    self._move_to(roomy)
-                except BadInput as error:
-                    raise growth.SizeLimit(f"stopped at generation {self.generation}, world kept: {error}") from None
-            room = growth.clearance(self.extent, self.grid) // reach
-            self._room_until = self.generation + min(allowed, room - room % growth.LEAST_RUN)
-        return min(limit, self._room_until - self.generation)
-
-    def _pieces(self, box: Box) -> Iterator[tuple[Box, Box]]:
-        """The parts of a box that are on the grid, as (place on the engine, place within the box)."""
-        if self.is_open:
-            inside = box.overlap(self.grid)
-            on_engine = inside.moved(-self.origin[0], -self.origin[1])
-            return iter([] if inside.empty else [(on_engine, inside.moved(-box.x, -box.y))])
-        if not self.engine.wraps and not self.grid.holds(box):
-            raise BadInput(f"the {box.size} block at ({box.x}, {box.y}) reaches outside this {self.grid.size} plane.")
-        return wrapped_pieces(box, self.engine.size)
+    def _bands_of(self, box: Box) -> Iterator[tuple[Box, Box]]:
+        """Yields (place on the grid, place within the box), in pieces of a bounded size."""
+        for place, part in self.edges.pieces(box):
+            for band in place.bands():
+                yield band, band.moved(part.x - place.x, part.y - place.y)
 
     def _show_phase(self, phase: str | None) -> None:
-        self.revision += phase != self.phase
+        if phase != self.phase:
+            self.revision += 1
         self.phase = phase
 
     def _changed(self) -> None:
         self.revision += 1
-        self._stats = self._extent = None
+        self._stats = None
+        self._extent = None

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from ferment.core.errors import BadInput
 from ferment.core.files import atomic_write, require_writable
+from ferment.core.grid import Box
 from ferment.core.paths import format_suffix
 from ferment.core.simulation import Simulation
 from ferment.formats import life105, life106, macrocell, mcell, plaintext, rle, snapshot
@@ -78,15 +78,31 @@ def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
 
 def export(simulation: Simulation) -> Export:
     """A world as Golly's files hold it: under B0, the cells that differ from the background."""
-    box, rule = simulation.extent, simulation.model.rule_text(simulation.parameters)
-    background, size = np.uint8(simulation.engine.background), simulation.engine.size
+    box, grid = simulation.extent, simulation.grid
+    rule, position = simulation.model.rule_text(simulation.parameters), box
+    if not simulation.is_open:
+        rule += bounds_text(simulation.topology, grid.size)
+        position = box.moved(*top_left(grid.size))
+    comments = tuple(as_comment(line) for text in simulation.comments for line in _plain_lines(text))
+    return replace(
+        export_box(simulation, box), rule=rule, box=position, generation=simulation.generation, comments=comments
+    )
+
+
+def export_box(simulation: Simulation, box: Box) -> Export:
+    """Some of its cells, with their rule alone."""
+    model = simulation.model
+    if not simulation.states:
+        raise BadInput(
+            f"pattern files hold states, and {model.title}'s cells are amounts. Save it as {snapshot.SUFFIX}."
+        )
+    parts = [part.overlap(box) for part in simulation.boxes] if simulation.grid.holds(box) else [box]
     return Export(
-        rule if simulation.is_open else rule + bounds_text(simulation.topology, size),
+        model.rule_text(simulation.parameters),
         simulation.states,
-        box if simulation.is_open else box.moved(*top_left(size)),
-        simulation.generation,
-        tuple(as_comment(line) for text in simulation.comments for line in _plain_lines(text)),
-        (simulation.read(band) ^ background for band in box.bands()),
+        Box(0, 0, *box.size),
+        [part.moved(-box.x, -box.y) for part in parts],
+        lambda part: simulation.read_pattern(part.moved(box.x, box.y)),
     )
 
 

@@ -1,7 +1,7 @@
 """What pattern files hold, whatever their format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, Protocol
@@ -143,13 +143,15 @@ class Pattern:
 
     def bands(self) -> Iterator[Cells]:
         """The cells of `box`, in bands of whole rows."""
-        for band in self.box.bands():
-            cells = np.zeros((band.height, band.width), np.uint8)
-            for part in (part for part in self.parts if not part.box.overlap(band).empty):
-                for x, y, block in part.blocks():
-                    if not (shared := Box.of(block, x, y).overlap(band)).empty:
-                        cells[shared.moved(-band.x, -band.y).slices] |= block[shared.moved(-x, -y).slices]
-            yield cells
+        return map(self.read, self.box.bands())
+
+    def read(self, box: Box) -> Cells:
+        cells = np.zeros(box.shape, np.uint8)
+        for part in (part for part in self.parts if not part.box.overlap(box).empty):
+            for x, y, block in part.blocks():
+                if not (shared := Box.of(block, x, y).overlap(box)).empty:
+                    cells[shared.moved(-box.x, -box.y).slices] |= block[shared.moved(-x, -y).slices]
+        return cells
 
     def add_comment(self, line: str) -> None:
         self.comments.append(as_comment(line))
@@ -209,11 +211,12 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Export:
-    """What a writer is given: the same facts, with the cells as bands of whole rows from the top."""
+    """What a writer is given: the same facts, and a way to read the cells a part at a time."""
 
     rule: str
     states: int
     box: Box
-    generation: int
-    comments: tuple[str, ...]
-    bands: Iterator[Cells]
+    parts: list[Box]  # outside which all is empty. They count from the top left of `box`, as `read` does.
+    read: Callable[[Box], Cells]
+    generation: int = 0
+    comments: tuple[str, ...] = ()

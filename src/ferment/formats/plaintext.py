@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ferment.core.errors import BadInput
+from ferment.core.grid import Box
 from ferment.formats.pattern import Export, Pattern, read_generation
 from ferment.formats.rows import read_rows
 from ferment.formats.text import lines
@@ -80,7 +81,7 @@ def write(export: Export) -> Iterator[bytes]:
     head = [*map(_comment_line, export.comments), f"!Rule: {export.rule}"]
     head += [f"!Position: {export.box.x},{export.box.y}", f"!Generation: {export.generation}"]
     yield "".join(f"{line}\n" for line in head).encode()
-    for band in export.bands:
+    for band in map(export.read, Box(0, 0, *export.box.size).bands()):
         if band.max() > 1:
             raise TooManyStates(
                 f"plaintext holds two states, and this world has cells in state {band.max()}. Use .rle."

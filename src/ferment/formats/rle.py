@@ -58,11 +58,12 @@ def read(data: bytes, pattern: Pattern) -> None:
 
 
 def write(export: Export) -> Iterator[bytes]:
-    box, generation = export.box, f" Gen={export.generation}" * (export.generation > 0)
+    box = export.box
+    generation = f" Gen={export.generation}" if export.generation else ""
     head = [f"#CXRLE Pos={box.x},{box.y}{generation}", *export.comments]
     head.append(f"x = {box.width}, y = {box.height}, rule = {export.rule}\n")
     yield "\n".join(head).encode()
-    yield from write_body(export.bands, export.states > 2)
+    yield from write_body(export.parts, export.read, export.states > 2)
 
 
 def _read_header(text: str, line: int, pattern: Pattern) -> None:

@@ -1,12 +1,12 @@
 """The body of an RLE file, such as bo$2bo$3o!, read and written a million characters at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from ferment.core.errors import quoted
-from ferment.core.grid import Cells
+from ferment.core.grid import Box, Cells, strips
 from ferment.formats.pattern import Pattern
 from ferment.formats.runs import Numbers, Runs, find_runs
 
@@ -31,7 +31,7 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
             raise pattern.error(line, f"{quoted(' '.join(found.split()) or found)} {cause}")
 
     letters = MANY_STATE_LETTERS if many_states else TWO_STATE_LETTERS
-    unfinished = DIGITS + PREFIXES * many_states
+    unfinished = DIGITS + PREFIXES if many_states else DIGITS
     allowed = bytes(letters) + unfinished + b"$"
     text = body.translate(None, SPACE)
     if text.translate(None, allowed):
@@ -91,11 +91,11 @@ def _counts(chars: Cells, ends: Numbers, digits: Numbers) -> Numbers:
     return np.maximum(count, 1)
 
 
-def write_body(bands: Iterable[Cells], many_states: bool) -> Iterator[bytes]:
-    top = last_row = column = 0
-    for band in bands:
-        x, y, length, state = find_runs(band)
-        y, top = y + top, top + len(band)
+def write_body(parts: Sequence[Box], read: Callable[[Box], Cells], many_states: bool) -> Iterator[bytes]:
+    """The cells of some boxes that do not overlap, and lie right of and below (0, 0)."""
+    last_row = column = 0
+    for strip in strips(parts):
+        x, y, length, state = _runs_in(strip, read)
         if not x.size:
             continue
         # Each run is up to three items: row ends, a gap, and the run itself.
@@ -113,6 +113,18 @@ def write_body(bands: Iterable[Cells], many_states: bool) -> Iterator[bytes]:
         text, column = _spell(count[used], prefix.ravel()[used], letter.ravel()[used], column)
         yield text
     yield b"!\n"
+
+
+def _runs_in(strip: list[Box], read: Callable[[Box], Cells]) -> tuple[Numbers, Numbers, Numbers, Cells]:
+    """As `find_runs`. Side by side, the boxes are one band from which the gaps between them are left out."""
+    widths = [box.width + 1 for box in strip]  # an empty column parts each from the next
+    starts = np.cumsum([0, *widths[:-1]])
+    band = np.zeros((strip[0].height, sum(widths)), np.uint8)
+    for box, start in zip(strip, starts, strict=True):
+        band[:, start : start + box.width] = read(box)
+    x, y, length, state = find_runs(band)
+    shifts = np.array([box.x for box in strip]) - starts
+    return x + shifts[np.searchsorted(starts, x, "right") - 1], y + strip[0].y, length, state
 
 
 def _spell(count: Numbers, prefix: Cells, letter: Cells, column: int) -> tuple[bytes, int]:

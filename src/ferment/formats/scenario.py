@@ -10,7 +10,7 @@ import yaml
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.errors import BadInput, at, quoted, warn
 from ferment.core.files import atomic_write
-from ferment.core.grid import Size, Topology, parse_size, parse_topology
+from ferment.core.grid import Box, Size, Topology, parse_size, parse_topology
 from ferment.core.model import Model
 from ferment.formats.document import SUFFIXES, Entry, as_integer, blaming, parse_document
 from ferment.formats.pieces import Piece, PieceReader
@@ -47,7 +47,9 @@ def parse_scenario(data: bytes, path: Path) -> Scenario:
     def misplaced(name: str) -> str:
         if any(name in model.parameters.settings() for model in MODELS.values()):
             return f'{quoted(name)} is a parameter. Indent it under "parameters:".'
-        return 'this is a sweep file. Run it with "ferment sweep".' * (name in ("source", "vary", "replicates"))
+        if name in ("source", "vary", "replicates"):
+            return 'this is a sweep file. Run it with "ferment sweep".'
+        return ""
 
     top = parse_document(data, str(path), VERSION, "a scenario").keys(KEYS, misplaced)
     model = MODELS[top["model"].one_of(MODELS)] if "model" in top else DEFAULT_MODEL
@@ -86,15 +88,19 @@ def _foreign(name: str, model: Model[Any]) -> str:
     return f'{model.title} has no {quoted(name)}. Did you mean "model: {owners[0]}"?' if owners else ""
 
 
+def _piece_entry(piece: Piece) -> dict[str, Any]:
+    pattern, box = piece.pattern, piece.pattern.box
+    body = write_body(
+        [Box(0, 0, *box.size)], lambda part: pattern.read(part.moved(box.x, box.y)), pattern.highest_state > 1
+    )
+    entry = {"rle": b"".join(body).decode()}
+    return {"at": list(piece.at), **entry} if piece.at else entry
+
+
 def write_scenario(scenario: Scenario, path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise BadInput(f"{path}: a scenario's name must end in {', '.join(SUFFIXES)}.")
-    cells = [
-        ({"at": list(place)} if place else {})
-        | {"rle": b"".join(write_body(pattern.bands(), pattern.highest_state > 1)).decode()}
-        for pattern, place in scenario.pieces
-        if pattern.parts
-    ]
+    cells = [_piece_entry(piece) for piece in scenario.pieces if piece.pattern.parts]
     content = {
         "version": VERSION,
         "model": scenario.model.name,

@@ -1,7 +1,8 @@
-"""Snapshots (.ferment): a whole world, streamed a band of rows at a time. docs/files.md gives the layout."""
+"""Snapshots (.ferment): a whole world, streamed a block at a time. docs/files.md gives the layout."""
 
 import io
 import json
+import struct
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,26 +10,26 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ferment.core.dice import LARGEST_SEED
-from ferment.core.engine import Fields, Setup
-from ferment.core.errors import BadInput, at, quoted
+from ferment.core.engine import Setup
+from ferment.core.errors import BadInput, at
+from ferment.core.fields import Array, Field, Fields
 from ferment.core.files import atomic_write
-from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, parse_size, parse_topology, whole
-from ferment.core.growth import FARTHEST, LAST_GENERATION
+from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, whole
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
+from ferment.formats.planes import from_planes, plane_bytes, to_planes
 from ferment.formats.records import RecordReader, RecordWriter, is_container
+from ferment.formats.snapshot_header import Header, describe, understand, upgrade
 from ferment.formats.text import read_file
-from ferment.models import MODELS
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".ferment"
 LARGEST_HEADER = 1 << 26
-LEAST_ROWS = 8  # in a band
-LARGEST_BAND = 1 << 25  # cells, unless the least rows hold more
+BLOCK = struct.Struct("<4q")  # x, y, width, height
+LEAST_ROWS = 8  # in a block
+LARGEST_BLOCK = 1 << 25  # cells, unless the least rows hold more
 KEPT_BYTES = 1 << 26  # a smaller file is held in memory, so that Reset still works once it is overwritten
 
 
@@ -39,45 +40,23 @@ def write_snapshot(simulation: Simulation, path: Path, checkpoint: Mapping[str, 
 
 
 def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[str, Any] | None = None) -> None:
-    engine, setup = simulation.engine, simulation.setup
-    rows = max(LEAST_ROWS, BAND_CELLS // setup.size.width // 8 * 8)
-    names = list(simulation.model.field_limits(setup.parameters))
-    header = {
-        "model": simulation.model.name,
-        "size": setup.size,
-        "topology": setup.topology,
-        "origin": setup.origin,
-        "max_size": setup.max_size,
-        "seed": setup.seed,
-        "generation": setup.generation,
-        "parameters": setup.parameters.model_dump(),
-        "memory": engine.memory(),
-        "comments": simulation.comments,
-        "fields": names,
-        "rows": rows,
-        "run": None,
-        **(checkpoint or {}),
-    }
     records = RecordWriter(file, VERSION)
-    records.write(json.dumps(header).encode())
-    for band in engine.box.bands(rows * setup.size.width):
-        fields = engine.fields(band)
-        for name in names:
-            records.write(_to_planes(fields[name]))
+    records.write(json.dumps({**describe(simulation), **(checkpoint or {})}).encode())
+    blank = simulation.model.blank(simulation.parameters, simulation.generation, (1, 1))
+    for block in (band for box in simulation.boxes for band in box.bands(BAND_CELLS, multiple=LEAST_ROWS)):
+        fields = simulation.read_stored(block)
+        if all(_is_only(fields[name], value) for name, value in blank.items()):
+            continue
+        records.write(BLOCK.pack(*block))
+        for name in blank:
+            records.write(to_planes(fields[name]))
+    records.write(b"")
 
 
-def _to_planes(values: NDArray[Any]) -> bytes:
-    depth = int(values.max()).bit_length()
-    planes = [values] if depth == 1 else (values & 1 << bit != 0 for bit in range(depth))
-    return b"".join(np.packbits(plane, axis=1, bitorder="little").tobytes() for plane in planes)
-
-
-def _from_planes(data: bytes, band: Box, most: int) -> NDArray[Any]:
-    values = np.zeros((band.height, band.width), np.uint8 if most < 256 else np.uint16)
-    for bit, plane in enumerate(np.frombuffer(data, np.uint8).reshape(-1, band.height, (band.width + 7) // 8)):
-        bits = np.unpackbits(plane, axis=1, count=band.width, bitorder="little")
-        values |= bits.astype(values.dtype) << bit if bit else bits
-    return values
+def _is_only(values: Array, value: Array) -> bool:
+    """Bit for bit, as -0.0 is not 0.0."""
+    bits = f"u{values.itemsize}"
+    return bool((values.view(bits) == value.view(bits)).all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +65,8 @@ class Snapshot:
 
     path: Path
     data: bytes | None  # the whole file, unless it is large
-    header: dict[str, Any]
+    header: Header  # as the newest version has it
+    stored_header: Header
     model: Model[Any]
     setup: Setup
 
@@ -94,41 +74,70 @@ class Snapshot:
     def comments(self) -> tuple[str, ...]:
         return tuple(self.header["comments"])
 
-    def bands(self) -> Iterator[tuple[Box, Fields]]:
-        limits, size = self.model.field_limits(self.setup.parameters), self.setup.size
-        band_cells = min(self.header["rows"], size.height) * size.width
-        require_memory(4 * band_cells * len(limits), f"{self.path}: a row {size.width} cells long", "Free some.")
+    def __reduce__(self) -> tuple[Any, ...]:
+        return parse_snapshot, (self.path, self.data)  # a model's parameters may be of a class made from its text
+
+    def blocks(self) -> Iterator[tuple[Box, Fields]]:
+        """What they leave out of the grid is blank."""
+        fields = [self.model.field(name, self.setup.parameters) for name in self.model.stored_names]
         with _records(self.path, self.data) as records:
-            if json.loads(records.read(LARGEST_HEADER)) != self.header:
+            if json.loads(records.read(LARGEST_HEADER)) != self.stored_header:
                 raise BadInput(f"{self.path}: the file has changed since it was opened. Open it again.")
-            for band in Box(0, 0, *size).bands(self.header["rows"] * size.width):
-                fields, plane = {}, band.height * ((band.width + 7) // 8)
-                for name, most in limits.items():
-                    data = records.read(most.bit_length() * plane)
-                    if len(data) % plane:
-                        raise records.damaged(f"{name} has the wrong size at row {band.y}")
-                    fields[name] = _from_planes(data, band, most)
-                    if fields[name].max() > most:
-                        raise records.damaged(f"{name} is above {most} near row {band.y}")
-                yield band, fields
+            for box in self._boxes(records) if records.version > 1 else self._v1_boxes():
+                needed = 4 * box.size.area * self.model.bytes_per_cell
+                require_memory(needed, f"{self.path}: a row {box.width} cells long", "Free some.")
+                yield box, {field.name: _read_field(records, box, field) for field in fields}
             records.finish()
 
-    def pour(self, simulation: Simulation) -> None:
-        for band, fields in self.bands():
-            simulation.engine.restore(0, band.y, fields)
-        simulation.engine.recall(self.header["memory"])
+    def lay_on(self, simulation: Simulation) -> None:
+        for box, fields in self.blocks():
+            simulation.write(box.x, box.y, fields)
+        simulation.set_values(self.header["values"])
 
     def measure(self) -> tuple[Box, int]:
         """The world's bounds and population, found with no engine."""
-        background, found, population = self.model.background(self.setup), NOWHERE, 0
-        for band, fields in self.bands():
-            cells = next(iter(fields.values()))
-            population += int(np.count_nonzero(cells))
-            if self.setup.topology == Topology.OPEN:
-                found = found.union(Box.around(cells != background).moved(0, band.y))
-        if self.setup.topology != Topology.OPEN:
-            return Box(0, 0, *self.setup.size), population
-        return found, population - background * (self.setup.size.area - found.size.area)
+        setup, first = self.setup, self.model.stored[0]
+        background = self.model.background(setup.parameters, setup.generation)
+        extent = NOWHERE
+        marked = 0
+        left_out = setup.size.area
+        for box, fields in self.blocks():
+            unlike = fields[first.name] != background
+            extent = extent.union(Box.around(unlike).moved(box.x, box.y))
+            marked += int(np.count_nonzero(unlike))
+            left_out -= box.size.area
+        if first.default:
+            marked += left_out
+        bounds = extent if setup.topology == Topology.OPEN else setup.grid
+        return bounds, bounds.size.area - marked if background else marked
+
+    def _boxes(self, records: RecordReader) -> Iterator[Box]:
+        room = self.setup.size.area
+        while place := records.read(BLOCK.size):
+            box = Box(*BLOCK.unpack(place)) if len(place) == BLOCK.size else NOWHERE
+            room -= box.size.area
+            if min(box.size) < 1 or box.height > _most_rows(box.width) or room < 0 or not self.setup.grid.holds(box):
+                raise records.damaged(f"its {box.size} block at ({box.x}, {box.y}) does not fit the grid")
+            yield box
+
+    def _v1_boxes(self) -> Iterator[Box]:
+        """Version 1 holds every band of the grid, and does not say where each is."""
+        return self.setup.grid.bands(self.header["rows"] * self.setup.size.width)
+
+
+def _most_rows(width: int) -> int:
+    return max(LEAST_ROWS, LARGEST_BLOCK // width)
+
+
+def _read_field(records: RecordReader, box: Box, field: Field) -> Array:
+    data = records.read(8 * field.dtype.itemsize * plane_bytes(box))
+    if len(data) % plane_bytes(box):
+        raise records.damaged(f"{field.name} has the wrong size at row {box.y}")
+    values = from_planes(data, box, field.dtype)
+    least, most = field.limits
+    if field.strict and not least <= values.min() <= values.max() <= most:
+        raise records.damaged(f"{field.name} is above {most} or below {least} near row {box.y}")
+    return values
 
 
 def read_source(path: Path) -> Snapshot | bytes:
@@ -144,37 +153,15 @@ def read_source(path: Path) -> Snapshot | bytes:
 def parse_snapshot(path: Path, data: bytes | None) -> Snapshot:
     with _records(path, data) as records:
         try:
-            header = json.loads(records.read(LARGEST_HEADER))
+            stored = json.loads(records.read(LARGEST_HEADER))
             with at(f"{path}: the snapshot's header"):
-                return Snapshot(path, data, header, *_understand(header))
-        except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
+                header = upgrade(stored, records.version)
+                model, setup = understand(header)
+                if records.version == 1:
+                    whole(header["rows"], "rows", 1, _most_rows(setup.size.width))
+        except (KeyError, TypeError, ValueError, AttributeError, NameError, RecursionError):
             raise records.damaged("its header is not as it should be") from None
-
-
-def _understand(header: dict[str, Any]) -> tuple[Model[Any], Setup]:
-    if header["model"] not in MODELS:
-        raise BadInput(f"this Ferment has no model {quoted(header['model'])}. Upgrade Ferment.")
-    model, size, topology = MODELS[header["model"]], parse_size(header["size"]), parse_topology(header["topology"])
-    model.check_grid(size, topology)
-    far = 2 * FARTHEST * (topology == Topology.OPEN)
-    x, y = (whole(number, "origin", -far, far) for number in header["origin"])
-    setup = Setup(
-        size,
-        topology,
-        whole(header["seed"], "seed", 0, LARGEST_SEED),
-        model.parameters.checked(header["parameters"]),
-        whole(header["generation"], "generation", 0, LAST_GENERATION),
-        (x, y),
-        whole(header["max_size"], "max_size", 1),
-    )
-    whole(header["rows"], "rows", 1, max(LEAST_ROWS, LARGEST_BAND // size.width))
-    for name, most in model.memory_limits.items():
-        whole(header["memory"][name], name, 0, most)
-    fitting = header["fields"] == list(model.field_limits(setup.parameters))
-    fitting &= header["memory"].keys() == model.memory_limits.keys()
-    if not fitting or not all(isinstance(line, str) and line.startswith("#") for line in header["comments"]):
-        raise ValueError
-    return model, setup
+    return Snapshot(path, data, header, stored, model, setup)
 
 
 def _is_large_snapshot(path: Path) -> bool:

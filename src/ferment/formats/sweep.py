@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.errors import quoted
-from ferment.core.recipe import ENGINES
+from ferment.core.simulation import ENGINES
 from ferment.formats.document import Entry, parse_document
 from ferment.formats.scenario import read_size
 from ferment.formats.text import read_file

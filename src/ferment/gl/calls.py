@@ -46,5 +46,5 @@ def raw() -> SimpleNamespace:
 
 @cache
 def _load() -> SimpleNamespace:
-    address = context().mglo._context.load_opengl_function  # where moderngl got its own
+    address = context().mglo._context.load_opengl_function  # noqa: SLF001 (where moderngl got its own)
     return SimpleNamespace(**{name: _prototype(*types)(address(name)) for name, types in SIGNATURES.items()})

@@ -2,14 +2,15 @@
 
 import weakref
 from abc import abstractmethod
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from ferment.core.engine import Engine, P, Setup, Stats
+from ferment.core.engine import Colouring, Engine, P, Setup
 from ferment.core.errors import FermentError
+from ferment.core.fields import Array, Fields
 from ferment.core.grid import Box
-from ferment.core.later import Later, together
-from ferment.core.work import finish
+from ferment.core.later import Later, at_hand, together
+from ferment.core.model import Model
 from ferment.gl.context import context, is_software
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
@@ -18,6 +19,8 @@ from ferment.gl.target import TEXEL_BYTES, Target, spare_target
 # Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
 SOFTWARE_BAND = 1 << 17
 HARDWARE_BAND = 1 << 20
+
+Fetch = Callable[[Target, Box, int], Later[Array]]  # the texels of a box in one layer
 
 
 def band_texels() -> int:
@@ -47,10 +50,10 @@ def _release_all(held: list[Releasable]) -> None:
 
 
 class GpuEngine(Engine[P]):
-    colouring_cost: float  # for each cell, in the units of `bands`
+    colouring_cost: float  # see Colouring, which each of these is
 
-    def __init__(self, setup: Setup, shaders: Shaders) -> None:
-        super().__init__(setup)
+    def __init__(self, model: Model[P], setup: Setup, shaders: Shaders) -> None:
+        super().__init__(model, setup)
         _release_all(_orphans)
         spare_target()  # releasing needs it, and by then there may be no room to make it
         self.shaders = shaders
@@ -67,21 +70,33 @@ class GpuEngine(Engine[P]):
         """Make the textures, passing each through `hold`."""
 
     @abstractmethod
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
-        """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
+    def _lasting(self) -> list[Target]:
+        """The targets that hold the last whole generation, and the world's values."""
+
+    @abstractmethod
+    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
+        """What `read` and `peek` return, from texels that `fetch` gets."""
+
+    @abstractmethod
+    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None: ...
 
     @property
     def colouring_needs_step(self) -> bool:
-        """Whether `colour` would first have to do work that the next step is about to do anyway."""
         return False
 
-    @abstractmethod
-    def _lasting(self) -> list[Target]:
-        """The targets that hold the last whole generation, and the memory."""
+    @property
+    def colouring(self) -> Colouring:
+        return self
+
+    def read(self, box: Box, names: Sequence[str]) -> Fields:
+        return self._unpack(box, names, False, _fetch_now).get()
+
+    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
+        return self._unpack(box, self.model.stored_names, unfinished, QUEUE.read)
 
     @property
     def stash_bytes(self) -> int:
-        return sum(target.size.area * TEXEL_BYTES * len(target.textures) for target in self._lasting())
+        return sum(target.size.area * TEXEL_BYTES for target, _ in self._lasting_layers())
 
     def stash(self) -> Later[Any]:
         return together(QUEUE.read(target, layer=layer) for target, layer in self._lasting_layers())
@@ -92,16 +107,6 @@ class GpuEngine(Engine[P]):
 
     def _lasting_layers(self) -> list[tuple[Target, int]]:
         return [(target, layer) for target in self._lasting() for layer in range(len(target.textures))]
-
-    def stats(self, bounds: Box) -> Stats:
-        return finish(self.counting(bounds)).get()
-
-    @abstractmethod
-    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]: ...
-
-    def mirror(self, other: Engine[P], unfinished: bool) -> None:
-        """Become a likeness of another engine, in order to draw it."""
-        self.adopt(other)
 
     def hold(self, resource: R) -> R:
         self._held.append(resource)
@@ -119,3 +124,7 @@ class GpuEngine(Engine[P]):
 
     def close(self) -> None:
         _release_all(self._held)
+
+
+def _fetch_now(target: Target, box: Box, layer: int) -> Later[Array]:
+    return at_hand(target.read(box, layer))

@@ -1,6 +1,7 @@
 """Folds a grid of values into a few numbers without reading the grid back."""
 
 from collections.abc import Generator, Mapping
+from enum import IntEnum
 from itertools import pairwise
 from typing import Any
 
@@ -24,38 +25,63 @@ def folded(size: Size) -> Size:
     return Size(-(-size.width // FOLD), -(-size.height // FOLD))
 
 
-class Reduction:
-    """For grids of `size` texels. The last few thousand values meet in 64 bits, so totals may pass 2^32."""
+class Fold(IntEnum):
+    """How two values become one. shaders/lib/fold.glsl has the same numbers."""
 
-    def __init__(self, shaders: Shaders, size: Size, layers: int = 1, *, largest: bool = False) -> None:
-        self._shaders, self._size, self._layers, self._largest = shaders, size, layers, largest
+    SUM = 0
+    LARGEST = 1
+    FLOAT_SUM = 2  # the words are the bits of floats
+
+
+class Reduction:
+    """For grids of `size` texels. The last level is summed in 64 bits, so totals may pass 2^32."""
+
+    def __init__(self, shaders: Shaders, size: Size, layers: int = 1, *, last_texels: int = READ_TEXELS) -> None:
+        self._shaders, self._size, self._layers = shaders, size, layers
         self.levels = [Target(folded(size), layers)]
         try:
-            while self.levels[-1].size.area > READ_TEXELS:
+            while self.levels[-1].size.area > last_texels:
                 self.levels.append(Target(folded(self.levels[-1].size), layers))
         except OutOfVideoMemory:
             self.release()
             raise
 
-    def run(self, name: str, uniforms: Mapping[str, Any], defines: Defines) -> Generator[None, None, Later[list[int]]]:
-        """Draw the first level with the shader `name`, yielding between bands. Returns four numbers a layer."""
-        how = {"LARGEST": int(self._largest)}
-        first, uniforms = self.levels[0], {**uniforms, "fold_size": self._size}
+    def run(
+        self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
+    ) -> Generator[None, None, Later[list[Any]]]:
+        """`draw`, and return four numbers a layer."""
+        yield from self.draw(name, uniforms, defines, how)
+        layers = together(QUEUE.read(self.levels[-1], layer=layer) for layer in range(self._layers))
+        return layers.then(lambda found: _finish(found, how))
+
+    def draw(
+        self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
+    ) -> Generator[None, None, None]:
+        """Draw the first level with the shader `name`, yielding between bands, and then the others."""
+        first, folding = self.levels[0], {"FOLD": how.value}
+        uniforms = {**uniforms, "fold_size": self._size}
         for band in bands(first.box, FOLD_COST):
             if band.y:
                 yield
-            self._shaders.draw(name, first.framebuffer, band, uniforms, {**defines, **how}, FOLD_COST)
+            self._shaders.draw(name, first.framebuffer, band, uniforms, {**defines, **folding}, FOLD_COST)
+        folding["LAYERS"] = self._layers
         for source, target in pairwise(self.levels):
-            uniforms = {f"values{n}": texture for n, texture in enumerate(source.textures)} | {"fold_size": source.size}
-            self._shaders.draw(
-                "lib/reduce.frag", target.framebuffer, target.box, uniforms, how | {"LAYERS": self._layers}
-            )
-        return together(QUEUE.read(self.levels[-1], layer=layer) for layer in range(self._layers)).then(self._fold)
-
-    def _fold(self, layers: list[NDArray[np.uint32]]) -> list[int]:
-        values = np.hstack([texels.reshape(-1, 4) for texels in layers])
-        return (values.max(axis=0) if self._largest else values.sum(axis=0, dtype=np.int64)).tolist()
+            self._shaders.draw("lib/reduce.frag", target.framebuffer, target.box, level_uniforms(source), folding)
 
     def release(self) -> None:
         for level in self.levels:
             level.release()
+
+
+def level_uniforms(level: Target) -> dict[str, Any]:
+    """For a shader that reads a level through lib/level.glsl."""
+    return {"fold_size": level.size, **{f"values{n}": texture for n, texture in enumerate(level.textures)}}
+
+
+def _finish(layers: list[NDArray[np.uint32]], how: Fold) -> list[Any]:
+    values = np.hstack([texels.reshape(-1, 4) for texels in layers])
+    if how is Fold.LARGEST:
+        return values.max(axis=0).tolist()
+    if how is Fold.FLOAT_SUM:
+        return values.view(np.float32).sum(axis=0, dtype=np.float64).tolist()
+    return values.sum(axis=0, dtype=np.int64).tolist()

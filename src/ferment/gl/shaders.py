@@ -1,107 +1,22 @@
-"""Compiles shaders, draws with them, and swaps in edited ones only when they compile."""
+"""Draws with shaders by name, and swaps in edited ones only when they compile."""
 
-import struct
-import time
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import moderngl
 
+from ferment.core.errors import warn
 from ferment.core.grid import Box
 from ferment.gl.context import context
+from ferment.gl.programs import KEPT_PROGRAMS, Program, already_compiled, compiled
 from ferment.gl.queue import QUEUE
-from ferment.gl.sources import Expanded, ShaderError, Sources, check_folder, stamps
+from ferment.gl.sources import Expanded, ShaderError, ShaderFiles, check_folder, stamps
 
 Defines = Mapping[str, object]
 AREAS_SHADER = "lib/areas.vert"
 MOST_AREAS = 4  # the length of `areas` in that shader
-KEPT_PROGRAMS = 160
-
-before_compiling: list[Callable[[], None]] = []  # each is called, and may draw, before a stall
-
-
-class Program:
-    def __init__(self, vertex: Expanded, fragment: Expanded) -> None:
-        self._path = fragment.origins[0][0]
-        self.compile_seconds = 0.0
-        self.draws = 0
-        try:
-            with self._compiling():
-                self.program = context().program(vertex_shader=vertex.text, fragment_shader=fragment.text)
-        except moderngl.Error as error:
-            guilty = vertex if "vertex_shader" in str(error) else fragment
-            raise ShaderError(guilty.explain(str(error))) from None
-        self.vertices = context().vertex_array(self.program, [])
-        self._values: dict[str, Any] = {}  # what each uniform holds, as setting one is slow
-        self._uniforms = {
-            name: member for name in self.program if isinstance(member := self.program[name], moderngl.Uniform)
-        }
-
-    def draw(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], instances: int) -> None:
-        # Many drivers finish compiling only at the first draw.
-        with nullcontext() if self.draws else self._compiling():
-            self.set(values)
-            framebuffer.use()
-            began = time.perf_counter()
-            self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=instances)
-        self.draws += 1
-        if self.draws == 2:  # llvmpipe may compile it again, as a relay's second draw reads another shape of texture
-            self._add_compile_time(time.perf_counter() - began)
-
-    @contextmanager
-    def _compiling(self) -> Iterator[None]:
-        for announce in before_compiling:
-            announce()
-        QUEUE.finish()
-        began = time.perf_counter()
-        yield
-        QUEUE.finish()
-        self._add_compile_time(time.perf_counter() - began)
-
-    def _add_compile_time(self, seconds: float) -> None:
-        self.compile_seconds += seconds
-        QUEUE.compile_seconds += seconds
-
-    def set(self, values: Mapping[str, Any]) -> None:
-        """Set the uniforms that the shader has. The compiler drops unused ones, so others are no error."""
-        units = 0
-        for name, uniform in self._uniforms.items():
-            value = values.get(name)
-            if isinstance(value, moderngl.Texture):
-                value.use(units)
-                value, units = units, units + 1
-            elif isinstance(value, list):  # the compiler may also have shortened an array
-                value = value[0] if uniform.array_length == 1 else value[: uniform.array_length]
-            if value is not None and value != self._values.get(name):
-                try:
-                    uniform.value = value
-                    self._values[name] = value
-                except (struct.error, TypeError, ValueError, AssertionError, moderngl.Error):
-                    raise ShaderError(
-                        f'{self._path}: the uniform "{name}" cannot take the value {value}. Restore its type.'
-                    ) from None
-
-    def release(self) -> None:
-        self.vertices.release()
-        self.program.release()
-
-
-# Keyed by text and shared by all worlds, so that opening another world compiles nothing.
-_programs: OrderedDict[tuple[str, str], Program] = OrderedDict()
-
-
-def compiled(vertex: Expanded, fragment: Expanded) -> Program:
-    key = vertex.text, fragment.text
-    if key not in _programs:
-        _programs[key] = Program(vertex, fragment)
-        if len(_programs) > KEPT_PROGRAMS:
-            _programs.popitem(last=False)[1].release()
-    _programs.move_to_end(key)
-    return _programs[key]
 
 
 @lru_cache(maxsize=2)
@@ -118,20 +33,21 @@ class Shaders:
             check_folder(folder)
         self.folder = folder
         self._stamps = stamps(folder)
-        self.sources = Sources(folder)
+        self.sources = ShaderFiles(folder)
         self.revision = 0
         self.may_compile = True  # False asks engines to do without programs that would only be faster
         self._expanded = _expansions(self.sources.contents)
         self._last_use: dict[str, tuple[Defines, dict[str, Any]]] = {}
+        self._reported: set[tuple[Program, str]] = set()
         if folder:
-            self._compile_changes(Sources(), self.sources)
+            self._compile_changes(ShaderFiles(), self.sources)
 
     def program(self, name: str, defines: Defines | None = None, vertex: str = AREAS_SHADER) -> Program:
         return compiled(self._expand(vertex, {}), self._expand(name, defines or {}))
 
     def compile_seconds(self, name: str, defines: Defines) -> float | None:
         """How long a program took to compile, or None if it is not yet ready to draw with."""
-        program = _programs.get((self._expand(AREAS_SHADER, {}).text, self._expand(name, defines).text))
+        program = already_compiled(self._expand(AREAS_SHADER, {}), self._expand(name, defines))
         return program.compile_seconds if program and program.draws else None
 
     def draw(
@@ -146,10 +62,12 @@ class Shaders:
         """Run a fragment shader on each texel of up to four areas. `cost` is as for `bands`."""
         context()
         boxes = [areas] if isinstance(areas, Box) else list(areas)
-        values = {"areas": boxes + boxes[:1] * (MOST_AREAS - len(boxes)), "target_size": framebuffer.viewport[2:]}
-        values |= uniforms
+        padded = boxes + [boxes[0]] * (MOST_AREAS - len(boxes))
+        values = {"areas": padded, "target_size": framebuffer.viewport[2:], **uniforms}
         program = self.program(name, defines)
         program.draw(framebuffer, values, len(boxes))
+        if program.unset:
+            self._report_unset(program)
         self._last_use[name] = defines or {}, values
         QUEUE.add_work(program, cost * sum(box.width * box.height for box in boxes))
 
@@ -161,14 +79,14 @@ class Shaders:
         self._stamps = now
         if self.folder and not self.folder.is_dir():
             raise ShaderError(f"{self.folder}: the shader folder is gone.")
-        edited = Sources(self.folder)
+        edited = ShaderFiles(self.folder)
         self._compile_changes(self.sources, edited)
         self.sources = edited
         self._expanded = _expansions(edited.contents)
         self.revision += 1
         return True
 
-    def _compile_changes(self, old: Sources, new: Sources) -> None:
+    def _compile_changes(self, old: ShaderFiles, new: ShaderFiles) -> None:
         """Try every shader that an edit touches, used yet or not, so that none can fail later."""
         for name in (name for name in old.texts if name.endswith(".frag")):
             own_vertex = name.removesuffix(".frag") + ".vert"
@@ -180,6 +98,12 @@ class Shaders:
             compiled(new.expand(vertex), new.expand(name, defines)).set(plain)
             for variant in new.variants(name):
                 compiled(new.expand(vertex), new.expand(name, variant))
+
+    def _report_unset(self, program: Program) -> None:
+        for name in program.unset:
+            if (program, name) not in self._reported:
+                self._reported.add((program, name))
+                warn(f'{program.path}: this pass has no value for the uniform "{name}", so it is 0. Give it one there.')
 
     def _expand(self, name: str, defines: Defines) -> Expanded:
         key = name, repr(defines)

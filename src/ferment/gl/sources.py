@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ferment.core.errors import BadInput, printable, warn
 from ferment.core.files import atomic_write
@@ -37,6 +38,13 @@ class Expanded:
         return printable("\n".join(found[:4]) or f"{self.origins[0][0]}: {' '.join(log.split())}")
 
 
+class StandIn(NamedTuple):
+    """Given among a shader's defines under an include's name, it is included in place of that file."""
+
+    label: str  # what errors call it
+    text: str
+
+
 def find_files(folder: Path | None) -> dict[str, Path]:
     """Each shader's name, such as life/step.frag, and the file that supplies it."""
     found = _files_in(data_folder("shaders"))
@@ -47,7 +55,7 @@ def stamps(folder: Path | None) -> dict[Path, Stamp]:
     return {path: stamp(path) for path in find_files(folder).values()}
 
 
-class Sources:
+class ShaderFiles:
     """The text of every shader at one moment."""
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -68,11 +76,14 @@ class Sources:
     def expand(self, name: str, defines: Mapping[str, object] | None = None) -> Expanded:
         if name not in self.texts:
             raise ShaderError(f"the shader {name} is missing. Restore it, or reinstall Ferment.")
+        given = defines or {}
+        stand_ins = {key: value for key, value in given.items() if isinstance(value, StandIn)}
+        macros = [f"#define {key} {value}" for key, value in given.items() if key not in stand_ins]
         lines = []
-        for text, origin in self._lines(name, {name}):
+        for text, origin in self._lines(name, {name}, stand_ins):
             lines.append((text, origin))
             if re.match(r"\s*#\s*version\b", text):
-                lines += [(f"#define {key} {value}", origin) for key, value in (defines or {}).items()]
+                lines += [(macro, origin) for macro in macros]
         return Expanded("\n".join(text for text, _ in lines) + "\n", tuple(origin for _, origin in lines))
 
     def variants(self, name: str) -> list[dict[str, str]]:
@@ -80,17 +91,25 @@ class Sources:
         listed = re.findall(r"^// Variant:(.*)$", self.texts[name], re.MULTILINE)
         return [{}, *(dict(re.findall(r"(\w+)=(\S+)", line)) for line in listed)]
 
-    def _lines(self, name: str, seen: set[str]) -> Iterator[tuple[str, tuple[Path, int]]]:
-        for number, text in enumerate(self.texts[name].split("\n"), 1):
+    def _lines(
+        self, name: str, seen: set[str], stand_ins: Mapping[str, StandIn]
+    ) -> Iterator[tuple[str, tuple[Path, int]]]:
+        path, content = self.paths[name], self.texts[name]
+        if name in stand_ins:
+            path, content = Path(stand_ins[name].label), stand_ins[name].text
+        for number, text in enumerate(content.split("\n"), 1):
             match = INCLUDE.match(text)
             if not match:
                 # Strict drivers refuse anything but ASCII, even in comments.
-                yield text.encode("ascii", "replace").decode().replace("\0", "?"), (self.paths[name], number)
+                yield text.encode("ascii", "replace").decode().replace("\0", "?"), (path, number)
             elif match[1] not in self.texts:
-                raise ShaderError(f'{self.paths[name]}, line {number}: no file "{match[1]}" to include.')
+                raise ShaderError(f'{path}, line {number}: no file "{match[1]}" to include.')
             elif match[1] not in seen:
                 seen.add(match[1])
-                yield from self._lines(match[1], seen)
+                yield from self._lines(match[1], seen, stand_ins)
+
+
+Sources = ShaderFiles  # as pickles of the first release name it
 
 
 def check_folder(folder: Path) -> None:
@@ -110,7 +129,7 @@ def check_folder(folder: Path) -> None:
 
 def write_copies(folder: Path) -> int:
     """Copy the built-in shaders into `folder`, never over a file that differs."""
-    files = {folder / name: text for name, text in Sources().texts.items()}
+    files = {folder / name: text for name, text in ShaderFiles().texts.items()}
     files[folder / VERSION_FILE] = _version_stamp() + "\n"
     try:
         for path, text in files.items():
@@ -126,7 +145,7 @@ def write_copies(folder: Path) -> int:
 
 
 def _version_stamp() -> str:
-    return f"{VERSION} {Sources().digest}"
+    return f"{VERSION} {ShaderFiles().digest}"
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

@@ -102,13 +102,21 @@ class Target:
         return self.textures[0]
 
     def clear(self) -> None:
+        if self.dtype == "u4":  # glClear is undefined on integer textures
+            self.fill([[0, 0, 0, 0] for _ in self.textures])
+        else:
+            self._use_whole()
+            self.framebuffer.clear()
+
+    def fill(self, texels: list[list[int]]) -> None:
+        """Give each layer of an integer target one texel throughout."""
+        self._use_whole()
+        for layer, words in enumerate(texels):
+            raw().glClearBufferuiv(calls.COLOR, layer, (c_uint * 4)(*words))
+
+    def _use_whole(self) -> None:
         context()
         self.framebuffer.use()  # or the last framebuffer's scissor box would cut it off
-        if self.dtype == "u4":  # glClear is undefined on integer textures
-            for layer in range(len(self.textures)):
-                raw().glClearBufferuiv(calls.COLOR, layer, (c_uint * 4)())
-        else:
-            self.framebuffer.clear()
 
     def read(self, box: Box | None = None, layer: int = 0) -> NDArray[Any]:
         """Texels as [y, x, channel]."""

@@ -24,11 +24,16 @@ class Identity:
     generation: int | None = None  # the first one of the cycle, or the first with no cells
 
     def __str__(self) -> str:
-        if self.kind in ("dies", "unsettled"):
-            return f"Dies at generation {self.generation:,}." if self.kind == "dies" else "Unsettled."
-        period = f" of period {self.period}" * (self.kind != "still life")
-        move = f", moving ({self.dx}, {self.dy})" * (self.kind == "spaceship")
-        return f"{self.kind.capitalize()}{period}{move}, from generation {self.generation:,}."
+        if self.kind == "unsettled":
+            return "Unsettled."
+        if self.kind == "dies":
+            return f"Dies at generation {self.generation:,}."
+        words = self.kind.capitalize()
+        if self.kind != "still life":
+            words += f" of period {self.period}"
+        if self.kind == "spaceship":
+            words += f", moving ({self.dx}, {self.dy})"
+        return f"{words}, from generation {self.generation:,}."
 
 
 def identify(original: Simulation, steps: int) -> Iterator[Identity | None]:
@@ -45,27 +50,28 @@ def identify(original: Simulation, steps: int) -> Iterator[Identity | None]:
             shape, x, y = _fingerprint(simulation)
             if shape in seen:
                 then, old_x, old_y = seen[shape]
-                period, dx, dy = simulation.generation - then, x - old_x, y - old_y
-                if simulation.engine.wraps:  # the short way round
-                    sides = simulation.engine.size
-                    dx, dy = ((d + side // 2) % side - side // 2 for d, side in zip((dx, dy), sides, strict=True))
-                kind = "spaceship" if dx or dy else "oscillator" if period > 1 else "still life"
-                yield Identity(kind, period, dx, dy, then)
+                yield _cycle(simulation.generation - then, *simulation.edges.shortest(x - old_x, y - old_y), then)
                 return
             seen[shape] = simulation.generation, x, y
             yield None
     yield Identity("unsettled")
 
 
+def _cycle(period: int, dx: int, dy: int, since: int) -> Identity:
+    if dx or dy:
+        return Identity("spaceship", period, dx, dy, since)
+    return Identity("oscillator" if period > 1 else "still life", period, dx, dy, since)
+
+
 def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:
     """A hash of the cells, and where they are. On a plane the place is part of it, as the edges matter."""
-    box, background = simulation.bounds, simulation.engine.background
-    digest = hashlib.sha256(repr((box.size, background)).encode())
-    if not simulation.engine.wraps or box.size.area > 1 << 24:
+    box = simulation.bounds
+    digest = hashlib.sha256(repr((box.size, simulation.background)).encode())
+    if not simulation.edges.wraps or box.size.area > 1 << 24:
         for band in box.bands():
             digest.update(simulation.read(band).data)
         return digest.digest(), box.x, box.y
-    cells = simulation.read(box) ^ np.uint8(background)
+    cells = simulation.read_pattern(box)
     cuts = [(x, y) for x in _cuts(cells, 0) for y in _cuts(cells, 1)]
     rolled, x, y = min((np.roll(cells, (-y, -x), (0, 1)).tobytes(), x, y) for x, y in cuts)
     digest.update(rolled)

@@ -42,7 +42,7 @@ class Runner:
                 except SizeLimit as error:
                     self.obstacle = error
                     break
-                simulation.engine.throttle()  # or the queue of work outruns the progress bar and Ctrl-C
+                simulation.throttle()  # or the queue of work outruns the progress bar and Ctrl-C
                 if not simulation.mid_step:
                     paused = time.perf_counter()
                     self.on_progress()
@@ -50,7 +50,7 @@ class Runner:
                     if self.finished:
                         break
             simulation.drop_step()
-            simulation.engine.wait()  # for `seconds`; whoever looks at the stop would wait anyway
+            simulation.wait()  # for `seconds`; whoever looks at the stop would wait anyway
             self.seconds += time.perf_counter() - began
             if simulation.generation > start:
                 yield

@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ferment.core.engine import Setup
-from ferment.core.errors import BadInput
+from ferment.core.fields import Stats
 from ferment.core.grid import Size, whole
-from ferment.core.model import EngineMaker, Model
+from ferment.core.model import Model
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
-from ferment.world import World
+from ferment.world import World, simulation_of
 
 STRIDE = 8  # generations that the fastest shaders take in a pair of draws
-SAMPLE_SIZE, SAMPLE_STEPS = Size(131, 67), 32
+SAMPLE_SIZE = Size(131, 67)
+SAMPLE_STEPS = 32
+TOLERANCE = 1e-5  # of a float after one step, both absolute and as a share. Integers must be equal.
 
 
 @dataclass(frozen=True)
@@ -43,24 +44,21 @@ class Difference:
 
 def verify(world: World, steps: int = 100) -> Difference | None:
     """Step copies of a world on both engines. Returns the first difference, or None."""
-    if not isinstance(world, World):
-        raise BadInput(f"verify takes a World, not {type(world).__name__}. Open one with ferment.load.")
-    return next(filter(None, check_steps(world._simulation, world._shaders, whole(steps, "steps", 0))), None)
+    return next(filter(None, check_steps(simulation_of(world), whole(steps, "steps", 0))), None)
 
 
-def check_steps(simulation: Simulation, shaders: Shaders, steps: int) -> Iterator[Difference | None]:
+def check_steps(simulation: Simulation, steps: int) -> Iterator[Difference | None]:
     """One answer for each generation, up to the first difference.
 
     Two GPU copies run, because long runs use other variants of the shaders than single steps do.
     """
     model = simulation.model
-    on_gpu: EngineMaker = partial(model.gpu, shaders=shaders)
-    makers: list[EngineMaker] = [model.reference, on_gpu, on_gpu]
     with ExitStack() as stack:
         reference, careful, fast = (
-            stack.enter_context(closing(simulation.copy(make_engine))) for make_engine in makers
+            stack.enter_context(closing(simulation.copy(engine))) for engine in ("reference", "gpu", "gpu")
         )
-        careful.specialise, fast.specialise = False, True
+        careful.specialise = False
+        fast.specialise = True
         for done in range(1, steps + 1):
             found = _check_phases(careful, reference)
             if not found and (done % STRIDE == 0 or done == steps):
@@ -69,21 +67,22 @@ def check_steps(simulation: Simulation, shaders: Shaders, steps: int) -> Iterato
             yield found
             if found:
                 return
+            if _has_floats(model):  # or their rounding would add up
+                reference.take_state(careful)
 
 
 def check_sample(model: Model[Any], setup: Setup, shaders: Shaders) -> Iterator[Difference | None]:
     """The same for a small random world with these parameters, which is quick whatever the real one's size."""
     recipe = Recipe(model, replace(setup, size=SAMPLE_SIZE, seed=1, generation=0))
-    with World(recipe, shaders) as world:
-        yield check_start(world)
-        yield from check_steps(world._simulation, shaders, SAMPLE_STEPS)
+    yield check_start(recipe, shaders)
+    with closing(recipe.build(shaders)) as simulation:
+        yield from check_steps(simulation, SAMPLE_STEPS)
 
 
-def check_start(world: World) -> Difference | None:
-    """Whether both engines make the same world from this one's recipe: the fill and paint shaders' test."""
-    recipe = world._recipe
-    with closing(recipe.on("gpu").build(world._shaders)) as gpu, closing(recipe.on("reference").build(None)) as cpu:
-        return _cells_differ(gpu, cpu, "start") or _stats_differ(gpu, cpu)
+def check_start(recipe: Recipe, shaders: Shaders) -> Difference | None:
+    """Whether both engines make the same world from a recipe: the test of the fill and paint shaders."""
+    with closing(recipe.on("gpu").build(shaders)) as gpu, closing(recipe.on("reference").build(shaders)) as reference:
+        return _cells_differ(gpu, reference, "start") or _stats_differ(gpu, reference)
 
 
 def _check_phases(gpu: Simulation, reference: Simulation) -> Difference | None:
@@ -96,25 +95,38 @@ def _check_phases(gpu: Simulation, reference: Simulation) -> Difference | None:
 
 
 def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Difference | None:
-    generation = reference.generation + reference.mid_step
+    generation = reference.generation + 1 if reference.mid_step else reference.generation
     if gpu.grid != reference.grid:  # open grids grow alike as long as they measure their cells alike
         return Difference(generation, phase, "the grid", None, None, tuple(gpu.grid), tuple(reference.grid))
-    left, top = reference.origin
-    for band in reference.engine.box.bands():
-        theirs, ours = gpu.engine.inspect(band), reference.engine.inspect(band)
-        for field, expected in ours.items():
-            if not np.array_equal(theirs[field], expected):
-                y, x = (int(n) for n in np.argwhere(theirs[field] != expected)[0])
-                values = int(theirs[field][y, x]), int(expected[y, x])
-                return Difference(generation, phase, field, left + x, top + band.y + y, *values)
-    return _first_unequal(gpu.engine.memory(), reference.engine.memory(), generation, phase)
+    for band in (band for box in dict.fromkeys([*reference.boxes, *gpu.boxes]) for band in box.bands()):
+        found = gpu.inspect(band)
+        for field, expected in reference.inspect(band).items():
+            wrong = ~_close(found[field], expected) if expected.dtype.kind == "f" else found[field] != expected
+            if wrong.any():
+                y, x = (int(n) for n in np.argwhere(wrong)[0])
+                values = found[field][y, x].item(), expected[y, x].item()
+                return Difference(generation, phase, field, band.x + x, band.y + y, *values)
+    return _first_unequal(reference.model, gpu.values(), reference.values(), generation, phase)
 
 
 def _stats_differ(gpu: Simulation, reference: Simulation) -> Difference | None:
-    theirs, ours = ({**run.stats(), "extent": tuple(run.engine.extent())} for run in (gpu, reference))
-    return _first_unequal(theirs, ours, reference.generation, "count")
+    found, expected = ({**run.stats(), "extent": tuple(run.extent)} for run in (gpu, reference))
+    if reference.field().is_float:  # a value that is 0 on one engine may be nearly 0 on the other
+        expected = {name: value for name, value in expected.items() if name not in ("population", "density", "extent")}
+    return _first_unequal(reference.model, found, expected, reference.generation, "count")
 
 
-def _first_unequal(theirs: dict[str, Any], ours: dict[str, Any], generation: int, phase: str) -> Difference | None:
-    name = next((name for name in ours if theirs[name] != ours[name]), None)
-    return None if name is None else Difference(generation, phase, name, None, None, theirs[name], ours[name])
+def _first_unequal(model: Model[Any], found: Stats, expected: Stats, generation: int, phase: str) -> Difference | None:
+    for name, value in expected.items():
+        is_rounded = isinstance(value, float) and _has_floats(model)
+        if not (_close(found[name], value) if is_rounded else found[name] == value):
+            return Difference(generation, phase, name, None, None, found[name], value)
+    return None
+
+
+def _has_floats(model: Model[Any]) -> bool:
+    return any(field.is_float for field in (*model.stored, *model.world_values))
+
+
+def _close(found: Any, expected: Any) -> Any:
+    return np.isclose(found, expected, rtol=TOLERANCE, atol=TOLERANCE, equal_nan=True)

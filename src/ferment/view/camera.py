@@ -4,12 +4,18 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ferment.core.edges import Axis, Beyond, Edges
 from ferment.core.grid import Box, Size
 
 PLACES = 16  # binary places of a position, as in shaders/view/present.frag
 FARTHEST, CLOSEST = 2.0**-10, 128.0
 # Close up the wheel stops at whole pixels per cell, where all cells come out the same size.
 STOPS = [2.0 ** (half / 2) for half in range(-20, 0)] + [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128]
+
+
+def for_shader(distance: int) -> int:
+    """A shader has 32 bits, and what is farther away than this is out of sight anyway."""
+    return min(max(distance, -1 << 30), 1 << 30)
 
 
 class Lattice(NamedTuple):
@@ -80,11 +86,13 @@ class Camera:
         self.zoom = max(FARTHEST, math.floor(zoom) if whole_pixels and zoom >= 2 else zoom)
         self.x, self.y = box.x + box.width / 2, box.y + box.height / 2
 
-    def stay_near(self, grid: Box, *, wraps: bool) -> None:
+    def stay_near(self, edges: Edges) -> None:
         """Keep the grid from being lost off the screen."""
-        if wraps:
-            self.x, self.y = self.x % grid.width, self.y % grid.height
-        else:
-            reach_x, reach_y = (0.45 * side / self.zoom for side in self.view)
-            self.x = min(max(self.x, grid.x - reach_x), grid.right + reach_x)
-            self.y = min(max(self.y, grid.y - reach_y), grid.bottom + reach_y)
+        self.x = self._near(self.x, edges.x, self.view.width)
+        self.y = self._near(self.y, edges.y, self.view.height)
+
+    def _near(self, place: float, axis: Axis, pixels: int) -> float:
+        if axis.beyond is Beyond.WALL:
+            reach = 0.45 * pixels / self.zoom
+            return min(max(place, -reach), axis.length + reach)
+        return place % axis.length if axis.wraps else place

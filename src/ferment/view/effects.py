@@ -1,10 +1,18 @@
 """Trails and glow. Both work on the reduced texture, so their cost follows the window and not the grid."""
 
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box, Size
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
+from ferment.view.camera import for_shader
 from ferment.view.palette import Look
 from ferment.view.sampler import Samples
+
+
+def _shift(past: Samples, now: Samples) -> tuple[int, int]:
+    """From a texel of the new samples to the same block in the old. An open world's grid may have moved too."""
+    dx = now.blocks.x - past.blocks.x + ((now.setup.grid.x - past.setup.grid.x) >> now.level)
+    dy = now.blocks.y - past.blocks.y + ((now.setup.grid.y - past.setup.grid.y) >> now.level)
+    return for_shader(dx), for_shader(dy)
 
 
 class Trails:
@@ -30,13 +38,13 @@ class Trails:
         ):
             past = self._past = None
         target = self._targets[0] = holding(self._targets[0], samples.blocks.size, "f2")
-        uniforms = {**look.uniforms, "samples": samples.target.texture, "past": (past or samples).target.texture}
-        uniforms |= {"past_count": past.blocks.size if past else (0, 0), "period": (0, 0)}
-        if setup.topology == Topology.TORUS:
-            uniforms["period"] = tuple(((side - 1) >> level) + 1 for side in setup.size)
+        uniforms = {**look.uniforms(), "samples": samples.target.texture, "past": (past or samples).target.texture}
+        uniforms |= {"past_count": (0, 0), "shift": (0, 0), "period": (0, 0)}
+        if setup.edges.wraps:
+            uniforms["period"] = setup.grid.coarse(level).size
         if past:
-            moved = zip(samples.blocks[:2], past.blocks[:2], setup.origin, past.setup.origin, strict=True)
-            uniforms["shift"] = tuple(min(max(a - b + (c - d >> level), -1 << 30), 1 << 30) for a, b, c, d in moved)
+            uniforms["past_count"] = past.blocks.size
+            uniforms["shift"] = _shift(past, samples)
         self._shaders.draw("view/trails.frag", target.framebuffer, Box(0, 0, *samples.blocks.size), uniforms)
         self._source, self._now = samples, samples._replace(target=target)
         return self._now
@@ -44,7 +52,8 @@ class Trails:
     def release(self) -> None:
         for target in filter(None, self._targets):
             target.release()
-        self._targets, self._source, self._now, self._past = [None, None], None, None, None
+        self._targets = [None, None]
+        self._source = self._now = self._past = None
 
 
 class Glow:
@@ -56,7 +65,7 @@ class Glow:
 
     def of(self, samples: Samples, block_pixels: float) -> tuple[Target, int]:
         """The blurred samples, and how many blocks a side go to each of its texels."""
-        shrink = 1 if block_pixels >= 4 else 2 if block_pixels >= 2 else 4
+        shrink = next((shrink for shrink in (1, 2) if shrink * block_pixels >= 4), 4)
         size = Size(*(-(-side // shrink) for side in samples.blocks.size))
         first = self._targets[0] = holding(self._targets[0], size, "f1")
         second = self._targets[1] = holding(self._targets[1], size, "f1")

@@ -1,53 +1,37 @@
-"""The colours of the grid. Models name inks by role, and shaders/view/palette.glsl receives them."""
+"""The colours of the ground, and the palettes. A model may bring inks of its own."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from ferment.core.errors import BadInput, quoted, suggest
+from ferment.core.legend import Ink
+from ferment.core.model import Model
 
 Colour = tuple[float, float, float]
+
+THEMES = Ink._fields
+GROUND = {
+    "empty": Ink(dark="0d1117", light="fbfaf7"),
+    "outside": Ink(dark="05070a", light="d9dce1"),
+    "lines": Ink(dark="1d2531", light="dcdfe4"),
+    "seam": Ink(dark="a3aec3", light="3f4b60"),
+}
+# Each is a ramp, from what stands out most to what is nearly gone.
+PALETTES = {
+    "mint": {"high": Ink("7ff0c8", "0b6b53"), "middle": Ink("3d8bff", "4f93e8"), "low": Ink("3a2a6b", "d8d0f2")},
+    "ember": {"high": Ink("ffe29a", "7a1f12"), "middle": Ink("ff6a2b", "f07f2e"), "low": Ink("5c1430", "fbe3b4")},
+    "ink": {"high": Ink("f2f4f8", "14181f"), "middle": Ink("8793a6", "7f8a9b"), "low": Ink("2a323f", "dde1e7")},
+    # Orange against blue, after Okabe and Ito, which all common kinds of colour blindness keep apart.
+    "colour-safe": {"high": Ink("f0e442", "003f66"), "middle": Ink("56b4e9", "e69f00"), "low": Ink("123a5c", "f7e6bd")},
+}
+SWITCHES = ("glow", "trails", "calm")
 
 
 def rgb(code: str) -> Colour:
     red, green, blue = bytes.fromhex(code)
     return red / 255, green / 255, blue / 255
-
-
-def _inks(**codes: str) -> dict[str, Colour]:
-    return {name: rgb(code) for name, code in codes.items()}
-
-
-# On a light ground WHITE is drawn in dark ink, as in a print. The kinds differ in brightness in every palette.
-THEMES = {
-    "dark": _inks(empty="0d1117", outside="05070a", lines="1d2531", bright="ffffff", dim="a3aec3", flash="ffd84a")
-    | _inks(strong="ff4438", weak="8c1f2b", neutral="34767f"),
-    "light": _inks(empty="fbfaf7", outside="d9dce1", lines="dcdfe4", bright="10151c", dim="3f4b60", flash="f0a800")
-    | _inks(strong="d92016", weak="f7b0a6", neutral="3d9ea6"),
-}
-PALETTES = {
-    "mint": {
-        "dark": _inks(live="7ff0c8", fading="3d8bff", faded="3a2a6b"),
-        "light": _inks(live="0b6b53", fading="4f93e8", faded="d8d0f2"),
-    },
-    "ember": {
-        "dark": _inks(live="ffe29a", fading="ff6a2b", faded="5c1430"),
-        "light": _inks(live="7a1f12", fading="f07f2e", faded="fbe3b4"),
-    },
-    "ink": {
-        "dark": _inks(live="f2f4f8", fading="8793a6", faded="2a323f"),
-        "light": _inks(live="14181f", fading="7f8a9b", faded="dde1e7"),
-    },
-    # Orange against blue, after Okabe and Ito, which all common kinds of colour blindness keep apart.
-    "colour-safe": {
-        "dark": _inks(live="f0e442", fading="56b4e9", faded="123a5c")
-        | _inks(strong="e06c00", weak="6b3a10", neutral="1c6ca8", flash="f0e442", dim="b0b7c3"),
-        "light": _inks(live="003f66", fading="e69f00", faded="f7e6bd")
-        | _inks(strong="b85000", weak="f2c78a", neutral="3f9fdb", flash="d9c400", dim="414855"),
-    },
-}
-SWITCHES = ("glow", "trails", "calm")
 
 
 @dataclass(frozen=True)
@@ -66,18 +50,30 @@ class Look:
         """From words such as "light,ember,trails,no-glow"."""
         words: dict[str, dict[str, Any]] = {name: {"theme": name} for name in THEMES}
         words |= {name: {"palette": name} for name in PALETTES}
-        words |= {f"{'no-' * (not on)}{name}": {name: on} for name in SWITCHES for on in (True, False)}
+        for name in SWITCHES:
+            words |= {name: {name: True}, f"no-{name}": {name: False}}
         look = cls()
         for word in text.lower().replace(",", " ").split():
-            if word not in (*words, *layers):
+            if word in words:
+                look = replace(look, **words[word])
+            elif word in layers:
+                look = replace(look, layers=look.layers | {word})
+            else:
                 raise BadInput(f"unknown look {quoted(word)}. {suggest(word, (*words, *layers))}")
-            look = replace(look, **words.get(word, {"layers": look.layers | {word}}))
         return look
 
-    @cached_property
-    def inks(self) -> dict[str, Colour]:
-        return THEMES[self.theme] | PALETTES[self.palette][self.theme]
+    def inks(self, model: Model[Any] | None = None) -> dict[str, Colour]:
+        return _inks(self.theme, self.palette, model)
 
-    @cached_property
-    def uniforms(self) -> dict[str, object]:
-        return {f"ink_{name}": colour for name, colour in self.inks.items()} | {"calm": self.calm}
+    def uniforms(self, model: Model[Any] | None = None) -> dict[str, object]:
+        uniforms: dict[str, object] = {f"ink_{name}": colour for name, colour in self.inks(model).items()}
+        layers = model.layers if model else ()
+        return uniforms | {f"show_{layer}": layer in self.layers for layer in layers} | {"calm": self.calm}
+
+
+@lru_cache(maxsize=8)
+def _inks(theme: str, palette: str, model: Model[Any] | None) -> dict[str, Colour]:
+    inks = GROUND | PALETTES[palette]
+    if model:
+        inks |= {**model.inks, **model.palette_inks.get(palette, {})}
+    return {name: rgb(getattr(ink, theme)) for name, ink in inks.items()}

@@ -7,12 +7,10 @@ import moderngl
 from ferment.core.grid import Box, Topology
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
-from ferment.view.camera import Camera
+from ferment.view.camera import Camera, for_shader
 from ferment.view.effects import Glow, Trails
 from ferment.view.palette import Look
 from ferment.view.sampler import Sampler
-
-FAR = 1 << 30  # a view farther than this from an open grid shows nothing, and the shader has 32 bits
 
 
 class Renderer:
@@ -27,28 +25,29 @@ class Renderer:
     def draw(self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box) -> None:
         """`area` is the camera's view in the framebuffer, whose y points up."""
         if (samples := self.sampler.samples) is None:
-            framebuffer.clear(*look.inks["empty"], 1.0, viewport=area)
+            framebuffer.clear(*look.inks()["empty"], 1.0, viewport=area)
             return
         if look.trails:
             samples = self._trails.over(samples, look)
         else:
             self._trails.release()
         setup, lattice = samples.setup, camera.lattice
-        seen, endless = camera.visible.moved(-setup.origin[0], -setup.origin[1]), setup.topology == Topology.OPEN
+        seen = camera.visible.moved(-setup.grid.x, -setup.grid.y)
+        endless = setup.topology == Topology.OPEN
         uniforms = {
-            **look.uniforms,
+            **look.uniforms(),
             "samples": samples.target.texture,
             "sample_level": samples.level,
             "first_block": samples.blocks[:2],
             "block_count": samples.blocks.size,
             "top_left": (area.x, area.bottom - 1),
             "view_size": area.size,
-            "origin": tuple(min(max(place, -FAR), FAR) for place in seen[:2]),
+            "origin": tuple(for_shader(place) for place in seen[:2]),
             "fraction": tuple(start % (1 << lattice.shift) for start in lattice.start),
             "pixel_step": lattice.step,
             "level": lattice.level,
             "grid_size": setup.size,
-            "wraps": setup.topology == Topology.TORUS,
+            "wraps": setup.edges.wraps,
             "endless": endless,
             "outside_lit": endless and bool(samples.background) and not look.calm,
         }

@@ -1,14 +1,15 @@
 """The reduced texture: the model's colours for the blocks of cells that a camera sees."""
 
 import math
-from collections.abc import Generator
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
 
-from ferment.core.engine import Setup
+from ferment.core.edges import Axis, Edges
+from ferment.core.engine import Colouring, Setup
 from ferment.core.grid import Box
 from ferment.core.simulation import Simulation
 from ferment.core.work import finish
-from ferment.gl.engine import GpuEngine, bands
+from ferment.gl.engine import band_texels, bands
 from ferment.gl.meter import Budget, Meter
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
@@ -26,12 +27,36 @@ class Samples(NamedTuple):
     background: int
 
 
-def _span(first: int, length: int, side: int, level: int, wraps: bool) -> tuple[int, int]:
-    """Along one axis, the first block and the number of blocks that cover some cells, with some to spare."""
-    blocks = ((side - 1) >> level) + 1
-    count = min(blocks, (length >> level) + 20)
-    start = ((first % side if wraps else first) >> level) - 4 & ~3  # on a fixed lattice, or the glow would crawl
-    return (start % blocks if wraps and count < blocks else min(max(start, 0), blocks - count)), count
+def _span(first: int, length: int, axis: Axis, level: int) -> tuple[int, int]:
+    """Along one axis of blocks, the first and the number that cover some cells, with some to spare."""
+    count = min(axis.length, (length >> level) + 20)
+    start = ((first >> level) - 4) & ~3  # on a fixed lattice, or the glow would crawl
+    if axis.wraps and count < axis.length:
+        return axis.home(start), count
+    return min(max(start, 0), axis.length - count), count
+
+
+def _block_edges(simulation: Simulation, level: int) -> Edges:
+    """Of the grid of blocks, which counts from the top left of the world's grid."""
+    return Edges.of(simulation.topology, Box(0, 0, *simulation.grid.size).coarse(level).size)
+
+
+def _blocks_in_view(simulation: Simulation, camera: Camera) -> Box:
+    seen, grid, level = camera.visible, simulation.grid, camera.lattice.level
+    left, top = simulation.edges.home(seen.x - grid.x, seen.y - grid.y)
+    edges = _block_edges(simulation, level)
+    x, width = _span(left, seen.width, edges.x, level)
+    y, height = _span(top, seen.height, edges.y, level)
+    return Box(x, y, width, height)
+
+
+def _areas_to_colour(simulation: Simulation, blocks: Box, level: int) -> Iterator[Box]:
+    """The texels whose blocks may hold anything."""
+    grid = simulation.grid
+    for place, part in _block_edges(simulation, level).pieces(blocks):
+        for box in simulation.boxes:
+            shown = box.moved(-grid.x, -grid.y).coarse(level).overlap(place)
+            yield shown.moved(part.x - place.x, part.y - place.y)
 
 
 class Sampler:
@@ -47,7 +72,7 @@ class Sampler:
         self._state: object = None  # of the world and the look, as last sampled
         self._place: object = None
         self._put_off: set[int] = set()  # the world's revisions
-        self._mirror: GpuEngine[Any] | None = None
+        self._mirror: Simulation | None = None
         self._mirrored: object = None
 
     @property
@@ -57,24 +82,19 @@ class Sampler:
 
     def can_wait(self, simulation: Simulation) -> bool:
         """Whether a world that is stepping flat out had better be sampled in a later frame."""
-        engine = simulation.engine
-        if not (isinstance(engine, GpuEngine) and engine.colouring_needs_step) or not self.samples or self.busy:
+        colouring = simulation.colouring
+        if not (colouring and colouring.colouring_needs_step) or not self.samples or self.busy:
             return False
         self._put_off.add(simulation.revision)
         return len(self._put_off) <= MOST_PUT_OFF
 
     def update(self, simulation: Simulation, camera: Camera, look: Look, budget: float) -> None:
         self._put_off.clear()
-        engine, level = simulation.engine, camera.lattice.level
-        seen = camera.visible.moved(-simulation.origin[0], -simulation.origin[1])
-        x, width = _span(seen.x, seen.width, engine.size.width, level, engine.wraps)
-        y, height = _span(seen.y, seen.height, engine.size.height, level, engine.wraps)
-        state, place = (
-            (simulation, simulation.revision, self._shaders.revision, look),
-            (Box(x, y, width, height), level),
-        )
+        state = simulation, simulation.revision, self._shaders.revision, look
+        place = _blocks_in_view(simulation, camera), camera.lattice.level
         if state != self._state or (place != self._place and not self.busy):
-            self._state, self._place, self.seconds = state, place, 0.0
+            self._state, self._place = state, place
+            self.seconds = 0.0
             self._work = self._sample(simulation, *place, look)
         work, self._work = self._work, None
         if work and budget == math.inf:
@@ -92,28 +112,35 @@ class Sampler:
         self.samples = self._spare = self._work = self._state = self._mirror = self._mirrored = None
 
     def _sample(self, simulation: Simulation, blocks: Box, level: int, look: Look) -> Generator[None, None, None]:
-        engine = self._on_gpu(simulation)
+        colouring = self._colouring_of(simulation)
         target = self._spare = holding(self._spare, blocks.size, "f1")
-        uniforms = {**look.uniforms, "level": level, "first_block": blocks[:2], "sampled_size": engine.size}
-        uniforms |= {f"show_{layer}": layer in look.layers for layer in simulation.model.layers}
-        uniforms["unfinished"] = simulation.phase is not None
-        cost = max(0.125, 4**level * engine.colouring_cost)
-        for band in bands(Box(0, 0, *blocks.size), cost):
-            if band.y:
+        if simulation.boxes != [simulation.grid]:
+            target.clear()
+        uniforms = look.uniforms(simulation.model) | {
+            "level": level,
+            "first_block": blocks[:2],
+            "sampled_size": simulation.grid.size,
+            "unfinished": simulation.phase is not None,
+        }
+        cost = max(0.125, 4**level * colouring.colouring_cost)
+        drawn = 0.0
+        for band in (band for area in _areas_to_colour(simulation, blocks, level) for band in bands(area, cost)):
+            if drawn >= band_texels() / 2:  # small areas go together
                 yield
-            engine.colour(target, band, uniforms, cost)
+                drawn = 0.0
+            colouring.colour(target, band, uniforms, cost)
+            drawn += cost * band.size.area
         self._spare = self.samples.target if self.samples else None
-        self.samples = Samples(target, blocks, level, simulation.setup, engine.background)
+        self.samples = Samples(target, blocks, level, simulation.setup, simulation.background)
 
-    def _on_gpu(self, simulation: Simulation) -> GpuEngine[Any]:
+    def _colouring_of(self, simulation: Simulation) -> Colouring:
         """The reference engine is drawn through a copy of its cells on the GPU."""
-        if isinstance(simulation.engine, GpuEngine):
-            return simulation.engine
+        if simulation.colouring:
+            return simulation.colouring
         if self._mirror is None or self._mirrored != (simulation, simulation.revision):
-            mirror = simulation.model.gpu(simulation.setup, self._shaders)
-            assert isinstance(mirror, GpuEngine)
-            mirror.mirror(simulation.engine, simulation.phase is not None)
+            mirror = simulation.likeness()
             if self._mirror:
                 self._mirror.close()
-            self._mirror, self._mirrored = mirror, (simulation, simulation.revision)
-        return self._mirror
+            self._mirror = mirror
+            self._mirrored = simulation, simulation.revision
+        return self._colouring_of(self._mirror)

@@ -32,7 +32,7 @@ def pair(**options):
 def assert_same(gpu, reference):
     assert np.array_equal(gpu.cells(), reference.cells())
     assert gpu.stats() == reference.stats()
-    assert gpu._simulation.engine.extent() == reference._simulation.engine.extent()
+    assert gpu._simulation.extent == reference._simulation.extent
 
 
 @pytest.mark.parametrize(("compiled", "examples"), [(False, 250), (True, 12)])
@@ -81,9 +81,9 @@ def test_a_pass_cut_into_bands_and_a_count_of_several_levels(monkeypatch):
         world.step(5)
     assert_same(*worlds)
     with ferment.life(size=(9001, 8191), density=1) as full:
-        assert len(full._simulation.engine._census.levels) > 1
+        assert len(full._simulation._engine._census.levels) > 1
         assert full.stats()["population"] == 9001 * 8191
-        assert full._simulation.engine.extent() == (0, 0, 9001, 8191)
+        assert full._simulation.extent == (0, 0, 9001, 8191)
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])

@@ -136,7 +136,7 @@ def test_nothing_is_compiled_under_the_hand_but_what_is_at_hand_is_used(driver):
     driver.seconds_per_work = 1
     with ferment.life(size=(515, 513), seed=1) as world:
         world.step(8)
-        world._shaders.may_compile = False
+        world._simulation.shaders.may_compile = False
         for rule, expected in (("B3/S23", "own"), ("B36/S23", "general"), ("B3/S23", "own")):
             driver.used()
             world.set(rule=rule)

@@ -3,8 +3,7 @@
 import numpy as np
 
 import ferment
-from ferment.models.revolution.reference import painted
-from ferment.models.revolution.terms import CALM, FULL
+from ferment.models.revolution.terms import FULL
 
 LETTERS = ".RWN"
 SIZE = 23, 21
@@ -21,23 +20,21 @@ class Stage:
         self.world = ferment.revolution(cells=np.zeros(size[::-1]), engine=engine, seed=seed, **options)
         self.simulation, cells = self.world._simulation, kinds(picture)
         self.region = (*at, *cells.shape[::-1])
-        state = {name: values.copy() for name, values in painted(cells, self.simulation.parameters).items()}
-        state["events"] = np.zeros_like(cells, np.uint16)
+        self.world.paint(*at, cells)
         for name, values in (fields or {}).items():
             if isinstance(values, dict):
                 for (x, y), value in values.items():
-                    state[name][y, x] = value
+                    self.world.paint(at[0] + x, at[1] + y, [[value]], field=name)
             else:
-                state[name][cells == (2 if name == "idle" else 1)] = values
-        self.simulation.engine.restore(*at, state)
-        self.simulation.engine.recall({**CALM, "stress": int(stress * FULL)})
+                self.world.paint(*at, np.full(cells.shape, values), field=name)
+        self.simulation.set_values(self.simulation.values() | {"stress": int(stress * FULL)})
 
     def run(self, *phases):
-        engine = self.simulation.engine
+        engine = self.simulation._engine
         engine.phases = ("survey", *phases, "commit")
         for _ in engine.phases[:-1]:
             self.simulation.advance_phase()
-        self.whole = engine.inspect(engine.box)
+        self.whole = self.simulation.inspect(self.simulation.grid)
         x, y, width, height = self.region
         self.after = {name: values[y : y + height, x : x + width] for name, values in self.whole.items()}
         return self

@@ -123,7 +123,7 @@ def test_the_crackdown_backfires():
     ],
 )
 def test_explanations(engine, picture, fields, words):
-    assert Stage(engine, picture, fields, at=(0, 0)).simulation.explain(0, 0) == words
+    assert Stage(engine, picture, fields, at=(0, 0)).simulation.explanation(0, 0).get() == words
 
 
 def test_limits():

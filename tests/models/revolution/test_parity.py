@@ -10,10 +10,13 @@ import ferment
 from ferment.core.edits import Resize
 from ferment.core.grid import Size, Topology
 from ferment.gl import engine as gl_engine
+from ferment.models.revolution.fields import EVENT_COUNTS
 from ferment.models.revolution.parameters import RevolutionParameters
-from ferment.models.revolution.terms import CALM, EVENTS, FULL, PHASES
+from ferment.models.revolution.terms import FULL, PHASES
 from ferment.study.verify import check_start, check_steps
-from tests.support import checksum, edit_file
+from tests.support import checksum, edit_file, recipe
+
+EVENTS = [statistic.name for statistic in EVENT_COUNTS]
 
 BUSY = {"white_density": 0.15, "neutral_density": 0.03, "cluster_density": 0.02, "rebuild_chance": 0.3, "legitimacy": 4}
 
@@ -29,19 +32,19 @@ def random_parameters(random):
 
 
 def scramble(world, random):
-    engine = world._simulation.engine
-    shape = engine.size[::-1]
+    simulation = world._simulation
+    shape = simulation.grid.shape
     kind = random.choice(4, shape, p=random.dirichlet([4, 1, 3, 1])).astype(np.uint8)
     for _ in range(kind.size // 60):
-        x, y = random.integers(-1, engine.size)
+        x, y = random.integers(-1, simulation.grid.size)
         kind[max(y, 0) : y + random.integers(3, 6), max(x, 0) : x + random.integers(3, 6)] = 1
     limits = {"timer": 255, "energy": 255, "siege": 63, "alert": 63, "spent": 1, "idle": 255}
     fields = {"kind": kind, "events": random.integers(0, 512, shape).astype(np.uint16)}
     for name, most in limits.items():
         values = np.choose(random.integers(0, 3, shape), [0, most, random.integers(0, most + 1, shape)])
         fields[name] = (values * (kind == (2 if name == "idle" else 1))).astype(np.uint8)
-    engine.restore(0, 0, fields)
-    engine.recall({**CALM, "stress": int(random.choice([0, FULL, random.integers(FULL)]))})
+    simulation.write(0, 0, fields)
+    simulation.set_values({**simulation.values(), "stress": int(random.choice([0, FULL, random.integers(FULL)]))})
 
 
 def test_random_states_and_parameters():
@@ -50,8 +53,9 @@ def test_random_states_and_parameters():
         random = np.random.default_rng(seed)
         size = tuple(int(side) for side in random.choice([20, 21, 22, 31, 33, 46, 67], 2))
         options = {"size": size, "topology": ["torus", "torus", "plane"][seed % 3], "seed": int(random.integers(2**63))}
-        with ferment.revolution(**options, **random_parameters(random)) as world:
-            assert check_start(world) is None, seed
+        options |= random_parameters(random)
+        with ferment.revolution(**options) as world:
+            assert check_start(recipe("revolution", **options), world._simulation.shaders) is None, seed
             scramble(world, random)
             assert ferment.verify(world, 2) is None, seed
             world.step()
@@ -135,13 +139,13 @@ def test_painting_resizing_and_a_dropped_step():
         world._simulation.apply(Resize(Size(28, 31), Topology.PLANE))
     assert worlds[0].stats() == worlds[1].stats()
     assert state_checksum(worlds[0]) == state_checksum(worlds[1])
-    assert not any(check_steps(worlds[0]._simulation, worlds[0]._shaders, 3))
+    assert not any(check_steps(worlds[0]._simulation, 3))
 
 
 def state_checksum(world):
-    engine = world._simulation.engine
-    fields = engine.fields(engine.box)
-    return checksum(*(fields[name] for name in sorted(fields)), np.array(list(engine.memory().values()), "<u8"))
+    simulation = world._simulation
+    fields = simulation.read_stored(simulation.grid)
+    return checksum(*(fields[name] for name in sorted(fields)), np.array(list(simulation.values().values()), "<u8"))
 
 
 # Seeds must give these worlds in every release.

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from ferment.core.dice import Dice
-from ferment.core.grid import Box, Size
+from ferment.core.edges import Edges
+from ferment.core.grid import Box, Size, Topology
+from ferment.models import MODELS
 from ferment.models.revolution.grid import Grid, claim, elect
 from ferment.models.revolution.terms import FULL, NO_DIRECTION, Draw, Event
 from tests.models.revolution.stage import SIZE, Stage, kinds
@@ -269,8 +271,12 @@ def test_a_revolution_needs_red_to_fall(engine):
     assert erased.stats()["outcome"] is None
 
 
+def empty_grid(size):
+    return Grid.of(Edges.of(Topology.TORUS, size), MODELS["revolution"].blank(None, 0, size[::-1]), {})
+
+
 def test_ties_go_to_the_lower_direction_in_a_claim_and_to_nobody_in_an_election():
-    grid, same = Grid.empty(Size(20, 20), True), np.zeros((20, 20), np.uint32)
+    grid, same = empty_grid(Size(20, 20)), np.zeros((20, 20), np.uint32)
     direction = np.full((20, 20), NO_DIRECTION, np.int8)
     direction[5, 4], direction[5, 6], direction[5, 11] = 0, 4, 0
     standing = direction != NO_DIRECTION

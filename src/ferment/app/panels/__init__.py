@@ -1,14 +1,1 @@
-"""The overlay's panels. A model registers its own in MODEL_PANELS."""
-
-from collections.abc import Callable
-from typing import Protocol
-
-from ferment.app.panels.life import RuleEditor
-from ferment.app.session import Session
-
-
-class Panel(Protocol):
-    def draw(self, session: Session) -> None: ...
-
-
-MODEL_PANELS: dict[str, Callable[[], Panel]] = {"life": RuleEditor}  # the others get a slider per parameter
+"""The overlay: its layout, its panels and their widgets."""

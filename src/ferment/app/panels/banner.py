@@ -2,13 +2,13 @@
 
 from imgui_bundle import imgui
 
-from ferment.app import widgets
-from ferment.app.session import Session
+from ferment.app.panels import widgets
+from ferment.app.state.session import Session
 from ferment.core.grid import Box
 
 
 def is_shown(session: Session) -> bool:
-    return bool(session.simulation.phase) or session.at_outcome
+    return bool(session.simulation.phase) or session.playback.at_outcome
 
 
 def draw(session: Session, area: Box) -> None:
@@ -25,14 +25,14 @@ def draw(session: Session, area: Box) -> None:
     else:
         _headline(simulation.model.verdict(session.trace.latest))
         if widgets.button("Run on", lit=True):
-            session.toggle_play()
+            session.playback.toggle_play()
         imgui.same_line()
         if widgets.button("Restart", "The same start again"):
-            session.reset()
+            session.starts.reset()
             session.pacer.play(True)
         imgui.same_line()
         if widgets.button("New seed", "Another random start"):
-            session.randomize()
+            session.starts.randomize()
             session.pacer.play(True)
     imgui.end()
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app import widgets
-from ferment.app.session import Session
+from ferment.app.panels import widgets
+from ferment.app.state.session import Session
 from ferment.core.errors import FermentError, printable
 from ferment.core.paths import as_path, real_path
 

@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
-from ferment.app import theme, widgets
-from ferment.app.keys import MOUSE, SHORTCUTS
+from ferment.app.input.keys import MOUSE, SHORTCUTS
+from ferment.app.panels import theme, widgets
 
 
 def draw() -> bool:

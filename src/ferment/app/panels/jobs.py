@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from ferment.app import widgets
-from ferment.app.session import Session
+from ferment.app.panels import widgets
+from ferment.app.state.session import Session
 
 
 def button(session: Session, topic: str, title: str, tip: str, work: Callable[[Session], Iterator[None]]) -> None:

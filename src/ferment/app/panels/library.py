@@ -4,9 +4,9 @@ import numpy as np
 from imgui_bundle import imgui
 from PIL import Image, ImageOps
 
-from ferment.app import widgets
-from ferment.app.editor import Editor
-from ferment.app.imgui_renderer import ImguiRenderer
+from ferment.app.input.editor import Editor
+from ferment.app.loop.imgui_renderer import ImguiRenderer
+from ferment.app.panels import widgets
 from ferment.formats.files import read_pattern
 from ferment.formats.library import built_in
 from ferment.formats.pattern import Pattern
@@ -17,7 +17,7 @@ COLUMNS = 3
 
 def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
     """RGBA pixels. Drawn here and not by a world of its own, which would compile shaders for every family."""
-    inks = (255 * np.array([look.inks[name] for name in pattern.model.inks])).astype(np.uint8)
+    inks = (255 * np.array([look.inks(pattern.model)[name] for name in pattern.model.state_inks])).astype(np.uint8)
     picture = Image.fromarray(inks[np.minimum(np.vstack(list(pattern.bands())), len(inks) - 1)])
     if zoom := min((side - 6) // max(picture.size), side // 8):
         picture = picture.resize((picture.width * zoom, picture.height * zoom), Image.Resampling.NEAREST)
@@ -39,7 +39,7 @@ class Library:
     def draw(self, editor: Editor) -> None:
         side = max(16, int(widgets.share(COLUMNS)) - 4)
         self._prepare(editor.session.look, side)
-        if not any(pattern.model is editor.session.simulation.model for pattern in self._patterns.values()):
+        if not any(pattern.model == editor.session.simulation.model for pattern in self._patterns.values()):
             widgets.text("These patterns belong to another model. A click leaves this world and opens one.", "warning")
         imgui.set_next_item_width(-0.001)
         _, self._search = imgui.input_text_with_hint("##search", "Search: gun, spaceship, Conway...", self._search)
@@ -51,7 +51,7 @@ class Library:
         for name in found:
             imgui.table_next_column()
             if imgui.image_button(name, imgui.ImTextureRef(self._pictures[name]), imgui.ImVec2(side, side)):
-                editor.hold(self._patterns[name])
+                editor.paste.hold(self._patterns[name])
             widgets.tooltip(about[name])
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - widgets.em(0.3))
             widgets.text(name.replace("-", " "), "faint")
@@ -61,8 +61,8 @@ class Library:
 
     def _prepare(self, look: Look, side: int) -> None:
         self._patterns = self._patterns or {name: read_pattern(path) for name, path in built_in("patterns").items()}
-        if self._drawn_for != (look.inks, side):
-            self._drawn_for = look.inks, side
+        if self._drawn_for != (look.inks(), side):
+            self._drawn_for = look.inks(), side
             for picture in self._pictures.values():
                 self._painter.remove_picture(picture)
             self._pictures = {

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from ferment.app import theme, widgets
-from ferment.app.session import Session
+from ferment.app.panels import theme, widgets
+from ferment.app.state.session import Session
 from ferment.core.errors import FermentError
 from ferment.models.life import hensel
 from ferment.models.life.notation import NAMED_RULES, parse_rule, rule_text
@@ -29,7 +29,7 @@ class RuleEditor:
         for view in (self._text, _family, _sliders, _checkboxes, _letters):
             edited = view(edited)
         if edited != rule:
-            session.configure(rule=rule_text(edited))
+            session.edits.configure(rule=rule_text(edited))
 
     def _text(self, rule: Rule) -> Rule:
         widgets.label("Preset")

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from ferment.app import widgets
-from ferment.app.session import Session
-from ferment.app.settings import Settings
+from ferment.app.panels import widgets
+from ferment.app.state.session import Session
+from ferment.app.state.settings import Settings
 from ferment.view.palette import PALETTES, THEMES
 
 EFFECTS = {

@@ -3,9 +3,9 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app import theme, widgets
-from ferment.app.notices import Notices
-from ferment.app.widgets import em
+from ferment.app.panels import theme, widgets
+from ferment.app.panels.widgets import em
+from ferment.app.state.notices import Notices
 from ferment.core.grid import Box
 
 ROLES = {"news": "accent", "answer": "accent", "warning": "warning", "error": "error"}

@@ -4,16 +4,16 @@ import math
 
 from imgui_bundle import imgui
 
-from ferment.app import theme, widgets
-from ferment.app.screen import Screen
-from ferment.app.session import Session
-from ferment.app.widgets import em
-from ferment.core.grid import Box, Size, wrapped_pieces
+from ferment.app.loop.screen import Screen
+from ferment.app.panels import theme, widgets
+from ferment.app.panels.widgets import em
+from ferment.app.state.session import Session
+from ferment.core.grid import Box, Size
 
 
 def draw(session: Session, screen: Screen, view: Box) -> None:
     simulation, camera, grid = session.simulation, screen.map_camera, session.simulation.grid
-    seen, wraps = session.camera.visible, simulation.engine.wraps
+    seen, edges = session.camera.visible, simulation.edges
     nearly_seen = seen.grown(math.ceil(1 / session.camera.zoom))  # `seen` stops at the middles of the outer pixels
     spans_all = nearly_seen.width >= grid.width and nearly_seen.height >= grid.height
     if spans_all or (simulation.is_open and nearly_seen.holds(simulation.last_extent)) or view.width < em(22):
@@ -37,8 +37,8 @@ def draw(session: Session, screen: Screen, view: Box) -> None:
     canvas.add_rect_filled(corner, far_corner, theme.packed("panel", 0.45))
     canvas.add_rect(corner, far_corner, theme.packed("panel"), thickness=em(0.4))
     canvas.add_rect(corner, far_corner, theme.packed("faint"))
-    clipped = seen.overlap(grid.moved(seen.x, seen.y))
-    for box in [place for place, _ in wrapped_pieces(clipped, grid.size)] if wraps else [seen.overlap(camera.visible)]:
+    for place, _ in edges.pieces(edges.clip(seen)):
+        box = place.overlap(camera.visible)
         first, end = (corner + imgui.ImVec2(*camera.pixel_of(*at)) for at in (box[:2], (box.right, box.bottom)))
         margin = imgui.ImVec2(1.5, 1.5)  # so that the smallest view can still be seen
         widgets.outline(first - margin, end + margin, "marker")

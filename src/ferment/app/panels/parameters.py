@@ -4,8 +4,8 @@ from itertools import groupby
 
 from imgui_bundle import imgui
 
-from ferment.app import widgets
-from ferment.app.session import Session
+from ferment.app.panels import widgets
+from ferment.app.state.session import Session
 
 
 def draw(session: Session) -> None:
@@ -15,4 +15,4 @@ def draw(session: Session) -> None:
         if imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
             for setting in settings:
                 if (value := widgets.parameter(setting, getattr(parameters, setting.name))) is not None:
-                    session.configure(**{setting.name: value})
+                    session.edits.configure(**{setting.name: value})

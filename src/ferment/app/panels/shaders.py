@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from imgui_bundle import imgui
 
-from ferment.app import widgets
-from ferment.app.panels import jobs
-from ferment.app.session import Session
+from ferment.app.panels import jobs, widgets
+from ferment.app.state.session import Session
 from ferment.core.errors import FermentError, printable
 from ferment.core.paths import data_folder
 from ferment.study.verify import check_sample

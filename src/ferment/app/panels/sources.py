@@ -5,9 +5,9 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app import widgets
+from ferment.app.panels import widgets
 from ferment.app.panels.file_dialog import FileDialog
-from ferment.app.session import Session
+from ferment.app.state.session import Session
 from ferment.core.errors import printable
 from ferment.formats.library import built_in
 from ferment.models import MODELS
@@ -16,20 +16,20 @@ from ferment.models import MODELS
 def draw(session: Session, files: FileDialog) -> None:
     scenarios, width = built_in("scenarios"), widgets.share(len(MODELS))
     for name, model in MODELS.items():
-        running = model is session.simulation.model
+        running = model == session.simulation.model
         if widgets.button(model.title, f"Switch to {model.title}", width, lit=running) and not running:
-            session.open(scenarios[name])
+            session.starts.open(scenarios.get(name, name))
         imgui.same_line()
     imgui.new_line()
     widgets.label("Scenario", spare=2.1)
     path = session.recipe.scenario
     names: dict[Path | None, str] = {path: name for name, path in scenarios.items()}
     if picked := widgets.choice("scenario", path, names, printable(path.name).replace("##", "#") if path else "none"):
-        session.open(picked)
+        session.starts.open(picked)
     imgui.same_line(0, widgets.em(0.3))
     if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}##scenario file", "Save these settings as a scenario", -0.001):
         files.ask_to_save(
-            "Save the settings as a scenario", "scenario.yaml", "Ends in .yaml or .json.", session.save_scenario
+            "Save the settings as a scenario", "scenario.yaml", "Ends in .yaml or .json.", session.starts.save_scenario
         )
 
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from ferment.app import theme, widgets
-from ferment.app.panels import jobs
-from ferment.app.session import Session
-from ferment.core.model import Plot
+from ferment.app.panels import jobs, theme, widgets
+from ferment.app.state.session import Session
+from ferment.core.legend import Plot
 from ferment.study.identify import DEFAULT_STEPS, identify
 from ferment.view.palette import Colour
 
@@ -37,7 +36,7 @@ def draw(session: Session) -> None:
     for number, swatch in enumerate(simulation.model.legend(simulation.parameters)):
         if number % 2:
             imgui.same_line(left + widgets.em(8))
-        _swatch(session.look.inks[swatch.ink], swatch.label)
+        _swatch(session.look.inks(session.simulation.model)[swatch.ink], swatch.label)
     for layer in simulation.model.layers:
         if imgui.checkbox(layer, layer in session.look.layers)[0]:
             session.look = replace(session.look, layers=session.look.layers ^ {layer})
@@ -98,13 +97,19 @@ def _plot(session: Session, plot: Plot, height: float) -> None:
         if marks:
             implot.plot_inf_lines(role, np.array(marks, np.float64), implot.Spec(line_color=theme.colour(role, 0.6)))
     for name, ink in plot.lines.items():
-        colour = imgui.ImVec4(*session.look.inks[ink], 0.45 if ink == "dim" else 1)
+        colour = imgui.ImVec4(*session.look.inks(session.simulation.model)[ink], 0.45 if ink == "dim" else 1)
         implot.plot_line(
-            name, generations, trace.line(name), implot.Spec(line_color=colour, line_weight=1.5 * session.scale)
+            name,
+            generations,
+            trace.line(name),
+            implot.Spec(line_color=colour, line_weight=1.5 * session.viewpoint.scale),
         )
     implot.end_plot()
     if len(plot.lines) > 1:
         for name, ink in plot.lines.items():
-            imgui.text_colored(imgui.ImVec4(*session.look.inks[ink], 1), f"{name} {_short(trace.latest[name])}")
+            imgui.text_colored(
+                imgui.ImVec4(*session.look.inks(session.simulation.model)[ink], 1),
+                f"{name} {_short(trace.latest[name])}",
+            )
             imgui.same_line()
         imgui.new_line()

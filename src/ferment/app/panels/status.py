@@ -2,9 +2,9 @@
 
 from imgui_bundle import imgui
 
-from ferment.app.actions import Actions
-from ferment.app.stroke import Point
-from ferment.app.widgets import em
+from ferment.app.input.actions import Actions
+from ferment.app.input.stroke import Point
+from ferment.app.panels.widgets import em
 
 HINTS = {"draw": "Click to toggle, drag to paint", "erase": "Drag to erase", "select": "Drag to select"}
 PLACING = "Click to place, Shift+click to place several. R rotates, X and Y flip, Esc cancels."
@@ -17,10 +17,10 @@ def draw(actions: Actions, cell: Point | None) -> None:
         imgui.text_unformatted("{}, {}".format(*answer.cell))
         imgui.same_line(0, em(1))
         when = "" if answer.generation == simulation.generation else f" (at generation {answer.generation:,})"
-        imgui.text_disabled(PLACING if editor.ghost else answer.words + when)
+        imgui.text_disabled(PLACING if editor.paste.ghost else answer.words + when)
     else:
         imgui.text_disabled(
-            PLACING if editor.ghost else f"{HINTS[editor.tool]}, right-drag to pan, wheel to zoom. H for help."
+            PLACING if editor.paste.ghost else f"{HINTS[editor.tool]}, right-drag to pan, wheel to zoom. H for help."
         )
     rate = pacer.achieved
     facts = [

@@ -3,10 +3,10 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app import widgets
-from ferment.app.actions import Actions
-from ferment.app.editor import LARGEST_BRUSH, Editor, Tool
-from ferment.app.widgets import em, icon
+from ferment.app.input.actions import Actions
+from ferment.app.input.editor import LARGEST_BRUSH, Editor, Tool
+from ferment.app.panels import widgets
+from ferment.app.panels.widgets import em, icon
 from ferment.core.errors import printable
 
 TOOLS: dict[Tool, tuple[str, str]] = {
@@ -25,14 +25,16 @@ def draw(actions: Actions) -> None:
     session, editor, timeline = actions.session, actions.editor, actions.session.timeline
     widgets.start_row()
     if icon(icons.ICON_FA_ROTATE_LEFT, "undo", "Undo (Ctrl+Z)", gap=0, enabled=bool(timeline.before_last_edit())):
-        session.undo()
+        session.playback.undo()
     if icon(icons.ICON_FA_ROTATE_RIGHT, "redo", "Redo (Ctrl+Y)", enabled=bool(timeline.after_next_edit())):
-        session.redo()
+        session.playback.redo()
     for tool, (symbol, tip) in TOOLS.items():
-        if icon(symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, lit=tool == editor.tool and not editor.ghost):
+        if icon(
+            symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, lit=tool == editor.tool and not editor.paste.ghost
+        ):
             editor.use(tool)
     with session.notices.catching():
-        (_ghost if editor.ghost else _selection if editor.tool == "select" else _brushes)(actions)
+        (_ghost if editor.paste.ghost else _selection if editor.tool == "select" else _brushes)(actions)
     with session.notices.catching():
         _files(actions)
 
@@ -52,38 +54,38 @@ def _brushes(actions: Actions) -> None:
 
 
 def _selection(actions: Actions) -> None:
-    editor, chosen = actions.editor, actions.editor.selection is not None
+    editor, chosen = actions.editor, actions.editor.selection.box is not None
     for name, symbol, tip, action in (
         ("copy", icons.ICON_FA_COPY, "Copy as RLE (Ctrl+C)", actions.copy),
         ("cut", icons.ICON_FA_SCISSORS, "Cut (Ctrl+X)", actions.cut),
         ("paste", icons.ICON_FA_PASTE, "Paste (Ctrl+V)", actions.paste),
-        ("clear", icons.ICON_FA_TRASH_CAN, "Clear the selection (Delete)", editor.clear),
-        ("fill", icons.ICON_FA_DICE, "Fill at random, at the World tab's density (Ctrl+5)", editor.fill),
+        ("clear", icons.ICON_FA_TRASH_CAN, "Clear the selection (Delete)", editor.selection.clear),
+        ("fill", icons.ICON_FA_DICE, "Fill at random, at the World tab's density (Ctrl+5)", editor.selection.fill),
     ):
         if icon(symbol, name, tip, gap=1.2 if name == "copy" else 0.25, enabled=chosen or name == "paste"):
             action()
     _turns(editor, enabled=chosen)
     imgui.same_line(0, em(0.8))
-    box = editor.selection
+    box = editor.selection.box
     imgui.text_disabled(f"{box.width:,} × {box.height:,}" if box else "Drag over the grid.")
 
 
 def _ghost(actions: Actions) -> None:
     editor, simulation = actions.editor, actions.session.simulation
-    assert editor.ghost
-    pattern = editor.ghost.pattern
+    assert editor.paste.ghost
+    pattern = editor.paste.ghost.pattern
     _turns(editor, enabled=True)
     imgui.same_line(0, em(0.6))
     if widgets.button("Open on its own", "As a new world, with its own rule (Enter)"):
-        editor.open_ghost()
+        editor.paste.open_alone()
     imgui.same_line(0, em(0.25))
     if widgets.button("Cancel##ghost", "Esc"):
-        editor.ghost = None
+        editor.paste.ghost = None
     rule = pattern.model.rule_text(pattern.parameters)
     if pattern.rule_line and rule != simulation.model.rule_text(simulation.parameters):
         imgui.same_line(0, em(0.6))
         if widgets.button("Use its rule", f"It was made for {printable(rule)}, which is not running.", lit=True):
-            actions.session.configure(**pattern.values)
+            actions.session.edits.configure(**pattern.values)
 
 
 def _turns(editor: Editor, *, enabled: bool) -> None:

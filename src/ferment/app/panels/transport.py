@@ -3,29 +3,30 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app import theme, widgets
-from ferment.app.pacer import FASTEST
-from ferment.app.session import TOO_LARGE, Session
-from ferment.app.widgets import em, icon
+from ferment.app.panels import theme, widgets
+from ferment.app.panels.widgets import em, icon
+from ferment.app.state.pacer import FASTEST
+from ferment.app.state.playback import TOO_LARGE
+from ferment.app.state.session import Session
 
 
 def draw(session: Session) -> None:
     pacer = session.pacer
     title = f"{icons.ICON_FA_PAUSE}  Pause" if pacer.playing else f"{icons.ICON_FA_PLAY}  Play"
     if widgets.button(f"{title}###play", "Space", em(5.5), lit=True):
-        session.toggle_play()
+        session.playback.toggle_play()
     imgui.same_line(0, em(0.25))
     if widgets.button(f"{icons.ICON_FA_BACKWARD_FAST}  Reset", "Back to the first generation (Ctrl+R)"):
-        session.reset()
+        session.starts.reset()
     if icon(icons.ICON_FA_BACKWARD_STEP, "back", "One generation back (B)", gap=0.6):
-        session.step_back()
+        session.playback.step_back()
     imgui.same_line(0, em(0.25))
     if widgets.button(f"{icons.ICON_FA_FORWARD_STEP}  Step", "One generation (N)"):
-        session.step()
+        session.playback.step()
     if session.simulation.model.phases:
         imgui.same_line(0, em(0.25))
         if widgets.button("Phase", "One phase of a step, with its changes highlighted (P)"):
-            session.step_phase()
+            session.playback.step_phase()
     imgui.same_line(0, em(1.2))
     _timeline(session, max(em(2), imgui.get_content_region_avail().x - em(21.6)))
     imgui.same_line(0, em(1.2))
@@ -37,7 +38,7 @@ def draw(session: Session) -> None:
     _, pacer.unlimited = imgui.checkbox("Unlimited", pacer.unlimited and not moved)
     imgui.same_line(0, em(0.8))
     if widgets.button(f"{icons.ICON_FA_EXPAND}  Fit", "Fit the grid (F), or just the cells (Shift+F)", -0.001):
-        session.fit()
+        session.viewpoint.fit()
 
 
 def _timeline(session: Session, width: float) -> None:
@@ -56,7 +57,7 @@ def _timeline(session: Session, width: float) -> None:
     pointed = first + round((last - first) * min(max((imgui.get_io().mouse_pos.x - left) / length, 0), 1))
     shown = (timeline.goal or timeline.now).generation
     if imgui.is_item_active() and (pointed != shown or session.pacer.playing):
-        session.go_to(timeline.at(pointed))
+        session.playback.go_to(timeline.at(pointed))
     widgets.tooltip(f"Go to generation {pointed:,}. Marks show where the rule changed.")
     for end, role in ((last, "hover"), (timeline.now.generation, "accent")):
         end_x = left + length if role == "hover" else x_of(end)

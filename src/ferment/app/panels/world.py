@@ -3,12 +3,12 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app import widgets
-from ferment.app.panels import shaders
-from ferment.app.session import Session
+from ferment.app.panels import shaders, widgets
+from ferment.app.state.session import Session
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.edits import Limit, Resize
 from ferment.core.grid import parse_size, whole
+from ferment.core.growth import DEFAULT_MAX_SIZE
 from ferment.formats.document import as_integer
 
 
@@ -37,37 +37,37 @@ class WorldPanel:
     def _start(self, session: Session) -> None:
         imgui.separator_text("Random start (applies on restart)")
         settings = session.simulation.model.parameters.settings()
-        for name, value in session.starting.items():
+        for name, value in session.starts.values.items():
             if (moved := widgets.parameter(settings[name], value)) is not None:
-                session.starting[name] = moved
-        if session.starting != session.simulation.parameters.values(starting=True):
+                session.starts.values[name] = moved
+        if session.starts.values != session.simulation.parameters.values(starting=True):
             widgets.text("Applies on restart: Randomize, Use seed or Reset.", "warning")
         widgets.label("Seed")
-        entered, seed = self._field("seed", session.simulation.engine.seed)
+        entered, seed = self._field("seed", session.simulation.setup.seed)
         width = widgets.share(3)
         if widgets.button(f"{icons.ICON_FA_DICE} Randomize", "A new start from a new seed (Ctrl+N)", width * 1.2):
-            session.randomize()
+            session.starts.randomize()
         imgui.same_line()
         if widgets.button("Use seed", "A new start from the seed above", width) or entered:
             with session.notices.catching():
-                session.randomize(whole(as_integer(seed), "the seed", 0, LARGEST_SEED))
+                session.starts.randomize(whole(as_integer(seed), "the seed", 0, LARGEST_SEED))
         imgui.same_line()
         if widgets.button("Clear", "An empty grid, at generation 0 (Ctrl+Delete)", -0.001):
-            session.clear()
+            session.starts.clear()
 
     def _grid(self, session: Session) -> None:
         simulation = session.simulation
         imgui.separator_text("Grid")
         if simulation.is_open:
             widgets.label("Size limit")
-            entered, limit = self._field("limit", simulation.max_size)
+            entered, limit = self._field("limit", simulation.setup.max_size or DEFAULT_MAX_SIZE)
             widgets.tooltip("The run stops before the pattern can grow wider or taller than this. Enter applies it.")
             if entered:
                 with session.notices.catching():
-                    session.edit(Limit(whole(as_integer(limit), "the size limit", 1)))
+                    session.edits.apply(Limit(whole(as_integer(limit), "the size limit", 1)))
         else:
             widgets.label("Size", spare=4.6)
-            entered, size = self._field("size", simulation.engine.size)
+            entered, size = self._field("size", simulation.grid.size)
             widgets.tooltip("Such as 4096 or 640x480.")
             imgui.same_line()
             if widgets.button("Resize", "The cells are kept, in the middle", -0.001) or entered:

@@ -2,8 +2,18 @@
 
 import math
 
-from ferment.core.engine import Stats
+from ferment.core.fields import Statistic, Stats
 from ferment.core.grid import NOWHERE, Box
+
+STATISTICS = (
+    Statistic("rule", str, "In its one spelling."),
+    Statistic(
+        "entropy",
+        float,
+        "Shannon entropy of the 16 ways to occupy a 2×2 block, from 0 to 4 bits. Blocks tile `bounds` from its top "
+        "left, and an odd last row or column is left out.",
+    ),
+)
 
 
 def tiled_part(bounds: Box) -> Box:
@@ -12,8 +22,8 @@ def tiled_part(bounds: Box) -> Box:
     return NOWHERE if tiled.empty else tiled
 
 
-def published(population: int, blocks: list[int], rule: str) -> Stats:
-    """`blocks` counts each of the 16 ways to occupy a block. Entropy is in bits a block, from 0 to 4."""
+def statistics(population: int, blocks: list[int], rule: str) -> Stats:
+    """`blocks` counts each of the 16 ways to occupy a block."""
     total = sum(blocks)
     entropy = math.fsum(count / total * math.log2(total / count) for count in blocks if count > 0)
     return {"population": population, "rule": rule, "entropy": entropy}

@@ -1,6 +1,6 @@
 """Life on the GPU: one bit plane of live cells, and for rules with more states, planes for the ages of the dying."""
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ferment.core.dice import ONE, Dice, fixed
-from ferment.core.engine import Engine, Fields, Pass, Stats
+from ferment.core.engine import Engine, Pass
+from ferment.core.fields import Fields, Stats
 from ferment.core.grid import NOWHERE, Box, Cells, Mask
 from ferment.core.later import Later, together
 from ferment.core.work import finish
-from ferment.gl.engine import GpuEngine, bands
-from ferment.gl.reduce import Reduction
+from ferment.gl.engine import Fetch, GpuEngine, bands
+from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.shaders import Defines
 from ferment.gl.target import Target
 from ferment.models.life import census
@@ -23,6 +24,7 @@ from ferment.models.life.plan import Plan, plan_for
 from ferment.models.life.plane import Plane, backs, require_planes
 from ferment.models.life.relay import Relay
 from ferment.models.life.rule import Rule
+from ferment.models.life.tiles import texels_under, unpack
 from ferment.models.life.tuning import Tuner, missing
 
 SHORTEST_STACKED_RANGE = 15  # below it, larger.frag never asks for stacks
@@ -39,18 +41,18 @@ class LifeGpu(GpuEngine[LifeParameters]):
         self._relay: Relay | None = None
         self._add_planes(self._rule)
         self._census = self.hold(Reduction(self.shaders, self._alive.area.size, layers=4))
-        self._reaches = self.hold(Reduction(self.shaders, self._alive.area.size, largest=True))
+        self._reaches = self.hold(Reduction(self.shaders, self._alive.area.size))
         self._tuner = Tuner(self.shaders, self._alive.area)
         if self.background:
-            self.clear()
+            self._fill(ONE)
 
     @property
     def _rule(self) -> Rule:
         return self.parameters.parsed_rule
 
     @property
-    def background(self) -> int:
-        return self._rule.background(self.generation)
+    def planes(self) -> list[Plane]:
+        return [self._alive, *self._ages]
 
     def configure(self, parameters: LifeParameters) -> None:
         rule = parameters.parsed_rule
@@ -65,7 +67,7 @@ class LifeGpu(GpuEngine[LifeParameters]):
         super().configure(parameters)
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        plan = partial(plan_for, self._rule, self._alive.area, limit, wraps=self.wraps)
+        plan = partial(plan_for, self._rule, self._alive.area, limit, wraps=self.edges.wraps)
         chosen = plan(compiled=specialise is not False)
         if specialise is None and missing(self.shaders, chosen):
             general = plan(compiled=False)
@@ -73,16 +75,11 @@ class LifeGpu(GpuEngine[LifeParameters]):
                 return
         yield from self._follow(chosen)
 
-    def read(self, box: Box) -> Cells:
-        return _states([plane.read(box) for plane in (self._alive, *self._ages)])
-
-    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
-        planes = together(plane.peek(box) for plane in (self._alive, *self._ages))
-        return planes.then(lambda bits: {"state": _states(bits)})
-
-    def write(self, x: int, y: int, cells: Cells, mask: Mask | None = None) -> None:
+    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
+        cells = fields["state"]
         for band in Box.of(cells).bands():
-            part, stencil = cells[band.slices], True if mask is None else mask[band.slices]
+            part = cells[band.slices]
+            stencil = True if mask is None else mask[band.slices]
             self._alive.write(band.moved(x, y), part == 1, stencil)
             for bit, plane in enumerate(self._ages):
                 plane.write(band.moved(x, y), (np.maximum(part, 1) - 1) >> bit & 1, stencil)
@@ -90,66 +87,72 @@ class LifeGpu(GpuEngine[LifeParameters]):
     def randomize(self) -> None:
         self._fill(fixed(self.parameters.density))
 
-    def clear(self) -> None:
-        self._fill(ONE * self.background)
-
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         tiled = census.tiled_part(bounds)
         uniforms = self._uniforms() | {"first_cell": tiled[:2], "end_cell": (tiled.right, tiled.bottom)}
-        defines = fading_defines(self._rule) | ({"SHIFTED": 1} if tiled.x % 2 or tiled.y % 2 else {})
+        defines = fading_defines(self._rule)
+        if tiled.x % 2 or tiled.y % 2:
+            defines["SHIFTED"] = 1
         counted = yield from self._census.run("life/count.frag", uniforms, defines)
         rule = self.parameters.rule
 
-        def publish(counts: list[int]) -> Stats:
+        def complete(counts: list[int]) -> Stats:
             population, *blocks = counts
-            return census.published(population, [tiled.size.area // 4 - sum(blocks), *blocks], rule)
+            return census.statistics(population, [tiled.size.area // 4 - sum(blocks), *blocks], rule)
 
-        return counted.then(publish)
+        return counted.then(complete)
 
     def extent(self) -> Box:
-        reaches = finish(self._reaches.run("life/extent.frag", self._uniforms(), fading_defines(self._rule)))
+        reaches = finish(
+            self._reaches.run("life/extent.frag", self._uniforms(), fading_defines(self._rule), Fold.LARGEST)
+        )
         right, bottom, from_right, from_bottom = reaches.get()
         left, top = self.size.width - from_right, self.size.height - from_bottom
         return Box.between(left, top, right, bottom) if right else NOWHERE
 
-    def adopt(self, other: Engine[LifeParameters], dx: int = 0, dy: int = 0) -> None:
+    def adopt(self, other: Engine[LifeParameters], dx: int, dy: int) -> None:
         if not isinstance(other, LifeGpu):
             super().adopt(other, dx, dy)
             return
-        if other.box.moved(dx, dy).overlap(self.box).empty:  # then the shift may be too large for a uniform
-            self.clear()
+        if other.grid.moved(dx, dy).overlap(self.grid).empty:  # then the shift may be too large for a uniform
             return
-        self._alive.adopt(other._alive, (dx, dy), self.background)
-        for ours, theirs in zip(self._ages, other._ages, strict=True):
-            ours.adopt(theirs, (dx, dy), 0)
+        for ours, theirs in zip(self.planes, other.planes, strict=True):
+            ours.adopt(theirs, (dx, dy), self.background if ours is self._alive else 0)
 
     def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         values = {**self._uniforms(), **uniforms}
         self.shaders.draw("life/colour.frag", target.framebuffer, area, values, fading_defines(self._rule), cost)
 
+    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
+        planes = together(fetch(plane.front, texels_under(box), 0) for plane in self.planes)
+        return planes.then(lambda found: {"state": _states([unpack(texels, box) for texels in found])})
+
     def _lasting(self) -> list[Target]:
-        return [plane.front for plane in (self._alive, *self._ages)]
+        return [plane.front for plane in self.planes]
 
     def _follow(self, plan: Plan) -> Generator[Pass, None, None]:
         rule = self._rule
-        stepped = [self._alive] if plan.fade else [self._alive, *self._ages]
+        stepped = [self._alive] if plan.fade else self.planes
         for plane in stepped:
-            plane.fill_halo(plan.generations * rule.range, self.wraps, self.background)
-        for _ in self._step_larger(plan.kernel) if rule.larger else self._step_nearest(plan, stepped):
+            plane.fill_halo(plan.generations * rule.range, self.edges.wraps, self.background)
+        draws = self._step_larger(plan.kernel) if rule.larger else self._step_nearest(plan, stepped)
+        for _ in draws:
             yield Pass("step", False)
         if plan.fade:
             yield from self._fade(rule, plan.fade.defines, ageing=True)
-        for plane in (self._alive, *self._ages):
+        for plane in self.planes:
             plane.swap()
         self.generation += plan.generations
         yield Pass("step", True)
 
     def _step_nearest(self, plan: Plan, planes: list[Plane]) -> Iterator[None]:
         if self._relay is None or self._relay.planes != planes:
-            relay, self._relay = self._relay, self.hold(Relay(self.shaders, planes))
-            if relay:
-                self.let_go(relay)
-        draws, generation = [], self.generation
+            old = self._relay
+            self._relay = self.hold(Relay(self.shaders, planes))
+            if old:
+                self.let_go(old)
+        draws = []
+        generation = self.generation
         for draw in plan.steps:
             backgrounds = sum(self._rule.background(generation + 1 + g) << g for g in range(draw.generations))
             draws.append((draw.defines, backgrounds))
@@ -171,10 +174,11 @@ class LifeGpu(GpuEngine[LifeParameters]):
     def _add_planes(self, rule: Rule) -> None:
         """All that a rule needs beyond what there is, or nothing."""
         wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
-        require_planes(self.size, max(0, age_planes(rule) - len(self._ages)) + wants_stacks)
+        new_planes = max(0, age_planes(rule) - len(self._ages))
+        require_planes(self.size, new_planes + 1 if wants_stacks else new_planes)
         ages = []
         with ExitStack() as undo:
-            for _ in range(len(self._ages), age_planes(rule)):
+            for _ in range(new_planes):
                 ages.append(self.hold(Plane(self.shaders, self.size)))
                 undo.callback(self.let_go, ages[-1])
             if wants_stacks:
@@ -191,10 +195,12 @@ class LifeGpu(GpuEngine[LifeParameters]):
                 yield Pass("step", False)
 
     def _fill(self, density: int) -> None:
-        for plane in (self._alive, *self._ages):
+        for plane in self.planes:
             plane.front.clear()
-        uniforms = {"key": Dice(self.seed, 0, self.box).key(SOUP_DRAW), "density": density}
-        for band in bands(self._alive.area, cost=4) if density else ():
+        if not density:
+            return
+        uniforms = {"key": Dice(self.seed, 0, self.grid).key(SOUP_DRAW), "density": density}
+        for band in bands(self._alive.area, cost=4):
             self.shaders.draw("life/random.frag", self._alive.front.framebuffer, band, uniforms)
 
     def _uniforms(self) -> dict[str, Any]:

@@ -1,50 +1,53 @@
-"""Life's side of the seam."""
+"""Life, as the rest of Ferment sees it."""
 
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from ferment.core.engine import Engine, Setup
 from ferment.core.errors import BadSetting, quoted
+from ferment.core.fields import Field
 from ferment.core.grid import Size, Topology
-from ferment.core.model import Brush, Model, Plot, Swatch
+from ferment.core.legend import Brush, Plot, Swatch
+from ferment.core.model import Model
 from ferment.core.patch import Patch
-from ferment.models.life import hensel, reference
+from ferment.models.life import census, explain, reference
 from ferment.models.life.gpu import SHORTEST_STACKED_RANGE, LifeGpu
 from ferment.models.life.notation import is_ambiguous, parse_rule, rule_text
 from ferment.models.life.parameters import LifeParameters
-from ferment.models.life.rule import LARGER, Neighbourhood, Rule
+from ferment.models.life.rule import LARGER, MOST_STATES, Neighbourhood, Rule
 
 
 class Life(Model[LifeParameters]):
     name = "life"
     title = "Life"
     parameters = LifeParameters
+    fields = (
+        Field("state", "uint8", (0, MOST_STATES - 1), "0 is dead, 1 alive, and higher states dying.", strict=True),
+    )
+    statistics = census.STATISTICS
     default_size = Size(2048, 2048)
     topologies = tuple(Topology)
     deterministic = True
-    letters = ".O"
     measures = ("density", "entropy")
-    inks = ("empty", "live", "fading")
+    state_inks = ("empty", "high", "middle")
     story = (
         "Each cell is alive or dead. Every generation, all cells count their live neighbours at once, and the rule "
         "says at which counts a dead cell is born (B) and a live one survives (S). Conway's Life is B3/S23."
     )
-    plots = (Plot("Population", {"population": "live"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "fading"}))
+    plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))
 
     def reference(self, setup: Setup) -> Engine[LifeParameters]:
-        return reference.LifeReference(setup)
+        return reference.LifeReference(self, setup)
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[LifeParameters]:
-        return LifeGpu(setup, shaders)
+        return LifeGpu(self, setup, shaders)
 
-    def states(self, parameters: LifeParameters) -> int:
-        return parameters.parsed_rule.states
+    def field(self, name: Any, parameters: LifeParameters) -> Field:
+        return replace(super().field(name, parameters), range=(0, parameters.parsed_rule.states - 1))
 
-    def background(self, setup: Setup) -> int:
-        return setup.parameters.parsed_rule.background(setup.generation)
+    def background(self, parameters: LifeParameters, generation: int) -> int:
+        return parameters.parsed_rule.background(generation)
 
     def reach(self, parameters: LifeParameters) -> int:
         rule = parameters.parsed_rule
@@ -53,32 +56,21 @@ class Life(Model[LifeParameters]):
             raise BadSetting(f"rule {quoted(parameters.rule)}: {cause}", "rule")
         return rule.range
 
-    def within_reach(self, parameters: LifeParameters) -> tuple[LifeParameters, ...]:
+    def slider_samples(self, parameters: LifeParameters) -> tuple[LifeParameters, ...]:
         return _samples_of(parameters.parsed_rule.neighbourhood)
 
     def legend(self, parameters: LifeParameters) -> list[Swatch]:
-        swatches = [Swatch("alive", "live"), Swatch("dying", "fading"), Swatch("nearly gone", "faded")]
+        swatches = [Swatch("alive", "high"), Swatch("dying", "middle"), Swatch("nearly gone", "low")]
         return swatches[: self.states(parameters) - 1]
 
     def brushes(self, parameters: LifeParameters) -> list[Brush]:
         return [Brush("Alive", 1)]
 
-    def explain_radius(self, parameters: LifeParameters) -> int:
+    def sight(self, parameters: LifeParameters) -> int:
         return parameters.parsed_rule.range
 
     def explain(self, patch: Patch) -> str:
-        rule, around = patch.parameters.parsed_rule, patch.fields["state"]
-        here = rule.range, rule.range
-        now, then = int(around[here]), int(reference.step(around, rule, 0)[here])
-        if now > 1:
-            return f"Dying, in state {now}: empty in {rule.states - now} more"
-        seen = int(reference.neighbourhoods(np.equal(around, 1), rule, 0)[here])
-        count = seen.bit_count() if rule.isotropic else seen
-        letters = hensel.LETTERS[count].items() if rule.isotropic else ()
-        detail = "".join(f" ({count}{letter})" for letter, masks in letters if seen in masks)
-        detail += ", itself included" * (rule.centre and now)
-        fate = (("stays dead", "will be born"), ("will die", "survives"))[now][then == 1]
-        return f"{'Alive' if now else 'Dead'}, with {count} live neighbour{'s' * (count != 1)}{detail}: {fate}"
+        return explain.explain_cell(patch)
 
     def rule_text(self, parameters: LifeParameters) -> str:
         return parameters.rule

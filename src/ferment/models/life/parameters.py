@@ -8,6 +8,8 @@ SOUP_DRAW = 0  # the purpose of the one random draw that Life makes
 
 
 class LifeParameters(Parameters):
+    fixed_point = True
+
     rule: str = setting("B3/S23", group="Rule", help="The neighbour counts at which cells are born and survive.")
     density: float = setting(
         0.37, 0, 1, group="Start", starting=True, help="The chance that a cell of a random soup starts alive."

@@ -7,14 +7,12 @@ from typing import Any
 import moderngl
 from numpy.typing import NDArray
 
-from ferment.core.grid import Box, Cells, Size
-from ferment.core.later import Later
+from ferment.core.grid import Box, Size
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import PingPong, new_framebuffer, new_texture, release_framebuffer, require_room
-from ferment.models.life.tiles import MARGIN, TILE, pack, texels_under, tiles_under, unpack
+from ferment.models.life.tiles import MARGIN, TILE, pack, texels_under, tiles_under
 
 
 def texture_size(grid: Size) -> Size:
@@ -37,12 +35,6 @@ class Plane(PingPong):
     def texture(self) -> moderngl.Texture:
         return self.front.texture
 
-    def read(self, box: Box) -> Cells:
-        return unpack(self.front.read(texels_under(box)), box)
-
-    def peek(self, box: Box) -> Later[Cells]:
-        return QUEUE.read(self.front, texels_under(box)).then(lambda texels: unpack(texels, box))
-
     def write(self, box: Box, bits: NDArray[Any], mask: NDArray[Any] | bool) -> None:
         tiles = tiles_under(box)
         with ExitStack() as stack:
@@ -56,15 +48,16 @@ class Plane(PingPong):
         """Make the cells up to `reach` beyond the edges right."""
         outer = texels_under(Box(0, 0, *self.grid).grown(reach))
         inner = Box(*MARGIN, self.grid.width // TILE.width, self.grid.height // TILE.height)
-        self._redraw("life/halo.frag", outer.ring_around(inner), self._as_source((0, 0), wraps, background))
+        self._redraw("life/halo.frag", outer.ring_around(inner), self.as_source((0, 0), wraps, background))
 
     def adopt(self, other: "Plane", shift: tuple[int, int], background: int) -> None:
-        uniforms = other._as_source(shift, False, background) | {"source": other.texture}
+        uniforms = other.as_source(shift, False, background) | {"source": other.texture}
         name = "lib/copy.frag" if shift == (0, 0) and other.grid == self.grid else "life/halo.frag"
         for band in bands(self.area):
             self._shaders.draw(name, self.front.framebuffer, band, uniforms)
 
-    def _as_source(self, shift: tuple[int, int], wraps: bool, background: int) -> dict[str, Any]:
+    def as_source(self, shift: tuple[int, int], wraps: bool, background: int) -> dict[str, Any]:
+        """The uniforms with which halo.frag reads this plane."""
         edges = {"wraps": wraps, "background": bool(background)}
         return {"cells": self.texture, "grid_size": self.grid, "shift": shift, **edges}
 

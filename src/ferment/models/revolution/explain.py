@@ -1,15 +1,13 @@
-"""A cell and a run, in words, from the real state."""
+"""What follows from the real state: the derived fields, and a cell and a run in words."""
 
-import numpy as np
-
-from ferment.core.engine import Stats
-from ferment.core.grid import Box
+from ferment.core.edges import Edges
+from ferment.core.fields import Array, Stats
+from ferment.core.grid import Box, Topology
 from ferment.core.patch import Patch
 from ferment.models.revolution.grid import Grid
-from ferment.models.revolution.phases import allies_needed
+from ferment.models.revolution.phases import allies_needed, courage
 from ferment.models.revolution.terms import Event, Kind
 
-REACH = 8
 HAPPENED = {
     Event.TRAMPLED: "a WHITE was trampled here",
     Event.SUPPRESSED: "a WHITE was struck down here",
@@ -19,33 +17,64 @@ HAPPENED = {
 }
 
 
-def explain_cell(patch: Patch) -> str:
-    rules, kinds, here = patch.parameters, patch.fields["kind"], (REACH, REACH)
-    cell = {name: int(values[here]) for name, values in patch.fields.items()}
-    around = Grid.empty(Box.of(kinds).size, False).where(np.ones_like(kinds, bool), kind=kinds)
+def derive(name: str, patch: Patch) -> Array:
+    grid = _as_grid(patch)
+    if name == "legitimate":
+        return grid.legitimate
+    fear, allies, bold = courage(grid, patch.parameters)
+    return {"fear": fear, "allies": allies, "bold": bold & grid.holds(Kind.WHITE)}[name]
 
+
+def explain_cell(patch: Patch) -> str:
+    cell = {name: int(patch.inner(values).item()) for name, values in patch.fields.items()}
     if cell["kind"] == Kind.WHITE:
-        # Within a step, fear and allies are what the survey found when it began.
-        fear = cell.get("fear", around.within(around.holds(Kind.RED), rules.fear_radius)[here])
-        allies = cell.get("allies", around.within(around.holds(Kind.WHITE), rules.support_radius)[here] - 1)
-        needed = allies_needed(fear, rules, patch.memory["stress"])
-        mood, word = "bold" if allies >= needed else "afraid", "ally" if needed == 1 else "allies"
-        return f"WHITE, {mood}: sees {fear} RED, needs {needed} {word}, has {max(allies, 0)}"
+        return _explain_white(cell, patch)
     if cell["kind"] == Kind.RED:
-        facts = [f"energy {cell['energy']}"]
-        if not around.legitimate[here]:
-            facts += [f"timer {cell['timer']}", "has made its one kill" if cell["spent"] else "can still kill once"]
-        facts += [f"on alert for {cell['alert']}"] * (cell["alert"] > 0)
-        facts += [f"under siege for {cell['siege']} of {rules.buildup} steps"] * (cell["siege"] > 0)
-        standing = "a core" if around.core[here] else "legitimate" if around.legitimate[here] else "loose"
-        return f"RED, {standing}: {', '.join(facts)}"
+        return _explain_red(cell, patch)
     if cell["kind"] == Kind.NEUTRAL:
-        red, white = around.neighbours(Kind.RED)[here], around.neighbours(Kind.WHITE)[here]
-        return (
-            f"NEUTRAL: beside {red} RED and {white} WHITE; joins the larger side "
-            f"at {rules.red_to_convert} RED or {rules.white_to_convert} WHITE"
-        )
+        return _explain_neutral(patch)
     return next((f"Empty: {words}" for event, words in HAPPENED.items() if cell["events"] >> event & 1), "Empty")
+
+
+def _as_grid(patch: Patch) -> Grid:
+    return Grid.of(Edges.of(Topology.PLANE, Box.of(patch.fields["kind"]).size), patch.fields, patch.values)
+
+
+def _explain_white(cell: dict[str, int], patch: Patch) -> str:
+    if "fear" in cell:  # within a step, what counts is what the survey found when it began
+        fear, allies = cell["fear"], cell["allies"]
+    else:
+        fear, allies, _ = (patch.inner(values).item() for values in courage(_as_grid(patch), patch.parameters))
+    needed = allies_needed(fear, patch.parameters, patch.values["stress"])
+    mood = "bold" if allies >= needed else "afraid"
+    noun = "ally" if needed == 1 else "allies"
+    return f"WHITE, {mood}: sees {fear} RED, needs {needed} {noun}, has {max(allies, 0)}"
+
+
+def _explain_red(cell: dict[str, int], patch: Patch) -> str:
+    grid = _as_grid(patch)
+    facts = [f"energy {cell['energy']}"]
+    if patch.inner(grid.core).item():
+        standing = "a core"
+    elif patch.inner(grid.legitimate).item():
+        standing = "legitimate"
+    else:
+        standing = "loose"
+        facts += [f"timer {cell['timer']}", "has made its one kill" if cell["spent"] else "can still kill once"]
+    if cell["alert"]:
+        facts.append(f"on alert for {cell['alert']}")
+    if cell["siege"]:
+        facts.append(f"under siege for {cell['siege']} of {patch.parameters.buildup} steps")
+    return f"RED, {standing}: {', '.join(facts)}"
+
+
+def _explain_neutral(patch: Patch) -> str:
+    grid, rules = _as_grid(patch), patch.parameters
+    red, white = (patch.inner(grid.neighbours(kind)).item() for kind in (Kind.RED, Kind.WHITE))
+    return (
+        f"NEUTRAL: beside {red} RED and {white} WHITE; joins the larger side "
+        f"at {rules.red_to_convert} RED or {rules.white_to_convert} WHITE"
+    )
 
 
 def verdict(stats: Stats) -> str:

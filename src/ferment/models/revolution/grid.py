@@ -9,12 +9,14 @@ from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ferment.core.grid import Box, Mask, Size
-from ferment.models.revolution.terms import CARRIED, DIRECTIONS, NO_DIRECTION, Event, Kind
+from ferment.core.edges import Edges
+from ferment.core.fields import Array, Fields, Values
+from ferment.core.grid import Box, Mask
+from ferment.models.revolution.fields import CARRIED, KIND
+from ferment.models.revolution.terms import DIRECTIONS, NO_DIRECTION, Event, Kind
 
-Array = NDArray[Any]
+MOVING = tuple(field.name for field in (KIND, *CARRIED))  # what goes with a cell
 Pull = tuple[Array, Array]
 
 
@@ -31,7 +33,7 @@ class Survey(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    wraps: bool
+    edges: Edges
     kind: Array
     timer: Array
     energy: Array
@@ -47,19 +49,17 @@ class Grid:
     survey: Survey | None = None
 
     @classmethod
-    def empty(cls, size: Size, wraps: bool) -> "Grid":
-        fields: dict[str, Any] = {name: np.zeros(size[::-1], np.int16) for name in ("kind", *CARRIED, "events")}
-        return cls(wraps, **fields)
+    def of(cls, edges: Edges, fields: Fields, values: Values) -> "Grid":
+        """In signed numbers, so that the rules can subtract."""
+        arrays: dict[str, Any] = {name: fields[name].astype(np.int16) for name in (*MOVING, "events")}
+        return cls(edges, **arrays, **values)
 
     # Looking around
-
-    def padded(self, values: Array, by: int, outside: int = 0) -> Array:
-        return np.pad(values, by, "wrap") if self.wraps else np.pad(values, by, constant_values=outside)
 
     def at(self, values: Array, offsets: Sequence[tuple[int, int]], outside: int = 0) -> list[Array]:
         """For each (dx, dy), what every place finds that far away."""
         reach = max(max(abs(dx), abs(dy)) for dx, dy in offsets)
-        padded = self.padded(values, reach, outside)
+        padded = self.edges.pad(values, reach, outside)
         return [padded[Box.of(values, reach + dx, reach + dy).slices] for dx, dy in offsets]
 
     def ahead(self, values: Array, direction: Array) -> Array:
@@ -78,14 +78,14 @@ class Grid:
 
     def within(self, members: Mask, radius: int) -> Array:
         side, (height, width) = 2 * radius + 1, members.shape
-        padded = self.padded(members.astype(np.int8 if side * side < 128 else np.int16), radius)
+        padded = self.edges.pad(members.astype(np.int8 if side * side < 128 else np.int16), radius)
         rows = reduce(np.add, (padded[:, x : x + width] for x in range(side)))
         return reduce(np.add, (rows[y : y + height] for y in range(side)))
 
     def pull(self, members: Mask, sight: int) -> Pull:
         weights = [2 ** (sight - abs(d)) for d in range(-sight, sight + 1)]
         signed = [weight * int(np.sign(d - sight)) for d, weight in enumerate(weights)]
-        padded, (height, width) = self.padded(members.astype(np.int16), sight), members.shape
+        padded, (height, width) = self.edges.pad(members.astype(np.int16), sight), members.shape
 
         def weighted(across: list[int], down: list[int]) -> Array:
             rows = reduce(np.add, (w * padded[:, x : x + width] for x, w in enumerate(across))).astype(np.int32)
@@ -125,7 +125,7 @@ class Grid:
         return replace(self, **changed)
 
     def born(self, places: Mask, kind: Kind, timer: int = 0, energy: int = 0) -> "Grid":
-        return self.where(places, **{**dict.fromkeys(CARRIED, 0), "kind": int(kind), "timer": timer, "energy": energy})
+        return self.where(places, **{**dict.fromkeys(MOVING, 0), "kind": int(kind), "timer": timer, "energy": energy})
 
     def emptied(self, places: Mask) -> "Grid":
         return self.born(places, Kind.EMPTY)
@@ -141,7 +141,7 @@ class Grid:
         y, x = np.nonzero(source != NO_DIRECTION)
         dx, dy = np.array(DIRECTIONS)[source[y, x]].T
         height, width = source.shape
-        fields: dict[str, Any] = {name: getattr(self, name).copy() for name in ("kind", *CARRIED)}
+        fields: dict[str, Any] = {name: getattr(self, name).copy() for name in MOVING}
         for values in fields.values():
             values[y, x] = values[(y + dy) % height, (x + dx) % width]
         return replace(self, **fields)

@@ -1,16 +1,19 @@
-"""Revolution's side of the seam."""
+"""Revolution, as the rest of Ferment sees it."""
 
 from typing import Any
 
-from ferment.core.engine import Engine, Setup, Stats
+from ferment.core.engine import Engine, Setup
+from ferment.core.fields import Array, Fields, Stats
 from ferment.core.grid import Size
-from ferment.core.model import Brush, Model, Plot, Swatch
+from ferment.core.legend import Brush, Ink, Plot, Swatch
+from ferment.core.model import Model
 from ferment.core.patch import Patch
 from ferment.models.revolution import explain
+from ferment.models.revolution.fields import FIELDS, STATISTICS, WORLD_VALUES
 from ferment.models.revolution.gpu import RevolutionGpu
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.reference import RevolutionReference
-from ferment.models.revolution.terms import FIELD_LIMITS, MEMORY_LIMITS, PHASES, Kind
+from ferment.models.revolution.terms import PHASES, Kind
 
 STORY = """\
 RED is organised power. Nine in a 3×3 block are legitimate: they advance, strike and rebuild. Loose RED decays.
@@ -29,16 +32,40 @@ LAYERS = {
 }
 
 
+# On a light ground WHITE is drawn in dark ink, as in a print. The kinds differ in brightness in every palette.
+INKS = {
+    "strong": Ink(dark="ff4438", light="d92016"),
+    "weak": Ink(dark="8c1f2b", light="f7b0a6"),
+    "bright": Ink(dark="ffffff", light="10151c"),
+    "dim": Ink(dark="a3aec3", light="3f4b60"),
+    "neutral": Ink(dark="34767f", light="3d9ea6"),
+    "flash": Ink(dark="ffd84a", light="f0a800"),
+}
+PALETTE_INKS = {
+    "colour-safe": {
+        "strong": Ink(dark="e06c00", light="b85000"),
+        "weak": Ink(dark="6b3a10", light="f2c78a"),
+        "dim": Ink(dark="b0b7c3", light="414855"),
+        "neutral": Ink(dark="1c6ca8", light="3f9fdb"),
+        "flash": Ink(dark="f0e442", light="d9c400"),
+    }
+}
+
+
 class Revolution(Model[RevolutionParameters]):
     name = "revolution"
     title = "Revolution"
     story = STORY
     parameters = RevolutionParameters
+    fields = FIELDS
+    world_values = WORLD_VALUES
+    statistics = STATISTICS
     default_size = Size(128, 128)
     smallest_side = 20
     letters = ".RWN"
-    inks = ("empty", "strong", "bright", "neutral")
-    memory_limits = MEMORY_LIMITS
+    inks = INKS
+    palette_inks = PALETTE_INKS
+    state_inks = ("empty", "strong", "bright", "neutral")
     phases = PHASES
     outcomes = ("revolution", "regime")
     outcome_needs = "RED"
@@ -51,16 +78,17 @@ class Revolution(Model[RevolutionParameters]):
     )
 
     def reference(self, setup: Setup) -> Engine[RevolutionParameters]:
-        return RevolutionReference(setup)
+        return RevolutionReference(self, setup)
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[RevolutionParameters]:
-        return RevolutionGpu(setup, shaders)
+        return RevolutionGpu(self, setup, shaders)
 
-    def states(self, parameters: RevolutionParameters) -> int:
-        return 4
-
-    def field_limits(self, parameters: RevolutionParameters) -> dict[str, int]:
-        return FIELD_LIMITS
+    def painted(self, cells: Array, parameters: RevolutionParameters) -> Fields:
+        """RED starts with a full timer and full energy."""
+        fields, red = super().painted(cells, parameters), cells == Kind.RED.value
+        fields["timer"][red] = parameters.legitimacy
+        fields["energy"][red] = parameters.max_energy
+        return fields
 
     def legend(self, parameters: RevolutionParameters) -> list[Swatch]:
         return [
@@ -76,8 +104,11 @@ class Revolution(Model[RevolutionParameters]):
         kinds = [Brush(kind.name, kind) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL)]
         return [*kinds, Brush("Block", Kind.RED, 3)]
 
-    def explain_radius(self, parameters: RevolutionParameters) -> int:
-        return explain.REACH
+    def sight(self, parameters: RevolutionParameters) -> int:
+        return max(2, parameters.fear_radius, parameters.support_radius)  # a block is known from 2 away
+
+    def derive(self, name: str, patch: Patch) -> Array:
+        return explain.derive(name, patch)
 
     def explain(self, patch: Patch) -> str:
         return explain.explain_cell(patch)
@@ -90,6 +121,3 @@ class Revolution(Model[RevolutionParameters]):
 
     def rule_text(self, parameters: RevolutionParameters) -> str:
         return self.title
-
-    def read_rule(self, text: str) -> dict[str, Any]:
-        return {}

@@ -9,6 +9,8 @@ def _start(default: float, help: str) -> Any:
 
 # fmt: off
 class RevolutionParameters(Parameters):
+    fixed_point = True
+
     white_density: float = _start(0.07, "The chance that a place starts WHITE.")
     neutral_density: float = _start(0.0, "The chance that a place that is not WHITE starts NEUTRAL.")
     cluster_density: float = _start(0.0012, "The chance that a place starts as the centre of a 3×3 block of RED.")

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from ferment.core.dice import Dice, fixed
+from ferment.core.fields import Array
+from ferment.core.grid import Mask
 from ferment.models.revolution.grid import Claims, Grid, Survey, claim, direction_of, elect, opposite, random_neighbour
 from ferment.models.revolution.parameters import RevolutionParameters as Rules
 from ferment.models.revolution.terms import DIRECTIONS, FULL, NO_DIRECTION, OUTCOMES, Draw, Event, Kind
@@ -26,15 +28,18 @@ def allies_needed(fear: Any, rules: Rules, stress: int) -> Any:
     return rules.base_allies + (dread * unrelieved >> 46)
 
 
+def courage(grid: Grid, rules: Rules) -> tuple[Array, Array, Mask]:
+    """At each place: the fear, the allies, and whether a WHITE standing there is bold."""
+    fear = grid.within(grid.holds(Kind.RED), rules.fear_radius)
+    allies = grid.within(grid.holds(Kind.WHITE), rules.support_radius) - 1
+    return fear, allies, allies >= allies_needed(fear, rules, grid.stress)
+
+
 def survey(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 1: each place records the fear, the allies and the pulls around it."""
     red, white = grid.holds(Kind.RED), grid.holds(Kind.WHITE)
-    fear = grid.within(red, rules.fear_radius)
-    allies = grid.within(white, rules.support_radius) - 1
     surveyed = Survey(
-        fear,
-        allies,
-        bold=allies >= allies_needed(fear, rules, grid.stress),
+        *courage(grid, rules),
         toward_red=direction_of(grid.pull(red, rules.sight), 2),
         # A block heads along the larger axis, so these are diagonal only for a tie.
         white_heading=direction_of(grid.pull(white, rules.sight), 1),
@@ -100,7 +105,7 @@ def advance(grid: Grid, rules: Rules, dice: Dice) -> Grid:
 
 def suppress(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     watching = grid.legitimate & (grid.neighbours(Kind.WHITE) > 0)
-    grid = grid.where(grid.holds(Kind.RED), alert=watching * np.minimum(grid.alert + 1, 63))
+    grid = grid.where(grid.holds(Kind.RED), alert=np.where(watching, np.minimum(grid.alert + 1, 63), 0))
     ready = (grid.alert > rules.reaction * (FULL - grid.stress) >> 30) & (grid.energy >= rules.strike_cost)
     target = random_neighbour(grid, grid.holds(Kind.WHITE), dice.roll(Draw.STRIKE_TARGET))
     claims = claim(grid, watching & ready, target, dice.roll(Draw.STRIKE_PRIORITY))
@@ -113,7 +118,7 @@ def white_attacks(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     red, white = grid.holds(Kind.RED), grid.holds(Kind.WHITE)
     attackers = white & (grid.count(white & grid.surveyed.bold) >= rules.supporters)
     besieged = grid.count(attackers) >= rules.attackers
-    grid = grid.where(red, siege=besieged * np.minimum(grid.siege + 1, 63))
+    grid = grid.where(red, siege=np.where(besieged, np.minimum(grid.siege + 1, 63), 0))
     return grid.eliminated(red & (grid.siege >= rules.buildup), Event.OVERTHROWN)
 
 
@@ -190,8 +195,8 @@ def commit(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     red, white, neutral = (int(grid.holds(kind).sum()) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL))
     dominant = white == 0 or red << 16 >= fixed(rules.dominance) * (red + white + neutral)
     fallen = red == 0 and grid.saw(Event.OVERTHROWN, Event.DECAYED).any()  # RED is lost in no other way
-    outcome = "revolution" if fallen else "regime" if dominant and grid.core.any() else None
-    if outcome and not grid.outcome:
+    if not grid.outcome and (fallen or (dominant and grid.core.any())):
+        outcome = "revolution" if fallen else "regime"
         grid = replace(grid, outcome=OUTCOMES.index(outcome), outcome_step=dice.step)
     return replace(grid, survey=None)
 

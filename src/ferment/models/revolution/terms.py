@@ -1,29 +1,11 @@
-"""The vocabulary that both engines share. shaders/revolution/cell.glsl uses the same numbers."""
+"""The vocabulary that both engines share."""
 
-from collections.abc import Mapping
 from enum import IntEnum
-
-from ferment.core.engine import Stats
 
 FULL = 1 << 30  # stress and tension keep 30 binary places
 DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 NO_DIRECTION = 8
 OUTCOMES = (None, "revolution", "regime")
-CARRIED = ("timer", "energy", "siege", "alert", "spent", "idle")  # what moves with a cell, besides its kind
-SURVEYED = ("fear", "allies", "bold", "toward_red", "white_heading", "distress_heading")
-CALM = {"stress": 0, "tension": 0, "outcome": 0, "outcome_step": 0}  # what the world carries, at the start
-FIELD_LIMITS = {
-    "kind": 3,
-    "timer": 255,
-    "energy": 255,
-    "siege": 63,
-    "alert": 63,
-    "spent": 1,
-    "idle": 255,
-    "events": 511,
-}
-MEMORY_LIMITS = {"stress": FULL, "tension": FULL, "outcome": 2, "outcome_step": (1 << 64) - 1}
-
 PHASES = {
     "survey": "Each place records the fear, the allies and the pulls around it.",
     "white_movement": "WHITE drifts toward RED or wanders. The afraid keep one place away.",
@@ -88,19 +70,3 @@ class Draw(IntEnum):
     REBUILD_TARGET = 20
     REBUILD_PRIORITY = 21
     CONVERT = 22
-
-
-EVENTS = tuple(event.name.lower() for event in Event)
-COUNTS = ("red", "white", "neutral", "legitimate", *EVENTS)
-
-
-def published(counts: Mapping[str, int], memory: Mapping[str, int]) -> Stats:
-    return {
-        "population": counts["red"] + counts["white"] + counts["neutral"],
-        **{name: counts[name] for name in COUNTS[:4]},
-        "stress": memory["stress"] / FULL,
-        "tension": memory["tension"] / FULL,
-        "outcome": OUTCOMES[memory["outcome"]],
-        "outcome_step": memory["outcome_step"] if memory["outcome"] else None,
-        **{name: counts[name] for name in EVENTS},
-    }

@@ -2,20 +2,21 @@
 
 import hashlib
 import time
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from ferment.core.engine import Stats
 from ferment.core.errors import BadInput, warn
+from ferment.core.fields import Stats
 from ferment.core.grid import Topology
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
-from ferment.sources import Options, from_snapshot
+from ferment.sources import Options, from_snapshot, start
 from ferment.study.outputs.output import Progress
-from ferment.world import World
 
 LEAST_INTERVAL = 2.0  # seconds between saves
 REST = 20  # and at least this many times as long as the last one took
@@ -39,26 +40,29 @@ class Checkpoints:
     def due(self) -> bool:
         return time.perf_counter() >= self._due
 
-    def open(self, recipe: Recipe) -> World:
+    def open(self, recipe: Recipe) -> Simulation:
         """The world as far as an earlier run of this recipe took it, or else at its start."""
         saved = read_source(self.path) if self.path.exists() else None
         if isinstance(saved, Snapshot) and recipe.drawn_seed:
             recipe = recipe.with_setup(seed=saved.setup.seed)
-        world = World(recipe)
-        self._run = _describe_start(world._simulation, with_cells=bool(recipe.contents))
+        simulation = start(recipe)
+        self._run = _describe_start(simulation, with_cells=bool(recipe.contents))
         if saved is None:
-            return world
+            return simulation
         if isinstance(saved, Snapshot) and recipe.comes_from(self.path):
             self._go_on_in_place(saved)
-            return world
-        with world:
+            return simulation
+        with closing(simulation):
             if not isinstance(saved, Snapshot) or not isinstance(saved.header.get("run"), dict):
                 raise BadInput(f"{self.path}: this file exists and is not a checkpoint. {WAY_OUT}")
             self._require_same_run(saved)
+            if saved.model != recipe.model:
+                raise BadInput(f"{self.path}: this is the checkpoint of another text of the model. {WAY_OUT}")
             if saved.setup.generation > self.start:
-                self.earlier, self.first = self._progress_in(saved), world.stats()
-        limit = recipe.setup.max_size if saved.setup.topology == Topology.OPEN else None
-        return World(from_snapshot(saved, Options(max_size=limit, engine=recipe.engine, shaders=recipe.shaders)))
+                self.earlier = self._progress_in(saved)
+                self.first = simulation.stats()
+        resumed = from_snapshot(saved, Options(engine=recipe.engine, shaders=recipe.shaders))
+        return start(replace(resumed, model=recipe.model).with_setup(max_size=recipe.setup.max_size))
 
     def save(self, simulation: Simulation, progress: Progress) -> None:
         progress.steps, progress.in_place = self._steps, self._in_place
@@ -75,7 +79,7 @@ class Checkpoints:
             return
         if saved.setup.generation > run["start"]:
             self.earlier = progress  # either way, as the earlier rows and pictures cannot be made again
-        moving = ["start", "cells", *(["size"] if saved.setup.topology == Topology.OPEN else [])]
+        moving = {"start", "cells", "size"} if saved.setup.topology == Topology.OPEN else {"start", "cells"}
         if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):
             self._run = run
         else:
@@ -89,7 +93,8 @@ class Checkpoints:
         for name in earlier:
             if earlier[name] != self._run.get(name):
                 detail = f": its {name} is {earlier[name]}, not {self._run.get(name)}"
-                detail = ", with other cells" if name == "cells" else detail
+                if name == "cells":
+                    detail = ", with other cells"
                 raise BadInput(f"{self.path}: this is the checkpoint of another run{detail}. {WAY_OUT}")
         if (done := saved.setup.generation - self.start) > self._steps:
             raise BadInput(f"{self.path}: this run has already taken {done} steps. Raise --steps to go on.")
@@ -109,7 +114,7 @@ def _describe_start(simulation: Simulation, *, with_cells: bool) -> dict[str, An
         "model": simulation.model.name,
         "topology": str(simulation.topology),
         "size": str(simulation.bounds.size),
-        "seed": simulation.engine.seed,
+        "seed": simulation.setup.seed,
         "start": simulation.generation,
         **simulation.parameters.model_dump(),
         "cells": digest.hexdigest(),

@@ -10,7 +10,6 @@ from ferment.core.files import is_stream, writing_to
 from ferment.core.grid import Size
 from ferment.core.paths import free_name, labelled
 from ferment.core.simulation import Simulation
-from ferment.gl.shaders import Shaders
 from ferment.study.outputs.output import Output, Pictures, Progress
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
@@ -18,10 +17,10 @@ from ferment.view.recorder import AddFrame, is_film, recorded_pictures, recordin
 
 
 class Film(Output):
-    def __init__(self, path: Path, simulation: Simulation, shaders: Shaders, size: Size, look: Look) -> None:
+    def __init__(self, path: Path, simulation: Simulation, size: Size, look: Look) -> None:
         self._path, self._simulation, self._look = path, simulation, look
         self.wants_stops = is_film(path) or look.trails
-        self._canvas = Canvas(shaders, size)
+        self._canvas = Canvas(simulation.shaders, size)
         self._file = ExitStack()
         self._add: AddFrame | None = None
         self._count = 0  # of pictures so far

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ferment.core.engine import Stats
 from ferment.core.errors import BadInput, warn
+from ferment.core.fields import Stats
 from ferment.core.files import atomic_write, is_stream, writing_to
 from ferment.core.simulation import Simulation
 from ferment.formats.table import undated
@@ -29,14 +29,14 @@ class Series(Output):
 
     def __init__(self, path: Path, simulation: Simulation) -> None:
         self._path, self._simulation = path, simulation
-        stats = simulation.stats()
+        statistics = simulation.model.all_statistics
         # A spreadsheet that saves the file again rounds its fractions, so those do not identify a run.
-        self._exact = [name for name, value in stats.items() if not isinstance(value, float)]
+        self._exact = [each.name for each in statistics if each.type is not float]
         self._digest = hashlib.sha256()  # of all rows but the last
         self._last: Row | None = None
         with writing_to(path):
             self._spool = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
-        self._writer = csv.DictWriter(self._spool, list(stats))
+        self._writer = csv.DictWriter(self._spool, [each.name for each in statistics])
         self._writer.writeheader()
 
     def take_up(self, stored: Rows | None, first: Stats | None, every: int) -> None:

@@ -39,7 +39,7 @@ class Folder:
         self.path, self.plan, self._runs = path, plan, path / RUNS
         self.manifest = Manifest(path / MANIFEST, plan, engine)
         self._leading = ["point", *plan.varied, "replicate", "seed", "steps", "outcome"]
-        self.columns = [*self._leading, *(f"final_{name}" for name in plan.statistics), "error"]
+        self.columns = [*self._leading, *(f"final_{each.name}" for each in plan.model.all_statistics), "error"]
         self._offsets = np.zeros((len(plan.options), plan.file.replicates), np.int64)  # of each run's row, or 0
         self.done = self.failed = self._end = 0
         if self._runs.exists():

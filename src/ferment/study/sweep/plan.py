@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ferment.core.dice import checked_seed, mix64
-from ferment.core.engine import Stats
 from ferment.core.errors import BadInput, BadSetting
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Topology
 from ferment.core.paths import as_path, is_file, real_path
 from ferment.core.recipe import Recipe
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot import Snapshot
+from ferment.formats.snapshot_header import V1_DEFAULT_MAX_SIZE
 from ferment.formats.sweep import GRID_KEYS, Point, SweepFile
-from ferment.sources import Options, PlacedPattern, Source
+from ferment.sources import LoadedFile, Options, PlacedPattern
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
 
@@ -78,16 +78,9 @@ class Plan:
         return shlex.join(words)
 
     @cached_property
-    def statistics(self) -> Stats:
-        """Those of a small world, for their names and types."""
-        side = self.model.smallest_side
-        small = replace(self._recipe.setup, size=Size(side, side), topology=Topology.TORUS, origin=(0, 0))
-        return Recipe(self.model, small, engine="reference").build(None).stats()
-
-    @cached_property
     def numbers(self) -> list[str]:
         """The statistics that have a mean."""
-        return [name for name, value in self.statistics.items() if isinstance(value, int | float) and name != "seed"]
+        return [each.name for each in self.model.all_statistics if each.is_number and each.name != "seed"]
 
     @cached_property
     def start(self) -> str:
@@ -103,10 +96,10 @@ class Plan:
                     digest.update(band.tobytes())
         return digest.hexdigest()[:16]
 
-    def _read_source(self, name: str) -> Source:
+    def _read_source(self, name: str) -> LoadedFile:
         beside = self.file.path.parent / as_path(name)
         known = not is_file(beside) and (name.lower() in built_in_sources() or "." not in name)
-        source = Source(built_in_sources().get(name.lower(), name) if known else beside)
+        source = LoadedFile(built_in_sources().get(name.lower(), name) if known else beside)
         if isinstance(source.content, Snapshot) and source.content.data is None:  # workers may not have the file
             source.content = replace(source.content, data=source.path.read_bytes())
         return source
@@ -124,6 +117,7 @@ class Plan:
         except BadInput as error:
             guilty = point.get(error.name) if isinstance(error, BadSetting) else None
             raise (guilty.entry if guilty else self.file.source).error(str(error)) from None
-        settings = {"size": str(size), "topology": str(topology), "max_size": setup.max_size, **dict(parameters)}
+        max_size = setup.max_size or V1_DEFAULT_MAX_SIZE  # what manifests record when none is chosen
+        settings = {"size": str(size), "topology": str(topology), "max_size": max_size, **dict(parameters)}
         given = [*(name for name in GRID_KEYS if getattr(options, name)), *options.values]
         return recipe, {name: settings[name] for name in given}, settings

@@ -8,12 +8,12 @@ from contextlib import closing
 from functools import cache
 from typing import Any, NamedTuple
 
-from ferment.core.engine import Stats
 from ferment.core.errors import FermentError, FermentWarning
+from ferment.core.fields import Stats
 from ferment.core.version import VERSION
 from ferment.gl.context import renderer_name
 from ferment.gl.shaders import Shaders
-from ferment.sources import Options, Source
+from ferment.sources import LoadedFile, Options
 from ferment.study.runner import Runner
 from ferment.study.sweep.plan import Run
 
@@ -26,7 +26,7 @@ _opening = threading.Lock()
 class Job(NamedTuple):
     """What all the runs of a sweep share."""
 
-    source: Source
+    source: LoadedFile
     steps: int
     series: int | None
     engine: str

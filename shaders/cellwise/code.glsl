@@ -1,0 +1,10 @@
+// An example. A model's own code is included in its place.
+
+void start(inout Cell me) { me.state = random(0) < density ? ALIVE : DEAD; }
+
+void update(inout Cell me) {
+    int neighbours = count(state, ALIVE);
+    me.state = neighbours == 3 || (neighbours == 2 && me.state == ALIVE) ? ALIVE : DEAD;
+}
+
+vec3 colour(Cell me) { return vec3(me.state); }

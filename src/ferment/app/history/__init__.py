@@ -1,0 +1,1 @@
+"""Undo, rewind, and the statistics over time."""

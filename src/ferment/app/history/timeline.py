@@ -1,0 +1,286 @@
+"""Undo, redo and rewind: a log of edits, some checkpoints, and exact replay between them.
+
+History is one line of *segments*. Each begins with an edit or a new world, and runs for some generations:
+
+    segment      0 (new world)    1 (paint)   2 (rule)      3 (new world)
+    generation   0 ........ 40    40 ... 90   90 .... 120   0 ...... 15
+    checkpoints  x      x             x           x         x
+
+A Moment names a place on that line. To reach one, restore the last checkpoint before it and replay.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ferment.app.history.checkpoints import CheckpointStore, Moment
+from ferment.app.history.trace import Trace
+from ferment.core.edits import Configure, Paint
+from ferment.core.recipe import Recipe
+from ferment.core.simulation import Edit, Simulation
+from ferment.gl.meter import Budget, Meter
+
+BUDGET = 256 << 20  # bytes; one world may take a quarter, and what cannot be thinned out half
+FOOTHOLD = 12  # a long replay leaves a checkpoint this far before its goal, as more steps back often follow
+EDIT_BYTES, PLOT_BYTES = 1 << 10, 1 << 20
+
+
+@dataclass(eq=False)
+class Chapter:
+    """One world's part of the history."""
+
+    recipe: Recipe
+    simulation: Simulation
+    trace: Trace = field(default_factory=Trace)
+    opening: list[Edit] = field(default_factory=list)  # made before the first step, so Reset returns to them
+
+    def close(self) -> None:
+        self.trace.interrupt()
+        self.simulation.close()
+
+
+@dataclass
+class Segment:
+    chapter: Chapter
+    edit: Edit | None  # None if it begins at a checkpoint that must be kept
+    first: int
+    last: int
+    joined: bool = False  # to the one before, as one thing to undo
+    opening: int = 0  # how many of the chapter's opening edits have been made
+
+    @property
+    def bytes(self) -> int:
+        if isinstance(self.edit, Paint):
+            return EDIT_BYTES + self.edit.cells.nbytes + (0 if self.edit.mask is None else self.edit.mask.nbytes)
+        return EDIT_BYTES if self.edit else PLOT_BYTES
+
+
+class Timeline:
+    """Owns the running world. Whoever steps it calls `stepped` before anything else is done to it."""
+
+    def __init__(self, recipe: Recipe, simulation: Simulation, budget: int = BUDGET) -> None:
+        self.budget = budget
+        self.goal: Moment | None = None  # where it is travelling to
+        self.too_large = False
+        self._segments = [Segment(Chapter(recipe, simulation), None, simulation.generation, simulation.generation)]
+        self._index = 0
+        self._segment_bytes = 0
+        self._checkpoints = CheckpointStore()
+        self._journey: Iterator[None] = iter(())
+        self._meter = Meter()
+        self.forget()
+
+    @property
+    def chapter(self) -> Chapter:
+        return self._segments[self._index].chapter
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.chapter.simulation
+
+    @property
+    def now(self) -> Moment:
+        return Moment(self._index, self.simulation.generation)
+
+    @property
+    def rewound(self) -> bool:
+        """Whether this world has been run further than it now stands."""
+        later = self._index + 1 < len(self._segments) or self.now.generation < self._segments[self._index].last
+        return later and self.now.generation < self.span[1]
+
+    @property
+    def opening_edits(self) -> list[Edit]:
+        return self.chapter.opening[: self._segments[self._index].opening]
+
+    @property
+    def bytes(self) -> int:
+        return self._fixed_bytes + self._checkpoints.spare_bytes
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The first and last generation of this world that can be reached."""
+        own = self._own_segments()
+        return own[0][1].first, own[-1][1].last
+
+    @property
+    def marks(self) -> list[int]:
+        """The generations at which this world's rule or parameters were changed."""
+        return sorted({segment.first for _, segment in self._own_segments() if isinstance(segment.edit, Configure)})
+
+    # Recording
+
+    def apply(self, edit: Edit, *, joined: bool = False) -> None:
+        began = time.perf_counter()
+        opening, generation = self._segments[self._index].opening, self.simulation.generation
+        self.simulation.apply(edit)
+        if generation == self.chapter.recipe.setup.generation and not isinstance(edit, Configure):
+            self.chapter.opening[opening:] = [edit]
+            opening += 1
+        self._append(Segment(self.chapter, edit, generation, generation, joined, opening))
+        self._worked(time.perf_counter() - began)
+        self._economise()
+
+    def begin(self, recipe: Recipe, simulation: Simulation) -> None:
+        old = self.chapter
+        self._append(Segment(Chapter(recipe, simulation), None, simulation.generation, simulation.generation))
+        old.close()
+        if self.too_large or not self._fits():
+            self.forget()
+        else:
+            self._checkpoints.keep(self.now, simulation, pinned=True)
+            self._economise()
+
+    def stepped(self, seconds: float) -> None:
+        segment, generation = self._segments[self._index], self.simulation.generation
+        if generation > segment.last:
+            self._cut()  # it has run past an edit that was undone or rewound, so that future is gone
+            segment.last = generation
+        self._worked(seconds)
+
+    def forget(self) -> None:
+        """Let history begin here."""
+        here, generation = self._segments[self._index], self.simulation.generation
+        self._segments = [Segment(here.chapter, None, generation, generation, opening=here.opening)]
+        self._index = 0
+        self._checkpoints = CheckpointStore()
+        self.goal = None
+        self.too_large = not self._fits()
+        self._segment_bytes = 0 if self.too_large else PLOT_BYTES
+        if not self.too_large:
+            self._checkpoints.keep(self.now, self.simulation, pinned=True)
+
+    # Finding moments. Each starts from the goal, if there is one, so that quick presses add up.
+
+    def before_last_edit(self) -> Moment | None:
+        index = (self.goal or self.now).segment
+        while index and self._segments[index].joined:
+            index -= 1
+        return self._end_of(index - 1) if index and not self.too_large else None
+
+    def after_next_edit(self) -> Moment | None:
+        index = (self.goal or self.now).segment + 1
+        while index + 1 < len(self._segments) and self._segments[index + 1].joined:
+            index += 1
+        return self._end_of(index) if index < len(self._segments) else None
+
+    def at(self, generation: int) -> Moment | None:
+        """This world at a generation, with all that was done to it then."""
+        found = [index for index, segment in self._own_segments() if segment.first <= generation <= segment.last]
+        return Moment(found[-1], generation) if found and not self.too_large else None
+
+    # Travelling
+
+    def go_to(self, goal: Moment) -> None:
+        """Set out. `travel` does the work, and a new goal may be set at any time."""
+        self.goal = goal
+        self._journey = self._replay(goal)
+
+    def travel(self, budget: Budget | None = None) -> None:
+        """Go on toward the goal. With no budget, all the way."""
+        if self.goal is None:
+            return
+        on_the_way = False  # a failure ends the journey too
+        try:
+            on_the_way = not self._meter.work_on(self._journey, budget or Budget(math.inf, math.inf))
+        finally:
+            if not on_the_way:
+                self.goal = None
+
+    def take_back(self, generation: int) -> None:
+        """Undo the latest steps for good, if history allows and no edit has come since."""
+        segment = self._segments[self._index]
+        if self.too_large or not segment.first <= generation < self.simulation.generation:
+            return
+        had_future = self.rewound
+        self.go_to(Moment(self._index, generation))
+        self.travel()
+        if not had_future:
+            self._cut()
+            segment.last = generation
+
+    def _replay(self, goal: Moment) -> Iterator[None]:
+        self.simulation.drop_step()  # it may be heading past the goal
+        nearest, stash = self._checkpoints.last_before(goal)
+        if not nearest <= self.now <= goal:
+            left, reached = self.chapter, self._segments[nearest.segment].chapter
+            reached.simulation.restore(stash)
+            if left is not reached:
+                left.close()
+            self._index = nearest.segment
+        while self.now < goal:
+            if self._index == goal.segment:
+                self._approach(goal.generation)
+            elif left_to_run := self._segments[self._index].last - self.simulation.generation:
+                self.simulation.advance(left_to_run)
+            else:
+                edit = self._segments[self._index + 1].edit
+                assert edit  # a new world has a checkpoint, and that would have been nearer
+                self.simulation.apply(edit)
+                self._index += 1
+            yield
+
+    def _approach(self, generation: int) -> None:
+        """One pass, by way of a foothold."""
+        simulation, foothold = self.simulation, generation - FOOTHOLD
+        stop = foothold if simulation.generation < foothold else generation
+        simulation.advance(stop - simulation.generation)
+        if simulation.generation == foothold and not simulation.mid_step and self._fits():
+            self._checkpoints.keep(self.now, simulation)
+            self._economise()
+
+    # Keeping within the budget
+
+    @property
+    def _fixed_bytes(self) -> int:
+        """What cannot be thinned out."""
+        return self._segment_bytes + self._checkpoints.pinned_bytes
+
+    def _fits(self) -> bool:
+        return self.simulation.stash_bytes <= self.budget // 4
+
+    def _append(self, segment: Segment) -> None:
+        self._segments[self._index].last = self.simulation.generation
+        self._cut()
+        self._segments.append(segment)
+        self._segment_bytes += segment.bytes
+        self._index += 1
+        self.goal = None
+
+    def _cut(self) -> None:
+        """Drop the future."""
+        self._segment_bytes -= sum(segment.bytes for segment in self._segments[self._index + 1 :])
+        del self._segments[self._index + 1 :]
+        self._checkpoints.drop_after(self.now)
+
+    def _worked(self, seconds: float) -> None:
+        if self.too_large or not self._fits():
+            self.forget()
+        elif self._checkpoints.is_due_after(seconds) or self._fixed_bytes > self.budget // 2:
+            self._checkpoints.keep(self.now, self.simulation)
+            self._economise()
+
+    def _economise(self) -> None:
+        while self._fixed_bytes > self.budget // 2 and self.goal is None:
+            later = [moment for moment in self._checkpoints.moments[1:] if moment <= self.now]
+            if not later:
+                self.forget()
+                return
+            self._start_at(later[0])
+        self._checkpoints.thin_out(self.budget - self._fixed_bytes)
+
+    def _start_at(self, start: Moment) -> None:
+        """Drop the past."""
+        self._segments = self._segments[start.segment :]
+        self._segments[0].edit = None
+        self._segments[0].first = start.generation
+        self._segment_bytes = sum(segment.bytes for segment in self._segments)
+        self._index -= start.segment
+        self._checkpoints.start_at(start)
+
+    def _end_of(self, index: int) -> Moment:
+        return Moment(index, self._segments[index].last)
+
+    def _own_segments(self) -> list[tuple[int, Segment]]:
+        chapter = self.chapter
+        return [(index, segment) for index, segment in enumerate(self._segments) if segment.chapter is chapter]

@@ -1,0 +1,86 @@
+"""The statistics over time, for the plots, in bounded memory and a bounded share of the time."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.fields import Stats
+from ferment.core.later import Later, arrivals
+from ferment.core.simulation import Simulation
+from ferment.gl.meter import Budget, Meter
+
+MOST_POINTS = 1200
+REST = 25  # while running, wait this many times as long as counting took before counting again
+
+
+class Trace:
+    def __init__(self) -> None:
+        self.latest: Stats = {}  # of a generation that may be some frames old
+        self._rows: list[Stats] = []
+        self._spacing = 1  # generations between kept rows
+        self._not_before = self._seconds = self._seconds_before = 0.0
+        self._counted: object = None  # the world's state when counting last began
+        self._work: Iterator[None] | None = None
+        self._meter = Meter()
+        self._waiting: deque[Later[tuple[Stats, bool]]] = deque()
+        self._lines: dict[str, NDArray[np.float64]] = {}
+
+    @property
+    def counting(self) -> bool:
+        """A huge grid is counted over several frames. Meanwhile it must not step, or the count is lost."""
+        return self._work is not None
+
+    def observe(self, simulation: Simulation, budget: Budget, *, hurried: bool, rewound: bool = False) -> None:
+        """Queue a count, or more of one. While `rewound` the plots keep their future."""
+        state = simulation, simulation.revision
+        if state != self._counted:
+            self._work = None
+            if hurried and self.latest and time.perf_counter() < self._not_before:
+                return
+            self._counted, self._work, self._seconds = state, self._count(simulation, rewound), 0.0
+        work, self._work = self._work, None
+        if work is None:
+            return
+        if not self._meter.work_on(work, budget):
+            self._work = work
+        self._seconds += self._meter.seconds
+        if not self._work:
+            # The lesser of two, as a first count includes compiling its shader.
+            self._not_before = time.perf_counter() + REST * min(self._seconds, self._seconds_before)
+            self._seconds_before = self._seconds
+
+    def collect(self) -> None:
+        """Take in the counts that have come back from the GPU."""
+        for stats, rewound in arrivals(self._waiting):
+            self.latest = stats
+            self._lines.clear()
+            if not rewound:
+                self._keep(self.latest)
+
+    def interrupt(self) -> None:
+        """Let go of a world that has been closed."""
+        self._work = self._counted = None
+
+    def line(self, name: str) -> NDArray[Any]:
+        if name not in self._lines:
+            beyond = not self._rows or self.latest["generation"] > self._rows[-1]["generation"]
+            self._lines[name] = np.array([row[name] for row in self._rows + [self.latest] * beyond], np.float64)
+        return self._lines[name]
+
+    def _count(self, simulation: Simulation, rewound: bool) -> Iterator[None]:
+        counted = yield from simulation.counting()
+        self._waiting.append(counted.then(lambda stats: (stats, rewound)))
+
+    def _keep(self, stats: Stats) -> None:
+        generation = stats["generation"]
+        while self._rows and self._rows[-1]["generation"] >= generation:
+            self._rows.pop()
+        if not self._rows or generation - self._rows[-1]["generation"] >= self._spacing:
+            self._rows.append(stats)
+        if len(self._rows) > MOST_POINTS:
+            del self._rows[1::2]
+            self._spacing = (generation - self._rows[0]["generation"]) // len(self._rows)

@@ -1,0 +1,101 @@
+"""The keyboard shortcuts. The help panel is made from this table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ferment.app.input.actions import Actions
+from ferment.app.input.keyboard import KeyPress
+from ferment.app.state.pacer import FASTEST
+from ferment.app.state.session import Session
+
+
+class Shortcut(NamedTuple):
+    chords: str
+    help: str
+    action: Callable[[Actions], object]
+    repeats: bool = False
+
+
+def _switch_theme(session: Session) -> None:
+    session.look = replace(session.look, theme="light" if session.look.theme == "dark" else "dark")
+
+
+def _change_speed(session: Session, factor: float) -> None:
+    pacer = session.pacer
+    pacer.unlimited = factor > 1 and (pacer.unlimited or pacer.rate == FASTEST)
+    pacer.rate = min(max(round(pacer.rate * factor), 1), FASTEST)
+
+
+def _zoom(session: Session, notches: int) -> None:
+    session.camera.zoom_by(notches, session.camera.view.width / 2, session.camera.view.height / 2)
+
+
+SHORTCUTS = {
+    "Run": [
+        Shortcut("Space", "Play or pause", lambda a: a.session.playback.toggle_play()),
+        Shortcut("N", "Step forward", lambda a: a.session.playback.step(), repeats=True),
+        Shortcut("B", "Step back", lambda a: a.session.playback.step_back(), repeats=True),
+        Shortcut("P", "Step one phase", lambda a: a.session.playback.step_phase(), repeats=True),
+        Shortcut(".", "Twice the speed", lambda a: _change_speed(a.session, 2)),
+        Shortcut(",", "Half the speed", lambda a: _change_speed(a.session, 0.5)),
+        Shortcut("Ctrl+R", "Reset", lambda a: a.session.starts.reset()),
+        Shortcut("Ctrl+N", "New random start", lambda a: a.session.starts.randomize()),
+        Shortcut("Ctrl+O", "Open (or drop a file)", Actions.open),
+        Shortcut("Ctrl+S", "Save", Actions.save),
+        Shortcut("F12", "Save a picture", Actions.screenshot),
+        Shortcut("Ctrl+E", "Record, or stop", Actions.record),
+        Shortcut("Ctrl+Q", "Quit", lambda a: a.window.ask_to_close()),
+    ],
+    "Edit": [
+        Shortcut("D", "Draw", lambda a: a.editor.use("draw")),
+        Shortcut("E", "Erase", lambda a: a.editor.use("erase")),
+        Shortcut("S", "Select", lambda a: a.editor.use("select")),
+        Shortcut("]", "Larger brush", lambda a: a.editor.resize_brush(1), repeats=True),
+        Shortcut("[", "Smaller brush", lambda a: a.editor.resize_brush(-1), repeats=True),
+        Shortcut("Ctrl+Z", "Undo", lambda a: a.session.playback.undo(), repeats=True),
+        Shortcut("Ctrl+Y or Ctrl+Shift+Z", "Redo", lambda a: a.session.playback.redo(), repeats=True),
+        Shortcut("Ctrl+A", "Select all", lambda a: a.editor.select_all()),
+        Shortcut("Ctrl+C", "Copy", Actions.copy),
+        Shortcut("Ctrl+X", "Cut", Actions.cut),
+        Shortcut("Ctrl+V", "Paste", Actions.paste),
+        Shortcut("Enter", "Open the paste on its own", lambda a: a.editor.paste.open_alone()),
+        Shortcut("Delete", "Clear the selection", lambda a: a.editor.selection.clear()),
+        Shortcut("Ctrl+Delete", "Clear the grid", lambda a: a.session.starts.clear()),
+        Shortcut("Ctrl+5", "Fill at random", lambda a: a.editor.selection.fill()),
+        Shortcut("R", "Rotate clockwise", lambda a: a.editor.turn("clockwise")),
+        Shortcut("Shift+R", "Rotate anticlockwise", lambda a: a.editor.turn("anticlockwise")),
+        Shortcut("X", "Flip left to right", lambda a: a.editor.turn("left to right")),
+        Shortcut("Y", "Flip top to bottom", lambda a: a.editor.turn("top to bottom")),
+    ],
+    "View": [
+        Shortcut("F", "Fit the grid", lambda a: a.session.viewpoint.fit()),
+        Shortcut("Shift+F", "Fit the cells", lambda a: a.session.viewpoint.fit_cells()),
+        Shortcut("+ or =", "Zoom in", lambda a: _zoom(a.session, 1), repeats=True),
+        Shortcut("-", "Zoom out", lambda a: _zoom(a.session, -1), repeats=True),
+        Shortcut("Left", "Pan left", lambda a: a.session.camera.pan(48, 0), repeats=True),
+        Shortcut("Right", "Pan right", lambda a: a.session.camera.pan(-48, 0), repeats=True),
+        Shortcut("Up", "Pan up", lambda a: a.session.camera.pan(0, 48), repeats=True),
+        Shortcut("Down", "Pan down", lambda a: a.session.camera.pan(0, -48), repeats=True),
+        Shortcut("Tab", "Hide or show the panels", Actions.toggle_panels),
+        Shortcut("T", "Dark or light", lambda a: _switch_theme(a.session)),
+        Shortcut("H or F1", "This help", Actions.toggle_help),
+        Shortcut("Esc", "Dismiss or deselect", Actions.dismiss),
+    ],
+}
+MOUSE = {
+    "Click": "Toggle a cell",
+    "Drag": "Paint or select",
+    "Shift+click": "Place a paste, keep it",
+    "Right or middle drag": "Pan",
+    "Wheel": "Zoom about the cursor",
+    "Ctrl+click a slider": "Type its value",
+}
+
+
+def press(key: KeyPress, actions: Actions) -> None:
+    for shortcut in (shortcut for group in SHORTCUTS.values() for shortcut in group):
+        if key.chord in shortcut.chords.split(" or ") and (shortcut.repeats or not key.repeated):
+            actions.session.edits.end_gesture()
+            with actions.session.notices.catching():
+                shortcut.action(actions)

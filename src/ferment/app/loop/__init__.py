@@ -1,0 +1,1 @@
+"""The window, and what happens in each of its frames."""

@@ -1,0 +1,206 @@
+"""The main loop. It draws only while something moves, and vsync then paces it.
+
+A frame queues its stepping first, so that the GPU has that to do while the processor builds the overlay:
+
+    processor   | queue steps | wait | input, overlay | queue drawing, swap |
+    GPU           | step ..................................... | draw |
+"""
+
+import time
+import warnings
+from contextlib import ExitStack, closing
+
+import moderngl
+from imgui_bundle import imgui, implot
+
+from ferment.app.loop.compile_sign import CompileSign
+from ferment.app.loop.frame_clock import FrameClock
+from ferment.app.loop.frame_work import FrameWork
+from ferment.app.loop.imgui_renderer import ImguiRenderer
+from ferment.app.loop.reloading import Reloader
+from ferment.app.loop.screen import Screen
+from ferment.app.loop.warm_up import ShaderWarmUp
+from ferment.app.loop.window import Window
+from ferment.app.panels import theme
+from ferment.app.panels.overlay import Overlay
+from ferment.app.state.last_world import keep_last_world, offer_last_world
+from ferment.app.state.session import Session
+from ferment.app.state.settings import load_settings, save_settings
+from ferment.core.errors import FermentError, warn
+from ferment.core.grid import Box, Size
+from ferment.core.recipe import Recipe
+from ferment.core.signals import interruption
+from ferment.gl.context import is_software
+from ferment.gl.programs import before_compiling
+from ferment.gl.queue import QUEUE
+from ferment.gl.target import spare_target
+
+PICTURE_BUDGET = WARM_UP_BUDGET = 0.012
+LEAD = 0.1  # on a card, frames run this long ahead of a generation, so that vsync and not a timer places it
+STALL = 0.75  # XWayland gives a window that is out of sight one refresh a second, and does not say so
+WATCH_INTERVAL = 0.2  # between looks at the shader files
+LINGER = 0.7  # frames go on this long after the last input, for tooltips and queued clicks
+
+
+class Application:
+    def __init__(self, recipe: Recipe) -> None:
+        with warnings.catch_warnings(record=True, action="always") as complaints:
+            self.settings = load_settings()
+        with ExitStack() as stack:
+            self.window = Window(Size(self.settings.width, self.settings.height))
+            stack.callback(self.window.destroy)
+            stack.callback(imgui.destroy_context, imgui.create_context())
+            stack.callback(implot.destroy_context, implot.create_context())
+            imgui.get_io().set_ini_filename(None)  # or ImGui writes into the working directory
+            imgui.get_io().config_input_text_cursor_blink = False
+            theme.load_fonts()
+            self.window.connect()
+            self._imgui = ImguiRenderer()
+            self.sign = CompileSign(self.window, self._imgui)
+            self._styled_for: object = None
+            self._show_empty_frame()
+            before_compiling.append(self.sign.announce)
+            stack.callback(before_compiling.remove, self.sign.announce)
+            self.session = Session(recipe)
+            stack.callback(self.session.close)
+            self._cleanup = stack.pop_all()
+        self.session.look = self.settings.look
+        for complaint in complaints:
+            self.session.notices.post(str(complaint.message), "warning", "settings")
+        offer_last_world(self.session)
+        self.screen, self._reloader = Screen(self.session), Reloader(self.session)
+        self.warm_up = ShaderWarmUp(self.session)
+        self.overlay = Overlay(self.session, self.window, self._imgui, self.screen, self.settings)
+        self.frames = 0
+        self._timing, self._work = FrameClock(), FrameWork(self.session)
+        self._opened = self._last_frame = self._last_watch = time.perf_counter()
+        self._awake_until = self._last_frame + LINGER
+
+    def run(self) -> None:
+        while not self.window.closing:
+            self.tick()
+
+    def tick(self) -> None:
+        """Wait for a reason to draw, for a short while at most, and draw if there is one."""
+        self.window.wait(min(self._until_next_frame(), WATCH_INTERVAL))
+        now = time.perf_counter()
+        if now - self._last_watch >= WATCH_INTERVAL:
+            self._last_watch = now
+            if self._reloader.look() | self.session.notices.expire():
+                self._awake_until = time.perf_counter() + LINGER
+        if self._until_next_frame() <= 0:
+            self._timing.await_turn()
+            self.frame()
+
+    def frame(self) -> None:
+        began, compile_seconds = time.perf_counter(), QUEUE.compile_seconds
+        was_busy = self.session.pacer.playing or self.session.busy
+        hidden = self.window.hidden
+        self._advance(hidden)
+        if hidden:
+            return
+        self._draw()
+        if time.perf_counter() - began > STALL and QUEUE.compile_seconds == compile_seconds:
+            self.window.suspend_vsync()
+        if not imgui.is_any_item_active():
+            self.warm_up.advance(WARM_UP_BUDGET)
+        # ImGui shows a new panel, such as the outcome's banner, only from its second frame.
+        if imgui.get_current_context().input_events_queue.size() or (was_busy and not self.session.pacer.playing):
+            self._awake_until = time.perf_counter() + LINGER
+
+    def keep(self) -> None:
+        """Save what the next start will want. One failure does not stop the rest."""
+        self.settings.take(self.session.look)
+        if self.window.outer_size.area:
+            self.settings.width, self.settings.height = self.window.outer_size
+        for save in (
+            self.screen.stop_recording,
+            lambda: save_settings(self.settings),
+            lambda: keep_last_world(self.session, time.perf_counter() - self._opened),
+        ):
+            try:
+                save()
+            except FermentError as error:
+                warn(str(error))
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _advance(self, hidden: bool) -> None:
+        timing = self._timing
+        if self.window.moved:
+            self.window.moved, timing.period = False, 1 / self.window.refresh_rate
+        # A swap is only queued, and some later call waits for vsync. Let it be this one, and not a timed one.
+        self._absorb_wait(spare_target().framebuffer)
+        timing.begin()
+        in_use = time.perf_counter() < self.window.last_input + LINGER
+        budget = timing.budget(drawn=not hidden, in_use=in_use)
+        dragging, hold = imgui.is_any_item_active(), self.screen.busy and not hidden
+        self._work.run(budget, timing.time, dragging=dragging, hold=hold)
+
+    def _draw(self) -> None:
+        session, window = self.session, self.window
+        self._absorb_wait(window.screen())  # other drivers wait at the first use of the screen
+        window.wait(0)  # the later that input is read, the sooner it shows
+        if not window.size.area:  # minimised just now
+            return
+        began, dragging = time.perf_counter(), imgui.is_any_item_active()
+        imgui.get_io().delta_time, self._last_frame = max(began - self._last_frame, 1e-4), began
+        session.viewpoint.scale = window.scale
+        self._begin_overlay(session.look.theme)
+        grid = self.overlay.draw()
+        self.sign.build(grid)
+        *panels, sign = self._imgui.end_frame()
+        self._timing.built(time.perf_counter() - began)
+
+        with QUEUE.timed(self._timing.drew):
+            with session.notices.catching("drawing"):
+                self.screen.draw(window.screen(), grid, PICTURE_BUDGET, dragging=dragging)
+            self._imgui.draw(session.shaders, window.screen(), panels)
+            with session.notices.catching("drawing"):
+                self.sign.finish_frame(sign)
+            if is_software():  # its swap would wait for the drawing anyway, and here the wait is timed
+                window.gl.finish()
+        window.show_frame()
+        self.frames += 1
+
+    def _absorb_wait(self, framebuffer: moderngl.Framebuffer) -> None:
+        framebuffer.clear(viewport=(0, 0, 1, 1))
+        QUEUE.flush()
+
+    def _begin_overlay(self, theme_name: str) -> None:
+        if self._styled_for != (self.window.scale, theme_name):
+            self._styled_for = self.window.scale, theme_name
+            theme.apply(self.window.scale, theme_name)
+        imgui.get_io().display_size = imgui.ImVec2(*self.window.size)
+        imgui.new_frame()
+
+    def _show_empty_frame(self) -> None:
+        """For the sign to stand on while the first world is made."""
+        self._begin_overlay(self.settings.look.theme)
+        self.sign.build(Box(0, 0, *self.window.size))
+        lists = self._imgui.end_frame()
+        self.window.screen().clear(*theme.colour("panel"))
+        self.sign.finish_frame(lists[-1])
+        self.window.show_frame()
+
+    def _until_next_frame(self) -> float:
+        session = self.session
+        if session.busy or QUEUE.reads:
+            return 0.0
+        if self.window.hidden:
+            return session.pacer.next_due
+        preparing = self.screen.busy or (self.warm_up.busy and not imgui.is_any_item_active())
+        awake = time.perf_counter() < max(self._awake_until, self.window.last_input + LINGER)
+        if preparing or awake or self.sign.shown or self.frames < 3:
+            return 0.0
+        return max(0.0, session.pacer.next_due - (0 if is_software() else LEAD))
+
+
+def open_window(recipe: Recipe) -> None:
+    application = Application(recipe)
+    with closing(application), interruption(application.window.ask_to_close):  # between frames, the world is whole
+        try:
+            application.run()
+        finally:
+            application.keep()

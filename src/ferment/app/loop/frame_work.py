@@ -1,0 +1,79 @@
+"""A frame's share of a session's work: queued first, and collected after the frame's one wait."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ferment.app.state.session import Session
+from ferment.core.errors import FermentError
+from ferment.core.work import work_on
+from ferment.gl.meter import Budget
+from ferment.gl.queue import QUEUE
+
+
+class FrameWork:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._step_seconds = 0.0  # that the timeline has not been told of
+
+    def run(self, budget: Budget, now: float, *, dragging: bool, hold: bool) -> None:
+        """`hold` keeps the world still while its picture is being made."""
+        session, half = self._session, budget.gpu / 2
+        session.shaders.may_compile = not dragging
+        self._run_jobs(budget.cpu)
+        session.playback.travel(budget)
+        with session.notices.catching():
+            if session.trace.counting:
+                self._count(budget, dragging)
+            if not session.trace.counting:
+                if not hold:
+                    self._step(budget, now)
+                self._count(budget, dragging)
+        with session.notices.catching():
+            session.inspector.ask(session.simulation)
+        with session.notices.catching(), self._pausing_on_error():
+            # With time to spare, wait for this frame's own work, so that the statistics are those of the picture.
+            if budget.gpu > half and not session.busy:
+                QUEUE.finish()
+            else:
+                QUEUE.keep_up()
+            self._collect()
+
+    def _run_jobs(self, seconds: float) -> None:
+        session = self._session
+        for topic in list(session.jobs):
+            job = session.jobs.pop(topic)
+            with session.notices.catching(topic):
+                if not work_on(job, seconds):
+                    session.jobs[topic] = job
+
+    def _step(self, budget: Budget, now: float) -> None:
+        session, before = self._session, self._session.simulation.generation
+        try:
+            with self._pausing_on_error():
+                self._step_seconds += session.pacer.run(session.simulation, budget, now)
+        finally:
+            if session.simulation.generation > before:
+                session.timeline.stepped(self._step_seconds)
+                self._step_seconds = 0.0
+
+    def _count(self, budget: Budget, dragging: bool) -> None:
+        session = self._session
+        if session.timeline.goal:
+            session.trace.interrupt()
+        else:
+            hurried = session.pacer.behind or dragging
+            session.trace.observe(session.simulation, budget, hurried=hurried, rewound=session.timeline.rewound)
+
+    def _collect(self) -> None:
+        session = self._session
+        session.trace.collect()
+        session.inspector.collect()
+        session.playback.stop_at_outcome()
+
+    @contextmanager
+    def _pausing_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except FermentError:
+            self._session.pacer.play(False)
+            raise

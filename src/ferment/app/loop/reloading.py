@@ -1,0 +1,67 @@
+"""Takes up shader and scenario files as they are saved."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ferment.app.state.session import Session
+from ferment.core.errors import BadInput, FermentError
+from ferment.core.paths import Stamp, stamp
+from ferment.formats.scenario import parse_scenario
+from ferment.formats.text import read_file
+from ferment.sources import Options, from_scenario
+
+
+class Reloader:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._scenario: tuple[Path | None, Stamp] = None, None
+        self._reload_scenario()
+
+    def look(self) -> bool:
+        """Returns whether there is anything new to show."""
+        return self._reload_shaders() | self._reload_scenario()
+
+    def _reload_scenario(self) -> bool:
+        session, old = self._session, self._session.recipe
+        path = old.scenario
+        known, then = self._scenario
+        now = stamp(path) if path else None
+        self._scenario = path, now or then
+        if path is None or path != known or now in (None, then):
+            return False
+        with session.notices.catching("scenario"):
+            scenario = parse_scenario(read_file(path), path)
+            if scenario.model != old.model:
+                raise BadInput(f"{path}: it is now a scenario of {scenario.model.title}. Open it to switch.")
+            seed = old.setup.seed if scenario.seed is None else None
+            new = from_scenario(scenario, Options(seed=seed, engine=old.engine, shaders=old.shaders))
+            before, parameters = session.starts.next_parameters, new.setup.parameters
+            session.edits.end_gesture()
+            live = parameters.values(starting=False)
+            if live == before.values(starting=False) or session.edits.configure(**live):
+                session.timeline.chapter.recipe = replace(new, scenario=path)
+                session.starts.values.update(parameters.values(starting=True))
+                changed = [f"{name} = {value}" for name, value in parameters if value != getattr(before, name)]
+                news = f"Reloaded {path.name}: {', '.join(changed) or 'no parameter changed'}."
+                session.notices.post(f"{news} Its grid and start apply on Reset.", topic="scenario")
+        return True
+
+    def _reload_shaders(self) -> bool:
+        session = self._session
+        before = session.shaders.sources.texts
+        try:
+            if not session.shaders.reload():
+                return False
+        except FermentError as error:
+            session.notices.post(f"{error}\nThe last good shaders are still running.", "error", "shaders")
+            return True
+        changed = [name for name, text in session.shaders.sources.texts.items() if text != before.get(name)]
+        looks_only = all(name.startswith("view/") or name.endswith("/colour.frag") for name in changed)
+        news = "Shaders reloaded."
+        if not looks_only:  # a replay would no longer give what was seen
+            session.simulation.drop_step()
+            session.playback.settle()
+            session.timeline.forget()
+            news += " Undo and rewind start here."
+        session.notices.post(news, topic="shaders")
+        return True

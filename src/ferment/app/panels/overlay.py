@@ -1,0 +1,142 @@
+"""Lays the panels out around the grid."""
+
+from collections.abc import Callable
+
+from imgui_bundle import imgui
+
+from ferment.app.input import keys
+from ferment.app.input.actions import Actions
+from ferment.app.input.editor import Editor
+from ferment.app.input.pointer import Pointer
+from ferment.app.loop.imgui_renderer import ImguiRenderer
+from ferment.app.loop.screen import Screen
+from ferment.app.loop.window import Window
+from ferment.app.panels import (
+    banner,
+    help,
+    look,
+    messages,
+    minimap,
+    parameters,
+    sources,
+    statistics,
+    status,
+    theme,
+    toolbar,
+    transport,
+    widgets,
+)
+from ferment.app.panels.library import Library
+from ferment.app.panels.markers import Markers
+from ferment.app.panels.model_panels import MODEL_PANELS
+from ferment.app.panels.widgets import Flags, docked, em
+from ferment.app.panels.world import WorldPanel
+from ferment.app.state.session import Session
+from ferment.app.state.settings import CONTROLS_WIDTHS, STATISTICS_WIDTHS, Settings
+from ferment.core.grid import Box
+
+NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
+BAR, STATUS, EDGE = 2.6, 1.6, 0.3  # in font heights
+
+
+class Overlay:
+    def __init__(
+        self, session: Session, window: Window, painter: ImguiRenderer, screen: Screen, settings: Settings
+    ) -> None:
+        self.session, self.window, self.screen, self.settings = session, window, screen, settings
+        self.editor, self.pointer = Editor(session), Pointer()
+        self.actions = Actions(self.editor, window, screen)
+        self._library, self._markers, self._world = Library(painter), Markers(painter), WorldPanel()
+        self._model_panels = {name: make() for name, make in MODEL_PANELS.items()}
+        self._wanted_tab: str | None = settings.tab
+
+    def draw(self) -> Box:
+        """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
+        session, actions = self.session, self.actions
+        if not imgui.is_any_item_active():
+            session.edits.end_gesture()
+        actions.open_dropped()
+        while self.window.keyboard.presses:
+            key = self.window.keyboard.presses.pop(0)
+            if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
+                keys.press(key, actions)
+        grid = self._grid_area()
+        session.viewpoint.aim(grid.size)
+        self.editor.follow_world()
+        with docked("##grid", grid, Flags.no_background | NO_SCROLLING, padding=(0, 0)):
+            self.pointer.handle(self.editor, grid)
+            session.inspector.cell = None if actions.bare else self.pointer.cell
+            self._markers.draw(self.editor, self.pointer.cell, grid)
+        self.screen.map_area = None
+        if not actions.bare:
+            self._panels(grid)
+            if self.settings.minimap and not banner.is_shown(session):
+                minimap.draw(session, self.screen, grid)
+        banner.draw(session, grid)
+        actions.files.draw(session)
+        messages.draw(session.notices, grid)
+        actions.helping = actions.helping and help.draw()
+        session.viewpoint.aim(grid.size)  # the widgets may have moved the camera or replaced the world
+        return grid
+
+    def _grid_area(self) -> Box:
+        settings, (width, height) = self.settings, self.window.size
+        if self.actions.bare:
+            return Box(0, 0, width, height)
+        left = min(em(settings.controls_width), max(em(CONTROLS_WIDTHS[0]), 0.4 * width))
+        right = (
+            min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width)) * settings.show_statistics
+        )
+        grid = Box.between(int(left), int(em(BAR)), width - int(right), height - int(em(BAR + STATUS)))
+        return grid._replace(width=max(1, grid.width), height=max(1, grid.height))
+
+    def _panels(self, grid: Box) -> None:
+        session, settings, (width, height) = self.session, self.settings, self.window.size
+        padding, edge = (em(0.8), (em(BAR) - imgui.get_frame_height()) // 2), int(em(EDGE))
+        with docked("##toolbar", Box(0, 0, width, grid.y), NO_SCROLLING, padding):
+            toolbar.draw(self.actions)
+        with docked("##controls", Box(0, grid.y, grid.x - edge, grid.height)):
+            self._controls()
+        if (x := _edge("left edge", Box(grid.x - edge, grid.y, edge, grid.height))) is not None:
+            settings.controls_width = min(max(x / em(1), CONTROLS_WIDTHS[0]), CONTROLS_WIDTHS[1])
+        if grid.right < width:
+            with docked("##statistics", Box.between(grid.right + edge, grid.y, width, grid.bottom)):
+                statistics.draw(session)
+                sources.tell_story(session)
+            if (x := _edge("right edge", Box(grid.right, grid.y, edge, grid.height))) is not None:
+                settings.statistics_width = min(max((width - x) / em(1), STATISTICS_WIDTHS[0]), STATISTICS_WIDTHS[1])
+        with docked("##transport", Box.between(0, grid.bottom, width, height), NO_SCROLLING, padding):
+            transport.draw(session)
+            imgui.spacing()
+            status.draw(self.actions, self.pointer.cell)
+
+    def _controls(self) -> None:
+        session = self.session
+        sources.draw(session, self.actions.files)
+        own = self._model_panels.get(session.simulation.model.name)
+        tabs: dict[str, tuple[str, Callable[[], None]]] = {
+            "model": ("Rule" if own else "Parameters", lambda: (own.draw if own else parameters.draw)(session)),
+            "world": ("World", lambda: self._world.draw(session)),
+            "library": ("Library", lambda: self._library.draw(self.editor)),
+            "look": ("Look", lambda: look.draw(session, self.settings)),
+        }
+        if imgui.begin_tab_bar("tabs"):
+            for name, (title, draw) in tabs.items():
+                with widgets.tab(f"{title}###{name} tab", select=name == self._wanted_tab) as shown:
+                    if shown:
+                        self.settings.tab = name
+                        draw()
+            self._wanted_tab = None
+            imgui.end_tab_bar()
+
+
+def _edge(name: str, area: Box) -> float | None:
+    """A panel's edge. While it is dragged, returns where the mouse is."""
+    with docked(f"##{name}", area, NO_SCROLLING, padding=(0, 0)):
+        imgui.invisible_button(name, imgui.ImVec2(*area.size))
+        held = imgui.is_item_active()
+        if held or imgui.is_item_hovered():
+            imgui.get_window_draw_list().add_rect_filled(
+                imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed("accent")
+            )
+    return imgui.get_io().mouse_pos.x if held else None

@@ -1,0 +1,157 @@
+"""Small pieces that several panels use."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ferment.app.panels import theme
+from ferment.core.grid import Box
+from ferment.core.parameters import Setting
+
+T = TypeVar("T")
+Flags = imgui.WindowFlags_
+FIXED = Flags.no_title_bar | Flags.no_resize | Flags.no_move | Flags.no_saved_settings | Flags.no_focus_on_appearing
+FLOATING = FIXED | Flags.always_auto_resize
+CLAMPED = imgui.SliderFlags_.always_clamp
+LABEL_WIDTH = 5.6
+
+
+def em(count: float) -> float:
+    """A length that follows the display's scale."""
+    return round(count * imgui.get_font_size())
+
+
+def text(words: str, role: str = "text") -> None:
+    """Wrapped, and never read as a format or a label, so it is safe for users' text."""
+    imgui.push_style_color(imgui.Col_.text, theme.colour(role))
+    imgui.push_text_wrap_pos(0)
+    imgui.text_unformatted(words)
+    imgui.pop_text_wrap_pos()
+    imgui.pop_style_color()
+
+
+def tooltip(words: str) -> None:
+    """For the last item."""
+    if not imgui.is_item_active() and imgui.begin_item_tooltip():
+        imgui.push_text_wrap_pos(em(22))
+        imgui.text_unformatted(words)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+def label(words: str, width: float = LABEL_WIDTH, spare: float = 0) -> None:
+    """Start a row. The next control fills the rest of it, but for `spare`."""
+    left = imgui.get_cursor_pos_x()
+    imgui.align_text_to_frame_padding()
+    imgui.text_disabled(words)
+    imgui.same_line(left + em(width))
+    imgui.set_next_item_width(-max(em(spare), 0.001))
+
+
+def button(words: str, tip: str = "", width: float = 0, *, lit: bool = False, enabled: bool = True) -> bool:
+    imgui.begin_disabled(not enabled)
+    imgui.push_style_color(imgui.Col_.button, theme.colour("chosen" if lit else "control"))
+    imgui.push_style_color(imgui.Col_.button_hovered, theme.colour("chosen" if lit else "hover"))
+    pressed = imgui.button(words, imgui.ImVec2(width, 0))
+    imgui.pop_style_color(2)
+    imgui.end_disabled()
+    if tip:
+        tooltip(tip)
+    return pressed
+
+
+def icon(symbol: str, name: str, tip: str, *, gap: float = 0.25, lit: bool = False, enabled: bool = True) -> bool:
+    """A square button on the current row."""
+    imgui.same_line(0, em(gap))
+    return button(f"{symbol}###{name}", tip, em(2.1), lit=lit, enabled=enabled)
+
+
+def outline(first: imgui.ImVec2, end: imgui.ImVec2, role: str) -> None:
+    """A rectangle that shows over any cells."""
+    for colour, thickness in (("panel", em(0.27)), (role, em(0.13))):
+        imgui.get_window_draw_list().add_rect(first, end, theme.packed(colour), thickness=thickness)
+
+
+def start_row() -> None:
+    """So that the first control of a row can be placed like the others."""
+    imgui.dummy(imgui.ImVec2(0, 0))
+
+
+def share(parts: int) -> float:
+    """The width of each of `parts` controls that fill the rest of a row."""
+    return (imgui.get_content_region_avail().x - (parts - 1) * imgui.get_style().item_spacing.x) // parts
+
+
+def choice(name: str, current: T, options: Mapping[T, str], otherwise: str = "") -> T | None:
+    """A drop-down list. Returns the option picked in this frame."""
+    picked = None
+    if imgui.begin_combo(f"##{name}", options.get(current, otherwise), imgui.ComboFlags_.height_large):
+        for value, title in options.items():
+            if imgui.selectable(title, value == current)[0]:
+                picked = value
+        if imgui.is_key_pressed(imgui.Key.escape):
+            imgui.close_current_popup()
+        imgui.end_combo()
+    return picked
+
+
+def parameter(setting: Setting, value: Any) -> Any:
+    """A parameter's name, slider and reset, from its declaration. Returns the new value, or None."""
+    label(setting.name.replace("_", " ").capitalize(), 7.8, spare=2.1)
+    least, most = setting.least or 0, setting.most or 0
+    if setting.type is int:
+        changed, value = imgui.slider_int(f"##{setting.name}", value, int(least), int(most), "%d", CLAMPED)
+    else:
+        # A default near the bottom of the range would otherwise be out of the mouse's reach.
+        flags = CLAMPED | (imgui.SliderFlags_.logarithmic if 0 < setting.default < most / 20 else 0)
+        digits = 4 if 0 < setting.default < 0.05 else 0 if most > 100 else 2
+        changed, value = imgui.slider_float(f"##{setting.name}", value, least, most, f"%.{digits}f", flags)
+        value = float(f"{value:.6g}")  # ImGui works in float32
+    tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.")
+    imgui.same_line(0, em(0.3))
+    reset = f"{icons.ICON_FA_ROTATE_LEFT}##reset {setting.name}"
+    if button(reset, f"Back to {setting.default}", -0.001, enabled=value != setting.default):
+        return setting.default
+    return value if changed else None
+
+
+@contextmanager
+def docked(name: str, area: Box, flags: int = 0, padding: tuple[float, float] | None = None) -> Iterator[None]:
+    imgui.set_next_window_pos(imgui.ImVec2(area.x, area.y))
+    imgui.set_next_window_size(imgui.ImVec2(*area.size))
+    imgui.push_style_var(imgui.StyleVar_.window_rounding, 0.0)
+    imgui.push_style_var(imgui.StyleVar_.window_border_size, 0.0)
+    imgui.push_style_var(imgui.StyleVar_.window_min_size, imgui.ImVec2(1, 1))
+    imgui.push_style_var(imgui.StyleVar_.window_padding, padding or imgui.get_style().window_padding)
+    imgui.begin(name, None, FIXED | Flags.no_bring_to_front_on_focus | flags)
+    imgui.pop_style_var(4)
+    yield
+    imgui.end()
+
+
+@contextmanager
+def tab(title: str, *, select: bool) -> Iterator[bool]:
+    """Yields whether it is the one shown. Its contents scroll under the row of tabs."""
+    shown, _ = imgui.begin_tab_item(title, None, imgui.TabItemFlags_.set_selected if select else 0)
+    if shown:
+        imgui.begin_child(title)
+    yield shown
+    if shown:
+        imgui.end_child()
+        imgui.end_tab_item()
+
+
+@contextmanager
+def modal(title: str, width: float) -> Iterator[bool]:
+    """A dialog that is open for as long as it is drawn. Yields whether to draw its contents."""
+    if not imgui.is_popup_open(title):
+        imgui.open_popup(title)
+    imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), 0, imgui.ImVec2(0.5, 0.5))
+    imgui.set_next_window_size(imgui.ImVec2(em(width), 0))
+    visible, _ = imgui.begin_popup_modal(title, None, Flags.no_resize | Flags.no_move | Flags.no_saved_settings)
+    yield visible
+    if visible:
+        imgui.end_popup()

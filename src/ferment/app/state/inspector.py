@@ -1,0 +1,37 @@
+"""The cell under the cursor, in words, fetched without waiting for the GPU."""
+
+from collections import deque
+from typing import NamedTuple
+
+from ferment.core.later import Later, arrivals
+from ferment.core.simulation import Simulation
+
+
+class Answer(NamedTuple):
+    cell: tuple[int, int]
+    generation: int
+    words: str
+
+
+class Inspector:
+    def __init__(self) -> None:
+        self.cell: tuple[int, int] | None = None  # the one to ask about
+        self.answer: Answer | None = None  # the latest, which may be a frame or two old
+        self._asked: object = None
+        self._waiting: deque[Later[Answer]] = deque()
+
+    def ask(self, simulation: Simulation) -> None:
+        question = simulation, simulation.revision, self.cell
+        if question == self._asked:
+            return
+        self._asked = question
+        if self.cell is None:
+            self._waiting.clear()
+            self.answer = None
+        else:
+            cell, generation = simulation.edges.home(*self.cell), simulation.generation
+            self._waiting.append(simulation.explanation(*cell).then(lambda words: Answer(cell, generation, words)))
+
+    def collect(self) -> None:
+        for answer in arrivals(self._waiting):
+            self.answer = answer

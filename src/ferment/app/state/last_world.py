@@ -1,0 +1,48 @@
+"""The world is kept on quitting, and offered at the next start."""
+
+from pathlib import Path
+
+import platformdirs
+
+from ferment.app.state.notices import Offer
+from ferment.app.state.session import Session
+from ferment.core.errors import FermentError
+from ferment.core.files import make_folder, writing_to
+from ferment.core.machine import amount
+from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
+
+LARGEST = 64 << 20  # as the engine holds it; a larger world would make quitting slow
+GLANCE = 60  # seconds; a chance soup that was only looked at for less is not worth a kept world
+
+
+def last_world_path() -> Path:
+    return platformdirs.user_state_path("ferment", appauthor=False) / "last-world.ferment"
+
+
+def offer_last_world(session: Session) -> None:
+    path = last_world_path()
+    with session.notices.catching("last world"):
+        if path.is_file() and isinstance(last := read_source(path), Snapshot):
+            about = f"Last time: {last.model.title} at generation {last.setup.generation:,}."
+            session.notices.post(about, "answer", "last world", Offer("Restore", lambda: session.starts.open(path)))
+
+
+def keep_last_world(session: Session, seconds_open: float) -> None:
+    """The one before is kept beside it, so that a look at something else costs no work."""
+    simulation, path = session.simulation, last_world_path()
+    if (
+        session.recipe.drawn_seed
+        and session.recipe.random
+        and not session.edits.touched
+        and seconds_open < GLANCE
+        and path.exists()
+    ):
+        return
+    if simulation.stash_bytes > LARGEST:
+        raise FermentError(f"the world was not kept for next time, as it is larger than {amount(LARGEST)}.")
+    make_folder(path.parent)
+    write_snapshot(simulation, newest := path.with_name("next-world.ferment"))
+    with writing_to(path):
+        if path.exists():
+            path.replace(path.with_name("world-before.ferment"))
+        newest.replace(path)

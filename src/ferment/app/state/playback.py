@@ -1,0 +1,98 @@
+"""Moving through time: playing, stepping, undoing and rewinding, and stopping at an outcome."""
+
+from ferment.app.history.checkpoints import LEAST_INTERVAL, Moment
+from ferment.app.history.timeline import BUDGET, Timeline
+from ferment.app.state.notices import Notices
+from ferment.app.state.pacer import Pacer
+from ferment.core.machine import amount
+from ferment.gl.meter import Budget
+
+TOO_LARGE = f"This grid is too large for undo and rewind, which need it to fit in {amount(BUDGET // 4)}."
+
+
+class Playback:
+    def __init__(self, timeline: Timeline, pacer: Pacer, notices: Notices) -> None:
+        self._timeline, self._pacer, self._notices = timeline, pacer, notices
+        self.accept_outcome()
+
+    @property
+    def at_outcome(self) -> bool:
+        """Whether the statistics tell of an outcome that the user has yet to answer."""
+        step = self._timeline.chapter.trace.latest.get("outcome_step")
+        if self._outcome_known or self._timeline.goal or step is None:
+            return False
+        return step <= self._timeline.simulation.generation  # or they are from before a rewind
+
+    def accept_outcome(self) -> None:
+        """If the world has one now, it is no news. This waits for the GPU."""
+        self._outcome_known = self._timeline.simulation.outcome is not None
+
+    def stop_at_outcome(self) -> None:
+        if self._pacer.playing and self.at_outcome:
+            self._pacer.play(False)
+            self._timeline.simulation.drop_step()
+            self._timeline.take_back(self._timeline.chapter.trace.latest["outcome_step"])  # the news may be late
+
+    # Forward
+
+    def toggle_play(self) -> None:
+        self._interrupt()
+        self.accept_outcome()  # playing on is an answer to the banner
+        self._pacer.play(not self._pacer.playing)
+
+    def step(self) -> None:
+        self._interrupt()
+        self._pacer.step_once()
+
+    def step_phase(self) -> None:
+        if self._pacer.playing:
+            self.toggle_play()
+        self.travel()
+        with self._notices.catching():
+            self._advance_phase()
+
+    def settle(self) -> None:
+        """Finish a rewind, or a step that is being shown by phases: edits land between generations."""
+        self.travel()
+        while self._timeline.simulation.phase:
+            self._advance_phase()
+
+    # Back
+
+    def go_to(self, moment: Moment | None) -> None:
+        if moment is not None:
+            self._pacer.play(False)
+            self._timeline.go_to(moment)
+        elif self._timeline.too_large:
+            self._notices.post(TOO_LARGE, "warning")
+
+    def undo(self) -> None:
+        self.go_to(self._timeline.before_last_edit())
+
+    def redo(self) -> None:
+        self.go_to(self._timeline.after_next_edit())
+
+    def step_back(self) -> None:
+        timeline = self._timeline
+        if timeline.simulation.phase:
+            timeline.simulation.drop_step()
+        else:
+            self.go_to(timeline.at((timeline.goal or timeline.now).generation - 1))
+
+    def travel(self, budget: Budget | None = None) -> None:
+        if self._timeline.goal:
+            with self._notices.catching():
+                self._timeline.travel(budget)
+            if not self._timeline.goal:
+                self.accept_outcome()
+
+    def _interrupt(self) -> None:
+        self.travel()
+        if self._pacer.playing:
+            self._timeline.simulation.drop_step()  # it may be one of several generations
+
+    def _advance_phase(self) -> None:
+        simulation = self._timeline.simulation
+        simulation.advance_phase()
+        if not simulation.mid_step:
+            self._timeline.stepped(LEAST_INTERVAL / 10)

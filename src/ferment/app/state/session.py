@@ -1,0 +1,61 @@
+"""The parts of the window's state, in one place for the panels and the loop."""
+
+from collections.abc import Iterator
+
+from ferment.app.history.timeline import Timeline
+from ferment.app.history.trace import Trace
+from ferment.app.state.edits import Edits
+from ferment.app.state.inspector import Inspector
+from ferment.app.state.notices import Notices
+from ferment.app.state.pacer import Pacer
+from ferment.app.state.playback import Playback
+from ferment.app.state.starts import Starts
+from ferment.app.state.viewpoint import Viewpoint
+from ferment.core.edits import Resize
+from ferment.core.recipe import Recipe
+from ferment.core.simulation import Simulation
+from ferment.gl.shaders import Shaders
+from ferment.view.palette import Look
+
+
+class Session:
+    def __init__(self, recipe: Recipe) -> None:
+        self.notices = Notices()
+        with self.notices.showing_warnings():
+            self.shaders = Shaders(recipe.shaders)
+            self.timeline = Timeline(recipe, recipe.build(self.shaders))
+        self.pacer = Pacer()
+        self.playback = Playback(self.timeline, self.pacer, self.notices)
+        self.edits = Edits(self.timeline, self.playback, self.notices)
+        self.viewpoint = Viewpoint(self.timeline)
+        self.camera = self.viewpoint.camera
+        self.starts = Starts(self)
+        self.inspector = Inspector()
+        self.look = Look()
+        self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
+        self.pacer.play(recipe.random)
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.timeline.simulation
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.timeline.chapter.recipe
+
+    @property
+    def trace(self) -> Trace:
+        return self.timeline.chapter.trace
+
+    @property
+    def busy(self) -> bool:
+        """Whether there is work for the next frame, whatever the clock says."""
+        return self.pacer.behind or self.trace.counting or bool(self.jobs) or self.timeline.goal is not None
+
+    def resize(self, resize: Resize) -> None:
+        shift = resize.shift(self.simulation)
+        if self.edits.apply(resize):
+            self.viewpoint.follow_cells(*shift)
+
+    def close(self) -> None:
+        self.timeline.chapter.close()

@@ -1,0 +1,112 @@
+"""Every way to begin a new world: opening, resetting, randomizing and clearing."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ferment.core.dice import checked_seed
+from ferment.core.grid import Size
+from ferment.core.recipe import Recipe
+from ferment.formats.pattern import Pattern
+from ferment.formats.scenario import write_scenario
+from ferment.sources import Options, from_pattern, from_source, to_scenario
+
+if TYPE_CHECKING:
+    from ferment.app.state.session import Session
+
+OPEN_SOUP = Size(256, 256)
+
+
+class Starts:
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self._values: dict[str, Any] = {}
+        self._values_of: object = None
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The starting parameters for the next random start. The sliders change them in place."""
+        simulation = self._session.simulation
+        if simulation is not self._values_of:
+            self._values_of = simulation
+            self._values = simulation.parameters.values(starting=True)
+        return self._values
+
+    @property
+    def next_parameters(self) -> Any:
+        return self._session.simulation.parameters.changed(self.values)
+
+    def start(self, recipe: Recipe) -> bool:
+        """Replace the world. If the new one cannot be made, the old one stays."""
+        session = self._session
+        with session.notices.catching():
+            session.playback.travel()
+            session.timeline.begin(recipe, recipe.build(session.shaders))
+            session.playback.accept_outcome()
+            session.edits.begin_gesture()
+            session.jobs.pop("identify", None)
+            for topic in ("error", "identify"):
+                session.notices.dismiss(topic)
+            return True
+        return False
+
+    def open(self, source: str | Path) -> None:
+        """Open a file or a built-in name, on the engine and shaders that are running."""
+        with self._session.notices.catching():
+            self._open(from_source(source, self._options()))
+
+    def open_pattern(self, pattern: Pattern) -> bool:
+        with self._session.notices.catching():
+            return self._open(from_pattern(pattern, self._options()))
+        return False
+
+    def reset(self) -> None:
+        """Back to the first generation, keeping the rule or parameters as they are now."""
+        session = self._session
+        session.playback.travel()
+        edits, parameters = session.timeline.opening_edits, self.next_parameters
+        recipe = session.recipe
+        if not self.start(recipe.with_setup(parameters=parameters) if recipe.random else recipe):
+            return
+        session.pacer.play(False)
+        for edit in edits:
+            session.edits.apply(edit)
+        if parameters.values(starting=False) != session.simulation.parameters.values(starting=False):
+            session.edits.configure(**parameters.values(starting=False))
+
+    def randomize(self, seed: int | None = None) -> None:
+        """A new random start on the same grid. With no seed, one is drawn."""
+        recipe = self._current_recipe().with_setup(seed=checked_seed(seed))
+        self.start(recipe if recipe.random else replace(recipe, random=True, contents=(), comments=(), description=""))
+        if self._session.simulation.is_open:
+            self._session.viewpoint.aim_afresh()
+
+    def clear(self) -> None:
+        """A blank page: what is drawn on it before the first step is what Reset returns to."""
+        blank = replace(self._current_recipe(), random=False, contents=(), comments=(), description="", scenario=None)
+        if self.start(blank):
+            self._session.pacer.play(False)
+
+    def save_scenario(self, path: Path) -> None:
+        write_scenario(to_scenario(self._current_recipe()), path)
+        self._session.timeline.chapter.recipe = replace(self._session.recipe, scenario=path)
+
+    def _options(self) -> Options:
+        return Options(engine=self._session.recipe.engine, shaders=self._session.recipe.shaders)
+
+    def _open(self, recipe: Recipe) -> bool:
+        if started := self.start(recipe):
+            self._session.viewpoint.aim_afresh()
+            self._session.pacer.play(recipe.random)
+        return started
+
+    def _current_recipe(self) -> Recipe:
+        """For the grid and the parameters as they are now."""
+        recipe, simulation = self._session.recipe, self._session.simulation
+        setup = replace(simulation.setup, parameters=self.next_parameters, generation=0)
+        same_grid = setup.topology == recipe.setup.topology
+        if simulation.is_open:  # its grid is only where the cells have got to
+            setup = replace(setup, size=recipe.setup.size if recipe.random else OPEN_SOUP, origin=(0, 0))
+        elif setup.size != recipe.setup.size:
+            same_grid = False
+        return replace(recipe, setup=setup) if same_grid else replace(recipe, setup=setup, random=True, contents=())

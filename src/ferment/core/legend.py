@@ -1,0 +1,28 @@
+"""How a model shows itself: its colours, legend, brushes and plots."""
+
+from typing import NamedTuple
+
+
+class Ink(NamedTuple):
+    """A colour for each theme, as six hexadecimal digits."""
+
+    dark: str
+    light: str
+
+
+class Swatch(NamedTuple):
+    """A line of the legend. `ink` names one of the model's inks, or of the palette's."""
+
+    label: str
+    ink: str
+
+
+class Brush(NamedTuple):
+    label: str
+    state: float
+    size: int = 1  # the least; a brush that is larger than one cell always paints and never toggles
+
+
+class Plot(NamedTuple):
+    title: str
+    lines: dict[str, str]  # statistic: ink

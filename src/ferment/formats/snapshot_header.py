@@ -1,0 +1,79 @@
+"""A snapshot's first record: all of a world but its cells. Older versions are brought up to date here."""
+
+from typing import Any
+
+from ferment.core.dice import LARGEST_SEED
+from ferment.core.engine import Setup
+from ferment.core.fields import Field
+from ferment.core.grid import Topology, parse_size, parse_topology, whole
+from ferment.core.growth import FARTHEST, LAST_GENERATION
+from ferment.core.model import Model
+from ferment.core.simulation import Simulation
+from ferment.models import stored_model
+
+Header = dict[str, Any]
+V1_DEFAULT_MAX_SIZE = 32768
+
+
+def describe(simulation: Simulation) -> Header:
+    model, setup = simulation.model, simulation.setup
+    return {
+        "model": model.name,
+        "text": model.text,
+        "size": setup.size,
+        "topology": setup.topology,
+        "origin": setup.origin,
+        "max_size": setup.max_size,
+        "seed": setup.seed,
+        "generation": setup.generation,
+        "parameters": setup.parameters.model_dump(),
+        "values": simulation.values(),
+        "comments": simulation.comments,
+        "fields": _types(model),
+        "run": None,
+    }
+
+
+def upgrade(header: Header, version: int) -> Header:
+    if version > 1:
+        return header
+    types = dict(_types(stored_model(header["model"], "")))
+    chosen = None if header["max_size"] == V1_DEFAULT_MAX_SIZE else header["max_size"]
+    fields = [[name, types[name]] for name in header["fields"]]
+    return header | {"text": "", "values": header["memory"], "fields": fields, "max_size": chosen}
+
+
+def understand(header: Header) -> tuple[Model[Any], Setup]:
+    """A header that is not as it should be raises BadInput, or whatever error its first use brings."""
+    model = stored_model(header["model"], header["text"])
+    size, topology = parse_size(header["size"]), parse_topology(header["topology"])
+    model.check_grid(size, topology)
+    far = 2 * FARTHEST if topology == Topology.OPEN else 0
+    x, y = (whole(number, "origin", -far, far) for number in header["origin"])
+    setup = Setup(
+        size,
+        topology,
+        whole(header["seed"], "seed", 0, LARGEST_SEED),
+        model.parameters.checked(header["parameters"]),
+        whole(header["generation"], "generation", 0, LAST_GENERATION),
+        (x, y),
+        None if header["max_size"] is None else whole(header["max_size"], "max_size", 1),
+    )
+    for value in model.world_values:
+        _check_value(header["values"][value.name], value)
+    if header["fields"] != _types(model) or len(header["values"]) != len(model.world_values):
+        raise ValueError
+    if not all(isinstance(line, str) and line.startswith("#") for line in header["comments"]):
+        raise ValueError
+    return model, setup
+
+
+def _types(model: Model[Any]) -> list[list[str]]:
+    return [[field.name, field.type] for field in model.stored]
+
+
+def _check_value(number: Any, value: Field) -> None:
+    if not value.is_float:
+        whole(number, value.name, *value.limits)
+    elif not isinstance(number, int | float):
+        raise ValueError

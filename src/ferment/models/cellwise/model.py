@@ -1,0 +1,93 @@
+"""The base of a model that states its fields, its parameters and its step, and no more."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from ferment.core.engine import Engine, Setup
+from ferment.core.errors import BadInput, quoted
+from ferment.core.legend import Ink, Plot
+from ferment.core.model import Model
+from ferment.core.parameters import Parameters
+from ferment.models.cellwise import census, text
+from ferment.models.cellwise.glsl import TYPES
+from ferment.models.cellwise.gpu import CellGpu
+from ferment.models.cellwise.reference import CellReference
+
+MOST_FIELDS, MOST_STATES = 16, 256
+NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,63}")
+USUAL_COLOURS = (  # after Okabe and Ito
+    Ink("56b4e9", "0072b2"),
+    Ink("e69f00", "d55e00"),
+    Ink("2fbf94", "00795a"),
+    Ink("f0e442", "9a8f00"),
+    Ink("cc79a7", "a8457f"),
+)
+
+
+class CellModel(Model[Any]):
+    """A subclass sets `name`, `fields` and `code`, and any of `parameters`, `steps` and `colours`.
+
+    `code` is GLSL with a function `void NAME(inout Cell me)` for each of `steps`. It may also have `start`, of the
+    same form, and `vec3 colour(Cell me)`. shaders/cellwise/given.glsl says what they can use.
+
+    For a reference engine, add methods `NAME(self, me, given)` of the same names. They replace the arrays [y, x]
+    that `me` has for each field, and `given` is a reference.Given.
+    """
+
+    code: str
+    parameters = Parameters
+    steps: tuple[str, ...] = ("update",)  # the phases of a generation, in order
+    colours: Mapping[str, Ink] = MappingProxyType({})  # of the first field's states. State 0 is the ground.
+
+    def __init__(self, **declared: Any) -> None:
+        """What is `declared` stands in for a subclass's attributes."""
+        vars(self).update(declared)
+        self.title = getattr(self, "title", self.name.capitalize())
+        self._check()
+        self.text = self.text or text.write(self)
+        self.statistics = census.declare(self.stored)
+        self.phases = dict.fromkeys(self.steps, "") if len(self.steps) > 1 else {}
+        first = self.fields[0]
+        if first.states:
+            self.inks = {
+                f"state_{number}": self.colours.get(state, USUAL_COLOURS[(number - 1) % len(USUAL_COLOURS)])
+                for number, state in enumerate(first.states[1:], 1)
+            }
+            self.state_inks = ("empty", *self.inks)
+            counts = [statistic.name for statistic in census.declare([first])]
+            self.plots = (Plot("Populations", dict(zip(counts[1:], self.inks, strict=True))),)
+
+    @classmethod
+    def from_text(cls, name: str, source: str) -> "CellModel":
+        """It has no reference engine, as text never holds Python."""
+        return cls(name=name, text=source, **text.read(source))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (CellModel.from_text, (self.name, self.text)) if type(self) is CellModel else (type(self), ())
+
+    def gpu(self, setup: Setup, shaders: Any) -> Engine[Any]:
+        return CellGpu(self, setup, shaders)
+
+    def reference(self, setup: Setup) -> Engine[Any]:
+        if all(hasattr(self, step) for step in self.steps):
+            return CellReference(self, setup)
+        return super().reference(setup)
+
+    def _check(self) -> None:
+        """All of these names go into GLSL."""
+        if not 1 <= len(self.stored) <= MOST_FIELDS or not self.steps:
+            raise BadInput(f"{self.title} must have from 1 to {MOST_FIELDS} stored fields, and a step.")
+        for field in self.stored:
+            if field.type not in TYPES or (field.type == "uint8") != (2 <= len(field.states) <= MOST_STATES):
+                allowed = f"2 to {MOST_STATES} states, or the type int32, int64 or float32"
+                raise BadInput(f"{self.title}: the field {quoted(field.name)} must have {allowed}.")
+        if self.fields[0].derived or self.fields[0].type == "int64":
+            raise BadInput(f"{self.title}: the first field must be stored, and not int64.")
+        states = dict.fromkeys((state.upper(), n) for field in self.stored for n, state in enumerate(field.states))
+        names = [*(field.name for field in self.fields), *self.parameters.settings(), *self.steps]
+        for name, uses in Counter([*names, *(state for state, _ in states)]).items():
+            if uses > 1 or not NAME.fullmatch(name):
+                raise BadInput(f"{self.title}: the name {quoted(name)} is used twice, or is no name in GLSL.")

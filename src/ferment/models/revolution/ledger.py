@@ -1,0 +1,81 @@
+"""The counts and the world's values on the GPU, in the row of texels that shaders/revolution/world.glsl describes."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from ferment.core.fields import Stats, Values
+from ferment.core.grid import Size
+from ferment.core.later import Later
+from ferment.core.work import finish
+from ferment.gl.queue import QUEUE
+from ferment.gl.reduce import Reduction, level_uniforms
+from ferment.gl.shaders import Shaders
+from ferment.gl.target import Target
+from ferment.models.revolution.fields import COUNTS, statistics
+from ferment.models.revolution.quads import Words
+
+ROW = Size(6, 1)
+MOOD = 4  # the first texel after the counts
+LAST_SUMS = 64  # texels, which metrics.frag adds up itself
+
+
+class Ledger:
+    """Stress follows the counts without a trip to the processor, so a step never waits for the GPU."""
+
+    def __init__(self, shaders: Shaders, quads: Size) -> None:
+        self._shaders = shaders
+        with ExitStack() as stack:
+            rows = []
+            for _ in range(3):
+                rows.append(Target(ROW))
+                stack.callback(rows[-1].release)
+            self._sums = Reduction(shaders, quads, layers=4, last_texels=LAST_SUMS)
+            stack.callback(self._sums.release)
+            self._cleanup = stack.pop_all()
+        self.row, self._pending, self._spare = rows  # `row` is of the last whole generation
+
+    def count_step(self, tally: Target, rules: dict[str, Any]) -> None:
+        """Phase 12. Nothing shows until `commit`."""
+        self._count(tally, self._pending, rules | {"stepping": True})
+
+    def commit(self, step: int, rules: dict[str, Any]) -> None:
+        """Phase 13."""
+        high, low = divmod(step, 1 << 32)
+        uniforms = rules | {"world": self._pending.texture, "this_step": (low, high)}
+        self._shaders.draw("revolution/commit.frag", self._spare.framebuffer, self._spare.box, uniforms)
+        self.row, self._spare = self._spare, self.row
+
+    def recount(self, tally: Target, rules: dict[str, Any]) -> None:
+        """After an edit. The world's values stay."""
+        self._count(tally, self._spare, rules | {"stepping": False})
+        self.row, self._spare = self._spare, self.row
+
+    def stats(self) -> Later[Stats]:
+        return QUEUE.read(self.row).then(lambda row: statistics(_counts(row), _values(row)))
+
+    def values(self) -> Later[Values]:
+        return QUEUE.read(self.row).then(_values)
+
+    def set_values(self, values: Values) -> None:
+        high, low = divmod(values["outcome_step"], 1 << 32)
+        texels = [[values["stress"], values["tension"], values["outcome"], 0], [low, high, 0, 0]]
+        self.row.write(MOOD, 0, np.array([texels], np.uint32))
+
+    def release(self) -> None:
+        self._cleanup.close()
+
+    def _count(self, tally: Target, into: Target, uniforms: dict[str, Any]) -> None:
+        finish(self._sums.draw("revolution/metrics_totals.frag", {"tally": tally.texture}, {}))
+        uniforms = uniforms | level_uniforms(self._sums.levels[-1]) | {"world": self.row.texture}
+        self._shaders.draw("revolution/metrics.frag", into.framebuffer, into.box, uniforms)
+
+
+def _counts(row: Words) -> dict[str, int]:
+    return dict(zip(COUNTS, row.ravel().tolist(), strict=False))
+
+
+def _values(row: Words) -> Values:
+    stress, tension, outcome, _, low, high, _, _ = row[0, MOOD:].ravel().tolist()
+    return {"stress": stress, "tension": tension, "outcome": outcome, "outcome_step": high << 32 | low}

@@ -1,0 +1,22 @@
+"""Turns a SOURCE and the options that override it into a Recipe."""
+
+from ferment.sources.contents import Overrides, PlacedArray, PlacedPattern
+from ferment.sources.loading import LoadedFile, find_file, from_source, start
+from ferment.sources.options import Options
+from ferment.sources.recipes import from_model, from_pattern, from_scenario, from_snapshot, to_scenario
+
+__all__ = [
+    "LoadedFile",
+    "Options",
+    "Overrides",
+    "PlacedArray",
+    "PlacedPattern",
+    "find_file",
+    "from_model",
+    "from_pattern",
+    "from_scenario",
+    "from_snapshot",
+    "from_source",
+    "start",
+    "to_scenario",
+]

@@ -1,0 +1,55 @@
+"""What a Recipe lays on a new world."""
+
+from dataclasses import dataclass
+
+from ferment.core.edits import Configure, Paint, Resize
+from ferment.core.errors import BadInput
+from ferment.core.fields import Array
+from ferment.core.grid import Mask
+from ferment.core.simulation import Simulation
+from ferment.formats.pattern import Pattern
+from ferment.sources.options import Options
+
+ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedArray:
+    cells: Array
+    x: int
+    y: int
+    mask: Mask | None = None
+
+    def lay_on(self, simulation: Simulation) -> None:
+        simulation.apply(Paint(self.x, self.y, self.cells, self.mask))
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedPattern:
+    pattern: Pattern
+    x: int
+    y: int
+
+    def lay_on(self, simulation: Simulation) -> None:
+        simulation.reserve(self.pattern.box.moved(self.x, self.y))
+        for x, y, cells in self.pattern.blocks():
+            simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Overrides:
+    """What the options change in a world that has just been restored."""
+
+    name: str
+    options: Options
+
+    def lay_on(self, simulation: Simulation) -> None:
+        options = self.options
+        if options.size or options.topology not in (None, simulation.topology):
+            grid = simulation.extent.grown(ROOM) if simulation.is_open else simulation.grid
+            resize = Resize(options.size or grid.size, options.topology or simulation.topology)
+            if resize.crops(simulation):
+                raise BadInput(f"{self.name}: its cells do not fit on a {resize.size} grid. Pass a larger --size.")
+            simulation.apply(resize)
+        if options.values:
+            simulation.apply(Configure(options.values))

@@ -1,0 +1,72 @@
+"""Finds and reads the file that a SOURCE names."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ferment.core.errors import BadInput, suggest
+from ferment.core.paths import as_path, is_file, real_path
+from ferment.core.recipe import Recipe
+from ferment.core.simulation import Simulation
+from ferment.formats.document import is_document
+from ferment.formats.files import parse_pattern
+from ferment.formats.library import built_in_sources
+from ferment.formats.pattern import Pattern
+from ferment.formats.scenario import Scenario, parse_scenario
+from ferment.formats.snapshot import Snapshot, read_source
+from ferment.gl.shaders import Shaders
+from ferment.models import DEFAULT_MODEL, MODELS
+from ferment.sources.options import Options
+from ferment.sources.recipes import from_model, from_pattern, from_scenario, from_snapshot
+
+
+class LoadedFile:
+    """A SOURCE that has been read. It can make recipes where its files are not, as on a sweep's workers."""
+
+    def __init__(self, name: Any) -> None:
+        self.path = find_file(name)
+        self.content: Snapshot | Scenario | bytes = read_source(self.path)
+        if isinstance(self.content, bytes) and is_document(self.path, self.content):
+            self.content = parse_scenario(self.content, self.path)
+        self._parsed: tuple[str | None, Pattern] | None = None  # how a pattern reads depends on the rule
+
+    def recipe(self, options: Options) -> Recipe:
+        parts = self.content.files if isinstance(self.content, Scenario) else []
+        return replace(self._recipe(options), files=(self.path, *parts))
+
+    def _recipe(self, options: Options) -> Recipe:
+        if isinstance(self.content, Snapshot):
+            return from_snapshot(self.content, options)
+        if isinstance(self.content, Scenario):
+            return replace(from_scenario(self.content, options), scenario=self.path)
+        rule = options.values.get("rule")
+        if self._parsed is None or self._parsed[0] != rule:
+            self._parsed = rule, parse_pattern(self.content, str(self.path), rule)
+        return from_pattern(self._parsed[1], options)
+
+
+def from_source(source: Any, options: Options) -> Recipe:
+    """`source` is a file, else a built-in name, or None for a Life soup."""
+    if source is None:
+        return from_model(DEFAULT_MODEL, options)
+    name = str(source).lower()
+    if name in MODELS and name not in built_in_sources() and not is_file(as_path(source)):
+        return from_model(MODELS[name], options)  # it has no scenario of its own
+    return LoadedFile(source).recipe(options)
+
+
+def find_file(source: Any) -> Path:
+    path, names = as_path(source), built_in_sources()
+    if is_file(path):
+        return path
+    if str(source).lower() in names:
+        return names[str(source).lower()]
+    real_path(path)  # which says so if the working folder is gone
+    near = suggest(source, names)
+    advice = near if near.endswith("?") else '"ferment list" shows the names.'
+    raise BadInput(f"{source}: no such file or built-in name. {advice}")
+
+
+def start(recipe: Recipe) -> Simulation:
+    """A recipe's world, with shaders of its own."""
+    return recipe.build(Shaders(recipe.shaders))

@@ -1,0 +1,80 @@
+"""The options that override what a SOURCE says."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ferment.core.dice import checked_seed
+from ferment.core.engine import Setup
+from ferment.core.errors import BadSetting, quoted, suggest
+from ferment.core.grid import Size, Topology, parse_size, parse_topology, whole
+from ferment.core.model import Model
+from ferment.core.paths import as_path
+from ferment.core.recipe import Recipe
+from ferment.core.simulation import ENGINES
+from ferment.formats.bounds import split_bounds
+from ferment.models import MODELS
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user asked for. None leaves the choice to the source."""
+
+    size: Size | None = None
+    topology: Topology | None = None
+    seed: int | None = None
+    max_size: int | None = None
+    engine: str = "gpu"
+    shaders: Path | None = None
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> "Options":
+        values = {name: value for name, value in given.items() if value is not None}
+        readers: dict[str, Callable[[Any], Any]] = {
+            "size": parse_size,
+            "topology": parse_topology,
+            "seed": checked_seed,
+            "shaders": as_path,
+            "max_size": lambda value: whole(value, "max_size", 1),
+        }
+        own: dict[str, Any] = {name: read(values.pop(name)) for name, read in readers.items() if name in values}
+        engine = values.pop("engine", "gpu")
+        if not isinstance(engine, str) or engine not in ENGINES:
+            raise BadSetting(f"unknown engine {quoted(engine)}. {suggest(engine, ENGINES)}", "engine")
+        if "rule" in values:
+            if not isinstance(values["rule"], str):
+                raise BadSetting(f'rule must be text, such as "B3/S23", not {quoted(values["rule"])}.', "rule")
+            values["rule"], bounds = split_bounds(values["rule"])
+            if bounds and not bounds.topology:
+                raise BadSetting(f"rule {quoted(given['rule'])}: Ferment cannot run {bounds.surface}.", "rule")
+            if bounds:
+                own = {"size": bounds.size, "topology": bounds.topology} | own
+        return cls(engine=engine, values=values, **own)
+
+    def recipe(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> Recipe:
+        """A random start, from a source's choices with these options laid over them."""
+        for name in self.values.keys() - model.parameters.settings().keys():
+            if owner := next((other for other in MODELS.values() if name in other.parameters.settings()), None):
+                raise BadSetting(f"{model.title} has no {name}; that is a parameter of {owner.title}.", name)
+        parameters = model.parameters.checked({**values, **self.values})
+        parameters.warn_of_rounding({**values, **self.values})
+        setup = Setup(
+            self.size or size, self.topology or topology, checked_seed(self.seed), parameters, max_size=self.max_size
+        )
+        self.check_limit(setup.topology)
+        return Recipe(model, setup, engine=self.engine, shaders=self.shaders, drawn_seed=self.seed is None)
+
+    def check_limit(self, topology: Topology) -> None:
+        if self.max_size and topology != Topology.OPEN:
+            raise BadSetting(f"max_size limits open grids, and this one is a {topology}. Leave it out.")
+
+    def refuse_size(self) -> None:
+        if self.size:
+            raise BadSetting("an open grid takes its size from the pattern. Leave size out, or set max_size.")
+
+    def refuse_starting(self, model: Model[Any], source: str) -> None:
+        for name, setting in model.parameters.settings().items():
+            if setting.starting and name in self.values:
+                raise BadSetting(f"{name} shapes a random start, but the cells come from {source}. Leave it out.", name)

@@ -1,0 +1,133 @@
+"""The Recipe for each kind of SOURCE, with the options laid over it."""
+
+from dataclasses import replace
+from typing import Any
+
+from ferment.core.errors import BadInput, at, quoted
+from ferment.core.fields import parse_block
+from ferment.core.grid import Box, Size, Topology, parse_size
+from ferment.core.growth import require_within
+from ferment.core.model import Model
+from ferment.core.recipe import Recipe
+from ferment.formats.document import blaming
+from ferment.formats.pattern import Pattern
+from ferment.formats.pieces import Piece
+from ferment.formats.scenario import Scenario
+from ferment.formats.snapshot import Snapshot
+from ferment.sources.contents import ROOM, Overrides, PlacedArray, PlacedPattern
+from ferment.sources.options import Options
+
+
+def from_model(model: Model[Any], options: Options, cells: Any = None) -> Recipe:
+    recipe = options.recipe(model, model.default_size, Topology.TORUS, {})
+    if cells is None:
+        return recipe
+    options.refuse_starting(model, "an array")
+    array, mask = parse_block(cells, model.field(None, recipe.setup.parameters))
+    box = Box.of(array)
+    size = options.size or parse_size(box.size)
+    if not Box(0, 0, *size).holds(box):
+        raise BadInput(f"the {box.size} array of cells does not fit on a {size} grid. Use a larger size.")
+    content = PlacedArray(array, size.width // 2 - box.width // 2, size.height // 2 - box.height // 2, mask)
+    return replace(recipe.with_setup(size=size), random=False, contents=(content,))
+
+
+def from_pattern(pattern: Pattern, options: Options) -> Recipe:
+    options.refuse_starting(pattern.model, pattern.name)
+    bounds, box = pattern.bounds, pattern.box
+    if bounds and not bounds.topology and not options.topology:
+        cause = f"Ferment cannot run {bounds.surface} ({bounds.text}). Pass --topology to use another grid."
+        raise pattern.error(pattern.rule_line, cause)
+    if pattern.table and "rule" not in options.values:
+        cause = f"Ferment cannot run the rule table {quoted(pattern.table)}. Pass --rule to use the cells."
+        raise pattern.error(pattern.rule_line, cause)
+    model = pattern.model
+    size = roomy = box.grown(min(ROOM, model.default_size.width // 4)).size
+    topology = Topology.TORUS
+    if bounds:
+        size = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height)
+        topology = bounds.topology or topology
+    elif Topology.OPEN in model.topologies and not options.size:
+        topology = Topology.OPEN
+    recipe = options.recipe(model, size, topology, pattern.values)
+    pattern.check_states(model.states(recipe.setup.parameters))
+    if recipe.setup.topology == Topology.OPEN:
+        options.refuse_size()
+        place = pattern.position or (0, 0)
+        with at(f"{pattern.name}, line {pattern.rule_line or 1}"):
+            require_within(box.moved(*place), recipe.setup.max_size)
+            model.reach(recipe.setup.parameters)
+        recipe = recipe.with_setup(size=Size(1, 1))
+    elif bounds or options.size:
+        place = pattern.place_on(recipe.setup.size)
+    else:
+        place = replace(pattern, position=None, header=None).place_on(roomy)  # the room is measured from the cells
+    recipe = recipe.with_setup(generation=pattern.generation)
+    return replace(recipe, random=False, contents=(PlacedPattern(pattern, *place),), comments=tuple(pattern.comments))
+
+
+def from_scenario(scenario: Scenario, options: Options) -> Recipe:
+    model = scenario.model
+    options = replace(options, seed=scenario.seed if options.seed is None else options.seed)
+    if not scenario.random:
+        options.refuse_starting(model, "the scenario")
+    recipe = options.recipe(
+        model, scenario.size or model.default_size, scenario.topology or Topology.TORUS, scenario.values
+    )
+    with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
+        model.check_grid(recipe.setup.size, recipe.setup.topology)
+    size, contents = recipe.setup.size, []
+    repeats: dict[tuple[int, int, int], PlacedPattern] = {}  # of one shape in one place, as YAML aliases make
+    for pattern, place in scenario.pieces:
+        pattern.check_states(model.states(recipe.setup.parameters))
+        if "rule" not in options.values:  # or the user has chosen
+            pattern.check_rule(model.rule_text(recipe.setup.parameters))
+        box = pattern.box
+        x, y = place or (size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
+        wrapping = recipe.setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height
+        fits = Box(0, 0, *size).holds(Box(0, 0, *box.size) if wrapping else Box(x, y, *box.size))
+        if not fits and recipe.setup.topology != Topology.OPEN:
+            raise pattern.error(
+                pattern.rule_line, f"these {box.size} cells at ({x}, {y}) do not fit on the {size} grid."
+            )
+        if recipe.setup.topology == Topology.OPEN:
+            with at(f"{pattern.name}, line {pattern.rule_line}"):
+                require_within(Box(x, y, *box.size), recipe.setup.max_size)
+        contents.append(repeats.setdefault((id(pattern.parts), x, y), PlacedPattern(pattern, x - box.x, y - box.y)))
+    return replace(recipe, random=scenario.random, contents=tuple(contents), description=scenario.description)
+
+
+def from_snapshot(snapshot: Snapshot, options: Options) -> Recipe:
+    """Options act as they would on the running world."""
+    name, setup = str(snapshot.path), snapshot.setup
+    options.refuse_starting(snapshot.model, name)
+    setup.parameters.changed(options.values)
+    topology = options.topology or setup.topology
+    options.check_limit(topology)
+    if topology == Topology.OPEN:
+        options.refuse_size()
+    setup = replace(
+        setup, seed=setup.seed if options.seed is None else options.seed, max_size=options.max_size or setup.max_size
+    )
+    return Recipe(
+        snapshot.model,
+        setup,
+        False,
+        (snapshot, Overrides(name, options)),
+        snapshot.comments,
+        options.engine,
+        options.shaders,
+    )
+
+
+def to_scenario(recipe: Recipe) -> Scenario:
+    """The scenario that makes this recipe's world."""
+    setup = recipe.setup
+    placed = [content for content in recipe.contents if isinstance(content, PlacedPattern)]
+    if len(placed) < len(recipe.contents):
+        raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
+    pieces = [Piece(p.pattern, (p.x + p.pattern.box.x, p.y + p.pattern.box.y)) for p in placed]
+    values = setup.parameters.model_dump()
+    return Scenario(
+        recipe.model, recipe.description, setup.size, setup.topology, setup.seed, values, pieces, recipe.random
+    )
