@@ -137,7 +137,11 @@ print(len(errors), worlds[0].generation)
     assert python("-c", code).stdout == "3 1\n"
 
 
-@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))])
+def through_pickle(world):
+    return pickle.loads(pickle.dumps(world))
+
+
+@pytest.mark.parametrize("duplicate", [ferment.World.copy, copy.copy, copy.deepcopy, through_pickle])
 @pytest.mark.parametrize(("source", "size"), [("revolution", (23, 21)), ("gosper-gun", None)])
 def test_a_copy_is_a_world_of_its_own(duplicate, source, size, engine):
     world = ferment.load(source, size=size, seed=1, engine=engine)
@@ -150,7 +154,7 @@ def test_a_copy_is_a_world_of_its_own(duplicate, source, size, engine):
     world.close()
     assert whole_state(twin) == expected
     assert (twin._simulation.colouring is not None) == (engine == "gpu")
-    assert "closed" in repr(duplicate(world))
+    assert duplicate is ferment.World.copy or "closed" in repr(duplicate(world))
 
 
 def test_masked_places_are_left_alone(engine):
