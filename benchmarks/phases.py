@@ -12,7 +12,8 @@ import ferment
 from ferment.core.simulation import Simulation
 from ferment.world import simulation_of
 
-START, STEPS = 200, 15
+START = 200
+STEPS = 15
 
 
 def time_a_step(simulation: Simulation, times: dict[str, list[float]]) -> None:

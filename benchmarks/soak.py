@@ -21,7 +21,8 @@ from ferment.gl.sources import write_copies
 from ferment.sources import Options, from_source
 
 HOUR = 60 * 60 * 60  # frames
-FRAMES_PER_TURN, REPORTS = 600, 12
+FRAMES_PER_TURN = 600
+REPORTS = 12
 KINDS = (moderngl.Texture, moderngl.Framebuffer, moderngl.Program)
 
 
@@ -43,7 +44,8 @@ def main(frames: int = HOUR) -> None:
     with tempfile.TemporaryDirectory() as folder:
         shaders = Path(folder) / "shaders"
         write_copies(shaders)
-        app, turn = Application(from_source(None, Options.parse({"size": 64, "shaders": shaders}))), 0
+        app = Application(from_source(None, Options.parse({"size": 64, "shaders": shaders})))
+        turn = 0
         print("| Frames | Reloads | Textures | Framebuffers | Programs | Memory |\n" + "|---" * 6 + "|")
         for report in range(1, REPORTS + 1):
             while app.frames < frames * report / REPORTS:

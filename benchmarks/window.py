@@ -16,7 +16,8 @@ from ferment.app.loop.application import Application
 from ferment.app.panels import statistics
 from ferment.sources import Options, from_source
 
-WARM_UP, SECONDS = 8, 30
+WARM_UP = 8
+SECONDS = 30
 
 
 class Stopwatch:
@@ -39,14 +40,17 @@ def frame_times(app: Application, seconds: float) -> list[float]:
     while ends[-1] < ends[0] + seconds:
         frames = app.frames
         app.tick()
-        ends += [time.perf_counter()] * (app.frames > frames)
+        if app.frames > frames:
+            ends.append(time.perf_counter())
     return list(np.diff(ends))
 
 
 def main(sides: list[int]) -> None:
-    app, watch = Application(from_source(None, Options.parse({"size": 64}))), Stopwatch()
+    app = Application(from_source(None, Options.parse({"size": 64})))
+    watch = Stopwatch()
     session = app.session
-    Trace.observe, statistics.draw = watch.around(Trace.observe), watch.around(statistics.draw)
+    Trace.observe = watch.around(Trace.observe)
+    statistics.draw = watch.around(statistics.draw)
     print("| Grid | View | Median frame | 95th percentile | Generations/s | Statistics | Memory |\n" + "|---" * 7 + "|")
     for side in sides:
         session.starts.start(from_source(None, Options.parse({"size": side, "seed": 1})))
@@ -55,10 +59,12 @@ def main(sides: list[int]) -> None:
             if view == "whole":
                 session.viewpoint.fit()
             frame_times(app, WARM_UP)
-            start, watch.seconds = session.simulation.generation, 0.0
+            start = session.simulation.generation
+            watch.seconds = 0.0
             times = frame_times(app, SECONDS)
             median, slow = 1000 * np.percentile(times, (50, 95))
-            rate, share = (session.simulation.generation - start) / sum(times), watch.seconds / sum(times)
+            rate = (session.simulation.generation - start) / sum(times)
+            share = watch.seconds / sum(times)
             memory = psutil.Process().memory_info().rss / 2**30
             print(
                 f"| {side}² | {view} | {median:.0f} ms | {slow:.0f} ms | {rate:,.1f} | {share:.1%} | {memory:.2f} GiB |"

@@ -81,7 +81,8 @@ class World:
         With a `mask` of the same shape, only where that is true. With a `field`, the block holds values of that
         field, and only cells that carry it change.
         """
-        simulation, declared = self._simulation, self._simulation.field(field)
+        simulation = self._simulation
+        declared = simulation.field(field)
         if declared.derived:
             stored = ", ".join(simulation.model.stored_names)
             raise BadInput(f"{field} is worked out from other fields, and cannot be painted. These can: {stored}.")

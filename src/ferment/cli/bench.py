@@ -18,7 +18,8 @@ from ferment.study.bench.measure import OTHER_TURNS, ROUNDS, Row, copy_speed, me
 
 def bench(as_json: Json = False) -> None:
     """Measure the speed of every rule family, beside bgolly if it is installed, and check the results."""
-    shaders, ticks = Shaders(), itertools.count(1)
+    shaders = Shaders()
+    ticks = itertools.count(1)
     about: dict[str, Any] = {
         "ferment": VERSION,
         "shader_hash": shaders.sources.digest,

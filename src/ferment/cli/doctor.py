@@ -28,16 +28,20 @@ def doctor() -> None:
     }
     try:
         report["OpenGL"] = context().info["GL_VERSION"]
-        report["renderer"] = renderer_name() + " (software; a graphics card's driver is faster)" * is_software()
+        report["renderer"] = renderer_name()
+        if is_software():
+            report["renderer"] += " (software; a graphics card's driver is faster)"
         report["largest texture"] = f"{largest_texture()}x{largest_texture()}"
         healthy = True
         for name, model in MODELS.items():
             setup = from_model(model, Options()).setup
             difference = next(filter(None, check_sample(model, setup, Shaders())), None)
             report[f"self-test, {name}"] = f"FAILED at {difference}. Update the driver." if difference else "passed"
-            healthy &= not difference
+            if difference:
+                healthy = False
     except FermentError as error:
-        report["problem"], healthy = error, False
+        report["problem"] = error
+        healthy = False
     show_fields(report)
     if not healthy:
         raise typer.Exit(1)

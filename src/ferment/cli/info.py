@@ -37,7 +37,8 @@ def _about_pattern(pattern: Pattern) -> dict[str, Any]:
 
 
 def _about_snapshot(snapshot: Snapshot) -> dict[str, Any]:
-    setup, rule = snapshot.setup, snapshot.model.rule_text(snapshot.setup.parameters)
+    setup = snapshot.setup
+    rule = snapshot.model.rule_text(setup.parameters)
     facts = _facts("snapshot", *snapshot.measure(), rule, setup.generation, snapshot.comments)
     return facts | {"model": snapshot.model.name, "topology": setup.topology, "seed": setup.seed}
 

@@ -82,7 +82,8 @@ def run(
 
 
 def _announce(runner: Runner, checkpoint: Path | None) -> None:
-    simulation, model = runner.simulation, runner.simulation.model
+    simulation = runner.simulation
+    model = simulation.model
     if simulation.generation > runner.start:
         tell(f"Resuming from {checkpoint} at generation {simulation.generation}.")
     if model.outcomes and not simulation.outcome and model.cannot_end(simulation.stats()):

@@ -20,7 +20,9 @@ from ferment.view.palette import Look
 
 class RunPlan:
     def __init__(self, runner: Runner, every: int, checkpoints: Checkpoints | None) -> None:
-        self._runner, self._every, self._checkpoints = runner, every, checkpoints
+        self._runner = runner
+        self._every = every
+        self._checkpoints = checkpoints
         self.at_stops: list[Callable[[], object]] = []  # onlookers, in the terminal
         self.in_passing: list[Callable[[], object]] = []
         self.failed = False
@@ -30,7 +32,8 @@ class RunPlan:
         self._last_stop: int | None = None
 
     def add(self, files: Destinations, frame: Size, look: Look, *, source_is_out: bool) -> None:
-        runner, simulation = self._runner, self._runner.simulation
+        runner = self._runner
+        simulation = runner.simulation
         earlier, first = (self._checkpoints.earlier, self._checkpoints.first) if self._checkpoints else (None, None)
         if files.stats:
             self._outputs.append(series := Series(files.stats, simulation))
@@ -48,7 +51,8 @@ class RunPlan:
                 self._progress.pictures = earlier.pictures
 
     def run(self) -> None:
-        runner, simulation = self._runner, self._runner.simulation
+        runner = self._runner
+        simulation = runner.simulation
         runner.on_progress = self._pass_by
         with_stops = self.at_stops or any(output.wants_stops for output in self._outputs)
         with self._surviving():
@@ -92,7 +96,8 @@ class RunPlan:
         for look_on in self.in_passing:
             look_on()
         if self._checkpoints and self._checkpoints.due:
-            began, progress = time.perf_counter(), Progress()
+            began = time.perf_counter()
+            progress = Progress()
             for output in self._outputs:
                 with self._trying_again_later():
                     output.before_checkpoint(progress)

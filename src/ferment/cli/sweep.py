@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ferment.cli.terminal import progress_bar, show, tell
-from ferment.core.errors import BadInput, FermentError, needs_extra
+from ferment.core.errors import BadInput, FermentError, counted, needs_extra
 from ferment.core.paths import as_path, is_file
 from ferment.core.signals import interruption
 from ferment.formats.library import built_in
@@ -68,9 +68,10 @@ def sweep(
 def _run(folder: "Folder", job: Job, scheduler: str | None, workers: int | None, cancelled: Callable[[], bool]) -> None:
     from ferment.study.sweep.cluster import Dispatcher, connect, default_workers
 
-    before, left = folder.done, folder.plan.total - folder.done
+    before = folder.done
+    left = folder.plan.total - before
     workers = min(workers or default_workers(), left)
-    tell(f"Running {left:,} runs on {scheduler or f'{workers} local worker' + 's' * (workers > 1)}.")
+    tell(f"Running {left:,} runs on {scheduler or counted(workers, 'local worker')}.")
     with connect(scheduler, workers) as client, progress_bar("Sweeping", left) as show_progress:
         for run, result in Dispatcher(client, job, cancelled, tell).results(folder.missing()):
             folder.add(run, result)

@@ -46,8 +46,13 @@ def show(result: object) -> None:
 def show_fields(fields: Mapping[str, Any]) -> None:
     width = max(map(len, fields))
     for name, value in fields.items():
-        text = f"{value:.6g}" if isinstance(value, float) else "none" if value is None else str(value)
-        show(f"{name:<{width}}  " + text.replace("\n", "\n" + " " * (width + 2)))
+        show(f"{name:<{width}}  " + _as_text(value).replace("\n", "\n" + " " * (width + 2)))
+
+
+def _as_text(value: Any) -> str:
+    if value is None:
+        return "none"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 @contextmanager

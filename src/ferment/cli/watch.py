@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 from rich.color import Color
-from rich.console import Group
+from rich.console import Console, Group
 from rich.live import Live
 from rich.style import Style
 from rich.text import Text
@@ -35,9 +35,33 @@ def as_text(pixels: np.ndarray, look: Look, *, coloured: bool) -> Text:
     return text
 
 
+def _picture_size(simulation: Simulation, console: Console) -> Size:
+    """No wider or taller than the grid's shape needs."""
+    room = Size(max(8, console.width), 2 * max(4, console.height - 3))
+    if simulation.is_open:
+        return room
+    width, height = simulation.grid.size
+    scale = min(room.width / width, room.height / height)
+    if scale >= 1:
+        scale = int(scale)
+    return Size(max(1, round(width * scale)), 2 * max(1, round(height * scale / 2)))
+
+
+def _figures(simulation: Simulation) -> str:
+    stats = simulation.stats()
+    plotted = [name for plot in simulation.model.plots for name in plot.lines]
+    figures = []
+    for name in dict.fromkeys(["generation", "population", *plotted]):
+        value = stats[name]
+        figures.append(f"{name} {value:.3g}" if isinstance(value, float) else f"{name} {value:,}")
+    return "  ".join(figures)
+
+
 class Watch:
     def __init__(self, simulation: Simulation, look: Look, live: Live) -> None:
-        self._simulation, self._look, self._live = simulation, look, live
+        self._simulation = simulation
+        self._look = look
+        self._live = live
         self._canvas: Canvas | None = None
         self._due = 0.0
 
@@ -49,32 +73,25 @@ class Watch:
 
     def show(self) -> None:
         """Draw, no sooner than the eye can follow."""
-        time.sleep(max(0.0, self._due - time.perf_counter()) * self._live.console.is_terminal)
+        if self._live.console.is_terminal:
+            time.sleep(max(0.0, self._due - time.perf_counter()))
         self.draw()
 
     def draw(self) -> None:
         self._due = time.perf_counter() + INTERVAL
-        console, simulation = self._live.console, self._simulation
-        size = Size(max(8, console.width), 2 * max(4, console.height - 3))
-        if not simulation.is_open:  # no wider or taller than the grid's shape needs
-            scale = min(have / side for have, side in zip(size, simulation.grid.size, strict=True))
-            scale = int(scale) or scale
-            size = Size(
-                max(1, round(simulation.grid.width * scale)), 2 * max(1, round(simulation.grid.height * scale / 2))
-            )
+        console = self._live.console
+        simulation = self._simulation
+        size = _picture_size(simulation, console)
         if self._canvas is None or self._canvas.size != size:
             self.close()
             self._canvas = Canvas(simulation.shaders, size)
         pixels = np.asarray(self._canvas.picture(simulation, self._look))
-        stats = simulation.stats()
-        names = dict.fromkeys(["generation", "population", *(n for plot in simulation.model.plots for n in plot.lines)])
-        figures = (f"{name} {stats[name]:{'.3g' if isinstance(stats[name], float) else ','}}" for name in names)
-        coloured = bool(console.color_system) and not console.no_color and console.color_system != "standard"
-        coloured &= not console.options.ascii_only
+        has_colours = console.color_system not in (None, "standard")
+        coloured = has_colours and not console.no_color and not console.options.ascii_only
         grid = as_text(pixels, self._look, coloured=coloured)
         if console.options.ascii_only:
             grid.plain = grid.plain.translate(str.maketrans("▀▄█", '",#'))
-        self._live.update(Group(grid, Text("  ".join(figures))), refresh=True)
+        self._live.update(Group(grid, Text(_figures(simulation))), refresh=True)
 
     def close(self) -> None:
         if self._canvas:

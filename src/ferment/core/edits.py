@@ -37,7 +37,8 @@ class PaintField:
     mask: Mask | None = None
 
     def apply(self, simulation: Simulation) -> None:
-        model, box = simulation.model, Box.of(self.values, self.x, self.y)
+        model = simulation.model
+        box = Box.of(self.values, self.x, self.y)
         simulation.edges.require_writable(box)
         fields = {name: self.values if name == self.name else simulation.read(box, name) for name in model.stored_names}
         cells = fields[model.stored_names[0]]

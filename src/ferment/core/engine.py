@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ferment.core.edges import Edges
 from ferment.core.fields import Fields, Stats, Values
-from ferment.core.grid import NOWHERE, Box, Mask, Size, Topology
+from ferment.core.grid import NOWHERE, Box, Mask, Size, Topology, bands_of
 from ferment.core.later import Later, at_hand
 from ferment.core.parameters import Parameters
 
@@ -152,8 +152,9 @@ class Engine(ABC, Generic[P]):
 
     def extent(self) -> Box:
         """The tightest box around all that is not background."""
-        first, found = self.model.stored_names[0], NOWHERE
-        for band in (band for box in self.boxes for band in box.bands()):
+        first = self.model.stored_names[0]
+        found = NOWHERE
+        for band in bands_of(self.boxes):
             marked = self.read(band, [first])[first] != self.background
             found = found.union(Box.around(marked).moved(band.x, band.y))
         return NOWHERE if found.empty else found

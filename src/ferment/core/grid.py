@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -124,6 +124,11 @@ class Box(NamedTuple):
         rows = max(1, most // self.width // multiple) * multiple
         for top in range(self.y, self.bottom, rows):
             yield Box(self.x, top, self.width, min(rows, self.bottom - top))
+
+
+def bands_of(boxes: Iterable[Box], most: int = BAND_CELLS, multiple: int = 1) -> Iterator[Box]:
+    for box in boxes:
+        yield from box.bands(most, multiple)
 
 
 NOWHERE = Box(0, 0, 0, 0)

@@ -26,3 +26,4 @@ class Brush(NamedTuple):
 class Plot(NamedTuple):
     title: str
     lines: dict[str, str]  # statistic: ink
+    faint: tuple[str, ...] = ()  # lines so noisy that they would hide the others

@@ -66,7 +66,8 @@ class OpenEngine(Engine[P]):
 
     def configure(self, parameters: P) -> None:
         self.model.reach(parameters)
-        background, extent = self.background, self.extent()
+        background = self.background
+        extent = self.extent()
         self._dense.configure(parameters)
         super().configure(parameters)
         self._changed()
@@ -159,7 +160,8 @@ class OpenEngine(Engine[P]):
             plane.close()
             raise
         self._dense.close()
-        self._dense, self.grid = plane, grid
+        self._dense = plane
+        self.grid = grid
 
     def _make_room(self, limit: int) -> int:
         """Move to another plane if need be. Returns how many of `limit` generations are sure to fit."""

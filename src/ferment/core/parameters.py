@@ -54,10 +54,10 @@ class Parameters(BaseModel):
         value = value.item() if isinstance(value, np.generic) else value
         if isinstance(value, bool):
             raise ValueError("yes and no are not numbers")
-        if cls.model_fields[info.field_name or ""].annotation is int and isinstance(value, str):
+        declared = cls.model_fields[info.field_name or ""].annotation
+        if declared is int and isinstance(value, str):
             return float(value)  # so that 1e2 is read; pydantic still refuses a fraction
-        is_fraction = cls.model_fields[info.field_name or ""].annotation is float
-        if is_fraction and isinstance(value, str) and value.rstrip().endswith("%"):
+        if declared is float and isinstance(value, str) and value.rstrip().endswith("%"):
             return float(value.rstrip()[:-1].rstrip() + "e-2")  # not / 100, which makes 7% differ from 0.07
         return value
 

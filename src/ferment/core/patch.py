@@ -23,7 +23,9 @@ class Patch(NamedTuple):
 
 def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> Later[Patch]:
     """Beyond a wall there is background, and all other fields are zero."""
-    model, parameters, background = engine.model, engine.parameters, engine.background
+    model = engine.model
+    parameters = engine.parameters
+    background = engine.background
     rim = model.sight(parameters)
     box = box.grown(rim)
     pieces = list(engine.edges.pieces(box))

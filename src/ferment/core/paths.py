@@ -55,9 +55,11 @@ def labelled(path: Path, label: object) -> Path:
 
 def free_name(path: Path) -> Path:
     """`path` if it is not taken, or else the same with a number."""
-    name, number = path, 2
+    name = path
+    number = 2
     while os.path.lexists(name):
-        name, number = labelled(path, number), number + 1
+        name = labelled(path, number)
+        number += 1
     return name
 
 

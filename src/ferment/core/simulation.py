@@ -177,7 +177,7 @@ class Simulation:
         needed = 2 * box.size.area * field.dtype.itemsize
         require_memory(needed, f"a {box.size} array of cells", "Ask for a smaller region.")
         values = np.empty(box.shape, field.dtype)
-        for place, part in self._bands_of(box):
+        for place, part in self._pieces_of(box):
             if field.derived:
                 patch = patch_around(self._engine, place).get()
                 values[part.slices] = patch.inner(self.model.derive(field.name, patch))
@@ -221,7 +221,8 @@ class Simulation:
     def counting(self) -> Generator[None, None, Later[Stats]]:
         """`stats` in short pieces of work. Drop it if `revision` changes."""
         if self._stats is None:
-            model, size = self.model, self.bounds.size
+            model = self.model
+            size = self.bounds.size
             known = {"model": model.name, "generation": self.generation, "seed": self._engine.seed, **size._asdict()}
 
             def complete(counted: Stats) -> Stats:
@@ -328,7 +329,7 @@ class Simulation:
         self._engine = engine
         self._changed()
 
-    def _bands_of(self, box: Box) -> Iterator[tuple[Box, Box]]:
+    def _pieces_of(self, box: Box) -> Iterator[tuple[Box, Box]]:
         """Yields (place on the grid, place within the box), in pieces of a bounded size."""
         for place, part in self.edges.pieces(box):
             for band in place.bands():

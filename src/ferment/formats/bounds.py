@@ -34,7 +34,8 @@ def split_bounds(rule: str) -> tuple[str, Bounds | None]:
     match = SUFFIX.fullmatch("".join(suffix.upper().split()))
     if not match:
         raise BadSetting(f"rule {quoted(rule)}: the bounds are not like :T30,20 or :P30,20.", "rule")
-    letter, size = match[1], Size(int(match[2]), int(match[4] or match[2]))
+    letter = match[1]
+    size = Size(int(match[2]), int(match[4] or match[2]))
     if not any(size):
         return name.strip(), None
     if letter in SURFACES:

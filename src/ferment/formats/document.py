@@ -134,15 +134,18 @@ def parse_document(data: bytes, file: str, newest: int, what: str) -> Entry:
         node = yaml.compose(text, Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        advice = " Indent with spaces, not tabs." * ("\\t" in str(error.problem))
-        began = error.context_mark and error.context and f" ({error.context}, from line {error.context_mark.line + 1})"
-        raise BadInput(f"{file}, line {mark.line + 1 if mark else 1}: {error.problem}{began or ''}.{advice}") from None
+        cause = str(error.problem)
+        if error.context and error.context_mark:
+            cause += f" ({error.context}, from line {error.context_mark.line + 1})"
+        advice = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
+        raise BadInput(f"{file}, line {mark.line + 1 if mark else 1}: {cause}.{advice}") from None
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         raise BadInput(f"{file}: this is not YAML or JSON text.") from None
     if node is None:
         raise BadInput(f"{file}: the file is empty.")
     # The version comes first, as a newer file may well have keys that this one does not know.
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else []:
+    pairs = node.value if isinstance(node, yaml.MappingNode) else []
+    for key, value in pairs:
         version = Entry(file, "version", value, key.start_mark.line + 1)
         if key.value == "version" and not version.is_null and version.whole(1) > newest:
             raise version.error(

@@ -40,7 +40,8 @@ def read_pattern(path: Path, rule: str | None = None) -> Pattern:
 def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
-    data, pattern = tidy(data, COMMENT), Pattern(name, rule_override=rule)
+    data = tidy(data, COMMENT)
+    pattern = Pattern(name, rule_override=rule)
     if rule is not None:  # it stands in if the file names no rule
         pattern.model = model_for_rule(rule)
         pattern.values = pattern.model.read_rule(rule)
@@ -78,8 +79,10 @@ def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
 
 def export(simulation: Simulation) -> Export:
     """A world as Golly's files hold it: under B0, the cells that differ from the background."""
-    box, grid = simulation.extent, simulation.grid
-    rule, position = simulation.model.rule_text(simulation.parameters), box
+    box = simulation.extent
+    grid = simulation.grid
+    rule = simulation.model.rule_text(simulation.parameters)
+    position = box
     if not simulation.is_open:
         rule += bounds_text(simulation.topology, grid.size)
         position = box.moved(*top_left(grid.size))

@@ -11,7 +11,8 @@ HASH_LINE = re.compile(rb"(?m)^[ \t]*(#.*)\n?")
 
 
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format, pattern.position = "Life 1.05", (0, 0)
+    pattern.format = "Life 1.05"
+    pattern.position = (0, 0)
     pieces = HASH_LINE.split(data)  # rows, a # line, rows, and so on
     x = y = 0
     number = 1
@@ -19,7 +20,8 @@ def read(data: bytes, pattern: Pattern) -> None:
         if index % 2 == 0:
             if piece:
                 read_rows(piece, pattern, number, x, y)
-            number, y = number + piece.count(b"\n"), y + piece.count(b"\n")
+            number += piece.count(b"\n")
+            y += piece.count(b"\n")
             continue
         line = piece.decode().strip()
         if line.startswith("#P"):

@@ -15,11 +15,16 @@ OTHER_LINE = re.compile(rb"(?m)^[^\S\n]*+(?=\S)(?!%b)(.*)" % PAIR)
 
 
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format, pattern.position = "Life 1.06", (0, 0)
-    pieces, start, number = [], 0, 1
+    pattern.format = "Life 1.06"
+    pattern.position = (0, 0)
+    pieces = []
+    start = 0
+    number = 1
     for match in OTHER_LINE.finditer(data):
         pieces.append(data[start : match.start()])
-        start, number, line = match.end(), number + pieces[-1].count(b"\n"), match[1].decode().strip()
+        start = match.end()
+        number += pieces[-1].count(b"\n")
+        line = match[1].decode().strip()
         if not line.startswith("#"):
             raise pattern.error(number, f'{quoted(line)} is not a cell\'s x and y, like "-2 7".')
         read_hash_line(line, number, pattern)

@@ -118,8 +118,6 @@ def _numbered_node(line: str, number: int, nodes: list[Node | None], pattern: Pa
         raise pattern.error(number, f"a node of level {level} must be made of nodes of level {level - 1}.")
     placed = list(Node(level, NOWHERE, 0, 0, children).placed_children())
     box = reduce(Box.union, (child.box.moved(x, y) for child, x, y in placed), NOWHERE)
-    population, highest = (
-        sum(c.population for c, _, _ in placed),
-        max((c.highest_state for c, _, _ in placed), default=0),
-    )
+    population = sum(c.population for c, _, _ in placed)
+    highest = max((c.highest_state for c, _, _ in placed), default=0)
     return Node(level, box, population, highest, children)

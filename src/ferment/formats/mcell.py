@@ -14,7 +14,8 @@ TO_RLE = bytes.maketrans(b"abcdefghij", PREFIXES)  # MCell's own prefixes for st
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "MCell"
     found: dict[str, tuple[str, int]] = {}
-    body, body_lines = [], 1  # with all of the file's line ends, so that errors keep their numbers
+    body = []  # with all of the file's line ends, so that errors keep their numbers
+    body_lines = 1
     for number, _, line in lines(data):
         is_cells = re.match(rb"#L(?![A-Z]{2,}\s)", line)
         if is_cells:

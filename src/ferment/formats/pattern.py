@@ -89,7 +89,8 @@ class Pattern:
         warn(str(self.error(line, cause)))
 
     def set_rule(self, text: str, line: int) -> None:
-        self.rule_line, self.stated_rule = line, text
+        self.rule_line = line
+        self.stated_rule = text
         self.rules_seen += 1
         if self.rules_seen > MOST_RULES:
             raise self.error(line, f"the file names more than {MOST_RULES:,} rules. Leave one.")
@@ -101,10 +102,13 @@ class Pattern:
                     return
                 self.table = None
                 if marked := MARKED.fullmatch(rule):
-                    self.marked, rule = True, marked[1]
-                self.stated_rule, model = rule, model_for_rule(rule)
+                    self.marked = True
+                    rule = marked[1]
+                self.stated_rule = rule
+                model = model_for_rule(rule)
                 model.parameters.checked(model.read_rule(rule))
-                self.model, self.values = model, model.read_rule(rule)
+                self.model = model
+                self.values = model.read_rule(rule)
                 if self.rule_override is None and model.is_ambiguous(rule):
                     cause = f"{quoted(rule)} names different rules in different programs, and is read as {self.rule}"
                     self.warn(line, f"{cause}. Pass --rule if another is meant.")
@@ -118,7 +122,8 @@ class Pattern:
 
     @property
     def rule(self) -> str:
-        return (self.table or self.model.rule_text(self.parameters)) + (self.bounds.text if self.bounds else "")
+        rule = self.table or self.model.rule_text(self.parameters)
+        return rule + self.bounds.text if self.bounds else rule
 
     @property
     def runs(self) -> list[Runs]:
@@ -147,7 +152,9 @@ class Pattern:
 
     def read(self, box: Box) -> Cells:
         cells = np.zeros(box.shape, np.uint8)
-        for part in (part for part in self.parts if not part.box.overlap(box).empty):
+        for part in self.parts:
+            if part.box.overlap(box).empty:
+                continue
             for x, y, block in part.blocks():
                 if not (shared := Box.of(block, x, y).overlap(box)).empty:
                     cells[shared.moved(-box.x, -box.y).slices] |= block[shared.moved(-x, -y).slices]
@@ -191,7 +198,9 @@ class Pattern:
 
     def place_on(self, grid: Size) -> tuple[int, int]:
         """Where the runs' (0, 0) falls on a bounded grid."""
-        box, whole, middle = self.box, Box(0, 0, *grid), (grid.width // 2, grid.height // 2)
+        box = self.box
+        whole = Box(0, 0, *grid)
+        middle = (grid.width // 2, grid.height // 2)
         if box.width > grid.width or box.height > grid.height:
             cause = f"the pattern is {box.size} cells and does not fit on a {grid} grid."
             raise self.error(self.rule_line, f"{cause} Pass a larger --size.")

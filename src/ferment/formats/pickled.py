@@ -42,7 +42,8 @@ def _from_state(state: dict[str, Any]) -> Simulation:
 
 def _from_first_release(old: dict[str, Any], shaders: Shaders) -> Simulation:
     """It pickled the objects themselves, on the reference engine only. They come back as shells of attributes."""
-    model, engine = old["model"], vars(old["engine"])
+    model = old["model"]
+    engine = vars(old["engine"])
     max_size = None if old["max_size"] == V1_DEFAULT_MAX_SIZE else old["max_size"]
     setup = Setup(
         engine["size"],

@@ -28,7 +28,9 @@ class Piece(NamedTuple):
 
 class PieceReader:
     def __init__(self, model: Model[Any], parameters: Any, folder: Path) -> None:
-        self._model, self._parameters, self._folder = model, parameters, folder
+        self._model = model
+        self._parameters = parameters
+        self._folder = folder
         self._rule = model.rule_text(parameters)
         self._read: dict[tuple[str, object], Pattern] = {}  # a YAML alias can repeat a shape thousands of times
         self.files: list[Path] = []
@@ -38,7 +40,8 @@ class PieceReader:
         given = [name for name in SHAPES if name in keys]
         if len(given) != 1:
             raise entry.error(f"give each piece of cells exactly one of {', '.join(SHAPES)}.")
-        kind, shape = given[0], keys[given[0]]
+        kind = given[0]
+        shape = keys[kind]
         key = kind, shape.text if kind == "file" else shape.node
         if key not in self._read:
             self._read[key] = self._pattern(kind, shape)
@@ -60,7 +63,8 @@ class PieceReader:
         else:
             self.files.append(self._folder / shape.read(as_path))
             pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule))
-        pattern.name, pattern.rule_line = shape.file, shape.line
+        pattern.name = shape.file
+        pattern.rule_line = shape.line
         pattern.check_states(self._model.states(self._parameters))
         return pattern
 
@@ -83,7 +87,8 @@ def _picture(entry: Entry, letters: str) -> Pattern:
 
 def _rows(entry: Entry, dead: str) -> list[str]:
     """As they are drawn. A space that is left is a dead cell."""
-    text, style = entry.text, getattr(entry.node, "style", None)
+    text = entry.text
+    style = getattr(entry.node, "style", None)
     words = text.split()
     is_spaced = all(len(word) == 1 for word in words)  # as in ". O ."
     if style != "|" and is_spaced and 1 < entry.node.end_mark.line - entry.node.start_mark.line + 1 < len(words):

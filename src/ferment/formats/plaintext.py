@@ -22,10 +22,13 @@ class TooManyStates(BadInput):
 
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "plaintext"
-    head, rows, first_row = [], b"", 1
+    head = []
+    rows = b""
+    first_row = 1
     for number, offset, line in lines(data):
         if not line.startswith((b"!", b"#")):
-            rows, first_row = data[offset:], number
+            rows = data[offset:]
+            first_row = number
             break
         head.append((number, line.decode()))
         pattern.limit_comments(len(head) - len(SETTINGS))

@@ -23,7 +23,8 @@ def is_container(start: bytes) -> bool:
 
 class RecordWriter:
     def __init__(self, file: IO[bytes], version: int) -> None:
-        self._file, self._checksum = file, zlib.crc32(struct.pack("<I", version))
+        self._file = file
+        self._checksum = zlib.crc32(struct.pack("<I", version))
         file.write(SIGNATURE + struct.pack("<I", version))
 
     def write(self, data: bytes) -> None:
@@ -35,7 +36,9 @@ class RecordWriter:
 
 class RecordReader:
     def __init__(self, file: IO[bytes], name: str, newest: int) -> None:
-        self._file, self._name, self._count = file, name, 0
+        self._file = file
+        self._name = name
+        self._count = 0
         if (start := self._take(len(SIGNATURE))) != SIGNATURE:
             raise self.damaged(
                 "its line ends were changed, as by a transfer in text mode"
@@ -43,7 +46,8 @@ class RecordReader:
                 else "it lacks the signature"
             )
         version = self._take(4)
-        self.version, self._checksum = int.from_bytes(version, "little"), zlib.crc32(version)
+        self.version = int.from_bytes(version, "little")
+        self._checksum = zlib.crc32(version)
         if self.version > newest:
             raise BadInput(
                 f"{name}: this is a snapshot of version {self.version}, and this Ferment reads up to {newest}. "

@@ -19,7 +19,9 @@ COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(#.*)")
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "RLE"
     header = HEADER_LINE.search(data, 0, 1 << 20)
-    body_line, body_start, at_top = 1, len(data), True
+    body_line = 1
+    body_start = len(data)
+    at_top = True
     for body_line, offset, line in lines(data):
         if line.startswith(b"#"):
             at_top &= line.startswith(b"#CXRLE")

@@ -56,14 +56,17 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
             is_letter &= chars < ord("p")
         ends = np.flatnonzero(is_letter)
         letter = chars[ends]
-        state, digits = states[letter], np.diff(ends, prepend=-1) - 1
+        state = states[letter]
+        digits = np.diff(ends, prepend=-1) - 1
         if many_states:
             prefixed = (digits > 0) & (chars[ends - 1] >= ord("p"))
             state[prefixed] += 24 * (chars[ends[prefixed] - 1] - ord("o"))
-            ends, digits = ends - prefixed, digits - prefixed
+            ends = ends - prefixed
+            digits = digits - prefixed
         if digits.max() > MOST_DIGITS:
             refuse(rb"(?:[0-9]\s*){%d}" % (MOST_DIGITS + 1), "starts a count too large for any grid.")
-        count, state = _counts(chars, ends, digits), pattern.as_played(state)
+        count = _counts(chars, ends, digits)
+        state = pattern.as_played(state)
 
         new_row = letter == ord("$")
         row_ends = np.flatnonzero(new_row)
@@ -83,7 +86,8 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
 def _counts(chars: Cells, ends: Numbers, digits: Numbers) -> Numbers:
     """The number before each letter, or 1."""
     count = np.where(digits > 0, chars[ends - 1] - np.uint8(ord("0")), np.uint8(0)).astype(np.int64)
-    longer, place = np.flatnonzero(digits > 1), 1
+    longer = np.flatnonzero(digits > 1)
+    place = 1
     while longer.size:
         count[longer] += (chars[ends[longer] - 1 - place].astype(np.int64) - ord("0")) * 10**place
         place += 1
@@ -137,7 +141,8 @@ def _spell(count: Numbers, prefix: Cells, letter: Cells, column: int) -> tuple[b
         table[shown, places - place] = count[shown] // 10**place % 10 + ord("0")
         size[shown] += 1
         shown = shown[count[shown] >= 10 ** (place + 1)]
-    table[:, -2], table[:, -1] = prefix, letter
+    table[:, -2] = prefix
+    table[:, -1] = letter
     # An item goes on the line where it starts, so lines are cut short enough for the longest, and a "!".
     line = (np.cumsum(size) - size + column) // (LINE - places - 2)
     table[np.diff(line, prepend=0) > 0, 0] = ord("\n")

@@ -32,6 +32,8 @@ def read_rows(text: bytes, pattern: Pattern, first_line: int, left: int = 0, top
         line_starts = np.concatenate([[0], np.flatnonzero(chars == ord("\n")) + 1])
         if edges.size:
             row = np.searchsorted(line_starts, edges[::2], "right") - 1
-            x, length = edges[::2] - line_starts[row], edges[1::2] - edges[::2]
+            x = edges[::2] - line_starts[row]
+            length = edges[1::2] - edges[::2]
             pattern.parts.append(Runs.of(left + x, top + row, length, np.ones(len(x), np.uint8)))
-        start, top = end, top + len(line_starts) - 1
+        start = end
+        top += len(line_starts) - 1

@@ -65,9 +65,11 @@ def merged(parts: list[Runs]) -> list[Runs]:
     y = np.concatenate([part.y.astype(np.int64) + part.box.y for part in parts])
     ends = x + np.concatenate([part.length.astype(np.int64) for part in parts])
     # Sweep each row, counting the runs that cover the place. Starts sort before ends, so touching runs join.
-    x, y, change = np.concatenate([x, ends]), np.tile(y, 2), np.repeat([1, -1], len(x))
+    change = np.repeat([1, -1], len(x))
+    x, y = np.concatenate([x, ends]), np.tile(y, 2)
     order = np.lexsort((x, y))
-    x, y, covered = x[order], y[order], np.cumsum(change[order]) > 0
+    x, y = x[order], y[order]
+    covered = np.cumsum(change[order]) > 0
     first, last = np.flatnonzero(np.diff(covered, prepend=False)).reshape(-1, 2).T
     return [Runs.of(x[first], y[first], x[last] - x[first], np.ones(len(first), np.uint8))]
 

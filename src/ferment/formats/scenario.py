@@ -89,7 +89,8 @@ def _foreign(name: str, model: Model[Any]) -> str:
 
 
 def _piece_entry(piece: Piece) -> dict[str, Any]:
-    pattern, box = piece.pattern, piece.pattern.box
+    pattern = piece.pattern
+    box = pattern.box
     body = write_body(
         [Box(0, 0, *box.size)], lambda part: pattern.read(part.moved(box.x, box.y)), pattern.highest_state > 1
     )

@@ -15,7 +15,7 @@ from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, at
 from ferment.core.fields import Array, Field, Fields
 from ferment.core.files import atomic_write
-from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, whole
+from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, bands_of, whole
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
@@ -43,7 +43,7 @@ def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[s
     records = RecordWriter(file, VERSION)
     records.write(json.dumps({**describe(simulation), **(checkpoint or {})}).encode())
     blank = simulation.model.blank(simulation.parameters, simulation.generation, (1, 1))
-    for block in (band for box in simulation.boxes for band in box.bands(BAND_CELLS, multiple=LEAST_ROWS)):
+    for block in bands_of(simulation.boxes, BAND_CELLS, multiple=LEAST_ROWS):
         fields = simulation.read_stored(block)
         if all(_is_only(fields[name], value) for name, value in blank.items()):
             continue
@@ -96,7 +96,8 @@ class Snapshot:
 
     def measure(self) -> tuple[Box, int]:
         """The world's bounds and population, found with no engine."""
-        setup, first = self.setup, self.model.stored[0]
+        setup = self.setup
+        first = self.model.stored[0]
         background = self.model.background(setup.parameters, setup.generation)
         extent = NOWHERE
         marked = 0

@@ -16,7 +16,8 @@ V1_DEFAULT_MAX_SIZE = 32768
 
 
 def describe(simulation: Simulation) -> Header:
-    model, setup = simulation.model, simulation.setup
+    model = simulation.model
+    setup = simulation.setup
     return {
         "model": model.name,
         "text": model.text,
@@ -46,7 +47,8 @@ def upgrade(header: Header, version: int) -> Header:
 def understand(header: Header) -> tuple[Model[Any], Setup]:
     """A header that is not as it should be raises BadInput, or whatever error its first use brings."""
     model = stored_model(header["model"], header["text"])
-    size, topology = parse_size(header["size"]), parse_topology(header["topology"])
+    size = parse_size(header["size"])
+    topology = parse_topology(header["topology"])
     model.check_grid(size, topology)
     far = 2 * FARTHEST if topology == Topology.OPEN else 0
     x, y = (whole(number, "origin", -far, far) for number in header["origin"])

@@ -19,7 +19,9 @@ VERSION = 1
 GRID_KEYS = ("size", "topology", "max_size")  # may be set or varied like parameters, or stand at the top
 KEYS = ("version", "description", "source", *GRID_KEYS, "steps", "replicates", "seed", "series", "engine")
 KEYS_OF_POINTS = ("set", "vary", "points")
-MOST_POINTS, MOST_RUNS, MOST_SERIES_ROWS = 10_000, 10_000_000, 100_000
+MOST_POINTS = 10_000
+MOST_RUNS = 10_000_000
+MOST_SERIES_ROWS = 100_000
 MOST_SETTINGS = len(GRID_KEYS) + max(len(model.parameters.settings()) for model in MODELS.values())
 LARGEST_FILE = 1 << 24
 
@@ -58,12 +60,16 @@ def read_sweep(path: Path) -> SweepFile:
     if "vary" in top and "points" in top:
         raise top["points"].error('give either "vary" or "points", not both.')
     fixed = _point(top["set"]) if "set" in top else {}
-    points = _crossed(top["vary"]) if "vary" in top else _listed(top["points"]) if "points" in top else [{}]
-    for name in (name for name in GRID_KEYS if name in top):
-        _refuse_twice(name, top[name], fixed)
-        fixed[name] = _value(top[name])
-    for name, value in points[0].items() if "vary" in top else ():
-        _refuse_twice(name, value.entry, fixed)
+    points = _listed(top["points"]) if "points" in top else [{}]
+    if "vary" in top:
+        points = _crossed(top["vary"])
+    for name in GRID_KEYS:
+        if name in top:
+            _refuse_twice(name, top[name], fixed)
+            fixed[name] = _value(top[name])
+    if "vary" in top:
+        for name, value in points[0].items():
+            _refuse_twice(name, value.entry, fixed)
 
     steps = top["steps"].whole(0, 1 << 62)
     replicates = top["replicates"].whole(1, MOST_RUNS // len(points)) if "replicates" in top else 1
@@ -85,7 +91,9 @@ def read_sweep(path: Path) -> SweepFile:
 def _misplaced(name: str) -> str:
     if any(name in model.parameters.settings() for model in MODELS.values()):
         return f'{quoted(name)} is a parameter. Put it under "set:" or "vary:".'
-    return 'this is a scenario. Name it as the "source:" of a sweep file.' * (name in ("model", "parameters", "cells"))
+    if name in ("model", "parameters", "cells"):
+        return 'this is a scenario. Name it as the "source:" of a sweep file.'
+    return ""
 
 
 def _refuse_twice(name: str, entry: Entry, fixed: Point) -> None:
@@ -122,7 +130,8 @@ def _listed(entry: Entry) -> list[Point]:
 
 
 def _crossed(entry: Entry) -> list[Point]:
-    axes, count = {}, 1
+    axes = {}
+    count = 1
     for name, inner in _settings(entry).items():
         axes[name] = _axis(inner)
         if (count := count * len(axes[name])) > MOST_POINTS:
@@ -140,7 +149,9 @@ def _axis(entry: Entry) -> list[Value]:
     ends = entry.keys(("from", "to", "count"))
     if len(ends) < 3:
         raise entry.error("a range needs all of from, to and count.")
-    first, last, count = _number(ends["from"]), _number(ends["to"]), ends["count"].whole(1, MOST_POINTS)
+    first = _number(ends["from"])
+    last = _number(ends["to"])
+    count = ends["count"].whole(1, MOST_POINTS)
     if count == 1 and first != last:
         raise ends["count"].error("a range with two ends needs a count of at least 2.")
     # Exact fractions, so that a tenth of the way is 0.3 and not 0.30000000000000004.

@@ -24,7 +24,8 @@ def read_file(path: Path, most: int = LARGEST_FILE) -> bytes:
             raise BadInput(f"{path}: the file is larger than the limit of {amount(most)}.")
         with path.open("rb") as file:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            pieces, size = [], 0
+            pieces = []
+            size = 0
             while piece := stream.read(1 << 24):
                 pieces.append(piece)
                 if (size := size + len(piece)) > most:
@@ -59,8 +60,10 @@ def _without_invisible(data: bytes, verbatim: bytes) -> bytes:
 
 def lines(data: bytes) -> Iterator[tuple[int, int, bytes]]:
     """The number, offset and stripped text of each line that is not blank, without splitting the whole file."""
-    number, counted = 1, 0
+    number = 1
+    counted = 0
     for match in re.finditer(rb"\S.*", data):
         start = data.rfind(b"\n", 0, match.start()) + 1
-        number, counted = number + data.count(b"\n", counted, start), start
+        number += data.count(b"\n", counted, start)
+        counted = start
         yield number, start, match[0].rstrip()

@@ -42,7 +42,8 @@ def context() -> moderngl.Context:
 
 def adopt(opened: moderngl.Context) -> moderngl.Context:
     global _context
-    _context, _this_thread.owner_pid = opened, os.getpid()
+    _context = opened
+    _this_thread.owner_pid = os.getpid()
     return opened
 
 

@@ -31,11 +31,13 @@ class Meter:
 
     def work_on(self, work: Iterable[object], budget: Budget) -> bool:
         """Queue one piece, and more while the budget lasts. Returns whether the work is done."""
-        began, done = time.perf_counter(), True
+        began = time.perf_counter()
+        done = True
         queued = longest_piece = flush_at = 0.0
         with QUEUE.timed(self._learn) as timing:
             for _ in work:
-                before, queued = queued, self._expected_seconds(timing)
+                before = queued
+                queued = self._expected_seconds(timing)
                 longest_piece = max(longest_piece, queued - before)
                 elapsed = time.perf_counter() - began
                 if elapsed >= flush_at:
@@ -45,7 +47,8 @@ class Meter:
                     done = False
                     break
         QUEUE.flush()
-        cpu, gpu = time.perf_counter() - began, self._expected_seconds(timing)
+        cpu = time.perf_counter() - began
+        gpu = self._expected_seconds(timing)
         budget.cpu -= cpu
         budget.gpu -= gpu
         self.seconds = max(cpu, gpu)

@@ -109,7 +109,9 @@ class Queue:
     @contextmanager
     def timed(self, report: Callable[[Timing], None]) -> Iterator[Timing]:
         """Time the draws made inside. Nothing is reported if a shader had to be compiled for them."""
-        timing, compile_seconds, began = Timing(), self.compile_seconds, time.perf_counter()
+        timing = Timing()
+        compile_seconds = self.compile_seconds
+        began = time.perf_counter()
         self._time([*self._timings, timing])
         try:
             yield timing
@@ -123,7 +125,8 @@ class Queue:
         """From now on, add the GPU's time to these. Timer queries do not nest, so each change starts a new one."""
         gl = raw()
         if self._query:
-            (query, work), counted = self._query, self._timings
+            query, work = self._query
+            counted = self._timings
             gl.glEndQuery(calls.TIME_ELAPSED)
             drew = self.work > work
 
@@ -131,11 +134,13 @@ class Queue:
                 nanoseconds = ctypes.c_uint64()
                 gl.glGetQueryObjectui64v(query, calls.QUERY_RESULT, nanoseconds)
                 gl.glDeleteQueries(1, query)
-                for timing in counted if drew else ():
-                    timing.gpu_seconds += nanoseconds.value / 1e9
+                if drew:
+                    for timing in counted:
+                        timing.gpu_seconds += nanoseconds.value / 1e9
 
             self._unfenced.append(deliver)
-        self._timings, self._query = timings, None
+        self._timings = timings
+        self._query = None
         if timings:
             self._query = ctypes.c_uint(), self.work
             gl.glGenQueries(1, self._query[0])
@@ -147,7 +152,8 @@ class Queue:
         self._unfenced = []
         gl.glFlush()
         if len(self._fences) > leave:
-            fence, answer = self._fences[-1 - leave][0], calls.TIMEOUT_EXPIRED
+            fence = self._fences[-1 - leave][0]
+            answer = calls.TIMEOUT_EXPIRED
             while answer == calls.TIMEOUT_EXPIRED:
                 answer = gl.glClientWaitSync(fence, 0, WAIT_NANOSECONDS)
             if answer == calls.WAIT_FAILED:
@@ -165,7 +171,8 @@ class Queue:
 def _readable_buffer(size: int) -> moderngl.Buffer | None:
     """A buffer that the processor reads with no help from the GPU, if there is room. moderngl has no such usage."""
     check_memory("this world")
-    buffer, gl = context().buffer(reserve=size), raw()
+    buffer = context().buffer(reserve=size)
+    gl = raw()
     gl.glBindBuffer(calls.PIXEL_PACK_BUFFER, buffer.glo)
     gl.glBufferData(calls.PIXEL_PACK_BUFFER, size, None, calls.STREAM_READ)
     gl.glBindBuffer(calls.PIXEL_PACK_BUFFER, 0)

@@ -37,7 +37,9 @@ class Reduction:
     """For grids of `size` texels. The last level is summed in 64 bits, so totals may pass 2^32."""
 
     def __init__(self, shaders: Shaders, size: Size, layers: int = 1, *, last_texels: int = READ_TEXELS) -> None:
-        self._shaders, self._size, self._layers = shaders, size, layers
+        self._shaders = shaders
+        self._size = size
+        self._layers = layers
         self.levels = [Target(folded(size), layers)]
         try:
             while self.levels[-1].size.area > last_texels:
@@ -58,7 +60,8 @@ class Reduction:
         self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
     ) -> Generator[None, None, None]:
         """Draw the first level with the shader `name`, yielding between bands, and then the others."""
-        first, folding = self.levels[0], {"FOLD": how.value}
+        first = self.levels[0]
+        folding = {"FOLD": how.value}
         uniforms = {**uniforms, "fold_size": self._size}
         for band in bands(first.box, FOLD_COST):
             if band.y:

@@ -88,7 +88,8 @@ class Shaders:
 
     def _compile_changes(self, old: ShaderFiles, new: ShaderFiles) -> None:
         """Try every shader that an edit touches, used yet or not, so that none can fail later."""
-        for name in (name for name in old.texts if name.endswith(".frag")):
+        fragments = [name for name in old.texts if name.endswith(".frag")]
+        for name in fragments:
             own_vertex = name.removesuffix(".frag") + ".vert"
             vertex = own_vertex if own_vertex in old.texts else AREAS_SHADER
             if all(old.expand(part).text == new.expand(part).text for part in (vertex, name)):

@@ -94,9 +94,11 @@ class ShaderFiles:
     def _lines(
         self, name: str, seen: set[str], stand_ins: Mapping[str, StandIn]
     ) -> Iterator[tuple[str, tuple[Path, int]]]:
-        path, content = self.paths[name], self.texts[name]
+        path = self.paths[name]
+        content = self.texts[name]
         if name in stand_ins:
-            path, content = Path(stand_ins[name].label), stand_ins[name].text
+            path = Path(stand_ins[name].label)
+            content = stand_ins[name].text
         for number, text in enumerate(content.split("\n"), 1):
             match = INCLUDE.match(text)
             if not match:

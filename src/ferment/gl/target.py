@@ -84,7 +84,8 @@ class Target:
     """One or more four-channel textures of one size, drawn to together. Row 0 is the grid's top."""
 
     def __init__(self, size: Size, layers: int = 1, dtype: str = "u4") -> None:
-        self.size, self.dtype = size, dtype
+        self.size = size
+        self.dtype = dtype
         self.box = Box(0, 0, *size)
         self.textures: list[moderngl.Texture] = []
         with ExitStack() as stack:

@@ -56,7 +56,8 @@ def from_source(source: Any, options: Options) -> Recipe:
 
 
 def find_file(source: Any) -> Path:
-    path, names = as_path(source), built_in_sources()
+    path = as_path(source)
+    names = built_in_sources()
     if is_file(path):
         return path
     if str(source).lower() in names:

@@ -34,7 +34,8 @@ def from_model(model: Model[Any], options: Options, cells: Any = None) -> Recipe
 
 def from_pattern(pattern: Pattern, options: Options) -> Recipe:
     options.refuse_starting(pattern.model, pattern.name)
-    bounds, box = pattern.bounds, pattern.box
+    bounds = pattern.bounds
+    box = pattern.box
     if bounds and not bounds.topology and not options.topology:
         cause = f"Ferment cannot run {bounds.surface} ({bounds.text}). Pass --topology to use another grid."
         raise pattern.error(pattern.rule_line, cause)
@@ -76,7 +77,8 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
     )
     with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
         model.check_grid(recipe.setup.size, recipe.setup.topology)
-    size, contents = recipe.setup.size, []
+    size = recipe.setup.size
+    contents = []
     repeats: dict[tuple[int, int, int], PlacedPattern] = {}  # of one shape in one place, as YAML aliases make
     for pattern, place in scenario.pieces:
         pattern.check_states(model.states(recipe.setup.parameters))
@@ -99,7 +101,8 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
 
 def from_snapshot(snapshot: Snapshot, options: Options) -> Recipe:
     """Options act as they would on the running world."""
-    name, setup = str(snapshot.path), snapshot.setup
+    name = str(snapshot.path)
+    setup = snapshot.setup
     options.refuse_starting(snapshot.model, name)
     setup.parameters.changed(options.values)
     topology = options.topology or setup.topology

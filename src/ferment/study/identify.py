@@ -43,7 +43,8 @@ def identify(original: Simulation, steps: int) -> Iterator[Identity | None]:
     seen: dict[bytes, tuple[int, int, int]] = {}
     with closing(original.copy()) as simulation:
         for step in range(steps + 1):
-            simulation.step(min(step, 1))
+            if step:
+                simulation.step(1)
             if simulation.extent.empty:
                 yield Identity("dies", generation=simulation.generation)
                 return

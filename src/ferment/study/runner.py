@@ -18,12 +18,14 @@ class Runner:
         start: int | None = None,
     ) -> None:
         """`start` is the generation from which `steps` and stops count, if the run began earlier."""
-        self.simulation, self.start = simulation, simulation.generation if start is None else start
+        self.simulation = simulation
+        self.start = simulation.generation if start is None else start
         self.goal = self.start + steps
         self.seconds = 0.0  # of stepping alone
         self.obstacle: SizeLimit | None = None  # what ended the run early
         self.on_progress: Callable[[], None] = lambda: None
-        self._past_outcome, self._cancelled = past_outcome, cancelled
+        self._past_outcome = past_outcome
+        self._cancelled = cancelled
 
     @property
     def finished(self) -> bool:
@@ -34,8 +36,11 @@ class Runner:
         simulation = self.simulation
         yield
         while not self.finished and not self.obstacle and not self._cancelled():
-            start, began = simulation.generation, time.perf_counter()
-            stop = min(self.goal, start + every - (start - self.start) % every) if every else self.goal
+            start = simulation.generation
+            began = time.perf_counter()
+            stop = self.goal
+            if every:
+                stop = min(stop, start + every - (start - self.start) % every)
             while simulation.generation < stop and not self._cancelled():
                 try:
                     simulation.advance(stop - simulation.generation)

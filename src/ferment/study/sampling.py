@@ -24,7 +24,9 @@ def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = Tr
 
     Every generation is checked, at the corners or seams and in some more windows, which move each time.
     """
-    goal, dice, (width, height) = world.generation + steps, random.Random(steps), world.bounds.size
+    goal = world.generation + steps
+    dice = random.Random(steps)
+    width, height = world.bounds.size
 
     def on_grid(box: Box) -> Box:
         return box if wraps else box.overlap(world.bounds)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ferment.core.engine import Setup
 from ferment.core.fields import Stats
-from ferment.core.grid import Size, whole
+from ferment.core.grid import Size, bands_of, whole
 from ferment.core.model import Model
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
@@ -98,7 +98,7 @@ def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Differe
     generation = reference.generation + 1 if reference.mid_step else reference.generation
     if gpu.grid != reference.grid:  # open grids grow alike as long as they measure their cells alike
         return Difference(generation, phase, "the grid", None, None, tuple(gpu.grid), tuple(reference.grid))
-    for band in (band for box in dict.fromkeys([*reference.boxes, *gpu.boxes]) for band in box.bands()):
+    for band in bands_of(dict.fromkeys([*reference.boxes, *gpu.boxes])):
         found = gpu.inspect(band)
         for field, expected in reference.inspect(band).items():
             wrong = ~_close(found[field], expected) if expected.dtype.kind == "f" else found[field] != expected

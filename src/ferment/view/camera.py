@@ -74,7 +74,8 @@ class Camera:
         """Move some stops in or out, keeping the place under a pixel still."""
         zoom = self.zoom
         for _ in range(abs(notches)):
-            closer, farther = [s for s in STOPS if s > zoom * 1.05], [s for s in STOPS if s < zoom / 1.05]
+            closer = [s for s in STOPS if s > zoom * 1.05]
+            farther = [s for s in STOPS if s < zoom / 1.05]
             zoom = min(closer, default=CLOSEST) if notches > 0 else max(farther, default=FARTHEST)
         change = 1 / self.zoom - 1 / zoom
         self.x += (px + 0.5 - self.view.width / 2) * change

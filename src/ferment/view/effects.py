@@ -29,7 +29,9 @@ class Trails:
         if self._now and self._now.setup.generation != samples.setup.generation:
             self._past = self._now
             self._targets.reverse()
-        past, setup, level = self._past, samples.setup, samples.level
+        past = self._past
+        setup = samples.setup
+        level = samples.level
         if (
             not past
             or past.level != level
@@ -46,7 +48,8 @@ class Trails:
             uniforms["past_count"] = past.blocks.size
             uniforms["shift"] = _shift(past, samples)
         self._shaders.draw("view/trails.frag", target.framebuffer, Box(0, 0, *samples.blocks.size), uniforms)
-        self._source, self._now = samples, samples._replace(target=target)
+        self._source = samples
+        self._now = samples._replace(target=target)
         return self._now
 
     def release(self) -> None:
@@ -70,7 +73,8 @@ class Glow:
         first = self._targets[0] = holding(self._targets[0], size, "f1")
         second = self._targets[1] = holding(self._targets[1], size, "f1")
         if samples is not self._source or shrink != self._shrink:
-            self._source, self._shrink = samples, shrink
+            self._source = samples
+            self._shrink = shrink
             for source, count, scale, direction, target in (
                 (samples.target, samples.blocks.size, shrink, (1.0, 0.0), first),
                 (first, size, 1, (0.0, 1.0), second),
@@ -82,4 +86,5 @@ class Glow:
     def release(self) -> None:
         for target in filter(None, self._targets):
             target.release()
-        self._targets, self._source = [None, None], None
+        self._targets = [None, None]
+        self._source = None

@@ -21,7 +21,8 @@ def find_ffmpeg(path: Path) -> str:
 
 class Encoder:
     def __init__(self, path: Path, scratch: Path, size: tuple[int, int], rate: int) -> None:
-        self._path, self._log = path, tempfile.TemporaryFile()  # noqa: SIM115
+        self._path = path
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
         given = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {rate} -i -"
         wanted = "-vcodec h264 -pix_fmt yuv420p -crf 15"
         command = [find_ffmpeg(path), *f"-v error -xerror -y {given} {wanted}".split(), str(scratch.absolute())]

@@ -16,7 +16,9 @@ from ferment.view.sampler import Sampler
 class Renderer:
     def __init__(self, shaders: Shaders) -> None:
         self.shaders = shaders
-        self.sampler, self._trails, self._glow = Sampler(shaders), Trails(shaders), Glow(shaders)
+        self.sampler = Sampler(shaders)
+        self._trails = Trails(shaders)
+        self._glow = Glow(shaders)
 
     def look_at(self, simulation: Simulation, camera: Camera, look: Look, budget: float = math.inf) -> None:
         """Bring the picture up to date, or work on that for about `budget` seconds."""
@@ -31,7 +33,8 @@ class Renderer:
             samples = self._trails.over(samples, look)
         else:
             self._trails.release()
-        setup, lattice = samples.setup, camera.lattice
+        setup = samples.setup
+        lattice = camera.lattice
         seen = camera.visible.moved(-setup.grid.x, -setup.grid.y)
         endless = setup.topology == Topology.OPEN
         uniforms = {

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ferment.core.edges import Axis, Edges
@@ -42,7 +43,9 @@ def _block_edges(simulation: Simulation, level: int) -> Edges:
 
 
 def _blocks_in_view(simulation: Simulation, camera: Camera) -> Box:
-    seen, grid, level = camera.visible, simulation.grid, camera.lattice.level
+    seen = camera.visible
+    grid = simulation.grid
+    level = camera.lattice.level
     left, top = simulation.edges.home(seen.x - grid.x, seen.y - grid.y)
     edges = _block_edges(simulation, level)
     x, width = _span(left, seen.width, edges.x, level)
@@ -93,10 +96,12 @@ class Sampler:
         state = simulation, simulation.revision, self._shaders.revision, look
         place = _blocks_in_view(simulation, camera), camera.lattice.level
         if state != self._state or (place != self._place and not self.busy):
-            self._state, self._place = state, place
+            self._state = state
+            self._place = place
             self.seconds = 0.0
             self._work = self._sample(simulation, *place, look)
-        work, self._work = self._work, None
+        work = self._work
+        self._work = None
         if work and budget == math.inf:
             finish(work)
         elif work:
@@ -124,7 +129,7 @@ class Sampler:
         }
         cost = max(0.125, 4**level * colouring.colouring_cost)
         drawn = 0.0
-        for band in (band for area in _areas_to_colour(simulation, blocks, level) for band in bands(area, cost)):
+        for band in chain.from_iterable(bands(area, cost) for area in _areas_to_colour(simulation, blocks, level)):
             if drawn >= band_texels() / 2:  # small areas go together
                 yield
                 drawn = 0.0

@@ -23,7 +23,8 @@ from ferment.gl.meter import Budget, Meter
 
 BUDGET = 256 << 20  # bytes; one world may take a quarter, and what cannot be thinned out half
 FOOTHOLD = 12  # a long replay leaves a checkpoint this far before its goal, as more steps back often follow
-EDIT_BYTES, PLOT_BYTES = 1 << 10, 1 << 20
+EDIT_BYTES = 1 << 10
+PLOT_BYTES = 1 << 20
 
 
 @dataclass(eq=False)
@@ -112,7 +113,8 @@ class Timeline:
 
     def apply(self, edit: Edit, *, joined: bool = False) -> None:
         began = time.perf_counter()
-        opening, generation = self._segments[self._index].opening, self.simulation.generation
+        opening = self._segments[self._index].opening
+        generation = self.simulation.generation
         self.simulation.apply(edit)
         if generation == self.chapter.recipe.setup.generation and not isinstance(edit, Configure):
             self.chapter.opening[opening:] = [edit]
@@ -132,7 +134,8 @@ class Timeline:
             self._economise()
 
     def stepped(self, seconds: float) -> None:
-        segment, generation = self._segments[self._index], self.simulation.generation
+        segment = self._segments[self._index]
+        generation = self.simulation.generation
         if generation > segment.last:
             self._cut()  # it has run past an edit that was undone or rewound, so that future is gone
             segment.last = generation
@@ -140,7 +143,8 @@ class Timeline:
 
     def forget(self) -> None:
         """Let history begin here."""
-        here, generation = self._segments[self._index], self.simulation.generation
+        here = self._segments[self._index]
+        generation = self.simulation.generation
         self._segments = [Segment(here.chapter, None, generation, generation, opening=here.opening)]
         self._index = 0
         self._checkpoints = CheckpointStore()
@@ -203,7 +207,8 @@ class Timeline:
         self.simulation.drop_step()  # it may be heading past the goal
         nearest, stash = self._checkpoints.last_before(goal)
         if not nearest <= self.now <= goal:
-            left, reached = self.chapter, self._segments[nearest.segment].chapter
+            left = self.chapter
+            reached = self._segments[nearest.segment].chapter
             reached.simulation.restore(stash)
             if left is not reached:
                 left.close()
@@ -222,7 +227,8 @@ class Timeline:
 
     def _approach(self, generation: int) -> None:
         """One pass, by way of a foothold."""
-        simulation, foothold = self.simulation, generation - FOOTHOLD
+        simulation = self.simulation
+        foothold = generation - FOOTHOLD
         stop = foothold if simulation.generation < foothold else generation
         simulation.advance(stop - simulation.generation)
         if simulation.generation == foothold and not simulation.mid_step and self._fits():

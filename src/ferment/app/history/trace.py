@@ -41,8 +41,11 @@ class Trace:
             self._work = None
             if hurried and self.latest and time.perf_counter() < self._not_before:
                 return
-            self._counted, self._work, self._seconds = state, self._count(simulation, rewound), 0.0
-        work, self._work = self._work, None
+            self._counted = state
+            self._work = self._count(simulation, rewound)
+            self._seconds = 0.0
+        work = self._work
+        self._work = None
         if work is None:
             return
         if not self._meter.work_on(work, budget):
@@ -67,8 +70,10 @@ class Trace:
 
     def line(self, name: str) -> NDArray[Any]:
         if name not in self._lines:
-            beyond = not self._rows or self.latest["generation"] > self._rows[-1]["generation"]
-            self._lines[name] = np.array([row[name] for row in self._rows + [self.latest] * beyond], np.float64)
+            rows = self._rows
+            if not rows or self.latest["generation"] > rows[-1]["generation"]:
+                rows = [*rows, self.latest]
+            self._lines[name] = np.array([row[name] for row in rows], np.float64)
         return self._lines[name]
 
     def _count(self, simulation: Simulation, rewound: bool) -> Iterator[None]:

@@ -11,7 +11,10 @@ from ferment.view.recorder import save_picture
 
 class Actions:
     def __init__(self, editor: Editor, window: Window, screen: Screen) -> None:
-        self.editor, self.session, self.window, self.screen = editor, editor.session, window, screen
+        self.editor = editor
+        self.session = editor.session
+        self.window = window
+        self.screen = screen
         self.files = FileDialog()
         self.helping = self.bare = False  # whether the help is shown, and whether the panels are hidden
 
@@ -68,7 +71,8 @@ class Actions:
     def dismiss(self) -> None:
         """One thing at a time, the newest kind first."""
         if self.helping or self.editor.paste.ghost:
-            self.helping, self.editor.paste.ghost = False, None
+            self.helping = False
+            self.editor.paste.ghost = None
         elif self.session.notices.shown:
             self.session.notices.shown.clear()
         else:

@@ -55,7 +55,8 @@ class Keyboard:
         self._repeating = False  # of the last key event, which a character follows
 
     def on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
-        io, name = imgui.get_io(), _name(key, scancode)
+        io = imgui.get_io()
+        name = _name(key, scancode)
         for modifier, keys in MODIFIERS.items():
             io.add_key_event(modifier, any(glfw.get_key(self._handle, k) == glfw.PRESS for k in keys))
         hides_panels = key == glfw.KEY_TAB and action == glfw.PRESS and not io.want_text_input

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from ferment.app.input.actions import Actions
@@ -94,7 +95,7 @@ MOUSE = {
 
 
 def press(key: KeyPress, actions: Actions) -> None:
-    for shortcut in (shortcut for group in SHORTCUTS.values() for shortcut in group):
+    for shortcut in chain(*SHORTCUTS.values()):
         if key.chord in shortcut.chords.split(" or ") and (shortcut.repeats or not key.repeated):
             actions.session.edits.end_gesture()
             with actions.session.notices.catching():

@@ -46,7 +46,8 @@ class Paste:
 
     def place(self, x: int, y: int, *, keep: bool = False) -> None:
         assert self.ghost
-        box, cells = self.ghost.box_at(x, y), self.ghost.cells
+        box = self.ghost.box_at(x, y)
+        cells = self.ghost.cells
         if self._session.edits.apply(Paint(box.x, box.y, cells, cells > 0, is_pattern=True)) and not keep:
             self.ghost = None
 
@@ -55,7 +56,8 @@ class Paste:
             self.ghost = None
 
     def _suits(self, pattern: Pattern) -> bool:
-        simulation, box = self._session.simulation, Box(0, 0, *pattern.box.size)
+        simulation = self._session.simulation
+        box = Box(0, 0, *pattern.box.size)
         known = (pattern.model == simulation.model or not pattern.rule_line) and not pattern.table
         fits = simulation.edges.fits(box) and box.size.area <= LARGEST_PIECE.area
         return known and fits and pattern.highest_state < simulation.states

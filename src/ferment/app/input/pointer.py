@@ -25,9 +25,12 @@ class Pointer:
         self._wheel = 0.0  # a touchpad sends fractions of a notch
 
     def handle(self, editor: Editor, area: Box) -> None:
-        io, session, camera = imgui.get_io(), editor.session, editor.session.camera
+        io = imgui.get_io()
+        session = editor.session
+        camera = session.camera
         imgui.invisible_button("grid", imgui.ImVec2(*area.size), BUTTONS)
-        hovered, held = imgui.is_item_hovered(), imgui.is_item_active()
+        hovered = imgui.is_item_hovered()
+        held = imgui.is_item_active()
         if not (hovered or held or self._painted or self._anchor) or not imgui.is_mouse_pos_valid():
             self.cell = self._painted = self._anchor = None
             return
@@ -62,8 +65,10 @@ class Pointer:
             editor.selection.box = None
         else:
             session.playback.settle()
-            simulation, brush = session.simulation, editor.brush
-            self._state, self._size = brush.state, brush.size
+            simulation = session.simulation
+            brush = editor.brush
+            self._state = brush.state
+            self._size = brush.size
             if self._size == 1 and self.cell and simulation.read_pattern(Box(*cell, 1, 1))[0, 0] == brush.state:
                 self._state = 0
             self._paint(session, cell, cell)

@@ -51,7 +51,8 @@ class Selection:
 
     def fill(self) -> None:
         """With a piece of a new random start."""
-        session, box = self._session, self._settled_box()
+        session = self._session
+        box = self._settled_box()
         model = session.simulation.model
         size = Size(*(max(side, model.smallest_side) for side in box.size))
         setup = replace(session.simulation.setup, size=size, topology=Topology.TORUS, origin=(0, 0))

@@ -68,11 +68,13 @@ class Application:
         for complaint in complaints:
             self.session.notices.post(str(complaint.message), "warning", "settings")
         offer_last_world(self.session)
-        self.screen, self._reloader = Screen(self.session), Reloader(self.session)
+        self.screen = Screen(self.session)
+        self._reloader = Reloader(self.session)
         self.warm_up = ShaderWarmUp(self.session)
         self.overlay = Overlay(self.session, self.window, self._imgui, self.screen, self.settings)
         self.frames = 0
-        self._timing, self._work = FrameClock(), FrameWork(self.session)
+        self._timing = FrameClock()
+        self._work = FrameWork(self.session)
         self._opened = self._last_frame = self._last_watch = time.perf_counter()
         self._awake_until = self._last_frame + LINGER
 
@@ -93,7 +95,8 @@ class Application:
             self.frame()
 
     def frame(self) -> None:
-        began, compile_seconds = time.perf_counter(), QUEUE.compile_seconds
+        began = time.perf_counter()
+        compile_seconds = QUEUE.compile_seconds
         was_busy = self.session.pacer.playing or self.session.busy
         hidden = self.window.hidden
         self._advance(hidden)
@@ -129,23 +132,28 @@ class Application:
     def _advance(self, hidden: bool) -> None:
         timing = self._timing
         if self.window.moved:
-            self.window.moved, timing.period = False, 1 / self.window.refresh_rate
+            self.window.moved = False
+            timing.period = 1 / self.window.refresh_rate
         # A swap is only queued, and some later call waits for vsync. Let it be this one, and not a timed one.
         self._absorb_wait(spare_target().framebuffer)
         timing.begin()
         in_use = time.perf_counter() < self.window.last_input + LINGER
         budget = timing.budget(drawn=not hidden, in_use=in_use)
-        dragging, hold = imgui.is_any_item_active(), self.screen.busy and not hidden
+        dragging = imgui.is_any_item_active()
+        hold = self.screen.busy and not hidden
         self._work.run(budget, timing.time, dragging=dragging, hold=hold)
 
     def _draw(self) -> None:
-        session, window = self.session, self.window
+        session = self.session
+        window = self.window
         self._absorb_wait(window.screen())  # other drivers wait at the first use of the screen
         window.wait(0)  # the later that input is read, the sooner it shows
         if not window.size.area:  # minimised just now
             return
-        began, dragging = time.perf_counter(), imgui.is_any_item_active()
-        imgui.get_io().delta_time, self._last_frame = max(began - self._last_frame, 1e-4), began
+        began = time.perf_counter()
+        dragging = imgui.is_any_item_active()
+        imgui.get_io().delta_time = max(began - self._last_frame, 1e-4)
+        self._last_frame = began
         session.viewpoint.scale = window.scale
         self._begin_overlay(session.look.theme)
         grid = self.overlay.draw()

@@ -24,7 +24,8 @@ COPY_INTERVAL = 0.25  # between copies of the frame while there is no input; in 
 
 class CompileSign:
     def __init__(self, window: Window, painter: ImguiRenderer) -> None:
-        self._window, self._painter = window, painter
+        self._window = window
+        self._painter = painter
         self._shaders = Shaders()  # the built-in ones, as the user's may be what is compiling
         self.shown = False  # on the screen, now
         self._until = self._copied = 0.0
@@ -33,7 +34,8 @@ class CompileSign:
 
     def build(self, area: Box) -> None:
         """Lay the sign out in a corner of `area`, as the last draw list of ImGui's frame."""
-        canvas, padding = imgui.get_foreground_draw_list(), imgui.ImVec2(em(0.8), em(0.5))
+        canvas = imgui.get_foreground_draw_list()
+        padding = imgui.ImVec2(em(0.8), em(0.5))
         corner = imgui.ImVec2(area.x + em(0.7), area.y + em(0.7))
         far_corner = corner + imgui.calc_text_size(WORDS) + padding + padding
         canvas.add_rect_filled(corner, far_corner, theme.packed("panel"), em(0.4))
@@ -42,9 +44,12 @@ class CompileSign:
 
     def finish_frame(self, sign: DrawList) -> None:
         """Call it when all else is drawn."""
-        screen, size, now = self._window.screen(), self._window.size, time.perf_counter()
+        screen = self._window.screen()
+        size = self._window.size
+        now = time.perf_counter()
         if now - self._window.last_input < COPY_INTERVAL or now - self._copied > COPY_INTERVAL:
-            self._last_frame, self._copied = holding(self._last_frame, size, "f1"), now
+            self._last_frame = holding(self._last_frame, size, "f1")
+            self._copied = now
             blit(screen, self._last_frame.framebuffer, size)
         self._sign = [sign]
         self.shown = now < self._until

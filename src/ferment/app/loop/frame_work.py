@@ -17,7 +17,8 @@ class FrameWork:
 
     def run(self, budget: Budget, now: float, *, dragging: bool, hold: bool) -> None:
         """`hold` keeps the world still while its picture is being made."""
-        session, half = self._session, budget.gpu / 2
+        session = self._session
+        half = budget.gpu / 2
         session.shaders.may_compile = not dragging
         self._run_jobs(budget.cpu)
         session.playback.travel(budget)
@@ -47,7 +48,8 @@ class FrameWork:
                     session.jobs[topic] = job
 
     def _step(self, budget: Budget, now: float) -> None:
-        session, before = self._session, self._session.simulation.generation
+        session = self._session
+        before = session.simulation.generation
         try:
             with self._pausing_on_error():
                 self._step_seconds += session.pacer.run(session.simulation, budget, now)

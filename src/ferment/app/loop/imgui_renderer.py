@@ -13,7 +13,8 @@ from ferment.gl.context import context, largest_texture
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import new_texture
 
-LAYOUT = {"position": ("2f", "8x"), "uv": ("2f", "8x"), "tint": ("4f1", "4x")}  # if used, and if not
+LAYOUT = {"position": "2f", "uv": "2f", "tint": "4f1"}
+PADDING = {"position": "8x", "uv": "8x", "tint": "4x"}  # in place of one that an edited shader does not use
 
 
 class Command(NamedTuple):
@@ -71,12 +72,13 @@ class ImguiRenderer:
         return [_copied(source) for source in imgui.get_draw_data().cmd_lists]
 
     def draw(self, shaders: Shaders, screen: moderngl.Framebuffer, lists: list[DrawList]) -> None:
-        gl, (_, _, width, height) = context(), screen.viewport
+        gl = context()
+        _, _, width, height = screen.viewport
         program = shaders.program("view/overlay.frag", vertex="view/overlay.vert")
         projection = matrix44.create_orthogonal_projection(0.0, float(width), float(height), 0.0, -1.0, 1.0)
         program.set({"projection": tuple(projection.flat), "image": 0})
         used = [name for name in LAYOUT if program.program.get(name, None) is not None]
-        layout = " ".join(formats[name not in used] for name, formats in LAYOUT.items())
+        layout = " ".join(LAYOUT[name] if name in used else PADDING[name] for name in LAYOUT)
         array = gl.vertex_array(program.program, [(self._vertices, layout, *used)], self._indices, imgui.INDEX_SIZE)
         screen.use()
         gl.enable(moderngl.BLEND)

@@ -22,7 +22,8 @@ class Reloader:
         return self._reload_shaders() | self._reload_scenario()
 
     def _reload_scenario(self) -> bool:
-        session, old = self._session, self._session.recipe
+        session = self._session
+        old = session.recipe
         path = old.scenario
         known, then = self._scenario
         now = stamp(path) if path else None
@@ -35,7 +36,8 @@ class Reloader:
                 raise BadInput(f"{path}: it is now a scenario of {scenario.model.title}. Open it to switch.")
             seed = old.setup.seed if scenario.seed is None else None
             new = from_scenario(scenario, Options(seed=seed, engine=old.engine, shaders=old.shaders))
-            before, parameters = session.starts.next_parameters, new.setup.parameters
+            before = session.starts.next_parameters
+            parameters = new.setup.parameters
             session.edits.end_gesture()
             live = parameters.values(starting=False)
             if live == before.values(starting=False) or session.edits.configure(**live):

@@ -40,13 +40,15 @@ class ShaderWarmUp:
         if subject != self._subject:
             self._subject = subject
             self._work = self._run(samples, simulation.topology)
-        work, self._work = self._work, None
+        work = self._work
+        self._work = None
         with session.notices.catching("shaders"):
             if work and not work_on(work, budget):
                 self._work = work
 
     def _run(self, samples: tuple[Any, ...], topology: Topology) -> Iterator[None]:
-        session, model = self._session, self._session.simulation.model
+        session = self._session
+        model = session.simulation.model
         for parameters in samples:
             setup = Setup(SIZE, topology, 1, parameters)
             with closing(Recipe(model, setup, random=False).build(session.shaders)) as simulation:

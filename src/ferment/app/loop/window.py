@@ -19,7 +19,8 @@ from ferment.core.errors import FermentError
 from ferment.core.grid import Box, Size
 from ferment.gl.context import DRIVER_ADVICE, adopt
 
-USUAL, SMALLEST = Size(1280, 720), Size(960, 560)
+USUAL = Size(1280, 720)
+SMALLEST = Size(960, 560)
 USUAL_REFRESH_RATE = 60
 
 

@@ -29,8 +29,13 @@ class FileDialog:
     def ask_to_save(
         self, title: str, name: str, hint: str, action: Callable[[Path], object], verb: str = "Save"
     ) -> None:
-        self._title, self._name, self._hint, self._action = title, name, hint, action
-        self._verb, self._suffix, self._focus = verb, Path(name).suffix, True
+        self._title = title
+        self._name = name
+        self._hint = hint
+        self._action = action
+        self._verb = verb
+        self._suffix = Path(name).suffix
+        self._focus = True
         self._enter(self._folder)
 
     def draw(self, session: Session) -> None:
@@ -66,7 +71,8 @@ class FileDialog:
             flags = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
             if imgui.selectable(f"##entry {number}", name == self._name, flags)[0]:
                 if is_file:
-                    self._name, chosen = printable(name), imgui.is_mouse_double_clicked(imgui.MouseButton_.left)
+                    self._name = printable(name)
+                    chosen = imgui.is_mouse_double_clicked(imgui.MouseButton_.left)
                 elif not imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
                     self._enter(self._folder / name)
             imgui.same_line()
@@ -75,7 +81,8 @@ class FileDialog:
         return chosen
 
     def _enter(self, folder: Path) -> None:
-        self._problem, self._replacing = "", None
+        self._problem = ""
+        self._replacing = None
         try:
             found = [(not path.is_dir(), path.name) for path in folder.iterdir() if not path.name.startswith(".")]
             folder = real_path(folder)
@@ -87,7 +94,8 @@ class FileDialog:
             self._problem = printable(str(error))
             return
         found.sort(key=lambda entry: (entry[0], entry[1].lower()))
-        self._folder, self._entries = folder, [(False, ".."), *found[:MOST_LISTED]]
+        self._folder = folder
+        self._entries = [(False, ".."), *found[:MOST_LISTED]]
         if len(found) > MOST_LISTED:
             self._problem = f"Only the first {MOST_LISTED} names are listed. Type any other."
 
@@ -103,12 +111,15 @@ class FileDialog:
             elif self._verb == "Open" and not path.exists():
                 self._problem = f"There is no file {printable(str(path))}."
             elif self._verb != "Open" and path.exists() and path != self._replacing:
-                self._problem, self._replacing = f"{printable(path.name)} exists. Replace it?", path
+                self._problem = f"{printable(path.name)} exists. Replace it?"
+                self._replacing = path
             else:
                 with session.notices.showing_warnings():
                     action(path)
                 if self._verb == "Save":
                     session.notices.post(f"Saved {path}")
-                self._folder, self._action = path.parent, None
+                self._folder = path.parent
+                self._action = None
         except (FermentError, OSError) as error:
-            self._problem, self._replacing = printable(str(error)), None
+            self._problem = printable(str(error))
+            self._replacing = None

@@ -24,7 +24,9 @@ class RuleEditor:
     def draw(self, session: Session) -> None:
         rule: Rule = session.simulation.parameters.parsed_rule
         if rule != self._rule:
-            self._rule, self._typed, self._refusal = rule, None, ""
+            self._rule = rule
+            self._typed = None
+            self._refusal = ""
         edited = rule
         for view in (self._text, _family, _sliders, _checkboxes, _letters):
             edited = view(edited)
@@ -49,16 +51,17 @@ class RuleEditor:
             try:
                 return parse_rule(typed)
             except FermentError as error:
-                self._typed, self._refusal = (
-                    typed,
-                    str(error) + " Size and topology are in the World tab." * (":" in typed),
-                )
+                self._typed = typed
+                self._refusal = str(error)
+                if ":" in typed:
+                    self._refusal += " Size and topology are in the World tab."
         if self._refusal:
             widgets.text(self._refusal, "error")
         elif rule.background(1):
             widgets.text(B0_NOTE, "faint")
         if preset:
-            self._typed, self._refusal = None, ""
+            self._typed = None
+            self._refusal = ""
         return parse_rule(preset) if preset else rule
 
 
@@ -70,10 +73,12 @@ def reshaped(rule: Rule, neighbourhood: Neighbourhood, reach: int) -> Rule:
     scale = blank.most / rule.most if larger and rule.larger else 1
 
     def fitted(counts: frozenset[int]) -> frozenset[int]:
-        runs = [
-            range(max(round(first * scale), first > 0), round(last * scale) + 1) for first, last in intervals(counts)
-        ]
-        return frozenset(count for run in runs for count in run or [run.start] if count <= blank.most)
+        scaled: set[int] = set()
+        for first, last in intervals(counts):
+            least = 1 if first else 0  # shrinking must not bring in B0
+            start = max(round(first * scale), least)
+            scaled.update(range(start, max(start, round(last * scale)) + 1))
+        return frozenset(count for count in scaled if count <= blank.most)
 
     return replace(blank, birth=fitted(rule.birth), survival=fitted(rule.survival))
 
@@ -101,7 +106,8 @@ def _slider(title: str, value: int, least: int, most: int, exact: bool = True, l
 
 def _interval(title: str, counts: frozenset[int], most: int, exact: bool) -> frozenset[int] | None:
     low, high = min(counts, default=0), max(counts, default=0)
-    new_low, new_high = _slider(f"{title} from", low, 0, most, exact), _slider(f"{title} to", high, 0, most, exact)
+    new_low = _slider(f"{title} from", low, 0, most, exact)
+    new_high = _slider(f"{title} to", high, 0, most, exact)
     if new_low is not None:
         return frozenset(range(new_low, max(new_low, high) + 1))
     return None if new_high is None else frozenset(range(min(new_high, low), new_high + 1))
@@ -125,8 +131,11 @@ def _sliders(rule: Rule) -> Rule:
     elif (birth := _slider("Birth", min(counted.birth, default=0), 0, rule.most, birth_fits)) is not None:
         rule = _with_counts(rule, "birth", frozenset({birth}))
     rule = _with_counts(rule, "survival", _interval("Survive", counted.survival, rule.most, survival_fits))
-    faults = [f"birth is not one {'range' if rule.larger else 'value'}"] * (not birth_fits)
-    faults += ["survival is not one range"] * (not survival_fits)
+    faults = []
+    if not birth_fits:
+        faults.append("birth is not one range" if rule.larger else "birth is not one value")
+    if not survival_fits:
+        faults.append("survival is not one range")
     if faults:
         reason = " and ".join(faults)
         widgets.text(f"The sliders cannot express this rule: {reason}. Moving one replaces that part.", "warning")
@@ -140,7 +149,8 @@ def _checkboxes(rule: Rule) -> Rule:
         return rule
     imgui.separator_text("Neighbour counts")
     sets = {"B": rule.birth, "S": rule.survival}
-    left, step = imgui.get_cursor_pos_x() + widgets.em(1.1), imgui.get_frame_height() + widgets.em(0.3)
+    left = imgui.get_cursor_pos_x() + widgets.em(1.1)
+    step = imgui.get_frame_height() + widgets.em(0.3)
     for count in range(rule.most + 1):
         imgui.set_cursor_pos_x(left + count * step + widgets.em(0.5))
         imgui.text_disabled(str(count))
@@ -152,12 +162,17 @@ def _checkboxes(rule: Rule) -> Rule:
         for count in range(rule.most + 1):
             imgui.same_line(left + count * step)
             every = hensel.BY_COUNT[count] if rule.isotropic else frozenset({count})
-            # Two flags, for "some" and "all", make ImGui draw a count that is there in part as a square.
-            if imgui.checkbox_flags(f"##{letter}{count}", bool(every & chosen) + 2 * (every <= chosen), 3)[0]:
+            if _three_way_checkbox(f"##{letter}{count}", some=bool(every & chosen), whole=every <= chosen):
                 sets[letter] = chosen - every if every <= chosen else chosen | every
             fate = "dead cell is born" if letter == "B" else "live cell survives"
             widgets.tooltip(f"A {fate} with {count} live neighbours.")
     return replace(rule, birth=sets["B"], survival=sets["S"])
+
+
+def _three_way_checkbox(label: str, *, some: bool, whole: bool) -> bool:
+    """Returns whether it was clicked. ImGui draws a square if only one of the two flags is set."""
+    flags = (0b01 if some else 0) | (0b10 if whole else 0)
+    return imgui.checkbox_flags(label, flags, 0b11)[0]
 
 
 def _letters(rule: Rule) -> Rule:
@@ -165,7 +180,8 @@ def _letters(rule: Rule) -> Rule:
     arranged = rule.by_arrangement()
     if not arranged.isotropic or not imgui.collapsing_header("Arrangements (Hensel letters)"):
         return rule
-    sets, side = {"B": arranged.birth, "S": arranged.survival}, widgets.em(2)
+    sets = {"B": arranged.birth, "S": arranged.survival}
+    side = widgets.em(2)
     for part, chosen in sets.items():
         for count in range(1, 8):
             imgui.text_disabled(f"{part}{count}")
@@ -180,7 +196,8 @@ def _letters(rule: Rule) -> Rule:
 
 
 def _arrangement(name: str, mask: int, on: bool, side: float) -> bool:
-    corner, dot = imgui.get_cursor_screen_pos(), (side - 2) // 3
+    corner = imgui.get_cursor_screen_pos()
+    dot = (side - 2) // 3
     pressed = imgui.invisible_button(name, imgui.ImVec2(side, side))
     widgets.tooltip(name)
     canvas = imgui.get_window_draw_list()

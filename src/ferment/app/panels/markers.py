@@ -29,7 +29,8 @@ class Markers:
         self._pictured: tuple[Ghost | None, object] = None, None
 
     def draw(self, editor: Editor, cell: Point | None, area: Box) -> None:
-        session, canvas = editor.session, imgui.get_window_draw_list()
+        session = editor.session
+        canvas = imgui.get_window_draw_list()
 
         def corners(box: Box) -> list[imgui.ImVec2]:
             camera = session.camera
@@ -53,7 +54,8 @@ class Markers:
             canvas.add_rect(first, end, theme.packed("error" if editor.tool == "erase" else "text", 0.7))
 
     def _prepare(self, editor: Editor) -> None:
-        ghost, look = editor.paste.ghost, editor.session.look
+        ghost = editor.paste.ghost
+        look = editor.session.look
         if ghost is self._pictured[0] and look == self._pictured[1]:
             return
         if self._picture:

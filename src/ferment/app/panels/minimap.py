@@ -12,8 +12,11 @@ from ferment.core.grid import Box, Size
 
 
 def draw(session: Session, screen: Screen, view: Box) -> None:
-    simulation, camera, grid = session.simulation, screen.map_camera, session.simulation.grid
-    seen, edges = session.camera.visible, simulation.edges
+    simulation = session.simulation
+    camera = screen.map_camera
+    grid = simulation.grid
+    seen = session.camera.visible
+    edges = simulation.edges
     nearly_seen = seen.grown(math.ceil(1 / session.camera.zoom))  # `seen` stops at the middles of the outer pixels
     spans_all = nearly_seen.width >= grid.width and nearly_seen.height >= grid.height
     if spans_all or (simulation.is_open and nearly_seen.holds(simulation.last_extent)) or view.width < em(22):
@@ -32,7 +35,8 @@ def draw(session: Session, screen: Screen, view: Box) -> None:
         x, y = (min(max(place, 0), side - 1) for place, side in zip(mouse, area.size, strict=True))
         session.camera.x, session.camera.y = camera.cell_at(x, y)
     canvas = imgui.get_window_draw_list()
-    far_corner, rim = corner + imgui.ImVec2(*area.size), imgui.ImVec2(em(0.2), em(0.2))
+    far_corner = corner + imgui.ImVec2(*area.size)
+    rim = imgui.ImVec2(em(0.2), em(0.2))
     canvas.push_clip_rect(corner - rim, far_corner + rim)
     canvas.add_rect_filled(corner, far_corner, theme.packed("panel", 0.45))
     canvas.add_rect(corner, far_corner, theme.packed("panel"), thickness=em(0.4))

@@ -36,23 +36,33 @@ from ferment.app.state.settings import CONTROLS_WIDTHS, STATISTICS_WIDTHS, Setti
 from ferment.core.grid import Box
 
 NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
-BAR, STATUS, EDGE = 2.6, 1.6, 0.3  # in font heights
+# In font heights.
+BAR = 2.6
+STATUS = 1.6
+EDGE = 0.3
 
 
 class Overlay:
     def __init__(
         self, session: Session, window: Window, painter: ImguiRenderer, screen: Screen, settings: Settings
     ) -> None:
-        self.session, self.window, self.screen, self.settings = session, window, screen, settings
-        self.editor, self.pointer = Editor(session), Pointer()
+        self.session = session
+        self.window = window
+        self.screen = screen
+        self.settings = settings
+        self.editor = Editor(session)
+        self.pointer = Pointer()
         self.actions = Actions(self.editor, window, screen)
-        self._library, self._markers, self._world = Library(painter), Markers(painter), WorldPanel()
+        self._library = Library(painter)
+        self._markers = Markers(painter)
+        self._world = WorldPanel()
         self._model_panels = {name: make() for name, make in MODEL_PANELS.items()}
         self._wanted_tab: str | None = settings.tab
 
     def draw(self) -> Box:
         """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
-        session, actions = self.session, self.actions
+        session = self.session
+        actions = self.actions
         if not imgui.is_any_item_active():
             session.edits.end_gesture()
         actions.open_dropped()
@@ -80,19 +90,23 @@ class Overlay:
         return grid
 
     def _grid_area(self) -> Box:
-        settings, (width, height) = self.settings, self.window.size
+        settings = self.settings
+        width, height = self.window.size
         if self.actions.bare:
             return Box(0, 0, width, height)
         left = min(em(settings.controls_width), max(em(CONTROLS_WIDTHS[0]), 0.4 * width))
-        right = (
-            min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width)) * settings.show_statistics
-        )
+        right = min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width))
+        if not settings.show_statistics:
+            right = 0
         grid = Box.between(int(left), int(em(BAR)), width - int(right), height - int(em(BAR + STATUS)))
         return grid._replace(width=max(1, grid.width), height=max(1, grid.height))
 
     def _panels(self, grid: Box) -> None:
-        session, settings, (width, height) = self.session, self.settings, self.window.size
-        padding, edge = (em(0.8), (em(BAR) - imgui.get_frame_height()) // 2), int(em(EDGE))
+        session = self.session
+        settings = self.settings
+        width, height = self.window.size
+        padding = (em(0.8), (em(BAR) - imgui.get_frame_height()) // 2)
+        edge = int(em(EDGE))
         with docked("##toolbar", Box(0, 0, width, grid.y), NO_SCROLLING, padding):
             toolbar.draw(self.actions)
         with docked("##controls", Box(0, grid.y, grid.x - edge, grid.height)):
@@ -114,8 +128,9 @@ class Overlay:
         session = self.session
         sources.draw(session, self.actions.files)
         own = self._model_panels.get(session.simulation.model.name)
+        model_title, draw_model = ("Rule", own.draw) if own else ("Parameters", parameters.draw)
         tabs: dict[str, tuple[str, Callable[[], None]]] = {
-            "model": ("Rule" if own else "Parameters", lambda: (own.draw if own else parameters.draw)(session)),
+            "model": (model_title, lambda: draw_model(session)),
             "world": ("World", lambda: self._world.draw(session)),
             "library": ("Library", lambda: self._library.draw(self.editor)),
             "look": ("Look", lambda: look.draw(session, self.settings)),

@@ -11,8 +11,9 @@ from ferment.app.state.session import Session
 def draw(session: Session) -> None:
     parameters = session.simulation.parameters
     live = [setting for setting in parameters.settings().values() if not setting.starting]
+    one_group = len({setting.group for setting in live}) == 1
     for group, settings in groupby(live, lambda setting: setting.group):
-        if imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
+        if one_group or imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
             for setting in settings:
                 if (value := widgets.parameter(setting, getattr(parameters, setting.name))) is not None:
                     session.edits.configure(**{setting.name: value})

@@ -14,7 +14,8 @@ from ferment.models import MODELS
 
 
 def draw(session: Session, files: FileDialog) -> None:
-    scenarios, width = built_in("scenarios"), widgets.share(len(MODELS))
+    scenarios = built_in("scenarios")
+    width = widgets.share(len(MODELS))
     for name, model in MODELS.items():
         running = model == session.simulation.model
         if widgets.button(model.title, f"Switch to {model.title}", width, lit=running) and not running:
@@ -35,7 +36,8 @@ def draw(session: Session, files: FileDialog) -> None:
 
 def tell_story(session: Session) -> None:
     notes = [session.recipe.description, *(line[2:].strip() for line in session.simulation.comments[:12])]
-    if imgui.collapsing_header("What am I looking at?", imgui.TreeNodeFlags_.default_open):
+    story = session.simulation.model.story
+    if (story or any(notes)) and imgui.collapsing_header("What am I looking at?", imgui.TreeNodeFlags_.default_open):
         if any(notes):
             widgets.text(printable("\n".join(filter(None, notes))[:1500]))
-        widgets.text(session.simulation.model.story, "faint")
+        widgets.text(printable(story), "faint")

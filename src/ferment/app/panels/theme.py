@@ -75,13 +75,20 @@ def apply(scale: float, theme: str) -> None:
         return imgui.ImVec2(round(x * scale), round(y * scale))
 
     style = imgui.get_style()
-    style.font_size_base, style.font_scale_dpi = FONT_SIZE, scale
-    style.window_padding, style.frame_padding = pair(12, 10), pair(8, 4)
-    style.item_spacing, style.item_inner_spacing, style.cell_padding = pair(7, 6), pair(6, 4), pair(3, 2)
+    style.font_size_base = FONT_SIZE
+    style.font_scale_dpi = scale
+    style.window_padding = pair(12, 10)
+    style.frame_padding = pair(8, 4)
+    style.item_spacing = pair(7, 6)
+    style.item_inner_spacing = pair(6, 4)
+    style.cell_padding = pair(3, 2)
     style.frame_rounding = style.grab_rounding = style.tab_rounding = style.popup_rounding = 4 * scale
-    style.scrollbar_size, style.grab_min_size = 11 * scale, 11 * scale
-    style.window_rounding, style.window_border_size = 6 * scale, 1
-    style.separator_text_border_size, style.separator_text_padding = 1, pair(0, 4)
+    style.scrollbar_size = 11 * scale
+    style.grab_min_size = 11 * scale
+    style.window_rounding = 6 * scale
+    style.window_border_size = 1
+    style.separator_text_border_size = 1
+    style.separator_text_padding = pair(0, 4)
     for role, names in ROLES.items():
         for name in names.split():
             if hasattr(imgui.Col_, name):  # not every ImGui version has them all
@@ -91,7 +98,8 @@ def apply(scale: float, theme: str) -> None:
     style.set_color_(imgui.Col_.slider_grab_active, colour("accent", 0.55))
     style.set_color_(imgui.Col_.modal_window_dim_bg, imgui.ImVec4(0, 0, 0, 0.55))
     plots = implot.get_style()
-    plots.plot_padding, plots.plot_border_size = pair(0, 4), 0
+    plots.plot_padding = pair(0, 4)
+    plots.plot_border_size = 0
     plots.set_color_(implot.Col_.plot_bg, colour("raised"))
     plots.set_color_(implot.Col_.axis_text, colour("faint"))
     plots.set_color_(implot.Col_.axis_grid, colour("faint", 0.15))

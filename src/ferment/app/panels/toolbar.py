@@ -22,39 +22,49 @@ TURNS = {
 
 
 def draw(actions: Actions) -> None:
-    session, editor, timeline = actions.session, actions.editor, actions.session.timeline
+    session = actions.session
+    editor = actions.editor
+    timeline = session.timeline
     widgets.start_row()
     if icon(icons.ICON_FA_ROTATE_LEFT, "undo", "Undo (Ctrl+Z)", gap=0, enabled=bool(timeline.before_last_edit())):
         session.playback.undo()
     if icon(icons.ICON_FA_ROTATE_RIGHT, "redo", "Redo (Ctrl+Y)", enabled=bool(timeline.after_next_edit())):
         session.playback.redo()
     for tool, (symbol, tip) in TOOLS.items():
-        if icon(
-            symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, lit=tool == editor.tool and not editor.paste.ghost
-        ):
+        in_use = tool == editor.tool and not editor.paste.ghost
+        if icon(symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, lit=in_use):
             editor.use(tool)
     with session.notices.catching():
-        (_ghost if editor.paste.ghost else _selection if editor.tool == "select" else _brushes)(actions)
+        if editor.paste.ghost:
+            _ghost(actions)
+        elif editor.tool == "select":
+            _selection(actions)
+        else:
+            _brushes(actions)
     with session.notices.catching():
         _files(actions)
 
 
 def _brushes(actions: Actions) -> None:
-    editor, simulation = actions.editor, actions.session.simulation
+    editor = actions.editor
+    simulation = actions.session.simulation
     imgui.same_line(0, em(1.2))
     imgui.set_next_item_width(em(6))
     flags = widgets.CLAMPED | imgui.SliderFlags_.logarithmic
     _, editor.size = imgui.slider_int("##brush size", editor.size, 1, LARGEST_BRUSH, "Brush %d", flags)
     widgets.tooltip("The brush's side, in cells ( [ and ] )")
     brushes = simulation.model.brushes(simulation.parameters)
-    for number, brush in enumerate(brushes if len(brushes) > 1 and editor.tool == "draw" else []):
+    if len(brushes) < 2 or editor.tool != "draw":
+        return
+    for number, brush in enumerate(brushes):
         imgui.same_line(0, em(0.25 if number else 0.6))
         if widgets.button(brush.label, "Paint with this", lit=number == editor.brush_number):
             editor.brush_number = number
 
 
 def _selection(actions: Actions) -> None:
-    editor, chosen = actions.editor, actions.editor.selection.box is not None
+    editor = actions.editor
+    chosen = editor.selection.box is not None
     for name, symbol, tip, action in (
         ("copy", icons.ICON_FA_COPY, "Copy as RLE (Ctrl+C)", actions.copy),
         ("cut", icons.ICON_FA_SCISSORS, "Cut (Ctrl+X)", actions.cut),
@@ -71,7 +81,8 @@ def _selection(actions: Actions) -> None:
 
 
 def _ghost(actions: Actions) -> None:
-    editor, simulation = actions.editor, actions.session.simulation
+    editor = actions.editor
+    simulation = actions.session.simulation
     assert editor.paste.ghost
     pattern = editor.paste.ghost.pattern
     _turns(editor, enabled=True)

@@ -42,14 +42,19 @@ def draw(session: Session) -> None:
 
 
 def _timeline(session: Session, width: float) -> None:
-    timeline, corner, height = session.timeline, imgui.get_cursor_screen_pos(), imgui.get_frame_height()
+    timeline = session.timeline
+    corner = imgui.get_cursor_screen_pos()
+    height = imgui.get_frame_height()
     imgui.invisible_button("timeline", imgui.ImVec2(width, height))
-    canvas, middle = imgui.get_window_draw_list(), corner.y + height / 2
+    canvas = imgui.get_window_draw_list()
+    middle = corner.y + height / 2
     if timeline.too_large:
         widgets.tooltip(TOO_LARGE)
         canvas.add_text(corner + imgui.ImVec2(0, em(0.27)), theme.packed("faint"), "Too large for undo and rewind")
         return
-    (first, last), left, length = timeline.span, corner.x + em(0.4), width - em(0.8)
+    first, last = timeline.span
+    left = corner.x + em(0.4)
+    length = width - em(0.8)
 
     def x_of(generation: int) -> float:
         return left + length * (generation - first) / max(1, last - first)
@@ -59,9 +64,8 @@ def _timeline(session: Session, width: float) -> None:
     if imgui.is_item_active() and (pointed != shown or session.pacer.playing):
         session.playback.go_to(timeline.at(pointed))
     widgets.tooltip(f"Go to generation {pointed:,}. Marks show where the rule changed.")
-    for end, role in ((last, "hover"), (timeline.now.generation, "accent")):
-        end_x = left + length if role == "hover" else x_of(end)
-        canvas.add_line(imgui.ImVec2(left, middle), imgui.ImVec2(end_x, middle), theme.packed(role), em(0.27))
+    for end, role in ((left + length, "hover"), (x_of(timeline.now.generation), "accent")):
+        canvas.add_line(imgui.ImVec2(left, middle), imgui.ImVec2(end, middle), theme.packed(role), em(0.27))
     for x in {round(x_of(mark)) for mark in timeline.marks}:
         canvas.add_line(
             imgui.ImVec2(x, middle - em(0.5)), imgui.ImVec2(x, middle + em(0.5)), theme.packed("warning"), 2

@@ -80,6 +80,13 @@ def start_row() -> None:
     imgui.dummy(imgui.ImVec2(0, 0))
 
 
+def align_right(words: str) -> None:
+    """Go on in the current row, so that these words would end at its right edge."""
+    imgui.same_line()
+    spare = imgui.get_content_region_avail().x - imgui.calc_text_size(words).x
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(0, spare))
+
+
 def share(parts: int) -> float:
     """The width of each of `parts` controls that fill the rest of a row."""
     return (imgui.get_content_region_avail().x - (parts - 1) * imgui.get_style().item_spacing.x) // parts
@@ -107,7 +114,9 @@ def parameter(setting: Setting, value: Any) -> Any:
     else:
         # A default near the bottom of the range would otherwise be out of the mouse's reach.
         flags = CLAMPED | (imgui.SliderFlags_.logarithmic if 0 < setting.default < most / 20 else 0)
-        digits = 4 if 0 < setting.default < 0.05 else 0 if most > 100 else 2
+        digits = 0 if most > 100 else 2
+        if 0 < setting.default < 0.05:
+            digits = 4
         changed, value = imgui.slider_float(f"##{setting.name}", value, least, most, f"%.{digits}f", flags)
         value = float(f"{value:.6g}")  # ImGui works in float32
     tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.")

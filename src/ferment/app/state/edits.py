@@ -11,7 +11,9 @@ from ferment.core.simulation import Edit
 
 class Edits:
     def __init__(self, timeline: Timeline, playback: Playback, notices: Notices) -> None:
-        self._timeline, self._playback, self._notices = timeline, playback, notices
+        self._timeline = timeline
+        self._playback = playback
+        self._notices = notices
         self.touched = False  # whether anything has been edited or opened
         self._in_gesture = False
 

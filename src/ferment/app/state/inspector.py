@@ -29,7 +29,8 @@ class Inspector:
             self._waiting.clear()
             self.answer = None
         else:
-            cell, generation = simulation.edges.home(*self.cell), simulation.generation
+            cell = simulation.edges.home(*self.cell)
+            generation = simulation.generation
             self._waiting.append(simulation.explanation(*cell).then(lambda words: Answer(cell, generation, words)))
 
     def collect(self) -> None:

@@ -29,7 +29,8 @@ def offer_last_world(session: Session) -> None:
 
 def keep_last_world(session: Session, seconds_open: float) -> None:
     """The one before is kept beside it, so that a look at something else costs no work."""
-    simulation, path = session.simulation, last_world_path()
+    simulation = session.simulation
+    path = last_world_path()
     if (
         session.recipe.drawn_seed
         and session.recipe.random

@@ -40,7 +40,10 @@ class Pacer:
         return max(0.0, (1 - self._owed) / self.rate - (time.perf_counter() - self._then)) if self.playing else math.inf
 
     def play(self, playing: bool) -> None:
-        self.playing, self.behind, self._owed, self._then = playing, False, 0.0, time.perf_counter()
+        self.playing = playing
+        self.behind = False
+        self._owed = 0.0
+        self._then = time.perf_counter()
         self._marks.clear()
 
     def step_once(self) -> None:
@@ -57,7 +60,8 @@ class Pacer:
             # Time that could not be kept up with is forgiven, or the world would race afterwards.
             due = min(self._owed + max(0.0, now - self._then) * self.rate, 1.5 + self.rate / 4)
             self._owed = math.inf if self.unlimited else due
-        self._then, self.behind = now, False
+        self._then = now
+        self.behind = False
         if self._due < 1:
             return 0.0
         before = self._done

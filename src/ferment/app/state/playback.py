@@ -12,7 +12,9 @@ TOO_LARGE = f"This grid is too large for undo and rewind, which need it to fit i
 
 class Playback:
     def __init__(self, timeline: Timeline, pacer: Pacer, notices: Notices) -> None:
-        self._timeline, self._pacer, self._notices = timeline, pacer, notices
+        self._timeline = timeline
+        self._pacer = pacer
+        self._notices = notices
         self.accept_outcome()
 
     @property

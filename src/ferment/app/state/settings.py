@@ -12,7 +12,8 @@ from ferment.core.files import atomic_write, make_folder
 from ferment.view.palette import PALETTES, THEMES, Look
 
 VERSION = 1
-CONTROLS_WIDTHS, STATISTICS_WIDTHS = (20.5, 40.0), (17.0, 40.0)  # in font heights
+CONTROLS_WIDTHS = (20.5, 40.0)  # the least and the most, in font heights
+STATISTICS_WIDTHS = (17.0, 40.0)
 
 
 class Settings(BaseModel):
@@ -37,8 +38,11 @@ class Settings(BaseModel):
         return Look(self.theme, self.palette, self.glow, self.trails, self.calm)
 
     def take(self, look: Look) -> None:
-        self.theme, self.palette = look.theme, look.palette
-        self.glow, self.trails, self.calm = look.glow, look.trails, look.calm
+        self.theme = look.theme
+        self.palette = look.palette
+        self.glow = look.glow
+        self.trails = look.trails
+        self.calm = look.calm
 
 
 def settings_path() -> Path:

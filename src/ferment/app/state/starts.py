@@ -64,7 +64,8 @@ class Starts:
         """Back to the first generation, keeping the rule or parameters as they are now."""
         session = self._session
         session.playback.travel()
-        edits, parameters = session.timeline.opening_edits, self.next_parameters
+        edits = session.timeline.opening_edits
+        parameters = self.next_parameters
         recipe = session.recipe
         if not self.start(recipe.with_setup(parameters=parameters) if recipe.random else recipe):
             return
@@ -102,7 +103,8 @@ class Starts:
 
     def _current_recipe(self) -> Recipe:
         """For the grid and the parameters as they are now."""
-        recipe, simulation = self._session.recipe, self._session.simulation
+        recipe = self._session.recipe
+        simulation = self._session.simulation
         setup = replace(simulation.setup, parameters=self.next_parameters, generation=0)
         same_grid = setup.topology == recipe.setup.topology
         if simulation.is_open:  # its grid is only where the cells have got to

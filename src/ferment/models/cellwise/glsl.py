@@ -39,7 +39,8 @@ int count_by_{name}({type} wanted, int radius) {{
 
 
 def word_ranges(fields: Sequence[Field]) -> dict[Field, range]:
-    ranges, first = {}, 0
+    ranges = {}
+    first = 0
     for field in fields:
         ranges[field] = range(first, first + np.dtype(TYPES[field.type].dtype).itemsize // 4)
         first = ranges[field].stop

@@ -83,7 +83,8 @@ class CellGpu(GpuEngine[Any]):
             super().adopt(other, dx, dy)
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        fields, area = self.model.stored, self.size.area
+        fields = self.model.stored
+        area = self.size.area
         wholes = yield from self._sum(census.whole_terms(fields), Fold.SUM)
         floats = yield from self._sum(census.float_terms(fields), Fold.FLOAT_SUM)
         return together([wholes, floats]).then(lambda sums: census.from_sums(fields, area, *map(iter, sums)))
@@ -111,7 +112,8 @@ class CellGpu(GpuEngine[Any]):
         return [self.committed]
 
     def _run(self, function: str, source: Target, target: Target, generation: int) -> Iterator[None]:
-        uniforms, defines = self._uniforms(source, generation), {**self._includes, "PHASE": function}
+        uniforms = self._uniforms(source, generation)
+        defines = {**self._includes, "PHASE": function}
         for band in bands(self.grid, STEP_COST):
             self.shaders.draw("cellwise/step.frag", target.framebuffer, band, uniforms, defines, STEP_COST)
             yield

@@ -16,7 +16,8 @@ from ferment.models.cellwise.glsl import TYPES
 from ferment.models.cellwise.gpu import CellGpu
 from ferment.models.cellwise.reference import CellReference
 
-MOST_FIELDS, MOST_STATES = 16, 256
+MOST_FIELDS = 16
+MOST_STATES = 256
 NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,63}")
 USUAL_COLOURS = (  # after Okabe and Ito
     Ink("56b4e9", "0072b2"),

@@ -21,7 +21,9 @@ class Given:
     """The twin of shaders/cellwise/given.glsl, for all cells at once. Parameters and states are attributes too."""
 
     def __init__(self, engine: "CellReference", before: Fields, generation: int) -> None:
-        self._edges, self._grid, self._before = engine.edges, engine.grid, before
+        self._edges = engine.edges
+        self._grid = engine.grid
+        self._before = before
         self._dice = Dice(engine.seed, generation, engine.grid)
         self.size = engine.size
         self.generation = generation % (1 << 31)
@@ -43,7 +45,8 @@ class Given:
 
     def count_within(self, field: str, value: Any, radius: int) -> Array:
         members = (self._before[field] == value).astype(np.int32)
-        padded, square = self._edges.pad(members, radius), range(2 * radius + 1)
+        padded = self._edges.pad(members, radius)
+        square = range(2 * radius + 1)
         return sum(padded[self._grid.moved(x, y).slices] for y in square for x in square) - members
 
     def random(self, n: int) -> Array:

@@ -10,7 +10,8 @@ from ferment.models.life import hensel, reference
 
 
 def explain_cell(patch: Patch) -> str:
-    rule, around = patch.parameters.parsed_rule, patch.fields["state"]
+    rule = patch.parameters.parsed_rule
+    around = patch.fields["state"]
     edges = Edges.of(Topology.PLANE, Box.of(around).size)
     state = patch.inner(around).item()
     if state > 1:

@@ -217,5 +217,5 @@ def _states(planes: list[Cells]) -> Cells:
     cells, *ages = planes
     if ages:
         age = np.bitwise_or.reduce([bits << bit for bit, bits in enumerate(ages)])
-        cells += age + (age > 0)
+        cells += age + (age > 0)  # age 1 is state 2
     return cells

@@ -30,7 +30,8 @@ _EXAMPLES = {
 
 
 def _images(mask: int) -> frozenset[int]:
-    cells, images = [offset for bit, offset in enumerate(AROUND) if mask >> bit & 1], set()
+    cells = [offset for bit, offset in enumerate(AROUND) if mask >> bit & 1]
+    images = set()
     for turn in range(8):
         cells = [(x, -y) if turn % 2 else (y, x) for x, y in cells]  # two mirrors in turn reach all eight
         images.add(sum(1 << AROUND.index(cell) for cell in cells))

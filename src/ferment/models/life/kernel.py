@@ -48,21 +48,19 @@ def _larger(rule: Rule, compiled: bool) -> Kernel:
     if compiled:
         defines = {name.upper(): value for name, value in uniforms.items()}
         defines |= {"COLUMN_BITS": (2 * rule.range + 1).bit_length(), "TOTAL_BITS": (rule.most + 2).bit_length()}
-        defines |= {"SHORT_RANGE": 1} if rule.range <= LONGEST_SHORT_RANGE else {}
+        if rule.range <= LONGEST_SHORT_RANGE:
+            defines["SHORT_RANGE"] = 1
     padded = listed + [(1, 0, 1, 0)] * (MOST_INTERVALS - len(listed))
-    return Kernel(
-        1,
-        rule.range * (1 if compiled else 3),
-        defines | fading_defines(rule, compiled),
-        {**uniforms, "intervals": padded},
-    )
+    cost = rule.range if compiled else 3 * rule.range
+    return Kernel(1, cost, defines | fading_defines(rule, compiled), {**uniforms, "intervals": padded})
 
 
 def _nearest(rule: Rule, compiled: bool, wraps: bool) -> Kernel:
     defines: dict[str, object] = {} if wraps else {"PLANE": 1}
     if rule.neighbourhood is not Neighbourhood.MOORE:
         defines[rule.neighbourhood.name] = 1
-    sets, exceptions = {"birth": rule.birth, "survival": rule.survival}, []
+    sets = {"birth": rule.birth, "survival": rule.survival}
+    exceptions = []
     if rule.isotropic:
         # The nearest rule that only counts, and the arrangements (with the cell itself as bit 8) that defy it.
         for alive, (name, masks) in enumerate(sets.items()):
@@ -77,9 +75,13 @@ def _nearest(rule: Rule, compiled: bool, wraps: bool) -> Kernel:
         cost += age_planes(rule)
     if compiled and 0 < len(exceptions) <= MOST_COMPILED_EXCEPTIONS:
         defines["EXCEPTIONS"] = "|".join(f"arranged({mask})" for mask in exceptions)
-        generations, cost = generations if len(exceptions) <= 20 else 2, cost + len(exceptions) / 10
+        if len(exceptions) > 20:
+            generations = 2
+        cost += len(exceptions) / 10
     elif exceptions:
-        padded, generations, cost = exceptions + [0] * (256 - len(exceptions)), 1, cost + len(exceptions) / 3
+        padded = exceptions + [0] * (256 - len(exceptions))
+        generations = 1
+        cost += len(exceptions) / 3
         uniforms |= {
             "exception_count": len(exceptions),
             "exceptions": [tuple(padded[i : i + 4]) for i in range(0, 256, 4)],

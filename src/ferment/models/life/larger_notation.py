@@ -1,6 +1,7 @@
 """The three ways of writing a Larger than Life rule. Text comes here in lower case with no spaces."""
 
 import re
+from dataclasses import replace
 
 from ferment.core.errors import BadInput
 from ferment.models.life.rule import LONGEST_RANGE, MOST_INTERVALS, Neighbourhood, Rule, intervals
@@ -25,10 +26,11 @@ def parse_larger(text: str) -> Rule | None:
         raise BadInput(f"the range must be from 1 to {LONGEST_RANGE}.")
     if (shape := SHAPES.get(match["shape"] or "m")) is None:
         raise BadInput("the neighbourhood must be NM (square), NN (diamond) or NC (circle).")
-    form = shape, max(2, int(match["states"] or 0)), int(match["range"]), match["centre"] == "1"
+    states = max(2, int(match["states"] or 0))
+    blank = Rule(frozenset(), frozenset(), shape, states, int(match["range"]), match["centre"] == "1")
     # Golly lets a count reach the size of the neighbourhood with its centre, counted or not.
-    most = Rule(frozenset(), frozenset(), *form[:3], centre=True).most
-    rule = Rule(_counts(match["birth"], most), _counts(match["survival"], most), *form)
+    most = replace(blank, centre=True).most
+    rule = replace(blank, birth=_counts(match["birth"], most), survival=_counts(match["survival"], most))
     if not _fits_first_form(rule):
         rule = rule.counting_centre(False)
     if match["centre"] is None and _fits_first_form(rule):
@@ -41,13 +43,15 @@ def larger_text(rule: Rule) -> str:
     if _fits_first_form(rule):
         rule = rule if rule.survival else rule.counting_centre(True)  # where S0..0 says that nothing survives
         birth, survival = (f"{min(c, default=0)}..{max(c, default=0)}" for c in (rule.birth, rule.survival))
-        return f"R{rule.range},C{rule.states * (rule.states > 2)},M{rule.centre:d},S{survival},B{birth},{shape}"
+        states = rule.states if rule.states > 2 else 0
+        return f"R{rule.range},C{states},M{rule.centre:d},S{survival},B{birth},{shape}"
     rule = rule.counting_centre(False)
     birth, survival = (
         ",".join(str(first) if first == last else f"{first}-{last}" for first, last in intervals(counts))
         for counts in (rule.birth, rule.survival)
     )
-    return f"R{rule.range},C{rule.states},S{survival},B{birth}" + f",{shape}" * (shape != "NM")
+    text = f"R{rule.range},C{rule.states},S{survival},B{birth}"
+    return text if shape == "NM" else f"{text},{shape}"
 
 
 def _fits_first_form(rule: Rule) -> bool:

@@ -42,7 +42,9 @@ LONGEST_TEXT = 4096  # twice what the longest lists of intervals take
 SUFFIXES = {"v": Neighbourhood.VON_NEUMANN, "h": Neighbourhood.HEXAGONAL}
 
 _COUNTS = "(?:[0-9](?:-?[aceijknqrtwyz]+)?)*"
-_BIRTH, _SURVIVAL, _STATES = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<states>[0-9]{1,9})"
+_BIRTH = f"(?P<birth>{_COUNTS})"
+_SURVIVAL = f"(?P<survival>{_COUNTS})"
+_STATES = "(?P<states>[0-9]{1,9})"
 SPELLINGS = [
     re.compile(spelling)
     for body in (f"b{_BIRTH}(?:/?s{_SURVIVAL}|/)?", f"s{_SURVIVAL}(?:/?b{_BIRTH})?", f"{_SURVIVAL}/{_BIRTH}")
@@ -91,7 +93,8 @@ def _parse(text: str) -> Rule:
 def _parse_nearest_neighbours(text: str) -> Rule | None:
     neighbourhood = Neighbourhood.MOORE
     if suffix := re.search("[vh](?=(/[cg]?[0-9]+)?$)", text):
-        neighbourhood, text = SUFFIXES[suffix[0]], text[: suffix.start()] + text[suffix.end() :]
+        neighbourhood = SUFFIXES[suffix[0]]
+        text = text[: suffix.start()] + text[suffix.end() :]
     match = next(filter(None, (spelling.fullmatch(text) for spelling in SPELLINGS)), None)
     if not match or (match["survival"] is None and match["states"] and "/" in text and text[0] == "b"):
         return None  # B3/23 could be a lost S or a number of states
@@ -126,7 +129,9 @@ def _lettered(masks: frozenset[int]) -> str:
         present = [letter for letter, images in known.items() if images <= masks]
         absent = "".join(letter for letter in known if letter not in present)
         if present:
-            text += str(count) + (absent and min("".join(present), f"-{absent}", key=len))
+            text += str(count)
+        if present and absent:
+            text += min("".join(present), f"-{absent}", key=len)
     return text
 
 

@@ -38,7 +38,8 @@ class Plan(NamedTuple):
 
 def plan_for(rule: Rule, area: Box, limit: int, *, wraps: bool, compiled: bool) -> Plan:
     """For at most `limit` generations of an area of texels, with the rule compiled in or as uniforms."""
-    kernel, fading = kernel_for(rule, compiled, wraps), fading_defines(rule, compiled)
+    kernel = kernel_for(rule, compiled, wraps)
+    fading = fading_defines(rule, compiled)
     fade = Draw("life/fade.frag", fading, 0) if age_planes(rule) and not kernel.carries_ages else None
     if rule.larger:
         return Plan(kernel, (Draw("life/larger.frag", kernel.defines, 1),), fade)

@@ -28,7 +28,8 @@ def require_planes(grid: Size, planes: int) -> None:
 class Plane(PingPong):
     def __init__(self, shaders: Shaders, grid: Size) -> None:
         super().__init__(texture_size(grid))
-        self._shaders, self.grid = shaders, grid
+        self._shaders = shaders
+        self.grid = grid
         self.area = texels_under(Box(0, 0, *grid))
 
     @property

@@ -20,7 +20,8 @@ from ferment.models.life.rule import Rule
 
 def neighbourhoods(alive: Mask, rule: Rule, edges: Edges, background: int) -> NDArray[Any]:
     """What the rule sees at each cell, [y, x]: a count or an arrangement."""
-    reach, bits = rule.range, alive.astype(np.uint8)
+    reach = rule.range
+    bits = alive.astype(np.uint8)
     padded = edges.pad(bits, reach, background)
 
     def at(values: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:

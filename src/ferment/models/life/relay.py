@@ -22,7 +22,10 @@ SAMPLERS = ("cells", *(f"age{bit}" for bit in range(8)))
 def plan_draws(area: Box, cost: float, stride: int, limit: int) -> tuple[int, ...]:
     """The generations that each draw of the next relay takes: `stride` at most, and `limit` in all."""
     band = next(bands(area, cost))
-    most = MOST_DRAWS if band == area else min(MOST_DRAWS, max(2, band.height // ROWS_PER_DRAW // 2 * 2))
+    most = MOST_DRAWS
+    if band != area:
+        pairs = max(1, band.height // ROWS_PER_DRAW // 2)
+        most = min(most, 2 * pairs)
     # Only three lengths, since each is a program to compile.
     strides, singles = divmod(min(limit, most * stride), stride)
     draws = ((stride,) * strides + (1,) * singles)[:most]
@@ -31,23 +34,30 @@ def plan_draws(area: Box, cost: float, stride: int, limit: int) -> tuple[int, ..
 
 class Relay:
     def __init__(self, shaders: Shaders, planes: Sequence[Plane]) -> None:
-        self._shaders, self.planes = shaders, planes
+        self._shaders = shaders
+        self.planes = planes
         band = next(bands(planes[0].area))
         self._stages = PingPong(Size(band.width + MOST_DRAWS, band.height + MOST_DRAWS), len(planes))
 
     def run(self, draws: Sequence[tuple[Defines, int]], uniforms: Mapping[str, Any], cost: float) -> Iterator[None]:
         """From the planes' fronts to their backs. Each draw has its defines and its value of `backgrounds`."""
-        stages, half = self._stages, len(draws) // 2
+        stages = self._stages
+        half = len(draws) // 2
         with backs(self.planes) as last:
             for band in bands(self.planes[0].area, cost):
                 x, y = band.x - half, band.y - half
                 values = {**uniforms, "cell_shift": (0, 0)}
                 for done, (defines, backgrounds) in enumerate(draws):
-                    left = len(draws) - 1 - done
-                    area = Box(0, 0, band.width + left, band.height + left) if left else band
-                    shift = (x, y) if not done else (0, 0) if left else (-band.x, -band.y)
+                    to_go = len(draws) - 1 - done
+                    if to_go:
+                        framebuffer = stages.back.framebuffer
+                        area = Box(0, 0, band.width + to_go, band.height + to_go)
+                        shift = (x, y) if done == 0 else (0, 0)
+                    else:
+                        framebuffer = last
+                        area = band
+                        shift = -band.x, -band.y
                     values |= {"tile_shift": shift, "backgrounds": backgrounds}
-                    framebuffer = stages.back.framebuffer if left else last
                     self._shaders.draw("life/step.frag", framebuffer, area, values, defines, cost)
                     stages.swap()
                     values |= zip(SAMPLERS, stages.front.textures, strict=False)

@@ -23,11 +23,13 @@ class Neighbourhood(Enum):
 
 
 LARGER = Neighbourhood.SQUARE, Neighbourhood.DIAMOND, Neighbourhood.CIRCLE
+HEXAGONAL_ROWS = {-1: (-1, 0), 0: (-1, 1), 1: (0, 1)}  # no NE and no SW
 
 
 def intervals(counts: frozenset[int]) -> list[tuple[int, int]]:
     """A set of counts as runs, each with its first and last."""
-    firsts, lasts = (sorted(n for n in counts if n + side not in counts) for side in (-1, 1))
+    firsts = sorted(n for n in counts if n - 1 not in counts)
+    lasts = sorted(n for n in counts if n + 1 not in counts)
     return list(zip(firsts, lasts, strict=True))
 
 
@@ -54,7 +56,7 @@ class Rule:
         """The first and last dx of the neighbourhood in one of its rows."""
         half = self.range
         if self.neighbourhood is Neighbourhood.HEXAGONAL:
-            return -1 + (dy > 0), 1 - (dy < 0)  # no NE and no SW
+            return HEXAGONAL_ROWS[dy]
         if self.neighbourhood in (Neighbourhood.VON_NEUMANN, Neighbourhood.DIAMOND):
             half -= abs(dy)
         elif self.neighbourhood is Neighbourhood.CIRCLE:
@@ -65,13 +67,15 @@ class Rule:
     def most(self) -> int:
         """The largest possible count."""
         rows = map(self.row, range(-self.range, self.range + 1))
-        return sum(last - first + 1 for first, last in rows) - 1 + self.centre
+        places = sum(last - first + 1 for first, last in rows)
+        return places if self.centre else places - 1
 
     def background(self, generation: int) -> int:
         """The state of empty space, as in Golly: under B0 alive for good, or on odd generations."""
         if 0 not in self.birth or self.larger:
             return 0
-        return 1 if (255 if self.isotropic else self.most) in self.survival else generation % 2
+        all_alive = 255 if self.isotropic else self.most
+        return 1 if all_alive in self.survival else generation % 2
 
     def by_arrangement(self) -> "Rule":
         """A Moore rule as an isotropic one."""
@@ -88,6 +92,12 @@ class Rule:
 
     def counting_centre(self, centre: bool) -> "Rule":
         """The same behaviour, with the survival counts moved to suit."""
-        moved = frozenset(n + centre - self.centre for n in self.survival) - {-1}
-        birth = self.birth - {self.most + 1 - self.centre}  # a dead cell never counts itself
-        return self if centre == self.centre else replace(self, birth=birth, survival=moved, centre=centre)
+        if centre == self.centre:
+            return self
+        if centre:
+            survival = frozenset(n + 1 for n in self.survival)
+            birth = self.birth - {self.most + 1}  # a dead cell never counts itself
+        else:
+            survival = frozenset(n - 1 for n in self.survival if n)
+            birth = self.birth - {self.most}
+        return replace(self, birth=birth, survival=survival, centre=centre)

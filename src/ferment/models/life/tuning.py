@@ -34,7 +34,8 @@ class Tuner:
     """For one world's area of texels."""
 
     def __init__(self, shaders: Shaders, area: Box) -> None:
-        self._shaders, self._area = shaders, area
+        self._shaders = shaders
+        self._area = area
         self._seconds_per_work = 0.0  # of the general programs, as last measured
         self._key = ""  # of the own plan that the next two belong to
         self._passes = 0
@@ -45,7 +46,9 @@ class Tuner:
     ) -> Generator[Pass, None, bool]:
         """Walk the general plan's passes. Gives up, and returns False, once the own plan is worth compiling."""
         if own.key != self._key:
-            self._key, self._passes, self._uncharged_work = own.key, 0, 0.0
+            self._key = own.key
+            self._passes = 0
+            self._uncharged_work = 0.0
         needed = missing(self._shaders, own)
         price = self._price(general, own, needed)
         work_ahead = limit * self._area.size.area * general.kernel.cost / general.kernel.generations
@@ -64,7 +67,8 @@ class Tuner:
     def _run_pass(self, passes: Iterator[Pass]) -> Pass:
         """Timing slows a small world down, so once the speed is known only passes 1, 2, 4, 8 and so on are timed."""
         self._passes += 1
-        work, timed = QUEUE.work, self._passes.bit_count() == 1 or not self._seconds_per_work
+        work = QUEUE.work
+        timed = self._passes.bit_count() == 1 or not self._seconds_per_work
         with QUEUE.timed(self._measured) if timed else nullcontext():
             done = next(passes)
         self._uncharged_work += QUEUE.work - work
@@ -77,7 +81,8 @@ class Tuner:
 
     def _charge(self) -> None:
         if self._seconds_per_work:
-            seconds, self._uncharged_work = self._uncharged_work * self._seconds_per_work, 0.0
+            seconds = self._uncharged_work * self._seconds_per_work
+            self._uncharged_work = 0.0
             _seconds_spent[self._key] = _seconds_spent.pop(self._key, 0.0) + seconds
             if len(_seconds_spent) > MOST_RULES:
                 _seconds_spent.popitem(last=False)

@@ -69,7 +69,8 @@ def _explain_red(cell: dict[str, int], patch: Patch) -> str:
 
 
 def _explain_neutral(patch: Patch) -> str:
-    grid, rules = _as_grid(patch), patch.parameters
+    grid = _as_grid(patch)
+    rules = patch.parameters
     red, white = (patch.inner(grid.neighbours(kind)).item() for kind in (Kind.RED, Kind.WHITE))
     return (
         f"NEUTRAL: beside {red} RED and {white} WHITE; joins the larger side "

@@ -197,7 +197,8 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
             super().adopt(other, dx, dy)
 
     def _paint(self, box: Box, cells: quads.Words, marks: quads.Words) -> None:
-        area, spare = quads.quads_under(box), self._spare[0]
+        area = quads.quads_under(box)
+        spare = self._spare[0]
         with ExitStack() as stack:
             uniforms: Uniforms = self._inputs(passes.COPY, self.committed) | {"first_quad": area[:2]}
             for name, words in (("new_cells", cells), ("new_marks", marks)):

@@ -77,7 +77,8 @@ class Grid:
         return self.count(self.holds(kind))
 
     def within(self, members: Mask, radius: int) -> Array:
-        side, (height, width) = 2 * radius + 1, members.shape
+        side = 2 * radius + 1
+        height, width = members.shape
         padded = self.edges.pad(members.astype(np.int8 if side * side < 128 else np.int16), radius)
         rows = reduce(np.add, (padded[:, x : x + width] for x in range(side)))
         return reduce(np.add, (rows[y : y + height] for y in range(side)))
@@ -85,7 +86,8 @@ class Grid:
     def pull(self, members: Mask, sight: int) -> Pull:
         weights = [2 ** (sight - abs(d)) for d in range(-sight, sight + 1)]
         signed = [weight * int(np.sign(d - sight)) for d, weight in enumerate(weights)]
-        padded, (height, width) = self.edges.pad(members.astype(np.int16), sight), members.shape
+        padded = self.edges.pad(members.astype(np.int16), sight)
+        height, width = members.shape
 
         def weighted(across: list[int], down: list[int]) -> Array:
             rows = reduce(np.add, (w * padded[:, x : x + width] for x, w in enumerate(across))).astype(np.int32)
@@ -182,11 +184,14 @@ def claim(grid: Grid, claimants: Mask, direction: Array, roll: Array) -> Claims:
     direction = np.where(claimants, direction, np.int8(NO_DIRECTION))
     priority = (roll >> 16).astype(np.int32)
     behind = [(-dx, -dy) for dx, dy in DIRECTIONS]
-    named, bids = grid.at(direction, behind, NO_DIRECTION), grid.at(priority, behind)
-    best, source = np.full(roll.shape, -1, np.int32), np.full(roll.shape, NO_DIRECTION, np.int8)
+    named = grid.at(direction, behind, NO_DIRECTION)
+    bids = grid.at(priority, behind)
+    best = np.full(roll.shape, -1, np.int32)
+    source = np.full(roll.shape, NO_DIRECTION, np.int8)
     for d in range(8):
         better = (named[d] == d) & (bids[d] > best)
-        best[better], source[better] = bids[d][better], opposite(d)
+        best[better] = bids[d][better]
+        source[better] = opposite(d)
     return Claims((direction != NO_DIRECTION) & (grid.ahead(source, direction) == opposite(direction)), source)
 
 

@@ -48,7 +48,8 @@ SURVEY = _side_by_side(
     | dict.fromkeys(("toward_red", "white_heading", "distress_heading"), NO_DIRECTION)
 )
 EVENT_BITS = EVENTS.limits[1]  # of a mark; above them it says what the last phase changed
-KIND_CHANGED, FIELDS_CHANGED = 1 << len(Event), 2 << len(Event)
+KIND_CHANGED = 1 << len(Event)
+FIELDS_CHANGED = 2 << len(Event)
 
 
 def pack_cells(fields: Fields) -> Words:

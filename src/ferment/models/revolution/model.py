@@ -74,7 +74,7 @@ class Revolution(Model[RevolutionParameters]):
     layers = LAYERS
     plots = (
         Plot("Populations", {"red": "strong", "white": "bright", "neutral": "neutral"}),
-        Plot("Tension and stress", {"tension": "dim", "stress": "flash"}),
+        Plot("Tension and stress", {"tension": "dim", "stress": "flash"}, faint=("tension",)),
     )
 
     def reference(self, setup: Setup) -> Engine[RevolutionParameters]:
@@ -85,7 +85,8 @@ class Revolution(Model[RevolutionParameters]):
 
     def painted(self, cells: Array, parameters: RevolutionParameters) -> Fields:
         """RED starts with a full timer and full energy."""
-        fields, red = super().painted(cells, parameters), cells == Kind.RED.value
+        fields = super().painted(cells, parameters)
+        red = cells == Kind.RED.value
         fields["timer"][red] = parameters.legitimacy
         fields["energy"][red] = parameters.max_energy
         return fields

@@ -37,7 +37,8 @@ def courage(grid: Grid, rules: Rules) -> tuple[Array, Array, Mask]:
 
 def survey(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 1: each place records the fear, the allies and the pulls around it."""
-    red, white = grid.holds(Kind.RED), grid.holds(Kind.WHITE)
+    red = grid.holds(Kind.RED)
+    white = grid.holds(Kind.WHITE)
     surveyed = Survey(
         *courage(grid, rules),
         toward_red=direction_of(grid.pull(red, rules.sight), 2),
@@ -50,7 +51,9 @@ def survey(grid: Grid, rules: Rules, dice: Dice) -> Grid:
 
 def white_movement(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 2: WHITE drifts toward RED or wanders. The bold hold their ground; the afraid keep away."""
-    white, bold, toward_red = grid.holds(Kind.WHITE), grid.surveyed.bold, grid.surveyed.toward_red
+    white = grid.holds(Kind.WHITE)
+    bold = grid.surveyed.bold
+    toward_red = grid.surveyed.toward_red
     grid = grid.where(white, idle=np.minimum(grid.idle + 1, 255))
     near_red = grid.neighbours(Kind.RED) > 0
     wanders = (toward_red == NO_DIRECTION) & dice.chance(Draw.WANDER, rules.wander)
@@ -63,7 +66,8 @@ def white_movement(grid: Grid, rules: Rules, dice: Dice) -> Grid:
 
 def legitimacy(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 3: legitimate RED is refreshed, and loose RED decays."""
-    loose, decay = grid.loose, np.where(grid.neighbours(Kind.RED) < 2, rules.isolated_decay, 1)
+    loose = grid.loose
+    decay = np.where(grid.neighbours(Kind.RED) < 2, rules.isolated_decay, 1)
     energy = np.minimum(grid.energy + rules.regen, rules.max_energy)
     grid = grid.where(grid.legitimate, timer=rules.legitimacy, spent=0, energy=energy)
     grid = grid.where(loose, timer=grid.timer - decay)
@@ -81,7 +85,8 @@ def advance(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     turn = np.where(dice.chance(Draw.ADVANCE_COIN, 0.5), 1, 7)
     heading = np.where(goal & 1, (goal + turn) & 7, goal)
 
-    cost, clear = np.zeros_like(grid.energy), np.zeros_like(grid.core)
+    cost = np.zeros_like(grid.energy)
+    clear = np.zeros_like(grid.core)
     for d in (0, 2, 4, 6):
         front = np.array(grid.at(grid.kind, _row_across(d, 2), Kind.WALL))
         victims = ((front == Kind.WHITE.value) | (front == Kind.NEUTRAL.value)).sum(axis=0, dtype=np.int16)
@@ -92,7 +97,8 @@ def advance(grid: Grid, rules: Rules, dice: Dice) -> Grid:
 
     paid = grid.within(elected, 1) > 0
     bills = sum(grid.at(np.where(elected, cost, 0), [(0, 0), *DIRECTIONS]))
-    source, vacated = np.full(goal.shape, NO_DIRECTION, np.int8), np.zeros_like(paid)
+    source = np.full(goal.shape, NO_DIRECTION, np.int8)
+    vacated = np.zeros_like(paid)
     for d in (0, 2, 4, 6):
         block = grid.within(elected & (heading == d), 1) > 0
         (arrived,) = grid.at(block, [DIRECTIONS[opposite(d)]])
@@ -115,7 +121,8 @@ def suppress(grid: Grid, rules: Rules, dice: Dice) -> Grid:
 
 def white_attacks(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 5: supported WHITE lay siege, and RED under a long enough siege is eliminated."""
-    red, white = grid.holds(Kind.RED), grid.holds(Kind.WHITE)
+    red = grid.holds(Kind.RED)
+    white = grid.holds(Kind.WHITE)
     attackers = white & (grid.count(white & grid.surveyed.bold) >= rules.supporters)
     besieged = grid.count(attackers) >= rules.attackers
     grid = grid.where(red, siege=np.where(besieged, np.minimum(grid.siege + 1, 63), 0))
@@ -130,13 +137,15 @@ def collapse(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     for d, (dx, dy) in enumerate(DIRECTIONS):
         inner, outer = grid.at(elected, [(-dx, -dy), (-2 * dx, -2 * dy)])
         (has_room,) = grid.at(np.ones_like(elected), [(dx, dy)])
-        source[inner & has_room], source[outer] = d, opposite(d)
+        source[inner & has_room] = d
+        source[outer] = opposite(d)
     return grid.where(grid.within(elected, 1) > 0, energy=0).taking(source).noting(elected, Event.COLLAPSED)
 
 
 def reforming(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 7: a loose RED steps toward other RED."""
-    step, company = grid.surveyed.toward_red, grid.neighbours(Kind.RED)
+    step = grid.surveyed.toward_red
+    company = grid.neighbours(Kind.RED)
     better = (company == 0) | (grid.ahead(company, step) - 1 > company)
     claimants = grid.loose & grid.ahead(grid.holds(Kind.EMPTY), step) & better
     return _move(grid, claim(grid, claimants, step, dice.roll(Draw.REFORM_PRIORITY)))
@@ -173,7 +182,8 @@ def rebuilding(grid: Grid, rules: Rules, dice: Dice) -> Grid:
 
 def conversion(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     """Phase 11: a NEUTRAL joins the side that surrounds it."""
-    red, white = grid.neighbours(Kind.RED), grid.neighbours(Kind.WHITE)
+    red = grid.neighbours(Kind.RED)
+    white = grid.neighbours(Kind.WHITE)
     deciding = grid.holds(Kind.NEUTRAL) & dice.chance(Draw.CONVERT, rules.convert_chance)
     assimilated = deciding & (red >= rules.red_to_convert) & (red > white)
     radicalized = deciding & (white >= rules.white_to_convert) & (white > red)

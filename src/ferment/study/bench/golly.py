@@ -13,7 +13,9 @@ from ferment.world import World, life, load
 
 class Golly:
     def __init__(self, start: World, case: Case, folder: Path) -> None:
-        self._start, self._end, self._steps = folder / "start.rle", folder / "end.rle", case.steps
+        self._start = folder / "start.rle"
+        self._end = folder / "end.rle"
+        self._steps = case.steps
         self._rim = case.steps * case.reach
         self._command = ["bgolly", "-a", case.golly, "-b", "-q", "-m", str(case.steps)]
         with life(start.parameters["rule"], cells=start.cells(), topology="open") as unbounded:
@@ -31,11 +33,13 @@ class Golly:
     def agrees(self, end: World) -> bool:
         """On all the cells that the edges cannot have reached."""
         ours = end.cells(end.bounds.grown(-self._rim))
+        if not ours.any():
+            return False
         with load(self._end) as world:
             theirs = world.cells()
         # Its file has no position, so our busiest row is looked for in it.
         row = int(np.count_nonzero(ours, axis=1).argmax())
-        for match in re.finditer(re.escape(ours[row].tobytes()), theirs.tobytes()) if ours.any() else ():
+        for match in re.finditer(re.escape(ours[row].tobytes()), theirs.tobytes()):
             y, x = divmod(match.start(), theirs.shape[1])
             if np.array_equal(theirs[y - row : y - row + ours.shape[0], x : x + ours.shape[1]], ours):
                 return True

@@ -17,7 +17,8 @@ from ferment.study.bench.trial import Trial
 
 ROUNDS = 5
 OTHER_TURNS = 3  # of each case, besides the rounds: its warm-up, its cold run and its check
-COPY_SIZE, COPIES = Size(2048, 2048), 8  # 64 MiB, to be clear of most caches
+COPY_SIZE = Size(2048, 2048)  # 64 MiB, to be clear of most caches
+COPIES = 8
 
 
 @dataclass
@@ -53,10 +54,13 @@ def measure(cases: Sequence[Case], shaders: Shaders, rounds: int, tick: Callable
                 turn(trial)
                 tick()
     for name, trial in trials.items():
-        row, case = rows[name], trial.case
+        row = rows[name]
+        case = trial.case
         updates = case.size.area * case.steps
-        row.seconds, row.checks = median(trial.ours), trial.checks
-        row.first_seconds_warm, row.first_seconds_cold = median(trial.warm), trial.cold
+        row.seconds = median(trial.ours)
+        row.checks = trial.checks
+        row.first_seconds_warm = median(trial.warm)
+        row.first_seconds_cold = trial.cold
         row.cells_per_second = updates / row.seconds
         row.against = f"bgolly {case.golly}" if case.golly else case.against
         if trial.theirs:

@@ -31,11 +31,13 @@ class Trial:
         self._golly: Golly | None = None
 
         own_shaders = {"shaders": str(shaders)} if shaders else {}
-        self._source, self._options = case.source, {"seed": 1, **case.options, **own_shaders}
+        self._source = case.source
+        self._options = {"seed": 1, **case.options, **own_shaders}
         with self._open() as world:
             if case.start:
                 world.step(case.start)
-                self._source, self._options = str(folder / "start.ferment"), dict(own_shaders)
+                self._source = str(folder / "start.ferment")
+                self._options = dict(own_shaders)
                 world.save(self._source)
             if case.golly and shutil.which("bgolly"):
                 self._golly = Golly(world, case, folder)

@@ -25,7 +25,8 @@ WAY_OUT = "Name another file, or remove this one to start afresh."
 
 class Checkpoints:
     def __init__(self, path: Path, steps: int) -> None:
-        self.path, self._steps = path, steps
+        self.path = path
+        self._steps = steps
         self.earlier: Progress | None = None  # of the run whose outputs this one carries on
         self.first: Stats | None = None  # of the run's start, if it is resumed and that can still be made
         self._run: dict[str, Any] = {}  # what the run started from
@@ -65,7 +66,8 @@ class Checkpoints:
         return start(replace(resumed, model=recipe.model).with_setup(max_size=recipe.setup.max_size))
 
     def save(self, simulation: Simulation, progress: Progress) -> None:
-        progress.steps, progress.in_place = self._steps, self._in_place
+        progress.steps = self._steps
+        progress.in_place = self._in_place
         write_snapshot(simulation, self.path, {"run": self._run, "progress": progress.model_dump()})
 
     def rest(self, seconds_spent: float) -> None:
@@ -74,7 +76,8 @@ class Checkpoints:
     def _go_on_in_place(self, saved: Snapshot) -> None:
         """The SOURCE is the checkpoint. The same command ends its unfinished run, and any other begins a new one."""
         self._in_place = True
-        progress, run = self._progress_in(saved), saved.header.get("run")
+        progress = self._progress_in(saved)
+        run = saved.header.get("run")
         if not progress.in_place or progress.done or not isinstance(run, dict) or type(run.get("start")) is not int:
             return
         if saved.setup.generation > run["start"]:
@@ -108,8 +111,9 @@ class Checkpoints:
 
 def _describe_start(simulation: Simulation, *, with_cells: bool) -> dict[str, Any]:
     digest = hashlib.sha256(repr(tuple(simulation.bounds)).encode())
-    for band in simulation.bounds.bands() if with_cells else ():
-        digest.update(simulation.read(band).data)
+    if with_cells:
+        for band in simulation.bounds.bands():
+            digest.update(simulation.read(band).data)
     return {
         "model": simulation.model.name,
         "topology": str(simulation.topology),

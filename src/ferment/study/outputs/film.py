@@ -18,7 +18,9 @@ from ferment.view.recorder import AddFrame, is_film, recorded_pictures, recordin
 
 class Film(Output):
     def __init__(self, path: Path, simulation: Simulation, size: Size, look: Look) -> None:
-        self._path, self._simulation, self._look = path, simulation, look
+        self._path = path
+        self._simulation = simulation
+        self._look = look
         self.wants_stops = is_film(path) or look.trails
         self._canvas = Canvas(simulation.shaders, size)
         self._file = ExitStack()

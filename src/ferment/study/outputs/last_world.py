@@ -16,7 +16,8 @@ TRIAL_STEPS = 16
 class LastWorld(Output):
     def __init__(self, path: Path, simulation: Simulation, steps: int) -> None:
         """`steps` are those still to run."""
-        self._path, self._simulation = path, simulation
+        self._path = path
+        self._simulation = simulation
         if (
             format_suffix(path) in plaintext.SUFFIXES
             and simulation.states > 2

@@ -28,7 +28,8 @@ class Series(Output):
     wants_stops = True
 
     def __init__(self, path: Path, simulation: Simulation) -> None:
-        self._path, self._simulation = path, simulation
+        self._path = path
+        self._simulation = simulation
         statistics = simulation.model.all_statistics
         # A spreadsheet that saves the file again rounds its fractions, so those do not identify a run.
         self._exact = [each.name for each in statistics if each.type is not float]
@@ -89,7 +90,9 @@ class Series(Output):
 
     def _keep(self, rows: Iterable[Row], stored: Rows | None, first: Stats | None) -> int:
         """Returns the last generation in the file. Raises ValueError if the rows are another run's."""
-        now, digest, generation = _as_row(self._simulation.stats()), hashlib.sha256(), 0
+        now = _as_row(self._simulation.stats())
+        digest = hashlib.sha256()
+        generation = 0
         # A checkpoint may have no digest, and then the rows are held against what is known of the run.
         known = {row["generation"]: row for row in (now, _as_row(first) if first else now)}
         for written in rows:

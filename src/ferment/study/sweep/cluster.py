@@ -100,7 +100,10 @@ def _holding_signals_back() -> Iterator[None]:
 
 class Dispatcher:
     def __init__(self, client: Client, job: Job, cancelled: Callable[[], bool], tell: Callable[[str], None]) -> None:
-        self._client, self._job, self._cancelled, self._tell = client, job, cancelled, tell
+        self._client = client
+        self._job = job
+        self._cancelled = cancelled
+        self._tell = tell
         self._workers: set[str] | None = None
         self._next_roll_call = 0.0
         self._order = itertools.count(step=-1)
@@ -175,7 +178,8 @@ class Dispatcher:
                 raise FermentError(f"the worker {address} cannot run this sweep: {advice}")
             if isinstance(answer, ImportError | AttributeError | TypeError):
                 raise _refusal(f"{address} has no Ferment or another ({answer})")
-        self._workers, self._next_roll_call = present, time.monotonic() + 1
+        self._workers = present
+        self._next_roll_call = time.monotonic() + 1
 
 
 def _refusal(fault: str) -> FermentError:
@@ -186,11 +190,13 @@ def _refusal(fault: str) -> FermentError:
 
 def _task(build: str, job: Job, run: tuple[Any, ...]) -> Result | str:
     """On a worker. It may have joined since the last roll call, so it checks itself."""
-    host, stop = get_worker(), threading.Event()
+    host = get_worker()
+    stop = threading.Event()
     if build != worker.build():
         return f"{host.address} has {worker.build()}"
     worker.open_driver(job.engine)
-    key, work = host.get_current_task(), worker.THREAD.submit(worker.perform, job, Run(*run), stop.is_set)
+    key = host.get_current_task()
+    work = worker.THREAD.submit(worker.perform, job, Run(*run), stop.is_set)
     while not wait([work], POLL_SECONDS).done:
         task = host.state.tasks.get(key)
         if task is None or task.state == "cancelled" or host.status.name.startswith("clos"):

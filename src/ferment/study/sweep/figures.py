@@ -25,7 +25,9 @@ STYLE: Any = {
     "figure.constrained_layout.use": True,
 }
 DISTINCT = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333", "#999999")  # Okabe and Ito
-MOST_PANELS, MOST_LABELS, MOST_ROWS = 24, 12, 60
+MOST_PANELS = 24
+MOST_LABELS = 12
+MOST_ROWS = 60
 
 Points = list[PointSummary]
 
@@ -71,7 +73,8 @@ def charts(plan: Plan, points: Points) -> Iterator[Chart]:
 def _curves(points: Points, names: list[str], measures: list[Measure]) -> Figure:
     # The setting with more values runs along the axis, and the other has a line for each of its own.
     along, *others = sorted(names, key=lambda name: -len(_levels(points, name)))
-    levels, lines = _levels(points, along), _groups(points, others)
+    levels = _levels(points, along)
+    lines = _groups(points, others)
     figure, panels = _panels(len(measures))
     for axes, measure in zip(panels, measures, strict=True):
         for colour, (label, members) in zip(_colours(len(lines)), lines.items(), strict=True):
@@ -122,17 +125,22 @@ def _phase_diagram(points: Points, names: list[str], measure: Measure) -> Chart:
         for point in members:
             grid[ys.index(point.values[names[1]]), xs.index(point.values[names[0]])] = measure.of(point).value
         image = axes.imshow(grid, "viridis", origin="lower", aspect="auto", vmin=least, vmax=most)
-        for (y, x), value in np.ndenumerate(grid) if max(grid.shape) <= MOST_LABELS else ():
-            if not np.isnan(value):
-                text = f"{value:.0%}" if measure.is_share else f"{value:.3g}"
-                colour = "white" if value <= 0.4 * least + 0.6 * most else "black"
-                axes.text(x, y, text, color=colour, ha="center", va="center", fontsize=8)
+        if max(grid.shape) <= MOST_LABELS:
+            _write_values(axes, grid, measure, dark_below=0.4 * least + 0.6 * most)
         axes.set(title=label or measure.title, xlabel=names[0], ylabel=names[1])
         _label_ticks(axes.xaxis, xs)
         _label_ticks(axes.yaxis, ys)
     figure.colorbar(image, ax=panels, format=PercentFormatter(1) if measure.is_share else None)
     caption = f"{measure.title}, as {'a share of the' if measure.is_share else 'a mean over the'} runs at each point."
     return Chart("phases", "Phase diagram", caption + _cut(groups, MOST_PANELS), figure)
+
+
+def _write_values(axes: Axes, grid: np.ndarray, measure: Measure, dark_below: float) -> None:
+    for (y, x), value in np.ndenumerate(grid):
+        if not np.isnan(value):
+            text = f"{value:.0%}" if measure.is_share else f"{value:.3g}"
+            colour = "white" if value <= dark_below else "black"
+            axes.text(x, y, text, color=colour, ha="center", va="center", fontsize=8)
 
 
 def _survival(plan: Plan, points: Points, names: list[str], on_axes: bool) -> Chart:
@@ -193,7 +201,9 @@ def _groups(points: Points, names: list[str]) -> dict[str, Points]:
 
 
 def _cut(things: list[Any], most: int) -> str:
-    return f" Only the first {most} of {len(things)} are drawn; summary.csv has them all." * (len(things) > most)
+    if len(things) <= most:
+        return ""
+    return f" Only the first {most} of {len(things)} are drawn; summary.csv has them all."
 
 
 def _panels(count: int, height: float = 3.2) -> tuple[Figure, list[Axes]]:
@@ -204,9 +214,9 @@ def _panels(count: int, height: float = 3.2) -> tuple[Figure, list[Axes]]:
 
 
 def _colours(count: int, *, ordered: bool = True) -> list[Any]:
-    return list(
-        matplotlib.colormaps["viridis"](np.linspace(0, 0.9, count)) if ordered and count > 2 else DISTINCT[:count]
-    )
+    if ordered and count > 2:
+        return list(matplotlib.colormaps["viridis"](np.linspace(0, 0.9, count)))
+    return list(DISTINCT[:count])
 
 
 def _as_shares(axes: Axes) -> None:

@@ -16,9 +16,14 @@ from ferment.study.sweep.manifest import Manifest
 from ferment.study.sweep.plan import Plan, Run
 from ferment.study.sweep.worker import Result
 
-UNDECIDED, FAILED = "undecided", "error"
-MANIFEST, RUNS, SUMMARY, REPORT = "manifest.json", "runs.csv", "summary.csv", "report.html"
-SERIES, FIGURES = "series", "figures"
+UNDECIDED = "undecided"
+FAILED = "error"
+MANIFEST = "manifest.json"
+RUNS = "runs.csv"
+SUMMARY = "summary.csv"
+REPORT = "report.html"
+SERIES = "series"
+FIGURES = "figures"
 
 Row = dict[str, str]
 
@@ -27,8 +32,9 @@ Row = dict[str, str]
 def open_folder(path: Path, plan: Plan, engine: str) -> Iterator["Folder"]:
     make_folder(path)
     if not (path / MANIFEST).exists():
-        for name in (name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES) if (path / name).exists()):
-            raise BadInput(f"{path / name} exists, and no {MANIFEST} says that a sweep made it. Name another folder.")
+        taken = [path / name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES) if (path / name).exists()]
+        if taken:
+            raise BadInput(f"{taken[0]} exists, and no {MANIFEST} says that a sweep made it. Name another folder.")
     require_writable(path / RUNS)
     with claim(path / RUNS, "another sweep is writing here. Wait for it, or name another folder."):
         yield Folder(path, plan, engine)
@@ -36,7 +42,9 @@ def open_folder(path: Path, plan: Plan, engine: str) -> Iterator["Folder"]:
 
 class Folder:
     def __init__(self, path: Path, plan: Plan, engine: str) -> None:
-        self.path, self.plan, self._runs = path, plan, path / RUNS
+        self.path = path
+        self.plan = plan
+        self._runs = path / RUNS
         self.manifest = Manifest(path / MANIFEST, plan, engine)
         self._leading = ["point", *plan.varied, "replicate", "seed", "steps", "outcome"]
         self.columns = [*self._leading, *(f"final_{each.name}" for each in plan.model.all_statistics), "error"]
@@ -49,7 +57,8 @@ class Folder:
         return (run for run in self.plan.runs() if not self._offsets[run.point - 1, run.replicate - 1])
 
     def add(self, run: Run, result: Result) -> None:
-        stats, settings = result.stats or {}, self.plan.settings[run.point - 1]
+        stats = result.stats or {}
+        settings = self.plan.settings[run.point - 1]
         row = {name: settings[name] for name in self.plan.varied}
         if not self.done:  # until now the folder is free for another experiment
             self.manifest.write()
@@ -98,11 +107,15 @@ class Folder:
             for place, line in zip(np.flatnonzero(self._offsets), self._lines(self._offsets), strict=True):
                 moved.flat[place] = end
                 end += file.write(line)
-        self._offsets, self._end = moved, end
+        self._offsets = moved
+        self._end = end
 
     def _count(self, point: int, replicate: int, failed: bool, length: int) -> None:
         self._offsets[point - 1, replicate - 1] = self._end
-        self.done, self.failed, self._end = self.done + 1, self.failed + failed, self._end + length
+        self.done += 1
+        if failed:
+            self.failed += 1
+        self._end += length
 
     def _parse(self, line: bytes) -> Row:
         return dict(zip(self.columns, next(csv.reader([line.decode()])), strict=True))
@@ -112,7 +125,8 @@ class Folder:
         try:
             with self._runs.open("rb") as file:
                 header = file.readline()
-                self.columns, self._end = next(csv.reader([header.decode("utf-8-sig")])), len(header)
+                self.columns = next(csv.reader([header.decode("utf-8-sig")]))
+                self._end = len(header)
                 if not {*self._leading, "final_generation", "error"} <= set(self.columns):
                     raise ValueError
                 for number, line in enumerate(file, 2):  # noqa: B007 (the message below uses it)
@@ -134,7 +148,8 @@ class Folder:
         if not fits or int(row["seed"]) != self.plan.run(point, replicate).seed:
             raise ValueError
         if row["outcome"] != FAILED:
-            [*self.plan.model.outcomes, UNDECIDED].index(row["outcome"])
+            if row["outcome"] not in (*self.plan.model.outcomes, UNDECIDED):
+                raise ValueError
             for name in ("steps", *(f"final_{name}" for name in self.plan.numbers)):
-                float(row.get(name, 0))
+                float(row.get(name, 0))  # raises ValueError if it is no number
         self._count(point, replicate, row["outcome"] == FAILED, length)

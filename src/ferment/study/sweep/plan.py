@@ -32,7 +32,8 @@ class Run(NamedTuple):
 
 class Plan:
     def __init__(self, file: SweepFile) -> None:
-        self.file, self.seed = file, checked_seed(file.seed)
+        self.file = file
+        self.seed = checked_seed(file.seed)
         self.source = file.source.read(self._read_source)
         self.varied = list(dict.fromkeys(name for point in file.points for name in point))
         self.options: list[Settings] = []  # for each point, what it lays over the source
@@ -108,9 +109,11 @@ class Plan:
         try:
             options = Options.parse({name: value.given for name, value in point.items()})
             recipe = self.source.recipe(options)
-            setup, parameters = recipe.setup, recipe.setup.parameters.changed(options.values)
+            setup = recipe.setup
+            parameters = setup.parameters.changed(options.values)
             parameters.warn_of_rounding(options.values if isinstance(self.source.content, Snapshot) else ())
-            size, topology = options.size or setup.size, options.topology or setup.topology
+            size = options.size or setup.size
+            topology = options.topology or setup.topology
             recipe.model.check_grid(size, topology)
             if topology == Topology.OPEN:
                 recipe.model.reach(parameters)

@@ -26,7 +26,8 @@ class Picture(NamedTuple):
 
 
 def write_report(folder: Folder) -> None:
-    plan, points = folder.plan, summarise(folder)
+    plan = folder.plan
+    points = summarise(folder)
     write_table(folder.path / SUMMARY, [point.row for point in points])
     false_starts = sum(point.false_starts for point in points)
     if false_starts:

@@ -81,23 +81,29 @@ def summarise(folder: Folder) -> list[PointSummary]:
 
 
 def _summarise(folder: Folder, number: int, values: Settings) -> PointSummary:
-    plan, example, failed, error = folder.plan, None, 0, ""
+    plan = folder.plan
+    example = None
+    failed = 0
+    error = ""
     false_starts = 0
     names = [name for name in ("steps", *(f"final_{name}" for name in plan.numbers)) if name in folder.columns]
     columns: dict[str, list[float]] = {name: [] for name in names}
     steps: dict[str, list[float]] = defaultdict(list)
     for row in folder.rows(number):
         if row["outcome"] == FAILED:
-            failed, error = failed + 1, error or row["error"]
+            failed += 1
+            error = error or row["error"]
             continue
         example = example or row
         last = {name: float(row.get(f"final_{name}", "nan")) for name in plan.numbers}
         if plan.model.cannot_end(last):  # older results may call it a win
-            row["outcome"], false_starts = UNDECIDED, false_starts + 1
+            row["outcome"] = UNDECIDED
+            false_starts += 1
         steps[row["outcome"]].append(float(row["steps"]))
         for name, column in columns.items():
             column.append(float(row[name]))
-    runs, outcomes = len(columns["steps"]), (*plan.model.outcomes, UNDECIDED) if plan.model.outcomes else ()
+    runs = len(columns["steps"])
+    outcomes = (*plan.model.outcomes, UNDECIDED) if plan.model.outcomes else ()
     shares = {outcome: share(len(steps[outcome]), runs) for outcome in outcomes}
     means = {name: mean(column) for name, column in columns.items()}
     return PointSummary(number, values, runs, failed, false_starts, shares, means, steps, example, error)
