@@ -7,26 +7,65 @@ from pathlib import Path
 import pytest
 
 import ferment
+from ferment.core.fields import COMMON_STATISTICS
 from ferment.models import MODELS
 from tests.support import ROOT, cli
 
-TABLE = re.compile(r"\| Parameter \|.*\n(?:\|.*\n)*")
 EXAMPLE = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if "```" in page.read_text("utf-8")]
 MOST_STEPS = 12
 
 
-def parameter_table(model):
-    rows = ["| Parameter | Group | Default | Range | Meaning |", "|---|---|---|---|---|"]
-    for s in model.parameters.settings().values():
-        allowed = "text" if s.type is str else f"{s.least} to {s.most}" + ", whole" * (s.type is int)
-        rows.append(f"| `{s.name}` | {s.group} | {s.default} | {allowed} | {s.help} |")
-    return "\n".join(rows) + "\n"
+def table(head, rows):
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (head, *rows)]
+    return "\n".join([lines[0], "|---" * len(head) + "|", *lines[1:], ""])
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_the_parameter_table_is_current(name):
-    assert TABLE.search((ROOT / f"docs/{name}.md").read_text("utf-8"))[0] == parameter_table(MODELS[name])
+def allowed(setting):
+    if setting.type is str:
+        return "text"
+    return f"{setting.least} to {setting.most}" + (", whole" if setting.type is int else "")
+
+
+def statistics_table(statistics):
+    return table(("Statistic", "Meaning"), [(f"`{s.name}`", s.help) for s in statistics])
+
+
+def tables_of(model):
+    settings = [(f"`{s.name}`", s.group, s.default, allowed(s), s.help) for s in model.parameters.settings().values()]
+    fields = [
+        (f"`{f.name}`", f.type, "derived" if f.derived else "{} to {}".format(*f.limits), f.help) for f in model.fields
+    ]
+    return {
+        "Parameter": table(("Parameter", "Group", "Default", "Range", "Meaning"), settings),
+        "Field": table(("Field", "Type", "Range", "Meaning"), fields),
+        "Statistic": statistics_table(model.statistics),
+    }
+
+
+TABLES = {name: tables_of(model) for name, model in MODELS.items()}
+TABLES["python"] = {"Statistic": statistics_table(COMMON_STATISTICS)}
+
+
+def with_current_tables(name):
+    text = (ROOT / f"docs/{name}.md").read_text("utf-8")
+    for head, current in TABLES[name].items():
+        text, found = re.subn(rf"(?m)^\| {head} \|.*\n(?:\|.*\n)*", current, text)
+        assert found == 1, f"docs/{name}.md needs one table that starts with | {head} |"
+    return text
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_tables_are_current(name):
+    assert (ROOT / f"docs/{name}.md").read_text("utf-8") == with_current_tables(name)
+
+
+def test_the_source_files_that_the_docs_name_exist():
+    text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    paths = set(re.findall(r"`([a-z_]+/[a-z0-9_/]+\.(?:py|glsl|frag))`", text))
+    assert len(paths) > 30
+    folders = [ROOT / folder for folder in (".", "src/ferment", "shaders", "tests")]
+    assert [path for path in paths if not any((folder / path).exists() for folder in folders)] == []
 
 
 def shortened(example):
@@ -61,6 +100,5 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 
 if __name__ == "__main__":
-    for name, model in MODELS.items():
-        page = ROOT / f"docs/{name}.md"
-        page.write_text(TABLE.sub(parameter_table(model), page.read_text("utf-8")), "utf-8")
+    for name in TABLES:
+        (ROOT / f"docs/{name}.md").write_text(with_current_tables(name), "utf-8")

@@ -72,8 +72,8 @@ class Statistic(NamedTuple):
 COMMON_STATISTICS = (
     Statistic("model", str, "The model's name."),
     Statistic("generation", int, "The steps taken so far."),
-    Statistic("width", int, "Of `bounds`."),
-    Statistic("height", int, "Of `bounds`."),
+    Statistic("width", int, "The width of `bounds`."),
+    Statistic("height", int, "The height of `bounds`."),
     Statistic("seed", int, "What decides all random draws."),
     Statistic("population", int, "Cells in any state but 0."),
     Statistic("density", float, "`population` over the area of `bounds`."),

@@ -6,7 +6,7 @@ from ferment.core.fields import Statistic, Stats
 from ferment.core.grid import NOWHERE, Box
 
 STATISTICS = (
-    Statistic("rule", str, "In its one spelling."),
+    Statistic("rule", str, "The rule, in its canonical spelling."),
     Statistic(
         "entropy",
         float,
