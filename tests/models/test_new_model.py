@@ -69,6 +69,18 @@ def test_its_snapshot_opens_without_it(tmp_path):
     assert ferment.verify(pickle.loads(pickle.dumps(world)), 1) is None
 
 
+def test_a_pickle_runs_on_under_the_code_that_it_was_made_with(monkeypatch):
+    slower = Wildfire.code.replace("0.3 * at", "0.2 * at")
+    worlds = [new_world(model, **STORMY) for model in (Wildfire(), Wildfire(code=slower))]
+    pickles = [pickle.dumps(world) for world in worlds]
+    monkeypatch.setattr(Wildfire, "code", Wildfire.code.replace("0.3 * at", "0.1 * at"))
+    twins = [pickle.loads(data) for data in pickles]
+    for world in (*worlds, *twins):
+        world.step(3)
+    assert [whole_state(twin) for twin in twins] == [whole_state(world) for world in worlds]
+    assert ferment.verify(twins[1], 1).field == "heat"  # it has kept its numpy methods, which say 0.3
+
+
 @pytest.mark.parametrize(("look", "inks"), [("dark", ["3fb950", "ff7b29"]), ("light", ["1a7f37", "d1420a"])])
 def test_it_is_drawn_in_its_own_colours(engine, look, inks):
     world = new_world(Wildfire(), cells=[[TREE, FIRE, BARE]], topology="plane", engine=engine)

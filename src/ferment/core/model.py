@@ -41,6 +41,9 @@ class Model(ABC, Generic[P]):
     def __hash__(self) -> int:
         return hash((self.name, self.text))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), ()  # cached declarations would be stale in a later release
+
     @abstractmethod
     def gpu(self, setup: Setup, shaders: Any) -> Engine[P]:
         """`shaders` is a ferment.gl.shaders.Shaders, which the core may not import."""

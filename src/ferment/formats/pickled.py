@@ -36,7 +36,8 @@ def revived(attributes: dict[str, Any]) -> dict[str, Any]:
 
 def _from_state(state: dict[str, Any]) -> Simulation:
     snapshot = parse_snapshot(Path("the pickled world"), state["snapshot"])
-    recipe = Recipe(state["model"], snapshot.setup, False, (snapshot,), snapshot.comments, state["engine"])
+    model = state["model"] if state["model"] == snapshot.model else snapshot.model  # its class may have been edited
+    recipe = Recipe(model, snapshot.setup, False, (snapshot,), snapshot.comments, state["engine"])
     return recipe.build(Shaders(state["shaders"]))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -45,6 +46,7 @@ class CellModel(Model[Any]):
 
     def __init__(self, **declared: Any) -> None:
         """What is `declared` stands in for a subclass's attributes."""
+        self._declared = declared
         vars(self).update(declared)
         self.title = getattr(self, "title", self.name.capitalize())
         self._check()
@@ -67,7 +69,9 @@ class CellModel(Model[Any]):
         return cls(name=name, text=source, **text.read(source))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (CellModel.from_text, (self.name, self.text)) if type(self) is CellModel else (type(self), ())
+        if type(self) is CellModel:  # its parameters' class may have been made from the text
+            return CellModel.from_text, (self.name, self.text)
+        return partial(type(self), **self._declared), ()
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[Any]:
         return CellGpu(self, setup, shaders)
