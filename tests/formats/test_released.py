@@ -19,6 +19,9 @@ WORLDS = {
     "open-v1.ferment": ((0, 0, 37, 24), 77, 306406345, "3f075dfccf264ad9"),
     "revolution-v1.ferment": ((0, 0, 31, 23), 30, 4, "6e2960a96195eee4"),
     "scenario-v1.yaml": ((0, 0, 40, 31), 0, 7, "500a391c650eb51c"),
+    "life-v2.ferment": ((0, 0, 33, 21), 9, 9223372036854775813, "82ce6fc384c8ed12"),
+    "open-v2.ferment": ((-5000000029, 61, 41, 18), 77, 5, "72b46a02edde85ac"),
+    "revolution-v2.ferment": ((0, 0, 31, 23), 30, 4, "62d75925907ee667"),
 }
 
 
@@ -31,8 +34,26 @@ def test_a_released_world_opens_and_runs_on_as_it_did(name, engine):
         assert world.stats()["population"] > 0
 
 
-def test_a_released_checkpoint_resumes(tmp_path):
-    path = shutil.copy(RELEASED / "checkpoint-v1.ferment", tmp_path)
+def test_version_2_keeps_comments_a_given_limit_and_every_field(engine):
+    simulation = ferment.load(RELEASED / "open-v2.ferment", engine=engine)._simulation
+    assert (simulation.comments, simulation.setup.max_size) == (("#N Sample", "#C Größe: a comment."), 32768)
+    world = ferment.load(RELEASED / "revolution-v2.ferment", engine=engine)
+    names = "kind", "timer", "energy", "siege", "alert", "spent", "idle", "events"
+    assert checksum(*map(world.field, names)) == "da5e74ff41fac300"
+    assert (world.stats()["stress"], world.stats()["tension"]) == (67392863 / 2**30, 1)
+
+
+def test_a_released_model_runs_on_from_its_own_text():
+    world = ferment.load(RELEASED / "model-v2.ferment")
+    assert checksum(*map(world.field, ("kind", "heat", "age", "debt"))) == "100ffa4462dcc92f"
+    assert world.field("debt", (2, 2, 3, 1)).tolist() == [[-(2**40), 2**63 - 1, -(2**63)]]
+    world.step(40)
+    assert (world.generation, checksum(world.cells())) == (47, "3080bb8f1d7e2098")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_checkpoint_resumes(version, tmp_path):
+    path = shutil.copy(RELEASED / f"checkpoint-v{version}.ferment", tmp_path)
     command = "run", "--size", "33x21", "--seed", 3, "--steps", 25
     assert "at generation 10" in cli(*command, "--checkpoint", path).err
     cli(*command, "--out", tmp_path / "plain.ferment")
@@ -61,7 +82,11 @@ def test_a_released_pickle_opens_and_runs_on():
 
 @pytest.mark.parametrize(
     ("name", "generation", "later"),
-    [("open-v1.pickle", 7, "1e4fcd239f69a9e2"), ("revolution-v1.pickle", 33, "41e10f77f1897a24")],
+    [
+        ("open-v1.pickle", 7, "1e4fcd239f69a9e2"),
+        ("revolution-v1.pickle", 33, "41e10f77f1897a24"),
+        ("revolution-v2.pickle", 30, "62d75925907ee667"),
+    ],
 )
 def test_released_pickles_of_worlds_from_files(name, generation, later):
     world = pickle.loads((RELEASED / name).read_bytes())
