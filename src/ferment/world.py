@@ -182,6 +182,7 @@ def load(source: str | PathLike[str], **options: Any) -> World:
 
 
 def new_world(model: Model[Any], /, *, cells: ArrayLike | None = None, **options: Any) -> World:
+    """A world of any model, listed or not."""
     return World(start(from_model(model, Options.parse(options), cells)))
 
 

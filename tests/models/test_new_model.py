@@ -5,11 +5,15 @@ import pickle
 
 import numpy as np
 import pytest
+from pydantic import create_model
 
 import ferment
 from ferment.core.fields import Field
+from ferment.core.legend import Ink
+from ferment.core.parameters import Parameters, setting
 from ferment.models import MODELS
 from ferment.models.cellwise.model import CellModel
+from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.world import new_world
 from tests.models.wildfire import Wildfire
 from tests.support import checksum, cli, whole_state
@@ -138,15 +142,51 @@ def test_an_amount_is_drawn_along_the_palette_or_by_the_models_own_function():
     assert np.allclose(colours, [(0, 0, 255), (128, 0, 255), (255, 0, 255)], atol=1)
 
 
+def one_parameter(kind, declaration):
+    return create_model("One", __base__=Parameters, rate=(kind, declaration))
+
+
 @pytest.mark.parametrize(
     ("declared", "cause"),
     [
         ({"fields": ()}, "from 1 to 16 stored fields"),
         ({"fields": (Field("level", "float64"),)}, "int32, int64 or float32"),
         ({"steps": ("level",)}, '"level" is used twice'),
+        ({"fields": Field("level", "float32")}, "fields must be a tuple"),
+        ({"steps": "update"}, "steps must be a tuple"),
+        ({"steps": ("go",)}, r"lacks the function void go\("),
+        ({"fields": (Field("size", "float32"),)}, '"size" is one that its code is given'),
+        ({"fields": (Field("level", states=("a", "b"), default=2),)}, "int from 0 to 1 as its default"),
+        ({"fields": (Field("level", states=("a", "b"), default="b"),)}, "int from 0 to 1 as its default"),
+        ({"fields": (Field("level", "int32", default=0.5),)}, "plain int"),
+        ({"fields": (Field("level", "float32", default=np.float32(1)),)}, "plain float"),
+        ({"fields": (Field("level", "float32", (1, 1)),)}, "the smaller first"),
+        ({"fields": (Field("level", "int32", (0, 9), strict=True),)}, "cannot have strict"),
+        ({"fields": (Field("level", "int32", carriers=(1,)),)}, "cannot have strict"),
+        ({"fields": (Field("level", "int32", of_place=True),)}, "cannot have strict"),
+        ({"fields": Wildfire.fields, "colours": {"tre": Ink("ff0000", "ff0000")}}, '"tre", which is no state'),
+        ({"fields": Wildfire.fields, "colours": {"tree": Ink("#ff0000", "red")}}, "must be like Ink"),
+        ({"fields": Wildfire.fields, "colours": {"tree": "ff0000"}}, "must be like Ink"),
+        ({"parameters": one_parameter(str, setting("a"))}, "an int or a float"),
+        ({"parameters": one_parameter(float, 0.5)}, "declared with setting"),
+        ({"parameters": one_parameter(float, setting(0.5))}, "needs a least and a most"),
+        ({"parameters": one_parameter(float, setting(5, 0, 1))}, "a default between them"),
+        ({"parameters": RevolutionParameters}, "cannot be fixed_point"),
         ({"code": "\n\nvoid update(inout Cell me) { me.levle = 1.0; }"}, "Tally's code, line 3"),
     ],
 )
 def test_a_faulty_model_is_refused(declared, cause):
     with pytest.raises(ferment.FermentError, match=cause):
         new_world(Tally(**declared), size=9).step()
+
+
+@pytest.mark.parametrize(
+    ("declared", "cause"),
+    [
+        ({"code": Tally.code + "void start(inout Cell me) { me.level = 1.0; }"}, "lacks the method start"),
+        ({"code": "void derive(inout Cell me) {}", "steps": ("derive",)}, "has no reference engine"),
+    ],
+)
+def test_a_reference_needs_a_method_for_each_function(declared, cause):
+    with pytest.raises(ferment.FermentError, match=cause):
+        ferment.verify(new_world(Tally(**declared), size=9))

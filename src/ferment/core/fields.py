@@ -132,8 +132,10 @@ def _out_of_limits(values: Array, field: Field) -> Mask:
 
 def _allowed(field: Field) -> str:
     least, most = field.limits
-    if field.states or field.name == "state":
+    if field.name == "state":
         return f"this world's states are {least} to {most}"
+    if field.states:
+        return f"{field.name} takes the states {least} to {most}"
     if field.is_float:
         return f"{field.name} takes numbers from {least:g} to {most:g}"
     return f"{field.name} takes whole numbers from {least} to {most}"

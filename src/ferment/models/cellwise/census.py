@@ -62,7 +62,7 @@ def from_sums(fields: Sequence[Field], area: int, wholes: Iterator[int], floats:
             numbers.append(next(floats) / area)
         else:
             total = sum(next(wholes) << 8 * byte for byte in range(field.dtype.itemsize))
-            numbers.append((total + area * field.limits[0]) / area)
+            numbers.append((total + area * int(np.iinfo(field.dtype).min)) / area)
     return _named(fields, population, numbers)
 
 

@@ -1,5 +1,6 @@
 """How a cell's fields lie in words, four to a texture, and the GLSL that is generated to say so."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -65,6 +66,11 @@ def unpack(fields: Sequence[Field], words: NDArray[np.uint32], names: Sequence[s
         for field, own in word_ranges(fields).items()
         if field.name in names
     }
+
+
+def has_function(code: str, name: str) -> bool:
+    without_comments = re.sub(r"(?s)/\*.*?\*/|//[^\n]*", " ", code)
+    return bool(re.search(rf"\b(void|vec3)\s+{name}\s*\(", without_comments))
 
 
 def includes(model: "CellModel") -> dict[str, StandIn]:

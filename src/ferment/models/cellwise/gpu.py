@@ -1,6 +1,5 @@
 """A cell model on the GPU: a texel for each cell, and a draw for each phase."""
 
-import re
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +54,7 @@ class CellGpu(GpuEngine[Any]):
             self._working = None
 
     def randomize(self) -> None:
-        if self._has_function("start"):
+        if glsl.has_function(self.model.code, "start"):
             for _ in self._run("start", self.committed, self._spares[0], 0):
                 pass
             self._commit(self._spares[0])
@@ -93,7 +92,7 @@ class CellGpu(GpuEngine[Any]):
         first = self.model.fields[0]
         shown = self._working if uniforms["unfinished"] and self._working else self.committed
         values = {**self._uniforms(shown, self.generation), **uniforms}
-        if self._has_function("colour"):
+        if glsl.has_function(self.model.code, "colour"):
             how = "OWN"
         elif first.states:
             how = "STATES"
@@ -136,10 +135,6 @@ class CellGpu(GpuEngine[Any]):
         words = np.zeros((1, 1, 4 * self._layers), np.uint32)
         glsl.pack(self.model.stored, self.model.blank(self.parameters, self.generation, (1, 1)), words)
         self.committed.fill(words.reshape(self._layers, 4).tolist())
-
-    def _has_function(self, name: str) -> bool:
-        without_comments = re.sub(r"(?s)/\*.*?\*/|//[^\n]*", " ", self.model.code)
-        return bool(re.search(rf"\b(void|vec3)\s+{name}\s*\(", without_comments))
 
     def _uniforms(self, source: Target, generation: int) -> dict[str, Any]:
         uniforms = {f"parameter_{name}": value for name, value in self.parameters.uniforms().items()}

@@ -1,25 +1,21 @@
 """The base of a model that states its fields, its parameters and its step, and no more."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from types import MappingProxyType
 from typing import Any
 
 from ferment.core.engine import Engine, Setup
-from ferment.core.errors import BadInput, quoted
+from ferment.core.errors import BadSetting
 from ferment.core.legend import Ink, Plot
 from ferment.core.model import Model
 from ferment.core.parameters import Parameters
 from ferment.models.cellwise import census, text
-from ferment.models.cellwise.glsl import TYPES
+from ferment.models.cellwise.check import check
+from ferment.models.cellwise.glsl import has_function
 from ferment.models.cellwise.gpu import CellGpu
 from ferment.models.cellwise.reference import CellReference
 
-MOST_FIELDS = 16
-MOST_STATES = 256
-NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,63}")
 USUAL_COLOURS = (  # after Okabe and Ito
     Ink("56b4e9", "0072b2"),
     Ink("e69f00", "d55e00"),
@@ -48,8 +44,8 @@ class CellModel(Model[Any]):
         """What is `declared` stands in for a subclass's attributes."""
         self._declared = declared
         vars(self).update(declared)
-        self.title = getattr(self, "title", self.name.capitalize())
-        self._check()
+        self.title = getattr(self, "title", getattr(self, "name", type(self).__name__).capitalize())
+        check(self)
         self.text = self.text or text.write(self)
         self.statistics = census.declare(self.stored)
         self.phases = dict.fromkeys(self.steps, "") if len(self.steps) > 1 else {}
@@ -77,22 +73,10 @@ class CellModel(Model[Any]):
         return CellGpu(self, setup, shaders)
 
     def reference(self, setup: Setup) -> Engine[Any]:
-        if all(hasattr(self, step) for step in self.steps):
+        functions = [*self.steps, "start"] if has_function(self.code, "start") else self.steps
+        missing = [name for name in functions if hasattr(CellModel, name) or not hasattr(type(self), name)]
+        if not missing:
             return CellReference(self, setup)
+        if len(missing) < len(functions):
+            raise BadSetting(f"{self.title}'s reference engine lacks the method {missing[0]}.", "engine")
         return super().reference(setup)
-
-    def _check(self) -> None:
-        """All of these names go into GLSL."""
-        if not 1 <= len(self.stored) <= MOST_FIELDS or not self.steps:
-            raise BadInput(f"{self.title} must have from 1 to {MOST_FIELDS} stored fields, and a step.")
-        for field in self.stored:
-            if field.type not in TYPES or (field.type == "uint8") != (2 <= len(field.states) <= MOST_STATES):
-                allowed = f"2 to {MOST_STATES} states, or the type int32, int64 or float32"
-                raise BadInput(f"{self.title}: the field {quoted(field.name)} must have {allowed}.")
-        if self.fields[0].derived or self.fields[0].type == "int64":
-            raise BadInput(f"{self.title}: the first field must be stored, and not int64.")
-        states = dict.fromkeys((state.upper(), n) for field in self.stored for n, state in enumerate(field.states))
-        names = [*(field.name for field in self.fields), *self.parameters.settings(), *self.steps]
-        for name, uses in Counter([*names, *(state for state, _ in states)]).items():
-            if uses > 1 or not NAME.fullmatch(name):
-                raise BadInput(f"{self.title}: the name {quoted(name)} is used twice, or is no name in GLSL.")

@@ -1,7 +1,6 @@
 """A cell model as one text: its declarations in a comment, and then its GLSL. Snapshots hold this."""
 
 import json
-import re
 from typing import TYPE_CHECKING, Any
 
 from pydantic import create_model
@@ -44,7 +43,7 @@ def read(text: str) -> dict[str, Any]:
         "fields": tuple(_read_field(name, each) for name, each in header["fields"].items()),
         "parameters": create_model("Parameters", __base__=Parameters, **parameters),
         "steps": tuple(header["phases"]),
-        "colours": {state: Ink(*map(_read_colour, pair)) for state, pair in states.items() if pair},
+        "colours": {state: Ink(*(code.removeprefix("#") for code in pair)) for state, pair in states.items() if pair},
         "code": code,
     }
 
@@ -60,13 +59,9 @@ def _write_field(field: Field, model: "CellModel") -> dict[str, Any]:
 
 def _read_field(name: str, declared: dict[str, Any]) -> Field:
     if "states" in declared:
-        field = Field(name, help=declared["help"], default=declared["default"], states=tuple(declared["states"]))
-    else:
-        dtype = {short: full for full, short in TYPE_NAMES.items()}[declared["type"]]
-        field = Field(name, dtype, _read_range(declared["range"]), declared["help"], declared["default"])
-    if not field.limits[0] <= field.default <= field.limits[1]:
-        raise ValueError
-    return field
+        return Field(name, help=declared["help"], default=declared["default"], states=tuple(declared["states"]))
+    dtype = {short: full for full, short in TYPE_NAMES.items()}[declared["type"]]
+    return Field(name, dtype, _read_range(declared["range"]), declared["help"], declared["default"])
 
 
 def _read_range(ends: list[float] | None) -> tuple[float, float] | None:
@@ -74,12 +69,6 @@ def _read_range(ends: list[float] | None) -> tuple[float, float] | None:
         return None
     least, most = map(float, ends)
     return least, most
-
-
-def _read_colour(code: str) -> str:
-    if not re.fullmatch("#[0-9a-fA-F]{6}", code):
-        raise ValueError
-    return code[1:]
 
 
 def _write_parameter(each: Setting) -> dict[str, Any]:
