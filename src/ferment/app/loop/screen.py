@@ -58,9 +58,10 @@ class Screen:
             self._grid.look_at(session.simulation, session.camera, session.look, budget)
         self._grid.draw(session.camera, session.look, framebuffer, area._replace(y=height - area.bottom))
         if self.map_area:
-            self._update_map(budget, hurried=hurried, put_off=put_off)
+            map_look = replace(session.look, glow=False, trails=False)
+            self._update_map(map_look, budget, hurried=hurried, put_off=put_off)
             map_area = self.map_area._replace(y=height - self.map_area.bottom)
-            self._map.draw(self.map_camera, self._map_look, framebuffer, map_area)
+            self._map.draw(self.map_camera, map_look, framebuffer, map_area)
         if self.recording and not self._grid.sampler.busy:
             self._record(self.recording)
 
@@ -84,17 +85,13 @@ class Screen:
             done.stack.close()
             self._session.notices.post(f"Saved {done.frames:,} pictures to {done.path}")
 
-    @property
-    def _map_look(self) -> Look:
-        return replace(self._session.look, glow=False, trails=False)
-
-    def _update_map(self, budget: float, *, hurried: bool, put_off: bool) -> None:
+    def _update_map(self, look: Look, budget: float, *, hurried: bool, put_off: bool) -> None:
         simulation = self._session.simulation
         sampler = self._map.sampler
-        subject = simulation, simulation.grid, self._map_look
+        subject = simulation, simulation.grid, look
         rested = time.perf_counter() > self._map_drawn + MINIMAP_REST * sampler.seconds
         if sampler.busy or subject != self._mapped or not hurried or (rested and not put_off):
-            self._map.look_at(simulation, self.map_camera, self._map_look, 0 if self._grid.sampler.busy else budget)
+            self._map.look_at(simulation, self.map_camera, look, 0 if self._grid.sampler.busy else budget)
             self._mapped = subject
             self._map_drawn = time.perf_counter()
 

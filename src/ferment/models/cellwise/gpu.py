@@ -29,6 +29,7 @@ class CellGpu(GpuEngine[Any]):
 
     def _allocate(self) -> None:
         self._includes = glsl.includes(self.model)
+        self._colours_itself = glsl.has_function(self.model.code, "colour")
         self._layers = glsl.layer_count(self.model.stored)
         # The phases ping-pong between two spares, and leave the last generation whole.
         targets = 1 + min(2, len(self.model.steps))
@@ -92,7 +93,7 @@ class CellGpu(GpuEngine[Any]):
         first = self.model.fields[0]
         shown = self._working if uniforms["unfinished"] and self._working else self.committed
         values = {**self._uniforms(shown, self.generation), **uniforms}
-        if glsl.has_function(self.model.code, "colour"):
+        if self._colours_itself:
             how = "OWN"
         elif first.states:
             how = "STATES"

@@ -74,6 +74,7 @@ class CellModel(Model[Any]):
 
     def reference(self, setup: Setup) -> Engine[Any]:
         functions = [*self.steps, "start"] if has_function(self.code, "start") else self.steps
+        # A step may share its name with a method that every model has, such as `derive`.
         missing = [name for name in functions if hasattr(CellModel, name) or not hasattr(type(self), name)]
         if not missing:
             return CellReference(self, setup)
