@@ -78,6 +78,10 @@ class Driver:
             assert time.monotonic() < deadline, f"timed out; the window shows {self.texts}"
             self.app.tick()
 
+    def until_compiled(self):
+        """How many frames that takes depends on the machine, and on the driver's cache."""
+        self.until(lambda: not self.app.warm_up.busy and not self.app.sign.shown)
+
     def settle(self):
         """Draw until all input has been acted on."""
         self.app.window.wait(0.01)
@@ -141,7 +145,7 @@ class Driver:
         return int(left + px - 0.01), int(top + py - 0.01)
 
     def screenshot(self):
-        self.until(lambda: not self.app.warm_up.busy and not self.app.sign.shown)
+        self.until_compiled()
         window, frames = self.app.window, []
         window.show_frame = lambda: frames.append(self.pixels())
         self.app.frame()

@@ -29,6 +29,7 @@ def test_it_opens_running_and_rests_when_paused(window, folder):
     window.click("Step")
     assert window.world.generation == generation + 1
     assert window.shows(f"{window.world.stats()['population']:,}")
+    window.until_compiled()
     time.sleep(1)
     frames = window.app.frames
     for _ in range(3):
