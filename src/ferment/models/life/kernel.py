@@ -1,5 +1,6 @@
 """Which shader steps a rule, and how the rule reaches it: as uniforms, or compiled in as defines."""
 
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -10,6 +11,14 @@ from ferment.models.life.rule import LARGER, MOST_INTERVALS, Neighbourhood, Rule
 MOST_COMPILED_EXCEPTIONS = 48  # more take too long to compile for what they gain
 MOST_CARRIED_PLANES = 4  # the same
 LONGEST_SHORT_RANGE = 8  # see larger.frag
+
+
+class Walls(Enum):
+    """Where a shader must hold the cells to the background."""
+
+    NONE = auto()
+    AROUND = auto()  # outside the grid that it steps
+    PLACED = auto()  # it steps windows cut from all over a plane, and looks up where each came from
 
 
 class Kernel(NamedTuple):
@@ -35,8 +44,13 @@ def fading_defines(rule: Rule, compiled: bool = False) -> dict[str, object]:
 
 
 @lru_cache(maxsize=16)
-def kernel_for(rule: Rule, compiled: bool, wraps: bool) -> Kernel:
-    return _larger(rule, compiled) if rule.larger else _nearest(rule, compiled, wraps)
+def kernel_for(rule: Rule, compiled: bool, walls: Walls) -> Kernel:
+    kernel = _larger(rule, compiled) if rule.larger else _nearest(rule, compiled)
+    if walls is Walls.PLACED:
+        kernel.defines.update(PLANE=1, PLACED=1)
+    elif walls is Walls.AROUND and not rule.larger:  # which takes one generation at a time, so the halo is enough
+        kernel.defines.update(PLANE=1)
+    return kernel
 
 
 def _larger(rule: Rule, compiled: bool) -> Kernel:
@@ -55,8 +69,8 @@ def _larger(rule: Rule, compiled: bool) -> Kernel:
     return Kernel(1, cost, defines | fading_defines(rule, compiled), {**uniforms, "intervals": padded})
 
 
-def _nearest(rule: Rule, compiled: bool, wraps: bool) -> Kernel:
-    defines: dict[str, object] = {} if wraps else {"PLANE": 1}
+def _nearest(rule: Rule, compiled: bool) -> Kernel:
+    defines: dict[str, object] = {}
     if rule.neighbourhood is not Neighbourhood.MOORE:
         defines[rule.neighbourhood.name] = 1
     sets = {"birth": rule.birth, "survival": rule.survival}

@@ -12,7 +12,8 @@ from ferment.core.legend import Brush, Plot, Swatch
 from ferment.core.model import Model
 from ferment.core.patch import Patch
 from ferment.models.life import census, explain, reference
-from ferment.models.life.gpu import SHORTEST_STACKED_RANGE, LifeGpu
+from ferment.models.life.board import SHORTEST_STACKED_RANGE
+from ferment.models.life.gpu import LifeGpu
 from ferment.models.life.notation import is_ambiguous, parse_rule, rule_text
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import LARGER, MOST_STATES, Neighbourhood, Rule

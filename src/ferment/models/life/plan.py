@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ferment.core.grid import Box
 from ferment.gl.shaders import Defines
-from ferment.models.life.kernel import Kernel, age_planes, fading_defines, kernel_for
+from ferment.models.life.kernel import Kernel, Walls, age_planes, fading_defines, kernel_for
 from ferment.models.life.relay import plan_draws
 from ferment.models.life.rule import Rule
 
@@ -36,9 +36,9 @@ class Plan(NamedTuple):
         return repr((self.steps[0].shader, self.kernel.defines, self.fade))
 
 
-def plan_for(rule: Rule, area: Box, limit: int, *, wraps: bool, compiled: bool) -> Plan:
+def plan_for(rule: Rule, area: Box, limit: int, walls: Walls, *, compiled: bool) -> Plan:
     """For at most `limit` generations of an area of texels, with the rule compiled in or as uniforms."""
-    kernel = kernel_for(rule, compiled, wraps)
+    kernel = kernel_for(rule, compiled, walls)
     fading = fading_defines(rule, compiled)
     fade = Draw("life/fade.frag", fading, 0) if age_planes(rule) and not kernel.carries_ages else None
     if rule.larger:

@@ -26,8 +26,10 @@ def plan_draws(area: Box, cost: float, stride: int, limit: int) -> tuple[int, ..
     if band != area:
         pairs = max(1, band.height // ROWS_PER_DRAW // 2)
         most = min(most, 2 * pairs)
-    # Only three lengths, since each is a program to compile.
+    # Few lengths, since each is a program to compile.
     strides, singles = divmod(min(limit, most * stride), stride)
+    if (strides, singles) == (MOST_DRAWS - 1, 2):  # a round of pages, in one relay and not two
+        return (*[stride] * strides, 2)
     draws = ((stride,) * strides + (1,) * singles)[:most]
     return (*draws, 0) if len(draws) % 2 else draws
 
@@ -37,14 +39,18 @@ class Relay:
         self._shaders = shaders
         self.planes = planes
         band = next(bands(planes[0].area))
+        self._most_rows = band.height
         self._stages = PingPong(Size(band.width + MOST_DRAWS, band.height + MOST_DRAWS), len(planes))
 
-    def run(self, draws: Sequence[tuple[Defines, int]], uniforms: Mapping[str, Any], cost: float) -> Iterator[None]:
-        """From the planes' fronts to their backs. Each draw has its defines and its value of `backgrounds`."""
+    def run(
+        self, whole: Box, draws: Sequence[tuple[Defines, int]], uniforms: Mapping[str, Any], cost: float
+    ) -> Iterator[None]:
+        """Some texels, from the planes' fronts to their backs. A draw is its defines and its `backgrounds`."""
         stages = self._stages
         half = len(draws) // 2
+        rows = min(next(bands(whole, cost)).height, self._most_rows)
         with backs(self.planes) as last:
-            for band in bands(self.planes[0].area, cost):
+            for band in whole.bands(rows * whole.width):
                 x, y = band.x - half, band.y - half
                 values = {**uniforms, "cell_shift": (0, 0)}
                 for done, (defines, backgrounds) in enumerate(draws):

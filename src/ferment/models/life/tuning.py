@@ -31,18 +31,17 @@ def missing(shaders: Shaders, plan: Plan) -> list[Draw]:
 
 
 class Tuner:
-    """For one world's area of texels."""
+    """For one world."""
 
-    def __init__(self, shaders: Shaders, area: Box) -> None:
+    def __init__(self, shaders: Shaders) -> None:
         self._shaders = shaders
-        self._area = area
         self._seconds_per_work = 0.0  # of the general programs, as last measured
         self._key = ""  # of the own plan that the next two belong to
         self._passes = 0
         self._uncharged_work = 0.0
 
     def try_general(
-        self, passes: Generator[Pass, None, None], general: Plan, own: Plan, limit: int
+        self, passes: Generator[Pass, None, None], general: Plan, own: Plan, area: Box, limit: int
     ) -> Generator[Pass, None, bool]:
         """Walk the general plan's passes. Gives up, and returns False, once the own plan is worth compiling."""
         if own.key != self._key:
@@ -50,8 +49,8 @@ class Tuner:
             self._passes = 0
             self._uncharged_work = 0.0
         needed = missing(self._shaders, own)
-        price = self._price(general, own, needed)
-        work_ahead = limit * self._area.size.area * general.kernel.cost / general.kernel.generations
+        price = self._price(general, own, needed, area)
+        work_ahead = limit * area.size.area * general.kernel.cost / general.kernel.generations
         with closing(passes):
             while True:
                 seconds = _seconds_spent.get(self._key, 0.0) + work_ahead * self._seconds_per_work
@@ -60,17 +59,17 @@ class Tuner:
                     _lately_compiled[general.key].extend((self._key, draw) for draw in needed)
                     return False
                 done = self._run_pass(passes)
-                yield done
-                if done.ends_phase:
+                if done is None:
                     return True
+                yield done
 
-    def _run_pass(self, passes: Iterator[Pass]) -> Pass:
+    def _run_pass(self, passes: Iterator[Pass]) -> Pass | None:
         """Timing slows a small world down, so once the speed is known only passes 1, 2, 4, 8 and so on are timed."""
         self._passes += 1
         work = QUEUE.work
         timed = self._passes.bit_count() == 1 or not self._seconds_per_work
         with QUEUE.timed(self._measured) if timed else nullcontext():
-            done = next(passes)
+            done = next(passes, None)
         self._uncharged_work += QUEUE.work - work
         self._charge()
         return done
@@ -87,13 +86,13 @@ class Tuner:
             if len(_seconds_spent) > MOST_RULES:
                 _seconds_spent.popitem(last=False)
 
-    def _price(self, general: Plan, own: Plan, needed: list[Draw]) -> float:
+    def _price(self, general: Plan, own: Plan, needed: list[Draw], area: Box) -> float:
         """How many seconds more it takes to compile the `needed` programs than to use the general ones."""
         lately = _lately_compiled[general.key]
         # Own programs tell best, as the general ones are nearly always in the driver's cache.
         known = self._compile_speed([draw for _, draw in lately]) or self._compile_speed(general.programs)
         if missing(self._shaders, general):
-            first_of_family = known is None and self._area.size.area >= LARGE_AREA
+            first_of_family = known is None and area.size.area >= LARGE_AREA
             if first_of_family or any(key == own.key for key, _ in lately):
                 return 0.0
         return float("inf") if known is None else known * sum(map(_length, needed))

@@ -1,0 +1,186 @@
+"""A rectangle of cells on the GPU: a bit plane of the live ones, planes for the ages of the dying, and their steps."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+import moderngl
+import numpy as np
+
+from ferment.core.engine import Pass
+from ferment.core.grid import Box, Cells, Size
+from ferment.gl.engine import bands
+from ferment.gl.shaders import Defines, Shaders
+from ferment.gl.target import Target
+from ferment.models.life.kernel import Kernel, Walls, age_planes, fading_defines
+from ferment.models.life.plan import Plan, plan_for
+from ferment.models.life.plane import Plane, backs, require_planes
+from ferment.models.life.relay import Relay
+from ferment.models.life.rule import Rule
+from ferment.models.life.tuning import Tuner, missing
+
+SHORTEST_STACKED_RANGE = 15  # below it, larger.frag never asks for stacks
+
+
+class Leg(NamedTuple):
+    """What a board is to step next."""
+
+    area: Box  # of texels
+    generation: int
+    limit: int  # the most generations to take
+    ahead: int  # how many are to come in all, which tells whether compiling will repay
+    specialise: bool | None  # as for Engine.advance
+    walls: Walls
+    uniforms: dict[str, Any]  # those that the walls need
+
+
+def plane_uniforms(textures: Sequence[moderngl.Texture], rule: Rule) -> dict[str, Any]:
+    """How shaders get the live cells and the ages."""
+    cells, *ages = textures
+    # A shader has all its samplers whatever the rule. Those not needed get a texture that is not being drawn.
+    uniforms: dict[str, Any] = {"cells": cells, "stacks": cells, "age_planes": len(ages), "states": rule.states}
+    if ages:
+        uniforms |= {f"age{bit}": ages[min(bit, len(ages) - 1)] for bit in range(8)}
+    return uniforms
+
+
+def to_planes(cells: Cells, count: int) -> Iterator[Cells]:
+    """The bits of the live cells, and then of the ages."""
+    yield (cells == 1).view(np.uint8)
+    for bit in range(count - 1):
+        yield (np.maximum(cells, 1) - 1) >> bit & 1
+
+
+def to_states(planes: Sequence[Cells]) -> Cells:
+    cells, *ages = planes
+    if ages:
+        age = np.bitwise_or.reduce([bits << bit for bit, bits in enumerate(ages)])
+        cells += age + (age > 0)  # age 1 is state 2
+    return cells
+
+
+class Board:
+    def __init__(self, shaders: Shaders, size: Size, rule: Rule) -> None:
+        require_planes(size, 1 + age_planes(rule))
+        self._shaders = shaders
+        self.size = size
+        self.rule = rule
+        self.alive = Plane(shaders, size)
+        self._ages: list[Plane] = []
+        self._stacks: Target | None = None
+        self._relay: Relay | None = None
+        with ExitStack() as undo:
+            undo.callback(self.alive.release)
+            self._add_planes(rule)
+            undo.pop_all()
+
+    @property
+    def planes(self) -> list[Plane]:
+        return [self.alive, *self._ages]
+
+    @property
+    def fronts(self) -> list[Target]:
+        return [plane.front for plane in self.planes]
+
+    @property
+    def uniforms(self) -> dict[str, Any]:
+        return plane_uniforms([plane.texture for plane in self.planes], self.rule)
+
+    def change_rule(self, rule: Rule) -> None:
+        """Dying cells stay if the new rule has their state."""
+        self._add_planes(rule)
+        if rule.states < self.rule.states:
+            for _ in self._fade(self.alive.area, rule, fading_defines(self.rule), ageing=False):
+                pass
+            for plane in self._ages:
+                plane.swap()
+        while len(self._ages) > age_planes(rule):
+            self._ages.pop().release()
+        self.rule = rule
+
+    def step(
+        self, leg: Leg, tuner: Tuner, fill_halo: Callable[[Plane, int], None] | None = None
+    ) -> Generator[Pass, None, int]:
+        """Draw the planes' backs, and return how many generations they are ahead. `swap` then shows them.
+
+        `fill_halo` makes a plane's cells right to some distance beyond the area.
+        """
+        chosen = plan_for(self.rule, leg.area, leg.limit, leg.walls, compiled=leg.specialise is not False)
+        if leg.specialise is None and missing(self._shaders, chosen):
+            general = plan_for(self.rule, leg.area, leg.limit, leg.walls, compiled=False)
+            passes = self._follow(general, leg, fill_halo)
+            if (yield from tuner.try_general(passes, general, chosen, leg.area, leg.ahead)):
+                return general.generations
+        yield from self._follow(chosen, leg, fill_halo)
+        return chosen.generations
+
+    def swap(self) -> None:
+        for plane in self.planes:
+            plane.swap()
+
+    def release(self) -> None:
+        for resource in filter(None, (*self.planes, self._stacks, self._relay)):
+            resource.release()
+
+    def _follow(
+        self, plan: Plan, leg: Leg, fill_halo: Callable[[Plane, int], None] | None
+    ) -> Generator[Pass, None, None]:
+        stepped = [self.alive] if plan.fade else self.planes
+        if fill_halo:
+            for plane in stepped:
+                fill_halo(plane, plan.generations * self.rule.range)
+        draws = self._step_larger(plan.kernel, leg) if self.rule.larger else self._step_nearest(plan, leg, stepped)
+        for _ in draws:
+            yield Pass("step", False)
+        if plan.fade:
+            yield from self._fade(leg.area, self.rule, plan.fade.defines, ageing=True)
+
+    def _step_nearest(self, plan: Plan, leg: Leg, planes: list[Plane]) -> Iterator[None]:
+        if self._relay is None or self._relay.planes != planes:
+            old = self._relay
+            self._relay = Relay(self._shaders, planes)
+            if old:
+                old.release()
+        draws = []
+        generation = leg.generation
+        for draw in plan.steps:
+            backgrounds = sum(self.rule.background(generation + 1 + g) << g for g in range(draw.generations))
+            draws.append((draw.defines, backgrounds))
+            generation += draw.generations
+        uniforms = self.uniforms | leg.uniforms | plan.kernel.uniforms
+        return self._relay.run(leg.area, draws, uniforms, plan.kernel.cost)
+
+    def _step_larger(self, kernel: Kernel, leg: Leg) -> Iterator[None]:
+        uniforms = self.uniforms | leg.uniforms | kernel.uniforms
+        if self._stacks and self.rule.range >= SHORTEST_STACKED_RANGE:
+            uniforms["stacks"] = self._stacks.texture
+            for band in bands(self._stacks.box, cost=2):
+                self._shaders.draw("life/stacks.frag", self._stacks.framebuffer, band, self.uniforms, cost=2)
+                yield
+        framebuffer = self.alive.back.framebuffer
+        for band in bands(leg.area, kernel.cost):
+            self._shaders.draw("life/larger.frag", framebuffer, band, uniforms, kernel.defines, kernel.cost)
+            yield
+
+    def _add_planes(self, rule: Rule) -> None:
+        """All that a rule needs beyond what there is, or nothing."""
+        wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
+        new_planes = max(0, age_planes(rule) - len(self._ages))
+        require_planes(self.size, new_planes + 1 if wants_stacks else new_planes)
+        ages = []
+        with ExitStack() as undo:
+            for _ in range(new_planes):
+                ages.append(Plane(self._shaders, self.size))
+                undo.callback(ages[-1].release)
+            if wants_stacks:
+                self._stacks = Target(self.alive.front.size)
+            undo.pop_all()
+        self._ages += ages
+
+    def _fade(self, area: Box, rule: Rule, defines: Defines, *, ageing: bool) -> Iterator[Pass]:
+        """Draw the backs of all the age planes at once."""
+        uniforms = self.uniforms | {"next_cells": self.alive.back.texture, "ageing": ageing, "states": rule.states}
+        with backs(self._ages) as framebuffer:
+            for band in bands(area):
+                self._shaders.draw("life/fade.frag", framebuffer, band, uniforms, defines)
+                yield Pass("step", False)
