@@ -30,6 +30,10 @@ uvec4 count_each(uvec4 v) {
     return (((v + (v >> 4)) & 0x0f0f0f0fu) * 0x01010101u) >> 24;
 }
 
+// Of up to 16 bits, which a float holds exactly: the place of the highest that is on plus one, and of the lowest.
+int bit_length(uint bits) { return int(floatBitsToUint(float(bits)) >> 23) - 126; }
+int lowest_bit(uint bits) { return bit_length(bits & (0u - bits)) - 1; }
+
 // `value` brought into 0 .. period - 1. GLSL leaves % undefined for negative numbers.
 int wrap(int value, int period) {
     int rest = (value < 0 ? -1 - value : value) % period;

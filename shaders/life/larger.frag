@@ -16,8 +16,10 @@
 // of its rows from the stacks.
 //
 // Variant: FADING=1 SHORT_RANGE=1 RANGE=5 SHAPE=0 INTERVAL_COUNT=1 COLUMN_BITS=4 TOTAL_BITS=7
+// Variant: PLANE=1 PLACED=1
 #include "life/ages.glsl"
 #include "life/stacks.glsl"
+#include "life/walls.glsl"
 
 #ifdef RANGE
 const int range = RANGE, shape = SHAPE, interval_count = INTERVAL_COUNT;
@@ -168,5 +170,8 @@ void main() {
 
     uvec4 alive = fetch_tile(cells, this_tile()), next = uvec4(0u);
     for (int i = 0; i < interval_count; i++) next |= pick(alive, between(intervals[i].zw), between(intervals[i].xy));
+#ifdef PLANE
+    next &= grid_mask(this_tile() + tile_of(to_grid(this_tile() * TILE)));
+#endif
     drawn = next & ~dying_in(this_tile());
 }

@@ -18,13 +18,14 @@
 // That tile lies half a tile off the lattice, so draws come in pairs, and the second brings it back (see relay.py).
 //
 // Variant: GENERATIONS=2 PLANE=1 VON_NEUMANN=1 BIRTH=8u SURVIVAL=12u
-// Variant: HEXAGONAL=1 FADING=1
+// Variant: HEXAGONAL=1 FADING=1 PLANE=1 PLACED=1
 // Variant: FADING=1 AGE_PLANES=2 STATES=4 CARRIES_AGES=1
 // Variant: ISOTROPIC=1
 // Variant: ISOTROPIC=1 EXCEPTIONS=arranged(280)
 #include "life/ages.glsl"
 #include "life/counting.glsl"
 #include "life/isotropic.glsl"
+#include "life/walls.glsl"
 
 #ifndef GENERATIONS
 #define GENERATIONS 1
@@ -54,6 +55,7 @@ layout(location = 0) out uvec4 drawn[PLANES];
 
 struct Rows { uvec4 plane[PLANES]; };
 Rows window[4];
+ivec2 corner;  // the window's first cell, on the grid
 
 Rows fetch_planes(ivec2 tile) {
     Rows found;
@@ -77,7 +79,6 @@ Rows next_rows(Rows before, Rows these, Rows after, int first_row, int generatio
     uvec4 alive = these.plane[0];
     uvec4 next = next_cells(uvec4(before.plane[0].w, alive.xyz), alive, uvec4(alive.yzw, after.plane[0].x));
 #ifdef PLANE
-    ivec2 corner = (this_tile() + tile_shift) * TILE + cell_shift;
     uvec4 inside = columns_between(-corner.x, grid_size.x - corner.x)
                  & rows_between(corner.y + first_row, 0, grid_size.y);
     next = pick(inside, next, uvec4(spread(backgrounds, generation)));
@@ -101,6 +102,10 @@ void step_window(int generation) {
 }
 
 void main() {
+#ifdef PLANE
+    corner = (this_tile() + tile_shift) * TILE + cell_shift;
+    corner += to_grid(corner + TILE / 2);
+#endif
     load_rows(this_tile() + tile_shift, window[0], window[1]);
     load_rows(this_tile() + tile_shift + ivec2(0, 1), window[2], window[3]);
 

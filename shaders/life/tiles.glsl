@@ -32,6 +32,17 @@ uvec4 from_rows(uvec4 upper, uvec4 lower) { return (upper & 0xffffu) | (lower <<
 
 uint row_of(uvec4 tile, int row) { return (tile[row & 3] >> ((row & 4) * 4)) & 0xffffu; }
 
+// A bit for each column, or each row, in which any cell is on.
+uint used_columns(uvec4 tile) {
+    uint both = tile.x | tile.y | tile.z | tile.w;
+    return (both | (both >> 16)) & 0xffffu;
+}
+
+uint used_rows(uvec4 tile) {
+    uvec4 bits = (min(upper_rows(tile), 1u) | (min(lower_rows(tile), 1u) << 4)) << uvec4(0, 1, 2, 3);
+    return bits.x | bits.y | bits.z | bits.w;
+}
+
 // A tile that holds only `bits`, in the given row.
 uvec4 only_row(uint bits, int row) {
     return uvec4(equal(ivec4(row & 3), ivec4(0, 1, 2, 3))) * (bits << ((row & 4) * 4));

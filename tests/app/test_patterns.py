@@ -39,11 +39,11 @@ def test_opening_files(window, folder):
     window.click("###identify")
     window.until(lambda: window.shows("Spaceship of period 4, moving (1, 1)"))
 
-    # The grid grows and moves under the glider, and the view stays put.
-    before, grid = window.pixel(0, 0), window.session.simulation.grid
-    window.world.step(400)
+    # The glider flies off to other pages, and the view stays put.
+    before = window.pixel(0, 0)
+    window.world.step(600)
     window.world.paint(0, 0, [[1]])
-    assert window.session.simulation.grid != grid
+    assert len(window.session.simulation.boxes) == 2
     assert window.pixel(0, 0) == before
     assert window.screenshot()[before[::-1]][1] > 200
 

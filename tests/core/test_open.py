@@ -1,22 +1,27 @@
 """The open topology."""
 
 import json
+import signal
 
 import numpy as np
 import pytest
 
 import ferment
 from ferment.core.edits import Resize
+from ferment.core.errors import OutOfRoom
 from ferment.core.grid import Size, Topology
 from ferment.core.growth import FARTHEST
-from tests.support import GLIDER, cli, from_text
+from ferment.core.simulation import ENGINES
+from ferment.models.life import open_reference
+from ferment.models.life.pages import bench, store
+from tests.support import GLIDER, cli, from_text, whole_state
 
 
 def test_coordinates_never_move(engine):
     world = ferment.life(cells=GLIDER[::-1, ::-1], topology="open", engine=engine)
     world.step(1000)
     assert world.bounds == (-250, -250, 3, 3)
-    assert world._simulation.grid.size.area < 150**2  # the grid follows it
+    assert world._simulation.boxes == [world.bounds]
     assert np.array_equal(world.cells(region=(-251, -251, 5, 5)), np.pad(GLIDER[::-1, ::-1], 1))
     assert not world.cells(region=(10**9, 0, 2, 2)).any()
     world.paint(300, -400, [[1, 1], [1, 1]])
@@ -72,14 +77,51 @@ def test_leaving_and_entering_the_open_topology(engine):
     assert world.bounds == (12, 11, 3, 3)
 
 
-def test_a_glider_painted_at_the_grids_edge_gets_room(engine):
+def test_a_glider_painted_at_a_pages_edge_gets_room(engine):
     world = ferment.life(cells=np.ones((2, 2)), topology="open", engine=engine)
     world.step()
-    grid = world._simulation.grid
-    x, y = grid.right - 3, grid.bottom - 3
-    world.paint(x, y, GLIDER)
+    world.paint(125, 125, GLIDER)
     world.step(12)
-    assert np.array_equal(world.cells((x + 3, y + 3, 3, 3)), GLIDER)
+    assert np.array_equal(world.cells((128, 128, 3, 3)), GLIDER)
+
+
+def test_at_the_end_of_memory_the_run_stops_and_keeps_the_world(engine, monkeypatch, tmp_path):
+    def require_memory(needed, what, way_out):
+        if needed > 150_000:
+            raise OutOfRoom(f"{what} needs more memory. {way_out}")
+
+    world = ferment.life("B1/S012345678", cells=[[1]], topology="open", engine=engine)
+    with monkeypatch.context() as scarce:
+        for module in (store, open_reference):
+            scarce.setattr(module, "require_memory", require_memory)
+        with pytest.raises(ferment.FermentError, match=r"stopped at generation \d+, world kept: .* needs more memory"):
+            world.step(5000)
+        world.save(tmp_path / "kept.rle")
+    stopped = world.generation
+    assert world.bounds == (-stopped, -stopped, 2 * stopped + 1, 2 * stopped + 1) and stopped > 100
+    unhindered = ferment.life("B1/S012345678", cells=[[1]], topology="open")
+    unhindered.step(stopped)
+    assert np.array_equal(ferment.load(tmp_path / "kept.rle").cells(), unhindered.cells())
+    world.step(1)
+    assert world.bounds.x == -stopped - 1
+
+
+def test_ctrl_c_never_tears_a_round(monkeypatch, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    real = bench.move
+
+    def interrupted(*arguments, **keywords):
+        if arguments[3] is world._simulation._engine._store.planes[0]:  # the cells are being written back
+            signal.raise_signal(signal.SIGINT)
+        return real(*arguments, **keywords)
+
+    world, reference = (ferment.life("345/2/4", size=21, seed=1, topology="open", engine=e) for e in ENGINES)
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(bench, "move", interrupted)
+        world.step(100)
+    reference.step(world.generation)
+    assert 0 < world.generation < 100 and whole_state(world) == whole_state(reference)
 
 
 @pytest.mark.parametrize("x", [10**12, 2**48, -(2**48)])

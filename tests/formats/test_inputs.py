@@ -17,6 +17,7 @@ from tests.support import GLIDER, cli, cropped, from_text
 
 INPUTS = Path(__file__).parent / "inputs"
 EXPECTED = json.loads((INPUTS / "expected.json").read_text())
+WIDE = "bad_too_big.rle"  # only for a limit that the user sets
 REFUSALS = {
     "bad_empty_file.rle": "the file is empty",
     "bad_html_page.rle": "line 1: this is a web page",
@@ -24,7 +25,6 @@ REFUSALS = {
     "bad_rule_unknown.rle": 'line 1: rule "NoSuchRule": not a rule',
     "bad_body_character.rle": 'line 2: "\\?" is not a cell letter',
     "bad_larger_than_torus.rle": "line 1: the pattern is 12x1 cells and does not fit on a 8x8",
-    "bad_too_big.rle": "line 1: .* 1000002x1000002, and an open grid's limit is 32768",
     "bad_truncated.rle.gz": "stops half way",
     "bad_mc_forward_ref.mc": "line 3: node 7 is not defined",
     "rule_klein.rle": "line 1: .* a Klein bottle .* --topology",
@@ -49,10 +49,20 @@ def test_each_gives_its_answer(name):
         assert [[x, y, cells[y, x]] for x, y in np.argwhere(cells.T)] == sorted(answer["cells"])
 
 
-@pytest.mark.parametrize("name", sorted({*REFUSALS, *(name for name in EXPECTED if "refuse" in EXPECTED[name])}))
+@pytest.mark.parametrize(
+    "name", sorted({*REFUSALS, *(name for name in EXPECTED if "refuse" in EXPECTED[name])} - {WIDE})
+)
 def test_each_refusal_names_the_place_and_the_cause(name):
     with pytest.raises(ferment.FermentError, match=f"{name}[,:].*{REFUSALS[name]}"):
         ferment.load(INPUTS / name)
+
+
+def test_two_blocks_a_million_cells_apart_load_unless_a_limit_is_set(engine):
+    world = ferment.load(INPUTS / WIDE, engine=engine)
+    world.step(3)
+    assert (world.bounds, world.stats()["population"]) == ((0, 0, 1000002, 1000002), 8)
+    with pytest.raises(ferment.FermentError, match=f"{WIDE}, line 1: .* 1000002x1000002, .* limit is 32768"):
+        ferment.load(INPUTS / WIDE, max_size=32768)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +140,7 @@ def test_rule_tables_are_described_but_not_run(text, tmp_path):
 
 def test_a_macrocell_bomb_is_measured_and_refused_without_being_expanded(tmp_path):
     text = "[M2]\n" + "********$" * 8 + "\n" + "".join(f"{level} {f'{level - 3} ' * 4}\n" for level in range(4, 41))
-    with pytest.raises(ferment.FermentError, match="limit is 32768"):
+    with pytest.raises(ferment.FermentError, match="pages of 128x128 needs .* GiB of memory"):
         from_text(tmp_path, text)
     assert json.loads(cli("info", tmp_path / "pattern.rle", "--json").out)["population"] == 4**40
     assert from_text(tmp_path, text[: text.index("\n12 ")]).stats()["population"] == 4**11
@@ -173,4 +183,5 @@ def test_a_mutated_file_loads_or_is_refused(tmp_path, data, mutations):
         except ferment.FermentError as error:
             assert len(str(error)) < 600
         else:
-            assert world.stats()["population"] == np.count_nonzero(world.cells())
+            boxes = [world.bounds] if world.bounds.size.area < 1 << 24 else world._simulation.boxes
+            assert world.stats()["population"] == sum(np.count_nonzero(world.cells(box)) for box in boxes)

@@ -100,7 +100,7 @@ def test_json_means_what_it_does_everywhere(only_ascii, tmp_path):
         ("#r 23/3\n" * 1001 + "3o!", "line 1001: .* more than 1,000 rules"),
         ("#MCell 4\n" + "#L\n" * 1_000_001, "# lines pass the limit"),
         ("size: 9\n" + "\n" * 2_000_000 + "seed: 1", "blank lines and comments pass the limit"),
-        ("topology: open\ncells: {rle: o999999$999999bo!}", "line 2: .* limit is 32768"),
+        ("topology: open\ncells: {rle: o$999999999999999bo!}", "line 2: .* coordinates end"),
     ],
     ids=range(7),
 )

@@ -3,9 +3,10 @@
 import ferment
 from ferment.gl.context import context
 from ferment.gl.shaders import Shaders
+from ferment.models.life.pages import sleep
 from ferment.study.verify import check_start
 from tests.gl.dirt import make_new_textures_dirty
-from tests.support import recipe
+from tests.support import GLIDER, recipe
 
 WORLDS = [
     ("life", 9, {"size": (33, 19)}),
@@ -30,4 +31,10 @@ if __name__ == "__main__":
             world.step()
             assert world.cells().tolist() != before.tolist()
             assert len(world.image((40, 30)).getcolors(1200)) > 1
+    sleep.LEAST_BANDS, sleep.MOST_AWAKE = 0, 99  # so that a tiny plane is stepped in windows, against its walls
+    with ferment.life(cells=GLIDER, size=(7, 5), topology="plane") as world:
+        assert ferment.verify(world, 8) is None
+    with ferment.life(cells=GLIDER, topology="open") as world:
+        world.paint(10**6, 10**6, GLIDER)
+        assert len(world.image((40, 30)).getcolors(1200)) > 1
     print(context().info["GL_RENDERER"], context().info["GL_VERSION"])

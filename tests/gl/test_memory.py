@@ -100,9 +100,10 @@ def test_wherever_the_room_ends_the_world_is_kept_and_nothing_leaks(source, chan
 def test_an_open_world_that_cannot_grow_stops_whole(card):
     with ferment.load("acorn", seed=1) as world, ferment.load("acorn", seed=1, engine="reference") as reference:
         world.step()
-        card.room = 0
+        before, card.room = len(card.textures), 0
         with pytest.raises(ferment.FermentError, match="world kept: the graphics card has no room"):
             world.step(5000)
+        card.room = before - len(card.textures)  # what stepping has let go of
         reference.step(world.generation)
         assert whole_state(world) == whole_state(reference)
 

@@ -30,10 +30,10 @@ def test_a_wrong_shader_is_caught_at_its_cell(shader_copies, condition, generati
 @pytest.mark.parametrize(
     ("name", "old", "new", "named"),
     [
-        ("life/random.frag", "corner.x + x", "corner.x", '"start"'),
-        ("life/count.frag", " & grid_mask(tile)", "", "population"),
+        ("life/soup.glsl", "corner.x + x", "corner.x", '"start"'),
+        ("life/count.frag", "grid_mask(tile)", "uvec4(ALL)", "population"),
         ("life/halo.frag", "wraps ? tile", "false ? tile", '"step"'),
-        ("life/extent.frag", "- 126", "- 125", "extent"),
+        ("lib/bits.glsl", "- 126", "- 125", "extent"),
     ],
 )
 def test_the_other_shaders_are_checked_too(shader_copies, name, old, new, named):

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ferment
-from ferment.core.grid import Size
+from ferment.core.edges import Edges
+from ferment.core.grid import Size, Topology
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
@@ -36,7 +37,7 @@ def test_each_pixel_shows_the_cell_that_a_click_there_would_toggle(zoom, x, y):
 def test_zooming_keeps_the_place_under_the_cursor(zoom, notches, px, py):
     camera = Camera(VIEW, 131072.3, 17.2, zoom)
     place = camera.x + (px + 0.5 - VIEW.width / 2) / zoom, camera.y + (py + 0.5 - VIEW.height / 2) / zoom
-    camera.zoom_by(notches, px, py)
+    camera.zoom_by(notches, px, py, Edges.of(Topology.TORUS, VIEW))
     assert camera.pixel_of(*place) == pytest.approx((px + 0.5, py + 0.5), abs=0.1)
 
 

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import typer
 
 from ferment.core.errors import BadInput, quoted
-from ferment.core.growth import DEFAULT_MAX_SIZE
 from ferment.core.recipe import Recipe
 from ferment.formats.document import as_integer
 from ferment.sources import Options, from_source
@@ -44,7 +43,7 @@ def _request(
     assignments: Annotated[list[str] | None, _option("NAME=VALUE", "Set any parameter.", "--set")] = None,
     shaders: Annotated[str | None, _option("DIR", "Use the shader copies in this folder.")] = None,
     max_size: Annotated[
-        int | None, _option("N", f"The longest side of an open grid; {DEFAULT_MAX_SIZE} if not given.")
+        int | None, _option("N", "Stop before an open world's cells span more. By default only memory limits it.")
     ] = None,
 ) -> Request:
     given = {name: value for name, value in locals().items() if name not in ("source", "assignments")}

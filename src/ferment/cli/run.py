@@ -32,7 +32,7 @@ def _file(metavar: str, text: str) -> Any:
 def run(
     request: Request,
     steps: Annotated[int, typer.Option(min=0, metavar="N", help="Generations to run.")],
-    out: Annotated[Path | None, _file("FILE", "Save the last generation: .ferment, .rle or .cells.")] = None,
+    out: Annotated[Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc or .cells.")] = None,
     stats: Annotated[Path | None, _file("FILE.csv", "Write the statistics over time.")] = None,
     record: Annotated[Path | None, _file("FILE", "Record a .gif or .mp4, or the last picture as .png.")] = None,
     every: Annotated[

@@ -8,6 +8,7 @@ import numpy as np
 
 from ferment.core.fields import Array
 from ferment.core.grid import Box, Mask, Size, Topology
+from ferment.core.pages import pages_under
 from ferment.core.simulation import Simulation
 
 
@@ -21,9 +22,27 @@ class Paint:
     mask: Mask | None = None
     is_pattern: bool = False  # whether 0 stands for the background; see Simulation.as_pattern
 
+    @property
+    def bytes(self) -> int:
+        return self.cells.nbytes + (0 if self.mask is None else self.mask.nbytes)
+
     def apply(self, simulation: Simulation) -> None:
         cells = simulation.as_pattern(self.cells) if self.is_pattern else self.cells
         simulation.write(self.x, self.y, simulation.model.painted(cells, simulation.parameters), self.mask)
+
+
+@dataclass(frozen=True, eq=False)
+class Paints:
+    """Several in turn, for a region that is too large to be one block. `box` is around the cells that they add."""
+
+    box: Box
+    parts: tuple[Paint, ...]
+
+    def apply(self, simulation: Simulation) -> None:
+        boxes = [Box.of(part.cells, part.x, part.y).overlap(self.box) for part in self.parts]
+        simulation.reserve(self.box, len({page for box in boxes for page in pages_under(box)}))
+        for part in self.parts:
+            part.apply(simulation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +104,7 @@ class Resize:
 
 @dataclass(frozen=True)
 class Limit:
-    max_size: int
+    max_size: int | None
 
     def apply(self, simulation: Simulation) -> None:
         simulation.limit_size(self.max_size)

@@ -5,11 +5,14 @@ from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from ferment.core.edges import Edges
-from ferment.core.fields import Fields, Stats, Values
+from ferment.core.fields import Array, Fields, Stats, Values
 from ferment.core.grid import NOWHERE, Box, Mask, Size, Topology, bands_of
 from ferment.core.later import Later, at_hand
 from ferment.core.parameters import Parameters
+from ferment.core.work import Work
 
 if TYPE_CHECKING:
     from ferment.core.model import Model
@@ -26,7 +29,7 @@ class Setup:
     seed: int
     parameters: Any
     generation: int = 0
-    origin: tuple[int, int] = (0, 0)  # the grid's top left, which only an open world moves
+    origin: tuple[int, int] = (0, 0)  # the grid's top left, which only an open world's can differ from
     max_size: int | None = None  # the longest side that an open world's cells may span, if the user has chosen
 
     @property
@@ -44,16 +47,14 @@ class Pass(NamedTuple):
 
 
 class Colouring(Protocol):
-    """All that the view may ask of an engine on the GPU. Its coordinates count from the grid's top left."""
-
-    colouring_cost: float  # for each cell, relative to an ordinary shader's texel
+    """All that the view may ask of an engine on the GPU."""
 
     @property
     def colouring_needs_step(self) -> bool:
         """Whether `colour` would first have to do work that the next step is about to do anyway."""
 
-    def colour(self, target: Any, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
-        """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
+    def colour(self, target: Any, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
+        """Draw a texel for each of some blocks, whose side is 2^`level` cells. See shaders/view/sample.glsl."""
 
 
 class Engine(ABC, Generic[P]):
@@ -84,6 +85,10 @@ class Engine(ABC, Generic[P]):
     @property
     def background(self) -> int:
         return self.model.background(self.parameters, self.generation)
+
+    def as_pattern(self, cells: Array) -> Array:
+        """Cells as files and tools hold them, where 0 is the background whatever its state. It also converts back."""
+        return cells ^ np.uint8(1) if self.background else cells
 
     # What every engine writes
 
@@ -117,7 +122,7 @@ class Engine(ABC, Generic[P]):
 
     @abstractmethod
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        """The model's statistics, and the `population` of all the grid. Outside `bounds` there is only background.
+        """The model's statistics, and the `population` of `bounds`. Outside it there is only background.
 
         It yields between short pieces of work, while which the cells must not change, and never waits for the GPU.
         """
@@ -126,7 +131,7 @@ class Engine(ABC, Generic[P]):
 
     @property
     def boxes(self) -> list[Box]:
-        """Parts of the grid that do not overlap, outside which all is blank."""
+        """Parts of the world that do not overlap, outside which all is blank."""
         return [self.grid]
 
     @property
@@ -137,11 +142,11 @@ class Engine(ABC, Generic[P]):
     def configure(self, parameters: P) -> None:
         self.parameters = parameters
 
-    def limit_size(self, max_size: int) -> None:
+    def limit_size(self, max_size: int | None) -> None:
         self.max_size = max_size
 
-    def reserve(self, box: Box) -> None:
-        """Make room at once for what is about to be written there piece by piece."""
+    def reserve(self, box: Box, pages: int = 0) -> None:
+        """Make room at once for what is about to be written there piece by piece, in so many pages or more."""
 
     def values(self) -> Later[Values]:
         """The model's `world_values`."""
@@ -149,6 +154,11 @@ class Engine(ABC, Generic[P]):
 
     def set_values(self, values: Values) -> None:
         """Take back all that `values` gave."""
+
+    @property
+    def extent_is_due(self) -> bool:
+        """Whether the GPU is about to report the extent unasked, so that asking now would be a needless wait."""
+        return False
 
     def extent(self) -> Box:
         """The tightest box around all that is not background."""
@@ -159,12 +169,8 @@ class Engine(ABC, Generic[P]):
             found = found.union(Box.around(marked).moved(band.x, band.y))
         return NOWHERE if found.empty else found
 
-    def copy_to(self, other: "Engine[P]", dx: int = 0, dy: int = 0) -> None:
-        """Give a blank engine these cells, moved by (dx, dy), as far as they fit its grid."""
-        other.adopt(self, dx, dy)
-
     def adopt(self, other: "Engine[P]", dx: int, dy: int) -> None:
-        """The other half of `copy_to`. An engine may know a faster way for its own kind."""
+        """Take another's cells while still blank, moved by (dx, dy), as far as they fit the grid."""
         for box in other.boxes:
             for band in box.overlap(self.grid.moved(-dx, -dy)).bands():
                 self.write(band.x + dx, band.y + dy, other.read(band, self.model.stored_names))

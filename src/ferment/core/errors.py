@@ -30,6 +30,10 @@ class BadSetting(BadInput):
         self.name = name
 
 
+class OutOfRoom(BadInput):
+    """The memory, or the driver, cannot hold what was asked for."""
+
+
 class FermentWarning(UserWarning):
     """The work went on, but not quite as the user may expect."""
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from ferment.core.errors import BadInput
+from ferment.core.errors import OutOfRoom
 
 
 def free_memory() -> int:
@@ -22,4 +22,4 @@ def amount(size: float) -> str:
 
 def require_memory(needed: int, what: str, way_out: str) -> None:
     if needed > 1 << 24 and needed > (free := free_memory()):
-        raise BadInput(f"{what} needs {amount(needed)} of memory, and {amount(free)} is free. {way_out}")
+        raise OutOfRoom(f"{what} needs {amount(needed)} of memory, and {amount(free)} is free. {way_out}")

@@ -1,187 +1,116 @@
-"""The open topology: a plane that is replaced by a larger one, or one elsewhere, as the cells need it."""
+"""What the engines of the open topology share: its limits, and what a change of background means."""
 
-from collections.abc import Callable, Generator, Sequence
+from abc import abstractmethod
+from collections.abc import Collection, Generator
 from contextlib import closing
-from dataclasses import replace
-from typing import Any
+
+import numpy as np
 
 from ferment.core import growth
-from ferment.core.engine import Colouring, Engine, P, Pass, Setup
-from ferment.core.errors import BadInput
-from ferment.core.fields import Fields, Stats, Values
-from ferment.core.grid import NOWHERE, Box, Mask, Topology
-from ferment.core.later import Later, at_hand
-from ferment.core.model import Model
+from ferment.core.engine import Engine, P, Pass
+from ferment.core.errors import OutOfRoom
+from ferment.core.fields import Fields
+from ferment.core.grid import Box, Cells, Mask
+from ferment.core.pages import PAGE_LEVEL, Page, boxes_of, pages_under
+
+LESS = "Free some, or keep less of the pattern."
 
 
 class OpenEngine(Engine[P]):
-    """Speaks the world's coordinates. The dense engine inside it knows only its own plane."""
+    """Keeps one field of states in pages, as they differ from the background.
 
-    def __init__(self, model: Model[P], setup: Setup, make_dense: Callable[[Setup], Engine[P]]) -> None:
-        super().__init__(model, setup)
-        model.reach(setup.parameters)  # refuses what cannot run here
-        self._make_dense = make_dense
-        self._dense = self._new_plane(self.grid)
-        self._extent: Box | None = None
-        self._room_until = 0  # the generation up to which nothing can reach the plane's edge
+    Its `grid` is only the box that `randomize` fills.
+    """
+
+    _room_until = 0  # the generation up to which no limit can be reached
+
+    # What a subclass writes, besides reading, counting and `extent`
+
+    @property
+    @abstractmethod
+    def pages(self) -> Collection[Page]:
+        """Those that hold something."""
+
+    @abstractmethod
+    def _require_room(self, pages: int) -> None:
+        """Raise OutOfRoom if so many more cannot be had."""
+
+    @abstractmethod
+    def _write_pattern(self, box: Box, pattern: Cells, mask: Mask | None) -> None:
+        """Whole or not at all. In a pattern, 0 is the background."""
+
+    @abstractmethod
+    def _step(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        """As `advance`."""
+
+    @abstractmethod
+    def _change_rule(self, parameters: P) -> None:
+        """Fit the pages to parameters that are about to take effect."""
+
+    def _make_way(self) -> None:
+        """Memory has run out. Free what only stepping needs, so that the world can still be counted and saved."""
+
+    # What it gets
+
+    @property
+    def boxes(self) -> list[Box]:
+        extent = self.extent()
+        return [box.overlap(extent) for box in boxes_of(self.pages)]
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        limit = self._make_room(limit)
-        with closing(self._dense.advance(limit, specialise)) as passes:
-            for done in passes:
-                if self._dense.generation != self.generation:
-                    self.generation = self._dense.generation
-                    self._extent = None
-                yield done
-
-    def read(self, box: Box, names: Sequence[str]) -> Fields:
-        return self._gather(box, names, lambda inside: at_hand(self._dense.read(inside, names))).get()
-
-    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
-        return self._gather(box, self.model.stored_names, lambda inside: self._dense.peek(inside, unfinished))
-
-    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
-        cells = fields[self.model.stored_names[0]]
-        box = Box.of(cells, x, y)
-        if not self.grid.holds(box):
-            marked = cells != self.background
-            self.reserve(Box.around(marked if mask is None else marked & mask).moved(x, y))
-        inside = box.overlap(self.grid)
-        if not inside.empty:
-            part = inside.moved(-x, -y).slices
-            place = self._on_plane(inside)
-            clipped = {name: values[part] for name, values in fields.items()}
-            self._dense.write(place.x, place.y, clipped, None if mask is None else mask[part])
-        self._changed()
-
-    def reserve(self, box: Box) -> None:
-        if not self.grid.holds(box):
-            wanted = self.extent().union(box)
-            growth.require_within(wanted, self.max_size)
-            self._move_to(growth.grid_around(wanted, 1))
-
-    def randomize(self) -> None:
-        self._dense.randomize()
-        self._changed()
-
-    def configure(self, parameters: P) -> None:
-        self.model.reach(parameters)
-        background = self.background
-        extent = self.extent()
-        self._dense.configure(parameters)
-        super().configure(parameters)
-        self._changed()
-        # If empty space changes state, it does so everywhere outside the pattern and not just off the plane.
-        if self.background != background:
-            self._move_to(self.grid if extent.empty else extent, keep_cells=not extent.empty)
-
-    def limit_size(self, max_size: int) -> None:
-        super().limit_size(max_size)
-        self._room_until = 0
-
-    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        lit_outside = self.background * (self.size.area - bounds.size.area)
-        counted = yield from self._dense.counting(self._on_plane(bounds))
-        return counted.then(lambda stats: stats | {"population": stats["population"] - lit_outside})
-
-    def extent(self) -> Box:
-        if self._extent is None:
-            found = self._dense.extent()
-            self._extent = NOWHERE if found.empty else found.moved(self.grid.x, self.grid.y)
-        return self._extent
-
-    def copy_to(self, other: Engine[P], dx: int = 0, dy: int = 0) -> None:
-        self._dense.copy_to(other, dx + self.grid.x, dy + self.grid.y)
-
-    def adopt(self, other: Engine[P], dx: int, dy: int) -> None:
-        self._dense.adopt(other, dx - self.grid.x, dy - self.grid.y)
-        self._changed()
-
-    # Passed straight on
-
-    @property
-    def colouring(self) -> Colouring | None:
-        return self._dense.colouring
-
-    def values(self) -> Later[Values]:
-        return self._dense.values()
-
-    def set_values(self, values: Values) -> None:
-        self._dense.set_values(values)
-
-    @property
-    def stash_bytes(self) -> int:
-        return self._dense.stash_bytes
-
-    def stash(self) -> Later[Any]:
-        return self._dense.stash()
-
-    def unstash(self, stash: Any) -> None:
-        self._dense.unstash(stash)
-
-    def throttle(self) -> None:
-        self._dense.throttle()
-
-    def wait(self) -> None:
-        self._dense.wait()
-
-    def close(self) -> None:
-        self._dense.close()
-
-    # The plane
-
-    def _on_plane(self, box: Box) -> Box:
-        return box.moved(-self.grid.x, -self.grid.y)
-
-    def _gather(self, box: Box, names: Sequence[str], fetch: Callable[[Box], Later[Fields]]) -> Later[Fields]:
-        """What `fetch` finds on the plane, with empty space around it."""
-        if self.grid.holds(box):
-            return fetch(self._on_plane(box))
-        inside = box.overlap(self.grid)
-        blank = self.model.blank(self.parameters, self.generation, box.shape)
-
-        def lay_in(found: Fields) -> Fields:
-            for name, values in found.items():
-                blank[name][inside.moved(-box.x, -box.y).slices] = values
-            return {name: blank[name] for name in names}
-
-        return (at_hand({}) if inside.empty else fetch(self._on_plane(inside))).then(lay_in)
-
-    def _new_plane(self, grid: Box) -> Engine[P]:
-        return self._make_dense(replace(self.setup, size=grid.size, topology=Topology.PLANE, origin=(0, 0)))
-
-    def _move_to(self, grid: Box, *, keep_cells: bool = True) -> None:
-        """If the new plane cannot be had, the old one stays."""
-        plane = self._new_plane(grid)
-        try:
-            if keep_cells:
-                self.copy_to(plane, -grid.x, -grid.y)
-        except BadInput:
-            plane.close()
-            raise
-        self._dense.close()
-        self._dense = plane
-        self.grid = grid
-
-    def _make_room(self, limit: int) -> int:
-        """Move to another plane if need be. Returns how many of `limit` generations are sure to fit."""
-        if self.generation >= self._room_until:
-            extent = self.extent()
-            if extent.empty:
-                return limit
+        if self.generation >= self._room_until and not (extent := self.extent()).empty:
             reach = self.model.reach(self.parameters)
             allowed = growth.generations_allowed(extent, reach, self.max_size, self.generation)
-            roomy = growth.grid_around(extent, reach)
-            cramped = growth.clearance(extent, self.grid) < growth.LEAST_RUN * reach
-            if cramped or self.size.area > 4 * roomy.size.area:
-                try:
-                    self._move_to(roomy)
-                except BadInput as error:
-                    raise growth.SizeLimit(f"stopped at generation {self.generation}, world kept: {error}") from None
-            room = growth.clearance(extent, self.grid) // reach
-            self._room_until = self.generation + min(allowed, room - room % growth.LEAST_RUN)
-        return min(limit, self._room_until - self.generation)
+            self._room_until = self.generation + allowed
+        if self.generation < self._room_until:
+            limit = min(limit, self._room_until - self.generation)
+        try:
+            with closing(self._step(limit, specialise)) as passes:
+                yield from passes
+        except (OutOfRoom, MemoryError) as error:
+            self._make_way()
+            cause = error if isinstance(error, OutOfRoom) else f"there is no more memory. {LESS}"
+            raise growth.SizeLimit(f"stopped at generation {self.generation}, world kept: {cause}") from None
 
-    def _changed(self) -> None:
-        self._extent = None
+    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
+        pattern = self.as_pattern(fields[self.model.stored_names[0]])
+        box = Box.of(pattern, x, y)
+        if not self.grid.holds(box):
+            self.reserve(Box.around(pattern if mask is None else pattern * mask).moved(x, y))
+        self._write_pattern(box, pattern, mask)
+        self._room_until = 0
+
+    def reserve(self, box: Box, pages: int = 0) -> None:
+        if box.empty:
+            return
+        if not self.max_size:
+            growth.require_within(box, None)
+        elif not (extent := self.extent()).holds(box):
+            growth.require_within(extent.union(box), self.max_size)
+        self._require_room(pages)
+
+    def adopt(self, other: Engine[P], dx: int, dy: int) -> None:
+        first = self.model.stored_names[0]
+        for box in other.boxes:
+            for band in box.bands(multiple=1 << PAGE_LEVEL):
+                self._write_pattern(band.moved(dx, dy), self.as_pattern(other.read(band, [first])[first]), None)
+
+    def configure(self, parameters: P) -> None:
+        """If empty space changes state, it does so outside the pattern's box only. The cells inside stay."""
+        self.model.reach(parameters)
+        kept: list[Box] = []
+        if self.model.background(parameters, self.generation) != self.background:
+            extent = self.extent()
+            if not extent.empty:
+                self._require_room(extent.coarse(PAGE_LEVEL).size.area - len(self.pages))
+            kept = [box.overlap(extent) for box in boxes_of(pages_under(extent))]
+        self._change_rule(parameters)
+        super().configure(parameters)
+        first = self.model.stored_names[0]
+        for box in kept:
+            self._write_pattern(box, self.as_pattern(self.read(box, [first])[first]) ^ np.uint8(1), None)
+        self._room_until = 0
+
+    def limit_size(self, max_size: int | None) -> None:
+        super().limit_size(max_size)
         self._room_until = 0

@@ -1,7 +1,6 @@
 """A running world: the one holder of an engine, the walk through its passes, and the one door for changes."""
 
 from collections.abc import Generator, Iterator
-from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -9,13 +8,12 @@ import numpy as np
 from ferment.core import growth
 from ferment.core.edges import Edges
 from ferment.core.engine import Colouring, Engine, Pass, Setup
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, FermentError
 from ferment.core.fields import Array, Field, Fields, Stats, Values
 from ferment.core.grid import NOWHERE, Box, Mask, Topology
 from ferment.core.later import Later
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
-from ferment.core.open_engine import OpenEngine
 from ferment.core.patch import patch_around
 from ferment.core.work import finish
 
@@ -93,13 +91,18 @@ class Simulation:
 
     @property
     def grid(self) -> Box:
-        """All the places there are or, in an open world, a box with room around the cells."""
+        """All the places there are or, in an open world, only the box that it started with."""
         return self._engine.grid
 
     @property
     def boxes(self) -> list[Box]:
-        """The parts of the grid that may hold anything. Files, verify and drawing walk these."""
+        """The parts of the world that may hold anything. Files, verify and drawing walk these."""
         return self._engine.boxes
+
+    def boxes_in(self, box: Box) -> list[Box]:
+        """The same within a box, which may cross a torus's seams."""
+        parts = [part.overlap(box) for part in self.boxes] if self.is_open else [box]
+        return [part for part in parts if not part.empty]
 
     @property
     def extent(self) -> Box:
@@ -107,6 +110,10 @@ class Simulation:
         if self._extent is None:
             self._extent = self.last_extent = self._engine.extent()
         return self._extent
+
+    @property
+    def extent_is_due(self) -> bool:
+        return self._engine.extent_is_due
 
     @property
     def bounds(self) -> Box:
@@ -128,15 +135,16 @@ class Simulation:
         walk = self._walk or self._engine.advance(limit, self.specialise)
         self._walk = None  # a pass that fails ends the step
         self._show_phase(None)
-        grid = self.grid
-        done = next(walk)
+        try:
+            done = next(walk)
+        except FermentError:
+            self.revision += 1  # the cells are the same, but may have moved to other textures
+            raise
         if self.generation != before:
             walk.close()
             self._changed()
             return done
         self._walk = walk
-        if self.grid != grid:
-            self.revision += 1
         return done
 
     def advance_phase(self) -> str:
@@ -175,7 +183,7 @@ class Simulation:
         field = self.field(name)
         self.edges.require_readable(box)
         needed = 2 * box.size.area * field.dtype.itemsize
-        require_memory(needed, f"a {box.size} array of cells", "Ask for a smaller region.")
+        require_memory(needed, f"a {box.size} array of cells", "Ask for a region of it, or save it as a pattern.")
         values = np.empty(box.shape, field.dtype)
         for place, part in self._pieces_of(box):
             if field.derived:
@@ -189,8 +197,7 @@ class Simulation:
         return self.as_pattern(self.read(box))
 
     def as_pattern(self, cells: Array) -> Array:
-        """Cells as files and tools hold them, where 0 is the background whatever its state. It also converts back."""
-        return cells ^ np.uint8(1) if self.background else cells
+        return self._engine.as_pattern(cells)
 
     def read_stored(self, box: Box) -> Fields:
         """All stored fields of a box that crosses no edge."""
@@ -256,20 +263,20 @@ class Simulation:
         self._engine.randomize()
         self._changed()
 
-    def reserve(self, box: Box) -> None:
-        self._engine.reserve(box)
+    def reserve(self, box: Box, pages: int = 0) -> None:
+        self._engine.reserve(box, pages)
 
     def configure(self, parameters: Any) -> None:
         self._engine.configure(parameters)
 
-    def limit_size(self, max_size: int) -> None:
+    def limit_size(self, max_size: int | None) -> None:
         self._engine.limit_size(max_size)
 
     def regrid(self, setup: Setup, dx: int, dy: int) -> None:
         """Move the cells to a new grid, and (dx, dy) across it. If it cannot be had, the old one stays."""
         engine = self._new_engine(setup)
         try:
-            self._engine.copy_to(engine, dx, dy)
+            engine.adopt(self._engine, dx, dy)
         except BadInput:
             engine.close()
             raise
@@ -289,7 +296,7 @@ class Simulation:
 
     def take_state(self, other: "Simulation") -> None:
         """From a world with the same setup, on any engine."""
-        other._engine.copy_to(self._engine)  # noqa: SLF001
+        self._engine.adopt(other._engine, 0, 0)  # noqa: SLF001
         self._changed()
 
     def likeness(self) -> "Simulation":
@@ -318,11 +325,9 @@ class Simulation:
 
     def _new_engine(self, setup: Setup) -> Engine[Any]:
         self.model.check_grid(setup.size, setup.topology)
-        on_gpu = self.engine_name == "gpu"
-        make_dense = partial(self.model.gpu, shaders=self.shaders) if on_gpu else self.model.reference
         if setup.topology == Topology.OPEN:
-            return OpenEngine(self.model, setup, make_dense)
-        return make_dense(setup)
+            self.model.reach(setup.parameters)  # refuses what cannot run there
+        return self.model.gpu(setup, self.shaders) if self.engine_name == "gpu" else self.model.reference(setup)
 
     def _replace_engine(self, engine: Engine[Any]) -> None:
         self.close()

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+Work = Generator[None, None, None]
 
 
 def finish(work: Generator[None, None, T]) -> T:

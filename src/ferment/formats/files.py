@@ -10,7 +10,7 @@ from ferment.core.files import atomic_write, require_writable
 from ferment.core.grid import Box
 from ferment.core.paths import format_suffix
 from ferment.core.simulation import Simulation
-from ferment.formats import life105, life106, macrocell, mcell, plaintext, rle, snapshot
+from ferment.formats import life105, life106, macrocell, macrocell_writer, mcell, plaintext, rle, snapshot
 from ferment.formats.bounds import bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
@@ -19,6 +19,7 @@ from ferment.models import model_for_rule
 
 WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
     ".rle": rle.write,
+    ".mc": macrocell_writer.write,
     **dict.fromkeys(plaintext.SUFFIXES, plaintext.write),
 }
 SIGNATURES = {
@@ -99,12 +100,11 @@ def export_box(simulation: Simulation, box: Box) -> Export:
         raise BadInput(
             f"pattern files hold states, and {model.title}'s cells are amounts. Save it as {snapshot.SUFFIX}."
         )
-    parts = [part.overlap(box) for part in simulation.boxes] if simulation.grid.holds(box) else [box]
     return Export(
         model.rule_text(simulation.parameters),
         simulation.states,
         Box(0, 0, *box.size),
-        [part.moved(-box.x, -box.y) for part in parts],
+        [part.moved(-box.x, -box.y) for part in simulation.boxes_in(box)],
         lambda part: simulation.read_pattern(part.moved(box.x, box.y)),
     )
 
@@ -132,5 +132,5 @@ def save(simulation: Simulation, path: Path) -> None:
     try:
         with atomic_write(path) as file:
             file.writelines(pieces)
-    except plaintext.TooManyStates as error:
-        raise plaintext.TooManyStates(f"{path}: {error}") from None
+    except plaintext.Unfit as error:
+        raise plaintext.Unfit(f"{path}: {error}") from None

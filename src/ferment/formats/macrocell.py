@@ -9,6 +9,7 @@ import numpy as np
 
 from ferment.core.errors import quoted
 from ferment.core.grid import NOWHERE, Block, Box, Cells
+from ferment.core.pages import PAGE_LEVEL
 from ferment.formats.pattern import Pattern, read_generation
 from ferment.formats.text import lines
 
@@ -25,6 +26,11 @@ class Node:
     highest_state: int
     children: tuple["Node | None", ...] = ()
     cells: Cells | None = None  # of a leaf
+    squares: int = 1  # of a page's size, that hold anything
+
+    @property
+    def least_pages(self) -> int:
+        return self.squares // 2  # they lie one row off the pages, so two may share one
 
     def blocks(self) -> Iterator[Block]:
         @lru_cache(maxsize=512)
@@ -120,4 +126,5 @@ def _numbered_node(line: str, number: int, nodes: list[Node | None], pattern: Pa
     box = reduce(Box.union, (child.box.moved(x, y) for child, x, y in placed), NOWHERE)
     population = sum(c.population for c, _, _ in placed)
     highest = max((c.highest_state for c, _, _ in placed), default=0)
-    return Node(level, box, population, highest, children)
+    squares = sum(c.squares for c, _, _ in placed) if level > PAGE_LEVEL else 1
+    return Node(level, box, population, highest, children, squares=squares)

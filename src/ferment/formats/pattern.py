@@ -12,6 +12,7 @@ from ferment.core.errors import BadInput, at, quoted, warn
 from ferment.core.grid import NOWHERE, Block, Box, Cells, Size
 from ferment.core.growth import LAST_GENERATION
 from ferment.core.model import Model
+from ferment.core.pages import PAGE
 from ferment.formats.bounds import Bounds, split_bounds
 from ferment.formats.runs import Runs
 from ferment.models import DEFAULT_MODEL, model_for_rule
@@ -57,6 +58,8 @@ class Part(Protocol):
     def population(self) -> int: ...
     @property
     def highest_state(self) -> int: ...
+    @property
+    def least_pages(self) -> int: ...
     def blocks(self) -> Iterator[Block]: ...
 
 
@@ -136,6 +139,11 @@ class Pattern:
     @property
     def highest_state(self) -> int:
         return max((part.highest_state for part in self.parts), default=0)
+
+    @property
+    def least_pages(self) -> int:
+        """An open world needs no fewer. A few bytes of a file can ask for more than any machine has."""
+        return max([self.population // PAGE**2, *(part.least_pages for part in self.parts)])
 
     @property
     def box(self) -> Box:

@@ -13,11 +13,12 @@ from ferment.formats.text import lines
 
 SUFFIXES = (".cells", ".txt")
 SETTINGS = ("rule", "position", "generation")
+MOST_PLACES = 1 << 32
 TAGS = {"name": "#N", "author": "#O"}
 
 
-class TooManyStates(BadInput):
-    pass
+class Unfit(BadInput):
+    """Plaintext cannot hold this world, and RLE can."""
 
 
 def read(data: bytes, pattern: Pattern) -> None:
@@ -81,13 +82,13 @@ def _comment_line(comment: str) -> str:
 
 
 def write(export: Export) -> Iterator[bytes]:
+    if export.box.size.area > MOST_PLACES:
+        raise Unfit(f"plaintext spells out every place, and {export.box.size} is over its limit of 2^32. Use .rle.")
     head = [*map(_comment_line, export.comments), f"!Rule: {export.rule}"]
     head += [f"!Position: {export.box.x},{export.box.y}", f"!Generation: {export.generation}"]
     yield "".join(f"{line}\n" for line in head).encode()
     for band in map(export.read, Box(0, 0, *export.box.size).bands()):
         if band.max() > 1:
-            raise TooManyStates(
-                f"plaintext holds two states, and this world has cells in state {band.max()}. Use .rle."
-            )
+            raise Unfit(f"plaintext holds two states, and this world has cells in state {band.max()}. Use .rle.")
         rows = np.where(band, np.uint8(ord("O")), np.uint8(ord(".")))
         yield np.pad(rows, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()

@@ -12,7 +12,7 @@ from ferment.formats.runs import Numbers, Runs, find_runs
 
 CHUNK = 1 << 18
 LINE = 70
-MOST_DIGITS = 12
+MOST_DIGITS = 15  # enough for a gap from one end of an open world to the other
 SPACE = b" \t\n\v\f"
 DIGITS = b"0123456789"
 CAPITALS = bytes(range(ord("A"), ord("X") + 1))  # states 1 to 24
@@ -66,6 +66,8 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
         if digits.max() > MOST_DIGITS:
             refuse(rb"(?:[0-9]\s*){%d}" % (MOST_DIGITS + 1), "starts a count too large for any grid.")
         count = _counts(chars, ends, digits)
+        if max(x, y) + count.sum(dtype=np.float64) > 1 << 62:
+            raise pattern.error(first_line, "the pattern is too large for any grid.")
         state = pattern.as_played(state)
 
         new_row = letter == ord("$")
@@ -74,8 +76,6 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
         row_x = np.concatenate([[-x], across[row_ends]])
         row_y = np.cumsum(np.concatenate([[y], count[row_ends]]))
         x, y = int(across[-1] - row_x[-1]), int(row_y[-1])
-        if max(x, y) > 1 << 60:
-            raise pattern.error(first_line, "the pattern is too large for any grid.")
         if (live := np.flatnonzero(state)).size:
             per_row = np.diff(np.searchsorted(live, row_ends), prepend=0, append=live.size)
             length = count[live]

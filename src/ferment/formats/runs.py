@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.grid import BAND_CELLS, Block, Box, Cells
+from ferment.core.pages import PAGE
 
 Numbers = NDArray[np.int64]
 
@@ -33,6 +34,15 @@ class Runs(NamedTuple):
     @property
     def highest_state(self) -> int:
         return int(self.state.max())
+
+    @property
+    def least_pages(self) -> int:
+        """The longest run of every other row of pages. However the pages fall, no two of those share one."""
+        long = self.length >= PAGE
+        rows, which = np.unique(self.y[long].astype(np.int64) // PAGE, return_inverse=True)
+        longest = np.zeros(len(rows))
+        np.maximum.at(longest, which, self.length[long] // PAGE)
+        return int(max(longest[rows % 2 == parity].sum() for parity in (0, 1)))
 
     def blocks(self) -> Iterator[Block]:
         """Dense blocks of bounded size that cover the runs and little empty space."""

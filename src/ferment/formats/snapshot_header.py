@@ -5,7 +5,7 @@ from typing import Any
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.engine import Setup
 from ferment.core.fields import Field
-from ferment.core.grid import Topology, parse_size, parse_topology, whole
+from ferment.core.grid import Box, Topology, parse_size, parse_topology, whole
 from ferment.core.growth import FARTHEST, LAST_GENERATION
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
@@ -18,12 +18,13 @@ V1_DEFAULT_MAX_SIZE = 32768
 def describe(simulation: Simulation) -> Header:
     model = simulation.model
     setup = simulation.setup
+    grid = Box(0, 0, 1, 1) if simulation.bounds.empty else simulation.bounds
     return {
         "model": model.name,
         "text": model.text,
-        "size": setup.size,
+        "size": grid.size,
         "topology": setup.topology,
-        "origin": setup.origin,
+        "origin": grid[:2],
         "max_size": setup.max_size,
         "seed": setup.seed,
         "generation": setup.generation,

@@ -9,7 +9,7 @@ from typing import Any
 
 import moderngl
 
-from ferment.core.errors import BadInput, FermentError
+from ferment.core.errors import FermentError, OutOfRoom
 from ferment.gl.driver import runs_in_software
 
 DRIVER_ADVICE = (
@@ -23,7 +23,7 @@ _context: moderngl.Context | None = None
 _this_thread = threading.local()  # not its number, which a later thread may be given
 
 
-class OutOfVideoMemory(BadInput):
+class OutOfVideoMemory(OutOfRoom):
     pass
 
 

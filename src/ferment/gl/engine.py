@@ -11,6 +11,7 @@ from ferment.core.fields import Array, Fields
 from ferment.core.grid import Box
 from ferment.core.later import Later, at_hand, together
 from ferment.core.model import Model
+from ferment.core.work import Work
 from ferment.gl.context import context, is_software
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
@@ -50,8 +51,6 @@ def _release_all(held: list[Releasable]) -> None:
 
 
 class GpuEngine(Engine[P]):
-    colouring_cost: float  # see Colouring, which each of these is
-
     def __init__(self, model: Model[P], setup: Setup, shaders: Shaders) -> None:
         super().__init__(model, setup)
         _release_all(_orphans)
@@ -78,7 +77,8 @@ class GpuEngine(Engine[P]):
         """What `read` and `peek` return, from texels that `fetch` gets."""
 
     @abstractmethod
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None: ...
+    def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
+        """See Colouring, which each of these is."""
 
     @property
     def colouring_needs_step(self) -> bool:
@@ -124,6 +124,24 @@ class GpuEngine(Engine[P]):
 
     def close(self) -> None:
         _release_all(self._held)
+
+
+class GridEngine(GpuEngine[P]):
+    """For a torus or a plane, every place of which is stored."""
+
+    colouring_cost: float  # for each cell, relative to an ordinary shader's texel
+
+    @abstractmethod
+    def colour_area(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
+        """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
+
+    def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
+        uniforms = {**uniforms, "first_block": blocks[:2], "sampled_size": self.size}
+        cost = max(0.125, 4 ** uniforms["level"] * self.colouring_cost)
+        for band in bands(Box(0, 0, *blocks.size), cost):
+            if band.y:
+                yield
+            self.colour_area(target, band, uniforms, cost)
 
 
 def _fetch_now(target: Target, box: Box, layer: int) -> Later[Array]:

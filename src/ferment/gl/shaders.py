@@ -10,6 +10,7 @@ import moderngl
 from ferment.core.errors import warn
 from ferment.core.grid import Box
 from ferment.gl.context import context
+from ferment.gl.pieces import Pieces
 from ferment.gl.programs import KEPT_PROGRAMS, Program, already_compiled, compiled
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError, ShaderFiles, check_folder, stamps
@@ -17,12 +18,21 @@ from ferment.gl.sources import Expanded, ShaderError, ShaderFiles, check_folder,
 Defines = Mapping[str, object]
 AREAS_SHADER = "lib/areas.vert"
 MOST_AREAS = 4  # the length of `areas` in that shader
+PIECES_SHADER = "lib/pieces.vert"
+PIECE_INCLUDE = "lib/piece.glsl"  # which marks the shaders that it draws
 
 
 @lru_cache(maxsize=2)
 def _expansions(contents: Hashable) -> dict[tuple[str, str], Expanded]:
     """Shared by worlds with the same files. For a small world, expanding them takes longer than a short run."""
     return {}
+
+
+def _vertex_shader_of(name: str, files: ShaderFiles) -> str:
+    own = name.removesuffix(".frag") + ".vert"
+    if own in files.texts:
+        return own
+    return PIECES_SHADER if PIECE_INCLUDE in files.texts[name] else AREAS_SHADER
 
 
 class Shaders:
@@ -60,16 +70,43 @@ class Shaders:
         cost: float = 1,
     ) -> None:
         """Run a fragment shader on each texel of up to four areas. `cost` is as for `bands`."""
-        context()
         boxes = [areas] if isinstance(areas, Box) else list(areas)
         padded = boxes + [boxes[0]] * (MOST_AREAS - len(boxes))
-        values = {"areas": padded, "target_size": framebuffer.viewport[2:], **uniforms}
-        program = self.program(name, defines)
-        program.draw(framebuffer, values, len(boxes))
+        work = cost * sum(box.width * box.height for box in boxes)
+        self._draw(name, AREAS_SHADER, framebuffer, len(boxes), {"areas": padded, **uniforms}, defines, work)
+
+    def draw_pieces(
+        self,
+        name: str,
+        framebuffer: moderngl.Framebuffer,
+        pieces: Pieces,
+        batch: range,
+        uniforms: Mapping[str, Any],
+        defines: Defines | None = None,
+        cost: float = 1,
+    ) -> None:
+        """The same for some of a table's rectangles, in their order."""
+        values = {"pieces": pieces.texture, "first_piece": batch.start, **uniforms}
+        self._draw(name, PIECES_SHADER, framebuffer, len(batch), values, defines, cost * pieces.texels_in(batch))
+
+    def _draw(
+        self,
+        name: str,
+        vertex: str,
+        framebuffer: moderngl.Framebuffer,
+        instances: int,
+        values: dict[str, Any],
+        defines: Defines | None,
+        work: float,
+    ) -> None:
+        values.setdefault("target_size", framebuffer.viewport[2:])
+        context()
+        program = self.program(name, defines, vertex)
+        program.draw(framebuffer, values, instances)
         if program.unset:
             self._report_unset(program)
         self._last_use[name] = defines or {}, values
-        QUEUE.add_work(program, cost * sum(box.width * box.height for box in boxes))
+        QUEUE.add_work(program, work)
 
     def reload(self) -> bool:
         """Take up saved files, and say whether there were any. On ShaderError the old set stays in use."""
@@ -90,8 +127,7 @@ class Shaders:
         """Try every shader that an edit touches, used yet or not, so that none can fail later."""
         fragments = [name for name in old.texts if name.endswith(".frag")]
         for name in fragments:
-            own_vertex = name.removesuffix(".frag") + ".vert"
-            vertex = own_vertex if own_vertex in old.texts else AREAS_SHADER
+            vertex = _vertex_shader_of(name, old)
             if all(old.expand(part).text == new.expand(part).text for part in (vertex, name)):
                 continue
             defines, values = self._last_use.get(name, ({}, {}))

@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, OutOfRoom
 from ferment.core.grid import Box, Size
 from ferment.core.machine import amount, require_memory
 from ferment.gl import calls
@@ -25,10 +25,10 @@ ARRAY_TYPES = {"u4": np.uint32, "f1": np.uint8, "f2": np.float16}
 def require_room(grid: Size, largest_grid: Size, texels: Size, textures: int) -> None:
     """Refuse a grid, before anything is allocated, if the driver or the memory cannot hold it."""
     if max(texels) > largest_texture():
-        raise BadInput(f"a {grid} grid is too large: this driver's limit is {largest_grid}. Use a smaller size.")
+        raise OutOfRoom(f"a {grid} grid is too large: this driver's limit is {largest_grid}. Use a smaller size.")
     needed = texels.area * TEXEL_BYTES
     if is_software() and needed > SOFTWARE_TEXTURE_BYTES:
-        raise BadInput(
+        raise OutOfRoom(
             f"a {grid} grid is too large: it needs textures of {amount(needed)}, and this driver's "
             f"limit is {amount(SOFTWARE_TEXTURE_BYTES)}. Use a smaller size."
         )
@@ -102,12 +102,13 @@ class Target:
     def texture(self) -> moderngl.Texture:
         return self.textures[0]
 
-    def clear(self) -> None:
+    def clear(self, colour: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)) -> None:
+        """An integer target is always cleared to zeros."""
         if self.dtype == "u4":  # glClear is undefined on integer textures
             self.fill([[0, 0, 0, 0] for _ in self.textures])
         else:
             self._use_whole()
-            self.framebuffer.clear()
+            self.framebuffer.clear(color=colour)
 
     def fill(self, texels: list[list[int]]) -> None:
         """Give each layer of an integer target one texel throughout."""
@@ -135,13 +136,13 @@ class Target:
         self._cleanup.close()
 
 
-def holding(target: Target | None, size: Size, dtype: str) -> Target:
+def holding(target: Target | None, size: Size, dtype: str, layers: int = 1) -> Target:
     """`target` if it is large enough, else a new one in its place. Sizes are rounded up, so that few are made."""
     if target and target.box.holds(Box(0, 0, *size)):
         return target
     if target:
         size = target.box.union(Box(0, 0, *size)).size
-    larger = Target(Size(*(-(-side // 64) * 64 for side in size)), dtype=dtype)
+    larger = Target(Size(*(-(-side // 64) * 64 for side in size)), layers, dtype)
     if target:  # only now, so that the caller still has it if there is no room
         target.release()
     return larger

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ferment.core.edits import Configure, Paint, Resize
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, at
 from ferment.core.fields import Array
 from ferment.core.grid import Mask
 from ferment.core.simulation import Simulation
@@ -31,7 +31,8 @@ class PlacedPattern:
     y: int
 
     def lay_on(self, simulation: Simulation) -> None:
-        simulation.reserve(self.pattern.box.moved(self.x, self.y))
+        with at(self.pattern.name):
+            simulation.reserve(self.pattern.box.moved(self.x, self.y), self.pattern.least_pages)
         for x, y, cells in self.pattern.blocks():
             simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=True))
 

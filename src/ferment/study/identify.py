@@ -10,6 +10,7 @@ import numpy as np
 from ferment.core.errors import BadInput
 from ferment.core.grid import Cells
 from ferment.core.simulation import Simulation
+from ferment.study.digest import shape_digest
 
 DEFAULT_STEPS = 2000
 MOST_TIES = 4  # places to cut a torus, on each axis, that are worth comparing
@@ -67,11 +68,9 @@ def _cycle(period: int, dx: int, dy: int, since: int) -> Identity:
 def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:
     """A hash of the cells, and where they are. On a plane the place is part of it, as the edges matter."""
     box = simulation.bounds
-    digest = hashlib.sha256(repr((box.size, simulation.background)).encode())
     if not simulation.edges.wraps or box.size.area > 1 << 24:
-        for band in box.bands():
-            digest.update(simulation.read(band).data)
-        return digest.digest(), box.x, box.y
+        return shape_digest(simulation), box.x, box.y
+    digest = hashlib.sha256(repr((box.size, simulation.background)).encode())
     cells = simulation.read_pattern(box)
     cuts = [(x, y) for x in _cuts(cells, 0) for y in _cuts(cells, 1)]
     rolled, x, y = min((np.roll(cells, (-y, -x), (0, 1)).tobytes(), x, y) for x, y in cuts)

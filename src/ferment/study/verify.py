@@ -96,8 +96,6 @@ def _check_phases(gpu: Simulation, reference: Simulation) -> Difference | None:
 
 def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Difference | None:
     generation = reference.generation + 1 if reference.mid_step else reference.generation
-    if gpu.grid != reference.grid:  # open grids grow alike as long as they measure their cells alike
-        return Difference(generation, phase, "the grid", None, None, tuple(gpu.grid), tuple(reference.grid))
     for band in bands_of(dict.fromkeys([*reference.boxes, *gpu.boxes])):
         found = gpu.inspect(band)
         for field, expected in reference.inspect(band).items():

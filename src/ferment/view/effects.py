@@ -9,10 +9,8 @@ from ferment.view.sampler import Samples
 
 
 def _shift(past: Samples, now: Samples) -> tuple[int, int]:
-    """From a texel of the new samples to the same block in the old. An open world's grid may have moved too."""
-    dx = now.blocks.x - past.blocks.x + ((now.setup.grid.x - past.setup.grid.x) >> now.level)
-    dy = now.blocks.y - past.blocks.y + ((now.setup.grid.y - past.setup.grid.y) >> now.level)
-    return for_shader(dx), for_shader(dy)
+    """From a texel of the new samples to the same block in the old."""
+    return for_shader(now.blocks.x - past.blocks.x), for_shader(now.blocks.y - past.blocks.y)
 
 
 class Trails:

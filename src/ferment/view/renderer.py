@@ -4,13 +4,15 @@ import math
 
 import moderngl
 
-from ferment.core.grid import Box, Topology
+from ferment.core.grid import Box, Size, Topology
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
-from ferment.view.camera import Camera, for_shader
+from ferment.view.camera import PLACES, Camera, for_shader
 from ferment.view.effects import Glow, Trails
 from ferment.view.palette import Look
 from ferment.view.sampler import Sampler
+
+FINEST_DETAIL = 10  # the highest level that present.frag is given
 
 
 class Renderer:
@@ -26,7 +28,8 @@ class Renderer:
 
     def draw(self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box) -> None:
         """`area` is the camera's view in the framebuffer, whose y points up."""
-        if (samples := self.sampler.samples) is None:
+        samples = self.sampler.samples
+        if samples is None or abs(samples.level - camera.lattice.level) > FINEST_DETAIL:
             framebuffer.clear(*look.inks()["empty"], 1.0, viewport=area)
             return
         if look.trails:
@@ -35,21 +38,32 @@ class Renderer:
             self._trails.release()
         setup = samples.setup
         lattice = camera.lattice
-        seen = camera.visible.moved(-setup.grid.x, -setup.grid.y)
         endless = setup.topology == Topology.OPEN
+        # The shader's integers are too small for an open world. So it is shown the samples as if they were the whole
+        # grid, and from far off is told of cells that are really blocks.
+        coarse = max(0, max(lattice.level, samples.level) - FINEST_DETAIL)
+        level = lattice.level - coarse
+        sample_level = samples.level - coarse
+        first_block = samples.blocks[:2]
+        grid_size = setup.size
+        origin = [start >> (PLACES - level) for start in lattice.start]
+        if endless:
+            origin = [place - (first << sample_level) for place, first in zip(origin, first_block, strict=True)]
+            first_block = 0, 0
+            grid_size = Size(*(side << sample_level for side in samples.blocks.size))
         uniforms = {
             **look.uniforms(),
             "samples": samples.target.texture,
-            "sample_level": samples.level,
-            "first_block": samples.blocks[:2],
+            "sample_level": sample_level,
+            "first_block": first_block,
             "block_count": samples.blocks.size,
             "top_left": (area.x, area.bottom - 1),
             "view_size": area.size,
-            "origin": tuple(for_shader(place) for place in seen[:2]),
-            "fraction": tuple(start % (1 << lattice.shift) for start in lattice.start),
+            "origin": tuple(for_shader(place) for place in origin),
+            "fraction": tuple(start % (1 << (PLACES - level)) for start in lattice.start),
             "pixel_step": lattice.step,
-            "level": lattice.level,
-            "grid_size": setup.size,
+            "level": level,
+            "grid_size": grid_size,
             "wraps": setup.edges.wraps,
             "endless": endless,
             "outside_lit": endless and bool(samples.background) and not look.calm,

@@ -1,16 +1,14 @@
 """The reduced texture: the model's colours for the blocks of cells that a camera sees."""
 
 import math
-from collections.abc import Generator, Iterator
-from itertools import chain
+from collections.abc import Generator
 from typing import NamedTuple
 
-from ferment.core.edges import Axis, Edges
+from ferment.core.edges import Axis, Beyond, Edges
 from ferment.core.engine import Colouring, Setup
 from ferment.core.grid import Box
 from ferment.core.simulation import Simulation
 from ferment.core.work import finish
-from ferment.gl.engine import band_texels, bands
 from ferment.gl.meter import Budget, Meter
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
@@ -30,36 +28,24 @@ class Samples(NamedTuple):
 
 def _span(first: int, length: int, axis: Axis, level: int) -> tuple[int, int]:
     """Along one axis of blocks, the first and the number that cover some cells, with some to spare."""
-    count = min(axis.length, (length >> level) + 20)
+    count = (length >> level) + 20
     start = ((first >> level) - 4) & ~3  # on a fixed lattice, or the glow would crawl
+    if axis.beyond is Beyond.MORE_SPACE:
+        return start, count
+    count = min(axis.length, count)
     if axis.wraps and count < axis.length:
         return axis.home(start), count
     return min(max(start, 0), axis.length - count), count
 
 
-def _block_edges(simulation: Simulation, level: int) -> Edges:
-    """Of the grid of blocks, which counts from the top left of the world's grid."""
-    return Edges.of(simulation.topology, Box(0, 0, *simulation.grid.size).coarse(level).size)
-
-
 def _blocks_in_view(simulation: Simulation, camera: Camera) -> Box:
     seen = camera.visible
-    grid = simulation.grid
     level = camera.lattice.level
-    left, top = simulation.edges.home(seen.x - grid.x, seen.y - grid.y)
-    edges = _block_edges(simulation, level)
+    left, top = simulation.edges.home(seen.x, seen.y)
+    edges = Edges.of(simulation.topology, simulation.grid.coarse(level).size)
     x, width = _span(left, seen.width, edges.x, level)
     y, height = _span(top, seen.height, edges.y, level)
     return Box(x, y, width, height)
-
-
-def _areas_to_colour(simulation: Simulation, blocks: Box, level: int) -> Iterator[Box]:
-    """The texels whose blocks may hold anything."""
-    grid = simulation.grid
-    for place, part in _block_edges(simulation, level).pieces(blocks):
-        for box in simulation.boxes:
-            shown = box.moved(-grid.x, -grid.y).coarse(level).overlap(place)
-            yield shown.moved(part.x - place.x, part.y - place.y)
 
 
 class Sampler:
@@ -119,22 +105,8 @@ class Sampler:
     def _sample(self, simulation: Simulation, blocks: Box, level: int, look: Look) -> Generator[None, None, None]:
         colouring = self._colouring_of(simulation)
         target = self._spare = holding(self._spare, blocks.size, "f1")
-        if simulation.boxes != [simulation.grid]:
-            target.clear()
-        uniforms = look.uniforms(simulation.model) | {
-            "level": level,
-            "first_block": blocks[:2],
-            "sampled_size": simulation.grid.size,
-            "unfinished": simulation.phase is not None,
-        }
-        cost = max(0.125, 4**level * colouring.colouring_cost)
-        drawn = 0.0
-        for band in chain.from_iterable(bands(area, cost) for area in _areas_to_colour(simulation, blocks, level)):
-            if drawn >= band_texels() / 2:  # small areas go together
-                yield
-                drawn = 0.0
-            colouring.colour(target, band, uniforms, cost)
-            drawn += cost * band.size.area
+        uniforms = look.uniforms(simulation.model) | {"level": level, "unfinished": simulation.phase is not None}
+        yield from colouring.colour(target, blocks, uniforms)
         self._spare = self.samples.target if self.samples else None
         self.samples = Samples(target, blocks, level, simulation.setup, simulation.background)
 

@@ -39,6 +39,21 @@ def test_soups_agree_with_bgolly(rule, topology, tmp_path):
         assert assert_golly_agrees(world, 20, tmp_path)  # from an odd generation
 
 
+@pytest.mark.parametrize(("rule", "algorithm"), [("B36/S23", "HashLife"), ("345/2/4", "Generations")])
+def test_bgolly_reads_our_macrocell_files_and_we_read_its(rule, algorithm, tmp_path):
+    world = ferment.life(rule, size=(37, 21), seed=1, topology="open")
+    world.paint(-70001, 999, world.cells())
+    world.step(3)
+    world.save(tmp_path / "ours.mc")
+    command = [require("bgolly"), "-a", algorithm, "-q", "-q", "-m", "19", "-o", "theirs.mc", "ours.mc"]
+    subprocess.run(command, check=True, capture_output=True, cwd=tmp_path)
+    world.step(16)
+    theirs = ferment.load(tmp_path / "theirs.mc", seed=1)
+    assert (theirs.bounds, theirs.stats()) == (world.bounds, world.stats())
+    for box in [(-70030, 970, 99, 99), (-30, -30, 99, 99)]:
+        assert np.array_equal(theirs.cells(box), world.cells(box))
+
+
 @pytest.mark.parametrize(("side", "population"), [(512, 116), (256, 142)])
 def test_r_pentomino_on_a_torus(side, population, tmp_path):
     with from_text(tmp_path, R_PENTOMINO, size=side, topology="torus") as world:

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 
 from ferment.app.history.checkpoints import CheckpointStore, Moment
 from ferment.app.history.trace import Trace
-from ferment.core.edits import Configure, Paint
+from ferment.core.edits import Configure, Paint, Paints
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Edit, Simulation
 from ferment.gl.meter import Budget, Meter
@@ -53,7 +53,9 @@ class Segment:
     @property
     def bytes(self) -> int:
         if isinstance(self.edit, Paint):
-            return EDIT_BYTES + self.edit.cells.nbytes + (0 if self.edit.mask is None else self.edit.mask.nbytes)
+            return EDIT_BYTES + self.edit.bytes
+        if isinstance(self.edit, Paints):
+            return sum(EDIT_BYTES + part.bytes for part in self.edit.parts)
         return EDIT_BYTES if self.edit else PLOT_BYTES
 
 

@@ -30,7 +30,7 @@ class Actions:
             dropped.clear()
 
     def save(self) -> None:
-        hint = "The suffix picks the format: .ferment keeps the whole world; .rle and .cells keep its cells."
+        hint = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc and .cells keep its cells."
         self.session.playback.settle()
         self.files.ask_to_save("Save", "world.ferment", hint, lambda path: save(self.session.simulation, path))
 

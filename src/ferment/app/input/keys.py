@@ -29,7 +29,8 @@ def _change_speed(session: Session, factor: float) -> None:
 
 
 def _zoom(session: Session, notches: int) -> None:
-    session.camera.zoom_by(notches, session.camera.view.width / 2, session.camera.view.height / 2)
+    camera = session.camera
+    camera.zoom_by(notches, camera.view.width / 2, camera.view.height / 2, session.simulation.edges)
 
 
 SHORTCUTS = {

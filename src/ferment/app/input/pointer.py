@@ -37,7 +37,7 @@ class Pointer:
         px, py = io.mouse_pos.x - area.x, io.mouse_pos.y - area.y
         if hovered and io.mouse_wheel:
             self._wheel += io.mouse_wheel
-            camera.zoom_by(int(self._wheel), px, py)
+            camera.zoom_by(int(self._wheel), px, py, session.simulation.edges)
             self._wheel -= int(self._wheel)
             self._painted = self._painted and camera.cell_at(px, py)
         if held and not imgui.is_item_activated() and (io.mouse_down[RIGHT] or io.mouse_down[MIDDLE]):

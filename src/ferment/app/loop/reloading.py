@@ -10,6 +10,8 @@ from ferment.formats.scenario import parse_scenario
 from ferment.formats.text import read_file
 from ferment.sources import Options, from_scenario
 
+LOOKS = ("/colour.frag", "life/inks.glsl", "pages/sum.frag")  # besides view/, the shaders that change no cell
+
 
 class Reloader:
     def __init__(self, session: Session) -> None:
@@ -58,7 +60,7 @@ class Reloader:
             session.notices.post(f"{error}\nThe last good shaders are still running.", "error", "shaders")
             return True
         changed = [name for name, text in session.shaders.sources.texts.items() if text != before.get(name)]
-        looks_only = all(name.startswith("view/") or name.endswith("/colour.frag") for name in changed)
+        looks_only = all(name.startswith("view/") or name.endswith(LOOKS) for name in changed)
         news = "Shaders reloaded."
         if not looks_only:  # a replay would no longer give what was seen
             session.simulation.drop_step()

@@ -88,7 +88,7 @@ class Screen:
     def _update_map(self, look: Look, budget: float, *, hurried: bool, put_off: bool) -> None:
         simulation = self._session.simulation
         sampler = self._map.sampler
-        subject = simulation, simulation.grid, look
+        subject = simulation, replace(self.map_camera), look
         rested = time.perf_counter() > self._map_drawn + MINIMAP_REST * sampler.seconds
         if sampler.busy or subject != self._mapped or not hurried or (rested and not put_off):
             self._map.look_at(simulation, self.map_camera, look, 0 if self._grid.sampler.busy else budget)

@@ -11,10 +11,16 @@ from ferment.app.state.session import Session
 from ferment.core.grid import Box, Size
 
 
+def _around(cells: Box) -> Box:
+    """With room on all sides, in round numbers, so that the map keeps still while the pattern moves a little."""
+    level = max(4, max(cells.size).bit_length() - 3)
+    return Box(*(number << level for number in cells.grown(1 << level - 1).coarse(level)))
+
+
 def draw(session: Session, screen: Screen, view: Box) -> None:
     simulation = session.simulation
     camera = screen.map_camera
-    grid = simulation.grid
+    grid = _around(simulation.last_extent) if simulation.is_open else simulation.grid
     seen = session.camera.visible
     edges = simulation.edges
     nearly_seen = seen.grown(math.ceil(1 / session.camera.zoom))  # `seen` stops at the middles of the outer pixels

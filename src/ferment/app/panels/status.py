@@ -48,4 +48,6 @@ def _grid(simulation: Simulation) -> str:
 
 
 def _zoom(zoom: float) -> str:
-    return f"{zoom:.3g} px a cell" if zoom >= 1 else f"{1 / zoom:.3g} cells a px"
+    if zoom >= 1:
+        return f"{zoom:.3g} px a cell"
+    return f"{1 / zoom:.3g} cells a px" if zoom > 0.01 else f"{1 / zoom:,.0f} cells a px"

@@ -8,8 +8,9 @@ from ferment.app.state.session import Session
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.edits import Limit, Resize
 from ferment.core.grid import parse_size, whole
-from ferment.core.growth import DEFAULT_MAX_SIZE
 from ferment.formats.document import as_integer
+
+NO_LIMIT = "none"
 
 
 class WorldPanel:
@@ -60,11 +61,15 @@ class WorldPanel:
         imgui.separator_text("Grid")
         if simulation.is_open:
             widgets.label("Size limit")
-            entered, limit = self._field("limit", simulation.setup.max_size or DEFAULT_MAX_SIZE)
-            widgets.tooltip("The run stops before the pattern can grow wider or taller than this. Enter applies it.")
+            entered, limit = self._field("limit", simulation.setup.max_size or NO_LIMIT)
+            widgets.tooltip(
+                "The run stops before the pattern can grow wider or taller than this. With none, only memory limits "
+                "it. Enter applies it."
+            )
             if entered:
                 with session.notices.catching():
-                    session.edits.apply(Limit(whole(as_integer(limit), "the size limit", 1)))
+                    lifted = limit.lower() in ("", NO_LIMIT)
+                    session.edits.apply(Limit(None if lifted else whole(as_integer(limit), "the size limit", 1)))
         else:
             widgets.label("Size", spare=4.6)
             entered, size = self._field("size", simulation.grid.size)

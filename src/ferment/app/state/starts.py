@@ -107,7 +107,7 @@ class Starts:
         simulation = self._session.simulation
         setup = replace(simulation.setup, parameters=self.next_parameters, generation=0)
         same_grid = setup.topology == recipe.setup.topology
-        if simulation.is_open:  # its grid is only where the cells have got to
+        if simulation.is_open:  # its grid is only the box that it started with
             setup = replace(setup, size=recipe.setup.size if recipe.random else OPEN_SOUP, origin=(0, 0))
         elif setup.size != recipe.setup.size:
             same_grid = False

@@ -11,7 +11,7 @@ from ferment.core.fields import Fields, Stats
 from ferment.core.grid import Box, Mask, Size
 from ferment.core.later import Later, together
 from ferment.gl.context import largest_texture
-from ferment.gl.engine import Fetch, GpuEngine, bands
+from ferment.gl.engine import Fetch, GridEngine, bands
 from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.target import Target, require_room
 from ferment.models.cellwise import census, glsl
@@ -23,7 +23,7 @@ TERMS = 16  # that one reduction sums
 STEP_COST = 2  # a guess, in the units of `bands`, for a rule that looks at its eight neighbours
 
 
-class CellGpu(GpuEngine[Any]):
+class CellGpu(GridEngine[Any]):
     model: "CellModel"
     colouring_cost = 1 / 2
 
@@ -89,7 +89,7 @@ class CellGpu(GpuEngine[Any]):
         floats = yield from self._sum(census.float_terms(fields), Fold.FLOAT_SUM)
         return together([wholes, floats]).then(lambda sums: census.from_sums(fields, area, *map(iter, sums)))
 
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
+    def colour_area(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         first = self.model.fields[0]
         shown = self._working if uniforms["unfinished"] and self._working else self.committed
         values = {**self._uniforms(shown, self.generation), **uniforms}

@@ -22,8 +22,15 @@ def tiled_part(bounds: Box) -> Box:
     return NOWHERE if tiled.empty else tiled
 
 
-def statistics(population: int, blocks: list[int], rule: str) -> Stats:
-    """`blocks` counts each of the 16 ways to occupy a block."""
+def from_counts(counts: list[int], bounds: Box, rule: str, inverted: int = 0) -> Stats:
+    """From the occupied cells, and then the blocks of each of the 15 kinds that are not empty.
+
+    If `inverted`, it was the unoccupied cells that were counted.
+    """
+    population, *blocks = counts
+    blocks.insert(0, tiled_part(bounds).size.area // 4 - sum(blocks))
+    if inverted:
+        population = bounds.size.area - population
     total = sum(blocks)
     entropy = math.fsum(count / total * math.log2(total / count) for count in blocks if count > 0)
     return {"population": population, "rule": rule, "entropy": entropy}

@@ -8,13 +8,15 @@ from ferment.core.engine import Engine, Pass
 from ferment.core.fields import Fields, Stats
 from ferment.core.grid import NOWHERE, Box, Mask
 from ferment.core.later import Later, together
+from ferment.core.signals import uninterrupted
 from ferment.core.work import finish
-from ferment.gl.engine import Fetch, GpuEngine, bands
+from ferment.gl.engine import Fetch, GridEngine, bands
 from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.target import Target
 from ferment.models.life import census
 from ferment.models.life.board import Board, Leg, to_planes, to_states
 from ferment.models.life.kernel import Walls, fading_defines
+from ferment.models.life.pages.sleep import Sleep, can_sleep
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
 from ferment.models.life.plane import Plane
 from ferment.models.life.rule import Rule
@@ -22,7 +24,7 @@ from ferment.models.life.tiles import texels_under, unpack
 from ferment.models.life.tuning import Tuner
 
 
-class LifeGpu(GpuEngine[LifeParameters]):
+class LifeGpu(GridEngine[LifeParameters]):
     colouring_cost = 1 / 256
 
     def _allocate(self) -> None:
@@ -31,6 +33,7 @@ class LifeGpu(GpuEngine[LifeParameters]):
         self._census = self.hold(Reduction(self.shaders, self._area.size, layers=4))
         self._reaches = self.hold(Reduction(self.shaders, self._area.size))
         self._tuner = Tuner(self.shaders)
+        self._sleep = self.hold(Sleep(self.shaders, self._board, self.edges)) if can_sleep(self._area.size) else None
         if self.background:
             self._fill(ONE)
 
@@ -44,18 +47,25 @@ class LifeGpu(GpuEngine[LifeParameters]):
 
     def configure(self, parameters: LifeParameters) -> None:
         self._board.change_rule(parameters.parsed_rule)
+        if self._sleep:
+            self._sleep.rule_changed()
         super().configure(parameters)
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        walls = Walls.NONE if self.edges.wraps else Walls.AROUND
-        leg = Leg(self._area, self.generation, limit, limit, specialise, walls, {"grid_size": self.size})
-        generations = yield from self._board.step(leg, self._tuner, self._fill_halo)
-        self._board.swap()
-        self.generation += generations
+        end_round = None
+        if self._sleep:
+            end_round = yield from self._sleep.try_round(self.generation, limit, specialise)
+        if end_round:
+            with uninterrupted():
+                self.generation += end_round()
+        else:
+            yield from self._step_whole(limit, specialise)
         yield Pass("step", True)
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
         cells = fields["state"]
+        if self._sleep:
+            self._sleep.edited(Box.of(cells, x, y))
         for band in Box.of(cells).bands():
             stencil = True if mask is None else mask[band.slices]
             for plane, bits in zip(self.planes, to_planes(cells[band.slices], len(self.planes)), strict=True):
@@ -63,21 +73,13 @@ class LifeGpu(GpuEngine[LifeParameters]):
 
     def randomize(self) -> None:
         self._fill(fixed(self.parameters.density))
+        if self._sleep:
+            self._sleep.filled()
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        tiled = census.tiled_part(bounds)
-        uniforms = self._uniforms() | {"first_cell": tiled[:2], "end_cell": (tiled.right, tiled.bottom)}
-        defines = fading_defines(self._rule)
-        if tiled.x % 2 or tiled.y % 2:
-            defines["SHIFTED"] = 1
-        counted = yield from self._census.run("life/count.frag", uniforms, defines)
+        counted = yield from self._census.run("life/count.frag", self._uniforms(), fading_defines(self._rule))
         rule = self.parameters.rule
-
-        def complete(counts: list[int]) -> Stats:
-            population, *blocks = counts
-            return census.statistics(population, [tiled.size.area // 4 - sum(blocks), *blocks], rule)
-
-        return counted.then(complete)
+        return counted.then(lambda counts: census.from_counts(counts, bounds, rule))
 
     def extent(self) -> Box:
         reaches = finish(
@@ -96,7 +98,7 @@ class LifeGpu(GpuEngine[LifeParameters]):
         for ours, theirs in zip(self.planes, other.planes, strict=True):
             ours.adopt(theirs, (dx, dy), self.background if ours is self._board.alive else 0)
 
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
+    def colour_area(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         values = {**self._uniforms(), **uniforms}
         self.shaders.draw("life/colour.frag", target.framebuffer, area, values, fading_defines(self._rule), cost)
 
@@ -106,6 +108,16 @@ class LifeGpu(GpuEngine[LifeParameters]):
 
     def _lasting(self) -> list[Target]:
         return self._board.fronts
+
+    def _step_whole(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        walls = Walls.NONE if self.edges.wraps else Walls.AROUND
+        most = self._sleep.dense_limit(limit) if self._sleep else limit
+        leg = Leg(self._area, self.generation, most, limit, specialise, walls, {"grid_size": self.size})
+        generations = yield from self._board.step(leg, self._tuner, self._fill_halo)
+        if self._sleep:
+            yield from self._sleep.after_dense_step(self.generation, generations)
+        self._board.swap()
+        self.generation += generations
 
     def _fill_halo(self, plane: Plane, reach: int) -> None:
         plane.fill_halo(reach, self.edges.wraps, self.background)

@@ -15,6 +15,8 @@ from ferment.models.life import census, explain, reference
 from ferment.models.life.board import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu import LifeGpu
 from ferment.models.life.notation import is_ambiguous, parse_rule, rule_text
+from ferment.models.life.open_reference import OpenLifeReference
+from ferment.models.life.pages.engine import OpenLifeGpu
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import LARGER, MOST_STATES, Neighbourhood, Rule
 
@@ -39,9 +41,13 @@ class Life(Model[LifeParameters]):
     plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))
 
     def reference(self, setup: Setup) -> Engine[LifeParameters]:
+        if setup.topology == Topology.OPEN:
+            return OpenLifeReference(self, setup)
         return reference.LifeReference(self, setup)
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[LifeParameters]:
+        if setup.topology == Topology.OPEN:
+            return OpenLifeGpu(self, setup, shaders)
         return LifeGpu(self, setup, shaders)
 
     def field(self, name: Any, parameters: LifeParameters) -> Field:

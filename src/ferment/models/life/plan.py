@@ -1,5 +1,6 @@
 """The draws that take a grid on by a few generations, and the programs that they need."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ferment.core.grid import Box
@@ -39,12 +40,20 @@ class Plan(NamedTuple):
 def plan_for(rule: Rule, area: Box, limit: int, walls: Walls, *, compiled: bool) -> Plan:
     """For at most `limit` generations of an area of texels, with the rule compiled in or as uniforms."""
     kernel = kernel_for(rule, compiled, walls)
+    ages_apart = age_planes(rule) and not kernel.carries_ages
+    counts = (1,) if rule.larger else plan_draws(area, kernel.cost, kernel.generations, 1 if ages_apart else limit)
+    return _plan_of(rule, counts, walls, compiled)
+
+
+@lru_cache(maxsize=32)
+def _plan_of(rule: Rule, counts: tuple[int, ...], walls: Walls, compiled: bool) -> Plan:
+    kernel = kernel_for(rule, compiled, walls)
     fading = fading_defines(rule, compiled)
     fade = Draw("life/fade.frag", fading, 0) if age_planes(rule) and not kernel.carries_ages else None
     if rule.larger:
         return Plan(kernel, (Draw("life/larger.frag", kernel.defines, 1),), fade)
     steps = []
-    for count in plan_draws(area, kernel.cost, kernel.generations, 1 if fade else limit):
+    for count in counts:
         defines = {**kernel.defines, "GENERATIONS": count}
         if not count and not kernel.carries_ages:  # it only shifts the cells back, and lets the dying block births
             defines = {"GENERATIONS": 0, **fading}

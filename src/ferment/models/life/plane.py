@@ -45,11 +45,14 @@ class Plane(PingPong):
                 stack.callback(uniforms[name].release)
             self._redraw("life/paint.frag", [texels_under(box)], uniforms)
 
-    def fill_halo(self, reach: int, wraps: bool, background: int) -> None:
-        """Make the cells up to `reach` beyond the edges right."""
+    def fill_halo(self, reach: int, wraps: bool, background: int, within: Box | None = None) -> None:
+        """Make the cells up to `reach` beyond the edges right, or those of them `within` a box."""
         outer = texels_under(Box(0, 0, *self.grid).grown(reach))
         inner = Box(*MARGIN, self.grid.width // TILE.width, self.grid.height // TILE.height)
-        self._redraw("life/halo.frag", outer.ring_around(inner), self.as_source((0, 0), wraps, background))
+        ring = outer.ring_around(inner)
+        if within:
+            ring = [side.overlap(texels_under(within)) for side in ring]
+        self._redraw("life/halo.frag", ring, self.as_source((0, 0), wraps, background))
 
     def adopt(self, other: "Plane", shift: tuple[int, int], background: int) -> None:
         uniforms = other.as_source(shift, False, background) | {"source": other.texture}

@@ -47,6 +47,13 @@ def step(cells: Cells, rule: Rule, edges: Edges, background: int) -> Cells:
     return (born | survives) + (cells + 1) * lingers
 
 
+def count_blocks(cells: Cells) -> NDArray[np.int64]:
+    """How often each of the 16 ways to occupy a 2 x 2 block occurs. The sides are even."""
+    occupied = (cells > 0).astype(np.uint8)
+    blocks = occupied[::2, ::2] + 2 * occupied[::2, 1::2] + 4 * occupied[1::2, ::2] + 8 * occupied[1::2, 1::2]
+    return np.bincount(blocks.ravel(), minlength=16)
+
+
 class LifeReference(ArrayEngine[LifeParameters]):
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
         self.arrays = {"state": step(self.arrays["state"], self.parameters.parsed_rule, self.edges, self.background)}
@@ -64,7 +71,5 @@ class LifeReference(ArrayEngine[LifeParameters]):
 
     def count(self, bounds: Box) -> Stats:
         cells = self.arrays["state"]
-        occupied = (cells[census.tiled_part(bounds).slices] > 0).astype(np.uint8)
-        blocks = occupied[::2, ::2] + 2 * occupied[::2, 1::2] + 4 * occupied[1::2, ::2] + 8 * occupied[1::2, 1::2]
-        counts = np.bincount(blocks.ravel(), minlength=16).tolist()
-        return census.statistics(int(np.count_nonzero(cells)), counts, self.parameters.rule)
+        counts = [int(np.count_nonzero(cells)), *count_blocks(cells[census.tiled_part(bounds).slices])[1:].tolist()]
+        return census.from_counts(counts, bounds, self.parameters.rule)

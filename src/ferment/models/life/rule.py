@@ -77,6 +77,10 @@ class Rule:
         all_alive = 255 if self.isotropic else self.most
         return 1 if all_alive in self.survival else generation % 2
 
+    def keeps_background(self, generations: int) -> bool:
+        """Whether empty space is the same again after so many."""
+        return self.background(generations) == self.background(0)
+
     def by_arrangement(self) -> "Rule":
         """A Moore rule as an isotropic one."""
         if self.neighbourhood is not Neighbourhood.MOORE:

@@ -13,7 +13,7 @@ from ferment.core.grid import Box, Mask, Size
 from ferment.core.later import Later, together
 from ferment.core.work import finish
 from ferment.gl.context import largest_texture
-from ferment.gl.engine import Fetch, GpuEngine, bands
+from ferment.gl.engine import Fetch, GridEngine, bands
 from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution import layout, passes, quads
 from ferment.models.revolution.ledger import Ledger
@@ -29,7 +29,7 @@ ALL_MARKS = 0xFFFFFFFF
 Uniforms = dict[str, Any]
 
 
-class RevolutionGpu(GpuEngine[RevolutionParameters]):
+class RevolutionGpu(GridEngine[RevolutionParameters]):
     phases = tuple(PHASES)
     colouring_cost = 1 / 2
 
@@ -217,7 +217,7 @@ class RevolutionGpu(GpuEngine[RevolutionParameters]):
     def colouring_needs_step(self) -> bool:
         return self._surveyed != self.shaders.revision
 
-    def colour(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
+    def colour_area(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
         finish(self._survey())
         if uniforms["unfinished"] and self._working:
             standing = self._scratch["chosen"]  # free between phases

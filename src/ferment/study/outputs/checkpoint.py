@@ -16,6 +16,7 @@ from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
 from ferment.sources import Options, from_snapshot, start
+from ferment.study.digest import shape_digest
 from ferment.study.outputs.output import Progress
 
 LEAST_INTERVAL = 2.0  # seconds between saves
@@ -47,7 +48,9 @@ class Checkpoints:
         if isinstance(saved, Snapshot) and recipe.drawn_seed:
             recipe = recipe.with_setup(seed=saved.setup.seed)
         simulation = start(recipe)
-        self._run = _describe_start(simulation, with_cells=bool(recipe.contents))
+        earlier = saved.header.get("run") if isinstance(saved, Snapshot) and not recipe.comes_from(self.path) else None
+        by_pages = simulation.is_open and not (isinstance(earlier, dict) and "cells" in earlier)
+        self._run = _describe_start(simulation, with_cells=bool(recipe.contents), by_pages=by_pages)
         if saved is None:
             return simulation
         if isinstance(saved, Snapshot) and recipe.comes_from(self.path):
@@ -82,7 +85,7 @@ class Checkpoints:
             return
         if saved.setup.generation > run["start"]:
             self.earlier = progress  # either way, as the earlier rows and pictures cannot be made again
-        moving = {"start", "cells", "size"} if saved.setup.topology == Topology.OPEN else {"start", "cells"}
+        moving = {"start", "cells", "pages", "size"} if saved.setup.topology == Topology.OPEN else {"start", "cells"}
         if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):
             self._run = run
         else:
@@ -96,7 +99,7 @@ class Checkpoints:
         for name in earlier:
             if earlier[name] != self._run.get(name):
                 detail = f": its {name} is {earlier[name]}, not {self._run.get(name)}"
-                if name == "cells":
+                if name in ("cells", "pages"):
                     detail = ", with other cells"
                 raise BadInput(f"{self.path}: this is the checkpoint of another run{detail}. {WAY_OUT}")
         if (done := saved.setup.generation - self.start) > self._steps:
@@ -109,9 +112,12 @@ class Checkpoints:
             raise BadInput(f"{self.path}: the checkpoint's header is not as it should be. {WAY_OUT}") from None
 
 
-def _describe_start(simulation: Simulation, *, with_cells: bool) -> dict[str, Any]:
+def _describe_start(simulation: Simulation, *, with_cells: bool, by_pages: bool) -> dict[str, Any]:
+    """The checksum is of `pages` in an open world, unless an older checkpoint has that of all its box's `cells`."""
     digest = hashlib.sha256(repr(tuple(simulation.bounds)).encode())
-    if with_cells:
+    if with_cells and by_pages:
+        digest.update(shape_digest(simulation))
+    elif with_cells:
         for band in simulation.bounds.bands():
             digest.update(simulation.read(band).data)
     return {
@@ -121,5 +127,5 @@ def _describe_start(simulation: Simulation, *, with_cells: bool) -> dict[str, An
         "seed": simulation.setup.seed,
         "start": simulation.generation,
         **simulation.parameters.model_dump(),
-        "cells": digest.hexdigest(),
+        "pages" if by_pages else "cells": digest.hexdigest(),
     }

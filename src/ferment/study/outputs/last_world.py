@@ -4,6 +4,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from ferment.core.errors import BadInput, FermentError
+from ferment.core.grid import bands_of
 from ferment.core.growth import SizeLimit
 from ferment.core.paths import format_suffix, free_name
 from ferment.core.simulation import Simulation
@@ -28,7 +29,7 @@ class LastWorld(Output):
     def finish(self, progress: Progress) -> None:
         try:
             files.save(self._simulation, self._path)
-        except plaintext.TooManyStates as error:
+        except plaintext.Unfit as error:
             instead = free_name(self._path.with_suffix(".rle"))
             files.save(self._simulation, instead)
             raise FermentError(f"{error} The world is saved as {instead.name} instead.") from None
@@ -39,4 +40,4 @@ def _shows_more_states(simulation: Simulation, steps: int) -> bool:
     with closing(simulation.copy()) as trial:
         with suppress(SizeLimit):
             trial.step(min(steps, TRIAL_STEPS))
-        return any(trial.read(band).max() > 1 for band in trial.extent.bands())
+        return any(trial.read(band).max() > 1 for band in bands_of(trial.boxes_in(trial.extent)))

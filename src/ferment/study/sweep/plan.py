@@ -88,13 +88,18 @@ class Plan:
         """A checksum of what the source lays on the grid. Rewording the source does not change it."""
         recipe = self._recipe
         digest = hashlib.sha256(repr((recipe.random, recipe.setup.generation)).encode())
+        unlimited = recipe.setup.topology == Topology.OPEN and not recipe.setup.max_size
         for content in recipe.contents:
             if isinstance(content, Snapshot):
                 digest.update(content.data or b"")
             elif isinstance(content, PlacedPattern):
                 digest.update(repr(tuple(content.pattern.box.moved(content.x, content.y))).encode())
-                for band in content.pattern.bands():
-                    digest.update(band.tobytes())
+                if unlimited and max(content.pattern.box.size) > V1_DEFAULT_MAX_SIZE:  # too wide to spell out
+                    for x, y, cells in content.pattern.blocks():
+                        digest.update(repr((x, y, cells.shape)).encode() + cells.tobytes())
+                else:
+                    for band in content.pattern.bands():
+                        digest.update(band.tobytes())
         return digest.hexdigest()[:16]
 
     def _read_source(self, name: str) -> LoadedFile:

@@ -1,0 +1,7 @@
+#version 330 core
+// Marks each window of the bench with how far its cells are from their own place, for walls.glsl.
+#include "lib/piece.glsl"
+
+out uvec4 drawn;
+
+void main() { drawn = uvec4(extra); }

@@ -1,0 +1,13 @@
+#version 330 core
+// For each page of a table, the sum of its inks, as the bits of four floats. extra.xy is its first stored cell.
+// Variant: FADING=1
+#include "lib/pieces.glsl"
+#include "life/inks.glsl"
+#include "pages/page.glsl"
+
+out uvec4 sum;
+
+void main() {
+    ivec2 first = piece_at(ivec2(gl_FragCoord.xy)).extra.xy;
+    sum = floatBitsToUint(sum_life_inks(first, first + PAGE, false));
+}

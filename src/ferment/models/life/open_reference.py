@@ -1,0 +1,120 @@
+"""The reference for open worlds: the same plain step, on the cells around each page that holds any."""
+
+from collections import defaultdict
+from collections.abc import Collection, Generator, Iterable, Sequence
+from functools import reduce
+
+import numpy as np
+
+from ferment.core.dice import Dice
+from ferment.core.edges import Edges
+from ferment.core.engine import Pass, Setup
+from ferment.core.errors import counted
+from ferment.core.fields import Fields, Stats
+from ferment.core.grid import NOWHERE, Box, Cells, Mask, Topology
+from ferment.core.later import Later, at_hand
+from ferment.core.machine import require_memory
+from ferment.core.model import Model
+from ferment.core.open_engine import LESS, OpenEngine
+from ferment.core.pages import PAGE, Page, aligned_boxes, held_under, page_box, pages_under
+from ferment.models.life import census
+from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
+from ferment.models.life.reference import count_blocks, step
+
+GROUP = 4  # pages a side that are stepped together, and share a rim
+
+Pages = dict[Page, Cells]
+
+
+def read_pages(pages: Pages, box: Box) -> Cells:
+    cells = np.zeros(box.shape, np.uint8)
+    for page in held_under(box, pages):
+        ours, theirs = _shared(box, page)
+        cells[ours] = pages[page][theirs]
+    return cells
+
+
+def write_pages(pages: Pages, box: Box, cells: Cells, mask: Mask | None = None) -> None:
+    for page in pages_under(box):
+        ours, theirs = _shared(box, page)
+        held = pages.pop(page) if page in pages else np.zeros((PAGE, PAGE), np.uint8)
+        np.copyto(held[theirs], cells[ours], where=True if mask is None else mask[ours])
+        if held.any():
+            pages[page] = held
+
+
+def _shared(box: Box, page: Page) -> tuple[tuple[slice, slice], tuple[slice, slice]]:
+    """What a box and a page have in common, as slices of each."""
+    whole = page_box(page)
+    shared = box.overlap(whole)
+    return shared.moved(-box.x, -box.y).slices, shared.moved(-whole.x, -whole.y).slices
+
+
+class OpenLifeReference(OpenEngine[LifeParameters]):
+    def __init__(self, model: Model[LifeParameters], setup: Setup) -> None:
+        super().__init__(model, setup)
+        self._pages: Pages = {}
+
+    @property
+    def pages(self) -> Collection[Page]:
+        return self._pages.keys()
+
+    def read(self, box: Box, names: Sequence[str]) -> Fields:
+        return {"state": self.as_pattern(read_pages(self._pages, box))}
+
+    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
+        return at_hand(self.read(box, ["state"]))
+
+    def randomize(self) -> None:
+        self._require_room(self.size.area // PAGE**2)
+        for band in Box(0, 0, *self.size).bands():
+            soup = Dice(self.seed, 0, band).chance(SOUP_DRAW, self.parameters.density).astype(np.uint8)
+            write_pages(self._pages, band.moved(self.grid.x, self.grid.y), self.as_pattern(soup))
+
+    def extent(self) -> Box:
+        return self._box_around(self._pages)
+
+    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
+        yield from ()
+        tiled = census.tiled_part(bounds)
+        blocks = np.zeros(16, np.int64)
+        for box in aligned_boxes(self.boxes, tiled):
+            blocks += count_blocks(read_pages(self._pages, box))
+        marked = sum(int(np.count_nonzero(cells)) for cells in self._pages.values())
+        counts = [marked, *blocks[1:].tolist()]
+        return at_hand(census.from_counts(counts, bounds, self.parameters.rule, self.background))
+
+    @property
+    def stash_bytes(self) -> int:
+        return len(self._pages) * PAGE**2
+
+    def _require_room(self, pages: int) -> None:
+        require_memory(pages * PAGE**2, f"a pattern with {counted(pages, 'more page')}", LESS)
+
+    def _write_pattern(self, box: Box, pattern: Cells, mask: Mask | None) -> None:
+        write_pages(self._pages, box, pattern, mask)
+
+    def _change_rule(self, parameters: LifeParameters) -> None:
+        for cells in self._pages.values():
+            cells[cells >= parameters.parsed_rule.states] = 0  # dying cells that the new rule has no state for
+        self._pages = {page: cells for page, cells in self._pages.items() if cells.any()}
+
+    def _step(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        rule = self.parameters.parsed_rule
+        self._require_room(2 * len(self._pages))
+        groups = defaultdict(list)
+        for x, y in self._pages:
+            groups[x // GROUP, y // GROUP].append((x, y))
+        stepped: Pages = {}
+        for group in groups.values():
+            reached = self._box_around(group).grown(rule.range)
+            around = reached.grown(rule.range)
+            cells = step(self.read(around, ["state"])["state"], rule, Edges.of(Topology.PLANE, around.size), 0)
+            inner = cells[Box.of(cells).grown(-rule.range).slices]
+            write_pages(stepped, reached, inner ^ np.uint8(rule.background(self.generation + 1)))
+        self._pages = stepped
+        self.generation += 1
+        yield Pass("step", True)
+
+    def _box_around(self, pages: Iterable[Page]) -> Box:
+        return reduce(Box.union, (Box.around(self._pages[x, y]).moved(x * PAGE, y * PAGE) for x, y in pages), NOWHERE)

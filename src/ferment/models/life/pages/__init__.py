@@ -1,0 +1,1 @@
+"""Work that follows the pattern. docs/architecture.md describes pages, rounds and sleep."""

@@ -1,0 +1,242 @@
+"""Life on the GPU in an open world."""
+
+from collections.abc import Collection, Generator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ferment.core.dice import Dice, fixed
+from ferment.core.engine import Engine, Pass
+from ferment.core.fields import Fields, Stats
+from ferment.core.grid import Box, Cells, Mask
+from ferment.core.later import Later, at_hand
+from ferment.core.open_engine import OpenEngine
+from ferment.core.pages import PAGE, PAGE_LEVEL, Page
+from ferment.core.signals import uninterrupted
+from ferment.core.work import Work, finish
+from ferment.gl.engine import Fetch, GpuEngine, bands
+from ferment.gl.target import Target, new_framebuffer, release_framebuffer
+from ferment.models.life.board import plane_uniforms
+from ferment.models.life.kernel import age_planes, fading_defines
+from ferment.models.life.pages import rects, transfer
+from ferment.models.life.pages.bench import Bench, Round, move
+from ferment.models.life.pages.colouring import colour_pages
+from ferment.models.life.pages.counting import PageCensus
+from ferment.models.life.pages.pace import Pace
+from ferment.models.life.pages.rects import TILE_SIZE, Numbers, Rects
+from ferment.models.life.pages.store import BLANK, PageStore
+from ferment.models.life.pages.survey import Located, all_found
+from ferment.models.life.pages.unrest import Unrest, smallest
+from ferment.models.life.pages.windows import Layout, lay_out, merged
+from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
+from ferment.models.life.rule import Rule
+
+SOUP_PAGES = 256  # in one draw
+
+
+class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
+    def _allocate(self) -> None:
+        self._store = self.hold(PageStore(self.shaders, 1 + age_planes(self._rule)))
+        self._bench = self.hold(Bench(self.shaders))
+        self._census = self.hold(PageCensus(self.shaders, self._store))
+        self._unrest = Unrest(self.shaders, self._rule.range)
+        self._pace = Pace(self._rule.range)
+        self._report: tuple[Numbers, Later[list[Rects]]] | None = None  # the last round's, with its slots
+        self._edited: set[Page] = set()  # since they were last measured
+
+    @property
+    def _rule(self) -> Rule:
+        return self.parameters.parsed_rule
+
+    # What the pages hold
+
+    @property
+    def pages(self) -> Collection[Page]:
+        self._measure()
+        return self._store.slots.keys()
+
+    @property
+    def extent_is_due(self) -> bool:
+        return self._report is not None and not self._report[1].ready()
+
+    def extent(self) -> Box:
+        self._measure()
+        return rects.box_around(self._store.held[self._store.used])
+
+    def _take_report(self) -> None:
+        """Waits for the last round. Call it before slots can move."""
+        if self._report:
+            slots, answers = self._report
+            self._store.measured(slots, answers.get()[-1])
+            self._report = None
+
+    def _measure(self) -> None:
+        """Bring the store's `held` up to date."""
+        self._take_report()
+        if self._edited:
+            store = self._store
+            slots = store.find(np.array(list(self._edited)))
+            pages = store.whole_pages(slots)
+            survey = self._bench.survey
+            with pages.table() as table:
+                survey.begin(table, 1)
+                finish(survey.ask_contents(table, store.planes, self._rule, inverted=False))
+                store.measured(slots, survey.answers(table, pages.rects).get()[0])
+            self._edited.clear()
+
+    # Stepping
+
+    def _step(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        self._measure()
+        length = min(limit, self._pace.length)
+        restless = self._restless(length)
+        if length == self._pace.length:
+            self._pace.review(restless)
+        job = None
+        if len(restless):
+            layout, sources, owners = self._plan(restless, length * self._rule.range)
+            job = Round(self._rule, self.generation, length, limit, specialise, layout, relative=True)
+            yield from self._bench.step(job, self._store.planes, sources, owners)
+        with uninterrupted():
+            changes = self._write_back(job) if job else at_hand(restless)
+            self.generation += length
+            if self._rule.keeps_background(length):  # else all of space has changed
+                self._unrest.learn(length, self.generation, changes)
+        yield Pass("step", True)
+
+    def _make_way(self) -> None:
+        self._bench.release()
+
+    def _plan(self, restless: Rects, spread: int) -> tuple[Layout, Located, Numbers]:
+        """The windows, what the pages hold in and around them, and the window that each such source is for."""
+        store = self._store
+        windows = merged(rects.whole_tiles(rects.grown(restless, spread)), spread)
+        around, owners = rects.cut_at_pages(rects.grown(windows, spread))
+        slots = store.find(rects.pages_of(around))
+        sources = rects.overlap(around, store.held[slots])
+        matters = rects.has_cells(sources) & (slots != BLANK)
+        sources = sources[matters]
+        owners = owners[matters]
+        nears_edge = ~rects.holds(windows[owners], rects.grown(sources, spread))
+        lonely = np.bincount(owners[nears_edge], minlength=len(windows)) == 0
+        return lay_out(windows, spread, lonely), store.locate(rects.whole_tiles(sources), slots[matters]), owners
+
+    def _restless(self, length: int) -> Rects:
+        known = self._unrest.restless(length, self.generation)
+        if known is not None and self._unrest.is_fresh(length, self.generation):
+            return known
+        everything = self._store.held[self._store.used]
+        return everything if known is None else smallest([known, everything], length * self._rule.range)
+
+    def _write_back(self, job: Round) -> Later[Rects]:
+        store = self._store
+        pieces, owners = rects.cut_at_pages(job.layout.windows)
+        pages = rects.pages_of(pieces)
+        slots = store.claim(pages)
+        try:
+            answers = self._bench.write_back(job, store.planes, store.locate(pieces, slots), owners)
+        except BaseException:
+            self._edited.update(map(tuple, pages.tolist()))  # so that the new ones are freed
+            raise
+        self._report = slots, answers
+        return answers.then(lambda found: all_found(found[:-1]))
+
+    # Reading and writing
+
+    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
+        background = np.uint8(self.background)
+        pattern = transfer.read(self._store, box, fetch)
+        return pattern.then(lambda cells: {"state": cells ^ background if background else cells})
+
+    def _require_room(self, pages: int) -> None:
+        if pages > 0:
+            self._take_report()
+            self._store.make_room(pages)
+
+    def _write_pattern(self, box: Box, pattern: Cells, mask: Mask | None) -> None:
+        self._take_report()
+        with uninterrupted():
+            if written := transfer.write(self._store, box, pattern, mask):
+                self._edited.update(written)
+                self._unrest.edited(box)
+
+    def randomize(self) -> None:
+        store = self._store
+        store.make_room(self.grid.coarse(PAGE_LEVEL).size.area)
+        pages = rects.pages_of(rects.cut_at_pages(rects.from_boxes([self.grid])).rects)
+        located = store.whole_pages(store.claim(pages))
+        uniforms = {
+            "key": Dice(self.seed, 0, self.grid).key(SOUP_DRAW),
+            "density": fixed(self.parameters.density),
+            "grid_size": self.size,
+            "inverted": bool(self.background),
+        }
+        with located.table(pages * PAGE - self.grid[:2] - located.texels * TILE_SIZE) as table:
+            for batch in table.batches(SOUP_PAGES):
+                self.shaders.draw_pieces("pages/random.frag", store.planes[0].framebuffer, table, batch, uniforms)
+        self._edited.update(store.slots)
+
+    def _change_rule(self, parameters: LifeParameters) -> None:
+        rule = parameters.parsed_rule
+        if rule == self._rule:
+            return
+        self._take_report()
+        store = self._store
+        if rule.states >= self._rule.states:
+            store.replace_ages(store.planes[1:] + store.new_planes(age_planes(rule) - age_planes(self._rule)))
+        else:
+            store.replace_ages(self._ages_cut_to(rule))
+            self._edited.update(store.slots)
+        self._unrest = Unrest(self.shaders, rule.range)
+        self._pace = Pace(rule.range)
+
+    def _ages_cut_to(self, rule: Rule) -> list[Target]:
+        """New planes, without the dying cells that a rule has no state for."""
+        ages = self._store.new_planes(age_planes(rule))
+        if ages:
+            uniforms = plane_uniforms([plane.texture for plane in self._store.planes], rule)
+            uniforms |= {"next_cells": uniforms["cells"], "ageing": False}
+            framebuffer = new_framebuffer([plane.texture for plane in ages])
+            for band in bands(ages[0].box):
+                self.shaders.draw("life/fade.frag", framebuffer, band, uniforms, fading_defines(self._rule))
+            release_framebuffer(framebuffer)
+        return ages
+
+    # Counting and drawing
+
+    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
+        self._measure()
+        return self._census.run(bounds, self.parameters, self.background)
+
+    def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
+        values = {**uniforms, "lit": bool(self.background) and not uniforms["calm"]}
+        return colour_pages(self.shaders, self._store, self._rule, target, blocks, values)
+
+    # Copies
+
+    def adopt(self, other: Engine[LifeParameters], dx: int, dy: int) -> None:
+        if not isinstance(other, OpenLifeGpu) or dx or dy:
+            super().adopt(other, dx, dy)
+            return
+        theirs = other._store  # noqa: SLF001
+        store = self._store
+        used = theirs.used
+        if len(used):
+            located = store.whole_pages(store.claim(theirs.pages[used]))
+            with located.table(theirs.texels(used) - located.texels) as table:
+                for source, target in zip(theirs.planes, store.planes, strict=True):
+                    finish(move(self.shaders, table, source, target))
+            self._edited.update(store.slots)
+
+    def _lasting(self) -> list[Target]:
+        return self._store.planes
+
+    def stash(self) -> Later[Any]:
+        contents = self._store.contents()
+        return GpuEngine.stash(self).then(lambda texels: (contents, texels))
+
+    def unstash(self, stash: Any) -> None:
+        contents, texels = stash
+        self._store.take_table(contents)
+        GpuEngine.unstash(self, texels)
+        self._edited.update(self._store.slots)
