@@ -67,6 +67,32 @@ def test_copy_clear_paste_and_fill(source, options):
     assert not changed.empty and box.holds(changed)
 
 
+@pytest.mark.parametrize("engine", ["gpu", "reference"])
+def test_a_selection_a_billion_cells_wide(engine):
+    editor = editor_on("glider", engine=engine)
+    simulation = editor.session.simulation
+    world = World(simulation)
+    glider = world.cells()
+    editor.session.edits.apply(Paint(10**9 + 1, 200, np.ones((1, 3), np.uint8)))
+    editor.select(box := world.bounds)
+    assert parse_pattern(editor.selection.as_rle().encode(), "the clipboard").box == box
+    for how, turned in [("clockwise", -1), ("anticlockwise", 0)]:
+        editor.turn(how)
+        assert (world.bounds, world.stats()["population"]) == (editor.selection.box, 8)
+        left = world.bounds.right - 3 if turned else 0
+        assert np.array_equal(world.cells((left, world.bounds.y, 3, 3)), np.rot90(glider, turned))
+    editor.turn("left to right")
+    assert np.array_equal(world.cells((box.right - 3, 0, 3, 3)), glider[:, ::-1]) and world.cells((0, 200, 3, 1)).all()
+    editor.session.edits.end_gesture()
+    editor.selection.clear()
+    assert world.bounds.empty
+    editor.session.playback.undo()
+    editor.session.playback.settle()
+    assert world.bounds == box
+    with pytest.raises(ferment.FermentError, match="The limit is the area of 4096x4096"):
+        editor.selection.fill()
+
+
 def test_golly_reads_the_clipboard(tmp_path):
     editor = editor_on(size=(31, 23), rule="B36/S23")
     editor.select(box := Box(2, 3, 17, 15))

@@ -8,10 +8,10 @@ import numpy as np
 
 from ferment.app.state.session import Session
 from ferment.core.dice import checked_seed
-from ferment.core.edits import Paint
+from ferment.core.edits import Paint, Paints
 from ferment.core.errors import BadInput
 from ferment.core.fields import Array
-from ferment.core.grid import Box, Mask, Size, Topology
+from ferment.core.grid import NOWHERE, Box, Size, Topology
 from ferment.core.recipe import Recipe
 from ferment.formats import rle
 from ferment.formats.files import export_box
@@ -23,6 +23,18 @@ TURNS: dict[str, Callable[[Array], Array]] = {
     "left to right": np.fliplr,
     "top to bottom": np.flipud,
 }
+
+
+def turned_within(part: Box, size: Size, how: str) -> Box:
+    """Where a part of a box of this size goes when the box is turned."""
+    from_right = size.width - part.right
+    from_bottom = size.height - part.bottom
+    return {
+        "clockwise": Box(from_bottom, part.x, part.height, part.width),
+        "anticlockwise": Box(part.y, from_right, part.height, part.width),
+        "left to right": Box(from_right, part.y, *part.size),
+        "top to bottom": Box(part.x, from_bottom, *part.size),
+    }[how]
 
 
 class Selection:
@@ -43,59 +55,69 @@ class Selection:
 
     def as_rle(self) -> str:
         box = self._settled_box()
+        self._held_parts(box)
         return b"".join(rle.write(export_box(self._session.simulation, box))).decode()
 
     def clear(self) -> None:
         box = self._settled_box()
-        self._paint(box, np.zeros(box.shape, self._session.simulation.field().dtype))
+        self._session.edits.apply(Paints(NOWHERE, self._erasures(box)))
 
     def fill(self) -> None:
         """With a piece of a new random start."""
         session = self._session
         box = self._settled_box()
+        if box.size.area > LARGEST_PIECE.area:
+            raise BadInput(f"The selection covers {box.size} cells. The limit is the area of {LARGEST_PIECE}.")
         model = session.simulation.model
         size = Size(*(max(side, model.smallest_side) for side in box.size))
         setup = replace(session.simulation.setup, size=size, topology=Topology.TORUS, origin=(0, 0))
         setup = replace(setup, seed=checked_seed(None), parameters=session.starts.next_parameters)
         with closing(Recipe(model, setup, engine=session.recipe.engine).build(session.shaders)) as soup:
-            self._paint(box, soup.read(Box(0, 0, *box.size)))
+            session.edits.apply(Paint(box.x, box.y, soup.read(Box(0, 0, *box.size)), is_pattern=True))
 
     def turn(self, how: str) -> None:
         """Rotate or flip it about its middle."""
         old = self._settled_box()
         simulation = self._session.simulation
-        turned = TURNS[how](simulation.read_pattern(old))
-        height, width = turned.shape
+        width, height = turned_within(Box(0, 0, *old.size), old.size, how).size
         # Rounding toward zero brings four turns back to the same place.
         new = Box(old.x + int((old.width - width) / 2), old.y + int((old.height - height) / 2), width, height)
-        both = old.union(new)
-        if not simulation.edges.fits(both):
+        if not simulation.edges.fits(old.union(new)):
             raise BadInput("Turned, the selection would not fit on the grid.")
-        _require_small(both)
 
-        was, becomes = (box.moved(-both.x, -both.y).slices for box in (old, new))
-        cells = np.zeros(both.shape, turned.dtype)
-        cells[becomes] = turned
-        mask = np.zeros(both.shape, np.bool_)
-        mask[was] = mask[becomes] = True
-        covered = simulation.read_pattern(both) != 0
-        covered[was] = False
-        if self._paint(both, cells, mask):
+        paints = [*self._erasures(old), *self._erasures(new)]
+        reached = NOWHERE
+        for part in self._held_parts(old):
+            place = turned_within(part.moved(-old.x, -old.y), old.size, how).moved(new.x, new.y)
+            cells = TURNS[how](simulation.read_pattern(part))
+            paints.append(Paint(place.x, place.y, cells, is_pattern=True))
+            reached = reached.union(Box.around(cells).moved(place.x, place.y))
+        lost = self._population(new) - self._population(new.overlap(old))
+        if self._session.edits.apply(Paints(reached, tuple(paints))):
             self.box = new
-            if lost := np.count_nonzero(covered & mask):
+            if lost:
                 self._session.notices.post(f"The turn covered cells outside the selection: {lost:,}. Ctrl+Z undoes it.")
 
     def _settled_box(self) -> Box:
         if self.box is None:
             raise BadInput("Nothing is selected. Press S and drag, or Ctrl+A.")
-        _require_small(self.box)
         self._session.playback.settle()
         return self.box
 
-    def _paint(self, box: Box, cells: Array, mask: Mask | None = None) -> bool:
-        return self._session.edits.apply(Paint(box.x, box.y, cells, mask, is_pattern=True))
+    def _held_parts(self, box: Box) -> list[Box]:
+        """Outside which it is empty. In an open world only those count toward the limit."""
+        simulation = self._session.simulation
+        parts = simulation.boxes_in(box)
+        area = sum(part.size.area for part in parts)
+        if area > LARGEST_PIECE.area:
+            covers = f"holds {area:,} cells' worth of pages" if simulation.is_open else f"covers {box.size} cells"
+            raise BadInput(f"The selection {covers}. The limit is the area of {LARGEST_PIECE}.")
+        return parts
 
+    def _erasures(self, box: Box) -> tuple[Paint, ...]:
+        zero = self._session.simulation.field().dtype.type(0)
+        parts = self._held_parts(box)
+        return tuple(Paint(part.x, part.y, np.broadcast_to(zero, part.shape), is_pattern=True) for part in parts)
 
-def _require_small(box: Box) -> None:
-    if box.size.area > LARGEST_PIECE.area:
-        raise BadInput(f"The selection covers {box.size} cells. The limit is the area of {LARGEST_PIECE}.")
+    def _population(self, box: Box) -> int:
+        return sum(int(np.count_nonzero(self._session.simulation.read_pattern(part))) for part in self._held_parts(box))
