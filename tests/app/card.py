@@ -129,8 +129,14 @@ class Card:
 
             replace(owner, name, noted)
 
-        def draw(files, name, framebuffer, areas, uniforms, *_, **__):
+        def draw_areas(files, name, framebuffer, areas, uniforms, *_, **__):
             texels = sum(box.size.area for box in (areas if isinstance(areas, list) else [areas]))
+            draw(name, framebuffer, texels, uniforms)
+
+        def draw_pieces(files, name, framebuffer, pieces, batch, uniforms, *_, **__):
+            draw(name, framebuffer, pieces.texels_in(batch), uniforms)
+
+        def draw(name, framebuffer, texels, uniforms):
             stepping = not name.startswith("view/") and not name.endswith(("/colour.frag", "/count.frag"))
             each = TEXEL_SECONDS * (1 + zlib.crc32(name.encode()) % 4) * uniforms.get("range", 1)
             each = each if stepping else SCREEN_SECONDS
@@ -161,7 +167,8 @@ class Card:
         replace(glfw, "swap_interval", lambda interval: setattr(self, "_vsync", bool(interval)))
         mock.patch("ferment.gl.context.runs_in_software", return_value=False).start()
         is_software.cache_clear()
-        after(shaders.Shaders, "draw", draw)
+        after(shaders.Shaders, "draw", draw_areas)
+        after(shaders.Shaders, "draw_pieces", draw_pieces)
         after(Overlay, "draw", lambda _: self._pass(self.overlay_seconds * self._dice.uniform(0.9, 1.1)))
         after(moderngl.Context, "program", lambda *_, **__: self._pass(COMPILE_SECONDS))
         after(moderngl.Context, "finish", lambda _: self._wait_for(self._queue()))

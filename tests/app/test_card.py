@@ -92,6 +92,25 @@ def test_thirty_generations_a_second_are_even(window, folder):
 
 
 @in_window
+def test_an_open_world_reports_back_seldom_and_keeps_input_quick(window, folder):
+    card, session = on_a_card(window, size=21)
+    card.renders = True  # what is awake depends on the cells
+    session.starts.open("gosper-gun")
+    session.pacer.play(True)
+    session.pacer.unlimited, card.hand_moves = True, True
+    session.simulation.specialise = False
+    window.until(lambda: not window.app.warm_up.busy and window.world.generation > 500)
+    card.run(0.05)
+    card.run(0.1)
+    frames = card.frames
+    generations = frames[-1].generation - frames[0].generation
+    assert sum(frame.waits for frame in frames[1:]) <= generations / 100 + len(frames)
+    assert generations > 1000
+    assert round(60 * max(later.shown - frame.input_read for frame, later in itertools.pairwise(frames)), 3) <= 2
+    assert session.trace.latest["generation"] > frames[0].generation
+
+
+@in_window
 def test_a_window_out_of_sight_steps_at_full_speed(window, folder):
     card, session = on_a_card(window, size=4096)
     session.pacer.unlimited = True

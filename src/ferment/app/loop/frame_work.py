@@ -23,12 +23,15 @@ class FrameWork:
         self._run_jobs(budget.cpu)
         session.playback.travel(budget)
         with session.notices.catching():
-            if session.trace.counting:
+            # Flat out, an open world is counted from the report that its next round has to wait for anyway.
+            counts_first = session.pacer.behind and session.simulation.is_open
+            if session.trace.counting or counts_first:
                 self._count(budget, dragging)
             if not session.trace.counting:
                 if not hold:
                     self._step(budget, now)
-                self._count(budget, dragging)
+                if not (session.pacer.behind and session.simulation.extent_is_due):
+                    self._count(budget, dragging)
         with session.notices.catching():
             session.inspector.ask(session.simulation)
         with session.notices.catching(), self._pausing_on_error():
