@@ -8,8 +8,8 @@ import pytest
 import ferment
 from ferment.cli import bench
 from ferment.gl.shaders import Shaders
-from ferment.study.bench import trial
-from ferment.study.bench.cases import CASES, LARGER
+from ferment.study.bench import patterns, trial
+from ferment.study.bench.cases import CASES, LARGER, PATTERN_CASES
 from ferment.study.bench.first_run import FirstRun
 from ferment.study.bench.measure import measure
 from ferment.study.sampling import step_and_check
@@ -25,9 +25,15 @@ def small(case, size=(131, 130)):
     )
 
 
+def brief(case):
+    options = case.options | {"size": (131, 130)} if "size" in case.options else case.options
+    return replace(case, options=options, steps=61)
+
+
 @pytest.fixture(autouse=True)
 def no_warm_up(monkeypatch):
-    monkeypatch.setattr(trial, "WARM_UP", 0)
+    for module in (trial, patterns):
+        monkeypatch.setattr(module, "WARM_UP", 0)
 
 
 @pytest.fixture
@@ -45,7 +51,9 @@ def no_fresh_processes(monkeypatch):
 def test_every_row_is_timed_checked_and_compared(monkeypatch, no_fresh_processes):
     require("bgolly")
     monkeypatch.setattr(bench, "CASES", [*map(small, CASES[:-1]), small(CASES[-1], 1 << 22)])
+    monkeypatch.setattr(bench, "PATTERN_CASES", [*map(brief, PATTERN_CASES)])
     monkeypatch.setattr(bench, "ROUNDS", 1)
+    monkeypatch.setattr(bench, "PATTERN_ROUNDS", 1)
     result = cli("bench", "--json")
     about = json.loads(result.out)
     *rows, too_large = about["rows"]
@@ -56,7 +64,15 @@ def test_every_row_is_timed_checked_and_compared(monkeypatch, no_fresh_processes
         assert (row["first_seconds_warm"], row["first_seconds_cold"]) == (2.0, None)  # nothing filled the cache
         assert (row["ratio"] is not None) == bool(case.golly or case.against)
     assert rows[1]["ratio"] == pytest.approx(rows[0]["seconds"] / rows[1]["seconds"])
-    text = bench.as_text(about, [bench.Row(**row) for row in about["rows"]])
+    *unbounded, torus = about["pattern_rows"]
+    for row in unbounded:
+        assert row["checks"] == {"reference": True, "bgolly": True}
+        assert row["ratio"] == pytest.approx(row["their_seconds"] / row["seconds"])
+    assert (torus["checks"], torus["population"]) == ({"bgolly": True}, unbounded[-1]["population"])
+    assert torus["ratio"] == pytest.approx(unbounded[-1]["seconds"] / torus["seconds"])
+    rows = [bench.Row(**row) for row in about["rows"]]
+    text = bench.as_text(about, rows, [bench.PatternRow(**row) for row in about["pattern_rows"]])
+    assert "| Gosper gun " in text
     assert about["renderer"] in text and "| Revolution " in text and "Life, huge was skipped" in text
 
 
@@ -88,6 +104,8 @@ def test_a_wrong_shader_fails_both_checks(shader_copies, no_fresh_processes):
     require("bgolly")
     edit_file(shader_copies / "life/counting.glsl", "survival << 1", "survival << 2")
     [row] = measure([small(CASES[0])], Shaders(shader_copies), 1, lambda: None)
+    assert row.checks == {"bgolly": False, "reference": False}
+    [row] = patterns.measure_patterns([replace(brief(PATTERN_CASES[1]), steps=3)], shader_copies, 1, lambda: None)
     assert row.checks == {"bgolly": False, "reference": False}
 
 

@@ -3,6 +3,7 @@ import json
 import os
 import platform
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -12,8 +13,9 @@ from ferment.core.errors import FermentError
 from ferment.core.version import VERSION
 from ferment.gl.context import context, renderer_name
 from ferment.gl.shaders import Shaders
-from ferment.study.bench.cases import CASES
+from ferment.study.bench.cases import CASES, PATTERN_CASES
 from ferment.study.bench.measure import OTHER_TURNS, ROUNDS, Row, copy_speed, measure
+from ferment.study.bench.patterns import PATTERN_ROUNDS, PatternRow, measure_patterns
 
 
 def bench(as_json: Json = False) -> None:
@@ -30,18 +32,22 @@ def bench(as_json: Json = False) -> None:
     tell("This takes several minutes. Leave the machine idle meanwhile.")
     if not shutil.which("bgolly"):
         tell("bgolly is not installed (Debian: golly), so there is no comparison with it.")
-    with progress_bar("Measuring", len(CASES) * (ROUNDS + OTHER_TURNS)) as show_progress:
+    turns = len(CASES) * (ROUNDS + OTHER_TURNS) + len(PATTERN_CASES) * PATTERN_ROUNDS
+    with progress_bar("Measuring", turns) as show_progress:
         about["copy_bytes_per_second"] = copy_speed(shaders)
         rows = measure(CASES, shaders, ROUNDS, lambda: show_progress(next(ticks)))
-    show(json.dumps(about | {"rows": [asdict(row) for row in rows]}) if as_json else as_text(about, rows))
-    if wrong := [row.name for row in rows if not all(row.checks.values())]:
+        patterns = measure_patterns(PATTERN_CASES, shaders.folder, PATTERN_ROUNDS, lambda: show_progress(next(ticks)))
+    tables = {"rows": [asdict(row) for row in rows], "pattern_rows": [asdict(row) for row in patterns]}
+    show(json.dumps(about | tables) if as_json else as_text(about, rows, patterns))
+    if wrong := [row.name for row in _all(rows, patterns) if not all(row.checks.values())]:
         raise FermentError(f'wrong results for {"; ".join(wrong)}. Run "ferment doctor", and update the driver.')
 
 
-def as_text(about: dict[str, Any], rows: list[Row]) -> str:
+def as_text(about: dict[str, Any], rows: list[Row], patterns: Sequence[PatternRow] = ()) -> str:
     """Markdown that also reads well in a terminal."""
     speeds = ["Work", "Grid", "Steps", "Gcell/s", "Against", "Gcell/s", "Ratio", "Target", "Equals"]
     firsts = ["Work", "Seconds, later runs", "First run, warm cache", "Ratio", "First run, cold cache", "Ratio"]
+    follows = ["Work", "Steps", "Population", "Seconds", "Against", "Seconds", "Ratio", "Target", "Equals"]
     copied = about["copy_bytes_per_second"]
     return "\n".join(
         [
@@ -53,11 +59,19 @@ def as_text(about: dict[str, Any], rows: list[Row]) -> str:
             "",
             *_table(firsts, [_first_run_cells(row) for row in rows if not row.skipped]),
             "",
+            "Open worlds, and a grid that is mostly empty. The ratio is again of speeds:",
+            "",
+            *_table(follows, [_pattern_cells(row) for row in patterns if not row.skipped]),
+            "",
             f"A plain texture copy moves {copied / 1e9:.3g} GB/s, which is {8 * copied / 1e9:.3g} Gcell/s a pass.",
             "Targets are for llvmpipe. A cold run is left out if the driver's cache cannot be emptied.",
-            *(f"{row.name} was skipped: {row.skipped}" for row in rows if row.skipped),
+            *(f"{row.name} was skipped: {row.skipped}" for row in _all(rows, patterns) if row.skipped),
         ]
     )
+
+
+def _all(rows: list[Row], patterns: Sequence[PatternRow]) -> list[Row | PatternRow]:
+    return [*rows, *patterns]
 
 
 def _table(titles: list[str], lines: list[list[str]]) -> list[str]:
@@ -71,7 +85,6 @@ def _figure(value: float | None, unit: float = 1) -> str:
 
 
 def _speed_cells(row: Row) -> list[str]:
-    missed = row.target and row.ratio and row.ratio < row.target
     return [
         row.name,
         row.size,
@@ -79,6 +92,18 @@ def _speed_cells(row: Row) -> list[str]:
         _figure(row.cells_per_second, 1e9),
         row.against if row.ratio else "",
         _figure(row.their_cells_per_second, 1e9),
+        *_verdict_cells(row),
+    ]
+
+
+def _pattern_cells(row: PatternRow) -> list[str]:
+    ours = [row.name, str(row.steps), str(row.population), _figure(row.seconds)]
+    return [*ours, row.against if row.ratio else "", _figure(row.their_seconds), *_verdict_cells(row)]
+
+
+def _verdict_cells(row: Row | PatternRow) -> list[str]:
+    missed = row.target and row.ratio and row.ratio < row.target
+    return [
         _figure(row.ratio),
         _figure(row.target if row.ratio else None) + (" missed" if missed else ""),
         ", ".join(name if right else f"NOT {name}" for name, right in row.checks.items()),

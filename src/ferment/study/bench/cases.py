@@ -58,3 +58,20 @@ CASES = (
     LARGE,
     _soup("Life, huge", "B3/S23", 32768, 16, against=LARGE.name, target=1 / 1.3),
 )
+
+
+def _pattern(name: str, source: str, steps: int, target: float | None, **options: Any) -> Case:
+    return Case(name, source, {"topology": "open", **options}, steps, "QuickLife", target=target)
+
+
+SHORT_GUN = _pattern("Gosper gun, briefly", "gosper-gun", 3000, None)
+PATTERN_CASES = (
+    _pattern("Gosper gun", "gosper-gun", 30000, 0.25),
+    _pattern("Open 1024x1024 soup", "life", 16000, 0.25, size=1024, density=0.37),
+    _pattern("Open 4096x4096 soup", "life", 16000, 1, size=4096, density=0.37),
+    SHORT_GUN,
+    replace(
+        _pattern("The gun on a 16384x16384 torus", "gosper-gun", 3000, 1 / 2.5, size=16384, topology="torus"),
+        against=SHORT_GUN.name,
+    ),
+)

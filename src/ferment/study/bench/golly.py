@@ -8,7 +8,7 @@ import numpy as np
 
 from ferment.core.errors import FermentError
 from ferment.study.bench.cases import Case
-from ferment.world import World, life, load
+from ferment.world import World, load
 
 
 class Golly:
@@ -18,7 +18,8 @@ class Golly:
         self._steps = case.steps
         self._rim = case.steps * case.reach
         self._command = ["bgolly", "-a", case.golly, "-b", "-q", "-m", str(case.steps)]
-        with life(start.parameters["rule"], cells=start.cells(), topology="open") as unbounded:
+        start.save(self._start)
+        with load(self._start, topology="open") as unbounded:
             unbounded.save(self._start)
 
     def run(self) -> float:
@@ -29,6 +30,16 @@ class Golly:
         if done.returncode or not {0, self._steps} <= times.keys():
             raise FermentError(f"bgolly failed: {' '.join((done.stderr or done.stdout).split())[-200:]}")
         return times[self._steps] - times[0]
+
+    def agrees_whole(self, end: World) -> bool:
+        """On every cell, wherever the pattern lies. Its file has no position."""
+        with load(self._end) as theirs:
+            return self._cells_as_text(end) == self._cells_as_text(theirs)
+
+    def _cells_as_text(self, world: World) -> bytes:
+        path = self._end.with_name("saved.rle")
+        world.save(path)
+        return re.sub(rb"(?m)^[#x].*|\s", b"", path.read_bytes())
 
     def agrees(self, end: World) -> bool:
         """On all the cells that the edges cannot have reached."""

@@ -41,9 +41,9 @@ class Trial:
                 world.save(self._source)
             if case.golly and shutil.which("bgolly"):
                 self._golly = Golly(world, case, folder)
-            spent = _seconds(world, case.steps)
+            spent = seconds_to_step(world, case.steps)
             while spent < WARM_UP:
-                spent += _seconds(world, case.steps)
+                spent += seconds_to_step(world, case.steps)
 
     def time_cold(self) -> None:
         self._cache.mkdir()
@@ -53,7 +53,7 @@ class Trial:
 
     def time(self) -> None:
         with self._open() as world:
-            self.ours.append(_seconds(world, self.case.steps))
+            self.ours.append(seconds_to_step(world, self.case.steps))
             self._note_result(world)
             if self._golly:
                 self.theirs.append(self._golly.run())
@@ -62,7 +62,7 @@ class Trial:
         self.warm.append(self._first_run())
         if self.case.against == REFERENCE:
             with self._open(engine="reference") as world:
-                self.theirs.append(_seconds(world, self.case.steps))
+                self.theirs.append(seconds_to_step(world, self.case.steps))
                 self._note_result(world)
 
     def check(self) -> None:
@@ -90,7 +90,7 @@ class Trial:
         self._stats.append(world.stats())
 
 
-def _seconds(world: World, steps: int) -> float:
+def seconds_to_step(world: World, steps: int) -> float:
     world.cells((0, 0, 1, 1))  # reading a cell waits for the GPU
     began = time.perf_counter()
     world.step(steps)
