@@ -15,6 +15,7 @@ from ferment.formats.text import lines
 
 DEEPEST = 128
 BLOCK_LEVEL = 9  # nodes of 512 cells a side are expanded one at a time
+SMALL_LEVEL = 6
 CORNERS = (0, 0), (1, 0), (0, 1), (1, 1)
 
 
@@ -33,14 +34,20 @@ class Node:
         return self.squares // 2  # they lie one row off the pages, so two may share one
 
     def blocks(self) -> Iterator[Block]:
-        @lru_cache(maxsize=512)
-        def expand(node: Node) -> Cells:
+        def draw(node: Node) -> Cells:
             if node.cells is not None:
                 return node.cells
             cells = np.zeros((1 << node.level,) * 2, np.uint8)
             for child, x, y in node.placed_children():
                 cells[Box(x, y, 1 << child.level, 1 << child.level).slices] = expand(child)
             return cells
+
+        # Apart, or the many small nodes would push out the large ones, which are the dearest to draw again.
+        small = lru_cache(maxsize=1 << 15)(draw)
+        large = lru_cache(maxsize=512)(draw)
+
+        def expand(node: Node) -> Cells:
+            return small(node) if node.level <= SMALL_LEVEL else large(node)
 
         def walk(node: Node, left: int, top: int) -> Iterator[Block]:
             if node.level <= BLOCK_LEVEL:

@@ -21,7 +21,7 @@ from ferment.models.life import census
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
 from ferment.models.life.reference import count_blocks, step
 
-GROUP = 4  # pages a side that are stepped together, and share a rim
+GROUP = 4  # pages a side that are stepped together. The origin, where most patterns start, is in the middle of one
 
 Pages = dict[Page, Cells]
 
@@ -104,7 +104,7 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
         self._require_room(2 * len(self._pages))
         groups = defaultdict(list)
         for x, y in self._pages:
-            groups[x // GROUP, y // GROUP].append((x, y))
+            groups[(x + GROUP // 2) // GROUP, (y + GROUP // 2) // GROUP].append((x, y))
         stepped: Pages = {}
         for group in groups.values():
             reached = self._box_around(group).grown(rule.range)
