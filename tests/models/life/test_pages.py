@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import ferment
 from ferment.core.grid import Box, Size
+from ferment.core.simulation import ENGINES
 from ferment.gl import engine as gl_engine
 from ferment.models.life.pages import bench, pace, rects, sleep, windows
 from tests.models.life.families import FAMILIES, random_rule
@@ -154,6 +155,35 @@ def test_a_sleeping_grid_equals_the_dense_reference(topology, rounds):
     check()
     assert len(rounds) > 40
     assert any(job.walls for job in rounds) == (topology == "plane")
+
+
+@pytest.mark.usefixtures("small_grids_sleep")
+def test_a_wall_in_one_window_does_not_reach_into_the_next():
+    """Under this rule a full plane stands, and a hole in it spreads at the speed of light."""
+    worlds = [ferment.life("B/S358", cells=np.ones((403, 610)), topology="plane", engine=each) for each in ENGINES]
+    for world in worlds:
+        world.step(16)
+        for x, y in [(609, 50), (300, 200), (100, 402), (609, 402), (450, 60), (0, 0), (80, 200)]:
+            world.paint(x, y, [[0]])
+        world.step(16)
+    assert np.array_equal(worlds[0].cells(), worlds[1].cells())
+
+
+def test_a_cell_that_rests_on_even_generations_only_does_not_sleep():
+    world = ferment.life("B018/S7", cells=[[1]], topology="open")
+    sizes = []
+    for _ in range(2):
+        step_beside_dense(world, 1)
+        sizes.append(world.bounds.width)
+    assert sizes == [1, 3]
+
+
+def test_a_new_rule_wakes_what_was_asleep():
+    world = ferment.life(cells=BLOCK, topology="open")
+    world.step(60)
+    world.set(rule="B2/S")
+    step_beside_dense(world, 30)
+    assert world.bounds.width > 30
 
 
 def ash():
