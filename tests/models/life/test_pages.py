@@ -158,14 +158,14 @@ def test_a_sleeping_grid_equals_the_dense_reference(topology, rounds):
 
 
 @pytest.mark.usefixtures("small_grids_sleep")
-def test_a_wall_in_one_window_does_not_reach_into_the_next():
-    """Under this rule a full plane stands, and a hole in it spreads at the speed of light."""
-    worlds = [ferment.life("B/S358", cells=np.ones((403, 610)), topology="plane", engine=each) for each in ENGINES]
+def test_a_wall_in_one_window_does_not_reach_into_the_next(monkeypatch, rounds):
+    """Under this rule any fault spreads at the speed of light."""
+    monkeypatch.setattr(windows, "MERGE_LEVELS", ())
+    soup = np.random.default_rng(1).integers(0, 2, (403, 610))
+    worlds = [ferment.life("B1357/S1357", cells=soup, topology="plane", engine=each) for each in ENGINES]
     for world in worlds:
         world.step(16)
-        for x, y in [(609, 50), (300, 200), (100, 402), (609, 402), (450, 60), (0, 0), (80, 200)]:
-            world.paint(x, y, [[0]])
-        world.step(16)
+    assert len(rounds[0].layout.windows) == 20
     assert np.array_equal(worlds[0].cells(), worlds[1].cells())
 
 
