@@ -67,11 +67,17 @@ def test_files(name, islands, engine, tmp_path):
     assert islands_of(again, 1, islands) == islands_of(world, 1, islands)
 
 
-def test_plaintext_is_refused_and_a_run_saves_rle_instead(tmp_path):
-    archipelago().save(tmp_path / "a.rle")
+def test_what_would_spell_out_the_box_is_refused(engine, tmp_path):
+    world = archipelago(engine=engine)
+    world.save(tmp_path / "a.rle")
     result = cli("run", tmp_path / "a.rle", "--steps", 4, "--out", tmp_path / "b.cells")
-    assert result.status == 1 and "spells out every place" in result.err and "b.rle instead" in result.err
-    assert ferment.load(tmp_path / "b.rle").generation == 4
+    assert result.status == 2 and "b.cells: plaintext spells out every place" in result.err
+    with pytest.raises(ferment.FermentError, match="b.cells: plaintext spells out every place"):
+        world.save(tmp_path / "b.cells")
+    with pytest.raises(ferment.FermentError, match="changes the state of empty space.* with that rule instead"):
+        world.set(rule="AntiLife")
+    assert (world.stats()["rule"], world.stats()["population"]) == ("B3/S23", 20)
+    assert ferment.load(tmp_path / "a.rle", rule="AntiLife").bounds == world.bounds
 
 
 def test_a_snapshot_leaves_out_a_page_that_was_erased(tmp_path):

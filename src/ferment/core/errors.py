@@ -33,6 +33,10 @@ class BadSetting(BadInput):
 class OutOfRoom(BadInput):
     """The memory, or the driver, cannot hold what was asked for."""
 
+    def __init__(self, cause: str, way_out: str = "") -> None:
+        super().__init__(f"{cause} {way_out}".rstrip())
+        self.cause = cause
+
 
 class FermentWarning(UserWarning):
     """The work went on, but not quite as the user may expect."""

@@ -22,4 +22,4 @@ def amount(size: float) -> str:
 
 def require_memory(needed: int, what: str, way_out: str) -> None:
     if needed > 1 << 24 and needed > (free := free_memory()):
-        raise OutOfRoom(f"{what} needs {amount(needed)} of memory, and {amount(free)} is free. {way_out}")
+        raise OutOfRoom(f"{what} needs {amount(needed)} of memory, and {amount(free)} is free.", way_out)

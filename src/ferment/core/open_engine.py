@@ -8,12 +8,13 @@ import numpy as np
 
 from ferment.core import growth
 from ferment.core.engine import Engine, P, Pass
-from ferment.core.errors import OutOfRoom
+from ferment.core.errors import BadSetting, OutOfRoom
 from ferment.core.fields import Fields
 from ferment.core.grid import Box, Cells, Mask
 from ferment.core.pages import PAGE_LEVEL, Page, boxes_of, pages_under
 
-LESS = "Free some, or keep less of the pattern."
+LESS = "Free some memory, or keep less of the pattern."
+LARGEST_INVERTED = 1 << 30  # places; see `configure`
 
 
 class OpenEngine(Engine[P]):
@@ -69,8 +70,8 @@ class OpenEngine(Engine[P]):
                 yield from passes
         except (OutOfRoom, MemoryError) as error:
             self._make_way()
-            cause = error if isinstance(error, OutOfRoom) else f"there is no more memory. {LESS}"
-            raise growth.SizeLimit(f"stopped at generation {self.generation}, world kept: {cause}") from None
+            cause = error.cause if isinstance(error, OutOfRoom) else "there is no more memory."
+            raise growth.SizeLimit(f"stopped at generation {self.generation}, world kept: {cause} {LESS}") from None
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
         pattern = self.as_pattern(fields[self.model.stored_names[0]])
@@ -101,6 +102,12 @@ class OpenEngine(Engine[P]):
         kept: list[Box] = []
         if self.model.background(parameters, self.generation) != self.background:
             extent = self.extent()
+            if extent.size.area > max(LARGEST_INVERTED, (self.max_size or 0) ** 2):
+                raise BadSetting(
+                    f"this rule changes the state of empty space, so all of the pattern's {extent.size} box would have "
+                    "to be stored, and the limit is the area of 32768x32768. Open the pattern with that rule instead.",
+                    "rule",
+                )
             if not extent.empty:
                 self._require_room(extent.coarse(PAGE_LEVEL).size.area - len(self.pages))
             kept = [box.overlap(extent) for box in boxes_of(pages_under(extent))]

@@ -81,9 +81,13 @@ def _comment_line(comment: str) -> str:
     return usual if _comment(usual) == comment and _split(usual)[0] not in SETTINGS else f"!{comment}"
 
 
+def require_small(box: Box) -> None:
+    if box.size.area > MOST_PLACES:
+        raise Unfit(f"plaintext spells out every place, and {box.size} is over its limit of 2^32. Use .rle.")
+
+
 def write(export: Export) -> Iterator[bytes]:
-    if export.box.size.area > MOST_PLACES:
-        raise Unfit(f"plaintext spells out every place, and {export.box.size} is over its limit of 2^32. Use .rle.")
+    require_small(export.box)
     head = [*map(_comment_line, export.comments), f"!Rule: {export.rule}"]
     head += [f"!Position: {export.box.x},{export.box.y}", f"!Generation: {export.generation}"]
     yield "".join(f"{line}\n" for line in head).encode()

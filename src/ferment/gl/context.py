@@ -68,7 +68,7 @@ def check_memory(what: str) -> None:
     # Other errors are taken too: while one is pending, a driver may drop the next.
     errors = list(islice(iter(lambda: gl.error, "GL_NO_ERROR"), 8))
     if "GL_OUT_OF_MEMORY" in errors:
-        raise OutOfVideoMemory(f"the graphics card has no room for {what}. Use a smaller size.")
+        raise OutOfVideoMemory(f"the graphics card has no room for {what}.", "Use a smaller size.")
 
 
 def _open_headless() -> moderngl.Context:

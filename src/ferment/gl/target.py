@@ -25,12 +25,13 @@ ARRAY_TYPES = {"u4": np.uint32, "f1": np.uint8, "f2": np.float16}
 def require_room(grid: Size, largest_grid: Size, texels: Size, textures: int) -> None:
     """Refuse a grid, before anything is allocated, if the driver or the memory cannot hold it."""
     if max(texels) > largest_texture():
-        raise OutOfRoom(f"a {grid} grid is too large: this driver's limit is {largest_grid}. Use a smaller size.")
+        raise OutOfRoom(f"a {grid} grid is too large: this driver's limit is {largest_grid}.", "Use a smaller size.")
     needed = texels.area * TEXEL_BYTES
     if is_software() and needed > SOFTWARE_TEXTURE_BYTES:
         raise OutOfRoom(
             f"a {grid} grid is too large: it needs textures of {amount(needed)}, and this driver's "
-            f"limit is {amount(SOFTWARE_TEXTURE_BYTES)}. Use a smaller size."
+            f"limit is {amount(SOFTWARE_TEXTURE_BYTES)}.",
+            "Use a smaller size.",
         )
     if uses_host_memory(renderer_name()):
         require_memory(needed * textures, f"a {grid} grid", "Use a smaller size.")

@@ -3,7 +3,7 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ferment.core.errors import BadInput, FermentError
+from ferment.core.errors import BadInput, FermentError, at
 from ferment.core.grid import bands_of
 from ferment.core.growth import SizeLimit
 from ferment.core.paths import format_suffix, free_name
@@ -19,11 +19,11 @@ class LastWorld(Output):
         """`steps` are those still to run."""
         self._path = path
         self._simulation = simulation
-        if (
-            format_suffix(path) in plaintext.SUFFIXES
-            and simulation.states > 2
-            and _shows_more_states(simulation, steps)
-        ):
+        if format_suffix(path) not in plaintext.SUFFIXES:
+            return
+        with at(str(path)):
+            plaintext.require_small(simulation.extent)
+        if simulation.states > 2 and _shows_more_states(simulation, steps):
             raise BadInput(f"{path}: plaintext holds two states, and this world has {simulation.states}. Use .rle.")
 
     def finish(self, progress: Progress) -> None:
