@@ -9,6 +9,7 @@ import ferment
 from ferment.core.grid import Box, Size
 from ferment.core.simulation import ENGINES
 from ferment.gl import engine as gl_engine
+from ferment.models.life.gpu import LifeGpu
 from ferment.models.life.pages import bench, pace, rects, sleep, windows
 from tests.models.life.families import FAMILIES, random_rule
 from tests.support import GLIDER, edit_file
@@ -219,15 +220,28 @@ def test_calls_of_an_awkward_length_do_not_wake_everything_each_time(rounds):
     assert not rounds
 
 
-def test_a_busy_grid_stays_dense_and_sleeps_once_it_has_settled(rounds):
+def run_flat_out(world, generations):
+    """As the window does, with no short round at the end."""
+    goal = world.generation + generations
+    while world.generation < goal:
+        world._simulation.advance(10**6)
+        world._simulation.throttle()
+
+
+@pytest.mark.parametrize("overhead", [pace.SOFTWARE_OVERHEAD, pace.HARDWARE_OVERHEAD])
+def test_a_busy_grid_stays_dense_and_sleeps_for_good_once_it_has_settled(overhead, rounds, monkeypatch):
+    monkeypatch.setattr(pace, "SOFTWARE_OVERHEAD", overhead)
     world = ferment.life(size=(2051, 2049), seed=1)
     world.step(200)
     assert not rounds
-    world.set(rule="B/S012345678")
-    world.step(1200)
-    world.paint(5, 5, BLOCK)
-    world.step(32)
-    assert rects.areas(rounds[-1].layout.windows).sum() < 300**2
+    world.paint(0, 0, np.tile(np.pad(BLOCK, ((0, 39), (0, 39))), (49, 50)))
+    world.paint(0, 2009, np.zeros((40, 2051), np.uint8))
+    world.paint(2050, 0, np.zeros((2049, 1), np.uint8))
+    run_flat_out(world, 640)
+    world.paint(0, 2020, GLIDER)
+    monkeypatch.setattr(LifeGpu, "_step_whole", lambda *_: pytest.fail("the whole grid was stepped"))
+    run_flat_out(world, 400)
+    assert len(rounds) >= 4 and all(rects.areas(job.layout.windows).sum() < 600**2 for job in rounds[-3:])
 
 
 def test_empty_pages_are_freed_and_their_texture_shrinks():

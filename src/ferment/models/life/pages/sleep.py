@@ -17,7 +17,7 @@ from ferment.gl.shaders import Shaders
 from ferment.models.life.board import Board
 from ferment.models.life.pages import rects
 from ferment.models.life.pages.bench import Bench, Round
-from ferment.models.life.pages.pace import SPREAD, Pace
+from ferment.models.life.pages.pace import FARTHEST_SPREAD, SPREAD, Pace
 from ferment.models.life.pages.rects import TILE_SIZE, Rects
 from ferment.models.life.pages.survey import Located, all_found
 from ferment.models.life.pages.unrest import Unrest
@@ -28,7 +28,7 @@ LEAST_BANDS = 1 / 4  # a smaller grid is stepped whole in less time than a round
 MOST_AWAKE = 0.55  # of the grid, rims included
 WINDOW_TILES = 32  # what handling a window costs, as tiles to step
 FIRST_WAIT, LONGEST_WAIT = 4, 32  # dense steps between two surveys of a busy grid
-SURVEYED = 8  # generations, at most, that a survey looks back. Every relay has a length that divides it.
+SURVEYED = 8  # generations, at most, that a survey looks back, so that rounds of many lengths can use it
 WALL_RIM = 8  # more cells of rim. step.frag looks up one window for a tile that may lie half in the next.
 
 Ending = Callable[[], int]  # changes the cells, and returns by how many generations
@@ -82,7 +82,7 @@ class Sleep:
         if not len(restless):
             return partial(self._end_round, generation, length, None)
         if layout := self._layout(restless, length * rule.range):
-            if length >= self._pace.length:
+            if limit >= self._pace.length:
                 self._pace.review(restless)
             job = Round(rule, generation, length, limit, specialise, layout)
             with suppress(OutOfRoom):  # there is no room for the bench, and the whole grid needs none
@@ -90,6 +90,7 @@ class Sleep:
                 return partial(self._end_round, generation, length, job)
         self._unrest.forget(length)
         self._pace = Pace(rule.range)
+        self._bench.release()
         return None
 
     def _end_round(self, generation: int, length: int, job: Round | None) -> int:
@@ -105,15 +106,14 @@ class Sleep:
         return length
 
     def _known_unrest(self, generation: int, limit: int) -> tuple[int, Rects | None]:
-        """The usual length of a round, unless more is known about one that suits a survey of the whole grid."""
+        """A round of the usual length or, if nothing is known about that, the nearest that a known period divides."""
         usual = min(limit, self._pace.length)
-        restless = self._unrest.restless(usual, generation)
-        rounded = -(-usual // SURVEYED) * SURVEYED
-        if restless is None and rounded <= limit and self._board.rule.range == 1:
-            restless = self._unrest.restless(rounded, generation)
-            if restless is not None:
-                return rounded, restless
-        return usual, restless
+        longest = min(limit, max(usual, FARTHEST_SPREAD // self._board.rule.range))
+        multiples = [n for period in self._unrest.periods for n in range(period, longest + 1, period)]
+        for length in sorted({usual, *multiples}, key=lambda n: abs(n - usual)):
+            if (restless := self._unrest.restless(length, generation)) is not None:
+                return length, restless
+        return usual, None
 
     def _layout(self, restless: Rects, spread: int) -> Layout | None:
         most = MOST_AWAKE * self._board.alive.area.size.area

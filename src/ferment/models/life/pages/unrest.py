@@ -37,6 +37,10 @@ class Unrest:
         self._reach = reach
         self._findings: dict[int, Finding] = {}  # by period, oldest first
 
+    @property
+    def periods(self) -> list[int]:
+        return list(self._findings)
+
     def learn(self, period: int, generation: int, changes: Later[Rects]) -> None:
         self._findings.pop(period, None)
         self._findings[period] = Finding(changes, generation, self._shaders.revision)
