@@ -60,6 +60,16 @@ def test_a_released_checkpoint_resumes(version, tmp_path):
     assert checksum(ferment.load(path).cells()) == checksum(ferment.load(tmp_path / "plain.ferment").cells())
 
 
+def test_an_open_checkpoint_with_the_checksum_of_its_whole_box_resumes(tmp_path):
+    path = shutil.copy(RELEASED / "open-checkpoint-v2.ferment", tmp_path)
+    assert "another run" in cli("run", "diehard", "--seed", 1, "--steps", 70, "--checkpoint", path).err
+    for done, steps in [(50, 70), (70, 99)]:
+        assert f"at generation {done}" in cli("run", "acorn", "--seed", 1, "--steps", steps, "--checkpoint", path).err
+    expected = ferment.load("acorn", seed=1)
+    expected.step(99)
+    assert whole_state(ferment.load(path)) == whole_state(expected)
+
+
 def test_a_checkpoint_with_progress_carries_on_its_rows_and_pictures(tmp_path):
     saved, rows, film = (shutil.copy(RELEASED / f"progress-v1.{end}", tmp_path) for end in ("ferment", "csv", "gif"))
     command = "run", "--size", "33x21", "--seed", 3, "--steps", 16, "--every", 4, "--frame", "33x21"
