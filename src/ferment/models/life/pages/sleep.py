@@ -27,7 +27,8 @@ from ferment.models.life.tiles import MARGIN, TILE
 LEAST_BANDS = 1 / 4  # a smaller grid is stepped whole in less time than a round takes to plan
 MOST_AWAKE = 0.55  # of the grid, rims included
 WINDOW_TILES = 32  # what handling a window costs, as tiles to step
-FIRST_WAIT, LONGEST_WAIT = 4, 32  # dense steps between two surveys of a busy grid
+FIRST_WAIT = 16  # dense steps between two surveys of a busy grid
+LONGEST_WAIT = 64
 SURVEYED = 8  # generations, at most, that a survey looks back, so that rounds of many lengths can use it
 WALL_RIM = 8  # more cells of rim. step.frag looks up one window for a tile that may lie half in the next.
 
