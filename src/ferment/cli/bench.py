@@ -29,7 +29,7 @@ def bench(as_json: Json = False) -> None:
         "opengl": context().info["GL_VERSION"],
         "system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
     }
-    tell("This takes several minutes. Leave the machine idle meanwhile.")
+    tell("This takes up to a quarter of an hour. Leave the machine idle meanwhile.")
     if not shutil.which("bgolly"):
         tell("bgolly is not installed (Debian: golly), so there is no comparison with it.")
     turns = len(CASES) * (ROUNDS + OTHER_TURNS) + len(PATTERN_CASES) * PATTERN_ROUNDS
