@@ -124,6 +124,22 @@ def test_ctrl_c_never_tears_a_round(monkeypatch, request):
     assert 0 < world.generation < 100 and whole_state(world) == whole_state(reference)
 
 
+def test_ctrl_c_while_pages_are_freed_loses_no_other_page(monkeypatch):
+    real = store.PageStore.measured
+
+    def interrupted(*arguments):
+        real(*arguments)
+        raise KeyboardInterrupt
+
+    world = ferment.life(cells=GLIDER, topology="open")
+    for state in (1, 0):
+        world.paint(500, 500, [[state]])
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(store.PageStore, "measured", interrupted)
+        world.stats()
+    assert np.array_equal(world.cells(), GLIDER)
+
+
 @pytest.mark.parametrize("x", [10**12, 2**48, -(2**48)])
 def test_far_from_the_origin(x, engine, tmp_path):
     world = from_text(tmp_path, f"#CXRLE Pos={x},{x}\nx = 3, y = 3\nbo$2bo$3o!", engine=engine)

@@ -112,7 +112,7 @@ class PageStore:
     def measured(self, slots: Numbers, held: Rects) -> None:
         """Note the box around the cells of some pages, and free those that have none."""
         self.held[slots] = held
-        empty = slots[~rects.has_cells(held)]
+        empty = slots[~rects.has_cells(held) & (slots != BLANK)]  # BLANK stands for those that are freed already
         self._is_used[empty] = False
         for page in zip(*self.pages[empty].T.tolist(), strict=True):
             if slot := self.slots.pop(page, BLANK):
