@@ -29,7 +29,7 @@ class Setup:
     seed: int
     parameters: Any
     generation: int = 0
-    origin: tuple[int, int] = (0, 0)  # the grid's top left, which only an open world's can differ from
+    origin: tuple[int, int] = (0, 0)  # the grid's top left, which is (0, 0) unless the world is open
     max_size: int | None = None  # the longest side that an open world's cells may span, if the user has chosen
 
     @property

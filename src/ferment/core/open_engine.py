@@ -11,7 +11,7 @@ from ferment.core.engine import Engine, P, Pass
 from ferment.core.errors import BadSetting, OutOfRoom
 from ferment.core.fields import Fields
 from ferment.core.grid import Box, Cells, Mask
-from ferment.core.pages import PAGE_LEVEL, Page, boxes_of, pages_under
+from ferment.core.pages import PAGE, PAGE_LEVEL, Page, boxes_of, pages_under
 
 LESS = "Free some memory, or keep less of the pattern."
 LARGEST_INVERTED = 1 << 30  # places; see `configure`
@@ -93,7 +93,7 @@ class OpenEngine(Engine[P]):
     def adopt(self, other: Engine[P], dx: int, dy: int) -> None:
         first = self.model.stored_names[0]
         for box in other.boxes:
-            for band in box.bands(multiple=1 << PAGE_LEVEL):
+            for band in box.bands(multiple=PAGE):
                 self._write_pattern(band.moved(dx, dy), self.as_pattern(other.read(band, [first])[first]), None)
 
     def configure(self, parameters: P) -> None:

@@ -96,7 +96,7 @@ class Simulation:
 
     @property
     def boxes(self) -> list[Box]:
-        """The parts of the world that may hold anything. Files, verify and drawing walk these."""
+        """The parts of the world that may hold anything. Files and verify walk these."""
         return self._engine.boxes
 
     def boxes_in(self, box: Box) -> list[Box]:

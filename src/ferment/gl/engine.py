@@ -20,6 +20,7 @@ from ferment.gl.target import TEXEL_BYTES, Target, spare_target
 # Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
 SOFTWARE_BAND = 1 << 17
 HARDWARE_BAND = 1 << 20
+LEAST_COLOURING_COST = 0.125  # of a texel, however few cells it shows
 
 Fetch = Callable[[Target, Box, int], Later[Array]]  # the texels of a box in one layer
 
@@ -137,7 +138,7 @@ class GridEngine(GpuEngine[P]):
 
     def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
         uniforms = {**uniforms, "first_block": blocks[:2], "sampled_size": self.size}
-        cost = max(0.125, 4 ** uniforms["level"] * self.colouring_cost)
+        cost = max(LEAST_COLOURING_COST, 4 ** uniforms["level"] * self.colouring_cost)
         for band in bands(Box(0, 0, *blocks.size), cost):
             if band.y:
                 yield

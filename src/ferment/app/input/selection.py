@@ -60,7 +60,7 @@ class Selection:
 
     def clear(self) -> None:
         box = self._settled_box()
-        self._session.edits.apply(Paints(NOWHERE, self._erasures(box)))
+        self._session.edits.apply(Paints(NOWHERE, self._erasures(self._held_parts(box))))
 
     def fill(self) -> None:
         """With a piece of a new random start."""
@@ -85,14 +85,16 @@ class Selection:
         if not simulation.edges.fits(old.union(new)):
             raise BadInput("Turned, the selection would not fit on the grid.")
 
-        paints = [*self._erasures(old), *self._erasures(new)]
+        moving = self._held_parts(old)
+        covered = self._held_parts(new)
+        paints = list(self._erasures(moving + covered))
         reached = NOWHERE
-        for part in self._held_parts(old):
+        for part in moving:
             place = turned_within(part.moved(-old.x, -old.y), old.size, how).moved(new.x, new.y)
             cells = TURNS[how](simulation.read_pattern(part))
             paints.append(Paint(place.x, place.y, cells, is_pattern=True))
             reached = reached.union(Box.around(cells).moved(place.x, place.y))
-        lost = self._population(new) - self._population(new.overlap(old))
+        lost = self._population(covered) - self._population([part.overlap(old) for part in covered])
         if self._session.edits.apply(Paints(reached, tuple(paints))):
             self.box = new
             if lost:
@@ -114,10 +116,11 @@ class Selection:
             raise BadInput(f"The selection {covers}. The limit is the area of {LARGEST_PIECE}.")
         return parts
 
-    def _erasures(self, box: Box) -> tuple[Paint, ...]:
+    def _erasures(self, parts: list[Box]) -> tuple[Paint, ...]:
         zero = self._session.simulation.field().dtype.type(0)
-        parts = self._held_parts(box)
         return tuple(Paint(part.x, part.y, np.broadcast_to(zero, part.shape), is_pattern=True) for part in parts)
 
-    def _population(self, box: Box) -> int:
-        return sum(int(np.count_nonzero(self._session.simulation.read_pattern(part))) for part in self._held_parts(box))
+    def _population(self, parts: list[Box]) -> int:
+        return sum(
+            int(np.count_nonzero(self._session.simulation.read_pattern(part))) for part in parts if not part.empty
+        )

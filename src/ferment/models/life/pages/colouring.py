@@ -7,7 +7,7 @@ import numpy as np
 
 from ferment.core.grid import Box
 from ferment.core.pages import PAGE_LEVEL
-from ferment.gl.engine import band_texels, bands
+from ferment.gl.engine import LEAST_COLOURING_COST, band_texels, bands
 from ferment.gl.pieces import Pieces
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
@@ -20,7 +20,6 @@ from ferment.models.life.rule import Rule
 from ferment.models.life.tiles import MARGIN
 
 PAGE_COST = 64  # of summing one, in texels of an ordinary shader
-LEAST_TEXEL_COST = 0.125
 
 
 def colour_pages(
@@ -41,7 +40,7 @@ def colour_pages(
     values = {**uniforms, **plane_uniforms([plane.texture for plane in store.planes], rule)}
 
     def draw_squares(corners: Points, extras: Points, defines: Defines) -> Iterator[None]:
-        cost = max(LEAST_TEXEL_COST, PAGE_COST / side**2)
+        cost = max(LEAST_COLOURING_COST, PAGE_COST / side**2)
         with Pieces(np.concatenate([corners, np.full_like(corners, side)], axis=1), extras) as table:
             for batch in table.batches(max(1, int(band_texels() / (cost * side**2)))):
                 if batch.start:
