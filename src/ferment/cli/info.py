@@ -6,9 +6,9 @@ import typer
 
 from ferment.cli.options import Json
 from ferment.cli.terminal import show, show_fields
+from ferment.core.document import is_document
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box
-from ferment.formats.document import is_document
 from ferment.formats.files import parse_pattern
 from ferment.formats.pattern import Pattern
 from ferment.formats.snapshot import Snapshot, read_source

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
+from ferment.core.document import as_integer
 from ferment.core.errors import BadInput, quoted
 from ferment.core.recipe import Recipe
-from ferment.formats.document import as_integer
 from ferment.sources import Options, from_source
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]

@@ -10,11 +10,11 @@ from ferment.core.files import atomic_write, require_writable
 from ferment.core.grid import Box
 from ferment.core.paths import format_suffix
 from ferment.core.simulation import Simulation
+from ferment.core.text import read_file, tidy
 from ferment.formats import life105, life106, macrocell, macrocell_writer, mcell, plaintext, rle, snapshot
 from ferment.formats.bounds import bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
-from ferment.formats.text import read_file, tidy
 from ferment.models import model_for_rule
 
 WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {

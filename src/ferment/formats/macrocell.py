@@ -10,8 +10,8 @@ import numpy as np
 from ferment.core.errors import quoted
 from ferment.core.grid import NOWHERE, Block, Box, Cells
 from ferment.core.pages import PAGE_LEVEL
+from ferment.core.text import lines
 from ferment.formats.pattern import Pattern, read_generation
-from ferment.formats.text import lines
 
 DEEPEST = 128
 BLOCK_LEVEL = 9  # nodes of 512 cells a side are expanded one at a time

@@ -3,9 +3,9 @@
 import re
 
 from ferment.core.errors import quoted
+from ferment.core.text import lines
 from ferment.formats.pattern import Pattern
 from ferment.formats.rle_body import PREFIXES, read_body
-from ferment.formats.text import lines
 
 GAMES = ("life", "generations", "larger than life")
 TO_RLE = bytes.maketrans(b"abcdefghij", PREFIXES)  # MCell's own prefixes for states above 24

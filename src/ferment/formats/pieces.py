@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ferment.core.document import Entry
 from ferment.core.errors import quoted, warn
 from ferment.core.model import Model
 from ferment.core.paths import as_path
-from ferment.formats.document import Entry
 from ferment.formats.files import parse_pattern, read_pattern
 from ferment.formats.pattern import Pattern
 from ferment.formats.runs import Runs, find_runs

@@ -7,9 +7,9 @@ import numpy as np
 
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box
+from ferment.core.text import lines
 from ferment.formats.pattern import Export, Pattern, read_generation
 from ferment.formats.rows import read_rows
-from ferment.formats.text import lines
 
 SUFFIXES = (".cells", ".txt")
 SETTINGS = ("rule", "position", "generation")

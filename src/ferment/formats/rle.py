@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ferment.core.errors import quoted
 from ferment.core.grid import Size
+from ferment.core.text import lines
 from ferment.formats.pattern import Export, Pattern, read_generation
 from ferment.formats.rle_body import read_body, write_body
-from ferment.formats.text import lines
 
 HEADER_START = re.compile(rb"(?i)x\s*=")
 HEADER = re.compile(r"(?i)x ?= ?([0-9]{1,18}) ?,? ?y ?= ?([0-9]{1,18}) ?,? ?(?:rules? ?= ?(.*))?")

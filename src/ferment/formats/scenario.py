@@ -8,11 +8,11 @@ from typing import Any
 import yaml
 
 from ferment.core.dice import LARGEST_SEED
-from ferment.core.errors import BadInput, at, quoted, warn
+from ferment.core.document import SUFFIXES, Entry, blaming, parse_document, read_size
+from ferment.core.errors import BadInput, quoted, warn
 from ferment.core.files import atomic_write
-from ferment.core.grid import Box, Size, Topology, parse_size, parse_topology
+from ferment.core.grid import Box, Size, Topology, parse_topology
 from ferment.core.model import Model
-from ferment.formats.document import SUFFIXES, Entry, as_integer, blaming, parse_document
 from ferment.formats.pieces import Piece, PieceReader
 from ferment.formats.rle_body import write_body
 from ferment.models import DEFAULT_MODEL, MODELS
@@ -33,14 +33,6 @@ class Scenario:
     random: bool = True  # whether the pieces lie on a random start, or on an empty grid
     files: list[Path] = field(default_factory=list)  # that pieces came from
     entries: dict[str, Entry] = field(default_factory=dict)  # where each setting stands in the file
-
-
-def read_size(entry: Entry) -> Size:
-    if not entry.is_list:
-        return entry.read(lambda text: parse_size(as_integer(text)))
-    sides = [side.whole(1) for side in entry.items()]
-    with at(entry.place):
-        return parse_size(sides)
 
 
 def parse_scenario(data: bytes, path: Path) -> Scenario:

@@ -19,10 +19,10 @@ from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, bands_of, whol
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
+from ferment.core.text import read_file
 from ferment.formats.planes import from_planes, plane_bytes, to_planes
 from ferment.formats.records import RecordReader, RecordWriter, is_container
 from ferment.formats.snapshot_header import Header, describe, understand, upgrade
-from ferment.formats.text import read_file
 
 VERSION = 2
 SUFFIX = ".ferment"

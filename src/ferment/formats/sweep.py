@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ferment.core.dice import LARGEST_SEED
+from ferment.core.document import Entry, parse_document, read_size
 from ferment.core.errors import quoted
 from ferment.core.simulation import ENGINES
-from ferment.formats.document import Entry, parse_document
-from ferment.formats.scenario import read_size
-from ferment.formats.text import read_file
+from ferment.core.text import read_file
 from ferment.models import MODELS
 
 VERSION = 1

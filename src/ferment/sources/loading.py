@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ferment.core.document import is_document
 from ferment.core.errors import BadInput, suggest
 from ferment.core.paths import as_path, is_file, real_path
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
-from ferment.formats.document import is_document
 from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
 from ferment.formats.pattern import Pattern

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from ferment.core.document import blaming
 from ferment.core.errors import BadInput, at, quoted
 from ferment.core.fields import parse_block
 from ferment.core.grid import Box, Size, Topology, parse_size
 from ferment.core.growth import require_within
 from ferment.core.model import Model
 from ferment.core.recipe import Recipe
-from ferment.formats.document import blaming
 from ferment.formats.pattern import Pattern
 from ferment.formats.pieces import Piece
 from ferment.formats.scenario import Scenario

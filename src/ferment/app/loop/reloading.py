@@ -6,8 +6,8 @@ from pathlib import Path
 from ferment.app.state.session import Session
 from ferment.core.errors import BadInput, FermentError
 from ferment.core.paths import Stamp, stamp
+from ferment.core.text import read_file
 from ferment.formats.scenario import parse_scenario
-from ferment.formats.text import read_file
 from ferment.sources import Options, from_scenario
 
 LOOKS = ("/colour.frag", "life/inks.glsl", "pages/sum.frag")  # besides view/, the shaders that change no cell

@@ -6,9 +6,9 @@ from imgui_bundle import imgui
 from ferment.app.panels import shaders, widgets
 from ferment.app.state.session import Session
 from ferment.core.dice import LARGEST_SEED
+from ferment.core.document import as_integer
 from ferment.core.edits import Limit, Resize
 from ferment.core.grid import parse_size, whole
-from ferment.formats.document import as_integer
 
 NO_LIMIT = "none"
 

@@ -5,12 +5,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ferment.core import document
 from ferment.core.errors import BadInput, warn
 from ferment.core.files import is_stream, require_writable
 from ferment.core.locks import claim
 from ferment.core.paths import format_suffix, real_path
 from ferment.core.recipe import Recipe
-from ferment.formats import document, snapshot
+from ferment.formats import snapshot
 from ferment.formats.files import WRITERS, check_destination
 from ferment.view.recorder import RECORDERS, check_recording
 

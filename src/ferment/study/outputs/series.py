@@ -14,8 +14,8 @@ from ferment.core.errors import BadInput, warn
 from ferment.core.fields import Stats
 from ferment.core.files import atomic_write, is_stream, writing_to
 from ferment.core.simulation import Simulation
+from ferment.core.text import read_file
 from ferment.formats.table import undated
-from ferment.formats.text import read_file
 from ferment.study.outputs.output import Output, Progress, Rows
 
 Row = dict[str, str]

@@ -8,8 +8,8 @@ from typing import Any
 
 from ferment.core.errors import BadInput, warn
 from ferment.core.files import atomic_write
+from ferment.core.text import read_file
 from ferment.core.version import VERSION as FERMENT_VERSION
-from ferment.formats.text import read_file
 from ferment.study.sweep import worker
 from ferment.study.sweep.plan import Plan
 

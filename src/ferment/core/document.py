@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 import yaml
 
 from ferment.core.errors import BadInput, BadSetting, at, quoted, suggest
-from ferment.core.grid import whole
-from ferment.formats.text import tidy
+from ferment.core.grid import Size, parse_size, whole
+from ferment.core.text import tidy
 
 T = TypeVar("T")
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -121,9 +121,21 @@ def as_integer(text: str) -> Any:
     return int(match[1].replace("_", "")) * 10 ** int(match[2] or 0) if match else text
 
 
+def read_size(entry: Entry) -> Size:
+    if not entry.is_list:
+        return entry.read(lambda text: parse_size(as_integer(text)))
+    sides = [side.whole(1) for side in entry.items()]
+    with at(entry.place):
+        return parse_size(sides)
+
+
 def parse_document(data: bytes, file: str, newest: int, what: str) -> Entry:
+    return parse_yaml(tidy(data, OWN_WORDS).decode(), file, newest, what)
+
+
+def parse_yaml(text: str, file: str, newest: int, what: str) -> Entry:
     """The top of a file, once its format version is known to be readable. No version means 1."""
-    text = tidy(data, OWN_WORDS).decode().rstrip() + "\n"
+    text = text.rstrip() + "\n"
     if any(total > MOST_FILLER for total in accumulate(len(match[0]) for match in FILLER.finditer(text))):
         raise BadInput(
             f"{file}: its blank lines and comments pass the limit of {MOST_FILLER:,} characters. Remove some."
