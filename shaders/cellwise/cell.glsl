@@ -2,13 +2,21 @@
 
 struct Cell { int state; };
 const int CELL_LAYERS = 1;
+#define Words uvec4[CELL_LAYERS]
 uniform usampler2D layer0;
 
-float first_field(Cell me) { return float(me.state); }
-uvec4[CELL_LAYERS] pack_cell(Cell me) { return uvec4[CELL_LAYERS](uvec4(uint(me.state & 255), 0u, 0u, 0u)); }
-
 // All zeros unless it is `there`.
-Cell fetch_cell(ivec2 p, bool there) {
-    uvec4 words[CELL_LAYERS] = uvec4[CELL_LAYERS](texelFetch(layer0, p, 0) * uint(there));
-    return Cell(int(words[0][0]));
+Words fetch_words(ivec2 p, bool there) {
+    Words words = Words(texel_at(layer0, p));
+#ifdef FIRST_PHASE
+    words[0][1] = 0u;  // scratch fields and `cut` start each step afresh
+#endif
+    return Words(words[0] & (there ? ALL : 0u));
 }
+
+// `cut` is the line of a loop that was cut off, or 0.
+Cell as_cell(Words words) { return Cell(int(words[0][0])); }
+Words as_words(Cell me, uint cut) { return Words(uvec4(min(uint(me.state), 255u), cut, 0u, 0u)); }
+uint cut_in(Words words) { return words[0][1]; }
+float first_field(Cell me) { return float(me.state); }
+bool is_valid(Cell me) { return me.state < 2; }

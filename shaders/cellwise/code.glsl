@@ -7,4 +7,6 @@ void update(inout Cell me) {
     me.state = neighbours == 3 || (neighbours == 2 && me.state == ALIVE) ? ALIVE : DEAD;
 }
 
+int living(Cell me) { return me.state; }
+
 vec3 colour(Cell me) { return vec3(me.state); }

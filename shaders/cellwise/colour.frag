@@ -1,22 +1,31 @@
 #version 330 core
 // A cell model's colours: by its own function, by the first field's states, or by that field along the palette.
-// Variant: OWN=1
+// Variant: OWN=colour
 // Variant: STATES=1
 
 #include "view/sample.glsl"
 #include "cellwise/given.glsl"
 
-#ifdef OWN
-vec3 colour(Cell me);
+uniform vec3 ink_invalid;
 
-vec4 ink_of(Cell me) { return vec4(clamp(colour(me), 0.0, 1.0), 1.0); }
+#ifdef OWN
+vec3 OWN(Cell me);
+
+vec4 ink_of(Cell me) {
+    background = ink_empty;
+    turns = 0;
+    vec3 ink = OWN(me);
+    bool is_good = turns <= MOST_TURNS && is_finite(ink.r + ink.g + ink.b);
+    return vec4(is_good ? clamp(ink, 0.0, 1.0) : ink_invalid, 1.0);
+}
 #elif defined(STATES)
 uniform uvec4 state_inks[64];  // a word each
 
 vec4 ink_of(Cell me) {
-    int state = int(first_field(me));
-    uvec3 channels = (uvec3(state_inks[state >> 2][state & 3]) >> uvec3(0, 8, 16)) & 255u;
-    return state == 0 ? vec4(0.0) : vec4(vec3(channels) / 255.0, 1.0);
+    int state = int(first_field(me)) & 255;
+    vec3 ink = vec3((uvec3(state_inks[state >> 2][state & 3]) >> uvec3(0, 8, 16)) & 255u) / 255.0;
+    bool is_ground = state == 0 && distance(ink, ink_empty) < 0.001;
+    return is_ground ? vec4(0.0) : vec4(ink, 1.0);
 }
 #else
 uniform vec2 ramp_ends;
@@ -30,8 +39,13 @@ vec4 ink_of(Cell me) {
 
 vec4 sum_inks(ivec2 first, ivec2 end) {
     vec4 sum = vec4(0.0);
-    for (place.y = first.y; place.y < end.y; place.y++) {
-        for (place.x = first.x; place.x < end.x; place.x++) sum += ink_of(fetch_cell(place, true));
+    for (int y = first.y; y < end.y; y++) {
+        for (int x = first.x; x < end.x; x++) {
+            go_to(ivec2(x, y));
+            Words words = fetch_words(place, true);
+            Cell me = as_cell(words);
+            sum += is_valid(me) && cut_in(words) == 0u ? ink_of(me) : vec4(ink_invalid, 1.0);
+        }
     }
     return sum;
 }

@@ -1,15 +1,24 @@
 #version 330 core
 // The first level of a cell model's sums. TERMS is four uvec4 about the cell `me`; census.py lists them.
+// Variant: HAS_COUNTS=1
 
 #define LAYERS 4
 #include "lib/fold.glsl"
-#include "cellwise/cell.glsl"
+#include "cellwise/stored.glsl"
 
 #ifndef TERMS
-#define TERMS uvec4(first_field(me) != 0.0), uvec4(0u), uvec4(0u), uvec4(0u)
+#define TERMS uvec4(me.state == first_state), uvec4(invalid), uvec4(0u), uvec4(0u)
 #endif
 
+uniform int first_state;
+uniform usampler2D shares;
+
 uvec4[4] value_at(ivec2 texel) {
-    Cell me = fetch_cell(texel, true);
+    Words words = fetch_words(texel, true);
+    Cell me = as_cell(words);
+    bool invalid = !is_valid(me) || cut_in(words) != 0u;
+#ifdef HAS_COUNTS
+    invalid = invalid || texelFetch(shares, texel, 0).x != 0u;
+#endif
     return uvec4[4](TERMS);
 }

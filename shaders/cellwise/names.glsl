@@ -1,13 +1,14 @@
-// An example, like cell.glsl: a counter for each field, then the parameters and the states.
+// An example, like cell.glsl: the helpers for each field, then the parameters, the states and the counts.
 
+int has_state(int dx, int dy, int wanted) { return int(inside(dx, dy) && at(dx, dy).state == wanted); }
+int count_by_state(int wanted) { return AROUND(has_state, wanted); }
 int count_by_state(int wanted, int radius) {
     int found = 0;
-    for (int dy = -radius; dy <= radius; dy++) {
-        for (int dx = -radius; dx <= radius; dx++) found += int(inside(dx, dy) && at(dx, dy).state == wanted);
-    }
-    return found - int(at(0, 0).state == wanted);
+    SQUARE(dx, dy, radius) found += dx == 0 && dy == 0 ? 0 : has_state(dx, dy, wanted);
+    return found;
 }
-uniform float parameter_density;
-#define density parameter_density
-#define DEAD 0
-#define ALIVE 1
+const int word_of_state = 0;
+uniform float density;
+const int DEAD = 0;
+const int ALIVE = 1;
+const int total_at_living = 1;

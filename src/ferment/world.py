@@ -51,7 +51,7 @@ class World:
 
     @property
     def parameters(self) -> Mapping[str, Any]:
-        return MappingProxyType(self._simulation.parameters.model_dump())
+        return MappingProxyType(self._simulation.parameters.as_dict())
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -90,11 +90,11 @@ class World:
         block, given = parse_block(cells, declared, mask)
         simulation.apply(Paint(x, y, block, given) if field is None else PaintField(x, y, field, block, given))
 
-    def set(self, **parameters: Any) -> None:
+    def set(self, /, **parameters: Any) -> None:
         """Change parameters from the next generation on: all of them, or none if one is wrong."""
         settings = self._simulation.model.parameters.settings()
         for name in parameters:
-            if name in Options.__dataclass_fields__ or (name in settings and settings[name].starting):
+            if settings[name].starting if name in settings else name in Options.__dataclass_fields__:
                 raise BadInput(f"{name} belongs to the start and cannot be set mid-run. Make a new world with it.")
         self._simulation.apply(Configure(parameters))
 

@@ -12,23 +12,48 @@ from ferment.core.grid import Box
 from ferment.formats.files import parse_pattern
 from ferment.formats.pattern import Pattern
 from ferment.formats.snapshot import Snapshot, read_source
+from ferment.models.cellwise.files import is_model, read_model
+from ferment.models.cellwise.model import CellModel
 from ferment.sources import find_file
 
 
-def info(file: Annotated[str, typer.Argument(help="A pattern file or a snapshot.")], as_json: Json = False) -> None:
+def info(
+    file: Annotated[str, typer.Argument(help="A pattern file, a model file or a snapshot.")], as_json: Json = False
+) -> None:
     """Describe a file without running it. Needs no OpenGL."""
     path = find_file(file)
     content = read_source(path)
     if isinstance(content, Snapshot):
         facts = _about_snapshot(content)
+    elif is_model(path, content):
+        facts = _about_model(read_model(path, content))
     elif is_document(path, content):
         raise BadInput(f'{file}: this is a file of settings. "ferment run {file} --steps 0" describes its world.')
     else:
-        facts = _about_pattern(parse_pattern(content, str(path)))
+        facts = _about_pattern(parse_pattern(content, str(path), folder=path.parent))
     if as_json:
         show(json.dumps(facts))
     else:
-        show_fields({**facts, "comments": "\n".join(facts["comments"]) or None})
+        show_fields({name: _as_text(name, value) for name, value in facts.items()})
+
+
+def _as_text(name: str, value: Any) -> Any:
+    separator = "\n" if name == "comments" else ", "
+    return separator.join(value) or None if isinstance(value, list) else value
+
+
+def _about_model(model: CellModel) -> dict[str, Any]:
+    return {
+        "format": "model",
+        "title": model.title,
+        **model.default_size._asdict(),
+        "topology": model.default_topology,
+        "fields": list(model.stored_names),
+        "parameters": list(model.parameters.settings()),
+        "phases": list(model.header.phases),
+        "counts": list(model.header.counts),
+        "comments": model.story.splitlines(),
+    }
 
 
 def _about_pattern(pattern: Pattern) -> dict[str, Any]:

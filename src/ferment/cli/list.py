@@ -2,15 +2,20 @@ from ferment.cli.terminal import show
 from ferment.formats.library import built_in, describe
 from ferment.formats.scenario import parse_scenario
 from ferment.formats.sweep import read_sweep
+from ferment.models.cellwise.files import built_in_models, read_model
 from ferment.models.life.notation import NAMED_RULES
 
 
 def list_built_ins() -> None:
-    """Show the built-in scenarios, patterns, sweeps and rule names."""
+    """Show the built-in scenarios, models, patterns, sweeps and rule names."""
     scenarios = built_in("scenarios").items()
     sections = {
         "Scenarios (ferment NAME)": {
             name: parse_scenario(path.read_bytes(), path).description for name, path in scenarios
+        },
+        "Models (ferment NAME, or ferment new FILE.glsl --from NAME)": {
+            name: read_model(path).story.partition(". ")[0].rstrip(".") + "."
+            for name, path in built_in_models().items()
         },
         "Patterns (ferment NAME)": {name: describe(path) for name, path in built_in("patterns").items()},
         "Sweeps (ferment sweep NAME --out DIR)": {

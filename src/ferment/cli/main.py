@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ferment.cli import bench, doctor, identify, info, run, shaders, sweep, verify, view
+from ferment.cli import bench, doctor, identify, info, new, run, shaders, sweep, verify, view
 from ferment.cli.list import list_built_ins
 from ferment.cli.terminal import show, silence, tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
@@ -25,6 +25,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "info": info.info,
     "identify": identify.identify,
     "list": list_built_ins,
+    "new": new.new,
     "shaders": shaders.shaders,
     "bench": bench.bench,
     "doctor": doctor.doctor,

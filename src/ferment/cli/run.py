@@ -1,5 +1,5 @@
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -73,6 +73,8 @@ def run(
         stack.enter_context(closing(plan))
         plan.add(files, frame_size, style, source_is_out=bool(out and recipe.comes_from(out)))
         _announce(runner, checkpoint)
+        if recipe.model.text:
+            plan.in_passing.append(_fault_finder(runner))
         with _onlookers(runner, plan, replace(style, glow=False) if watch else None, slowly=bool(every)):
             plan.run()
         plan.finish()
@@ -88,6 +90,19 @@ def _announce(runner: Runner, checkpoint: Path | None) -> None:
         tell(f"Resuming from {checkpoint} at generation {simulation.generation}.")
     if model.outcomes and not simulation.outcome and model.cannot_end(simulation.stats()):
         warn(f"this world has no {model.outcome_needs}, so the run will stay undecided. Try another seed or size.")
+
+
+def _fault_finder(runner: Runner) -> Callable[[], None]:
+    """Counts after 1, 2, 4 ... steps, so that a model that has gone wrong says so long before the end."""
+    due = 1
+
+    def look() -> None:
+        nonlocal due
+        if (done := runner.simulation.generation - runner.start) >= due:
+            due = 2 * done
+            runner.simulation.stats()
+
+    return look
 
 
 @contextmanager
@@ -109,7 +124,8 @@ def _onlookers(runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool
 
 def _report(runner: Runner, as_json: bool) -> None:
     simulation = runner.simulation
-    result = {**simulation.stats(), "seconds": runner.seconds}
+    result = simulation.stats()
+    result.setdefault("seconds", runner.seconds)  # a model's own count may have the name
     if as_json:
         show(json.dumps(result))
     else:

@@ -1,23 +1,36 @@
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ferment.cli.options import Request, opens_a_world
-from ferment.cli.terminal import progress_bar, show
+from ferment.cli.terminal import progress_bar, show, tell
+from ferment.core.paths import as_path
 from ferment.gl.context import renderer_name
 from ferment.sources import start
-from ferment.study.verify import check_start, check_steps
+from ferment.study.verify import check_start, check_steps, with_twin
 
 
 @opens_a_world
 def verify(
-    request: Request, steps: Annotated[int, typer.Option(min=0, metavar="N", help="Generations to compare.")] = 100
+    request: Request,
+    steps: Annotated[int, typer.Option(min=0, metavar="N", help="Generations to compare.")] = 100,
+    reference: Annotated[
+        Path | None,
+        typer.Option(metavar="TWIN.py", parser=as_path, help="Run this Python as a model file's reference."),
+    ] = None,
 ) -> None:
     """Check the shaders against the numpy reference, and name the first cell that differs."""
     recipe = request.recipe()
+    if reference:
+        recipe = replace(recipe, model=with_twin(recipe.model, reference))
+    unchecked = recipe.model.unchecked
+    if unchecked:
+        tell(f"Not compared, as the twin has no such function: {', '.join(unchecked)}.")
     with closing(start(recipe)) as simulation, progress_bar("Verifying", steps) as show_progress:
-        difference = check_start(recipe, simulation.shaders)
+        difference = None if "start" in unchecked else check_start(recipe, simulation.shaders)
         if not difference:
             for done, found in enumerate(check_steps(simulation, steps), 1):
                 difference = found

@@ -95,7 +95,11 @@ class Entry:
         return [Entry(self.file, self.name, node, node.start_mark.line + 1) for node in self.node.value]
 
     def keys(
-        self, known: Collection[str] | None, elsewhere: Callable[[str], str] = lambda name: ""
+        self,
+        known: Collection[str] | None,
+        elsewhere: Callable[[str], str] = lambda name: "",
+        *,
+        with_nulls: bool = False,
     ) -> dict[str, "Entry"]:
         """`known` is None to take any key. `elsewhere` may explain one that stands in the wrong place."""
         if self.is_text and not self.text:
@@ -112,7 +116,7 @@ class Entry:
             if known is not None and name not in known:
                 raise entry.error(elsewhere(name) or f"unknown key {quoted(name)}. {suggest(name, known)}")
             found[name] = entry
-        return {name: entry for name, entry in found.items() if not entry.is_null}
+        return {name: entry for name, entry in found.items() if with_nulls or not entry.is_null}
 
 
 def as_integer(text: str) -> Any:

@@ -169,6 +169,23 @@ class Engine(ABC, Generic[P]):
             found = found.union(Box.around(marked).moved(band.x, band.y))
         return NOWHERE if found.empty else found
 
+    def cut_loop(self) -> str:
+        """Which loop of the model's own code did not end in the last step, and in which cell. Empty if all did."""
+        return ""
+
+    def first_fault(self) -> str:
+        """What is wrong with the first cell that the statistic `invalid` counts, and where. Empty if there is none."""
+        if cut := self.cut_loop():
+            return cut
+        for band in bands_of(self.boxes):
+            arrays = self.read(band, [field.name for field in self.model.saved])
+            for field in self.model.saved:
+                if (wrong := field.invalid(arrays[field.name])).any():
+                    y, x = np.unravel_index(np.argmax(wrong), wrong.shape)
+                    fault = field.fault(arrays[field.name][y, x])
+                    return f"{self.model.title}: {field.name} of cell ({band.x + x}, {band.y + y}) is {fault}"
+        return ""
+
     def adopt(self, other: "Engine[P]", dx: int, dy: int) -> None:
         """Take another's cells while still blank, moved by (dx, dy), as far as they fit the grid."""
         for box in other.boxes:

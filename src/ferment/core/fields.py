@@ -14,6 +14,8 @@ Fields = dict[str, Array]  # by name, each [y, x]
 Values = dict[str, Any]  # numbers that belong to the whole world
 Stats = dict[str, Any]
 
+NO_STATE = 255  # what a field of states holds when it is given a number that a byte has no room for
+
 
 @dataclass(frozen=True)
 class Field:
@@ -28,6 +30,7 @@ class Field:
     strict: bool = False  # whether an engine has no room for values outside `range`
     carriers: tuple[int, ...] | None = None  # the states of the first field that have it; in others it is 0
     of_place: bool = False  # whether it stays as it is when a cell is painted over
+    scratch: bool = False  # whether each step starts it afresh, so that statistics and snapshots leave it out
     derived: bool = False  # whether it is worked out by `Model.derive`, and not stored
 
     @property
@@ -53,6 +56,17 @@ class Field:
     def has_states(self) -> bool:
         """Whether its values are kinds of cell, which a pattern file can hold, and not amounts."""
         return self.type == "uint8" and (bool(self.states) or self.strict)
+
+    def invalid(self, values: Array) -> Mask:
+        """Where it is no state, or is not finite."""
+        return values >= len(self.states) if self.states else ~np.isfinite(values)
+
+    def fault(self, value: Any) -> str:
+        """An invalid value, in words."""
+        if not self.states:
+            return f"{value}, which is not finite"
+        number = "below 0 or above 254" if value == NO_STATE else value
+        return f"{number}, and its states are 0 to {len(self.states) - 1}"
 
     def filled(self, shape: tuple[int, ...]) -> Array:
         return np.full(shape, self.default, self.dtype)

@@ -10,6 +10,9 @@ class Ink(NamedTuple):
     light: str
 
 
+GROUND_INK = Ink(dark="0d1117", light="fbfaf7")
+
+
 class Swatch(NamedTuple):
     """A line of the legend. `ink` names one of the model's inks, or of the palette's."""
 
@@ -27,3 +30,5 @@ class Plot(NamedTuple):
     title: str
     lines: dict[str, str]  # statistic: ink
     faint: tuple[str, ...] = ()  # lines so noisy that they would hide the others
+    minor: bool = False  # whether it is folded away at first
+    prefix: str = ""  # of the statistics' names, which the labels leave out

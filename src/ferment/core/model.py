@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Generic
 
@@ -20,6 +21,7 @@ class Model(ABC, Generic[P]):
     name: str
     title: str
     text: str = ""  # all that defines it, unless it is built in. Snapshots hold it.
+    path: Path | None = None  # the file that the text was read from
     story: str = ""  # answers "what am I looking at?"
 
     # What it is made of
@@ -31,7 +33,10 @@ class Model(ABC, Generic[P]):
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
 
     default_size: Size = Size(512, 512)
+    default_topology: Topology = Topology.TORUS
+    speed: int | None = None  # the generations a second at which it is best watched, if it says
     smallest_side: int = 1
+    size_multiple: int = 1
     topologies: tuple[Topology, ...] = (Topology.TORUS, Topology.PLANE)
     deterministic: bool = False  # whether the cells alone decide the next generation
 
@@ -51,6 +56,11 @@ class Model(ABC, Generic[P]):
     def reference(self, setup: Setup) -> Engine[P]:
         raise BadSetting(f"{self.title} has no reference engine, so it runs only on the GPU, unchecked.", "engine")
 
+    @property
+    def unchecked(self) -> list[str]:
+        """The functions that its reference engine lacks, and can run without."""
+        return []
+
     def check_grid(self, size: Size, topology: Topology) -> None:
         if topology not in self.topologies:
             raise BadSetting(
@@ -58,6 +68,14 @@ class Model(ABC, Generic[P]):
             )
         if min(size) < self.smallest_side:
             raise BadSetting(f"size {size}: {self.title} needs sides of at least {self.smallest_side}.", "size")
+        if size != self.fitting(size):
+            cause = f"{self.title} needs sides that are multiples of {self.size_multiple}"
+            raise BadSetting(f"size {size}: {cause}. Use {self.fitting(size)}.", "size")
+
+    def fitting(self, size: Size) -> Size:
+        """The least size that it can run on, from this one up."""
+        sides = (max(side, self.smallest_side) for side in size)
+        return Size(*(side + -side % self.size_multiple for side in sides))
 
     def reach(self, parameters: P) -> int:
         """How far a pattern can spread in a generation. Only models with the open topology are asked."""
@@ -76,6 +94,11 @@ class Model(ABC, Generic[P]):
     @cached_property
     def stored_names(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.stored)
+
+    @cached_property
+    def saved(self) -> tuple[Field, ...]:
+        """Those that a snapshot holds."""
+        return tuple(field for field in self.stored if not field.scratch)
 
     @property
     def bytes_per_cell(self) -> int:
@@ -144,17 +167,10 @@ class Model(ABC, Generic[P]):
     plots: tuple[Plot, ...] = (Plot("Population", {"population": "high"}),)
 
     def legend(self, parameters: P) -> list[Swatch]:
-        first = self.fields[0]
-        if first.states:
-            return [Swatch(*pair) for pair in zip(first.states[1:], self.state_inks[1:], strict=False)]
-        least, most = first.range or (0, 1)
-        return [Swatch(f"{first.name} {least:g}", "low"), Swatch(f"{first.name} {most:g}", "high")]
+        return [Swatch(*pair) for pair in zip(self.fields[0].states[1:], self.state_inks[1:], strict=False)]
 
     def brushes(self, parameters: P) -> list[Brush]:
-        first = self.fields[0]
-        if first.states:
-            return [Brush(name, state) for state, name in enumerate(first.states) if state]
-        return [Brush(first.name, first.range[1] if first.range else 1)]
+        return [Brush(name, state) for state, name in enumerate(self.fields[0].states) if state]
 
     # How a run ends
 

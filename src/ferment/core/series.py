@@ -24,6 +24,7 @@ def run_series(simulation: Simulation, steps: int, every: int) -> dict[str, Arra
     def keep(stats: Stats) -> None:
         for name, column in columns.items():
             column.append(stats[name])
+        simulation.report_faults(stats)
 
     goal = simulation.generation + steps
     waiting.append(finish(simulation.counting()))

@@ -1,6 +1,7 @@
 """A running world: the one holder of an engine, the walk through its passes, and the one door for changes."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from ferment.core import growth
 from ferment.core.edges import Edges
 from ferment.core.engine import Colouring, Engine, Pass, Setup
-from ferment.core.errors import BadInput, FermentError
+from ferment.core.errors import BadInput, FermentError, warn
 from ferment.core.fields import Array, Field, Fields, Stats, Values
-from ferment.core.grid import NOWHERE, Box, Mask, Topology
+from ferment.core.grid import NOWHERE, Box, Mask, Topology, bands_of
 from ferment.core.later import Later
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
@@ -29,6 +30,7 @@ class Edit(Protocol):
 class Stash(NamedTuple):
     """A world as it once was, in its engine's own form."""
 
+    model: Model[Any]
     setup: Setup
     state: Later[Any]
     bytes: int
@@ -49,6 +51,7 @@ class Simulation:
         self._walk: Generator[Pass, None, None] | None = None
         self._stats: Later[Stats] | None = None
         self._extent: Box | None = None
+        self._fault_is_known = False
 
     # What it is
 
@@ -223,7 +226,22 @@ class Simulation:
         return self.stats()["outcome"] if self.model.outcomes else None
 
     def stats(self) -> Stats:
-        return dict(finish(self.counting()).get())
+        stats = dict(finish(self.counting()).get())
+        self.report_faults(stats)
+        return stats
+
+    def report_faults(self, stats: Stats) -> bool:
+        """Warn, and say so, if some statistics of this world are the first to count invalid cells."""
+        if not stats.get("invalid"):
+            self._fault_is_known = False
+        elif not self._fault_is_known and (fault := self._engine.first_fault()):
+            self._fault_is_known = True
+            warn(f"{fault}. In generation {stats['generation']:,} there are invalid cells: {stats['invalid']:,}.")
+            return True
+        return False
+
+    def cut_loop(self) -> str:
+        return self._engine.cut_loop()
 
     def counting(self) -> Generator[None, None, Later[Stats]]:
         """`stats` in short pieces of work. Drop it if `revision` changes."""
@@ -282,10 +300,19 @@ class Simulation:
             raise
         self._replace_engine(engine)
 
+    def remodel(self, model: Model[Any], parameters: Any, convert: Callable[[Fields], Fields]) -> None:
+        """Go on under another model, with the cells that `convert` makes of the old ones."""
+        engine = self._new_engine(replace(self.setup, parameters=parameters), model)
+        for band in bands_of(self.boxes):
+            engine.write(band.x, band.y, convert(self.read_stored(band)))
+        self._replace_engine(engine)
+        self._fault_is_known = False
+
     # Copies
 
-    def copy(self, engine_name: str | None = None) -> "Simulation":
-        twin = Simulation(self.model, self.setup, engine_name or self.engine_name, self.shaders)
+    def copy(self, engine_name: str | None = None, model: Model[Any] | None = None) -> "Simulation":
+        """`model` is an equal one, with a reference engine."""
+        twin = Simulation(model or self.model, self.setup, engine_name or self.engine_name, self.shaders)
         twin.comments = self.comments
         try:
             twin.take_state(self)
@@ -311,11 +338,11 @@ class Simulation:
         return self._engine.stash_bytes
 
     def stash(self) -> Stash:
-        return Stash(self.setup, self._engine.stash(), self.stash_bytes)
+        return Stash(self.model, self.setup, self._engine.stash(), self.stash_bytes)
 
     def restore(self, stash: Stash) -> None:
         """Go back to a stash of this world, even after `close`."""
-        engine = self._new_engine(stash.setup)
+        engine = self._new_engine(stash.setup, stash.model)
         engine.unstash(stash.state.get())
         self._replace_engine(engine)
 
@@ -323,14 +350,16 @@ class Simulation:
         self.drop_step()
         self._engine.close()
 
-    def _new_engine(self, setup: Setup) -> Engine[Any]:
-        self.model.check_grid(setup.size, setup.topology)
+    def _new_engine(self, setup: Setup, model: Model[Any] | None = None) -> Engine[Any]:
+        model = model or self.model
+        model.check_grid(setup.size, setup.topology)
         if setup.topology == Topology.OPEN:
-            self.model.reach(setup.parameters)  # refuses what cannot run there
-        return self.model.gpu(setup, self.shaders) if self.engine_name == "gpu" else self.model.reference(setup)
+            model.reach(setup.parameters)  # refuses what cannot run there
+        return model.gpu(setup, self.shaders) if self.engine_name == "gpu" else model.reference(setup)
 
     def _replace_engine(self, engine: Engine[Any]) -> None:
         self.close()
+        self.model = engine.model
         self._engine = engine
         self._changed()
 

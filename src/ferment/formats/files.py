@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ferment.core.errors import BadInput
 from ferment.core.files import atomic_write, require_writable
-from ferment.core.grid import Box
+from ferment.core.grid import Box, Cells
+from ferment.core.model import Model
 from ferment.core.paths import format_suffix
 from ferment.core.simulation import Simulation
 from ferment.core.text import read_file, tidy
@@ -33,18 +35,20 @@ COMMENT = rb"^[ \t]*(?:#[CNOD] |!(?!Rule:)).*"
 FORUM_MARKUP = re.compile(rb"(?m)(%b)|```\w*|\[/?code\]" % COMMENT)
 
 
-def read_pattern(path: Path, rule: str | None = None) -> Pattern:
+def read_pattern(path: Path, rule: str | None = None, running: Model[Any] | None = None) -> Pattern:
     """`rule` is the user's own choice of rule, which excuses a header that cannot be used."""
-    return parse_pattern(read_file(path), str(path), rule)
+    return parse_pattern(read_file(path), str(path), rule, folder=path.parent, running=running)
 
 
-def parse_pattern(data: bytes, name: str, rule: str | None = None) -> Pattern:
+def parse_pattern(
+    data: bytes, name: str, rule: str | None = None, *, folder: Path | None = None, running: Model[Any] | None = None
+) -> Pattern:
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
     data = tidy(data, COMMENT)
-    pattern = Pattern(name, rule_override=rule)
+    pattern = Pattern(name, rule_override=rule, folder=folder, running=running)
     if rule is not None:  # it stands in if the file names no rule
-        pattern.model = model_for_rule(rule)
+        pattern.model = model_for_rule(rule, folder, running)
         pattern.values = pattern.model.read_rule(rule)
     if not data or data.isspace():
         raise BadInput(f"{name}: the file is empty.")
@@ -100,12 +104,19 @@ def export_box(simulation: Simulation, box: Box) -> Export:
         raise BadInput(
             f"pattern files hold states, and {model.title}'s cells are amounts. Save it as {snapshot.SUFFIX}."
         )
+
+    def read(part: Box) -> Cells:
+        cells = simulation.read_pattern(part.moved(box.x, box.y))
+        if model.text and cells.max(initial=0) >= simulation.states:
+            raise BadInput(f"some cells are in no state, which a pattern cannot hold. Save it as {snapshot.SUFFIX}.")
+        return cells
+
     return Export(
         model.rule_text(simulation.parameters),
         simulation.states,
         Box(0, 0, *box.size),
         [part.moved(-box.x, -box.y) for part in simulation.boxes_in(box)],
-        lambda part: simulation.read_pattern(part.moved(box.x, box.y)),
+        read,
     )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ferment.core.paths import data_folder
 from ferment.formats.files import read_pattern
+from ferment.models.cellwise.files import built_in_models
 
 
 @cache
@@ -14,7 +15,7 @@ def built_in(kind: str) -> dict[str, Path]:
 
 
 def built_in_sources() -> dict[str, Path]:
-    return built_in("patterns") | built_in("scenarios")
+    return built_in("patterns") | built_in_models() | built_in("scenarios")
 
 
 @cache

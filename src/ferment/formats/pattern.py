@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -16,6 +17,7 @@ from ferment.core.pages import PAGE
 from ferment.formats.bounds import Bounds, split_bounds
 from ferment.formats.runs import Runs
 from ferment.models import DEFAULT_MODEL, model_for_rule
+from ferment.models.cellwise.model import SUFFIX
 
 # Golly's best-known rule tables. Their files can be described, and run under --rule.
 RULE_TABLES = re.compile(
@@ -34,6 +36,8 @@ def read_generation(text: str) -> int | None:
 
 
 def _one_spelling(rule: str) -> str | None:
+    if rule.endswith(SUFFIX):
+        return rule
     model = model_for_rule(rule)
     try:
         return model.rule_text(model.parameters.checked(model.read_rule(rule)))
@@ -70,6 +74,8 @@ class Pattern:
     name: str  # of the file, for messages
     format: str = ""
     rule_override: str | None = None
+    folder: Path | None = None  # where a model file that its rule names may be
+    running: Model[Any] | None = None  # the model that it is to be laid under, if that is known
     model: Model[Any] = DEFAULT_MODEL
     values: dict[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
     table: str | None = None  # the rule's name, if it is a rule table
@@ -108,7 +114,7 @@ class Pattern:
                     self.marked = True
                     rule = marked[1]
                 self.stated_rule = rule
-                model = model_for_rule(rule)
+                model = model_for_rule(rule, self.folder, self.running)
                 model.parameters.checked(model.read_rule(rule))
                 self.model = model
                 self.values = model.read_rule(rule)
@@ -193,6 +199,8 @@ class Pattern:
             self.warn(self.rule_line, f"{cause}. They may not behave as they should.")
 
     def check_states(self, states: int) -> None:
+        if not states:
+            raise self.error(self.rule_line, "a pattern holds states, and this model's cells are amounts.")
         if self.highest_state >= states:
             cause = f"the pattern has cells in state {self.highest_state}, but the rule has only {states} states."
             raise self.error(self.rule_line, f"{cause} Fix the header or pass --rule.")

@@ -59,10 +59,12 @@ class PieceReader:
         if kind == "picture":
             pattern = _picture(shape, self._model.letters)
         elif kind == "rle":
-            pattern = shape.read(lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", self._rule))
+            pattern = shape.read(
+                lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", self._rule, running=self._model)
+            )
         else:
             self.files.append(self._folder / shape.read(as_path))
-            pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule))
+            pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule, self._model))
         pattern.name = shape.file
         pattern.rule_line = shape.line
         pattern.check_states(self._model.states(self._parameters))

@@ -1,6 +1,7 @@
 """Scenarios: a model, a grid, a seed, parameters and starting cells, in YAML or JSON."""
 
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,11 @@ from ferment.core.errors import BadInput, quoted, warn
 from ferment.core.files import atomic_write
 from ferment.core.grid import Box, Size, Topology, parse_topology
 from ferment.core.model import Model
+from ferment.core.paths import as_path, is_file, real_path
 from ferment.formats.pieces import Piece, PieceReader
 from ferment.formats.rle_body import write_body
 from ferment.models import DEFAULT_MODEL, MODELS
+from ferment.models.cellwise.files import built_in_models, find_model, is_built_in
 
 VERSION = 1
 KEYS = ("version", "model", "description", "size", "topology", "seed", "start", "parameters", "cells")
@@ -44,7 +47,7 @@ def parse_scenario(data: bytes, path: Path) -> Scenario:
         return ""
 
     top = parse_document(data, str(path), VERSION, "a scenario").keys(KEYS, misplaced)
-    model = MODELS[top["model"].one_of(MODELS)] if "model" in top else DEFAULT_MODEL
+    model = _read_model(top["model"], path.parent) if "model" in top else DEFAULT_MODEL
     scenario = Scenario(model, top["description"].text.strip() if "description" in top else "", entries=dict(top))
     if "size" in top:
         scenario.size = read_size(top["size"])
@@ -66,17 +69,37 @@ def parse_scenario(data: bytes, path: Path) -> Scenario:
         scenario.random = top["start"].one_of(("random", "empty")) == "random"
     elif cells:
         scenario.random = False
-        for name in parameters.values(starting=True):
-            if name in scenario.values and getattr(parameters, name):
+        for name, value in parameters.values(starting=True).items():
+            if name in scenario.values and value:
                 cause = f"{name} does nothing, as a scenario with cells starts on an empty grid"
                 warn(f'{scenario.entries[name].place}: {cause}. Add "start: random" to lay them on a random one.')
     return scenario
 
 
+def _read_model(entry: Entry, folder: Path) -> Model[Any]:
+    name = entry.text.strip()
+    if name.lower() in MODELS:
+        return MODELS[name.lower()]
+    if "." not in name and not is_file(folder / entry.read(as_path)):
+        name = entry.one_of([*MODELS, *built_in_models()])
+    return entry.read(lambda _: find_model(name, folder))
+
+
+def _model_entry(model: Model[Any], folder: Path) -> str:
+    if model.text and not model.path:
+        raise BadInput(f'{model.title} came in a snapshot, and has no file to name. "Edit this model" makes one.')
+    if not model.path or is_built_in(model.path):
+        return model.name
+    try:
+        return Path(os.path.relpath(real_path(model.path), real_path(folder))).as_posix()
+    except ValueError:  # on another drive
+        return str(real_path(model.path))
+
+
 def _foreign(name: str, model: Model[Any]) -> str:
     if name in KEYS:
         return f'{quoted(name)} is not a parameter. Move it out of "parameters:".'
-    owners = [other.name for other in MODELS.values() if name in other.parameters.settings()]
+    owners = [other.name for other in MODELS.values() if name in other.parameters.settings() and not model.text]
     return f'{model.title} has no {quoted(name)}. Did you mean "model: {owners[0]}"?' if owners else ""
 
 
@@ -96,7 +119,7 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
     cells = [_piece_entry(piece) for piece in scenario.pieces if piece.pattern.parts]
     content = {
         "version": VERSION,
-        "model": scenario.model.name,
+        "model": _model_entry(scenario.model, path.parent),
         "description": scenario.description or None,
         "size": scenario.size and str(scenario.size),
         "topology": scenario.topology and str(scenario.topology),

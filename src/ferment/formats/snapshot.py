@@ -43,12 +43,13 @@ def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[s
     records = RecordWriter(file, VERSION)
     records.write(json.dumps({**describe(simulation), **(checkpoint or {})}).encode())
     blank = simulation.model.blank(simulation.parameters, simulation.generation, (1, 1))
+    names = [field.name for field in simulation.model.saved]
     for block in bands_of(simulation.boxes, BAND_CELLS, multiple=LEAST_ROWS):
         fields = simulation.read_stored(block)
-        if all(_is_only(fields[name], value) for name, value in blank.items()):
+        if all(_is_only(fields[name], blank[name]) for name in names):
             continue
         records.write(BLOCK.pack(*block))
-        for name in blank:
+        for name in names:
             records.write(to_planes(fields[name]))
     records.write(b"")
 
@@ -79,7 +80,7 @@ class Snapshot:
 
     def blocks(self) -> Iterator[tuple[Box, Fields]]:
         """What they leave out of the grid is blank."""
-        fields = [self.model.field(name, self.setup.parameters) for name in self.model.stored_names]
+        fields = [self.model.field(field.name, self.setup.parameters) for field in self.model.saved]
         with _records(self.path, self.data) as records:
             if json.loads(records.read(LARGEST_HEADER)) != self.stored_header:
                 raise BadInput(f"{self.path}: the file has changed since it was opened. Open it again.")

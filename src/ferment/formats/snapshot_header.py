@@ -28,7 +28,7 @@ def describe(simulation: Simulation) -> Header:
         "max_size": setup.max_size,
         "seed": setup.seed,
         "generation": setup.generation,
-        "parameters": setup.parameters.model_dump(),
+        "parameters": setup.parameters.as_dict(),
         "values": simulation.values(),
         "comments": simulation.comments,
         "fields": _types(model),
@@ -72,7 +72,7 @@ def understand(header: Header) -> tuple[Model[Any], Setup]:
 
 
 def _types(model: Model[Any]) -> list[list[str]]:
-    return [[field.name, field.type] for field in model.stored]
+    return [[field.name, field.type] for field in model.saved]
 
 
 def _check_value(number: Any, value: Field) -> None:

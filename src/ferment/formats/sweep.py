@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -13,6 +14,7 @@ from ferment.core.errors import quoted
 from ferment.core.simulation import ENGINES
 from ferment.core.text import read_file
 from ferment.models import MODELS
+from ferment.models.cellwise.header import MOST
 
 VERSION = 1
 GRID_KEYS = ("size", "topology", "max_size")  # may be set or varied like parameters, or stand at the top
@@ -21,7 +23,7 @@ KEYS_OF_POINTS = ("set", "vary", "points")
 MOST_POINTS = 10_000
 MOST_RUNS = 10_000_000
 MOST_SERIES_ROWS = 100_000
-MOST_SETTINGS = len(GRID_KEYS) + max(len(model.parameters.settings()) for model in MODELS.values())
+MOST_SETTINGS = len(GRID_KEYS) + MOST["parameters"]
 LARGEST_FILE = 1 << 24
 
 
@@ -105,11 +107,15 @@ def _settings(entry: Entry) -> dict[str, Entry]:
     found = entry.keys(None)
     if len(found) > MOST_SETTINGS:
         raise entry.error(f"{entry.name} has {len(found):,} settings, and no model has more than {MOST_SETTINGS}.")
-    for name, inner in found.items():
-        if name in (*KEYS, *KEYS_OF_POINTS, "shaders") and name not in GRID_KEYS:
-            advice = 'Each run gets its own, from "seed" and "replicates".' if name == "seed" else ""
-            raise inner.error(f'{name} cannot stand under "{entry.name}". {advice}'.rstrip())
     return found
+
+
+def refuse_misplaced(point: Point, parameters: Collection[str]) -> None:
+    """A key of the file among a point's settings, unless the model has a parameter of that name."""
+    for name, value in point.items():
+        if name in (*KEYS, *KEYS_OF_POINTS, "shaders") and name not in (*GRID_KEYS, *parameters):
+            advice = 'Each run gets its own, from "seed" and "replicates".' if name == "seed" else ""
+            raise value.entry.error(f'{name} cannot stand under "set", "vary" or "points". {advice}'.rstrip())
 
 
 def _value(entry: Entry) -> Value:

@@ -8,14 +8,14 @@ from typing import Any, Protocol, TypeVar
 from ferment.core.engine import Colouring, Engine, P, Setup
 from ferment.core.errors import FermentError
 from ferment.core.fields import Array, Fields
-from ferment.core.grid import Box
+from ferment.core.grid import Box, Size
 from ferment.core.later import Later, at_hand, together
 from ferment.core.model import Model
 from ferment.core.work import Work
 from ferment.gl.context import context, is_software
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
-from ferment.gl.target import TEXEL_BYTES, Target, spare_target
+from ferment.gl.target import Target, spare_target
 
 # Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
 SOFTWARE_BAND = 1 << 17
@@ -97,7 +97,7 @@ class GpuEngine(Engine[P]):
 
     @property
     def stash_bytes(self) -> int:
-        return sum(target.size.area * TEXEL_BYTES for target, _ in self._lasting_layers())
+        return sum(target.size.area * target.channels * 4 for target, _ in self._lasting_layers())
 
     def stash(self) -> Later[Any]:
         return together(QUEUE.read(target, layer=layer) for target, layer in self._lasting_layers())
@@ -137,12 +137,21 @@ class GridEngine(GpuEngine[P]):
         """Draw the model's colouring shader. shaders/view/sample.glsl says what it must do."""
 
     def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
-        uniforms = {**uniforms, "first_block": blocks[:2], "sampled_size": self.size}
-        cost = max(LEAST_COLOURING_COST, 4 ** uniforms["level"] * self.colouring_cost)
+        uniforms = sampling_uniforms(self.size, blocks, uniforms)
+        cost = sampling_cost(uniforms["level"], self.colouring_cost)
         for band in bands(Box(0, 0, *blocks.size), cost):
             if band.y:
                 yield
             self.colour_area(target, band, uniforms, cost)
+
+
+def sampling_uniforms(grid: Size, blocks: Box, uniforms: Mapping[str, Any]) -> dict[str, Any]:
+    """With those that shaders/view/sample.glsl takes."""
+    return {**uniforms, "first_block": blocks[:2], "sampled_size": grid}
+
+
+def sampling_cost(level: int, cost_per_cell: float) -> float:
+    return max(LEAST_COLOURING_COST, 4**level * cost_per_cell)
 
 
 def _fetch_now(target: Target, box: Box, layer: int) -> Later[Array]:

@@ -83,11 +83,13 @@ class Queue:
     def read(self, target: Target, box: Box | None = None, layer: int = 0) -> Later[NDArray[Any]]:
         """`Target.read`, of the texels as all that is queued so far will leave them."""
         box = box or target.box
-        texels = np.empty((box.height, box.width, 4), ARRAY_TYPES[target.dtype])
+        texels = np.empty((box.height, box.width, target.channels), ARRAY_TYPES[target.dtype])
         buffer = _readable_buffer(texels.nbytes)
         if buffer is None:  # the same texels, at the cost of a wait
             return at_hand(target.read(box, layer))
-        target.framebuffer.read_into(buffer, viewport=box, components=4, attachment=layer, dtype=target.dtype)
+        target.framebuffer.read_into(
+            buffer, viewport=box, components=target.channels, attachment=layer, dtype=target.dtype
+        )
         arrived = False
 
         def deliver() -> None:

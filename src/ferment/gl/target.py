@@ -22,11 +22,11 @@ SOFTWARE_TEXTURE_BYTES = 1 << 30  # Mesa's software renderers go no further
 ARRAY_TYPES = {"u4": np.uint32, "f1": np.uint8, "f2": np.float16}
 
 
-def require_room(grid: Size, largest_grid: Size, texels: Size, textures: int) -> None:
+def require_room(grid: Size, largest_grid: Size, texels: Size, textures: int, texel_bytes: int = TEXEL_BYTES) -> None:
     """Refuse a grid, before anything is allocated, if the driver or the memory cannot hold it."""
     if max(texels) > largest_texture():
         raise OutOfRoom(f"a {grid} grid is too large: this driver's limit is {largest_grid}.", "Use a smaller size.")
-    needed = texels.area * TEXEL_BYTES
+    needed = texels.area * texel_bytes
     if is_software() and needed > SOFTWARE_TEXTURE_BYTES:
         raise OutOfRoom(
             f"a {grid} grid is too large: it needs textures of {amount(needed)}, and this driver's "
@@ -37,9 +37,9 @@ def require_room(grid: Size, largest_grid: Size, texels: Size, textures: int) ->
         require_memory(needed * textures, f"a {grid} grid", "Use a smaller size.")
 
 
-def new_texture(size: Size, dtype: str = "u4", data: NDArray[Any] | None = None) -> moderngl.Texture:
+def new_texture(size: Size, dtype: str = "u4", data: NDArray[Any] | None = None, channels: int = 4) -> moderngl.Texture:
     check_memory("this world")
-    texture = context().texture(size, 4, None if data is None else np.ascontiguousarray(data), dtype=dtype)
+    texture = context().texture(size, channels, None if data is None else np.ascontiguousarray(data), dtype=dtype)
     try:
         check_memory(f"another {size} texture")
     except OutOfVideoMemory:
@@ -82,16 +82,17 @@ def spare_target() -> "Target":
 
 
 class Target:
-    """One or more four-channel textures of one size, drawn to together. Row 0 is the grid's top."""
+    """One or more textures of one size, drawn to together. Row 0 is the grid's top."""
 
-    def __init__(self, size: Size, layers: int = 1, dtype: str = "u4") -> None:
+    def __init__(self, size: Size, layers: int = 1, dtype: str = "u4", channels: int = 4) -> None:
         self.size = size
+        self.channels = channels
         self.dtype = dtype
         self.box = Box(0, 0, *size)
         self.textures: list[moderngl.Texture] = []
         with ExitStack() as stack:
             for _ in range(layers):
-                self.textures.append(new_texture(size, dtype))
+                self.textures.append(new_texture(size, dtype, channels=channels))
                 stack.callback(self.textures[-1].release)
             self.framebuffer = new_framebuffer(self.textures)
             stack.callback(release_framebuffer, self.framebuffer)
@@ -125,8 +126,8 @@ class Target:
         """Texels as [y, x, channel]."""
         context()
         box = box or self.box
-        texels = np.empty((box.height, box.width, 4), ARRAY_TYPES[self.dtype])
-        self.framebuffer.read_into(texels, viewport=box, components=4, attachment=layer, dtype=self.dtype)
+        texels = np.empty((box.height, box.width, self.channels), ARRAY_TYPES[self.dtype])
+        self.framebuffer.read_into(texels, viewport=box, components=self.channels, attachment=layer, dtype=self.dtype)
         return texels
 
     def write(self, x: int, y: int, texels: NDArray[Any], layer: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Finds and reads the file that a SOURCE names."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,9 @@ from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import Scenario, parse_scenario
 from ferment.formats.snapshot import Snapshot, read_source
 from ferment.gl.shaders import Shaders
-from ferment.models import DEFAULT_MODEL, MODELS
+from ferment.models import DEFAULT_MODEL
+from ferment.models.cellwise.files import is_model, read_model
+from ferment.models.cellwise.model import CellModel
 from ferment.sources.options import Options
 from ferment.sources.recipes import from_model, from_pattern, from_scenario, from_snapshot
 
@@ -25,23 +28,36 @@ class LoadedFile:
 
     def __init__(self, name: Any) -> None:
         self.path = find_file(name)
-        self.content: Snapshot | Scenario | bytes = read_source(self.path)
-        if isinstance(self.content, bytes) and is_document(self.path, self.content):
+        self.content: Snapshot | Scenario | CellModel | bytes = read_source(self.path)
+        if isinstance(self.content, bytes) and is_model(self.path, self.content):
+            self.content = read_model(self.path, self.content)
+        elif isinstance(self.content, bytes) and is_document(self.path, self.content):
             self.content = parse_scenario(self.content, self.path)
         self._parsed: tuple[str | None, Pattern] | None = None  # how a pattern reads depends on the rule
 
+    @property
+    def parameter_names(self) -> Collection[str]:
+        """Of a model that it defines or names. A pattern's rule is not read for this."""
+        if isinstance(self.content, bytes):
+            return ()
+        model = self.content if isinstance(self.content, CellModel) else self.content.model
+        return model.parameters.settings()
+
     def recipe(self, options: Options) -> Recipe:
         parts = self.content.files if isinstance(self.content, Scenario) else []
-        return replace(self._recipe(options), files=(self.path, *parts))
+        recipe = self._recipe(options)
+        return replace(recipe, files=(self.path, *parts, *filter(None, [recipe.model.path])))
 
     def _recipe(self, options: Options) -> Recipe:
         if isinstance(self.content, Snapshot):
             return from_snapshot(self.content, options)
         if isinstance(self.content, Scenario):
             return replace(from_scenario(self.content, options), scenario=self.path)
+        if isinstance(self.content, CellModel):
+            return from_model(self.content, options)
         rule = options.values.get("rule")
         if self._parsed is None or self._parsed[0] != rule:
-            self._parsed = rule, parse_pattern(self.content, str(self.path), rule)
+            self._parsed = rule, parse_pattern(self.content, str(self.path), rule, folder=self.path.parent)
         return from_pattern(self._parsed[1], options)
 
 
@@ -49,9 +65,6 @@ def from_source(source: Any, options: Options) -> Recipe:
     """`source` is a file, else a built-in name, or None for a Life soup."""
     if source is None:
         return from_model(DEFAULT_MODEL, options)
-    name = str(source).lower()
-    if name in MODELS and name not in built_in_sources() and not is_file(as_path(source)):
-        return from_model(MODELS[name], options)  # it has no scenario of its own
     return LoadedFile(source).recipe(options)
 
 

@@ -56,7 +56,8 @@ class Options:
     def recipe(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> Recipe:
         """A random start, from a source's choices with these options laid over them."""
         for name in self.values.keys() - model.parameters.settings().keys():
-            if owner := next((other for other in MODELS.values() if name in other.parameters.settings()), None):
+            owner = next((other for other in MODELS.values() if name in other.parameters.settings()), None)
+            if owner and not model.text:
                 raise BadSetting(f"{model.title} has no {name}; that is a parameter of {owner.title}.", name)
         parameters = model.parameters.checked({**values, **self.values})
         parameters.warn_of_rounding({**values, **self.values})

@@ -19,7 +19,7 @@ from ferment.sources.options import Options
 
 
 def from_model(model: Model[Any], options: Options, cells: Any = None) -> Recipe:
-    recipe = options.recipe(model, model.default_size, Topology.TORUS, {})
+    recipe = options.recipe(model, model.default_size, model.default_topology, {})
     if cells is None:
         return recipe
     options.refuse_starting(model, "an array")
@@ -43,8 +43,8 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
         cause = f"Ferment cannot run the rule table {quoted(pattern.table)}. Pass --rule to use the cells."
         raise pattern.error(pattern.rule_line, cause)
     model = pattern.model
-    size = roomy = box.grown(min(ROOM, model.default_size.width // 4)).size
-    topology = Topology.TORUS
+    size = roomy = model.fitting(box.grown(min(ROOM, model.default_size.width // 4)).size)
+    topology = model.default_topology
     if bounds:
         size = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height)
         topology = bounds.topology or topology
@@ -73,7 +73,7 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
     if not scenario.random:
         options.refuse_starting(model, "the scenario")
     recipe = options.recipe(
-        model, scenario.size or model.default_size, scenario.topology or Topology.TORUS, scenario.values
+        model, scenario.size or model.default_size, scenario.topology or model.default_topology, scenario.values
     )
     with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
         model.check_grid(recipe.setup.size, recipe.setup.topology)
@@ -130,7 +130,7 @@ def to_scenario(recipe: Recipe) -> Scenario:
     if len(placed) < len(recipe.contents):
         raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
     pieces = [Piece(p.pattern, (p.x + p.pattern.box.x, p.y + p.pattern.box.y)) for p in placed]
-    values = setup.parameters.model_dump()
+    values = setup.parameters.as_dict()
     return Scenario(
         recipe.model, recipe.description, setup.size, setup.topology, setup.seed, values, pieces, recipe.random
     )

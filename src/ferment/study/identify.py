@@ -40,7 +40,9 @@ class Identity:
 def identify(original: Simulation, steps: int) -> Iterator[Identity | None]:
     """Works on a copy. Yields None for each generation, and last of all the answer."""
     if not original.model.deterministic:
-        raise BadInput(f"{original.model.title} is random, so a repeat proves nothing. Identify works on Life.")
+        raise BadInput(
+            f"{original.model.title} may draw random numbers, so a repeat proves nothing. Identify works on Life."
+        )
     seen: dict[bytes, tuple[int, int, int]] = {}
     with closing(original.copy()) as simulation:
         for step in range(steps + 1):

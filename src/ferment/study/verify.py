@@ -3,17 +3,23 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ferment.core.engine import Setup
+from ferment.core.errors import BadInput
 from ferment.core.fields import Stats
 from ferment.core.grid import Size, bands_of, whole
 from ferment.core.model import Model
+from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
+from ferment.models.cellwise.model import CellModel
+from ferment.models.cellwise.twin import Twin
 from ferment.world import World, simulation_of
 
 STRIDE = 8  # generations that the fastest shaders take in a pair of draws
@@ -42,20 +48,31 @@ class Difference:
         )
 
 
-def verify(world: World, steps: int = 100) -> Difference | None:
-    """Step copies of a world on both engines. Returns the first difference, or None."""
-    return next(filter(None, check_steps(simulation_of(world), whole(steps, "steps", 0))), None)
+def verify(world: World, steps: int = 100, reference: str | PathLike[str] | None = None) -> Difference | None:
+    """Step copies of a world on both engines. Returns the first difference, or None.
+
+    `reference` is the Python file of a model file's twin, and is run.
+    """
+    simulation = simulation_of(world)
+    model = None if reference is None else with_twin(simulation.model, as_path(reference))
+    return next(filter(None, check_steps(simulation, whole(steps, "steps", 0), model)), None)
 
 
-def check_steps(simulation: Simulation, steps: int) -> Iterator[Difference | None]:
+def with_twin(model: Model[Any], path: Path) -> Model[Any]:
+    if not isinstance(model, CellModel):
+        raise BadInput(f"{model.title} has a reference engine of its own. Only a model file takes a twin.")
+    return model.with_twin(Twin(path))
+
+
+def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = None) -> Iterator[Difference | None]:
     """One answer for each generation, up to the first difference.
 
     Two GPU copies run, because long runs use other variants of the shaders than single steps do.
     """
-    model = simulation.model
+    model = model or simulation.model
     with ExitStack() as stack:
         reference, careful, fast = (
-            stack.enter_context(closing(simulation.copy(engine))) for engine in ("reference", "gpu", "gpu")
+            stack.enter_context(closing(simulation.copy(engine, model))) for engine in ("reference", "gpu", "gpu")
         )
         careful.specialise = False
         fast.specialise = True
@@ -73,7 +90,7 @@ def check_steps(simulation: Simulation, steps: int) -> Iterator[Difference | Non
 
 def check_sample(model: Model[Any], setup: Setup, shaders: Shaders) -> Iterator[Difference | None]:
     """The same for a small random world with these parameters, which is quick whatever the real one's size."""
-    recipe = Recipe(model, replace(setup, size=SAMPLE_SIZE, seed=1, generation=0))
+    recipe = Recipe(model, replace(setup, size=model.fitting(SAMPLE_SIZE), seed=1, generation=0))
     yield check_start(recipe, shaders)
     with closing(recipe.build(shaders)) as simulation:
         yield from check_steps(simulation, SAMPLE_STEPS)
@@ -116,6 +133,8 @@ def _stats_differ(gpu: Simulation, reference: Simulation) -> Difference | None:
 
 def _first_unequal(model: Model[Any], found: Stats, expected: Stats, generation: int, phase: str) -> Difference | None:
     for name, value in expected.items():
+        if value is None and name in model.unchecked:
+            continue
         is_rounded = isinstance(value, float) and _has_floats(model)
         if not (_close(found[name], value) if is_rounded else found[name] == value):
             return Difference(generation, phase, name, None, None, found[name], value)

@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 from ferment.core.errors import BadInput, quoted, suggest
-from ferment.core.legend import Ink
+from ferment.core.legend import GROUND_INK, Ink
 from ferment.core.model import Model
 
 Colour = tuple[float, float, float]
 
 THEMES = Ink._fields
 GROUND = {
-    "empty": Ink(dark="0d1117", light="fbfaf7"),
+    "empty": GROUND_INK,
     "outside": Ink(dark="05070a", light="d9dce1"),
     "lines": Ink(dark="1d2531", light="dcdfe4"),
     "seam": Ink(dark="a3aec3", light="3f4b60"),

@@ -1,117 +1,97 @@
-"""How a cell's fields lie in words, four to a texture, and the GLSL that is generated to say so."""
+"""The GLSL that is generated from a model's header. shaders/cellwise/ has an example of each file."""
 
-import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ferment.core.fields import Field, Fields
+from ferment.core.fields import NO_STATE, Field
 from ferment.gl.sources import StandIn
+from ferment.models.cellwise.census import is_valid, member
+from ferment.models.cellwise.layout import Layout
+from ferment.models.cellwise.names import own
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
 
+TYPES = {"uint8": "int", "int32": "int", "float32": "float", "int64": "uvec2"}  # the last as in lib/wide.glsl
 
-class Storage(NamedTuple):
-    dtype: str  # in the texture
-    glsl: str
-    from_words: str
-    to_words: str
-
-
-TYPES = {
-    "uint8": Storage("<u4", "int", "int({})", "uint({} & 255)"),
-    "int32": Storage("<i4", "int", "int({})", "uint({})"),
-    "float32": Storage("<f4", "float", "uintBitsToFloat({})", "floatBitsToUint({})"),
-    "int64": Storage("<i8", "uvec2", "uvec2({})", "{0}.x, {0}.y"),  # the low word and the high, as in lib/wide.glsl
-}
-
-
-COUNTER = """\
+COUNTERS = """\
+int has_{name}(int dx, int dy, {type} wanted) {{ return int(inside(dx, dy) && at(dx, dy).{name} == wanted); }}
+int count_by_{name}({type} wanted) {{ return AROUND(has_{name}, wanted); }}
 int count_by_{name}({type} wanted, int radius) {{
     int found = 0;
-    for (int dy = -radius; dy <= radius; dy++) {{
-        for (int dx = -radius; dx <= radius; dx++) found += int(inside(dx, dy) && at(dx, dy).{name} == wanted);
-    }}
-    return found - int(at(0, 0).{name} == wanted);
+    SQUARE(dx, dy, radius) found += dx == 0 && dy == 0 ? 0 : has_{name}(dx, dy, wanted);
+    return found;
 }}"""
 
 
-def word_ranges(fields: Sequence[Field]) -> dict[Field, range]:
-    ranges = {}
-    first = 0
-    for field in fields:
-        ranges[field] = range(first, first + np.dtype(TYPES[field.type].dtype).itemsize // 4)
-        first = ranges[field].stop
-    return ranges
-
-
-def layer_count(fields: Sequence[Field]) -> int:
-    return -(-word_ranges(fields)[fields[-1]].stop // 4)
-
-
-def pack(fields: Sequence[Field], arrays: Fields, words: NDArray[np.uint32]) -> None:
-    """Into `words` [y, x, word]. Those of a field that has no array stay as they are."""
-    for field, own in word_ranges(fields).items():
-        if field.name in arrays:
-            stored = np.ascontiguousarray(arrays[field.name][..., None], TYPES[field.type].dtype)
-            words[..., own.start : own.stop] = stored.view("<u4")
-
-
-def unpack(fields: Sequence[Field], words: NDArray[np.uint32], names: Sequence[str]) -> Fields:
-    return {
-        field.name: words[..., own.start : own.stop].copy().view(TYPES[field.type].dtype)[..., 0].astype(field.dtype)
-        for field, own in word_ranges(fields).items()
-        if field.name in names
-    }
-
-
-def has_function(code: str, name: str) -> bool:
-    without_comments = re.sub(r"(?s)/\*.*?\*/|//[^\n]*", " ", code)
-    return bool(re.search(rf"\b(void|vec3)\s+{name}\s*\(", without_comments))
-
-
 def includes(model: "CellModel") -> dict[str, StandIn]:
-    """What takes the place of the example in shaders/cellwise/."""
     return {
-        "cellwise/cell.glsl": StandIn(f"{model.title}'s fields", _cell(model.stored)),
+        "cellwise/cell.glsl": StandIn(f"{model.title}'s fields", _cell(model.layout)),
         "cellwise/names.glsl": StandIn(f"{model.title}'s names", _names(model)),
-        "cellwise/code.glsl": StandIn(f"{model.title}'s code", model.code),
+        "cellwise/code.glsl": StandIn(model.file, model.code.translated()),
     }
 
 
-def _cell(fields: Sequence[Field]) -> str:
-    layers = range(layer_count(fields))
-    members = " ".join(f"{TYPES[field.type].glsl} {field.name};" for field in fields)
-    unpacked = ", ".join(
-        TYPES[field.type].from_words.format(", ".join(f"words[{n // 4}][{n % 4}]" for n in own))
-        for field, own in word_ranges(fields).items()
-    )
-    packed = ", ".join(TYPES[field.type].to_words.format(f"me.{field.name}") for field in fields).split(", ")
-    packed += ["0u"] * (4 * len(layers) - len(packed))
-    texels = ", ".join(f"uvec4({', '.join(packed[4 * n : 4 * n + 4])})" for n in layers)
-    fetches = ", ".join(f"texelFetch(layer{n}, p, 0) * uint(there)" for n in layers)
+def as_texels(words: list[str]) -> str:
+    padded = words + ["0u"] * (-len(words) % 4)
+    return ", ".join(f"uvec4({', '.join(padded[n : n + 4])})" for n in range(0, len(padded), 4))
+
+
+def _word(number: int) -> str:
+    return f"words[{number // 4}][{number % 4}]"
+
+
+def _from_words(field: Field, words: range) -> str:
+    convert = "uintBitsToFloat" if field.is_float else TYPES[field.type]
+    return f"{convert}({', '.join(map(_word, words))})"
+
+
+def _to_words(field: Field) -> list[str]:
+    value = member(field)
+    if field.states:  # with 256 states, only the texture has room to say that a value is none of them
+        return [f"min(uint({value}), {max(NO_STATE, len(field.states))}u)"]
+    if field.type == "int64":
+        return [f"{value}.x", f"{value}.y"]
+    return [f"floatBitsToUint({value})" if field.is_float else f"uint({value})"]
+
+
+def _cell(layout: Layout) -> str:
+    fields = list(layout.words)
+    layers = range(layout.layers)
+    defaults = layout.defaults()
+    packed = [word for field in fields for word in _to_words(field)]
+    afresh = [n for field in fields if field.scratch for n in layout.words[field]]
+    cut = "0u"
+    if layout.cut_word is not None:
+        packed.append("cut")
+        afresh.append(layout.cut_word)
+        cut = _word(layout.cut_word)
     return f"""\
-struct Cell {{ {members} }};
+struct Cell {{ {" ".join(f"{TYPES[field.type]} {own(field.name)};" for field in fields)} }};
 const int CELL_LAYERS = {len(layers)};
+#define Words uvec4[CELL_LAYERS]
 uniform usampler2D {", ".join(f"layer{n}" for n in layers)};
 
-float first_field(Cell me) {{ return float(me.{fields[0].name}); }}
-uvec4[CELL_LAYERS] pack_cell(Cell me) {{ return uvec4[CELL_LAYERS]({texels}); }}
-
-Cell fetch_cell(ivec2 p, bool there) {{
-    uvec4 words[CELL_LAYERS] = uvec4[CELL_LAYERS]({fetches});
-    return Cell({unpacked});
+Words fetch_words(ivec2 p, bool there) {{
+    Words words = Words({", ".join(f"texel_at(layer{n}, p)" for n in layers)});
+#ifdef FIRST_PHASE
+    {" ".join(f"{_word(n)} = {defaults[n]}u;" for n in afresh)}
+#endif
+    return Words({", ".join(f"words[{n}] & (there ? ALL : 0u)" for n in layers)});
 }}
+
+Cell as_cell(Words words) {{ return Cell({", ".join(_from_words(*pair) for pair in layout.words.items())}); }}
+Words as_words(Cell me, uint cut) {{ return Words({as_texels(packed)}); }}
+uint cut_in(Words words) {{ return {cut}; }}
+float first_field(Cell me) {{ return float({member(fields[0])}); }}
+bool is_valid(Cell me) {{ return {" && ".join(is_valid(field) for field in fields if not field.scratch)}; }}
 """
 
 
 def _names(model: "CellModel") -> str:
-    """Macros that come after all of Ferment's own code, so that a model's names cannot clash with any there."""
-    lines = [COUNTER.format(name=field.name, type=TYPES[field.type].glsl) for field in model.stored]
-    for name in model.parameters.settings():
-        lines += [f"uniform {model.parameters.glsl_type(name)} parameter_{name};", f"#define {name} parameter_{name}"]
-    lines += [f"#define {state.upper()} {n}" for field in model.stored for n, state in enumerate(field.states)]
+    header = model.header
+    lines = [COUNTERS.format(name=own(field.name), type=TYPES[field.type]) for field in model.stored]
+    lines += [f"const int word_of_{own(field.name)} = {words[0]};" for field, words in model.layout.words.items()]
+    lines += [f"uniform {model.parameters.glsl_type(name)} {own(name)};" for name in model.parameters.settings()]
+    lines += [f"const int {own(state)} = {number};" for state, number in header.constants.items()]
+    lines += [f"const int total_at_{own(count)} = {number};" for number, count in enumerate(header.counts, 1)]
     return "\n".join(lines) + "\n"

@@ -1,5 +1,6 @@
 """A cell model on the GPU: a texel for each cell, and a draw for each phase."""
 
+from collections import defaultdict
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -7,47 +8,66 @@ import numpy as np
 
 from ferment.core.dice import Dice
 from ferment.core.engine import Engine, Pass
-from ferment.core.fields import Fields, Stats
+from ferment.core.fields import Fields, Stats, Values
 from ferment.core.grid import Box, Mask, Size
-from ferment.core.later import Later, together
+from ferment.core.later import Later, at_hand, together
+from ferment.core.work import Work
+from ferment.gl.banding import Banding
 from ferment.gl.context import largest_texture
-from ferment.gl.engine import Fetch, GridEngine, bands
+from ferment.gl.engine import Fetch, GpuEngine, bands, sampling_cost, sampling_uniforms
 from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.target import Target, require_room
-from ferment.models.cellwise import census, glsl
+from ferment.models.cellwise import census, glsl, totals
+from ferment.models.cellwise.names import own
+from ferment.models.cellwise.passes import Passes, Shader
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
 
-TERMS = 16  # that one reduction sums
-STEP_COST = 2  # a guess, in the units of `bands`, for a rule that looks at its eight neighbours
+PLAIN_COST = 1 / 2  # in the units of `bands`, of a rule with no loop
+COLOURING_COST = 1 / 2  # of each cell
+# As in shaders/cellwise/given.glsl.
+MOST_TURNS = 65000
+IN_HELPER = 0xFFFFFFFF
 
 
-class CellGpu(GridEngine[Any]):
+class CellGpu(GpuEngine[Any]):
     model: "CellModel"
-    colouring_cost = 1 / 2
 
     def _allocate(self) -> None:
-        self._includes = glsl.includes(self.model)
-        self._colours_itself = glsl.has_function(self.model.code, "colour")
-        self._layers = glsl.layer_count(self.model.stored)
+        model = self.model
+        counts = model.header.counts
+        self._layout = layout = model.layout
+        self._passes = Passes(model, wraps=self.edges.wraps)
+        self._passes.compile(self.shaders)
+        self._bandings: dict[str, Banding] = defaultdict(Banding)
         # The phases ping-pong between two spares, and leave the last generation whole.
-        targets = 1 + min(2, len(self.model.steps))
-        require_room(self.size, Size(largest_texture(), largest_texture()), self.size, targets * self._layers)
-        self.committed, *self._spares = (self.hold(Target(self.size, self._layers)) for _ in range(targets))
+        targets = 1 + min(2, len(model.header.phases))
+        textures = targets * layout.layers + (totals.layer_count(counts) if counts else 0)
+        texel_bytes = 4 * (4 if counts else layout.channels)
+        require_room(self.size, Size(largest_texture(), largest_texture()), self.size, textures, texel_bytes)
+        self.committed, *self._spares = (
+            self.hold(Target(self.size, layout.layers, channels=layout.channels)) for _ in range(targets)
+        )
+        for target in (self.committed, *self._spares):
+            for texture in target.textures:
+                texture.repeat_x = texture.repeat_y = True
         self._working: Target | None = None
-        self._sums = self.hold(Reduction(self.shaders, self.size, layers=TERMS // 4))
-        if any(field.default for field in self.model.stored):
-            self._fill_with_defaults()
+        self._sums = self.hold(Reduction(self.shaders, self.size, layers=census.TERMS // 4))
+        self._totals = self.hold(totals.Totals(self.shaders, self.size, counts)) if counts else None
+        self.committed.fill(layout.defaults().reshape(layout.layers, -1).tolist())
+
+    # Stepping
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        phases = self._passes.phases
         source = self.committed
         try:
-            for number, phase in enumerate(self.model.steps, 1):
+            for number, (phase, shader) in enumerate(phases.items(), 1):
                 target = self._spares[number % len(self._spares)]
-                yield from (Pass(phase, False) for _ in self._run(phase, source, target, self.generation + 1))
+                yield from (Pass(phase, False) for _ in self._run(shader, source, target, self.generation + 1))
                 source = self._working = target
-                if number == len(self.model.steps):
+                if number == len(phases):
                     self._commit(target)
                     self.generation += 1
                 yield Pass(phase, True)
@@ -55,99 +75,201 @@ class CellGpu(GridEngine[Any]):
             self._working = None
 
     def randomize(self) -> None:
-        if glsl.has_function(self.model.code, "start"):
-            for _ in self._run("start", self.committed, self._spares[0], 0):
-                pass
+        if self._passes.start:
+            self._finish(self._run(self._passes.start, self.committed, self._spares[0], 0))
             self._commit(self._spares[0])
 
-    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
-        for band in Box.of(fields[self.model.stored_names[0]]).bands():
-            box = band.moved(x, y)
-            if mask is None and len(fields) == len(self.model.stored):
-                old = np.zeros((*box.shape, 4 * self._layers), np.uint32)
-            else:
-                old = np.dstack([self.committed.read(box, layer) for layer in range(self._layers)])
-            words = old.copy()
-            glsl.pack(self.model.stored, {name: values[band.slices] for name, values in fields.items()}, words)
-            if mask is not None:
-                words = np.where(mask[band.slices][..., None], words, old)
-            for layer, texels in enumerate(np.dsplit(words, self._layers)):
-                self.committed.write(box.x, box.y, texels, layer)
+    def configure(self, parameters: Any) -> None:
+        before = self.parameters.as_dict()
+        super().configure(parameters)
+        if any(abs(value) > 2 * abs(before[name]) for name, value in parameters.as_dict().items()):
+            self._bandings.clear()  # it may be a loop's bound
+        self._changed()
 
-    def adopt(self, other: Engine[Any], dx: int, dy: int) -> None:
-        if isinstance(other, CellGpu) and other.grid.moved(dx, dy) == self.grid:
-            for band in bands(self.grid):
-                uniforms = _layers_of(other.committed)
-                self.shaders.draw("cellwise/copy.frag", self.committed.framebuffer, band, uniforms, self._includes)
-        else:
-            super().adopt(other, dx, dy)
+    def _run(self, shader: Shader, source: Target, target: Target, generation: int) -> Iterator[None]:
+        if shader.uses_totals:
+            yield from self._count_totals()
+        yield from self._draw(shader, target, self.grid, self._uniforms(source, generation), PLAIN_COST)
 
-    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        fields = self.model.stored
-        area = self.size.area
-        wholes = yield from self._sum(census.whole_terms(fields), Fold.SUM)
-        floats = yield from self._sum(census.float_terms(fields), Fold.FLOAT_SUM)
-        return together([wholes, floats]).then(lambda sums: census.from_sums(fields, area, *map(iter, sums)))
+    def _draw(
+        self, shader: Shader, target: Target, area: Box, uniforms: Mapping[str, Any], plain_cost: float
+    ) -> Iterator[None]:
+        def draw(piece: Box, cost: float) -> None:
+            self.shaders.draw(shader.file, target.framebuffer, piece, uniforms, shader.defines, cost)
 
-    def colour_area(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
-        first = self.model.fields[0]
-        shown = self._working if uniforms["unfinished"] and self._working else self.committed
-        values = {**self._uniforms(shown, self.generation), **uniforms}
-        if self._colours_itself:
-            how = "OWN"
-        elif first.states:
-            how = "STATES"
-            values |= {"state_inks": _packed_inks([uniforms[f"ink_{ink}"] for ink in self.model.state_inks])}
-        else:
-            how = "RAMP"
-            values |= {"ramp_ends": first.range or (0, 1)}
-        self.shaders.draw("cellwise/colour.frag", target.framebuffer, area, values, {**self._includes, how: 1}, cost)
+        if shader.has_loops:
+            yield from self._bandings[f"{shader.function} {uniforms.get('level')}"].draw(area, draw)
+            return
+        for band in bands(area, plain_cost):
+            if band.y:
+                yield
+            draw(band, plain_cost)
 
-    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
-        state = self._working if unfinished and self._working else self.committed
-        layers = together(fetch(state, box, layer) for layer in range(self._layers))
-        return layers.then(lambda texels: glsl.unpack(self.model.stored, np.dstack(texels), names))
-
-    def _lasting(self) -> list[Target]:
-        return [self.committed]
-
-    def _run(self, function: str, source: Target, target: Target, generation: int) -> Iterator[None]:
-        uniforms = self._uniforms(source, generation)
-        defines = {**self._includes, "PHASE": function}
-        for band in bands(self.grid, STEP_COST):
-            self.shaders.draw("cellwise/step.frag", target.framebuffer, band, uniforms, defines, STEP_COST)
-            yield
+    def _finish(self, work: Iterator[None]) -> None:
+        for _ in work:
+            self.throttle()
 
     def _commit(self, target: Target) -> None:
         self._spares[self._spares.index(target)] = self.committed
         self.committed = target
         self._working = None
+        self._changed()
 
-    def _sum(self, terms: list[str], how: Fold) -> Generator[None, None, Later[list[Any]]]:
-        parts = []
-        for first in range(0, len(terms), TERMS):
-            padded = (terms[first : first + TERMS] + ["0u"] * TERMS)[:TERMS]
-            texels = ", ".join(f"uvec4({', '.join(padded[n : n + 4])})" for n in range(0, TERMS, 4))
-            defines = {**self._includes, "TERMS": texels}
-            parts.append((yield from self._sums.run("cellwise/count.frag", _layers_of(self.committed), defines, how)))
-        return together(parts).then(lambda sums: [number for part in sums for number in part])
-
-    def _fill_with_defaults(self) -> None:
-        words = np.zeros((1, 1, 4 * self._layers), np.uint32)
-        glsl.pack(self.model.stored, self.model.blank(self.parameters, self.generation, (1, 1)), words)
-        self.committed.fill(words.reshape(self._layers, 4).tolist())
+    def _changed(self) -> None:
+        if self._totals:
+            self._totals.current = False
 
     def _uniforms(self, source: Target, generation: int) -> dict[str, Any]:
-        uniforms = {f"parameter_{name}": value for name, value in self.parameters.uniforms().items()}
-        uniforms |= {"size": self.size, "wraps": self.edges.wraps, "generation": generation % (1 << 31)}
-        return uniforms | {"dice_key": Dice(self.seed, generation, self.grid).key(0)} | _layers_of(source)
+        dice = Dice(self.seed, generation, self.grid)
+        uniforms = {own(name): value for name, value in self.parameters.uniforms().items()}
+        uniforms |= {"size": self.size, "generation": generation % (1 << 31)}
+        uniforms |= {"dice_key": dice.key(0), "shared_key": dice.key(1)[0]}
+        if self._totals:
+            uniforms["totals"] = self._totals.sums.texture
+        return uniforms | _layers_of(source)
+
+    # Reading and writing
+
+    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
+        layers = self._layout.layers
+        for band in Box.of(fields[self.model.stored_names[0]]).bands():
+            box = band.moved(x, y)
+            if mask is None and len(fields) == len(self.model.stored):
+                old = np.zeros((*box.shape, self._layout.channels * layers), np.uint32)
+            else:
+                old = np.dstack([self.committed.read(box, layer) for layer in range(layers)])
+            words = old.copy()
+            self._layout.pack({name: values[band.slices] for name, values in fields.items()}, words)
+            if mask is not None:
+                words = np.where(mask[band.slices][..., None], words, old)
+            for layer, texels in enumerate(np.dsplit(words, layers)):
+                self.committed.write(box.x, box.y, texels, layer)
+        self._changed()
+
+    def adopt(self, other: Engine[Any], dx: int, dy: int) -> None:
+        if isinstance(other, CellGpu) and other.grid.moved(dx, dy) == self.grid:
+            for band in bands(self.grid):
+                uniforms = _layers_of(other.committed)
+                self.shaders.draw("cellwise/copy.frag", self.committed.framebuffer, band, uniforms, self._passes.cell)
+            self.set_values(other.values().get())
+        else:
+            super().adopt(other, dx, dy)
+        if other.setup != self.setup:
+            self._changed()
+
+    def values(self) -> Later[Values]:
+        if not self._totals or not self.model.world_values:
+            return at_hand({})
+        self._finish(self._count_totals())
+        return self._totals.read()
+
+    def set_values(self, values: Values) -> None:
+        if self._totals and values and None not in values.values():
+            self._totals.write(values)
+
+    def stash(self) -> Later[Any]:
+        return together([super().stash(), self.values()])
+
+    def unstash(self, stash: Any) -> None:
+        super().unstash(stash[0])
+        self.set_values(stash[1])
+
+    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
+        state = self._working if unfinished and self._working else self.committed
+        layers = together(fetch(state, box, layer) for layer in range(self._layout.layers))
+        return layers.then(lambda texels: self._layout.unpack(np.dstack(texels), names))
+
+    def _lasting(self) -> list[Target]:
+        return [self.committed]
+
+    # Counting
+
+    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
+        fields = self.model.saved
+        area = self.size.area
+        yield from self._count_totals()
+        counts = self._totals.read() if self._totals else at_hand({})
+        wholes = yield from self._sum(census.whole_terms(fields), Fold.SUM)
+        histograms = []
+        for terms, first_states in census.histogram_terms(fields):
+            for first_state in first_states:
+                histograms.append((yield from self._sum(terms, Fold.SUM, first_state)))
+        floats = yield from self._sum(census.float_terms(fields), Fold.FLOAT_SUM)
+        parts: list[Later[Any]] = [counts, wholes, _joined(histograms), floats]
+        return together(parts).then(lambda sums: census.from_sums(fields, area, *map(iter, sums[1:])) | sums[0])
+
+    def cut_loop(self) -> str:
+        self._finish(self._count_totals())
+        cuts = [] if self._layout.cut_word is None else [(self.committed, self._layout.cut_word)]
+        if self._totals:
+            cuts.append((self._totals.shares, 0))
+        for target, word in cuts:
+            if found := _first_above(target, word, 0):
+                cell, line = found
+                loop = "the loop of count_within or partner" if line == IN_HELPER else "this loop"
+                place = self.model.file if line == IN_HELPER else f"{self.model.file}, line {line}"
+                return (
+                    f"{place}: {loop} was cut off in cell {cell}. A cell's loops may take {MOST_TURNS:,} turns in all"
+                )
+        return ""
+
+    def first_fault(self) -> str:
+        for field in self.model.saved:  # a byte has no room to say that it is none of 256 states
+            if len(field.states) > 255 and (found := _first_above(self.committed, self._layout.words[field][0], 255)):
+                return f"{self.model.title}: {field.name} of cell {found[0]} is none of its states, 0 to 255"
+        return super().first_fault()
+
+    def _count_totals(self) -> Iterator[None]:
+        if self._totals and (shader := self._passes.counts):
+            yield from self._totals.refresh(lambda shares: self._run(shader, self.committed, shares, self.generation))
+
+    def _sum(self, terms: list[str], how: Fold, first_state: int = 0) -> Generator[None, None, Later[list[Any]]]:
+        uniforms = {**_layers_of(self.committed), "first_state": first_state}
+        defines = dict(self._passes.cell)
+        if self._totals:
+            uniforms["shares"] = self._totals.shares.texture
+            defines["HAS_COUNTS"] = 1
+        parts = []
+        for first in range(0, len(terms), census.TERMS):
+            defines["TERMS"] = glsl.as_texels((terms[first:] + ["0u"] * census.TERMS)[: census.TERMS])
+            parts.append((yield from self._sums.run("cellwise/count.frag", uniforms, dict(defines), how)))
+        return _joined(parts)
+
+    # Colouring
+
+    def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
+        model = self.model
+        shader = self._passes.colour
+        shown = self._working if uniforms["unfinished"] and self._working else self.committed
+        values = sampling_uniforms(self.size, blocks, uniforms) | self._uniforms(shown, self.generation)
+        values["ramp_ends"] = model.fields[0].range or (0, 1)
+        values["state_inks"] = _packed_inks([uniforms[f"ink_{ink}"] for ink in model.state_inks])
+        if shader.uses_totals:
+            yield from self._count_totals()
+        cost = sampling_cost(uniforms["level"], COLOURING_COST)
+        yield from self._draw(shader, target, Box(0, 0, *blocks.size), values, cost)
 
 
 def _layers_of(state: Target) -> dict[str, Any]:
-    return {f"layer{n}": texture for n, texture in enumerate(state.textures)}
+    layers = {f"layer{n}": texture for n, texture in enumerate(state.textures)}
+    return {**layers, "cell_size": (1 / state.size.width, 1 / state.size.height)}
+
+
+def _joined(parts: list[Later[list[Any]]]) -> Later[list[Any]]:
+    return together(parts).then(lambda sums: [number for part in sums for number in part])
+
+
+def _first_above(target: Target, word: int, most: int) -> tuple[tuple[int, int], int] | None:
+    """The first place where a word is larger, and its value."""
+    for band in target.box.bands():
+        words = target.read(band, word // 4)[..., word % 4]
+        y, x = np.unravel_index(np.argmax(words > most), words.shape)
+        if words[y, x] > most:
+            return (int(x), band.y + int(y)), int(words[y, x])
+    return None
 
 
 def _packed_inks(inks: list[tuple[float, float, float]]) -> list[list[int]]:
-    """A word for each of 256 states. Those that the model does not name repeat its last."""
-    channels = np.rint(255 * np.pad(inks, ((0, 256 - len(inks)), (0, 0)), "edge")).astype(np.uint32)
+    """A word for each of 256 states."""
+    channels = np.rint(255 * np.pad(inks, ((0, 256 - len(inks)), (0, 0)))).astype(np.uint32)
     return (channels @ np.array([1, 1 << 8, 1 << 16])).reshape(64, 4).tolist()

@@ -1,83 +1,104 @@
-"""The base of a model that states its fields, its parameters and its step, and no more."""
+"""A model that is one text: a header, and the GLSL of one cell's rule."""
 
-from collections.abc import Mapping
-from functools import partial
-from types import MappingProxyType
+from copy import copy
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+from ferment.core.document import blaming
 from ferment.core.engine import Engine, Setup
-from ferment.core.errors import BadSetting
-from ferment.core.legend import Ink, Plot
+from ferment.core.errors import BadSetting, printable
+from ferment.core.fields import Field, Statistic
+from ferment.core.legend import Brush, Swatch
 from ferment.core.model import Model
-from ferment.core.parameters import Parameters
-from ferment.models.cellwise import census, text
-from ferment.models.cellwise.check import check
-from ferment.models.cellwise.glsl import has_function
+from ferment.core.parameters import parameters_of
+from ferment.models.cellwise import census, looks
+from ferment.models.cellwise.code import Code
 from ferment.models.cellwise.gpu import CellGpu
+from ferment.models.cellwise.header import read_header
+from ferment.models.cellwise.layout import Layout
 from ferment.models.cellwise.reference import CellReference
+from ferment.models.cellwise.twin import Twin, built_in_twin
 
-USUAL_COLOURS = (  # after Okabe and Ito
-    Ink("56b4e9", "0072b2"),
-    Ink("e69f00", "d55e00"),
-    Ink("2fbf94", "00795a"),
-    Ink("f0e442", "9a8f00"),
-    Ink("cc79a7", "a8457f"),
-)
+SUFFIX = ".glsl"
+MOST_MEASURES = 6
 
 
 class CellModel(Model[Any]):
-    """A subclass sets `name`, `fields` and `code`, and any of `parameters`, `steps` and `colours`.
+    def __init__(self, name: str, text: str, path: Path | None = None) -> None:
+        """With no `path`, the text comes from a snapshot."""
+        self.name = name
+        self.text = text
+        self.path = path
+        self.file = printable(str(path) if path else f"the text of {name}")  # what errors call it
+        self._twin: Twin | None = None
+        self.header = header = read_header(text, self.file)
+        self.code = Code(text, header, self.file)
+        self.layout = Layout(header.fields, self.code.has_loops)
 
-    `code` is GLSL with a function `void NAME(inout Cell me)` for each of `steps`. It may also have `start`, of the
-    same form, and `vec3 colour(Cell me)`. shaders/cellwise/given.glsl says what they can use.
+        self.title = header.title or printable(name.replace("-", " ").replace("_", " ").capitalize())
+        self.story = header.about
+        self.fields = header.fields
+        self.parameters = parameters_of(header.settings)
+        self.phases = dict.fromkeys(header.phases, "") if len(header.phases) > 1 else {}
+        counts = [Statistic(count, int, "The sum of this function over all cells.") for count in header.counts]
+        self.statistics = (*census.declare(self.fields), *counts, census.INVALID)
+        if self.saved != self.stored:  # the counts may then rest on what a snapshot leaves out
+            self.world_values = tuple(Field(count, "int64") for count in header.counts)
 
-    For a reference engine, add methods `NAME(self, me, given)` of the same names. They replace the arrays [y, x]
-    that `me` has for each field, and `given` is a reference.Given.
-    """
+        self.size_multiple = header.size_multiple
+        self.default_size = header.size or self.fitting(self.default_size)
+        self.default_topology = header.topology
+        self.speed = header.speed
+        with blaming(header.entries):
+            self.check_grid(self.default_size, self.default_topology)
 
-    code: str
-    parameters = Parameters
-    steps: tuple[str, ...] = ("update",)  # the phases of a generation, in order
-    colours: Mapping[str, Ink] = MappingProxyType({})  # of the first field's states. State 0 is the ground.
-
-    def __init__(self, **declared: Any) -> None:
-        """What is `declared` stands in for a subclass's attributes."""
-        self._declared = declared
-        vars(self).update(declared)
-        self.title = getattr(self, "title", getattr(self, "name", type(self).__name__).capitalize())
-        check(self)
-        self.text = self.text or text.write(self)
-        self.statistics = census.declare(self.stored)
-        self.phases = dict.fromkeys(self.steps, "") if len(self.steps) > 1 else {}
-        first = self.fields[0]
-        if first.states:
-            self.inks = {
-                f"state_{number}": self.colours.get(state, USUAL_COLOURS[(number - 1) % len(USUAL_COLOURS)])
-                for number, state in enumerate(first.states[1:], 1)
-            }
-            self.state_inks = ("empty", *self.inks)
-            counts = [statistic.name for statistic in census.declare([first])]
-            self.plots = (Plot("Populations", dict(zip(counts[1:], self.inks, strict=True))),)
+        self.inks = looks.inks(header)
+        self.state_inks = looks.state_inks(header)
+        self.plots = looks.plots(header)
+        self.letters = looks.letters(self.fields[0])
+        self.measures = tuple(name for plot in self.plots for name in plot.lines)[:MOST_MEASURES]
 
     @classmethod
-    def from_text(cls, name: str, source: str) -> "CellModel":
-        """It has no reference engine, as text never holds Python."""
-        return cls(name=name, text=source, **text.read(source))
+    def from_text(cls, name: str, text: str, path: Path | None = None) -> "CellModel":
+        """Pickles call it by this name."""
+        return cls(name, text, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if type(self) is CellModel:  # its parameters' class may have been made from the text
-            return CellModel.from_text, (self.name, self.text)
-        return partial(type(self), **self._declared), ()
+        return CellModel.from_text, (self.name, self.text, self.path)
+
+    def with_twin(self, twin: Twin) -> "CellModel":
+        """The same model, with a reference engine."""
+        twin.require(self.header.phases)
+        paired = copy(self)
+        paired._twin = twin  # noqa: SLF001
+        return paired
+
+    @property
+    def twin(self) -> Twin | None:
+        """The one that it was given, or Ferment's own for a built-in text. No other Python is ever looked for."""
+        return self._twin or built_in_twin(self.text)
+
+    @property
+    def unchecked(self) -> list[str]:
+        optional = ["start", *self.header.counts] if self.code.has_start else self.header.counts
+        return [name for name in optional if self.twin and not self.twin.has(name)]
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[Any]:
         return CellGpu(self, setup, shaders)
 
     def reference(self, setup: Setup) -> Engine[Any]:
-        functions = [*self.steps, "start"] if has_function(self.code, "start") else self.steps
-        # A step may share its name with a method that every model has, such as `derive`.
-        missing = [name for name in functions if hasattr(CellModel, name) or not hasattr(type(self), name)]
-        if not missing:
-            return CellReference(self, setup)
-        if len(missing) < len(functions):
-            raise BadSetting(f"{self.title}'s reference engine lacks the method {missing[0]}.", "engine")
-        return super().reference(setup)
+        if self.twin is None:
+            way_out = 'To check it against a numpy twin, run "ferment verify MODEL.glsl --reference TWIN.py".'
+            raise BadSetting(f"{self.title} has no reference engine, and runs only on the GPU. {way_out}", "engine")
+        return CellReference(self, setup, self.twin)
+
+    def legend(self, parameters: Any) -> list[Swatch]:
+        return looks.legend(self.header, colours_itself=bool(self.code.colour))
+
+    def brushes(self, parameters: Any) -> list[Brush]:
+        return looks.brushes(self.fields[0])
+
+    def rule_text(self, parameters: Any) -> str:
+        """The file's name, which no rule of Life can be taken for."""
+        return quote(self.name, safe="", errors="replace") + SUFFIX

@@ -1,4 +1,4 @@
-"""A cell model in numpy: its own methods, run over whole arrays."""
+"""A cell model in numpy: its twin's functions, run over whole arrays."""
 
 from collections.abc import Generator
 from types import SimpleNamespace
@@ -7,83 +7,115 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ferment.core.array_engine import ArrayEngine
-from ferment.core.dice import Dice, mix32
-from ferment.core.engine import Pass
-from ferment.core.fields import Array, Fields, Stats
+from ferment.core.dice import Dice
+from ferment.core.engine import Engine, Pass, Setup
+from ferment.core.errors import BadInput, at, quoted, suggest
+from ferment.core.fields import NO_STATE, Array, Field, Fields, Stats, Values
 from ferment.core.grid import Box, Mask
+from ferment.core.later import Later, at_hand
 from ferment.models.cellwise import census
+from ferment.models.cellwise.given import Given
+from ferment.models.cellwise.twin import Twin
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
 
 
-class Given:
-    """The twin of shaders/cellwise/given.glsl, for all cells at once. Parameters and states are attributes too."""
-
-    def __init__(self, engine: "CellReference", before: Fields, generation: int) -> None:
-        self._edges = engine.edges
-        self._grid = engine.grid
-        self._before = before
-        self._dice = Dice(engine.seed, generation, engine.grid)
-        self.size = engine.size
-        self.generation = generation % (1 << 31)
-        self.place = np.meshgrid(*(np.arange(side, dtype=np.int32) for side in engine.size), copy=False)
-        for name, value in engine.parameters:
-            setattr(self, name, np.float32(value) if isinstance(value, float) else value)
-        for field in engine.model.stored:
-            for number, state in enumerate(field.states):
-                setattr(self, state.upper(), np.uint8(number))  # np.select cannot mix a field with plain ints
-
-    def at(self, field: str, dx: int, dy: int) -> Array:
-        return self._shifted(self._before[field], dx, dy)
-
-    def inside(self, dx: int, dy: int) -> Mask:
-        return self._shifted(np.ones(self._grid.shape, np.bool_), dx, dy)
-
-    def count(self, field: str, value: Any) -> Array:
-        return self.count_within(field, value, 1)
-
-    def count_within(self, field: str, value: Any, radius: int) -> Array:
-        members = (self._before[field] == value).astype(np.int32)
-        padded = self._edges.pad(members, radius)
-        square = range(2 * radius + 1)
-        return sum(padded[self._grid.moved(x, y).slices] for y in square for x in square) - members
-
-    def random(self, n: int) -> Array:
-        rolled = mix32(self._dice.roll(0) + np.uint32(n * 0x9E3779B9 % (1 << 32)))
-        return (rolled >> 8).astype(np.float32) / np.float32(1 << 24)
-
-    def _shifted(self, values: Array, dx: int, dy: int) -> Array:
-        reach = max(abs(dx), abs(dy))
-        return self._edges.pad(values, reach)[self._grid.moved(reach + dx, reach + dy).slices]
-
-
 class CellReference(ArrayEngine[Any]):
+    """A count that the twin has no function for is None."""
+
     model: "CellModel"
 
+    def __init__(self, model: "CellModel", setup: Setup, twin: Twin) -> None:
+        super().__init__(model, setup)
+        self._twin = twin
+        self._totals: Values = {}  # those that are known for the cells as they are
+
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        arrays = self.arrays
+        phases = self.model.header.phases
+        arrays = self.arrays | {each.name: each.filled(self.grid.shape) for each in self.model.stored if each.scratch}
         try:
-            for phase in self.model.steps:
+            for phase in phases:
                 arrays = self.unfinished = self._run(phase, arrays, self.generation + 1)
-                if phase == self.model.steps[-1]:
-                    self.arrays = arrays
+                if phase == phases[-1]:
+                    self._commit(arrays)
                     self.generation += 1
                 yield Pass(phase, True)
         finally:
             self.unfinished = None
 
     def randomize(self) -> None:
-        if hasattr(self.model, "start"):
-            self.arrays = self._run("start", self.arrays, 0)
+        if self.model.code.has_start:
+            self._commit(self._run("start", self.arrays, 0))
+
+    def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
+        super().write(x, y, fields, mask)
+        self._totals = {}
+
+    def configure(self, parameters: Any) -> None:
+        super().configure(parameters)
+        self._totals = {}
+
+    def adopt(self, other: Engine[Any], dx: int, dy: int) -> None:
+        super().adopt(other, dx, dy)
+        if other.setup != self.setup:
+            self._totals = {}
+
+    def values(self) -> Later[Values]:
+        return at_hand({value.name: self._known_total(value.name) for value in self.model.world_values})
+
+    def set_values(self, values: Values) -> None:
+        self._totals = {name: value for name, value in values.items() if value is not None}
 
     def count(self, bounds: Box) -> Stats:
-        return census.count(self.model.stored, self.arrays)
+        totals = {name: self._known_total(name) for name in self.model.header.counts}
+        return census.count(self.model.saved, self.arrays) | totals
 
-    def _run(self, method: str, before: Fields, generation: int) -> Fields:
+    def _commit(self, arrays: Fields) -> None:
+        self.arrays = arrays
+        self._totals = {}
+
+    def _known_total(self, name: str) -> int | None:
+        return self._total(name) if self._twin.has(name) else None
+
+    def _total(self, name: str) -> int:
+        counts = self.model.header.counts
+        if name not in counts:
+            raise BadInput(f"there is no count {quoted(name)}. {suggest(name, counts) if counts else ''}".rstrip())
+        if name not in self._totals:
+            _, values = self._call(name, self.arrays, self.generation)
+            with at(f"{self._twin.path}, {name}"):
+                self._totals[name] = int(self._as_field(values, Field("its result", "int32")).sum(dtype=np.int64))
+        return int(self._totals[name])
+
+    def _call(self, function: str, before: Fields, generation: int) -> tuple[Fields, Any]:
+        """What it made of `me`, and what it returned."""
         me = SimpleNamespace(**{name: values.copy() for name, values in before.items()})
-        getattr(self.model, method)(me, Given(self, before, generation))
-        return {
-            field.name: np.broadcast_to(getattr(me, field.name), self.grid.shape).astype(field.dtype, order="C")
-            for field in self.model.stored
-        }
+        given = Given(before, self.edges, Dice(self.seed, generation, self.grid), self._total)
+        for name, value in self.parameters.as_dict().items():
+            setattr(given, name, np.float32(value) if isinstance(value, float) else value)
+        for name, number in self.model.header.constants.items():
+            setattr(given, name, np.uint8(number))  # np.select cannot mix a field with plain ints
+        with np.errstate(all="ignore"):  # as on the GPU. What is not finite is counted as invalid.
+            return vars(me), self._twin.call(function, me, given)
+
+    def _run(self, function: str, before: Fields, generation: int) -> Fields:
+        after, _ = self._call(function, before, generation)
+        with at(f"{self._twin.path}, {function}"):
+            for name in after.keys() - before.keys():
+                raise BadInput(f"there is no field {quoted(name)}. {suggest(name, before)}")
+            return {field.name: self._as_field(after.get(field.name), field) for field in self.model.stored}
+
+    def _as_field(self, given: Any, field: Field) -> Array:
+        try:
+            values = np.broadcast_to(given, self.grid.shape)
+        except ValueError:
+            raise BadInput(f"{field.name} must have the grid's shape, {self.grid.shape}.") from None
+        if values.dtype.kind not in "biuf":
+            raise BadInput(f"{field.name} must be an array of numbers, not {type(given).__name__}.")
+        if values.dtype.kind == "f" and not field.is_float and (values != np.floor(values)).any():
+            raise BadInput(f"{field.name} takes whole numbers, and was given fractions.")
+        if field.states and values.dtype != np.uint8:
+            values = np.where((values < 0) | (values > NO_STATE), np.uint8(NO_STATE), values)
+        with np.errstate(all="ignore"):
+            return values.astype(field.dtype, order="C")

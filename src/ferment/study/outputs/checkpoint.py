@@ -21,6 +21,7 @@ from ferment.study.outputs.output import Progress
 
 LEAST_INTERVAL = 2.0  # seconds between saves
 REST = 20  # and at least this many times as long as the last one took
+OWN_KEYS = ("start", "cells", "pages")  # of a run's description, which a model may use for parameters too
 WAY_OUT = "Name another file, or remove this one to start afresh."
 
 
@@ -59,9 +60,9 @@ class Checkpoints:
         with closing(simulation):
             if not isinstance(saved, Snapshot) or not isinstance(saved.header.get("run"), dict):
                 raise BadInput(f"{self.path}: this file exists and is not a checkpoint. {WAY_OUT}")
-            self._require_same_run(saved)
-            if saved.model != recipe.model:
+            if saved.model.name == recipe.model.name and saved.model != recipe.model:
                 raise BadInput(f"{self.path}: this is the checkpoint of another text of the model. {WAY_OUT}")
+            self._require_same_run(saved)
             if saved.setup.generation > self.start:
                 self.earlier = self._progress_in(saved)
                 self.first = simulation.stats()
@@ -120,12 +121,13 @@ def _describe_start(simulation: Simulation, *, with_cells: bool, by_pages: bool)
     elif with_cells:
         for band in simulation.bounds.bands():
             digest.update(simulation.read(band).data)
+    parameters = simulation.parameters.as_dict()
     return {
         "model": simulation.model.name,
         "topology": str(simulation.topology),
         "size": str(simulation.bounds.size),
         "seed": simulation.setup.seed,
         "start": simulation.generation,
-        **simulation.parameters.model_dump(),
+        **{f"parameter {name}" if name in OWN_KEYS else name: value for name, value in parameters.items()},
         "pages" if by_pages else "cells": digest.hexdigest(),
     }

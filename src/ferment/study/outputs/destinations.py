@@ -13,6 +13,7 @@ from ferment.core.paths import format_suffix, real_path
 from ferment.core.recipe import Recipe
 from ferment.formats import snapshot
 from ferment.formats.files import WRITERS, check_destination
+from ferment.models.cellwise import model
 from ferment.view.recorder import RECORDERS, check_recording
 
 NOT_CSV = (".tsv", ".xls", ".xlsx", ".ods", ".parquet", ".npy", ".npz", ".zip", ".bz2", ".xz", ".zst", *RECORDERS)
@@ -41,7 +42,9 @@ class Destinations:
                 raise BadInput(f"{path}: two outputs would go to this one file. Give each its own name.")
             taken.add(real_path(path))
         for given, suffix in ((self.stats, ".csv"), (self.checkpoint, snapshot.SUFFIX)):
-            if given and given.suffix.lower() in {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX} - {suffix}:
+            if given and given.suffix.lower() in {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX} - {
+                suffix
+            }:
                 raise BadInput(f"{given}: this name belongs to another format. End it in {suffix}.")
         if self.stats and format_suffix(self.stats) in NOT_CSV:
             warn(f"{self.stats}: statistics are written as CSV, whatever the name says. Only .gz packs them.")

@@ -46,7 +46,7 @@ class Folder:
         self.plan = plan
         self._runs = path / RUNS
         self.manifest = Manifest(path / MANIFEST, plan, engine)
-        self._leading = ["point", *plan.varied, "replicate", "seed", "steps", "outcome"]
+        self._leading = ["point", *map(plan.column, plan.varied), "replicate", "seed", "steps", "outcome"]
         self.columns = [*self._leading, *(f"final_{each.name}" for each in plan.model.all_statistics), "error"]
         self._offsets = np.zeros((len(plan.options), plan.file.replicates), np.int64)  # of each run's row, or 0
         self.done = self.failed = self._end = 0
@@ -59,7 +59,7 @@ class Folder:
     def add(self, run: Run, result: Result) -> None:
         stats = result.stats or {}
         settings = self.plan.settings[run.point - 1]
-        row = {name: settings[name] for name in self.plan.varied}
+        row = {self.plan.column(name): settings[name] for name in self.plan.varied}
         if not self.done:  # until now the folder is free for another experiment
             self.manifest.write()
             self._rewrite()
@@ -70,7 +70,8 @@ class Folder:
             labels = {"point": run.point, "replicate": run.replicate}
             write_table(self.path / SERIES / f"{run.point}-{run.replicate}.csv", [labels | s for s in result.series])
         row |= {"point": run.point, "replicate": run.replicate, "seed": run.seed, "steps": result.steps}
-        row |= {"outcome": FAILED if result.error else stats.get("outcome") or UNDECIDED, "error": result.error}
+        outcome = stats.get("outcome") if self.plan.model.outcomes else None
+        row |= {"outcome": FAILED if result.error else outcome or UNDECIDED, "error": result.error}
         row |= {f"final_{name}": value for name, value in stats.items()}
         line = csv_line(row.get(name) for name in self.columns)
         try:

@@ -78,6 +78,7 @@ def _experiment(plan: Plan) -> dict[str, Any]:
     moving = [name for name in first if name in plan.varied or any(s[name] != first[name] for s in plan.settings)]
     return {
         "model": plan.model.name,
+        **({"text": plan.model.text} if plan.model.text else {}),
         "steps": plan.file.steps,
         "seed": plan.seed,
         "series": plan.file.series,
@@ -90,12 +91,20 @@ def _experiment(plan: Plan) -> dict[str, Any]:
 
 def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
     """A parameter that a later release adds is not in an older manifest, and is no change."""
+    in_words = {
+        "text": "it was run under another text of the model",
+        "points": "its points differ",
+        "start": "its source had other cells",
+    }
     for name, value in old.items():
         if name == "settings":
-            if change := _change(value, new[name]):
-                return change
+            for setting, given in value.items():
+                if given != new[name].get(setting):
+                    return _difference(setting, given, new[name].get(setting))
         elif value != new.get(name):
-            if name in ("points", "start"):
-                return "its points differ" if name == "points" else "its source had other cells"
-            return f"it has {name} {json.dumps(value)}, not {json.dumps(new.get(name))}"
+            return in_words.get(name) or _difference(name, value, new.get(name))
     return ""
+
+
+def _difference(name: str, old: Any, new: Any) -> str:
+    return f"it has {name} {json.dumps(old)}, not {json.dumps(new)}"

@@ -15,10 +15,12 @@ from ferment.core.recipe import Recipe
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot import Snapshot
 from ferment.formats.snapshot_header import V1_DEFAULT_MAX_SIZE
-from ferment.formats.sweep import GRID_KEYS, Point, SweepFile
+from ferment.formats.sweep import GRID_KEYS, Point, SweepFile, refuse_misplaced
 from ferment.sources import LoadedFile, Options, PlacedPattern
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
+OWN_COLUMNS = ("point", "replicate", "steps", "outcome", "error", "runs", "failed")
+OWN_PREFIXES = ("final_", "parameter_", "steps_")
 
 Settings = dict[str, Any]
 
@@ -53,6 +55,11 @@ class Plan:
     @property
     def points(self) -> list[Settings]:
         return [{name: settings[name] for name in self.varied} for settings in self.settings]
+
+    @staticmethod
+    def column(name: str) -> str:
+        """A setting's, in the tables. A model file may have given it a name that they use."""
+        return f"parameter_{name}" if name in OWN_COLUMNS or name.startswith(OWN_PREFIXES) else name
 
     @property
     def total(self) -> int:
@@ -111,6 +118,7 @@ class Plan:
         return source
 
     def _check(self, point: Point) -> tuple[Recipe, Settings, Settings]:
+        refuse_misplaced(point, self.source.parameter_names)
         try:
             options = Options.parse({name: value.given for name, value in point.items()})
             recipe = self.source.recipe(options)
@@ -126,6 +134,6 @@ class Plan:
             guilty = point.get(error.name) if isinstance(error, BadSetting) else None
             raise (guilty.entry if guilty else self.file.source).error(str(error)) from None
         max_size = setup.max_size or V1_DEFAULT_MAX_SIZE  # what manifests record when none is chosen
-        settings = {"size": str(size), "topology": str(topology), "max_size": max_size, **dict(parameters)}
+        settings = {"size": str(size), "topology": str(topology), "max_size": max_size, **parameters.as_dict()}
         given = [*(name for name in GRID_KEYS if getattr(options, name)), *options.values]
         return recipe, {name: settings[name] for name in given}, settings

@@ -13,7 +13,7 @@ from ferment.core.files import atomic_write, make_folder
 from ferment.formats.table import write_table
 from ferment.study.sweep import figures
 from ferment.study.sweep.folder import FIGURES, REPORT, RUNS, SUMMARY, Folder
-from ferment.study.sweep.summary import PointSummary, summarise
+from ferment.study.sweep.summary import Estimate, PointSummary, summarise
 
 DPI = 144
 
@@ -32,6 +32,8 @@ def write_report(folder: Folder) -> None:
     false_starts = sum(point.false_starts for point in points)
     if false_starts:
         warn(f"{false_starts:,} of {folder.done:,} runs began with no {plan.model.outcome_needs}, and are undecided.")
+    if spoilt := [str(point.number) for point in points if point.means.get("final_invalid", Estimate()).value]:
+        warn(f"runs ended with invalid cells, first at point {spoilt[0]}. See final_invalid in {folder.path / RUNS}.")
     lost = [column for name in plan.model.measures if (column := f"final_{name}") not in folder.columns]
     if lost:
         warn(f"{folder.path / RUNS} has no column {' or '.join(lost)}, so the report leaves it out.")

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 
 from ferment.study.sweep.folder import FAILED, UNDECIDED, Folder, Row
-from ferment.study.sweep.plan import Settings
+from ferment.study.sweep.plan import Plan, Settings
 
 CONFIDENCE = 0.95
 
@@ -61,7 +61,8 @@ class PointSummary:
 
     @property
     def row(self) -> dict[str, Any]:
-        row = {"point": self.number, **self.values, "runs": self.runs, "failed": self.failed}
+        settings = {Plan.column(name): value for name, value in self.values.items()}
+        row = {"point": self.number, **settings, "runs": self.runs, "failed": self.failed}
         for name, estimate in self.shares.items():
             row |= {name: len(self.steps[name]), **_columns(name, "share", estimate)}
             row[f"{name}_median_steps"] = float(np.median(self.steps[name])) if self.steps[name] else None

@@ -70,15 +70,15 @@ def greet(engine: str) -> dict[str, Any]:
 def perform(job: Job, run: Run, cancelled: Callable[[], bool]) -> Result:
     """The result of a run that was cancelled is not to be used."""
     try:
-        with warnings.catch_warnings(action="ignore", category=FermentWarning):  # the plan has given them, once
+        # The plan has given them, once, and the report tells of invalid cells.
+        with warnings.catch_warnings(action="ignore", category=FermentWarning):
             recipe = job.source.recipe(Options.parse({**run.options, "seed": run.seed, "engine": job.engine}))
-            simulation = recipe.build(shaders())
-        with closing(simulation):
-            runner = Runner(simulation, job.steps, cancelled=cancelled)
-            series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
-            if runner.obstacle:
-                raise runner.obstacle
-            return Result(simulation.generation - runner.start, simulation.stats(), series, _renderer(job.engine))
+            with closing(recipe.build(shaders())) as simulation:
+                runner = Runner(simulation, job.steps, cancelled=cancelled)
+                series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
+                if runner.obstacle:
+                    raise runner.obstacle
+                return Result(simulation.generation - runner.start, simulation.stats(), series, _renderer(job.engine))
     except Exception as error:  # whatever it was, the other runs go on
         return Result(error=str(error) if isinstance(error, FermentError) else repr(error))
 

@@ -1,0 +1,44 @@
+"""Cuts up the draws of a shader whose cost nobody knows, so that none comes near a driver's watchdog."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ferment.core.grid import Box
+from ferment.gl.engine import band_texels
+from ferment.gl.queue import QUEUE, Timing
+
+FIRST_TEXELS = 256
+LEAST_TEXELS = 16
+SECONDS = 0.01  # that a piece should take
+GROWTH = 4
+ROWS = 4  # in the thinnest piece, as drivers shade blocks of texels
+
+
+class Banding:
+    """Its pieces start small, and follow the timings that come back."""
+
+    def __init__(self) -> None:
+        self.texels = FIRST_TEXELS
+
+    def draw(self, area: Box, draw: Callable[[Box, float], None]) -> Iterator[None]:
+        """Calls `draw` with each piece and its cost, as `bands` means it, and yields between them."""
+        top = area.y
+        while top < area.bottom:
+            rows = min(max(1, self.texels // area.width // ROWS) * ROWS, area.bottom - top)
+            left = area.x
+            while left < area.right:
+                if (left, top) != (area.x, area.y):
+                    yield
+                piece = Box(left, top, min(max(1, self.texels // rows), area.right - left), rows)
+                with QUEUE.timed(partial(self._learn, piece.size.area)):
+                    draw(piece, band_texels() / min(self.texels, band_texels()))
+                left = piece.right
+            top += rows
+
+    def _learn(self, texels: int, timing: Timing) -> None:
+        fitting = texels * SECONDS / timing.seconds if timing.seconds else math.inf
+        if timing.seconds > 2 * SECONDS:
+            self.texels = max(LEAST_TEXELS, int(fitting))
+        else:  # a small last piece is no reason to shrink
+            self.texels = max(self.texels, int(min(fitting, GROWTH * texels, band_texels())))

@@ -1,0 +1,67 @@
+"""Model files: telling one, reading it, and the built-in ones."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from ferment.core.errors import BadInput, suggest
+from ferment.core.files import atomic_write
+from ferment.core.machine import amount
+from ferment.core.paths import as_path, data_folder, format_suffix, is_file
+from ferment.core.text import read_file, tidy
+from ferment.models.cellwise.header import OPENING
+from ferment.models.cellwise.model import SUFFIX, CellModel
+
+LARGEST_FILE = 1 << 18
+OWN_WORDS = rb'(?:title|about|help)"?: [^,}\n]*'
+STARTER = "life-cells"
+
+
+@cache
+def built_in_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((data_folder("config") / "models").glob(f"[!.]*{SUFFIX}"))}
+
+
+def is_built_in(path: Path) -> bool:
+    return path in built_in_models().values()
+
+
+def is_model(path: Path, data: bytes) -> bool:
+    return format_suffix(path) == SUFFIX or bool(re.match(OPENING.encode(), tidy(data[:4096], OWN_WORDS)))
+
+
+def model_text(path: Path, data: bytes | None = None) -> str:
+    """The same however the file was saved."""
+    data = read_file(path, LARGEST_FILE) if data is None else data
+    if len(data) > LARGEST_FILE:
+        raise BadInput(f"{path}: a model's file is limited to {amount(LARGEST_FILE)}.")
+    return tidy(data, OWN_WORDS).decode()
+
+
+def model_name(path: Path) -> str:
+    return Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
+
+
+def read_model(path: Path, data: bytes | None = None) -> CellModel:
+    return CellModel(model_name(path), model_text(path, data), path)
+
+
+def write_new_model(path: Path, text: str) -> None:
+    if os.path.lexists(path):
+        raise BadInput(f"{path}: this is already there. Choose a new name.")
+    with atomic_write(path, text=True) as file:
+        file.write(text)
+
+
+def find_model(name: str, folder: Path | None) -> CellModel:
+    """As another file names it: one in that file's folder, or else a built-in one."""
+    path = as_path(name)
+    if folder and is_file(folder / path):
+        return read_model(folder / path)
+    if built_in := built_in_models().get(name.lower().removesuffix(SUFFIX)):
+        return read_model(built_in)
+    near = suggest(name, built_in_models())
+    raise BadInput(
+        f"there is no model file {folder / path if folder else path}. {near if '?' in near else ''}".rstrip()
+    )

@@ -1,0 +1,49 @@
+"""How a cell's fields lie in 32-bit words, up to four to a texture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.fields import Field, Fields
+
+WORD_TYPES = {"uint8": "<u4", "int32": "<i4", "float32": "<f4", "int64": "<i8"}
+
+
+class Layout:
+    """In a model with loops the last word says whether one was cut off in this step, and on which line."""
+
+    def __init__(self, fields: Sequence[Field], has_loops: bool) -> None:
+        self.words: dict[Field, range] = {}
+        used = 0
+        for field in fields:
+            self.words[field] = range(used, used + np.dtype(WORD_TYPES[field.type]).itemsize // 4)
+            used = self.words[field].stop
+        self.cut_word = used if has_loops else None
+        if has_loops:
+            used += 1
+        self.channels = used if used <= 2 else 4  # no driver need draw to a texture of three
+        self.layers = -(-used // 4)
+
+    def pack(self, arrays: Fields, words: NDArray[np.uint32]) -> None:
+        """Into `words` [y, x, word]. Those of a field that has no array stay as they are."""
+        for field, own in self.words.items():
+            if field.name in arrays:
+                stored = np.ascontiguousarray(arrays[field.name][..., None], WORD_TYPES[field.type])
+                words[..., own.start : own.stop] = stored.view("<u4")
+        if self.cut_word is not None:
+            words[..., self.cut_word] = 0
+
+    def defaults(self) -> NDArray[np.uint32]:
+        """A blank cell's words."""
+        words = np.zeros((1, 1, self.channels * self.layers), np.uint32)
+        self.pack({field.name: field.filled((1, 1)) for field in self.words}, words)
+        return words[0, 0]
+
+    def unpack(self, words: NDArray[np.uint32], names: Sequence[str]) -> Fields:
+        arrays = {}
+        for field, own in self.words.items():
+            if field.name in names:
+                values = words[..., own.start : own.stop].copy().view(WORD_TYPES[field.type])[..., 0]
+                arrays[field.name] = (np.minimum(values, 255) if field.states else values).astype(field.dtype)
+        return arrays

@@ -1,0 +1,63 @@
+"""A model's numpy twin: Python functions with the names of its GLSL ones."""
+
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ferment.core.errors import BadInput, printable
+from ferment.core.paths import data_folder
+from ferment.core.text import read_file, tidy
+
+LARGEST_FILE = 1 << 20
+
+
+class Twin:
+    """Making one runs the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._module = ModuleType("twin")
+        self._module.__file__ = str(path)
+        source = tidy(read_file(path, LARGEST_FILE), b"#.*").decode()
+        with self._blaming():
+            exec(compile(source, str(path), "exec", dont_inherit=True), vars(self._module))
+
+    def has(self, name: str) -> bool:
+        return callable(vars(self._module).get(name))
+
+    def require(self, functions: Iterable[str]) -> None:
+        for name in functions:
+            if not self.has(name):
+                raise BadInput(f'{self.path}: the twin lacks the function "def {name}(me, given)".')
+
+    def call(self, name: str, me: Any, given: Any) -> Any:
+        self.require([name])
+        with self._blaming():
+            return vars(self._module)[name](me, given)
+
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        """Whatever goes wrong in the file is reported with its line."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
+            cause = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
+            if isinstance(error, SyntaxError) and error.filename == str(self.path):
+                lines.append(error.lineno)
+                cause = error.msg
+            place = f"{self.path}, line {lines[-1]}" if lines else self.path
+            raise BadInput(printable(f"{place}: {cause}")) from None
+
+
+@cache
+def built_in_twin(text: str) -> Twin | None:
+    for path in (data_folder("config") / "models").glob("*.py"):
+        if path.with_suffix(".glsl").is_file() and path.with_suffix(".glsl").read_text("utf-8") == text:
+            return Twin(path)
+    return None
