@@ -24,7 +24,7 @@ from tests.support import python
 
 CONTROLS = [
     "button", "small_button", "checkbox", "checkbox_flags",
-    "slider_int", "slider_float", "input_text", "input_text_with_hint",
+    "slider_int", "slider_float", "drag_int", "drag_float", "input_text", "input_text_with_hint",
     "invisible_button", "selectable", "image_button", "collapsing_header", "begin_tab_item", "radio_button",
 ]  # fmt: skip
 

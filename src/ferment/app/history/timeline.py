@@ -18,12 +18,14 @@ from ferment.app.history.checkpoints import CheckpointStore, Moment
 from ferment.app.history.trace import Trace
 from ferment.core.edits import Configure, Paint, Paints
 from ferment.core.recipe import Recipe
+from ferment.core.remodel import Remodel
 from ferment.core.simulation import Edit, Simulation
 from ferment.gl.meter import Budget, Meter
 
 BUDGET = 256 << 20  # bytes; one world may take a quarter, and what cannot be thinned out half
 FOOTHOLD = 12  # a long replay leaves a checkpoint this far before its goal, as more steps back often follow
 EDIT_BYTES = 1 << 10
+TEXT_COPIES = 32  # about what a model takes once it is read
 PLOT_BYTES = 1 << 20
 
 
@@ -56,6 +58,8 @@ class Segment:
             return EDIT_BYTES + self.edit.bytes
         if isinstance(self.edit, Paints):
             return sum(EDIT_BYTES + part.bytes for part in self.edit.parts)
+        if isinstance(self.edit, Remodel):
+            return EDIT_BYTES + TEXT_COPIES * len(self.edit.model.text)
         return EDIT_BYTES if self.edit else PLOT_BYTES
 
 
@@ -108,8 +112,9 @@ class Timeline:
 
     @property
     def marks(self) -> list[int]:
-        """The generations at which this world's rule or parameters were changed."""
-        return sorted({segment.first for _, segment in self._own_segments() if isinstance(segment.edit, Configure)})
+        """The generations at which this world's rule, parameters or text were changed."""
+        segments = [segment for _, segment in self._own_segments()]
+        return sorted({segment.first for segment in segments if isinstance(segment.edit, Configure | Remodel)})
 
     # Recording
 

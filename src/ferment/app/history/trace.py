@@ -69,11 +69,12 @@ class Trace:
         self._work = self._counted = None
 
     def line(self, name: str) -> NDArray[Any]:
+        """NaN where the model of the time had no such statistic."""
         if name not in self._lines:
             rows = self._rows
             if not rows or self.latest["generation"] > rows[-1]["generation"]:
                 rows = [*rows, self.latest]
-            self._lines[name] = np.array([row[name] for row in rows], np.float64)
+            self._lines[name] = np.array([row.get(name) for row in rows], np.float64)
         return self._lines[name]
 
     def _count(self, simulation: Simulation, rewound: bool) -> Iterator[None]:

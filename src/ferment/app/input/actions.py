@@ -4,6 +4,7 @@ from ferment.app.input.editor import Editor
 from ferment.app.loop.screen import Screen
 from ferment.app.loop.window import Window
 from ferment.app.panels.file_dialog import FileDialog
+from ferment.app.panels.model_editor import ModelEditor
 from ferment.core.errors import BadInput
 from ferment.formats.files import parse_pattern, save
 from ferment.view.recorder import save_picture
@@ -16,10 +17,11 @@ class Actions:
         self.window = window
         self.screen = screen
         self.files = FileDialog()
+        self.model_editor = ModelEditor(self.session)
         self.helping = self.bare = False  # whether the help is shown, and whether the panels are hidden
 
     def open(self) -> None:
-        self.files.ask_to_open("Open", "A pattern, a scenario or a snapshot.", self.session.starts.open)
+        self.files.ask_to_open("Open", "A pattern, a model, a scenario or a snapshot.", self.session.starts.open)
 
     def open_dropped(self) -> None:
         dropped = self.window.dropped
@@ -58,7 +60,11 @@ class Actions:
     def paste(self) -> None:
         if not (text := self.window.clipboard).strip():
             raise BadInput("The clipboard holds no text.")
-        self.editor.paste.hold(parse_pattern(text.encode(errors="replace"), "the clipboard"))
+        running = self.session.simulation.model
+        self.editor.paste.hold(parse_pattern(text.encode(errors="replace"), "the clipboard", running=running))
+
+    def apply_text(self) -> None:
+        self.model_editor.wants_apply = self.model_editor.shown
 
     def toggle_help(self) -> None:
         self.helping = not self.helping

@@ -19,7 +19,7 @@ IMGUI_KEYS = {
     },
     glfw.KEY_KP_ENTER: imgui.Key.keypad_enter,
 }
-IMGUI_LETTERS = {letter: getattr(imgui.Key, letter.lower()) for letter in "ACVXYZ"}
+IMGUI_LETTERS = {letter: getattr(imgui.Key, letter.lower()) for letter in "ACDFGVXYZ"}
 LAST_LATIN = "\u024f"
 MODIFIERS = {
     imgui.Key.mod_ctrl: (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL),
@@ -60,6 +60,10 @@ class Keyboard:
         for modifier, keys in MODIFIERS.items():
             io.add_key_event(modifier, any(glfw.get_key(self._handle, k) == glfw.PRESS for k in keys))
         hides_panels = key == glfw.KEY_TAB and action == glfw.PRESS and not io.want_text_input
+        control = modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER)
+        if control and action == glfw.PRESS and (name == "Enter" or (name == "S" and io.want_text_input)):
+            self.presses.append(KeyPress("Ctrl+Enter", False))  # even while typing, and it starts no new line
+            return
         imgui_key = IMGUI_KEYS.get(key) or IMGUI_LETTERS.get(name)
         if imgui_key and action != glfw.REPEAT and not hides_panels:
             io.add_key_event(imgui_key, action == glfw.PRESS)
@@ -67,7 +71,7 @@ class Keyboard:
             return
         self._repeating = action == glfw.REPEAT
         if name and not io.want_text_input and not modifiers & glfw.MOD_ALT:
-            held = ["Ctrl"] if modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER) else []
+            held = ["Ctrl"] if control else []
             if modifiers & glfw.MOD_SHIFT and name.isalpha():
                 held.append("Shift")
             self.presses.append(KeyPress("+".join([*held, name]), self._repeating))

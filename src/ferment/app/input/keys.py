@@ -47,6 +47,8 @@ SHORTCUTS = {
         Shortcut("Ctrl+S", "Save", Actions.save),
         Shortcut("F12", "Save a picture", Actions.screenshot),
         Shortcut("Ctrl+E", "Record, or stop", Actions.record),
+        Shortcut("M", "Edit the model, or write one", lambda a: a.model_editor.toggle()),
+        Shortcut("Ctrl+Enter", "Apply the model's text", Actions.apply_text),
         Shortcut("Ctrl+Q", "Quit", lambda a: a.window.ask_to_close()),
     ],
     "Edit": [

@@ -58,6 +58,7 @@ class Paste:
     def _suits(self, pattern: Pattern) -> bool:
         simulation = self._session.simulation
         box = Box(0, 0, *pattern.box.size)
-        known = (pattern.model == simulation.model or not pattern.rule_line) and not pattern.table
+        takes_any = bool(simulation.model.text)  # what its states mean is the user's to say
+        known = (pattern.model == simulation.model or not pattern.rule_line or takes_any) and not pattern.table
         fits = simulation.edges.fits(box) and box.size.area <= LARGEST_PIECE.area
         return known and fits and pattern.highest_state < simulation.states

@@ -69,7 +69,7 @@ class Selection:
         if box.size.area > LARGEST_PIECE.area:
             raise BadInput(f"The selection covers {box.size} cells. The limit is the area of {LARGEST_PIECE}.")
         model = session.simulation.model
-        size = Size(*(max(side, model.smallest_side) for side in box.size))
+        size = model.fitting(box.size)
         setup = replace(session.simulation.setup, size=size, topology=Topology.TORUS, origin=(0, 0))
         setup = replace(setup, seed=checked_seed(None), parameters=session.starts.next_parameters)
         with closing(Recipe(model, setup, engine=session.recipe.engine).build(session.shaders)) as soup:

@@ -117,6 +117,7 @@ class Application:
         if self.window.outer_size.area:
             self.settings.width, self.settings.height = self.window.outer_size
         for save in (
+            self.overlay.actions.model_editor.keep_drafts,
             self.screen.stop_recording,
             lambda: save_settings(self.settings),
             lambda: keep_last_world(self.session, time.perf_counter() - self._opened),

@@ -1,4 +1,4 @@
-"""Takes up shader and scenario files as they are saved."""
+"""Takes up shader, model and scenario files as they are saved."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +21,7 @@ class Reloader:
 
     def look(self) -> bool:
         """Returns whether there is anything new to show."""
-        return self._reload_shaders() | self._reload_scenario()
+        return self._reload_shaders() | self._session.model_file.look() | self._reload_scenario()
 
     def _reload_scenario(self) -> bool:
         session = self._session
@@ -34,7 +34,8 @@ class Reloader:
             return False
         with session.notices.catching("scenario"):
             scenario = parse_scenario(read_file(path), path)
-            if scenario.model != old.model:
+            model = session.simulation.model
+            if scenario.model != model:
                 raise BadInput(f"{path}: it is now a scenario of {scenario.model.title}. Open it to switch.")
             seed = old.setup.seed if scenario.seed is None else None
             new = from_scenario(scenario, Options(seed=seed, engine=old.engine, shaders=old.shaders))
@@ -45,7 +46,8 @@ class Reloader:
             if live == before.values(starting=False) or session.edits.configure(**live):
                 session.timeline.chapter.recipe = replace(new, scenario=path)
                 session.starts.values.update(parameters.values(starting=True))
-                changed = [f"{name} = {value}" for name, value in parameters if value != getattr(before, name)]
+                was = before.as_dict()
+                changed = [f"{name} = {value}" for name, value in parameters.as_dict().items() if value != was[name]]
                 news = f"Reloaded {path.name}: {', '.join(changed) or 'no parameter changed'}."
                 session.notices.post(f"{news} Its grid and start apply on Reset.", topic="scenario")
         return True
@@ -61,7 +63,7 @@ class Reloader:
             return True
         changed = [name for name, text in session.shaders.sources.texts.items() if text != before.get(name)]
         looks_only = all(name.startswith("view/") or name.endswith(LOOKS) for name in changed)
-        news = "Shaders reloaded."
+        news = "Shaders reloaded." if changed else f"The shaders are now those in {session.shaders.folder}."
         if not looks_only:  # a replay would no longer give what was seen
             session.simulation.drop_step()
             session.playback.settle()

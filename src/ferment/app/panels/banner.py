@@ -21,7 +21,8 @@ def draw(session: Session, area: Box) -> None:
         phases = simulation.model.phases
         number = list(phases).index(simulation.phase) + 1
         _headline(f"Phase {number} of {len(phases)}: {simulation.phase.replace('_', ' ')}")
-        imgui.text_disabled(phases[simulation.phase])
+        if phases[simulation.phase]:
+            imgui.text_disabled(phases[simulation.phase])
     else:
         _headline(simulation.model.verdict(session.trace.latest))
         if widgets.button("Run on", lit=True):

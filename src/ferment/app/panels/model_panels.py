@@ -1,14 +1,17 @@
 """The models that have a panel of their own."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 from ferment.app.panels.life import RuleEditor
 from ferment.app.state.session import Session
+from ferment.core.model import Model
+from ferment.models import MODELS
 
 
 class Panel(Protocol):
     def draw(self, session: Session) -> None: ...
 
 
-MODEL_PANELS: dict[str, Callable[[], Panel]] = {"life": RuleEditor}  # the others get a slider per parameter
+# The others get a slider for each parameter.
+MODEL_PANELS: dict[Model[Any], Callable[[], Panel]] = {MODELS["life"]: RuleEditor}

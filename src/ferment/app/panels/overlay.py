@@ -17,6 +17,7 @@ from ferment.app.panels import (
     look,
     messages,
     minimap,
+    model_editor,
     parameters,
     sources,
     statistics,
@@ -40,6 +41,7 @@ NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
 BAR = 2.6
 STATUS = 1.6
 EDGE = 0.3
+LEAST_GRID = 12
 
 
 class Overlay:
@@ -56,7 +58,7 @@ class Overlay:
         self._library = Library(painter)
         self._markers = Markers(painter)
         self._world = WorldPanel()
-        self._model_panels = {name: make() for name, make in MODEL_PANELS.items()}
+        self._model_panels = {model: make() for model, make in MODEL_PANELS.items()}
         self._wanted_tab: str | None = settings.tab
 
     def draw(self) -> Box:
@@ -70,6 +72,7 @@ class Overlay:
             key = self.window.keyboard.presses.pop(0)
             if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
                 keys.press(key, actions)
+        session.model_file.show_in_editor(actions.model_editor.shown and not actions.bare)
         grid = self._grid_area()
         session.viewpoint.aim(grid.size)
         self.editor.follow_world()
@@ -96,7 +99,9 @@ class Overlay:
             return Box(0, 0, width, height)
         left = min(em(settings.controls_width), max(em(CONTROLS_WIDTHS[0]), 0.4 * width))
         right = min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width))
-        if not settings.show_statistics:
+        if self.actions.model_editor.shown:  # in place of the statistics
+            right = min(em(self.actions.model_editor.width), width - left - em(LEAST_GRID))
+        elif not settings.show_statistics:
             right = 0
         grid = Box.between(int(left), int(em(BAR)), width - int(right), height - int(em(BAR + STATUS)))
         return grid._replace(width=max(1, grid.width), height=max(1, grid.height))
@@ -114,20 +119,36 @@ class Overlay:
         if (x := _edge("left edge", Box(grid.x - edge, grid.y, edge, grid.height))) is not None:
             settings.controls_width = min(max(x / em(1), CONTROLS_WIDTHS[0]), CONTROLS_WIDTHS[1])
         if grid.right < width:
-            with docked("##statistics", Box.between(grid.right + edge, grid.y, width, grid.bottom)):
-                statistics.draw(session)
-                sources.tell_story(session)
-            if (x := _edge("right edge", Box(grid.right, grid.y, edge, grid.height))) is not None:
-                settings.statistics_width = min(max((width - x) / em(1), STATISTICS_WIDTHS[0]), STATISTICS_WIDTHS[1])
+            self._right_panel(Box.between(grid.right, grid.y, width, grid.bottom))
         with docked("##transport", Box.between(0, grid.bottom, width, height), NO_SCROLLING, padding):
             transport.draw(session)
             imgui.spacing()
             status.draw(self.actions, self.pointer.cell)
 
+    def _right_panel(self, area: Box) -> None:
+        edge = int(em(EDGE))
+        inner = Box.between(area.x + edge, area.y, area.right, area.bottom)
+        editor = self.actions.model_editor
+        editing = editor.shown
+        if editing:
+            with docked("##model editor", inner, NO_SCROLLING):
+                editor.draw()
+        else:
+            with docked("##statistics", inner):
+                statistics.draw(self.session)
+                sources.tell_story(self.session)
+        if (x := _edge("right edge", area._replace(width=edge))) is None:
+            return
+        width = (area.right - x) / em(1)
+        if editing:
+            editor.width = min(max(width, model_editor.WIDTHS[0]), model_editor.WIDTHS[1])
+        else:
+            self.settings.statistics_width = min(max(width, STATISTICS_WIDTHS[0]), STATISTICS_WIDTHS[1])
+
     def _controls(self) -> None:
         session = self.session
-        sources.draw(session, self.actions.files)
-        own = self._model_panels.get(session.simulation.model.name)
+        sources.draw(self.actions)
+        own = self._model_panels.get(session.simulation.model)
         model_title, draw_model = ("Rule", own.draw) if own else ("Parameters", parameters.draw)
         tabs: dict[str, tuple[str, Callable[[], None]]] = {
             "model": (model_title, lambda: draw_model(session)),

@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from ferment.app.panels import theme
+from ferment.app.panels import theme, widgets
 from ferment.app.state.session import Session
 from ferment.core.legend import Plot
 
@@ -27,20 +27,30 @@ def draw(session: Session, plot: Plot, height: float) -> None:
         implot.plot_line(name, trace.line("generation"), trace.line(name), style)
     implot.end_plot()
     if len(plot.lines) > 1:
-        for name, ink in plot.lines.items():
-            imgui.text_colored(imgui.ImVec4(*inks[ink], 1), f"{name} {_short(trace.latest[name])}")
-            imgui.same_line()
-        imgui.new_line()
+        for number, (name, ink) in enumerate(plot.lines.items()):
+            words = f"{name.removeprefix(plot.prefix)} {_latest(session, name)}"
+            if number:
+                widgets.same_line_if_it_fits(words)
+            imgui.text_colored(imgui.ImVec4(*inks[ink], 1), words)
+
+
+def _latest(session: Session, name: str) -> str:
+    value = session.trace.latest.get(name)
+    return "" if value is None else _short(value)
 
 
 def _set_up_axes(session: Session, plot: Plot) -> None:
     generations = session.trace.line("generation")
     first, last = generations[0], max(generations[-1], generations[0] + 10)
-    top = max(float(session.trace.line(name).max()) for name in plot.lines) or 1
+    values = np.concatenate([session.trace.line(name) for name in plot.lines])
+    bottom = float(np.nanmin(values, initial=0))
+    top = float(np.nanmax(values, initial=0))
+    if top == bottom:
+        top = 1
     implot.setup_axis_limits(implot.ImAxis_.x1, first, last + (last - first) * 0.08, implot.Cond_.always)
-    implot.setup_axis_limits(implot.ImAxis_.y1, 0, top * 1.1, implot.Cond_.always)
+    implot.setup_axis_limits(implot.ImAxis_.y1, bottom * 1.1, top + (top - bottom) * 0.1, implot.Cond_.always)
     _set_ticks(implot.ImAxis_.x1, [first, (first + last) // 2, last])
-    _set_ticks(implot.ImAxis_.y1, [0, top / 2, top])
+    _set_ticks(implot.ImAxis_.y1, [bottom, (bottom + top) / 2, top])
 
 
 def _set_ticks(axis: implot.ImAxis_, ticks: list[float]) -> None:
@@ -55,6 +65,6 @@ def _mark(generations: list[int], role: str) -> None:
 
 def _short(value: float) -> str:
     for letter, unit in UNITS.items():
-        if value >= unit:
+        if unit <= abs(value) < 1e12:
             return f"{value / unit:.3g}{letter}"
     return f"{value:.3g}"

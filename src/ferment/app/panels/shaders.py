@@ -5,19 +5,28 @@ from collections.abc import Iterator
 from imgui_bundle import imgui
 
 from ferment.app.panels import jobs, widgets
+from ferment.app.state.model_file import own_folder
 from ferment.app.state.session import Session
 from ferment.core.errors import FermentError, printable
-from ferment.core.paths import data_folder
+from ferment.core.paths import free_name, real_path
+from ferment.gl.sources import write_copies
 from ferment.study.verify import check_sample
 
 
 def draw(session: Session) -> None:
     imgui.separator_text("Shaders")
-    widgets.text("Saving any shader file reloads it.", "faint")
-    where = printable(str(session.shaders.folder or data_folder("shaders")))
-    widgets.tooltip(
-        f'They are in {where}.\nFor copies of your own, run "ferment shaders DIR" and "ferment --shaders DIR".'
-    )
+    if folder := session.shaders.folder:
+        widgets.text("Saving any file in this folder reloads it:", "faint")
+        widgets.text(printable(str(real_path(folder))))
+        if widgets.button("Copy the path", 'To use them next time, run "ferment --shaders PATH".', -0.001):
+            imgui.set_clipboard_text(printable(str(real_path(folder))))
+    elif widgets.button(
+        "Make editable copies", "Copies Ferment's shaders to a folder of yours, and runs those.", -0.001
+    ):
+        with session.notices.catching("shaders"):
+            folder = free_name(own_folder() / "shaders")
+            write_copies(folder)
+            session.shaders.folder = folder  # they are taken up like any saved file
     tip = "Runs the shaders beside the numpy reference on a test grid, with the current rule and topology."
     jobs.button(session, "check", "Check against the reference", tip, _check)
 

@@ -1,27 +1,60 @@
 """Choosing what to run: the model, a scenario or a file."""
 
+import re
+from functools import cache
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from ferment.app.input.actions import Actions
 from ferment.app.panels import widgets
 from ferment.app.panels.file_dialog import FileDialog
 from ferment.app.state.session import Session
 from ferment.core.errors import printable
 from ferment.formats.library import built_in
 from ferment.models import MODELS
+from ferment.models.cellwise.files import built_in_models
+
+NEW = "Write a new one..."
 
 
-def draw(session: Session, files: FileDialog) -> None:
-    scenarios = built_in("scenarios")
-    width = widgets.share(len(MODELS))
+def draw(actions: Actions) -> None:
+    with actions.session.notices.catching():
+        _models(actions)
+    _scenarios(actions.session, actions.files)
+
+
+def _models(actions: Actions) -> None:
+    session = actions.session
+    running = session.simulation.model
     for name, model in MODELS.items():
-        running = model == session.simulation.model
-        if widgets.button(model.title, f"Switch to {model.title}", width, lit=running) and not running:
-            session.starts.open(scenarios.get(name, name))
+        if widgets.button(model.title, f"Switch to {model.title}", lit=model == running) and model != running:
+            session.starts.open(built_in("scenarios")[name])
         imgui.same_line()
-    imgui.new_line()
+    imgui.set_next_item_width(-0.001)
+    files: dict[Path | str | None, str] = {**_model_titles(), NEW: NEW}
+    picked = widgets.choice("model", running.path, files, running.title.replace("#", "") if running.text else "More")
+    widgets.tooltip("Models that are each one short file, which you can edit.")
+    if picked == NEW:
+        actions.model_editor.start_new()
+    elif picked:
+        session.starts.open(picked)
+    tip = "Its text beside the grid. A built-in one is copied first. (M)"
+    words = f"{icons.ICON_FA_CODE}  Edit this model"
+    if running.text and widgets.button(words, tip, -0.001, lit=actions.model_editor.shown):
+        actions.model_editor.toggle()
+
+
+@cache
+def _model_titles() -> dict[Path | str | None, str]:
+    """Reading the models whole would hold up the window's start."""
+    found = {path: re.search("title: (.*)", path.read_text("utf-8", "replace")) for path in built_in_models().values()}
+    return {path: title[1] if title else path.stem for path, title in found.items()}
+
+
+def _scenarios(session: Session, files: FileDialog) -> None:
+    scenarios = built_in("scenarios")
     widgets.label("Scenario", spare=2.1)
     path = session.recipe.scenario
     names: dict[Path | None, str] = {path: name for name, path in scenarios.items()}
@@ -40,4 +73,4 @@ def tell_story(session: Session) -> None:
     if (story or any(notes)) and imgui.collapsing_header("What am I looking at?", imgui.TreeNodeFlags_.default_open):
         if any(notes):
             widgets.text(printable("\n".join(filter(None, notes))[:1500]))
-        widgets.text(printable(story), "faint")
+        widgets.text(printable(story[:3000]), "faint")

@@ -7,8 +7,11 @@ from imgui_bundle import imgui
 
 from ferment.app.panels import jobs, plots, widgets
 from ferment.app.state.session import Session
+from ferment.core.legend import Swatch
 from ferment.study.identify import DEFAULT_STEPS, identify
 from ferment.view.palette import Colour
+
+MOST_SWATCHES = 24
 
 
 def draw(session: Session) -> None:
@@ -20,26 +23,42 @@ def draw(session: Session) -> None:
     late = stats["generation"] != simulation.generation
     _figure("Counted", f"at {stats['generation']:,}" if late else "now", faint=True)
     widgets.tooltip("The generation that the figures below describe. They lag so as not to slow a fast run.")
-    _figure("Population", f"{stats['population']:,}")
-    _figure("Density", f"{100 * stats['density']:.4g}%")
+    if simulation.states:
+        _figure("Population", f"{stats['population']:,}")
+        _figure("Density", f"{100 * stats['density']:.4g}%")
+    if stats.get("invalid"):
+        _figure("Invalid cells", f"{stats['invalid']:,}")
     if verdict := simulation.model.verdict(stats):
         widgets.text(verdict, "accent" if stats["outcome"] else "faint")
     if simulation.model.deterministic:
         tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
         jobs.button(session, "identify", "Identify", tip, _identify)
+    minor = [plot for plot in simulation.model.plots if plot.minor]
     for plot in simulation.model.plots:
-        plots.draw(session, plot, widgets.em(6.5))
+        if not plot.minor:
+            plots.draw(session, plot, widgets.em(6.5))
     _legend(session)
+    if minor and imgui.collapsing_header("More plots"):
+        for plot in minor:
+            plots.draw(session, plot, widgets.em(6.5))
 
 
 def _legend(session: Session) -> None:
     simulation = session.simulation
+    swatches = simulation.model.legend(simulation.parameters)
+    if session.trace.latest.get("invalid") and "invalid" in simulation.model.inks:
+        swatches.insert(0, Swatch("invalid", "invalid"))
+    if not swatches:
+        return
     imgui.separator_text("Legend")
     left = imgui.get_cursor_pos_x()
-    for number, swatch in enumerate(simulation.model.legend(simulation.parameters)):
-        if number % 2:
+    in_pairs = all(imgui.calc_text_size(swatch.label).x < widgets.em(6.6) for swatch in swatches[::2])
+    for number, swatch in enumerate(swatches[:MOST_SWATCHES]):
+        if number % 2 and in_pairs:
             imgui.same_line(left + widgets.em(8))
         _swatch(session.look.inks(simulation.model)[swatch.ink], swatch.label)
+    if len(swatches) > MOST_SWATCHES:
+        imgui.text_disabled(f"and {len(swatches) - MOST_SWATCHES} more")
     for layer in simulation.model.layers:
         if imgui.checkbox(layer, layer in session.look.layers)[0]:
             session.look = replace(session.look, layers=session.look.layers ^ {layer})

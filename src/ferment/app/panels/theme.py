@@ -59,6 +59,11 @@ def load_fonts() -> None:
     icons = imgui.ImFontConfig()
     icons.merge_mode = True
     fonts.add_font_from_file_ttf(str(FONTS / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE * 0.8, icons)
+    fonts.add_font_from_file_ttf(str(FONTS / "Inconsolata-Medium.ttf"), FONT_SIZE)
+
+
+def code_font() -> imgui.ImFont:
+    return imgui.get_io().fonts.fonts[1]
 
 
 def packed(role: str, alpha: float = 1.0) -> int:

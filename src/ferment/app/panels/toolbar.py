@@ -56,9 +56,16 @@ def _brushes(actions: Actions) -> None:
     brushes = simulation.model.brushes(simulation.parameters)
     if len(brushes) < 2 or editor.tool != "draw":
         return
+    if sum(imgui.calc_text_size(brush.label).x + em(1.35) for brush in brushes) > imgui.get_window_width() - em(40):
+        imgui.same_line(0, em(0.6))
+        imgui.set_next_item_width(em(10))
+        labels = {number: brush.label for number, brush in enumerate(brushes)}
+        if (picked := widgets.choice("brush", editor.brush_number % len(brushes), labels)) is not None:
+            editor.brush_number = picked
+        return
     for number, brush in enumerate(brushes):
         imgui.same_line(0, em(0.25 if number else 0.6))
-        if widgets.button(brush.label, "Paint with this", lit=number == editor.brush_number):
+        if widgets.button(f"{brush.label}##brush", "Paint with this", lit=number == editor.brush_number % len(brushes)):
             editor.brush_number = number
 
 
@@ -93,7 +100,11 @@ def _ghost(actions: Actions) -> None:
     if widgets.button("Cancel##ghost", "Esc"):
         editor.paste.ghost = None
     rule = pattern.model.rule_text(pattern.parameters)
-    if pattern.rule_line and rule != simulation.model.rule_text(simulation.parameters):
+    if (
+        pattern.rule_line
+        and pattern.model == simulation.model
+        and rule != simulation.model.rule_text(simulation.parameters)
+    ):
         imgui.same_line(0, em(0.6))
         if widgets.button("Use its rule", f"It was made for {printable(rule)}, which is not running.", lit=True):
             actions.session.edits.configure(**pattern.values)

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.panels import theme
 from ferment.core.grid import Box
-from ferment.core.parameters import Setting
 
 T = TypeVar("T")
 Flags = imgui.WindowFlags_
@@ -87,6 +85,12 @@ def align_right(words: str) -> None:
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(0, spare))
 
 
+def same_line_if_it_fits(words: str) -> None:
+    imgui.same_line()
+    if imgui.calc_text_size(words).x > imgui.get_content_region_avail().x:
+        imgui.new_line()
+
+
 def share(parts: int) -> float:
     """The width of each of `parts` controls that fill the rest of a row."""
     return (imgui.get_content_region_avail().x - (parts - 1) * imgui.get_style().item_spacing.x) // parts
@@ -103,28 +107,6 @@ def choice(name: str, current: T, options: Mapping[T, str], otherwise: str = "")
             imgui.close_current_popup()
         imgui.end_combo()
     return picked
-
-
-def parameter(setting: Setting, value: Any) -> Any:
-    """A parameter's name, slider and reset, from its declaration. Returns the new value, or None."""
-    label(setting.name.replace("_", " ").capitalize(), 7.8, spare=2.1)
-    least, most = setting.least or 0, setting.most or 0
-    if setting.type is int:
-        changed, value = imgui.slider_int(f"##{setting.name}", value, int(least), int(most), "%d", CLAMPED)
-    else:
-        # A default near the bottom of the range would otherwise be out of the mouse's reach.
-        flags = CLAMPED | (imgui.SliderFlags_.logarithmic if 0 < setting.default < most / 20 else 0)
-        digits = 0 if most > 100 else 2
-        if 0 < setting.default < 0.05:
-            digits = 4
-        changed, value = imgui.slider_float(f"##{setting.name}", value, least, most, f"%.{digits}f", flags)
-        value = float(f"{value:.6g}")  # ImGui works in float32
-    tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.")
-    imgui.same_line(0, em(0.3))
-    reset = f"{icons.ICON_FA_ROTATE_LEFT}##reset {setting.name}"
-    if button(reset, f"Back to {setting.default}", -0.001, enabled=value != setting.default):
-        return setting.default
-    return value if changed else None
 
 
 @contextmanager

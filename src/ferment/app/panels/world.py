@@ -3,7 +3,7 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app.panels import shaders, widgets
+from ferment.app.panels import shaders, sliders, widgets
 from ferment.app.state.session import Session
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.document import as_integer
@@ -39,7 +39,7 @@ class WorldPanel:
         imgui.separator_text("Random start (applies on restart)")
         settings = session.simulation.model.parameters.settings()
         for name, value in session.starts.values.items():
-            if (moved := widgets.parameter(settings[name], value)) is not None:
+            if (moved := sliders.parameter(settings[name], value)) is not None:
                 session.starts.values[name] = moved
         if session.starts.values != session.simulation.parameters.values(starting=True):
             widgets.text("Applies on restart: Randomize, Use seed or Reset.", "warning")

@@ -26,7 +26,7 @@ class Edits:
             return True
         return False
 
-    def configure(self, **changes: Any) -> bool:
+    def configure(self, /, **changes: Any) -> bool:
         return self.apply(Configure(changes))
 
     def begin_gesture(self) -> None:

@@ -50,10 +50,10 @@ class Notices:
         return bool(old)
 
     @contextmanager
-    def showing_warnings(self) -> Iterator[None]:
+    def showing_warnings(self, topic: str = "") -> Iterator[None]:
         with warnings.catch_warnings():
             warnings.simplefilter("always", FermentWarning)
-            warnings.showwarning = lambda message, *_, **__: self.post(str(message), "warning")
+            warnings.showwarning = lambda message, *_, **__: self.post(str(message), "warning", topic)
             yield
 
     @contextmanager

@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from ferment.core.simulation import Simulation
 from ferment.gl.meter import Budget, Meter
 
+USUAL_RATE = 30
 FASTEST = 100_000  # the top of the speed slider; beyond it is unlimited
 
 
 class Pacer:
     def __init__(self) -> None:
         self.playing = False
-        self.rate = 30  # generations per second
+        self.rate = USUAL_RATE  # generations per second
+        self._suggested = False
         self.unlimited = False
         self.behind = False  # the last frame's budget ran out
         self._meter = Meter()
@@ -45,6 +47,12 @@ class Pacer:
         self._owed = 0.0
         self._then = time.perf_counter()
         self._marks.clear()
+
+    def suggest(self, rate: int | None) -> None:
+        """Take a model's own speed, or drop that of the model before."""
+        if rate or self._suggested:
+            self.rate = rate or USUAL_RATE
+        self._suggested = rate is not None
 
     def step_once(self) -> None:
         if self.playing:

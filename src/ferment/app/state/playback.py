@@ -21,7 +21,7 @@ class Playback:
     def at_outcome(self) -> bool:
         """Whether the statistics tell of an outcome that the user has yet to answer."""
         step = self._timeline.chapter.trace.latest.get("outcome_step")
-        if self._outcome_known or self._timeline.goal or step is None:
+        if self._outcome_known or self._timeline.goal or step is None or not self._timeline.simulation.model.outcomes:
             return False
         return step <= self._timeline.simulation.generation  # or they are from before a rewind
 

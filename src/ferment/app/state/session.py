@@ -6,6 +6,7 @@ from ferment.app.history.timeline import Timeline
 from ferment.app.history.trace import Trace
 from ferment.app.state.edits import Edits
 from ferment.app.state.inspector import Inspector
+from ferment.app.state.model_file import ModelFile
 from ferment.app.state.notices import Notices
 from ferment.app.state.pacer import Pacer
 from ferment.app.state.playback import Playback
@@ -30,9 +31,11 @@ class Session:
         self.viewpoint = Viewpoint(self.timeline)
         self.camera = self.viewpoint.camera
         self.starts = Starts(self)
+        self.model_file = ModelFile(self)
         self.inspector = Inspector()
         self.look = Look()
         self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
+        self.pacer.suggest(recipe.model.speed)
         self.pacer.play(recipe.random)
 
     @property

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ferment.core.dice import checked_seed
 from ferment.core.grid import Size
 from ferment.core.recipe import Recipe
+from ferment.core.remodel import Remodel
 from ferment.formats.pattern import Pattern
 from ferment.formats.scenario import write_scenario
 from ferment.sources import Options, from_pattern, from_source, to_scenario
@@ -27,8 +28,8 @@ class Starts:
     def values(self) -> dict[str, Any]:
         """The starting parameters for the next random start. The sliders change them in place."""
         simulation = self._session.simulation
-        if simulation is not self._values_of:
-            self._values_of = simulation
+        if (simulation, simulation.model) != self._values_of:
+            self._values_of = simulation, simulation.model
             self._values = simulation.parameters.values(starting=True)
         return self._values
 
@@ -45,7 +46,7 @@ class Starts:
             session.playback.accept_outcome()
             session.edits.begin_gesture()
             session.jobs.pop("identify", None)
-            for topic in ("error", "identify"):
+            for topic in ("error", "identify", "invalid"):
                 session.notices.dismiss(topic)
             return True
         return False
@@ -67,11 +68,18 @@ class Starts:
         edits = session.timeline.opening_edits
         parameters = self.next_parameters
         recipe = session.recipe
-        if not self.start(recipe.with_setup(parameters=parameters) if recipe.random else recipe):
+        model = session.simulation.model
+        if recipe.random:  # from the model's start as it is now
+            still_fit = model.fields[0] == recipe.model.fields[0]
+            edits = [edit for edit in edits if still_fit and not isinstance(edit, Remodel)]
+            recipe = replace(recipe.with_setup(parameters=parameters), model=model)
+        if not self.start(recipe):
             return
         session.pacer.play(False)
         for edit in edits:
             session.edits.apply(edit)
+        if model is not session.simulation.model:
+            session.edits.apply(Remodel(model))
         if parameters.values(starting=False) != session.simulation.parameters.values(starting=False):
             session.edits.configure(**parameters.values(starting=False))
 
@@ -98,13 +106,14 @@ class Starts:
     def _open(self, recipe: Recipe) -> bool:
         if started := self.start(recipe):
             self._session.viewpoint.aim_afresh()
+            self._session.pacer.suggest(recipe.model.speed)
             self._session.pacer.play(recipe.random)
         return started
 
     def _current_recipe(self) -> Recipe:
         """For the grid and the parameters as they are now."""
-        recipe = self._session.recipe
         simulation = self._session.simulation
+        recipe = replace(self._session.recipe, model=simulation.model)
         setup = replace(simulation.setup, parameters=self.next_parameters, generation=0)
         same_grid = setup.topology == recipe.setup.topology
         if simulation.is_open:  # its grid is only the box that it started with

@@ -54,4 +54,4 @@ class Viewpoint:
 
     def _scene(self) -> object:
         simulation = self._timeline.simulation
-        return simulation.model, None if simulation.is_open else simulation.grid
+        return type(simulation.model), None if simulation.is_open else simulation.grid

@@ -1,0 +1,62 @@
+"""A parameter's control, made from its declaration."""
+
+import math
+from decimal import Decimal
+from typing import Any
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ferment.app.panels.widgets import CLAMPED, button, em, label, tooltip
+from ferment.core.parameters import Setting
+
+WIDEST = 1e9  # ImGui's sliders go no further. A parameter with no range is dragged in place.
+MOST_DECIMALS = 24
+
+
+def parameter(setting: Setting, value: Any) -> Any:
+    """Its name, slider and reset. Returns the new value, or None."""
+    label(setting.name.replace("_", " ").capitalize(), 7.8, spare=2.1)
+    name = f"##{setting.name}"
+    least, most = setting.least or 0, setting.most or 0
+    if setting.type is bool:
+        end = imgui.get_cursor_pos_x() + imgui.calc_item_width()
+        changed, value = imgui.checkbox(name, value)
+    elif setting.type is float:
+        changed, value = _float(name, value, least, most, setting.default)
+    elif max(-least, most) > WIDEST:
+        changed, value = imgui.drag_int(name, value, 0.2, int(least), int(most), "%d", CLAMPED)
+    else:
+        changed, value = imgui.slider_int(name, value, int(least), int(most), "%d", CLAMPED)
+    tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.".lstrip())
+    imgui.same_line(end if setting.type is bool else 0, em(0.3))
+    reset = f"{icons.ICON_FA_ROTATE_LEFT}##reset {setting.name}"
+    if button(reset, f"Back to {setting.default}", -0.001, enabled=value != setting.default):
+        return setting.default
+    return value if changed else None
+
+
+def _float(name: str, value: float, least: float, most: float, default: float) -> tuple[bool, float]:
+    unbounded = max(-least, most) > WIDEST
+    span = abs(default) or 1 if unbounded else most - least or 1
+    # A default near 0 would otherwise be out of the mouse's reach.
+    logarithmic = 0 < abs(default) < span / 20 and abs(least) < span
+    finest = abs(default) / 100 if logarithmic else span / 100
+    decimals = max(0 if span > 100 else 2, math.ceil(-math.log10(finest) - 1e-9), _decimals(default))
+    decimals = min(decimals, MOST_DECIMALS)
+    shown = f"{value:.6g}" if logarithmic or round(value, decimals) != value else f"{value:.{decimals}f}"
+    # ImGui hides what follows ##, and takes from it how finely to drag.
+    form = f"{shown}##%.{decimals}f"
+    if unbounded:
+        changed, moved = imgui.drag_float(name, value, span / 100, least, most, form, CLAMPED)
+    else:
+        flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
+        changed, moved = imgui.slider_float(name, value, least, most, form, flags)
+    if not changed:
+        return False, value
+    digits = 3 if logarithmic and imgui.is_mouse_down(imgui.MouseButton_.left) else 6  # ImGui works in float32
+    return True, min(max(float(f"{moved:.{digits}g}"), least), most)
+
+
+def _decimals(number: float) -> int:
+    return -int(Decimal(f"{number:.6g}").as_tuple().exponent)

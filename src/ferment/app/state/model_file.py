@@ -1,0 +1,126 @@
+"""The running model's file: taking it up when it is saved, and making one of the user's own."""
+
+import re
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+from ferment.app.state.notices import Offer
+from ferment.core.errors import BadInput, FermentError, at
+from ferment.core.files import make_folder
+from ferment.core.grid import Size
+from ferment.core.paths import Stamp, free_name, stamp
+from ferment.core.recipe import Recipe
+from ferment.core.remodel import Remodel
+from ferment.models.cellwise.files import read_model, write_new_model
+from ferment.models.cellwise.model import SUFFIX, CellModel
+
+if TYPE_CHECKING:
+    from ferment.app.state.session import Session
+
+TRIAL_SIZE = Size(12, 12)
+
+
+def own_folder() -> Path:
+    return platformdirs.user_data_path("ferment", appauthor=False)
+
+
+def write_copy(name: str, text: str) -> Path:
+    """In the user's own folder, under a name that is free."""
+    make_folder(own_folder() / "models")
+    path = free_name(own_folder() / "models" / (re.sub(r"[^\w -]", "-", name)[:80] + SUFFIX))
+    write_new_model(path, text)
+    return path
+
+
+class ModelFile:
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self.problem = ""  # why the file, as last saved, is not what is running
+        self._in_editor = False
+        self._seen: tuple[Path | None, Stamp] = None, None
+
+    @property
+    def path(self) -> Path | None:
+        return self._session.simulation.model.path
+
+    def show_in_editor(self, shown: bool) -> None:
+        """While it is, a problem needs no notice."""
+        if shown != self._in_editor:
+            self._in_editor = shown
+            self._report(self.problem)
+
+    def look(self) -> bool:
+        """Reload it if it has been saved. Returns whether there is anything new to show."""
+        known, then = self._seen
+        path = self.path
+        now = stamp(path) if path and path.is_file() else None
+        self._seen = path, now or then
+        if path != known:
+            self._report("")
+        if path is None or now is None or (path, now) == (known, then):
+            return False
+        if path != known and self._session.timeline.after_next_edit():  # it has come back by undo
+            return False
+        self.reload(path)
+        return True
+
+    def reload(self, path: Path) -> None:
+        """Run the text in a file on the world as it is. If that cannot be, the last good model runs on."""
+        session = self._session
+        session.playback.travel()
+        old = session.simulation.model
+        try:
+            model = read_model(path)
+            if (model, model.path) == (old, old.path):
+                self._report("")
+                return
+            self._try_out(model)
+        except FermentError as error:
+            self._report(str(error))
+            return
+        self._report("")
+        edit = Remodel(model)
+        losses = edit.losses(session.simulation)
+        session.edits.end_gesture()
+        if not session.edits.apply(edit):
+            return
+        session.edits.end_gesture()
+        session.notices.dismiss("invalid")
+        if model.speed != old.speed:
+            session.pacer.suggest(model.speed)
+        news = f"Reloaded {path.name}" + (f": {'; '.join(losses)}." if losses else ", and kept the world.")
+        offer = None
+        if (model.default_size, model.default_topology) != (old.default_size, old.default_topology):
+            news += " Its new grid applies when it is opened again."
+            offer = Offer("Open again", lambda: session.starts.open(path))
+        session.notices.post(news, "answer" if losses or offer else "news", "model", offer)
+
+    def _try_out(self, model: CellModel) -> None:
+        """Compile it, and see on a few cells that its loops end."""
+        session = self._session
+        setup = session.simulation.setup
+        with at(model.file, "Resize the grid in the World tab, and save again."):
+            model.check_grid(setup.size, setup.topology)
+        setup = replace(setup, size=model.fitting(TRIAL_SIZE), parameters=model.parameters.checked({}), generation=0)
+        recipe = Recipe(model, setup, random=model.code.has_loops, engine=session.simulation.engine_name)
+        with closing(recipe.build(session.shaders)) as trial:
+            if model.code.has_loops:
+                in_start = trial.cut_loop()
+                trial.step(1)
+                if cut := in_start or trial.cut_loop():
+                    raise BadInput(f"{cut}.")
+
+    def _report(self, problem: str) -> None:
+        self.problem = problem
+        if problem and not self._in_editor:
+            self._session.notices.post(f"{problem}\nThe last good model is still running.", "error", "model")
+        elif problem or self._has_error_notice():
+            self._session.notices.dismiss("model")
+
+    def _has_error_notice(self) -> bool:
+        notice = self._session.notices.shown.get("model")
+        return notice is not None and notice.kind == "error"
