@@ -60,6 +60,10 @@ def test_the_tables_are_current(name):
     assert (ROOT / f"docs/{name}.md").read_text("utf-8") == with_current_tables(name)
 
 
+def test_the_readme_shows_a_built_in_model_whole():
+    assert (ROOT / "config/models/forest-fire.glsl").read_text("utf-8") in (ROOT / "README.md").read_text("utf-8")
+
+
 def test_the_source_files_that_the_docs_name_exist():
     text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
     paths = set(re.findall(r"`([a-z_]+/[a-z0-9_/]+\.(?:py|glsl|frag))`", text))
@@ -88,6 +92,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     for language, example in EXAMPLE.findall(page.read_text("utf-8")):
         if language == "python":
             exec(example, {})
+        elif language == "glsl":  # as the tutorial names it
+            Path("waves.glsl").write_text(example, "utf-8")
+            assert ferment.load("waves.glsl").run(2)["invalid"].tolist() == [0, 0, 0]
         elif language == "yaml" and "source:" in example:
             Path("sweep.yaml").write_text(shortened(example))  # for the command that follows
         elif language == "yaml":
