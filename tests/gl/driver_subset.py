@@ -19,6 +19,8 @@ WORLDS = [
     ("life", 1, {"size": (17, 9), "rule": "R17,C0,M1,S300..360,B350..500,NC"}),
     ("revolution", 2, {"size": (20, 22), "white_density": 0.3, "cluster_density": 0.02, "reaction": 0}),
     ("revolution", 2, {"size": (21, 23), "white_density": 0.3, "cluster_density": 0.02, "topology": "plane"}),
+    ("schelling", 2, {"size": (13, 9), "reach": 1}),
+    ("gray-scott", 2, {"size": (43, 21), "topology": "plane"}),
 ]
 
 if __name__ == "__main__":

@@ -7,8 +7,7 @@ import pytest
 
 import ferment
 from ferment.gl.programs import Program
-from ferment.world import new_world
-from tests.models.wildfire import Wildfire
+from tests.models.cellwise.samples import paired
 from tests.support import GLIDER, edit_file, require
 
 
@@ -47,7 +46,7 @@ def test_a_driver_that_drops_no_dead_code_would_report_none(monkeypatch):
     monkeypatch.setattr(Program, "set", noting)
     rules = "B3/S23", "/2/3", "B3/S2-i34q", "B0/S8", "R5,C0,M1,S34..58,B34..45,NM", "R2,C3,M1,S3..9,B4..6,NC"
     worlds = [ferment.life(rule, size=(37, 21), topology=t) for rule in rules for t in ("torus", "open")]
-    worlds += [ferment.revolution(size=(37, 21)), new_world(Wildfire(), size=(37, 21))]
+    worlds += [ferment.revolution(size=(37, 21)), paired(size=(37, 21)), ferment.load("schelling", size=(37, 21))]
     for world in worlds:
         world.paint(1, 1, GLIDER, mask=GLIDER)
         ferment.verify(world, 2)
