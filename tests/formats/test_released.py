@@ -51,6 +51,19 @@ def test_a_released_model_runs_on_from_its_own_text():
     assert (world.generation, checksum(world.cells())) == (47, "3080bb8f1d7e2098")
 
 
+def test_a_released_model_keeps_the_names_and_helpers_that_it_had():
+    world = pickle.loads((RELEASED / "model-v2.pickle").read_bytes())
+    world.step(40)
+    assert checksum(world.field("height"), world.field("name")) == "2d15388e24d39ae5"
+
+
+@pytest.mark.parametrize(("name", "steps"), [("model-v1.glsl", 12), ("model-file-v2.ferment", 7)])
+def test_a_released_model_file_runs_as_it_did(name, steps):
+    world = ferment.load(RELEASED / name, seed=2)
+    world.step(steps)
+    assert checksum(*map(world.field, world.fields)) == "752ff588fffe0b7b"
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_released_checkpoint_resumes(version, tmp_path):
     path = shutil.copy(RELEASED / f"checkpoint-v{version}.ferment", tmp_path)
