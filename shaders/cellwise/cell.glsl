@@ -9,7 +9,7 @@ uniform usampler2D layer0;
 Words fetch_words(ivec2 p, bool there) {
     Words words = Words(texel_at(layer0, p));
 #ifdef FIRST_PHASE
-    words[0][1] = 0u;  // scratch fields and `cut` start each step afresh
+    words[0][2] = 0u;  // a scratch field would be reset here
 #endif
     return Words(words[0] & (there ? ALL : 0u));
 }

@@ -76,6 +76,7 @@ def test_saving_reloads_it_and_keeps_the_world(window, folder):
     after = whole_state(window.world)
     window.key("ctrl+z")
     assert whole_state(window.world) == before
+    assert window.shows("an earlier text than the file's")
     window.key("ctrl+y")
     assert whole_state(window.world) == after
     window.key("ctrl+r")
@@ -113,6 +114,11 @@ def test_the_editor_works_on_a_copy_and_overwrites_no_outside_change(window, fol
     add("1;", "ctrl+s")
     assert (session.simulation.model.text, page._widget.has_markers()) == (original + "int n = 1;\n", False)
     assert np.array_equal(window.world.cells(), cells)  # no key that was typed has acted as a shortcut
+
+    window.key("Escape", "n")
+    assert (window.world.generation, page.draft.unsaved) == (session.timeline.span[1], False)
+    assert not np.array_equal(window.world.cells(), cells)
+    assert session.camera.visible.holds(session.simulation.grid)
 
     add(" // mine")
     path.write_text(original + "// theirs")

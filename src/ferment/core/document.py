@@ -113,6 +113,8 @@ class Entry:
             entry = Entry(self.file, name, node, line)
             if name in found:
                 raise entry.error(f"{quoted(name)} is given twice, here and on line {found[name].line}.")
+            if known is not None and name.partition(":")[0] in known and ":" in name:
+                raise entry.error(f"{quoted(name)} needs a space after its colon.")
             if known is not None and name not in known:
                 raise entry.error(elsewhere(name) or f"unknown key {quoted(name)}. {suggest(name, known)}")
             found[name] = entry

@@ -170,7 +170,7 @@ class Engine(ABC, Generic[P]):
         return NOWHERE if found.empty else found
 
     def cut_loop(self) -> str:
-        """Which loop of the model's own code did not end in the last step, and in which cell. Empty if all did."""
+        """Which loop of the model's own code has been cut off, and in which cell. Empty if none has."""
         return ""
 
     def first_fault(self) -> str:

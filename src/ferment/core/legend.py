@@ -13,6 +13,12 @@ class Ink(NamedTuple):
 GROUND_INK = Ink(dark="0d1117", light="fbfaf7")
 
 
+def as_words(name: str) -> str:
+    """A name such as fear_factor, as a label. Capitals stay, as T may not be t."""
+    words = name.replace("_", " ").strip() or name
+    return words[0].upper() + words[1:] if len(words) > 1 else words
+
+
 class Swatch(NamedTuple):
     """A line of the legend. `ink` names one of the model's inks, or of the palette's."""
 

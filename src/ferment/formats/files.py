@@ -97,13 +97,16 @@ def export(simulation: Simulation) -> Export:
     )
 
 
+def require_states(simulation: Simulation) -> None:
+    if not simulation.states:
+        cause = f"pattern files hold states, and {simulation.model.title}'s cells are amounts"
+        raise BadInput(f"{cause}. Save it as {snapshot.SUFFIX}.")
+
+
 def export_box(simulation: Simulation, box: Box) -> Export:
     """Some of its cells, with their rule alone."""
     model = simulation.model
-    if not simulation.states:
-        raise BadInput(
-            f"pattern files hold states, and {model.title}'s cells are amounts. Save it as {snapshot.SUFFIX}."
-        )
+    require_states(simulation)
 
     def read(part: Box) -> Cells:
         cells = simulation.read_pattern(part.moved(box.x, box.y))

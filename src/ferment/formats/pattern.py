@@ -103,7 +103,8 @@ class Pattern:
         self.rules_seen += 1
         if self.rules_seen > MOST_RULES:
             raise self.error(line, f"the file names more than {MOST_RULES:,} rules. Leave one.")
-        with at(f"{self.name}, line {line}", "Fix the header or pass --rule."):
+        way_out = "Put it beside the pattern." if SUFFIX in text else "Fix the header or pass --rule."
+        with at(f"{self.name}, line {line}", way_out):
             try:
                 rule, self.bounds = split_bounds(text)
                 if RULE_TABLES.fullmatch(rule) or rule == self.table:

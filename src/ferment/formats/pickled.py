@@ -16,7 +16,7 @@ def to_state(simulation: Simulation) -> dict[str, Any]:
     dump_snapshot(simulation, data := io.BytesIO())
     return {
         "snapshot": data.getvalue(),
-        "model": simulation.model,  # with its reference engine, which no snapshot can hold
+        "model": simulation.model,  # with its file's path, which a snapshot does not hold
         "engine": simulation.engine_name,
         "shaders": simulation.shaders.folder,
     }
@@ -36,8 +36,7 @@ def revived(attributes: dict[str, Any]) -> dict[str, Any]:
 
 def _from_state(state: dict[str, Any]) -> Simulation:
     snapshot = parse_snapshot(Path("the pickled world"), state["snapshot"])
-    model = state["model"] if state["model"] == snapshot.model else snapshot.model  # its class may have been edited
-    recipe = Recipe(model, snapshot.setup, False, (snapshot,), snapshot.comments, state["engine"])
+    recipe = Recipe(state["model"], snapshot.setup, False, (snapshot,), snapshot.comments, state["engine"])
     return recipe.build(Shaders(state["shaders"]))
 
 

@@ -30,6 +30,9 @@ def refusal(path):
         ("fields: {}", 2, "Give from 1 to 16"),
         ("fields: {" + ", ".join(f"f{n}: {{type: int}}" for n in range(17)) + "}", 2, "there are 17 fields"),
         ("fields:\n  a: {states: [" + ", ".join(f"s{n}" for n in range(257)) + "]}", 3, "there are 257 states"),
+        ("fields:\n  a: [x, y]", 3, "either states or a type"),
+        ("fields:\n  a: {type:int}", 3, "a space after its colon"),
+        (f"{ONE}\nparameters: {{on: true}}", 3, "type: bool"),
         ("fields:\n  a:", 3, "either states or a type"),
         ("fields:\n  a: {type: double}", 3, "Choose from: int, float"),
         ("fields:\n  a: {states: {off: #0d1117, on: red}}", 3, 'Put it in quotes: "#0d1117"'),
@@ -76,6 +79,10 @@ def test_a_faulty_header_is_refused_with_its_line(tmp_path, header, line, cause)
         ("void update(inout Cell me) { me.level = wrap(1, 2); }", 4, "wrap"),  # Ferment's own are out of reach
         ("void update(Cell me) {}", 4, 'must have the form "void update(inout Cell me)"'),
         ("void updaet(inout Cell me) {}", 3, 'There is one called "updaet"'),
+        (f"const int N = 2;\nivec2 p = place;\n{IDLE}", 5, "a global cannot use place"),
+        (f"float f() {{ return random(0); }}\nfloat r = f();\n{IDLE}", 5, "a global cannot use random"),
+        ("void update(inout Cell me) { discard; }", 4, 'write "return"'),
+        ("void update(inout Cell me) { at(abs(1), 0).level += 1; }", 4, "only itself"),
         (f"#version 330\n{IDLE}", 4, "no #version"),
         (f"{IDLE}\nvoid main() {{}}", 5, "no main"),
         (f"uniform float rate;\n{IDLE}", 4, 'under "parameters:"'),
@@ -90,6 +97,14 @@ def test_faulty_code_is_refused_with_its_line(tmp_path, code, line, cause):
     message = refusal(path)
     assert re.match(re.escape(f"{path}, line {line}: ") + ".*" + re.escape(cause), message)
     assert names.PREFIX not in message
+
+
+def test_a_drivers_complaint_is_put_in_the_models_own_words(tmp_path):
+    code = "void update(inout Cell me) { me.level = count_within(level, 1, r); }"
+    message = refusal(write(tmp_path, f"{ONE}\nparameters: {{r: 3}}", code))
+    assert ("count_by" in message, 'r is a float. For a whole number, give it "type: int"' in message) == (False, True)
+    path = write(tmp_path, ONE, "int f(int n) { return f(n - 1); }\nvoid update(inout Cell me) { me.level = f(2); }")
+    assert re.match(re.escape(str(path)) + ".*recursion", refusal(path))
 
 
 def test_a_count_cannot_rest_on_a_total(tmp_path):

@@ -184,6 +184,15 @@ def test_a_loop_is_exact_up_to_the_limit_and_reported_beyond_it(tmp_path, loop):
         assert beyond(1)["a_mean"][1] == 0
 
 
+def test_a_loop_that_was_cut_off_long_ago_is_still_reported(tmp_path):
+    code = "void update(inout Cell me) { while (generation == 2) me.a++; me.a++; }"
+    world = ferment.load(write(tmp_path, "fields: {a: {type: int}}", code), size=(3, 1))
+    world.step(9)
+    world.paint(0, 0, [[0]])
+    with pytest.warns(ferment.FermentWarning, match=r"line 4: this loop was cut off in cell \(1, 0\)"):
+        assert (world.stats()["invalid"], world.cells().tolist()) == (2, [[0, 8, 8]])
+
+
 def test_a_counts_loop_that_is_cut_off_is_reported(tmp_path):
     code = "void update(inout Cell me) {}\nint slow(Cell me) { while (place.x == 1) me.a++; return me.a; }"
     with pytest.warns(ferment.FermentWarning, match=r"line 6: this loop was cut off in cell \(1, 0\)"):

@@ -74,11 +74,13 @@ def test_a_twin_may_leave_out_the_start(mine):
     ("old", "new", "cause"),
     [
         ("def grow", "def grew", 'lacks the function "def grow(me, given)"'),
-        ("given.growth", "given.groth", "line 18: AttributeError"),
+        ("given.growth", "given.groth", 'line 18: AttributeError: given has no "groth". Did you mean "growth"?'),
         ("def burn(me, given):", "def burn(me, given)", "line 10: expected ':'"),
         ("import numpy as np", "raise SystemExit", "line 3: SystemExit"),
         ("    me.age =", "    me.aeg =", 'grow: there is no field "aeg". Did you mean "age"?'),
         (".heat + catches", ".haet + catches", 'line 14: there is no field "haet"'),
+        ("    me.age =", "    return", "what it returns is not used"),
+        ('count("kind"', "count(me.kind", "line 11: a field is named in quotes"),
         ("0) - 1)", "0) - 0.5)", "age takes whole numbers"),
         ("0) - 1)", "0) - 1)[1:]", "age must have the grid's shape"),
     ],
@@ -216,6 +218,7 @@ def test_floats_and_wide_integers_keep_every_bit(engine, tmp_path):
     assert ferment.verify(world, 3) is None
     with pytest.raises(ferment.FermentError, match=r"\.ferment"):
         world.save(tmp_path / "w.rle")
+    assert cli("run", tmp_path / "w.ferment", "--steps", 10**9, "--out", tmp_path / "w.rle").status == 2
 
 
 def test_an_amount_is_drawn_along_the_palette_or_by_the_models_own_function(tmp_path):

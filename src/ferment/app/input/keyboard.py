@@ -20,6 +20,7 @@ IMGUI_KEYS = {
     glfw.KEY_KP_ENTER: imgui.Key.keypad_enter,
 }
 IMGUI_LETTERS = {letter: getattr(imgui.Key, letter.lower()) for letter in "ACDFGVXYZ"}
+WHILE_TYPING = {"Enter": "Ctrl+Enter", "S": "Ctrl+Enter", "R": "Ctrl+R"}  # with Ctrl, and the shortcut that each means
 LAST_LATIN = "\u024f"
 MODIFIERS = {
     imgui.Key.mod_ctrl: (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL),
@@ -61,9 +62,9 @@ class Keyboard:
             io.add_key_event(modifier, any(glfw.get_key(self._handle, k) == glfw.PRESS for k in keys))
         hides_panels = key == glfw.KEY_TAB and action == glfw.PRESS and not io.want_text_input
         control = modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER)
-        if control and action == glfw.PRESS and (name == "Enter" or (name == "S" and io.want_text_input)):
-            self.presses.append(KeyPress("Ctrl+Enter", False))  # even while typing, and it starts no new line
-            return
+        if control and action == glfw.PRESS and io.want_text_input and name in WHILE_TYPING:
+            self.presses.append(KeyPress(WHILE_TYPING[name], False))
+            return  # or Enter would start a new line
         imgui_key = IMGUI_KEYS.get(key) or IMGUI_LETTERS.get(name)
         if imgui_key and action != glfw.REPEAT and not hides_panels:
             io.add_key_event(imgui_key, action == glfw.PRESS)

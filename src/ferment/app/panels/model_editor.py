@@ -37,6 +37,7 @@ class ModelEditor:
         """A model with no file of the user's own gets one. Life and Revolution give way to the starter."""
         session = self._session
         model = session.simulation.model
+        session.viewpoint.keep_whole()
         if self.shown:
             self._is_open = False
             return
@@ -91,7 +92,7 @@ class ModelEditor:
         if widgets.button(f"{icons.ICON_FA_COPY}###copy path", "Copy the file's path", em(2.1)):
             imgui.set_clipboard_text(printable(str(real_path(draft.path))))
         if widgets.icon(icons.ICON_FA_XMARK, "close editor", "Close the editor (M)"):
-            self._is_open = False
+            self.toggle()
 
     def _status(self, draft: Draft) -> None:
         session = self._session
@@ -135,6 +136,8 @@ class Page:
         imgui.push_font(theme.code_font(), 0)
         widget.render("##model text", imgui.ImVec2(0, -min(room, imgui.get_content_region_avail().y / 2)))
         imgui.pop_font()
+        if imgui.is_window_focused(imgui.FocusedFlags_.child_windows) and imgui.is_key_pressed(imgui.Key.escape):
+            imgui.set_window_focus("##grid")  # so that the keys are shortcuts again
         if (text := widget.get_text()) != self._echo:
             self.draft.text = self._echo = text
         self._given = self.draft.text

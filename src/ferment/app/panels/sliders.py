@@ -8,6 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.panels.widgets import CLAMPED, button, em, label, tooltip
+from ferment.core.legend import as_words
 from ferment.core.parameters import Setting
 
 WIDEST = 1e9  # ImGui's sliders go no further. A parameter with no range is dragged in place.
@@ -16,7 +17,7 @@ MOST_DECIMALS = 24
 
 def parameter(setting: Setting, value: Any) -> Any:
     """Its name, slider and reset. Returns the new value, or None."""
-    label(setting.name.replace("_", " ").capitalize(), 7.8, spare=2.1)
+    label(as_words(setting.name), 7.8, spare=2.1)
     name = f"##{setting.name}"
     least, most = setting.least or 0, setting.most or 0
     if setting.type is bool:
@@ -28,7 +29,8 @@ def parameter(setting: Setting, value: Any) -> Any:
         changed, value = imgui.drag_int(name, value, 0.2, int(least), int(most), "%d", CLAMPED)
     else:
         changed, value = imgui.slider_int(name, value, int(least), int(most), "%d", CLAMPED)
-    tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.".lstrip())
+    how = "\nIt has no range: drag it, or double-click to type." if max(-least, most) > WIDEST else ""
+    tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.{how}".lstrip())
     imgui.same_line(end if setting.type is bool else 0, em(0.3))
     reset = f"{icons.ICON_FA_ROTATE_LEFT}##reset {setting.name}"
     if button(reset, f"Back to {setting.default}", -0.001, enabled=value != setting.default):

@@ -33,7 +33,7 @@ def _models(actions: Actions) -> None:
             session.starts.open(built_in("scenarios")[name])
         imgui.same_line()
     imgui.set_next_item_width(-0.001)
-    files: dict[Path | str | None, str] = {**_model_titles(), NEW: NEW}
+    files: dict[Path | str | None, str] = {**_model_titles(), **session.model_file.opened, NEW: NEW}
     picked = widgets.choice("model", running.path, files, running.title.replace("#", "") if running.text else "More")
     widgets.tooltip("Models that are each one short file, which you can edit.")
     if picked == NEW:
@@ -44,6 +44,10 @@ def _models(actions: Actions) -> None:
     words = f"{icons.ICON_FA_CODE}  Edit this model"
     if running.text and widgets.button(words, tip, -0.001, lit=actions.model_editor.shown):
         actions.model_editor.toggle()
+    if running.path and session.model_file.is_behind:
+        widgets.text("This is an earlier text than the file's.", "warning")
+        if widgets.button("Run the file's text", width=-0.001):
+            session.model_file.reload(running.path)
 
 
 @cache

@@ -44,7 +44,10 @@ def label(words: str, width: float = LABEL_WIDTH, spare: float = 0) -> None:
     """Start a row. The next control fills the rest of it, but for `spare`."""
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
+    room = imgui.get_cursor_screen_pos() + imgui.ImVec2(em(width - 0.2), em(2))
+    imgui.push_clip_rect(imgui.get_cursor_screen_pos(), room, True)  # a user's name may be long
     imgui.text_disabled(words)
+    imgui.pop_clip_rect()
     imgui.same_line(left + em(width))
     imgui.set_next_item_width(-max(em(spare), 0.001))
 

@@ -4,18 +4,19 @@ import re
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import platformdirs
 
 from ferment.app.state.notices import Offer
-from ferment.core.errors import BadInput, FermentError, at
+from ferment.core.errors import BadInput, FermentError, at, printable
 from ferment.core.files import make_folder
 from ferment.core.grid import Size
+from ferment.core.model import Model
 from ferment.core.paths import Stamp, free_name, stamp
 from ferment.core.recipe import Recipe
 from ferment.core.remodel import Remodel
-from ferment.models.cellwise.files import read_model, write_new_model
+from ferment.models.cellwise.files import is_built_in, read_model, write_new_model
 from ferment.models.cellwise.model import SUFFIX, CellModel
 
 if TYPE_CHECKING:
@@ -40,12 +41,20 @@ class ModelFile:
     def __init__(self, session: "Session") -> None:
         self._session = session
         self.problem = ""  # why the file, as last saved, is not what is running
+        self.opened: dict[Path | str | None, str] = {}  # the user's own files so far, and their names
         self._in_editor = False
+        self._newest: Model[Any] | None = None  # as last read from a file, without a fault
         self._seen: tuple[Path | None, Stamp] = None, None
 
     @property
     def path(self) -> Path | None:
         return self._session.simulation.model.path
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether undo or rewind has brought back a text from before the file was last saved."""
+        running = self._session.simulation.model
+        return self._newest is not None and self._newest.path == running.path and self._newest != running
 
     def show_in_editor(self, shown: bool) -> None:
         """While it is, a problem needs no notice."""
@@ -61,6 +70,8 @@ class ModelFile:
         self._seen = path, now or then
         if path != known:
             self._report("")
+            if path and not is_built_in(path):
+                self.opened.setdefault(path, f"{printable(path.name).replace('#', '')}##{len(self.opened)}")
         if path is None or now is None or (path, now) == (known, then):
             return False
         if path != known and self._session.timeline.after_next_edit():  # it has come back by undo
@@ -76,6 +87,7 @@ class ModelFile:
         try:
             model = read_model(path)
             if (model, model.path) == (old, old.path):
+                self._newest = model
                 self._report("")
                 return
             self._try_out(model)
@@ -83,6 +95,7 @@ class ModelFile:
             self._report(str(error))
             return
         self._report("")
+        self._newest = model
         edit = Remodel(model)
         losses = edit.losses(session.simulation)
         session.edits.end_gesture()
@@ -109,9 +122,8 @@ class ModelFile:
         recipe = Recipe(model, setup, random=model.code.has_loops, engine=session.simulation.engine_name)
         with closing(recipe.build(session.shaders)) as trial:
             if model.code.has_loops:
-                in_start = trial.cut_loop()
                 trial.step(1)
-                if cut := in_start or trial.cut_loop():
+                if cut := trial.cut_loop():
                     raise BadInput(f"{cut}.")
 
     def _report(self, problem: str) -> None:

@@ -14,10 +14,15 @@ class Viewpoint:
         self.camera = Camera(Size(1, 1))
         self.scale = 1.0  # the display's
         self._aimed_at: object = None
+        self._refit = False
 
     def aim(self, view: Size) -> None:
         """Tell the camera its size, and point it at the world if that has another model or grid than before."""
+        resized = view != self.camera.view
         self.camera.view = view
+        if resized and self._refit:
+            self._refit = False
+            self.fit()
         if self._aimed_at != self._scene():
             self._aimed_at = self._scene()
             self._first_look()
@@ -25,6 +30,11 @@ class Viewpoint:
 
     def aim_afresh(self) -> None:
         self._aimed_at = None
+
+    def keep_whole(self) -> None:
+        """The view is about to change its size. If all of the grid is in it, it stays so."""
+        simulation = self._timeline.simulation
+        self._refit = not simulation.is_open and self.camera.visible.holds(simulation.grid)
 
     def follow_cells(self, dx: int, dy: int) -> None:
         """They have moved to a new grid, and should stay where they are on the screen."""

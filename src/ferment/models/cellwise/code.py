@@ -5,6 +5,7 @@ Every change to the text keeps each line where it was, so that a driver's errors
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ferment.core.errors import BadInput, quoted, suggest
@@ -16,7 +17,9 @@ WORD = re.compile(r"(?m)^[ \t]*#[ \t]*(?:(?:pragma|extension).*|\w+)|\d[\w.]*|([
 DEFINITION = re.compile(r"\b(\w+)\s++(\w+)\s*+\(([^(){};]*+)\)\s*+\{")
 MACRO = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)((?:\\\n|.)*)")
 LOOP = re.compile(r"\b(for|while)\s*\(")
+ASSIGNMENT = re.compile(r"\s*\.\s*\w+\s*([-+*/]?=(?!=)|\+\+|--)")
 LOOPING = ("for", "while", "count_within", "partner")
+OF_A_CELL = "at inside count count_within total place random random_at claim partner background"
 CHANGES_CELL = r"inout\s+Cell\s+\w+"
 READS_CELL = r"(const\s+)?(in\s+)?Cell\s+\w+"
 EARLY_HELPERS = """
@@ -29,6 +32,7 @@ class Function(NamedTuple):
     result: str
     arguments: str
     start: int
+    end: int
     words: set[str]  # in its body
 
 
@@ -46,6 +50,7 @@ class Code:
         self.has_loops = any(map(self.loops_in, (*header.phases, "start")))
         self._given = self._given_names()
         self._check_text()
+        self._check_globals()
         self._check_functions()
         self._check_arguments()
 
@@ -84,17 +89,21 @@ class Code:
         found = [match for match in DEFINITION.finditer(self._text) if not names.GLSL.fullmatch(match[2])]
         for match, after in zip(found, [*found[1:], None], strict=False):
             end = min(self._closers.get(match.end() - 1, len(self._text)), after.start() if after else len(self._text))
-            yield match[2], Function(match[1], match[3].strip(), match.start(2), _calls(self._text[match.end() : end]))
+            yield (
+                match[2],
+                Function(match[1], match[3].strip(), match.start(2), end, _calls(self._text[match.end() : end])),
+            )
         for match in MACRO.finditer(self._text):
-            yield match[1], Function("", "", match.start(1), set(re.findall(r"\w+", match[2])))
+            yield match[1], Function("", "", match.start(1), match.end(), set(re.findall(r"\w+", match[2])))
 
-    def _words_behind(self, function: str) -> set[str]:
-        seen: set[str] = set()
-        waiting = [function]
+    def _words_behind(self, *words: str) -> set[str]:
+        """With all that the functions among them use."""
+        seen = set(words)
+        waiting = list(words)
         while waiting:
-            words = {word for each in self._functions.get(waiting.pop(), ()) for word in each.words}
-            waiting += words - seen
-            seen |= words
+            used = {word for each in self._functions.get(waiting.pop(), ()) for word in each.words}
+            waiting += used - seen
+            seen |= used
         return seen
 
     def _given_names(self) -> set[str]:
@@ -116,8 +125,24 @@ class Code:
             raise self._error(match.start(), 'a model has no main. Write "void update(inout Cell me)" instead.')
         if match := re.search(r"[^\t-\r -~]|[@$`\"']", self._text):
             raise self._error(match.start(), f"GLSL has no {quoted(match[0])} (U+{ord(match[0]):04X}). Retype it.")
+        if match := re.search(r"\bdiscard\b", self._text):
+            raise self._error(match.start(), 'discard would lose the cell. To leave it as it is, write "return".')
+        for call in re.finditer(r"\bat\s*\(", self._text):
+            if ASSIGNMENT.match(self._text, self._closers.get(call.end() - 1, call.start()) + 1):
+                raise self._error(
+                    call.start(), "a cell can change only itself. To move an agent, use claim and partner."
+                )
         if match := re.search(r"\buniform\b[^;=]*+;", self._text):
             raise self._error(match.start(), 'nothing sets this uniform. Declare it under "parameters:" instead.')
+
+    def _check_globals(self) -> None:
+        """A global gets its value before the shader knows which cell it is at."""
+        outside = list(self._text)
+        for function in chain(*self._functions.values()):
+            outside[function.start : function.end] = ";" * (function.end - function.start)
+        for match in re.finditer(r"=([^;]*+)", "".join(outside)):
+            if helpers := sorted(self._words_behind(*_calls(match[1])) & self._given & set(OF_A_CELL.split())):
+                raise self._error(match.start(), f"a global cannot use {helpers[0]}. Move it into a function.")
 
     def _check_functions(self) -> None:
         header = self._header

@@ -28,7 +28,7 @@ def usual_ink(number: int, count: int) -> Ink:
     """One of so many that can be told apart."""
     if count <= len(USUAL):
         return USUAL[number]
-    hue = (0.55 + number / count) % 1
+    hue = 0.72 * (1 - number / count)  # from blue to red, as magenta is for invalid cells
     return Ink(_code(hue, 0.62, 0.7), _code(hue, 0.42, 0.7))
 
 

@@ -79,6 +79,10 @@ class Given:
         dx, dy = np.where(won, wanted, -_offsets(best))
         return dx, dy
 
+    def __getattr__(self, name: str) -> Any:
+        known = [each for each in dir(self) if not each.startswith("_")]
+        raise AttributeError(f"given has no {quoted(name)}. {suggest(name, known)}")
+
     @cached_property
     def __rolled(self) -> Array:
         return self.__dice.roll(0)
@@ -87,6 +91,8 @@ class Given:
         return mix32(rolled + (np.atleast_1d(n).astype(np.int64) * GOLDEN).astype(np.uint32))
 
     def __field(self, name: str) -> Array:
+        if not isinstance(name, str):
+            raise BadInput('a field is named in quotes here, as in given.count("kind", 1).')
         if name not in self.__before:
             raise BadInput(f"there is no field {quoted(name)}. {suggest(name, self.__before)}")
         return self.__before[name]
@@ -112,6 +118,8 @@ class Neighbour:
         self.__field = field
 
     def __getattr__(self, name: str) -> Array:
+        if name.startswith("__"):  # numpy asks for these
+            raise AttributeError(name)
         return self.__field(name)
 
 

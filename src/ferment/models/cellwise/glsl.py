@@ -63,7 +63,6 @@ def _cell(layout: Layout) -> str:
     cut = "0u"
     if layout.cut_word is not None:
         packed.append("cut")
-        afresh.append(layout.cut_word)
         cut = _word(layout.cut_word)
     return f"""\
 struct Cell {{ {" ".join(f"{TYPES[field.type]} {own(field.name)};" for field in fields)} }};

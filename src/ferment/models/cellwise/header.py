@@ -59,7 +59,9 @@ class Header:
         if not self.is_early and (objection := names.objection(name)):
             raise entry.error(f"the name {quoted(name)} {objection}. Choose another.")
         if name in self.declared:
-            raise entry.error(f"the name {quoted(name)} is used twice, here and on line {self.declared[name].line}.")
+            first = self.declared[name].line
+            where = "on this line" if first == entry.line else f"here and on line {first}"
+            raise entry.error(f"the name {quoted(name)} is used twice, {where}.")
         self.declared[name] = entry
 
 
@@ -73,8 +75,10 @@ def read_header(text: str, file: str) -> Header:
         raise BadInput(f"{error}{advice}") from None
     top = document.keys(KEYS)
     header = Header(length, text.count("\n", 0, length) + 1, bool(EARLY.match(text)), entries=top)
-    if "fields" not in top:
-        raise document.error('a model needs "fields". Add a line such as "fields: {alive: {states: [no, yes]}}".')
+    if "fields" not in top or top["fields"].is_list:
+        raise top.get("fields", document).error(
+            'a model needs "fields", such as "fields: {alive: {states: [no, yes]}}".'
+        )
     _read_grid(header)
     header.title = " ".join(printable(top["title"].text).split())[:80] if "title" in top else ""
     header.about = top["about"].text.strip() if "about" in top else ""
@@ -105,7 +109,7 @@ def _comment(text: str, file: str) -> tuple[str, int]:
     source = text[opening.end() : end].rstrip("*")
     if not re.search(r"\n[ \t]*[^\s*]", source):  # many editors start each line of a comment with a star
         source = re.sub(r"\n[ \t]*\*", "\n", source)
-    return before + source.lstrip(" \t"), end + 2
+    return before + "\n".join(line.rstrip() for line in source.lstrip(" \t").split("\n")), end + 2
 
 
 def _read_grid(header: Header) -> None:
@@ -142,7 +146,11 @@ def _keys(entry: Entry, known: tuple[str, ...]) -> dict[str, Entry]:
 
 def _field(header: Header, entry: Entry) -> Field:
     header.declare(entry.name, entry)
-    keys = {} if entry.is_text else _keys(entry, ("states", "type", "range", "default", "scratch", "help"))
+    keys = (
+        {}
+        if entry.is_text or entry.is_list
+        else _keys(entry, ("states", "type", "range", "default", "scratch", "help"))
+    )
     if ("states" in keys) == ("type" in keys):
         raise entry.error(f"give {entry.name} either states or a type, as in {{states: [a, b]}} or {{type: float}}.")
     declared = Field(entry.name, help=_help(keys), scratch=_switch(keys.get("scratch")))
@@ -187,6 +195,8 @@ def _setting(header: Header, entry: Entry) -> Setting:
     header.declare(entry.name, entry)
     keys = {"default": entry} if entry.is_text else _keys(entry, ("type", "default", "range", "start", "help"))
     kind = PARAMETER_TYPES[keys["type"].one_of(PARAMETER_TYPES)] if "type" in keys else float
+    if "default" in keys and kind is float and keys["default"].text.lower() in SWITCH:
+        raise entry.error(f"{entry.name} is a float unless it says otherwise. Write {{type: bool, default: ...}}.")
     least, most = PARAMETER_LIMITS.get(kind, (None, None))
     if "range" in keys and kind is bool:
         raise keys["range"].error(f"{entry.name} is a bool, and so has no range. Leave it out.")

@@ -11,7 +11,7 @@ WORD_TYPES = {"uint8": "<u4", "int32": "<i4", "float32": "<f4", "int64": "<i8"}
 
 
 class Layout:
-    """In a model with loops the last word says whether one was cut off in this step, and on which line."""
+    """In a model with loops the last word is the line of one that was cut off. It stays until it is painted over."""
 
     def __init__(self, fields: Sequence[Field], has_loops: bool) -> None:
         self.words: dict[Field, range] = {}

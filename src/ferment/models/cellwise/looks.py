@@ -1,7 +1,7 @@
 """A model's inks, legend, brushes and plots, as they follow from its header."""
 
 from ferment.core.fields import Field
-from ferment.core.legend import GROUND_INK, Brush, Ink, Plot, Swatch
+from ferment.core.legend import GROUND_INK, Brush, Ink, Plot, Swatch, as_words
 from ferment.models.cellwise.colours import usual_ink
 from ferment.models.cellwise.header import Header
 
@@ -38,8 +38,8 @@ def legend(header: Header, *, colours_itself: bool) -> list[Swatch]:
             del swatches[0]
         return [swatch for swatch in swatches if not colours_itself or (first.name, swatch.label) in header.inks]
     least, most = first.range or (0, 1)
-    ends = [Swatch(f"{first.name} {least:g}", "low"), Swatch(f"{first.name} {most:g}", "high")]
-    return [] if colours_itself else ends
+    ramp = {"low": least, "middle": (least + most) / 2, "high": most}
+    return [] if colours_itself else [Swatch(f"{first.name} {value:g}", ink) for ink, value in ramp.items()]
 
 
 def brushes(first: Field) -> list[Brush]:
@@ -56,13 +56,13 @@ def plots(header: Header) -> tuple[Plot, ...]:
         if field.scratch:
             continue
         if not field.states:
-            made.append(Plot(f"Mean {_words(field.name).lower()}", {f"{field.name}_mean": "high"}))
+            made.append(Plot(f"{as_words(field.name)}, mean", {f"{field.name}_mean": "high"}))
         elif len(field.states) <= MOST_LINES:
             lines = [f"{field.name}_{state}" for state in field.states[1:]]
-            made.append(Plot(_words(field.name), dict(zip(lines, lines, strict=True)), prefix=f"{field.name}_"))
+            made.append(Plot(as_words(field.name), dict(zip(lines, lines, strict=True)), prefix=f"{field.name}_"))
         elif field is header.fields[0]:
             made.append(Plot("Population", {"population": "high"}))
-    counts = [Plot(_words(count), {count: "high"}) for count in header.counts]
+    counts = [Plot(as_words(count), {count: "high"}) for count in header.counts]
     return made[0], *counts, *(plot._replace(minor=True) for plot in made[1:])
 
 
@@ -72,7 +72,3 @@ def letters(first: Field) -> str:
     if len(set(initials)) < len(initials):
         initials = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(initials)]
     return "." + initials
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ").strip().capitalize() or name

@@ -1,5 +1,6 @@
 """The shaders that run a model's own code: one for each of its functions."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from ferment.gl.shaders import Defines, Shaders
@@ -46,8 +47,22 @@ class Passes:
             for shader in filter(None, (*self.phases.values(), self.start, self.counts, self.colour)):
                 shaders.program(shader.file, shader.defines)
         except ShaderError as error:
-            file = self._model.file
-            raise ShaderError(file.join(part.replace(PREFIX, "") for part in str(error).split(file))) from None
+            raise ShaderError(self._in_its_own_words(str(error), shaders)) from None
+
+    def _in_its_own_words(self, message: str, shaders: Shaders) -> str:
+        model = self._model
+        if model.file not in message and not shaders.folder:  # the linker gives no line, as for recursion
+            message = f"{model.file}: {message.partition(': ')[2]}"
+        parts = (re.sub(r"count_by_\w+", "count", part).replace(PREFIX, "") for part in message.split(model.file))
+        message = model.file.join(parts)
+        if (place := re.search(r", line (\d+): .*float", message)) and model.file in message:
+            words = re.findall(r"\w+", "".join(model.text.split("\n")[int(place[1]) - 1 : int(place[1])]))
+            for setting in model.header.settings:
+                if setting.name in words and setting.type is float and setting.default.is_integer():
+                    return (
+                        f'{message}\n{setting.name} is a float. For a whole number, give it "type: int" in the header.'
+                    )
+        return message
 
     def _shader(self, functions: list[str], file: str, **defines: object) -> Shader:
         code = self._model.code

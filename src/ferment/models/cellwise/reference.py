@@ -100,8 +100,10 @@ class CellReference(ArrayEngine[Any]):
             return vars(me), self._twin.call(function, me, given)
 
     def _run(self, function: str, before: Fields, generation: int) -> Fields:
-        after, _ = self._call(function, before, generation)
+        after, result = self._call(function, before, generation)
         with at(f"{self._twin.path}, {function}"):
+            if result is not None and not isinstance(result, SimpleNamespace):
+                raise BadInput('what it returns is not used. Set the fields instead, as in "me.kind = ...".')
             for name in after.keys() - before.keys():
                 raise BadInput(f"there is no field {quoted(name)}. {suggest(name, before)}")
             return {field.name: self._as_field(after.get(field.name), field) for field in self.model.stored}

@@ -19,6 +19,9 @@ class LastWorld(Output):
         """`steps` are those still to run."""
         self._path = path
         self._simulation = simulation
+        if format_suffix(path) in files.WRITERS:
+            with at(str(path)):
+                files.require_states(simulation)
         if format_suffix(path) not in plaintext.SUFFIXES:
             return
         with at(str(path)):
