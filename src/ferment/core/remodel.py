@@ -17,8 +17,10 @@ class Remodel:
 
     def apply(self, simulation: Simulation) -> None:
         old = simulation.model
-        parameters = self.model.parameters.checked(self._kept_values(simulation))
-        simulation.remodel(self.model, parameters, lambda arrays: self._kept_fields(old, arrays))
+        simulation.remodel(self.model, self.kept_parameters(simulation), lambda arrays: self.kept_fields(old, arrays))
+
+    def kept_parameters(self, simulation: Simulation) -> Any:
+        return self.model.parameters.checked(self._kept_values(simulation))
 
     def losses(self, simulation: Simulation) -> list[str]:
         """What it would reset or drop, in words."""
@@ -45,7 +47,7 @@ class Remodel:
         values = simulation.parameters.as_dict()
         return {name: values[name] for name in new if name in old and _stays(values[name], old[name], new[name])}
 
-    def _kept_fields(self, old: Model[Any], arrays: Fields) -> Fields:
+    def kept_fields(self, old: Model[Any], arrays: Fields) -> Fields:
         before = {field.name: field for field in old.stored}
         shape = arrays[old.stored_names[0]].shape
         kept = {}

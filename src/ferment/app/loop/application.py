@@ -90,6 +90,8 @@ class Application:
             self._last_watch = now
             if self._reloader.look() | self.session.notices.expire():
                 self._awake_until = time.perf_counter() + LINGER
+        if self.session.model_file.look():  # one file, so at every turn
+            self._awake_until = time.perf_counter() + LINGER
         if self._until_next_frame() <= 0:
             self._timing.await_turn()
             self.frame()

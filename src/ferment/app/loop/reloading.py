@@ -1,4 +1,4 @@
-"""Takes up shader, model and scenario files as they are saved."""
+"""Takes up shader and scenario files as they are saved."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +21,7 @@ class Reloader:
 
     def look(self) -> bool:
         """Returns whether there is anything new to show."""
-        return self._reload_shaders() | self._session.model_file.look() | self._reload_scenario()
+        return self._reload_shaders() | self._reload_scenario()
 
     def _reload_scenario(self) -> bool:
         session = self._session

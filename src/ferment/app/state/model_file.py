@@ -11,11 +11,11 @@ import platformdirs
 from ferment.app.state.notices import Offer
 from ferment.core.errors import BadInput, FermentError, at, printable
 from ferment.core.files import make_folder
-from ferment.core.grid import Size
+from ferment.core.grid import Box, Size
 from ferment.core.model import Model
 from ferment.core.paths import Stamp, free_name, stamp
-from ferment.core.recipe import Recipe
 from ferment.core.remodel import Remodel
+from ferment.core.simulation import Simulation
 from ferment.models.cellwise.files import is_built_in, read_model, write_new_model
 from ferment.models.cellwise.model import SUFFIX, CellModel
 
@@ -113,18 +113,24 @@ class ModelFile:
         session.notices.post(news, "answer" if losses or offer else "news", "model", offer)
 
     def _try_out(self, model: CellModel) -> None:
-        """Compile it, and see on a few cells that its loops end."""
-        session = self._session
-        setup = session.simulation.setup
+        """Compile it, and see on a few of the world's cells that its loops end."""
+        simulation = self._session.simulation
+        setup = simulation.setup
         with at(model.file, "Resize the grid in the World tab, and save again."):
             model.check_grid(setup.size, setup.topology)
-        setup = replace(setup, size=model.fitting(TRIAL_SIZE), parameters=model.parameters.checked({}), generation=0)
-        recipe = Recipe(model, setup, random=model.code.has_loops, engine=session.simulation.engine_name)
-        with closing(recipe.build(session.shaders)) as trial:
-            if model.code.has_loops:
-                trial.step(1)
-                if cut := trial.cut_loop():
-                    raise BadInput(f"{cut}.")
+        size = simulation.grid.overlap(Box(0, 0, *model.fitting(TRIAL_SIZE))).size
+        edit = Remodel(model)
+        setup = replace(setup, size=size, parameters=edit.kept_parameters(simulation))
+        with closing(Simulation(model, setup, simulation.engine_name, simulation.shaders)) as trial:
+            if not model.code.has_loops:
+                return
+            if model.code.loops_in("start"):
+                trial.randomize()
+            else:
+                trial.write(0, 0, edit.kept_fields(simulation.model, simulation.read_stored(trial.grid)))
+            trial.step(1)
+            if cut := trial.cut_loop():
+                raise BadInput(f"{cut}.")
 
     def _report(self, problem: str) -> None:
         self.problem = problem
