@@ -15,20 +15,17 @@ from ferment.core.work import Work
 from ferment.gl.banding import Banding
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GpuEngine, bands, sampling_cost, sampling_uniforms
-from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.target import Target, require_room
-from ferment.models.cellwise import census, glsl, totals
+from ferment.models.cellwise import faults, totals
 from ferment.models.cellwise.names import own
 from ferment.models.cellwise.passes import Passes, Shader
+from ferment.models.cellwise.sums import Sums
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
 
 PLAIN_COST = 1 / 2  # in the units of `bands`, of a rule with no loop
 COLOURING_COST = 1 / 2  # of each cell
-# As in shaders/cellwise/given.glsl.
-MOST_TURNS = 65000
-IN_HELPER = 0xFFFFFFFF
 
 
 class CellGpu(GpuEngine[Any]):
@@ -53,7 +50,8 @@ class CellGpu(GpuEngine[Any]):
             for texture in target.textures:
                 texture.repeat_x = texture.repeat_y = True
         self._working: Target | None = None
-        self._sums = self.hold(Reduction(self.shaders, self.size, layers=census.TERMS // 4))
+        defines = {**self._passes.cell, "HAS_COUNTS": 1} if counts else self._passes.cell
+        self._sums = self.hold(Sums(self.shaders, self.size, model.saved, defines))
         self._totals = self.hold(totals.Totals(self.shaders, self.size, counts)) if counts else None
         self.committed.fill(layout.defaults().reshape(layout.layers, -1).tolist())
 
@@ -185,55 +183,28 @@ class CellGpu(GpuEngine[Any]):
     # Counting
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        fields = self.model.saved
-        area = self.size.area
-        yield from self._count_totals()
-        counts = self._totals.read() if self._totals else at_hand({})
-        wholes = yield from self._sum(census.whole_terms(fields), Fold.SUM)
-        histograms = []
-        for terms, first_states in census.histogram_terms(fields):
-            for first_state in first_states:
-                histograms.append((yield from self._sum(terms, Fold.SUM, first_state)))
-        floats = yield from self._sum(census.float_terms(fields), Fold.FLOAT_SUM)
-        parts: list[Later[Any]] = [counts, wholes, _joined(histograms), floats]
-        return together(parts).then(lambda sums: census.from_sums(fields, area, *map(iter, sums[1:])) | sums[0])
+        uniforms = _layers_of(self.committed)
+        counts: Later[Values] = at_hand({})
+        if self._totals:
+            yield from self._count_totals()
+            uniforms["shares"] = self._totals.shares.texture
+            counts = self._totals.read()
+        sums = yield from self._sums.counting(uniforms)
+        return together([sums, counts]).then(lambda parts: parts[0] | parts[1])
 
     def cut_loop(self) -> str:
+        found = faults.cut_loop(self.model, self.committed, self._layout.cut_word)
+        if found or not self._totals:
+            return found
         self._finish(self._count_totals())
-        cuts = [] if self._layout.cut_word is None else [(self.committed, self._layout.cut_word)]
-        if self._totals:
-            cuts.append((self._totals.shares, 0))
-        for target, word in cuts:
-            if found := _first_above(target, word, 0):
-                cell, line = found
-                loop = "the loop of count_within or partner" if line == IN_HELPER else "this loop"
-                place = self.model.file if line == IN_HELPER else f"{self.model.file}, line {line}"
-                return (
-                    f"{place}: {loop} was cut off in cell {cell}. A cell's loops may take {MOST_TURNS:,} turns in all"
-                )
-        return ""
+        return faults.cut_loop(self.model, self._totals.shares, 0)
 
     def first_fault(self) -> str:
-        for field in self.model.saved:  # a byte has no room to say that it is none of 256 states
-            if len(field.states) > 255 and (found := _first_above(self.committed, self._layout.words[field][0], 255)):
-                return f"{self.model.title}: {field.name} of cell {found[0]} is none of its states, 0 to 255"
-        return super().first_fault()
+        return faults.beyond_256_states(self.model, self.committed) or super().first_fault()
 
     def _count_totals(self) -> Iterator[None]:
         if self._totals and (shader := self._passes.counts):
             yield from self._totals.refresh(lambda shares: self._run(shader, self.committed, shares, self.generation))
-
-    def _sum(self, terms: list[str], how: Fold, first_state: int = 0) -> Generator[None, None, Later[list[Any]]]:
-        uniforms = {**_layers_of(self.committed), "first_state": first_state}
-        defines = dict(self._passes.cell)
-        if self._totals:
-            uniforms["shares"] = self._totals.shares.texture
-            defines["HAS_COUNTS"] = 1
-        parts = []
-        for first in range(0, len(terms), census.TERMS):
-            defines["TERMS"] = glsl.as_texels((terms[first:] + ["0u"] * census.TERMS)[: census.TERMS])
-            parts.append((yield from self._sums.run("cellwise/count.frag", uniforms, dict(defines), how)))
-        return _joined(parts)
 
     # Colouring
 
@@ -253,20 +224,6 @@ class CellGpu(GpuEngine[Any]):
 def _layers_of(state: Target) -> dict[str, Any]:
     layers = {f"layer{n}": texture for n, texture in enumerate(state.textures)}
     return {**layers, "cell_size": (1 / state.size.width, 1 / state.size.height)}
-
-
-def _joined(parts: list[Later[list[Any]]]) -> Later[list[Any]]:
-    return together(parts).then(lambda sums: [number for part in sums for number in part])
-
-
-def _first_above(target: Target, word: int, most: int) -> tuple[tuple[int, int], int] | None:
-    """The first place where a word is larger, and its value."""
-    for band in target.box.bands():
-        words = target.read(band, word // 4)[..., word % 4]
-        y, x = np.unravel_index(np.argmax(words > most), words.shape)
-        if words[y, x] > most:
-            return (int(x), band.y + int(y)), int(words[y, x])
-    return None
 
 
 def _packed_inks(inks: list[tuple[float, float, float]]) -> list[list[int]]:

@@ -12,7 +12,7 @@ from ferment.core.fields import Field, Statistic
 from ferment.core.legend import Brush, Swatch
 from ferment.core.model import Model
 from ferment.core.parameters import parameters_of
-from ferment.models.cellwise import census, looks
+from ferment.models.cellwise import census, looks, mistakes
 from ferment.models.cellwise.code import Code
 from ferment.models.cellwise.gpu import CellGpu
 from ferment.models.cellwise.header import read_header
@@ -34,6 +34,7 @@ class CellModel(Model[Any]):
         self._twin: Twin | None = None
         self.header = header = read_header(text, self.file)
         self.code = Code(text, header, self.file)
+        mistakes.check(self.code)
         self.layout = Layout(header.fields, self.code.has_loops)
 
         self.title = header.title or printable(name.replace("-", " ").replace("_", " ").capitalize())

@@ -1,0 +1,43 @@
+"""Finds the invalid cells that show only in a model's textures, and not in the arrays that are read from them."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ferment.gl.target import Target
+
+if TYPE_CHECKING:
+    from ferment.models.cellwise.model import CellModel
+
+# As in shaders/cellwise/given.glsl.
+MOST_TURNS = 65000
+IN_HELPER = 0xFFFFFFFF
+
+
+def cut_loop(model: "CellModel", target: Target, word: int | None) -> str:
+    """`word` holds the line of a loop that was cut off."""
+    if word is None or not (found := _first_above(target, word, 0)):
+        return ""
+    cell, line = found
+    loop = f"{model.file}, line {line}: this loop"
+    if line == IN_HELPER:
+        loop = f"{model.file}: the loop of count_within or partner"
+    return f"{loop} was cut off in cell {cell}. A cell's loops may take {MOST_TURNS:,} turns in all"
+
+
+def beyond_256_states(model: "CellModel", cells: Target) -> str:
+    """A byte has no room to say that it is none of them."""
+    for field in model.saved:
+        if len(field.states) > 255 and (found := _first_above(cells, model.layout.words[field][0], 255)):
+            return f"{model.title}: {field.name} of cell {found[0]} is none of its states, 0 to 255"
+    return ""
+
+
+def _first_above(target: Target, word: int, most: int) -> tuple[tuple[int, int], int] | None:
+    """The first place where a word is larger, and its value."""
+    for band in target.box.bands():
+        words = target.read(band, word // 4)[..., word % 4]
+        y, x = np.unravel_index(np.argmax(words > most), words.shape)
+        if words[y, x] > most:
+            return (int(x), band.y + int(y)), int(words[y, x])
+    return None
