@@ -7,7 +7,7 @@ import numpy as np
 from ferment.core.engine import Engine
 from ferment.core.fields import Array, Fields, Values
 from ferment.core.grid import Box
-from ferment.core.later import Later, together
+from ferment.core.later import Later, at_hand, together
 
 
 class Patch(NamedTuple):
@@ -31,7 +31,8 @@ def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> 
     pieces = list(engine.edges.pieces(box))
     places = dict.fromkeys(place for place, _ in pieces)  # a small torus repeats within the patch
     asked = {place: engine.peek(place, unfinished) for place in places}
-    values = engine.values()
+    # A model file's values cost a count, and only models with derived fields look at them.
+    values = engine.values() if model.stored != model.fields else at_hand({})
 
     def assemble(_: object) -> Patch:
         fields = {field.name: np.zeros(box.shape, field.dtype) for field in model.stored}

@@ -42,6 +42,11 @@ def is_file(path: Path) -> bool:
         return False
 
 
+def is_plain_file(path: Path) -> bool:
+    """One that can be read again and again."""
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises if the folder cannot be read)
+
+
 def format_suffix(path: Path) -> str:
     """The suffix that names a file's format: ".rle" for Gun.RLE.gz."""
     return Path(path.name.lower().removesuffix(".gz")).suffix

@@ -13,7 +13,7 @@ from ferment.app.state.draft import Draft
 from ferment.app.state.model_file import write_copy
 from ferment.app.state.session import Session
 from ferment.core.errors import printable, warn
-from ferment.core.paths import real_path
+from ferment.core.paths import is_plain_file, real_path
 from ferment.models.cellwise.files import STARTER, built_in_models, is_built_in, model_text
 
 WIDTHS = (24.0, 90.0)  # the least and the most, in font heights
@@ -43,7 +43,7 @@ class ModelEditor:
             return
         if not model.text:
             self.start_new()
-        elif model.path is None or is_built_in(model.path):
+        elif model.path is None or is_built_in(model.path) or not is_plain_file(model.path):
             path = write_copy(model.name, model.text)
             session.model_file.reload(path)
             session.notices.post(f"Your copy is {path}", topic="model")

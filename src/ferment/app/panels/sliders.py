@@ -42,7 +42,7 @@ def _float(name: str, value: float, least: float, most: float, default: float) -
     unbounded = max(-least, most) > WIDEST
     span = abs(default) or 1 if unbounded else most - least or 1
     # A default near 0 would otherwise be out of the mouse's reach.
-    logarithmic = 0 < abs(default) < span / 20 and abs(least) < span
+    logarithmic = 0 < abs(default) < span / 20
     finest = abs(default) / 100 if logarithmic else span / 100
     decimals = max(0 if span > 100 else 2, math.ceil(-math.log10(finest) - 1e-9), _decimals(default))
     decimals = min(decimals, MOST_DECIMALS)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ferment.core.files import atomic_write
-from ferment.core.paths import Stamp, free_name, labelled, stamp
+from ferment.core.paths import Stamp, free_name, is_plain_file, labelled, stamp
 from ferment.models.cellwise.files import model_text, write_new_model
 
 
@@ -26,7 +26,7 @@ class Draft:
 
     def follow_file(self) -> None:
         now = stamp(self.path)
-        if now and now != self._stamp:
+        if is_plain_file(self.path) and now != self._stamp:
             self._stamp = now
             self._on_disk = model_text(self.path)
         if not self.unsaved or self.text == self._on_disk:
@@ -41,7 +41,7 @@ class Draft:
         self.follow_file()
         if self.in_conflict:
             return False
-        if self.unsaved or not self.path.exists():
+        if self.unsaved or not is_plain_file(self.path):
             with atomic_write(self.path, text=True) as file:
                 file.write(self.text)
             self._base = self._on_disk = self.text

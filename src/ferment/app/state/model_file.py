@@ -13,7 +13,7 @@ from ferment.core.errors import BadInput, FermentError, at, printable
 from ferment.core.files import make_folder
 from ferment.core.grid import Box, Size
 from ferment.core.model import Model
-from ferment.core.paths import Stamp, free_name, stamp
+from ferment.core.paths import Stamp, free_name, is_plain_file, stamp
 from ferment.core.remodel import Remodel
 from ferment.core.simulation import Simulation
 from ferment.models.cellwise.files import is_built_in, read_model, write_new_model
@@ -66,7 +66,7 @@ class ModelFile:
         """Reload it if it has been saved. Returns whether there is anything new to show."""
         known, then = self._seen
         path = self.path
-        now = stamp(path) if path and path.is_file() else None
+        now = stamp(path) if path and is_plain_file(path) else None
         self._seen = path, now or then
         if path != known:
             self._report("")
