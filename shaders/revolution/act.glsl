@@ -13,7 +13,7 @@ uint newborn(uint kind) { return kind == RED ? set(RED, TIMER, legitimacy) : kin
 
 // Notes an event and returns the cell that it leaves.
 uint happen(uint event, uint result) {
-    mark |= event;
+    mark |= event | EVENT_NOTED;
     return result;
 }
 

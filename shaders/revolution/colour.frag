@@ -4,7 +4,7 @@
 #include "revolution/cell.glsl"
 
 uniform usampler2D cells, marks, standing, survey;
-uniform vec3 ink_strong, ink_weak, ink_bright, ink_dim, ink_neutral, ink_flash;
+uniform vec3 ink_strong, ink_weak, ink_bright, ink_dim, ink_neutral, ink_flash, ink_trail;
 uniform bool show_fear, show_energy, show_timer;
 uniform bool flash;      // show the last step's eliminations
 uniform bool highlight;  // fade all that the last phase left alone
@@ -25,7 +25,9 @@ vec4 ink_of(uint cell, uint mark, uint rank, uint surveyed) {
     if (flash && (mark & (FALLEN | OVERTHROWN)) != 0u) ink = mix(ink, vec4(ink_flash, 1.0), is(cell, EMPTY) ? 0.9 : 0.45);
     if (highlight) {
         if ((mark & KIND_CHANGED) == 0u) ink *= (mark & FIELDS_CHANGED) != 0u ? 0.55 : 0.25;
-        else if (is(cell, EMPTY)) ink = vec4(ink_flash, 1.0) * 0.55;
+        else if (is(cell, EMPTY)) ink = vec4((mark & EVENT_NOTED) != 0u ? ink_flash : ink_trail, 1.0) * 0.55;
+        bool on_its_victim = (mark & (EVENT_NOTED | TRAMPLED | COLLAPSED | REBUILT)) == (EVENT_NOTED | TRAMPLED);
+        if (on_its_victim && is(cell, RED)) ink = mix(ink, vec4(ink_flash, 1.0), 0.6);
     }
     return ink;
 }

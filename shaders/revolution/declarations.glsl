@@ -37,6 +37,7 @@ const uint REBUILT = 128u;
 const uint CONVERTED = 256u;
 const uint KIND_CHANGED = 512u;
 const uint FIELDS_CHANGED = 1024u;
+const uint EVENT_NOTED = 2048u;
 
 // The outcomes.
 const uint UNDECIDED = 0u;

@@ -1,5 +1,6 @@
 #version 330 core
-// Phase 12, global metrics: the last level of the sums. Casualties set the tension, and stress follows it.
+// Phase 12, global metrics: the last level of the sums. Casualties set the tension, stress follows it, and the
+// totals grow.
 #define LAYERS 4
 #include "lib/level.glsl"
 #include "revolution/world.glsl"
@@ -29,6 +30,8 @@ void main() {
         }
     }
 
+    sums[SIDES].w = 1u;
+
     int texel = int(gl_FragCoord.x);
     drawn = world_texel(texel);
     for (int i = 0; i < 4; i++) drawn = i == texel ? sums[i] : drawn;
@@ -36,5 +39,12 @@ void main() {
         uvec4 kinds = sums[KINDS], lost = sums[CASUALTIES];
         uint tension = tension_of(lost.x + lost.y + lost.z + lost.w, kinds.x + kinds.y + kinds.z);
         drawn.xy = uvec2(follow(stress(), tension), tension);
+        uint red_before = kinds.x + lost.w + sums[CHANGES].y - sums[CHANGES].w - sums[SIDES].y;
+        drawn.w = max(drawn.w, max(red_before, kinds.x));
+    }
+    for (int i = 0; i < 3 && stepping; i++) {
+        uvec4 added = sums[CASUALTIES + i], low = world_texel(TOTALS + i) + added;
+        if (texel == TOTALS + i) drawn = low;
+        if (texel == HIGH_TOTALS + i) drawn += uvec4(lessThan(low, added));  // the carry
     }
 }

@@ -11,7 +11,10 @@ uint to_bytes(uint bits) { return ((bits & 15u) * 0x00204081u) & 0x01010101u; }
 
 uvec4 count(ivec2 p, uint mark) {
     uint kinds = ((1u << get(cell(p), KIND)) >> 1) | (uint(legitimate(p)) << 3);
-    return uvec4(to_bytes(kinds), to_bytes(mark), to_bytes(mark >> 4), (mark >> 8) & 1u) * uint(on_grid(p));
+    bool converted = (mark & CONVERTED) != 0u;
+    bool spawned_white = (mark & SPAWNED) != 0u && holds(p, WHITE) && !converted;
+    uint sides = uint(converted) | (uint(converted && holds(p, RED)) << 1) | (uint(spawned_white) << 2);
+    return uvec4(to_bytes(kinds), to_bytes(mark), to_bytes(mark >> 4), to_bytes(sides)) * uint(on_grid(p));
 }
 
 void main() {

@@ -1,6 +1,5 @@
 """World: the public face of a Simulation, for scripts. It checks their arguments, and has no state of its own."""
 
-import io
 from collections.abc import Mapping
 from contextlib import closing
 from os import PathLike
@@ -22,7 +21,7 @@ from ferment.formats import files, pickled
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source, start
 from ferment.view.palette import Look
-from ferment.view.picture import Canvas
+from ferment.view.picture import Canvas, thumbnail
 
 NOTEBOOK_SIDE = 512
 Region = tuple[int, int, int, int]
@@ -127,13 +126,9 @@ class World:
     def _repr_png_(self) -> bytes | None:
         """How Jupyter shows a world. A closed one, or one with no OpenGL to draw it, is shown as text."""
         try:
-            width, height = (max(side, 1) for side in self.bounds.size)
-            scale = NOTEBOOK_SIDE / max(width, height)
-            picture = self.image((max(64, round(width * scale)), max(64, round(height * scale))))
+            return thumbnail(self._simulation, NOTEBOOK_SIDE, Look())
         except FermentError:
             return None
-        picture.save(data := io.BytesIO(), "PNG")
-        return data.getvalue()
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))

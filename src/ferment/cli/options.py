@@ -3,15 +3,18 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ferment.core.document import as_integer
 from ferment.core.errors import BadInput, quoted
+from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
-from ferment.sources import Options, from_source
+from ferment.formats.events import read_events_file
+from ferment.sources import Options, final_setup, from_source, with_events
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
@@ -20,9 +23,14 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON
 class Request:
     source: str | None
     options: Options
+    events: Path | None = None
 
     def recipe(self) -> Recipe:
-        return from_source(self.source, self.options)
+        recipe = from_source(self.source, self.options)
+        if self.events is None:
+            return recipe
+        events, files = read_events_file(self.events, recipe.model, final_setup(recipe).parameters)
+        return replace(with_events(recipe, events), files=(*recipe.files, *files))
 
 
 def _option(metavar: str, text: str, *names: str) -> Any:
@@ -41,12 +49,13 @@ def _request(
     topology: Annotated[str | None, _option("T", "torus, plane or open.")] = None,
     engine: Annotated[str | None, _option("E", "gpu (the default) or reference.")] = None,
     assignments: Annotated[list[str] | None, _option("NAME=VALUE", "Set any parameter.", "--set")] = None,
+    events: Annotated[str | None, _option("FILE", "Add the events in this file, as a scenario writes them.")] = None,
     shaders: Annotated[str | None, _option("DIR", "Use the shader copies in this folder.")] = None,
     max_size: Annotated[
         int | None, _option("N", "Stop before an open world's cells span more. By default only memory limits it.")
     ] = None,
 ) -> Request:
-    given = {name: value for name, value in locals().items() if name not in ("source", "assignments")}
+    given = {name: value for name, value in locals().items() if name not in ("source", "assignments", "events")}
     for assignment in assignments or []:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
@@ -54,7 +63,7 @@ def _request(
         if given.get(name) is not None:
             raise BadInput(f"--set {quoted(assignment)}: {name} is given twice.")
         given[name] = as_integer(value) if name in ("seed", "max_size") else value
-    return Request(source, Options.parse(given))
+    return Request(source, Options.parse(given), None if events is None else as_path(events))
 
 
 def opens_a_world(command: Callable[..., None]) -> Callable[..., None]:

@@ -11,7 +11,7 @@ from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.run_plan import RunPlan
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.cli.watch import watching
-from ferment.core.errors import at, warn
+from ferment.core.errors import at, counted, warn
 from ferment.core.grid import parse_size
 from ferment.core.paths import as_path
 from ferment.core.signals import interruption
@@ -22,6 +22,7 @@ from ferment.study.runner import Runner
 from ferment.view.palette import Look
 
 USUAL_FRAME = "640x640"
+MOST_NOTES = 20
 
 
 def _file(metavar: str, text: str) -> Any:
@@ -88,7 +89,8 @@ def _announce(runner: Runner, checkpoint: Path | None) -> None:
     model = simulation.model
     if simulation.generation > runner.start:
         tell(f"Resuming from {checkpoint} at generation {simulation.generation}.")
-    if model.outcomes and not simulation.outcome and model.cannot_end(simulation.stats()):
+    paints = any(event.stamps for event in simulation.script.to_come(simulation.generation))
+    if model.outcomes and not simulation.outcome and model.cannot_end(simulation.stats()) and not paints:
         warn(f"this world has no {model.outcome_needs}, so the run will stay undecided. Try another seed or size.")
 
 
@@ -122,6 +124,16 @@ def _onlookers(runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool
         yield
 
 
+def _tell_events(runner: Runner) -> None:
+    script = runner.simulation.script
+    generation = runner.simulation.generation
+    notes = [event for event in script.landed(generation) if event.note and event.step >= runner.start]
+    for event in notes[-MOST_NOTES:]:
+        tell(f"Step {event.step:,}: {event.note}")
+    if to_come := script.to_come(generation):
+        tell(f"The run ended before {counted(len(to_come), 'event')}, from step {to_come[0].step:,} on.")
+
+
 def _report(runner: Runner, as_json: bool) -> None:
     simulation = runner.simulation
     result = simulation.stats()
@@ -130,8 +142,9 @@ def _report(runner: Runner, as_json: bool) -> None:
         show(json.dumps(result))
     else:
         show_fields(result)
-    if verdict := simulation.model.verdict(result):
-        tell(verdict)
+    _tell_events(runner)
+    for remark in filter(None, (simulation.model.caveat(result), simulation.model.verdict(result))):
+        tell(remark)
     if runner.obstacle:
         raise runner.obstacle
     if not runner.finished:

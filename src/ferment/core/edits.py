@@ -75,6 +75,7 @@ class Configure:
         parameters = simulation.parameters.changed(self.changes)
         parameters.warn_of_rounding(self.changes)
         simulation.configure(parameters)
+        simulation.script = simulation.script.yielding(self.changes)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What a model declares of its state and its statistics. Reading, painting, files and verify all work from these."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ Values = dict[str, Any]  # numbers that belong to the whole world
 Stats = dict[str, Any]
 
 NO_STATE = 255  # what a field of states holds when it is given a number that a byte has no room for
+CELLS = (0, math.nan)  # the range of a count of cells, which ends at the grid's area
+COUNT = (0, math.inf)
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,11 @@ class Statistic(NamedTuple):
     type: type
     help: str
     optional: bool = False  # whether it may be None
+    range: tuple[float, float] = (-math.inf, math.inf)  # of what it can be
+
+    def limits(self, area: float) -> tuple[float, float]:
+        least, most = self.range
+        return least, area if math.isnan(most) else most
 
     @property
     def is_number(self) -> bool:
@@ -85,12 +93,12 @@ class Statistic(NamedTuple):
 
 COMMON_STATISTICS = (
     Statistic("model", str, "The model's name."),
-    Statistic("generation", int, "The steps taken so far."),
-    Statistic("width", int, "The width of `bounds`."),
-    Statistic("height", int, "The height of `bounds`."),
+    Statistic("generation", int, "The steps taken so far.", range=COUNT),
+    Statistic("width", int, "The width of `bounds`.", range=COUNT),
+    Statistic("height", int, "The height of `bounds`.", range=COUNT),
     Statistic("seed", int, "What decides all random draws."),
-    Statistic("population", int, "Cells in any state but 0."),
-    Statistic("density", float, "`population` over the area of `bounds`."),
+    Statistic("population", int, "Cells in any state but 0.", range=CELLS),
+    Statistic("density", float, "`population` over the area of `bounds`.", range=(0, 1)),
 )
 
 

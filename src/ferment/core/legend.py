@@ -35,6 +35,6 @@ class Brush(NamedTuple):
 class Plot(NamedTuple):
     title: str
     lines: dict[str, str]  # statistic: ink
-    faint: tuple[str, ...] = ()  # lines so noisy that they would hide the others
+    noisy: tuple[str, ...] = ()  # lines that are drawn as a moving mean
     minor: bool = False  # whether it is folded away at first
     prefix: str = ""  # of the statistics' names, which the labels leave out

@@ -1,12 +1,13 @@
 """What a model tells the rest of Ferment. Nearly all of it has a default that follows from its fields."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Generic
 
+from ferment.core.account import Account, Finding
 from ferment.core.engine import Engine, P, Setup
 from ferment.core.errors import BadInput, BadSetting, quoted, suggest
 from ferment.core.fields import COMMON_STATISTICS, Array, Field, Fields, Statistic, Stats
@@ -23,12 +24,15 @@ class Model(ABC, Generic[P]):
     text: str = ""  # all that defines it, unless it is built in. Snapshots hold it.
     path: Path | None = None  # the file that the text was read from
     story: str = ""  # answers "what am I looking at?"
+    first_scenario: str = ""  # the built-in one that the window shows of it, if that has another name
+    featured: tuple[str, ...] = ()  # the parameters to show first, unless a scenario names its own
 
     # What it is made of
 
     parameters: type[P]
     fields: tuple[Field, ...]  # the first is what `cells()`, pattern files and brushes mean
     world_values: tuple[Field, ...] = ()
+    totals: tuple[str, ...] = ()  # those of `world_values` that only keep count, and may start from 0 at any step
     statistics: tuple[Statistic, ...] = ()  # besides the common ones
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
 
@@ -169,6 +173,10 @@ class Model(ABC, Generic[P]):
     def legend(self, parameters: P) -> list[Swatch]:
         return [Swatch(*pair) for pair in zip(self.fields[0].states[1:], self.state_inks[1:], strict=False)]
 
+    def phase_legend(self) -> list[Swatch]:
+        """For the marks that show what a phase has done."""
+        return []
+
     def brushes(self, parameters: P) -> list[Brush]:
         return [Brush(name, state) for state, name in enumerate(self.fields[0].states) if state]
 
@@ -178,6 +186,7 @@ class Model(ABC, Generic[P]):
     outcome_needs: str = ""  # what a world must hold to have any of them, such as "RED"
     survival: tuple[str, str] | None = None  # for a sweep's survival curves: what lasts, and the outcome that ends it
     measures: tuple[str, ...] = ("density",)  # the last statistics that a sweep's report plots
+    findings: tuple[Finding, ...] = ()
 
     def cannot_end(self, stats: Stats) -> bool:
         """Whether the world lacks `outcome_needs`, and not because it has just lost the last of it."""
@@ -186,6 +195,14 @@ class Model(ABC, Generic[P]):
     def verdict(self, stats: Stats) -> str:
         """How the run stands, in a sentence, if the model has outcomes."""
         return ""
+
+    def caveat(self, stats: Stats) -> str:
+        """What a reader of these statistics must be told, if anything."""
+        return ""
+
+    def account(self, stats: Stats, line: Callable[[str], Array]) -> Account | None:
+        """How the run came to its outcome, or all but that. `line` gives a statistic's samples over time."""
+        return None
 
     # How files name it
 

@@ -1,10 +1,12 @@
 """How to make a world: everything that its SOURCE and options come down to."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
 
 from ferment.core.engine import Setup
+from ferment.core.events import Event
 from ferment.core.model import Model
 from ferment.core.paths import real_path
 from ferment.core.simulation import Simulation
@@ -28,6 +30,9 @@ class Recipe:
     files: tuple[Path, ...] = ()  # all that were read for it
     description: str = ""
     drawn_seed: bool = False  # whether the seed was left to chance
+    events: tuple[Event, ...] = ()  # besides any that its contents bring
+    featured: tuple[str, ...] = ()  # the parameters that its story is about
+    given: Mapping[str, Any] = field(default_factory=dict)  # the parameters that its scenario sets
 
     def with_setup(self, **changes: Any) -> "Recipe":
         return replace(self, setup=replace(self.setup, **changes))
@@ -46,6 +51,7 @@ class Recipe:
                 simulation.randomize()
             for content in reversed(dict.fromkeys(reversed(self.contents))):  # of repeats, only the last shows
                 content.lay_on(simulation)
+            simulation.add_events(self.events)
         except BaseException:
             simulation.close()
             raise

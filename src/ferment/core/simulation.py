@@ -1,6 +1,6 @@
 """A running world: the one holder of an engine, the walk through its passes, and the one door for changes."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
@@ -10,12 +10,14 @@ from ferment.core import growth
 from ferment.core.edges import Edges
 from ferment.core.engine import Colouring, Engine, Pass, Setup
 from ferment.core.errors import BadInput, FermentError, warn
+from ferment.core.events import Event, Script
 from ferment.core.fields import Array, Field, Fields, Stats, Values
 from ferment.core.grid import NOWHERE, Box, Mask, Topology, bands_of
 from ferment.core.later import Later
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.patch import patch_around
+from ferment.core.signals import uninterrupted
 from ferment.core.work import finish
 
 ENGINES = ("gpu", "reference")
@@ -32,6 +34,7 @@ class Stash(NamedTuple):
 
     model: Model[Any]
     setup: Setup
+    script: Script
     state: Later[Any]
     bytes: int
 
@@ -43,6 +46,7 @@ class Simulation:
         self.engine_name = engine_name
         self.shaders = shaders
         self.comments: tuple[str, ...] = ()
+        self.script = Script()
         self.revision = 0  # rises whenever there is something new to show
         self.specialise: bool | None = None  # set only to test one kind of shader; see Engine.advance
         self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
@@ -66,6 +70,12 @@ class Simulation:
     @property
     def parameters(self) -> Any:
         return self._engine.parameters
+
+    @property
+    def chosen_parameters(self) -> Any:
+        """As they would be if no event had set any."""
+        replaced = self.script.replaced
+        return self.parameters.changed(replaced) if replaced else self.parameters
 
     @property
     def states(self) -> int:
@@ -135,6 +145,8 @@ class Simulation:
         limit = min(limit, growth.LAST_GENERATION - before)
         if not limit:
             raise growth.SizeLimit(f"stopped at generation {before}, the last that a file can hold. The world is kept.")
+        if (event_step := self.script.next_step(before)) is not None:
+            limit = min(limit, event_step - before)
         walk = self._walk or self._engine.advance(limit, self.specialise)
         self._walk = None  # a pass that fails ends the step
         self._show_phase(None)
@@ -146,6 +158,7 @@ class Simulation:
         if self.generation != before:
             walk.close()
             self._changed()
+            self._land(self.script.at(self.generation))
             return done
         self._walk = walk
         return done
@@ -277,6 +290,11 @@ class Simulation:
         self._engine.set_values(values)
         self._changed()
 
+    def add_events(self, events: tuple[Event, ...]) -> None:
+        """Those for the present generation land at once."""
+        self.script = self.script.adding(events)
+        self._land(event for event in events if event.step == self.generation)
+
     def randomize(self) -> None:
         self._engine.randomize()
         self._changed()
@@ -299,6 +317,7 @@ class Simulation:
             engine.close()
             raise
         self._replace_engine(engine)
+        self.script = self.script.moved(dx, dy)
 
     def remodel(self, model: Model[Any], parameters: Any, convert: Callable[[Fields], Fields]) -> None:
         """Go on under another model, with the cells that `convert` makes of the old ones."""
@@ -306,6 +325,7 @@ class Simulation:
         for band in bands_of(self.boxes):
             engine.write(band.x, band.y, convert(self.read_stored(band)))
         self._replace_engine(engine)
+        self.script = self.script.fitted_to(parameters)
         self._fault_is_known = False
 
     # Copies
@@ -314,6 +334,7 @@ class Simulation:
         """`model` is an equal one, with a reference engine."""
         twin = Simulation(model or self.model, self.setup, engine_name or self.engine_name, self.shaders)
         twin.comments = self.comments
+        twin.script = self.script
         try:
             twin.take_state(self)
         except BadInput:
@@ -338,17 +359,26 @@ class Simulation:
         return self._engine.stash_bytes
 
     def stash(self) -> Stash:
-        return Stash(self.model, self.setup, self._engine.stash(), self.stash_bytes)
+        return Stash(self.model, self.setup, self.script, self._engine.stash(), self.stash_bytes)
 
     def restore(self, stash: Stash) -> None:
         """Go back to a stash of this world, even after `close`."""
         engine = self._new_engine(stash.setup, stash.model)
         engine.unstash(stash.state.get())
         self._replace_engine(engine)
+        self.script = stash.script
 
     def close(self) -> None:
         self.drop_step()
         self._engine.close()
+
+    def _land(self, events: Iterable[Event]) -> None:
+        for event in events:
+            with uninterrupted():
+                old_values = self.parameters.as_dict()
+                event.land(self)
+                self.script = self.script.replacing({name: old_values[name] for name in event.values})
+                self._changed()
 
     def _new_engine(self, setup: Setup, model: Model[Any] | None = None) -> Engine[Any]:
         model = model or self.model

@@ -58,5 +58,5 @@ def _from_first_release(old: dict[str, Any], shaders: Shaders) -> Simulation:
     simulation = Simulation(model, setup, "reference", shaders)
     simulation.comments = old["comments"]
     simulation.write(*setup.origin, {field.name: found[field.name].astype(field.dtype) for field in model.stored})
-    simulation.set_values({value.name: found[value.name] for value in model.world_values})
+    simulation.set_values({value.name: found.get(value.name, 0) for value in model.world_values})
     return simulation

@@ -1,7 +1,8 @@
-"""A scenario's starting cells: pictures, RLE and pattern files."""
+"""A scenario's cells: pictures, RLE and pattern files."""
 
 import re
 import textwrap
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,10 +11,12 @@ import numpy as np
 
 from ferment.core.document import Entry
 from ferment.core.errors import quoted, warn
+from ferment.core.grid import Box, Cells, Size
 from ferment.core.model import Model
 from ferment.core.paths import as_path
 from ferment.formats.files import parse_pattern, read_pattern
 from ferment.formats.pattern import Pattern
+from ferment.formats.rle_body import write_body
 from ferment.formats.runs import Runs, find_runs
 
 SHAPES = ("picture", "rle", "file")
@@ -48,9 +51,7 @@ class PieceReader:
         pattern = replace(self._read[key], name=shape.file, rule_line=shape.line)
         if "at" not in keys:
             return Piece(pattern, None)
-        place = [number.whole() for number in keys["at"].items()]
-        if len(place) != 2:
-            raise keys["at"].error("at must be [x, y].")
+        place = read_place(keys["at"])
         # A picture's blank margin counts, as its author sees it.
         margin = pattern.box if kind == "picture" else (0, 0)
         return Piece(pattern, (place[0] + margin[0], place[1] + margin[1]))
@@ -69,6 +70,17 @@ class PieceReader:
         pattern.rule_line = shape.line
         pattern.check_states(self._model.states(self._parameters))
         return pattern
+
+
+def read_place(entry: Entry) -> tuple[int, int]:
+    place = [number.whole() for number in entry.items()]
+    if len(place) != 2:
+        raise entry.error("at must be [x, y].")
+    return place[0], place[1]
+
+
+def as_rle(size: Size, read: Callable[[Box], Cells], many_states: bool) -> str:
+    return b"".join(write_body([Box(0, 0, *size)], read, many_states)).decode()
 
 
 def _picture(entry: Entry, letters: str) -> Pattern:

@@ -1,4 +1,4 @@
-"""Scenarios: a model, a grid, a seed, parameters and starting cells, in YAML or JSON."""
+"""Scenarios: a model, a grid, a seed, parameters, starting cells and events, in YAML or JSON."""
 
 import json
 import os
@@ -10,18 +10,31 @@ import yaml
 
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.document import SUFFIXES, Entry, blaming, parse_document, read_size
-from ferment.core.errors import BadInput, quoted, warn
+from ferment.core.errors import BadInput, quoted, suggest, warn
+from ferment.core.events import Event
 from ferment.core.files import atomic_write
-from ferment.core.grid import Box, Size, Topology, parse_topology
+from ferment.core.grid import Size, Topology, parse_topology
 from ferment.core.model import Model
 from ferment.core.paths import as_path, is_file, real_path
-from ferment.formats.pieces import Piece, PieceReader
-from ferment.formats.rle_body import write_body
+from ferment.formats.events import EventReader, as_written
+from ferment.formats.pieces import Piece, PieceReader, as_rle
 from ferment.models import DEFAULT_MODEL, MODELS
 from ferment.models.cellwise.files import built_in_models, find_model, is_built_in
 
 VERSION = 1
-KEYS = ("version", "model", "description", "size", "topology", "seed", "start", "parameters", "cells")
+KEYS = (
+    "version",
+    "model",
+    "description",
+    "size",
+    "topology",
+    "seed",
+    "start",
+    "parameters",
+    "featured",
+    "cells",
+    "events",
+)
 
 
 @dataclass
@@ -34,6 +47,8 @@ class Scenario:
     values: dict[str, Any] = field(default_factory=dict)
     pieces: list[Piece] = field(default_factory=list)
     random: bool = True  # whether the pieces lie on a random start, or on an empty grid
+    events: list[Event] = field(default_factory=list)
+    featured: tuple[str, ...] = ()  # the parameters that its story is about
     files: list[Path] = field(default_factory=list)  # that pieces came from
     entries: dict[str, Entry] = field(default_factory=dict)  # where each setting stands in the file
 
@@ -65,6 +80,12 @@ def parse_scenario(data: bytes, path: Path) -> Scenario:
         reader = PieceReader(model, parameters, path.parent)
         scenario.pieces = [reader.read(entry) for entry in (cells.items() if cells.is_list else [cells])]
         scenario.files = reader.files
+    if "events" in top:
+        events = EventReader(path.parent)
+        scenario.events = events.read(top["events"], model, parameters)
+        scenario.files += events.files
+    if "featured" in top:
+        scenario.featured = _read_featured(top["featured"], model)
     if "start" in top:
         scenario.random = top["start"].one_of(("random", "empty")) == "random"
     elif cells:
@@ -83,6 +104,15 @@ def _read_model(entry: Entry, folder: Path) -> Model[Any]:
     if "." not in name and not is_file(folder / entry.read(as_path)):
         name = entry.one_of([*MODELS, *built_in_models()])
     return entry.read(lambda _: find_model(name, folder))
+
+
+def _read_featured(entry: Entry, model: Model[Any]) -> tuple[str, ...]:
+    settings = model.parameters.settings()
+    items = entry.items() if entry.is_list else [entry]
+    for item in items:
+        if item.text not in settings:
+            raise item.error(f"unknown parameter {quoted(item.text)}. {suggest(item.text, settings)}")
+    return tuple(dict.fromkeys(item.text for item in items))
 
 
 def _model_entry(model: Model[Any], folder: Path) -> str:
@@ -106,10 +136,7 @@ def _foreign(name: str, model: Model[Any]) -> str:
 def _piece_entry(piece: Piece) -> dict[str, Any]:
     pattern = piece.pattern
     box = pattern.box
-    body = write_body(
-        [Box(0, 0, *box.size)], lambda part: pattern.read(part.moved(box.x, box.y)), pattern.highest_state > 1
-    )
-    entry = {"rle": b"".join(body).decode()}
+    entry = {"rle": as_rle(box.size, lambda part: pattern.read(part.moved(box.x, box.y)), pattern.highest_state > 1)}
     return {"at": list(piece.at), **entry} if piece.at else entry
 
 
@@ -126,7 +153,9 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
         "seed": scenario.seed,
         "start": "random" if scenario.random else "empty",
         "parameters": scenario.values,
+        "featured": list(scenario.featured) or None,
         "cells": cells or None,
+        "events": [as_written(event) for event in scenario.events] or None,
     }
     content = {key: value for key, value in content.items() if value is not None}
     with atomic_write(path, text=True) as file:
@@ -134,4 +163,5 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
             file.write(json.dumps(content, indent=2) + "\n")
         else:
             # Escapes keep odd spaces and line breaks, which reading would otherwise make plain.
-            yaml.safe_dump(content, file, sort_keys=False, allow_unicode=scenario.description.isprintable())
+            words = [scenario.description, *(event.note for event in scenario.events)]
+            yaml.safe_dump(content, file, sort_keys=False, allow_unicode=all(map(str.isprintable, words)))

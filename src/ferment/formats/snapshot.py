@@ -13,6 +13,7 @@ import numpy as np
 
 from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, at
+from ferment.core.events import Script
 from ferment.core.fields import Array, Field, Fields
 from ferment.core.files import atomic_write
 from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, bands_of, whole
@@ -22,9 +23,10 @@ from ferment.core.simulation import Simulation
 from ferment.core.text import read_file
 from ferment.formats.planes import from_planes, plane_bytes, to_planes
 from ferment.formats.records import RecordReader, RecordWriter, is_container
+from ferment.formats.snapshot_events import from_stored
 from ferment.formats.snapshot_header import Header, describe, understand, upgrade
 
-VERSION = 2
+VERSION = 3
 SUFFIX = ".ferment"
 LARGEST_HEADER = 1 << 26
 BLOCK = struct.Struct("<4q")  # x, y, width, height
@@ -70,6 +72,7 @@ class Snapshot:
     stored_header: Header
     model: Model[Any]
     setup: Setup
+    script: Script
 
     @property
     def comments(self) -> tuple[str, ...]:
@@ -94,6 +97,7 @@ class Snapshot:
         for box, fields in self.blocks():
             simulation.write(box.x, box.y, fields)
         simulation.set_values(self.header["values"])
+        simulation.script = self.script
 
     def measure(self) -> tuple[Box, int]:
         """The world's bounds and population, found with no engine."""
@@ -159,11 +163,12 @@ def parse_snapshot(path: Path, data: bytes | None) -> Snapshot:
             with at(f"{path}: the snapshot's header"):
                 header = upgrade(stored, records.version)
                 model, setup = understand(header)
+                script = Script().adding(from_stored(header["events"]))
                 if records.version == 1:
                     whole(header["rows"], "rows", 1, _most_rows(setup.size.width))
         except (KeyError, TypeError, ValueError, AttributeError, NameError, RecursionError):
             raise records.damaged("its header is not as it should be") from None
-    return Snapshot(path, data, header, stored, model, setup)
+    return Snapshot(path, data, header, stored, model, setup, script)
 
 
 def _is_large_snapshot(path: Path) -> bool:

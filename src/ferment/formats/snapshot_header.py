@@ -9,6 +9,7 @@ from ferment.core.grid import Box, Topology, parse_size, parse_topology, whole
 from ferment.core.growth import FARTHEST, LAST_GENERATION
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
+from ferment.formats.snapshot_events import as_stored
 from ferment.models import stored_model
 
 Header = dict[str, Any]
@@ -31,14 +32,26 @@ def describe(simulation: Simulation) -> Header:
         "parameters": setup.parameters.as_dict(),
         "values": simulation.values(),
         "comments": simulation.comments,
+        "events": [as_stored(event) for event in simulation.script.events],
         "fields": _types(model),
         "run": None,
     }
 
 
 def upgrade(header: Header, version: int) -> Header:
-    if version > 1:
-        return header
+    if version == 1:
+        header = _from_version_1(header)
+    if version <= 2:
+        header = _from_version_2(header)
+    return header
+
+
+def _from_version_2(header: Header) -> Header:
+    totals = {} if header["text"] else dict.fromkeys(stored_model(header["model"], "").totals, 0)
+    return header | {"events": [], "values": {**header["values"], **totals}}
+
+
+def _from_version_1(header: Header) -> Header:
     types = dict(_types(stored_model(header["model"], "")))
     chosen = None if header["max_size"] == V1_DEFAULT_MAX_SIZE else header["max_size"]
     fields = [[name, types[name]] for name in header["fields"]]

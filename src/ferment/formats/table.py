@@ -10,6 +10,8 @@ from typing import Any
 from ferment.core.errors import printable
 from ferment.core.files import atomic_write
 
+FORMULAS = ("=", "+", "-", "@")  # how they start
+
 
 def undated(text: str) -> str:
     """A rule such as 12/3/4 would be taken for a date. B3/S12/C4 is the same rule."""
@@ -17,8 +19,13 @@ def undated(text: str) -> str:
 
 
 def csv_line(values: Iterable[Any]) -> bytes:
+    return plain_csv_line(guarded(value) if isinstance(value, str) else value for value in values)
+
+
+def plain_csv_line(values: Iterable[Any]) -> bytes:
+    """For values that have been read from such a file."""
     line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(_as_text(v) if isinstance(v, str) else v for v in values)
+    csv.writer(line, lineterminator="\n").writerow(values)
     return line.getvalue().encode()
 
 
@@ -28,7 +35,11 @@ def write_table(path: Path, rows: list[Mapping[str, Any]]) -> None:
         file.writelines(csv_line(row.values()) for row in rows)
 
 
-def _as_text(text: str) -> str:
+def guarded(text: str) -> str:
     """On one line, and neither a formula nor a date."""
     text = undated(printable(re.sub(r"[ \t\r\n]+", " ", text).strip()))
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if text.startswith(FORMULAS) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULAS) else text

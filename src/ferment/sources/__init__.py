@@ -3,7 +3,15 @@
 from ferment.sources.contents import Overrides, PlacedArray, PlacedPattern
 from ferment.sources.loading import LoadedFile, find_file, from_source, start
 from ferment.sources.options import Options
-from ferment.sources.recipes import from_model, from_pattern, from_scenario, from_snapshot, to_scenario
+from ferment.sources.recipes import (
+    final_setup,
+    from_model,
+    from_pattern,
+    from_scenario,
+    from_snapshot,
+    to_scenario,
+    with_events,
+)
 
 __all__ = [
     "LoadedFile",
@@ -11,6 +19,7 @@ __all__ = [
     "Overrides",
     "PlacedArray",
     "PlacedPattern",
+    "final_setup",
     "find_file",
     "from_model",
     "from_pattern",
@@ -19,4 +28,5 @@ __all__ = [
     "from_source",
     "start",
     "to_scenario",
+    "with_events",
 ]

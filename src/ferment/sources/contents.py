@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ferment.core.edits import Configure, Paint, Resize
 from ferment.core.errors import BadInput, at
+from ferment.core.events import check_events
 from ferment.core.fields import Array
 from ferment.core.grid import Mask
 from ferment.core.simulation import Simulation
@@ -54,3 +55,4 @@ class Overrides:
             simulation.apply(resize)
         if options.values:
             simulation.apply(Configure(options.values))
+        check_events(simulation.script.to_come(simulation.generation), simulation.model, simulation.setup)

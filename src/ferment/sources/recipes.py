@@ -1,10 +1,13 @@
 """The Recipe for each kind of SOURCE, with the options laid over it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from ferment.core.document import blaming
+from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, at, quoted
+from ferment.core.events import Event, check_events
 from ferment.core.fields import parse_block
 from ferment.core.grid import Box, Size, Topology, parse_size
 from ferment.core.growth import require_within
@@ -96,7 +99,29 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
             with at(f"{pattern.name}, line {pattern.rule_line}"):
                 require_within(Box(x, y, *box.size), recipe.setup.max_size)
         contents.append(repeats.setdefault((id(pattern.parts), x, y), PlacedPattern(pattern, x - box.x, y - box.y)))
-    return replace(recipe, random=scenario.random, contents=tuple(contents), description=scenario.description)
+    recipe = replace(recipe, random=scenario.random, contents=tuple(contents), description=scenario.description)
+    given = model.parameters.checked(scenario.values).as_dict()
+    recipe = replace(recipe, featured=scenario.featured, given={name: given[name] for name in scenario.values})
+    return with_events(recipe, scenario.events)
+
+
+def with_events(recipe: Recipe, events: Iterable[Event]) -> Recipe:
+    """After any that it has for the same step."""
+    setup = final_setup(recipe)
+    added = (*recipe.events, *(event.placed_on(setup.size) for event in events))
+    check_events(added, recipe.model, setup)
+    return replace(recipe, events=added)
+
+
+def final_setup(recipe: Recipe) -> Setup:
+    """With what the options change in a snapshot's world once it is restored."""
+    setup = recipe.setup
+    for content in recipe.contents:
+        if isinstance(content, Overrides):
+            options = content.options
+            setup = replace(setup, parameters=setup.parameters.changed(options.values))
+            setup = replace(setup, size=options.size or setup.size, topology=options.topology or setup.topology)
+    return setup if setup.topology == Topology.OPEN else replace(setup, origin=(0, 0))
 
 
 def from_snapshot(snapshot: Snapshot, options: Options) -> Recipe:
@@ -131,6 +156,5 @@ def to_scenario(recipe: Recipe) -> Scenario:
         raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
     pieces = [Piece(p.pattern, (p.x + p.pattern.box.x, p.y + p.pattern.box.y)) for p in placed]
     values = setup.parameters.as_dict()
-    return Scenario(
-        recipe.model, recipe.description, setup.size, setup.topology, setup.seed, values, pieces, recipe.random
-    )
+    scenario = Scenario(recipe.model, recipe.description, setup.size, setup.topology, setup.seed, values, pieces)
+    return replace(scenario, random=recipe.random, events=list(recipe.events), featured=recipe.featured)

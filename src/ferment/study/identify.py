@@ -44,10 +44,14 @@ def identify(original: Simulation, steps: int) -> Iterator[Identity | None]:
             f"{original.model.title} may draw random numbers, so a repeat proves nothing. Identify works on Life."
         )
     seen: dict[bytes, tuple[int, int, int]] = {}
+    last_change = max((event.step for event in original.script.events if event.values or event.stamps), default=0)
     with closing(original.copy()) as simulation:
         for step in range(steps + 1):
             if step:
                 simulation.step(1)
+            if simulation.generation < last_change:  # a repeat would prove nothing yet
+                yield None
+                continue
             if simulation.extent.empty:
                 yield Identity("dies", generation=simulation.generation)
                 return

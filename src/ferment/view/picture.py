@@ -1,5 +1,7 @@
 """Pictures of a world, with no window."""
 
+import io
+from contextlib import closing
 from dataclasses import replace
 
 from PIL import Image
@@ -15,6 +17,17 @@ from ferment.view.palette import Look
 from ferment.view.renderer import Renderer
 
 LARGEST_PICTURE = 8192
+LEAST_SIDE = 64  # of a thumbnail
+
+
+def thumbnail(simulation: Simulation, side: int, look: Look) -> bytes:
+    """A PNG of the world's own shape."""
+    width, height = (max(length, 1) for length in simulation.bounds.size)
+    scale = side / max(width, height)
+    size = Size(max(LEAST_SIDE, round(width * scale)), max(LEAST_SIDE, round(height * scale)))
+    with closing(Canvas(simulation.shaders, size)) as canvas:
+        canvas.picture(simulation, look).save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
 
 
 class Canvas:

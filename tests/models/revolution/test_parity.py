@@ -145,7 +145,8 @@ def test_painting_resizing_and_a_dropped_step():
 def state_checksum(world):
     simulation = world._simulation
     fields = simulation.read_stored(simulation.grid)
-    return checksum(*(fields[name] for name in sorted(fields)), np.array(list(simulation.values().values()), "<u8"))
+    values = [simulation.values()[name] for name in ("stress", "tension", "outcome", "outcome_step")]
+    return checksum(*(fields[name] for name in sorted(fields)), np.array(values, "<u8"))
 
 
 # Seeds must give these worlds in every release.

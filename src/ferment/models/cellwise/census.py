@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ferment.core.fields import Field, Fields, Statistic, Stats
+from ferment.core.fields import CELLS, Field, Fields, Statistic, Stats
 from ferment.models.cellwise.names import own
 
-INVALID = Statistic("invalid", int, "Cells with a value that is no state or is not finite, or whose loop was cut off.")
+INVALID = Statistic(
+    "invalid", int, "Cells with a value that is no state or is not finite, or whose loop was cut off.", range=CELLS
+)
 TERMS = 16  # that one draw sums
 FLOAT_SCALE = 2.0**-24  # so that a sum of the largest floats is still finite
 
@@ -18,7 +20,10 @@ def declare(fields: Sequence[Field]) -> tuple[Statistic, ...]:
         if field.scratch:
             continue
         if field.states:
-            declared += [Statistic(f"{field.name}_{state}", int, f"Cells that are {state}.") for state in field.states]
+            declared += [
+                Statistic(f"{field.name}_{state}", int, f"Cells that are {state}.", range=CELLS)
+                for state in field.states
+            ]
         else:
             declared.append(Statistic(f"{field.name}_mean", float, "Over all places where it is finite."))
     return tuple(declared)

@@ -12,6 +12,7 @@ STATISTICS = (
         float,
         "Shannon entropy of the 16 ways to occupy a 2×2 block, from 0 to 4 bits. Blocks tile `bounds` from its top "
         "left, and an odd last row or column is left out.",
+        range=(0, 4),
     ),
 )
 

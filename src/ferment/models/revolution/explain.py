@@ -1,7 +1,7 @@
-"""What follows from the real state: the derived fields, and a cell and a run in words."""
+"""What follows from the real state: the derived fields, and a cell in words."""
 
 from ferment.core.edges import Edges
-from ferment.core.fields import Array, Stats
+from ferment.core.fields import Array
 from ferment.core.grid import Box, Topology
 from ferment.core.patch import Patch
 from ferment.models.revolution.grid import Grid
@@ -76,13 +76,3 @@ def _explain_neutral(patch: Patch) -> str:
         f"NEUTRAL: beside {red} RED and {white} WHITE; joins the larger side "
         f"at {rules.red_to_convert} RED or {rules.white_to_convert} WHITE"
     )
-
-
-def verdict(stats: Stats) -> str:
-    if stats["outcome"] == "revolution":
-        return f"Revolution at step {stats['outcome_step']:,}: no RED was left."
-    if stats["outcome"] == "regime":
-        return f"The regime won at step {stats['outcome_step']:,}."
-    if stats["legitimate"]:
-        return "Undecided: RED has a block standing."
-    return "Undecided: no block of RED stands." if stats["red"] else "Undecided: there is no RED."

@@ -74,7 +74,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             self._working = None
 
     def _survey(self) -> Generator[None, None, None]:
-        """Drawing needs the survey too, so whichever comes first makes it for both."""
+        """Drawing and counting need the survey too, so whichever comes first makes it for all."""
         if self.colouring_needs_step:
             for each in PASSES["survey"]:
                 yield from self._draw(each, self.committed, self._scratch[each.writes], self._rules)
@@ -140,12 +140,13 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
     # Reading
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        yield from ()  # a step counts as it goes, and leaves nothing long to do
-        if not self._counted:
+        yield from self._survey()  # for who is bold. The next step then need not make it.
+        if not self._counted:  # a step counts the rest as it goes
             finish(self._draw(passes.TALLY, self.committed, self._scratch["tally"], self._rules))
             self._ledger.recount(self._scratch["tally"], self._rules)
             self._counted = True
-        return self._ledger.stats()
+        surveyed = {name: self._scratch[name].texture for name in ("standing", "survey")}
+        return (yield from self._ledger.counting(surveyed | {"grid_size": self.size}, self.generation))
 
     def values(self) -> Later[Values]:
         return self._ledger.values()

@@ -4,7 +4,7 @@ Every array is [y, x]. A Grid is never changed: each method returns a new one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
@@ -13,10 +13,10 @@ import numpy as np
 from ferment.core.edges import Edges
 from ferment.core.fields import Array, Fields, Values
 from ferment.core.grid import Box, Mask
-from ferment.models.revolution.fields import CARRIED, KIND
+from ferment.models.revolution.fields import CARRIED, KIND, TOTALS
 from ferment.models.revolution.terms import DIRECTIONS, NO_DIRECTION, Event, Kind
 
-MOVING = tuple(field.name for field in (KIND, *CARRIED))  # what goes with a cell
+MOVING = tuple(each.name for each in (KIND, *CARRIED))  # what goes with a cell
 Pull = tuple[Array, Array]
 
 
@@ -46,13 +46,15 @@ class Grid:
     tension: int = 0
     outcome: int = 0
     outcome_step: int = 0
+    totals: Values = field(default_factory=dict)
     survey: Survey | None = None
 
     @classmethod
     def of(cls, edges: Edges, fields: Fields, values: Values) -> "Grid":
         """In signed numbers, so that the rules can subtract."""
         arrays: dict[str, Any] = {name: fields[name].astype(np.int16) for name in (*MOVING, "events")}
-        return cls(edges, **arrays, **values)
+        totals = {value.name: values[value.name] for value in TOTALS}
+        return cls(edges, **arrays, **{name: values[name] for name in values.keys() - totals.keys()}, totals=totals)
 
     # Looking around
 

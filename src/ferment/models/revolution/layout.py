@@ -50,6 +50,7 @@ SURVEY = _side_by_side(
 EVENT_BITS = EVENTS.limits[1]  # of a mark; above them it says what the last phase changed
 KIND_CHANGED = 1 << len(Event)
 FIELDS_CHANGED = 2 << len(Event)
+EVENT_NOTED = 4 << len(Event)
 
 
 def pack_cells(fields: Fields) -> Words:
@@ -79,7 +80,8 @@ def changes(before: Fields, after: Fields) -> Words:
     """The marks that act.glsl leaves where a phase has changed something."""
     changed = pack_cells(before) != pack_cells(after)
     kinds = np.where(before["kind"] != after["kind"], KIND_CHANGED, 0)
-    return (kinds | np.where(changed & (after["kind"] == Kind.RED.value), FIELDS_CHANGED, 0)).astype(np.uint32)
+    noted = np.where(after["events"] & ~before["events"], EVENT_NOTED, 0)
+    return (kinds | noted | np.where(changed & (after["kind"] == Kind.RED.value), FIELDS_CHANGED, 0)).astype(np.uint32)
 
 
 def declarations() -> str:
@@ -100,7 +102,7 @@ def declarations() -> str:
         "A *cell* is what stands on a place, and moves whole. Fields of different kinds share bits.": bit_fields(CELL),
         "The *survey* stays with the place for a step. CROWD is the allies plus one.": bit_fields(SURVEY),
         "The *mark* also stays with the place: this step's events, and what the last phase changed.": constants(
-            marks | {"kind_changed": KIND_CHANGED, "fields_changed": FIELDS_CHANGED}
+            marks | {"kind_changed": KIND_CHANGED, "fields_changed": FIELDS_CHANGED, "event_noted": EVENT_NOTED}
         ),
         "The outcomes.": constants({name or "undecided": number for number, name in enumerate(OUTCOMES)}),
         "The directions.": [

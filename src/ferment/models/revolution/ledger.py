@@ -1,5 +1,6 @@
 """The counts and the world's values on the GPU, in the row of texels that shaders/revolution/world.glsl describes."""
 
+from collections.abc import Generator
 from contextlib import ExitStack
 from typing import Any
 
@@ -7,17 +8,18 @@ import numpy as np
 
 from ferment.core.fields import Stats, Values
 from ferment.core.grid import Size
-from ferment.core.later import Later
+from ferment.core.later import Later, together
 from ferment.core.work import finish
 from ferment.gl.queue import QUEUE
 from ferment.gl.reduce import Reduction, level_uniforms
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
-from ferment.models.revolution.fields import COUNTS, statistics
+from ferment.models.revolution.fields import COUNTS, TALLIED, statistics
 from ferment.models.revolution.quads import Words
 
-ROW = Size(6, 1)
+ROW = Size(12, 1)
 MOOD = 4  # the first texel after the counts
+FIRST_TOTAL = 6
 LAST_SUMS = 64  # texels, which metrics.frag adds up itself
 
 
@@ -33,6 +35,8 @@ class Ledger:
                 stack.callback(rows[-1].release)
             self._sums = Reduction(shaders, quads, layers=4, last_texels=LAST_SUMS)
             stack.callback(self._sums.release)
+            self._bold = Reduction(shaders, quads)
+            stack.callback(self._bold.release)
             self._cleanup = stack.pop_all()
         self.row, self._pending, self._spare = rows  # `row` is of the last whole generation
 
@@ -52,16 +56,25 @@ class Ledger:
         self._count(tally, self._spare, rules | {"stepping": False})
         self.row, self._spare = self._spare, self.row
 
-    def stats(self) -> Later[Stats]:
-        return QUEUE.read(self.row).then(lambda row: statistics(_counts(row), _values(row)))
+    def counting(self, surveyed: dict[str, Any], generation: int) -> Generator[None, None, Later[Stats]]:
+        """`surveyed` is what bold.frag reads."""
+        bold = yield from self._bold.run("revolution/bold.frag", surveyed, {})
+        parts: list[Later[Any]] = [QUEUE.read(self.row), bold]
+
+        def as_stats(found: list[Any]) -> Stats:
+            row, (bold, *_) = found
+            return statistics(_counts(row), bold, _values(row), generation)
+
+        return together(parts).then(as_stats)
 
     def values(self) -> Later[Values]:
         return QUEUE.read(self.row).then(_values)
 
     def set_values(self, values: Values) -> None:
         high, low = divmod(values["outcome_step"], 1 << 32)
-        texels = [[values["stress"], values["tension"], values["outcome"], 0], [low, high, 0, 0]]
-        self.row.write(MOOD, 0, np.array([texels], np.uint32))
+        mood = [values["stress"], values["tension"], values["outcome"], values["peak_red"], low, high, 0, 0]
+        highs, lows = zip(*(divmod(values[f"total_{name}"], 1 << 32) for name in TALLIED), strict=True)
+        self.row.write(MOOD, 0, np.array([*mood, *lows, *highs], np.uint32).reshape(1, -1, 4))
 
     def release(self) -> None:
         self._cleanup.close()
@@ -77,5 +90,8 @@ def _counts(row: Words) -> dict[str, int]:
 
 
 def _values(row: Words) -> Values:
-    stress, tension, outcome, _, low, high, _, _ = row[0, MOOD:].ravel().tolist()
-    return {"stress": stress, "tension": tension, "outcome": outcome, "outcome_step": high << 32 | low}
+    stress, tension, outcome, peak_red, low, high, _, _ = row[0, MOOD:FIRST_TOTAL].ravel().tolist()
+    values = {"stress": stress, "tension": tension, "outcome": outcome, "outcome_step": high << 32 | low}
+    lows, highs = row[0, FIRST_TOTAL:].reshape(2, -1).tolist()
+    totals = {f"total_{name}": highs[n] << 32 | lows[n] for n, name in enumerate(TALLIED)}
+    return values | {"peak_red": peak_red} | totals

@@ -1,15 +1,17 @@
 """Revolution, as the rest of Ferment sees it."""
 
+from collections.abc import Callable
 from typing import Any
 
+from ferment.core.account import Account, Finding
 from ferment.core.engine import Engine, Setup
 from ferment.core.fields import Array, Fields, Stats
 from ferment.core.grid import Size
 from ferment.core.legend import Brush, Ink, Plot, Swatch
 from ferment.core.model import Model
 from ferment.core.patch import Patch
-from ferment.models.revolution import explain
-from ferment.models.revolution.fields import FIELDS, STATISTICS, WORLD_VALUES
+from ferment.models.revolution import account, explain
+from ferment.models.revolution.fields import FIELDS, STATISTICS, TOTALS, WORLD_VALUES
 from ferment.models.revolution.gpu import RevolutionGpu
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.reference import RevolutionReference
@@ -25,6 +27,7 @@ Each WHITE that falls spawns new cells, some WHITE and some NEUTRAL. NEUTRAL joi
 Conflict raises stress, which makes WHITE bolder and RED quicker. Either side can win.
 
 The numbers are illustrative, not fitted to real events."""
+FINDINGS = (Finding("fallen", "Most of RED has fallen", ("red", "peak_red"), account.has_fallen),)
 LAYERS = {
     "fear": "Tints empty places blue by the fear that a WHITE would feel there.",
     "energy": "Colours RED by its energy, from dark red (none) to yellow (full).",
@@ -40,6 +43,7 @@ INKS = {
     "dim": Ink(dark="a3aec3", light="3f4b60"),
     "neutral": Ink(dark="34767f", light="3d9ea6"),
     "flash": Ink(dark="ffd84a", light="f0a800"),
+    "trail": Ink(dark="3f7fe8", light="6fa2f2"),
 }
 PALETTE_INKS = {
     "colour-safe": {
@@ -56,9 +60,12 @@ class Revolution(Model[RevolutionParameters]):
     name = "revolution"
     title = "Revolution"
     story = STORY
+    first_scenario = "brittle"
+    featured = ("fear_factor", "move_chance", "spawn_chance", "tension_gain")
     parameters = RevolutionParameters
     fields = FIELDS
     world_values = WORLD_VALUES
+    totals = tuple(value.name for value in TOTALS)
     statistics = STATISTICS
     default_size = Size(128, 128)
     smallest_side = 20
@@ -71,10 +78,12 @@ class Revolution(Model[RevolutionParameters]):
     outcome_needs = "RED"
     survival = ("the regime", "revolution")
     measures = ("red", "white", "stress")
+    findings = FINDINGS
     layers = LAYERS
     plots = (
         Plot("Populations", {"red": "strong", "white": "bright", "neutral": "neutral"}),
-        Plot("Tension and stress", {"tension": "dim", "stress": "flash"}, faint=("tension",)),
+        Plot("Tension and stress", {"tension": "dim", "stress": "flash"}, noisy=("tension",)),
+        Plot("WHITE's courage", {"bold": "bright", "afraid": "neutral"}, minor=True),
     )
 
     def reference(self, setup: Setup) -> Engine[RevolutionParameters]:
@@ -101,6 +110,9 @@ class Revolution(Model[RevolutionParameters]):
             Swatch("eliminated", "flash"),
         ]
 
+    def phase_legend(self) -> list[Swatch]:
+        return [Swatch("moved away", "trail"), Swatch("eliminated", "flash")]
+
     def brushes(self, parameters: RevolutionParameters) -> list[Brush]:
         kinds = [Brush(kind.name, kind) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL)]
         return [*kinds, Brush("Block", Kind.RED, 3)]
@@ -118,7 +130,13 @@ class Revolution(Model[RevolutionParameters]):
         return not (stats["red"] or stats["overthrown"] or stats["decayed"])
 
     def verdict(self, stats: Stats) -> str:
-        return explain.verdict(stats)
+        return account.verdict(stats)
+
+    def caveat(self, stats: Stats) -> str:
+        return account.caveat(stats)
+
+    def account(self, stats: Stats, line: Callable[[str], Array]) -> Account | None:
+        return account.account(stats, line)
 
     def rule_text(self, parameters: RevolutionParameters) -> str:
         return self.title

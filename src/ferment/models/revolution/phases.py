@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ferment.core.dice import Dice, fixed
-from ferment.core.fields import Array
+from ferment.core.fields import Array, Values
 from ferment.core.grid import Mask
 from ferment.models.revolution.grid import Claims, Grid, Survey, claim, direction_of, elect, opposite, random_neighbour
 from ferment.models.revolution.parameters import RevolutionParameters as Rules
@@ -197,7 +197,7 @@ def metrics(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     population = int(np.count_nonzero(grid.kind))
     tension = min(FULL, (fixed(rules.tension_gain) * casualties << 14) // (1 + population))
     stress = grid.stress + (fixed(rules.stress_rate) * (tension - grid.stress) >> 16)
-    return replace(grid, tension=tension, stress=stress)
+    return replace(grid, tension=tension, stress=stress, totals=_totals_after_step(grid))
 
 
 def commit(grid: Grid, rules: Rules, dice: Dice) -> Grid:
@@ -209,6 +209,18 @@ def commit(grid: Grid, rules: Rules, dice: Dice) -> Grid:
         outcome = "revolution" if fallen else "regime"
         grid = replace(grid, outcome=OUTCOMES.index(outcome), outcome_step=dice.step)
     return replace(grid, survey=None)
+
+
+def _totals_after_step(grid: Grid) -> Values:
+    converted = grid.saw(Event.CONVERTED)
+    places = {event.name.lower(): grid.saw(event) for event in Event}
+    places["converted_red"] = converted & grid.holds(Kind.RED)
+    places["spawned_white"] = grid.saw(Event.SPAWNED) & grid.holds(Kind.WHITE) & ~converted
+    now = {name: int(np.count_nonzero(marked)) for name, marked in places.items()} | {"steps": 1}
+    red = int(np.count_nonzero(grid.holds(Kind.RED)))
+    red_before = red + now["overthrown"] + now["decayed"] - now["rebuilt"] - now["converted_red"]
+    totals = {f"total_{name}": grid.totals[f"total_{name}"] + count for name, count in now.items()}
+    return {"peak_red": max(grid.totals["peak_red"], red_before, red), **totals}
 
 
 def _move(grid: Grid, claims: Claims) -> Grid:

@@ -44,7 +44,9 @@ class RevolutionReference(ArrayEngine[RevolutionParameters]):
         grid = self._as_grid()
         marked = {kind.name.lower(): grid.holds(kind) for kind in Kind} | {"legitimate": grid.legitimate}
         marked |= {event.name.lower(): grid.saw(event) for event in Event}
-        return statistics({name: int(np.count_nonzero(places)) for name, places in marked.items()}, self.world_values)
+        counts = {name: int(np.count_nonzero(places)) for name, places in marked.items()}
+        *_, bold = phases.courage(grid, self.parameters)
+        return statistics(counts, int(np.count_nonzero(bold & marked["white"])), self.world_values, self.generation)
 
     def _as_grid(self) -> Grid:
         return Grid.of(self.edges, self.arrays, self.world_values)
@@ -54,5 +56,5 @@ class RevolutionReference(ArrayEngine[RevolutionParameters]):
 
     def _keep(self, grid: Grid) -> None:
         self.arrays = {field.name: getattr(grid, field.name).astype(field.dtype) for field in self.model.stored}
-        self.world_values = {name: getattr(grid, name) for name in self.world_values}
+        self.world_values = {name: (vars(grid) | grid.totals)[name] for name in self.world_values}
         self.unfinished = None

@@ -16,7 +16,7 @@ from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
 from ferment.sources import Options, from_snapshot, start
-from ferment.study.digest import shape_digest
+from ferment.study.digest import events_digest, shape_digest
 from ferment.study.outputs.output import Progress
 
 LEAST_INTERVAL = 2.0  # seconds between saves
@@ -87,6 +87,8 @@ class Checkpoints:
         if saved.setup.generation > run["start"]:
             self.earlier = progress  # either way, as the earlier rows and pictures cannot be made again
         moving = {"start", "cells", "pages", "size"} if saved.setup.topology == Topology.OPEN else {"start", "cells"}
+        # What an event has set since is no other option.
+        moving |= {_key(name) for event in saved.script.landed(self.start) for name in event.values}
         if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):
             self._run = run
         else:
@@ -98,11 +100,13 @@ class Checkpoints:
         earlier = saved.header["run"]
         # A setting that a later release adds is not in an older checkpoint, and is no difference.
         for name in earlier:
-            if earlier[name] != self._run.get(name):
+            if name != "events" and earlier[name] != self._run.get(name):
                 detail = f": its {name} is {earlier[name]}, not {self._run.get(name)}"
                 if name in ("cells", "pages"):
                     detail = ", with other cells"
                 raise BadInput(f"{self.path}: this is the checkpoint of another run{detail}. {WAY_OUT}")
+        if earlier.get("events", "") != self._run["events"]:
+            raise BadInput(f"{self.path}: this is the checkpoint of another run, with other events. {WAY_OUT}")
         if (done := saved.setup.generation - self.start) > self._steps:
             raise BadInput(f"{self.path}: this run has already taken {done} steps. Raise --steps to go on.")
 
@@ -111,6 +115,10 @@ class Checkpoints:
             return Progress.model_validate(saved.header.get("progress", {}))
         except ValidationError:
             raise BadInput(f"{self.path}: the checkpoint's header is not as it should be. {WAY_OUT}") from None
+
+
+def _key(parameter: str) -> str:
+    return f"parameter {parameter}" if parameter in OWN_KEYS else parameter
 
 
 def _describe_start(simulation: Simulation, *, with_cells: bool, by_pages: bool) -> dict[str, Any]:
@@ -128,6 +136,7 @@ def _describe_start(simulation: Simulation, *, with_cells: bool, by_pages: bool)
         "size": str(simulation.bounds.size),
         "seed": simulation.setup.seed,
         "start": simulation.generation,
-        **{f"parameter {name}" if name in OWN_KEYS else name: value for name, value in parameters.items()},
+        **{_key(name): value for name, value in parameters.items()},
         "pages" if by_pages else "cells": digest.hexdigest(),
+        "events": events_digest(simulation.script.events),
     }

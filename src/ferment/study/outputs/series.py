@@ -33,6 +33,7 @@ class Series(Output):
         statistics = simulation.model.all_statistics
         # A spreadsheet that saves the file again rounds its fractions, so those do not identify a run.
         self._exact = [each.name for each in statistics if each.type is not float]
+        self._optional = {each.name for each in statistics if each.optional}
         self._digest = hashlib.sha256()  # of all rows but the last
         self._last: Row | None = None
         with writing_to(path):
@@ -98,7 +99,9 @@ class Series(Output):
         for written in rows:
             row = {name: undated(text) for name, text in written.items()}
             expected = known.get(row["generation"]) or {name: now[name] for name in CONSTANT if name in now}
-            if any(row[name] != expected[name] for name in self._exact if name in row and name in expected):
+            # A row that an earlier release wrote is blank in the columns added since.
+            given = [name for name in self._exact if name in expected and (row.get(name) or name in self._optional)]
+            if any(row.get(name, "") != expected[name] for name in given):
                 raise ValueError
             generation = int(row["generation"])
             if generation < self._simulation.generation:

@@ -1,0 +1,46 @@
+"""Events as a snapshot's header holds them."""
+
+import base64
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ferment.core.events import Event, Stamp
+from ferment.core.grid import Box, parse_size, whole
+from ferment.core.growth import LAST_GENERATION
+from ferment.formats.planes import from_planes, to_planes
+
+MOST_PLACES = 1 << 25  # several files' worth
+
+
+def as_stored(event: Event) -> dict[str, Any]:
+    stamps = [
+        {
+            "box": list(stamp.box),
+            "type": stamp.cells.dtype.name,
+            "solid": stamp.solid,
+            "planes": base64.b64encode(to_planes(stamp.cells)).decode(),
+        }
+        for stamp in event.stamps
+    ]
+    return {"step": event.step, "set": dict(event.values), "cells": stamps, "note": event.note}
+
+
+def from_stored(stored: Iterable[dict[str, Any]]) -> list[Event]:
+    """What is not as it should be raises BadInput, or whatever error its first use brings."""
+    events = []
+    places = 0
+    for each in stored:
+        stamps = []
+        for stamp in each["cells"]:
+            x, y, *sides = (whole(number, "a box") for number in stamp["box"])
+            box = Box(x, y, *parse_size(sides))
+            places = whole(places + box.size.area, "the places that its events paint", 0, MOST_PLACES)
+            if stamp["type"] not in ("uint8", "int32", "int64", "float32"):
+                raise ValueError
+            cells = from_planes(base64.b64decode(stamp["planes"]), box, np.dtype(stamp["type"]))
+            stamps.append(Stamp(cells, (x, y), bool(stamp["solid"])))
+        step = whole(each["step"], "an event's step", 0, LAST_GENERATION)
+        events.append(Event(step, dict(each["set"]), tuple(stamps), each["note"].strip()))
+    return events
