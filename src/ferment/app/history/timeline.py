@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ferment.app.history.checkpoints import CheckpointStore, Moment
+from ferment.app.history.ghosts import Ghost, SettingsLog, settings_of, with_ghost
 from ferment.app.history.trace import Trace
 from ferment.core.edits import Configure, Paint, Paints
 from ferment.core.recipe import Recipe
@@ -37,6 +38,8 @@ class Chapter:
     simulation: Simulation
     trace: Trace = field(default_factory=Trace)
     opening: list[Edit] = field(default_factory=list)  # made before the first step, so Reset returns to them
+    log: SettingsLog = field(default_factory=SettingsLog)
+    ghosts: list[Ghost] = field(default_factory=list)
 
     def close(self) -> None:
         self.trace.interrupt()
@@ -130,9 +133,13 @@ class Timeline:
         self._worked(time.perf_counter() - began)
         self._economise()
 
-    def begin(self, recipe: Recipe, simulation: Simulation) -> None:
+    def begin(self, recipe: Recipe, simulation: Simulation, *, restart: bool = False) -> None:
+        """After a `restart` of the same world, the run so far stays on the plots."""
         old = self.chapter
-        self._append(Segment(Chapter(recipe, simulation), None, simulation.generation, simulation.generation))
+        ghosts = with_ghost(old.ghosts, Ghost(old.trace, old.log)) if restart else []
+        self._append(
+            Segment(Chapter(recipe, simulation, ghosts=ghosts), None, simulation.generation, simulation.generation)
+        )
         old.close()
         if self.too_large or not self._fits():
             self.forget()
@@ -144,6 +151,8 @@ class Timeline:
         segment = self._segments[self._index]
         generation = self.simulation.generation
         if generation > segment.last:
+            if segment.last == segment.first:
+                self.chapter.log.note(segment.first, settings_of(self.simulation))
             self._cut()  # it has run past an edit that was undone or rewound, so that future is gone
             segment.last = generation
         self._worked(seconds)

@@ -74,6 +74,7 @@ class FrameWork:
         session.trace.collect()
         session.inspector.collect()
         session.playback.stop_at_outcome()
+        session.story.show_notes()
         with session.notices.showing_warnings("invalid"):
             if session.simulation.report_faults(session.trace.latest):
                 session.pacer.play(False)  # before it spreads. Rewind goes back to where it began.

@@ -42,14 +42,14 @@ class Reloader:
             before = session.starts.next_parameters
             parameters = new.setup.parameters
             session.edits.end_gesture()
-            live = parameters.values(starting=False)
-            if live == before.values(starting=False) or session.edits.configure(**live):
+            was = before.as_dict()
+            live = {name: value for name, value in parameters.values(starting=False).items() if value != was[name]}
+            if not live or session.edits.configure(**live):
                 session.timeline.chapter.recipe = replace(new, scenario=path)
                 session.starts.values.update(parameters.values(starting=True))
-                was = before.as_dict()
                 changed = [f"{name} = {value}" for name, value in parameters.as_dict().items() if value != was[name]]
                 news = f"Reloaded {path.name}: {', '.join(changed) or 'no parameter changed'}."
-                session.notices.post(f"{news} Its grid and start apply on Reset.", topic="scenario")
+                session.notices.post(f"{news} Its grid, start and events apply on Reset.", topic="scenario")
         return True
 
     def _reload_shaders(self) -> bool:

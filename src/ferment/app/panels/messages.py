@@ -8,7 +8,7 @@ from ferment.app.panels.widgets import em
 from ferment.app.state.notices import Notices
 from ferment.core.grid import Box
 
-ROLES = {"news": "accent", "answer": "accent", "warning": "warning", "error": "error"}
+ROLES = {"news": "accent", "note": "accent", "answer": "accent", "warning": "warning", "error": "error"}
 
 
 def draw(notices: Notices, area: Box) -> None:

@@ -1,22 +1,55 @@
-"""A control for every live parameter of a model, made from the declarations."""
+"""A control for every live parameter of a model, made from the declarations. A story's own come first."""
 
 from itertools import groupby
+from typing import Any
 
 from imgui_bundle import imgui
 
 from ferment.app.panels import sliders, widgets
 from ferment.app.state.session import Session
+from ferment.core.parameters import Setting
+
+MOST_FEATURED = 6  # unless a scenario names them
 
 
 def draw(session: Session) -> None:
     parameters = session.simulation.parameters
-    values = parameters.as_dict()
-    live = [setting for setting in parameters.settings().values() if not setting.starting]
+    settings = parameters.settings()
+    values = parameters.as_dict() | session.starts.values
+    featured = _featured(session)
+    if featured:
+        imgui.separator_text("This story is about")
+        for name in featured:
+            _control(session, settings[name], values[name])
+        if any(values[name] != parameters.as_dict()[name] for name in featured):
+            widgets.text("That applies on restart.", "warning")
+        imgui.spacing()
+    live = [setting for setting in settings.values() if not setting.starting]
     if not live:
         widgets.text("This model has none that act while it runs. Its header can declare some.", "faint")
     one_group = len({setting.group for setting in live}) == 1
-    for group, settings in groupby(live, lambda setting: setting.group):
+    for group, members in groupby((each for each in live if each.name not in featured), lambda each: each.group):
+        if one_group and featured:
+            imgui.separator()
         if one_group or imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
-            for setting in settings:
-                if (value := sliders.parameter(setting, values[setting.name])) is not None:
-                    session.edits.configure(**{setting.name: value})
+            for setting in members:
+                _control(session, setting, values[setting.name])
+
+
+def _featured(session: Session) -> list[str]:
+    simulation = session.simulation
+    names = session.recipe.featured
+    if not names:
+        in_events = [name for event in simulation.script.events[:MOST_FEATURED] for name in event.values]
+        names = tuple(dict.fromkeys([*in_events, *simulation.model.featured]))[:MOST_FEATURED]
+    return [name for name in names if name in simulation.parameters.settings()]  # its model may have been edited
+
+
+def _control(session: Session, setting: Setting, value: Any) -> None:
+    moved = sliders.parameter(setting, value, session.recipe.given.get(setting.name))
+    if moved is None:
+        return
+    if setting.starting:
+        session.starts.values[setting.name] = moved
+    else:
+        session.edits.configure(**{setting.name: moved})

@@ -15,9 +15,16 @@ WIDEST = 1e9  # ImGui's sliders go no further. A parameter with no range is drag
 MOST_DECIMALS = 24
 
 
-def parameter(setting: Setting, value: Any) -> Any:
-    """Its name, slider and reset. Returns the new value, or None."""
-    label(as_words(setting.name), 7.8, spare=2.1)
+def parameter(setting: Setting, value: Any, given: Any = None) -> Any:
+    """Its name, slider and reset. `given` is its value in the scenario, if any. Returns the new value, or None."""
+    usual = setting.default if given is None else given
+    if value != usual:
+        role = "warning"
+    elif value != setting.default:
+        role = "accent"
+    else:
+        role = "faint"
+    label(as_words(setting.name), 7.8, spare=2.1, role=role)
     name = f"##{setting.name}"
     least, most = setting.least or 0, setting.most or 0
     if setting.type is bool:
@@ -30,11 +37,13 @@ def parameter(setting: Setting, value: Any) -> Any:
     else:
         changed, value = imgui.slider_int(name, value, int(least), int(most), "%d", CLAMPED)
     how = "\nIt has no range: drag it, or double-click to type." if max(-least, most) > WIDEST else ""
+    if usual != setting.default:
+        how += f"\nThis scenario sets it to {usual}."
     tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.{how}".lstrip())
     imgui.same_line(end if setting.type is bool else 0, em(0.3))
     reset = f"{icons.ICON_FA_ROTATE_LEFT}##reset {setting.name}"
-    if button(reset, f"Back to {setting.default}", -0.001, enabled=value != setting.default):
-        return setting.default
+    if button(reset, f"Back to {usual}", -0.001, lit=value != usual, enabled=value != usual):
+        return usual
     return value if changed else None
 
 

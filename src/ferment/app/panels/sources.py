@@ -30,7 +30,7 @@ def _models(actions: Actions) -> None:
     running = session.simulation.model
     for name, model in MODELS.items():
         if widgets.button(model.title, f"Switch to {model.title}", lit=model == running) and model != running:
-            session.starts.open(built_in("scenarios")[name])
+            session.starts.open(built_in("scenarios")[model.first_scenario or name])
         imgui.same_line()
     imgui.set_next_item_width(-0.001)
     files: dict[Path | str | None, str] = {**_model_titles(), **session.model_file.opened, NEW: NEW}
@@ -58,7 +58,8 @@ def _model_titles() -> dict[Path | str | None, str]:
 
 
 def _scenarios(session: Session, files: FileDialog) -> None:
-    scenarios = built_in("scenarios")
+    leading = session.simulation.model.first_scenario
+    scenarios = dict(sorted(built_in("scenarios").items(), key=lambda scenario: scenario[0] != leading))
     widgets.label("Scenario", spare=2.1)
     path = session.recipe.scenario
     names: dict[Path | None, str] = {path: name for name, path in scenarios.items()}

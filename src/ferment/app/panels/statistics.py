@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from ferment.app.panels import jobs, plots, widgets
+from ferment.app.panels import jobs, plots, story, widgets
 from ferment.app.state.session import Session
 from ferment.core.legend import Swatch
 from ferment.study.identify import DEFAULT_STEPS, identify
-from ferment.view.palette import Colour
 
 MOST_SWATCHES = 24
 
@@ -30,6 +29,8 @@ def draw(session: Session) -> None:
         _figure("Invalid cells", f"{stats['invalid']:,}")
     if verdict := simulation.model.verdict(stats):
         widgets.text(verdict, "accent" if stats["outcome"] else "faint")
+    if caveat := simulation.model.caveat(stats):
+        widgets.text(caveat, "faint")
     if simulation.model.deterministic:
         tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
         jobs.button(session, "identify", "Identify", tip, _identify)
@@ -37,6 +38,8 @@ def draw(session: Session) -> None:
     for plot in simulation.model.plots:
         if not plot.minor:
             plots.draw(session, plot, widgets.em(6.5))
+    story.earlier_runs(session)
+    story.events(session)
     _legend(session)
     if minor and imgui.collapsing_header("More plots"):
         for plot in minor:
@@ -56,7 +59,7 @@ def _legend(session: Session) -> None:
     for number, swatch in enumerate(swatches[:MOST_SWATCHES]):
         if number % 2 and in_pairs:
             imgui.same_line(left + widgets.em(8))
-        _swatch(session.look.inks(simulation.model)[swatch.ink], swatch.label)
+        widgets.swatch(session.look.inks(simulation.model)[swatch.ink], swatch.label)
     if len(swatches) > MOST_SWATCHES:
         imgui.text_disabled(f"and {len(swatches) - MOST_SWATCHES} more")
     for layer in simulation.model.layers:
@@ -85,13 +88,3 @@ def _figure(name: str, value: str, *, faint: bool = False) -> None:
         imgui.text_disabled(value)
     else:
         imgui.text_unformatted(value)
-
-
-def _swatch(ink: Colour, words: str) -> None:
-    corner = imgui.get_cursor_screen_pos()
-    side = imgui.get_text_line_height()
-    fill = imgui.get_color_u32(imgui.ImVec4(*ink, 1))
-    imgui.get_window_draw_list().add_rect_filled(corner, corner + imgui.ImVec2(side, side), fill, side / 5)
-    imgui.dummy(imgui.ImVec2(side, side))
-    imgui.same_line(0, side / 3)
-    imgui.text_unformatted(words)

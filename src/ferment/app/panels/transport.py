@@ -63,11 +63,11 @@ def _timeline(session: Session, width: float) -> None:
     shown = (timeline.goal or timeline.now).generation
     if imgui.is_item_active() and (pointed != shown or session.pacer.playing):
         session.playback.go_to(timeline.at(pointed))
-    widgets.tooltip(f"Go to generation {pointed:,}. Marks show where the rule changed.")
+    widgets.tooltip(f"Go to generation {pointed:,}. Marks show events, and where the rule changed.")
     for end, role in ((left + length, "hover"), (x_of(timeline.now.generation), "accent")):
         canvas.add_line(imgui.ImVec2(left, middle), imgui.ImVec2(end, middle), theme.packed(role), em(0.27))
-    for x in {round(x_of(mark)) for mark in timeline.marks}:
-        canvas.add_line(
-            imgui.ImVec2(x, middle - em(0.5)), imgui.ImVec2(x, middle + em(0.5)), theme.packed("warning"), 2
-        )
+    events = [event.step for event in session.simulation.script.events if first <= event.step <= last]
+    for marks, role in ((timeline.marks, "warning"), (events, "accent")):
+        for x in {round(x_of(mark)) for mark in marks}:
+            canvas.add_line(imgui.ImVec2(x, middle - em(0.5)), imgui.ImVec2(x, middle + em(0.5)), theme.packed(role), 2)
     canvas.add_circle_filled(imgui.ImVec2(x_of(shown), middle), em(0.42), theme.packed("text"))

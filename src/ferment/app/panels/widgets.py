@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 
 from ferment.app.panels import theme
 from ferment.core.grid import Box
+from ferment.view.palette import Colour
 
 T = TypeVar("T")
 Flags = imgui.WindowFlags_
@@ -40,13 +41,15 @@ def tooltip(words: str) -> None:
         imgui.end_tooltip()
 
 
-def label(words: str, width: float = LABEL_WIDTH, spare: float = 0) -> None:
+def label(words: str, width: float = LABEL_WIDTH, spare: float = 0, role: str = "faint") -> None:
     """Start a row. The next control fills the rest of it, but for `spare`."""
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
     room = imgui.get_cursor_screen_pos() + imgui.ImVec2(em(width - 0.2), em(2))
     imgui.push_clip_rect(imgui.get_cursor_screen_pos(), room, True)  # a user's name may be long
+    imgui.push_style_color(imgui.Col_.text_disabled, theme.colour(role))
     imgui.text_disabled(words)
+    imgui.pop_style_color()
     imgui.pop_clip_rect()
     imgui.same_line(left + em(width))
     imgui.set_next_item_width(-max(em(spare), 0.001))
@@ -74,6 +77,16 @@ def outline(first: imgui.ImVec2, end: imgui.ImVec2, role: str) -> None:
     """A rectangle that shows over any cells."""
     for colour, thickness in (("panel", em(0.27)), (role, em(0.13))):
         imgui.get_window_draw_list().add_rect(first, end, theme.packed(colour), thickness=thickness)
+
+
+def swatch(ink: Colour, words: str) -> None:
+    corner = imgui.get_cursor_screen_pos()
+    side = imgui.get_text_line_height()
+    fill = imgui.get_color_u32(imgui.ImVec4(*ink, 1))
+    imgui.get_window_draw_list().add_rect_filled(corner, corner + imgui.ImVec2(side, side), fill, side / 5)
+    imgui.dummy(imgui.ImVec2(side, side))
+    imgui.same_line(0, side / 3)
+    imgui.text_unformatted(words)
 
 
 def start_row() -> None:

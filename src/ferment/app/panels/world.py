@@ -39,7 +39,7 @@ class WorldPanel:
         imgui.separator_text("Random start (applies on restart)")
         settings = session.simulation.model.parameters.settings()
         for name, value in session.starts.values.items():
-            if (moved := sliders.parameter(settings[name], value)) is not None:
+            if (moved := sliders.parameter(settings[name], value, session.recipe.given.get(name))) is not None:
                 session.starts.values[name] = moved
         if session.starts.values != session.simulation.parameters.values(starting=True):
             widgets.text("Applies on restart: Randomize, Use seed or Reset.", "warning")

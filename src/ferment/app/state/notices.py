@@ -1,5 +1,6 @@
 """Messages for the user, shown over the grid."""
 
+import math
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from ferment.core.errors import FermentError, FermentWarning, printable
 
-SECONDS_SHOWN = 4.0
+SECONDS_SHOWN = {"news": 4.0, "note": 10.0}
 MOST_SHOWN = 4
 
 
@@ -23,7 +24,7 @@ class Offer(NamedTuple):
 @dataclass(frozen=True)
 class Notice:
     text: str
-    kind: str  # "news" fades by itself; "answer", "warning" and "error" stay until they are dismissed
+    kind: str  # "news" and an event's "note" fade; "answer", "warning" and "error" stay until they are dismissed
     since: float
     offer: Offer | None
 
@@ -44,7 +45,7 @@ class Notices:
 
     def expire(self) -> bool:
         now = time.perf_counter()
-        old = [topic for topic, n in self.shown.items() if n.kind == "news" and now - n.since > SECONDS_SHOWN]
+        old = [topic for topic, n in self.shown.items() if now - n.since > SECONDS_SHOWN.get(n.kind, math.inf)]
         for topic in old:
             self.dismiss(topic)
         return bool(old)

@@ -11,6 +11,7 @@ from ferment.app.state.notices import Notices
 from ferment.app.state.pacer import Pacer
 from ferment.app.state.playback import Playback
 from ferment.app.state.starts import Starts
+from ferment.app.state.story import Story
 from ferment.app.state.viewpoint import Viewpoint
 from ferment.core.edits import Resize
 from ferment.core.recipe import Recipe
@@ -32,6 +33,7 @@ class Session:
         self.camera = self.viewpoint.camera
         self.starts = Starts(self)
         self.model_file = ModelFile(self)
+        self.story = Story(self)
         self.inspector = Inspector()
         self.look = Look()
         self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame

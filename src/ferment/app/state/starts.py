@@ -35,14 +35,14 @@ class Starts:
 
     @property
     def next_parameters(self) -> Any:
-        return self._session.simulation.parameters.changed(self.values)
+        return self._session.simulation.chosen_parameters.changed(self.values)
 
-    def start(self, recipe: Recipe) -> bool:
+    def start(self, recipe: Recipe, *, restart: bool = False) -> bool:
         """Replace the world. If the new one cannot be made, the old one stays."""
         session = self._session
         with session.notices.catching():
             session.playback.travel()
-            session.timeline.begin(recipe, recipe.build(session.shaders))
+            session.timeline.begin(recipe, recipe.build(session.shaders), restart=restart)
             session.playback.accept_outcome()
             session.edits.begin_gesture()
             session.jobs.pop("identify", None)
@@ -62,7 +62,7 @@ class Starts:
         return False
 
     def reset(self) -> None:
-        """Back to the first generation, keeping the rule or parameters as they are now."""
+        """Back to the first generation, keeping the rule or parameters as they are now, but for what events set."""
         session = self._session
         session.playback.travel()
         edits = session.timeline.opening_edits
@@ -73,26 +73,29 @@ class Starts:
             still_fit = model.fields[0] == recipe.model.fields[0]
             edits = [edit for edit in edits if still_fit and not isinstance(edit, Remodel)]
             recipe = replace(recipe.with_setup(parameters=parameters), model=model)
-        if not self.start(recipe):
+        if not self.start(recipe, restart=True):
             return
         session.pacer.play(False)
         for edit in edits:
             session.edits.apply(edit)
         if model is not session.simulation.model:
             session.edits.apply(Remodel(model))
-        if parameters.values(starting=False) != session.simulation.parameters.values(starting=False):
-            session.edits.configure(**parameters.values(starting=False))
+        at_start = session.simulation.chosen_parameters.as_dict()
+        if moved := {
+            name: value for name, value in parameters.values(starting=False).items() if value != at_start[name]
+        }:
+            session.edits.configure(**moved)
 
     def randomize(self, seed: int | None = None) -> None:
         """A new random start on the same grid. With no seed, one is drawn."""
         recipe = self._current_recipe().with_setup(seed=checked_seed(seed))
-        self.start(recipe if recipe.random else replace(recipe, random=True, contents=(), comments=(), description=""))
+        self.start(recipe if recipe.random else replace(_bare(recipe), random=True), restart=True)
         if self._session.simulation.is_open:
             self._session.viewpoint.aim_afresh()
 
     def clear(self) -> None:
         """A blank page: what is drawn on it before the first step is what Reset returns to."""
-        blank = replace(self._current_recipe(), random=False, contents=(), comments=(), description="", scenario=None)
+        blank = replace(_bare(self._current_recipe()), random=False, scenario=None)
         if self.start(blank):
             self._session.pacer.play(False)
 
@@ -120,4 +123,12 @@ class Starts:
             setup = replace(setup, size=recipe.setup.size if recipe.random else OPEN_SOUP, origin=(0, 0))
         elif setup.size != recipe.setup.size:
             same_grid = False
-        return replace(recipe, setup=setup) if same_grid else replace(recipe, setup=setup, random=True, contents=())
+        if same_grid:
+            return replace(recipe, setup=setup)
+        events = tuple(event for event in recipe.events if not event.stamps)  # cells were placed for the old grid
+        return replace(recipe, setup=setup, random=True, contents=(), events=events)
+
+
+def _bare(recipe: Recipe) -> Recipe:
+    """Without its cells, and all that was said of them."""
+    return replace(recipe, contents=(), comments=(), description="", events=())
