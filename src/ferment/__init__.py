@@ -7,6 +7,7 @@ from ferment.core.errors import FermentError, FermentWarning
 from ferment.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from ferment.study.sweep.public import sweep
     from ferment.study.verify import Difference, verify
     from ferment.world import World, life, load, revolution
 
@@ -19,15 +20,17 @@ __all__ = [
     "life",
     "load",
     "revolution",
+    "sweep",
     "verify",
 ]
+_HOMES = {"Difference": "study.verify", "verify": "study.verify", "sweep": "study.sweep.public"}
 
 
 def __getattr__(name: str) -> Any:
     """The rest loads on first use, so that the command can take charge of Ctrl-C before that."""
     if name not in __all__:
         raise AttributeError(f"module 'ferment' has no attribute {name!r}")
-    return getattr(import_module("ferment.study.verify" if name in ("Difference", "verify") else "ferment.world"), name)
+    return getattr(import_module("ferment." + _HOMES.get(name, "world")), name)
 
 
 def __dir__() -> list[str]:

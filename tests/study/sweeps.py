@@ -35,16 +35,16 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
-def run_here(plan, out, most=None):
+def run_here(plan, out, most=None, measure=None):
     """A sweep with no cluster, on the reference engine."""
-    job = Job(plan.source, plan.file.steps, plan.file.series, "reference")
-    with open_folder(out, plan, "reference") as folder:
+    job = Job.of(plan, "reference", measure)
+    with open_folder(out, plan, "reference", measure) as folder:
         for run in list(folder.missing())[:most]:
             folder.add(run, perform(job, run, lambda: False))
         folder.tidy()
     return folder
 
 
-def report_of(plan, out):
-    write_report(run_here(plan, out))
+def report_of(plan, out, measure=None):
+    write_report(run_here(plan, out, measure=measure))
     return (out / "report.html").read_text("utf-8")

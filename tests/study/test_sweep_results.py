@@ -9,7 +9,7 @@ import pytest
 import ferment
 from ferment.formats.sweep import read_sweep
 from ferment.formats.table import csv_line, write_table
-from ferment.study.sweep import summary
+from ferment.study.sweep import intervals
 from ferment.study.sweep.folder import open_folder
 from ferment.study.sweep.plan import Plan
 from tests.study.sweeps import CROWD, plan_of, report_of, rows_of, run_here, sweep_file
@@ -19,12 +19,12 @@ SOUP = "source: life\nsize: 17x12\nsteps: 9\nreplicates: 2\nseed: 5\nvary: {dens
 
 
 def test_intervals_and_survival_against_worked_values():
-    assert summary.share(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
-    assert summary.share(0, 20) == pytest.approx((0, 0, 0.1611), abs=1e-4)
-    assert summary.mean([1, 2, 3, 4, 5]) == pytest.approx((3, 1.0368, 4.9632), abs=1e-4)
-    assert (summary.mean([7]), summary.share(0, 0)) == ((7, None, None), (None, None, None))
-    assert summary.survival([10, 10, 30], 4, 50) == ([0, 10, 30, 50, 50], [1, 0.5, 0.25, 0.25, 0.25])
-    assert summary.survival([], 4, 50)[1] == [1, 1, 1]
+    assert intervals.share(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
+    assert intervals.share(0, 20) == pytest.approx((0, 0, 0.1611), abs=1e-4)
+    assert intervals.mean([1, 2, 3, 4, 5]) == pytest.approx((3, 1.0368, 4.9632), abs=1e-4)
+    assert (intervals.mean([7]), intervals.share(0, 0)) == ((7, None, None), (None, None, None))
+    assert intervals.survival([10, 10, 30], 4, 50) == ([0, 10, 30, 50, 50], [1, 0.5, 0.25, 0.25, 0.25])
+    assert intervals.survival([], 4, 50)[1] == [1, 1, 1]
 
 
 def test_the_tables_and_the_report_tell_what_the_runs_did(tmp_path):

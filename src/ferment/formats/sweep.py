@@ -18,13 +18,19 @@ from ferment.models.cellwise.header import MOST
 
 VERSION = 1
 GRID_KEYS = ("size", "topology", "max_size")  # may be set or varied like parameters, or stand at the top
-KEYS = ("version", "description", "source", *GRID_KEYS, "steps", "replicates", "seed", "series", "engine")
+KEYS = ("version", "description", "source", *GRID_KEYS, "steps", "replicates", "seed", "paired", "series", "engine")
 KEYS_OF_POINTS = ("set", "vary", "points")
+OWN_KEYS = ("name", "source", "events")  # of a listed point, besides its settings
+LONGEST_NAME = 200
 MOST_POINTS = 10_000
 MOST_RUNS = 10_000_000
 MOST_SERIES_ROWS = 100_000
 MOST_SETTINGS = len(GRID_KEYS) + MOST["parameters"]
 LARGEST_FILE = 1 << 24
+MISPLACED = {
+    "seed": 'Each run gets its own, from "seed" and "replicates".',
+    "set": "Write a point's settings beside its name.",
+}
 
 
 class Value(NamedTuple):
@@ -34,7 +40,15 @@ class Value(NamedTuple):
     entry: Entry
 
 
-Point = dict[str, Value]
+Values = dict[str, Value]
+
+
+class Point(NamedTuple):
+    values: Values
+    name: str = ""
+    source: Entry | None = None  # if it has its own
+    events: Entry | None = None  # read later, once the source has said which model this is
+    entry: Entry | None = None  # if it is listed
 
 
 @dataclass(frozen=True)
@@ -47,7 +61,8 @@ class SweepFile:
     seed: int | None
     series: int | None  # generations between the rows of each run's time series
     engine: str
-    fixed: Point
+    paired: bool  # whether a replicate has one seed at every point
+    fixed: Values
     points: list[Point]
     crossed: bool  # whether the points are every combination of some values
 
@@ -55,13 +70,15 @@ class SweepFile:
 def read_sweep(path: Path) -> SweepFile:
     document = parse_document(read_file(path, LARGEST_FILE), str(path), VERSION, "a sweep file")
     top = document.keys((*KEYS, *KEYS_OF_POINTS), _misplaced)
+    if "vary" in top and "points" in top:
+        raise top["points"].error('give either "vary" or "points", not both.')
+    points = _listed(top["points"]) if "points" in top else [Point({})]
+    if points[0].source and all(point.source for point in points):
+        top.setdefault("source", points[0].source)
     for name, example in (("source", "revolution"), ("steps", "1000")):
         if name not in top:
             raise document.error(f'a sweep file needs "{name}". Add a line such as "{name}: {example}".')
-    if "vary" in top and "points" in top:
-        raise top["points"].error('give either "vary" or "points", not both.')
-    fixed = _point(top["set"]) if "set" in top else {}
-    points = _listed(top["points"]) if "points" in top else [{}]
+    fixed = _values(_settings(top["set"])) if "set" in top else {}
     if "vary" in top:
         points = _crossed(top["vary"])
     for name in GRID_KEYS:
@@ -69,7 +86,7 @@ def read_sweep(path: Path) -> SweepFile:
             _refuse_twice(name, top[name], fixed)
             fixed[name] = _value(top[name])
     if "vary" in top:
-        for name, value in points[0].items():
+        for name, value in points[0].values.items():
             _refuse_twice(name, value.entry, fixed)
 
     steps = top["steps"].whole(0, 1 << 62)
@@ -83,6 +100,7 @@ def read_sweep(path: Path) -> SweepFile:
         top["seed"].whole(0, LARGEST_SEED) if "seed" in top else None,
         top["series"].whole(max(1, -(-steps // MOST_SERIES_ROWS))) if "series" in top else None,
         top["engine"].one_of(ENGINES) if "engine" in top else "gpu",
+        "paired" in top and _truth(top["paired"]),
         fixed,
         points,
         "points" not in top,
@@ -92,12 +110,14 @@ def read_sweep(path: Path) -> SweepFile:
 def _misplaced(name: str) -> str:
     if any(name in model.parameters.settings() for model in MODELS.values()):
         return f'{quoted(name)} is a parameter. Put it under "set:" or "vary:".'
+    if name == "events":
+        return 'events belong to a point, under "points:", or to the scenario that is the source.'
     if name in ("model", "parameters", "cells"):
         return 'this is a scenario. Name it as the "source:" of a sweep file.'
     return ""
 
 
-def _refuse_twice(name: str, entry: Entry, fixed: Point) -> None:
+def _refuse_twice(name: str, entry: Entry, fixed: Values) -> None:
     if name in fixed:
         raise entry.error(f"{name} is given twice, here and on line {fixed[name].entry.line}.")
 
@@ -105,16 +125,16 @@ def _refuse_twice(name: str, entry: Entry, fixed: Point) -> None:
 def _settings(entry: Entry) -> dict[str, Entry]:
     """Parameters are checked later, once the source has said which model this is."""
     found = entry.keys(None)
-    if len(found) > MOST_SETTINGS:
+    if len(found) > MOST_SETTINGS + len(OWN_KEYS):
         raise entry.error(f"{entry.name} has {len(found):,} settings, and no model has more than {MOST_SETTINGS}.")
     return found
 
 
-def refuse_misplaced(point: Point, parameters: Collection[str]) -> None:
+def refuse_misplaced(values: Values, parameters: Collection[str]) -> None:
     """A key of the file among a point's settings, unless the model has a parameter of that name."""
-    for name, value in point.items():
+    for name, value in values.items():
         if name in (*KEYS, *KEYS_OF_POINTS, "shaders") and name not in (*GRID_KEYS, *parameters):
-            advice = 'Each run gets its own, from "seed" and "replicates".' if name == "seed" else ""
+            advice = MISPLACED.get(name, "")
             raise value.entry.error(f'{name} cannot stand under "set", "vary" or "points". {advice}'.rstrip())
 
 
@@ -124,14 +144,29 @@ def _value(entry: Entry) -> Value:
     return Value(entry.whole(1) if entry.name == "max_size" else entry.text, entry)
 
 
-def _point(entry: Entry) -> Point:
-    return {name: _value(inner) for name, inner in _settings(entry).items()}
+def _truth(entry: Entry) -> bool:
+    return entry.one_of(("true", "false", "yes", "no")) in ("true", "yes")
+
+
+def _values(entries: dict[str, Entry]) -> Values:
+    return {name: _value(entry) for name, entry in entries.items()}
 
 
 def _listed(entry: Entry) -> list[Point]:
     if not 1 <= len(entry.items()) <= MOST_POINTS:
         raise entry.error(f"points must list from 1 to {MOST_POINTS:,} points.")
-    return [_point(item) for item in entry.items()]
+    points = []
+    named: dict[str, Entry] = {}
+    for item in entry.items():
+        entries = _settings(item)
+        own = {key: entries.pop(key) for key in OWN_KEYS if key in entries}
+        name = " ".join(own["name"].text.split()) if "name" in own else ""
+        if len(name) > LONGEST_NAME:
+            raise own["name"].error(f"this name has {len(name):,} characters, and the limit is {LONGEST_NAME}.")
+        if name and named.setdefault(name, own["name"]) is not own["name"]:
+            raise own["name"].error(f"{quoted(name)} names two points, here and on line {named[name].line}.")
+        points.append(Point(_values(entries), name, own.get("source"), own.get("events"), item))
+    return points
 
 
 def _crossed(entry: Entry) -> list[Point]:
@@ -141,27 +176,42 @@ def _crossed(entry: Entry) -> list[Point]:
         axes[name] = _axis(inner)
         if (count := count * len(axes[name])) > MOST_POINTS:
             raise entry.error(f"up to {name}, these values make {count:,} points, and the limit is {MOST_POINTS:,}.")
-    return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+    return [Point(dict(zip(axes, values, strict=True))) for values in itertools.product(*axes.values())]
 
 
 def _axis(entry: Entry) -> list[Value]:
+    if entry.name in OWN_KEYS:
+        raise entry.error(f'{entry.name} cannot be varied. List the points under "points:", each with its own.')
     if entry.is_text:
-        raise entry.error(f"give {entry.name} a list, as in [1, 2], or a range, as in {{from: 1, to: 9, count: 5}}.")
+        return [_value(entry)]
     if entry.is_list:
         if not entry.items():
             raise entry.error(f"{entry.name} has no values.")
         return [_value(item) for item in entry.items()]
-    ends = entry.keys(("from", "to", "count"))
-    if len(ends) < 3:
-        raise entry.error("a range needs all of from, to and count.")
-    first = _number(ends["from"])
-    last = _number(ends["to"])
-    count = ends["count"].whole(1, MOST_POINTS)
-    if count == 1 and first != last:
-        raise ends["count"].error("a range with two ends needs a count of at least 2.")
     # Exact fractions, so that a tenth of the way is 0.3 and not 0.30000000000000004.
-    numbers = (first + (last - first) * n / max(1, count - 1) for n in range(count))
-    return [Value(int(number) if number.denominator == 1 else repr(float(number)), entry) for number in numbers]
+    return [Value(int(number) if number.denominator == 1 else repr(float(number)), entry) for number in _range(entry)]
+
+
+def _range(entry: Entry) -> list[Fraction]:
+    keys = entry.keys(("from", "to", "count", "step"))
+    if not ("from" in keys and "to" in keys and len(keys) == 3):
+        raise entry.error("a range needs from, to, and either count or step.")
+    first = _number(keys["from"])
+    last = _number(keys["to"])
+    if "count" in keys:
+        count = keys["count"].whole(1, MOST_POINTS)
+        if count == 1 and first != last:
+            raise keys["count"].error("a range with two ends needs a count of at least 2.")
+        return [first + (last - first) * n / max(1, count - 1) for n in range(count)]
+    step = _number(keys["step"])
+    if step > 0 and last < first:
+        step = -step
+    if not step or (last - first) / step < 0:
+        raise keys["step"].error(f"a step of {keys['step'].text} never leads to {keys['to'].text}.")
+    count = (last - first) // step + 1
+    if count > MOST_POINTS:
+        raise keys["step"].error(f"this step makes {count:,} values, and the limit is {MOST_POINTS:,}.")
+    return [first + n * step for n in range(count)]
 
 
 def _number(entry: Entry) -> Fraction:

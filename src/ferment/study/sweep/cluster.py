@@ -16,6 +16,7 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import dask
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, Reschedule, get_worker
@@ -39,6 +40,14 @@ def default_workers() -> int:
     return min(CPU_COUNT, MOST_DEFAULT_WORKERS)
 
 
+def packed(job: Job) -> bytes:
+    """A function from a script or a notebook travels whole."""
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        raise BadInput(f"measure cannot be sent to the workers: {error}. Open such things inside it.") from None
+
+
 @contextmanager
 def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
     """To an existing scheduler, or else to a cluster that lives as long as the block."""
@@ -48,6 +57,7 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
         stack.enter_context(dask.config.set(SPAWN))
         address: Any = scheduler
         if scheduler is None:
+            stack.enter_context(_hiding_the_script())
             with _holding_signals_back():
                 address = stack.enter_context(_local_cluster(workers))
         try:
@@ -84,6 +94,18 @@ def _local_cluster(workers: int) -> LocalCluster:
 
 
 @contextmanager
+def _hiding_the_script() -> Iterator[None]:
+    """A spawned worker would run the user's script again, sweep and all, unless that has a __main__ guard."""
+    script = vars(sys.modules["__main__"])
+    hidden: dict[str, Any] = {name: script.pop(name) for name in ("__file__", "__spec__") if name in script}
+    script["__spec__"] = None
+    try:
+        yield
+    finally:
+        script.update(hidden)
+
+
+@contextmanager
 def _holding_signals_back() -> Iterator[None]:
     """Workers that start meanwhile never get them. This process gets them afterwards, so that none is lost."""
     if sys.platform == "win32":
@@ -99,9 +121,13 @@ def _holding_signals_back() -> Iterator[None]:
 
 
 class Dispatcher:
-    def __init__(self, client: Client, job: Job, cancelled: Callable[[], bool], tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, client: Client, parcel: bytes, engine: str, cancelled: Callable[[], bool], tell: Callable[[str], None]
+    ) -> None:
+        """`parcel` is the job, `packed`."""
         self._client = client
-        self._job = job
+        self._parcel = parcel
+        self._engine = engine
         self._cancelled = cancelled
         self._tell = tell
         self._workers: set[str] | None = None
@@ -113,7 +139,7 @@ class Dispatcher:
         try:
             self._roll_call()
             # As a task, and not scattered, it can be made again if the workers that hold it are lost.
-            self._shared = self._client.submit(pickle.loads, pickle.dumps(self._job), pure=False)
+            self._shared = self._client.submit(pickle.loads, self._parcel, pure=False)
             suspects = []
             for run, result in self._stream(runs, lambda: 2 * len(self._workers or ()) + 1):
                 if result:
@@ -170,7 +196,7 @@ class Dispatcher:
         if not present and self._workers != present:
             self._tell("The scheduler has no workers. Waiting for one.")
         for address in present - (self._workers or set()):
-            answer = self._client.run(worker.greet, self._job.engine, workers=[address], on_error="return").get(address)
+            answer = self._client.run(worker.greet, self._engine, workers=[address], on_error="return").get(address)
             if isinstance(answer, dict) and answer["build"] != worker.build():
                 raise _refusal(f"{address} has {answer['build']}")
             if isinstance(answer, dict) and "problem" in answer:

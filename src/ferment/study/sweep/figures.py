@@ -1,83 +1,117 @@
 """The report's figures. Which there are depends on the model and on how many settings vary."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from ferment.study.sweep import courses, drawing
+from ferment.study.sweep.drawing import DISTINCT, Chart, cut, short
+from ferment.study.sweep.folder import Folder
+from ferment.study.sweep.intervals import Estimate, survival
+from ferment.study.sweep.labels import show
+from ferment.study.sweep.measuring import NUMBER, TRUTH
 from ferment.study.sweep.plan import Plan
-from ferment.study.sweep.summary import Estimate, PointSummary, survival
+from ferment.study.sweep.summary import PointSummary, outcomes_of
 
-STYLE: Any = {
-    "text.parse_math": False,  # users' text stays text
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "axes.titlepad": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "#e6e9ee",
-    "legend.frameon": False,
-    "figure.constrained_layout.use": True,
-}
-DISTINCT = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333", "#999999")  # Okabe and Ito
 MOST_PANELS = 24
 MOST_LABELS = 12
-MOST_ROWS = 60
+MOST_WORDS = 6  # along an axis. More points than that get a row each.
+MOST_UNSORTED = 8
+MOST_ROWS = 150
+MOST_ACROSS = 4
+MOST_MEASURED = 12  # of the user's own columns
+T_INTERVALS = "95% t intervals, cut off where a value is impossible"
 
 Points = list[PointSummary]
 
 
-class Chart(NamedTuple):
-    name: str
+class Quantity(NamedTuple):
+    column: str
     title: str
-    caption: str
-    figure: Figure
-
-
-class Measure(NamedTuple):
-    title: str
-    of: Callable[[PointSummary], Estimate]
     is_share: bool
+    is_difference: bool = False
+
+    def of(self, point: PointSummary) -> Estimate:
+        if self.is_difference:
+            return point.differences[self.column]
+        return (point.shares if self.is_share else point.means)[self.column]
 
 
-def show(value: Any) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
+class Quantities(NamedTuple):
+    """Those that the report shows."""
+
+    shares: list[Quantity]
+    means: list[Quantity]
+    measured: list[Quantity]
+
+    @classmethod
+    def of(cls, folder: Folder, first: PointSummary) -> "Quantities":
+        model = folder.plan.model
+        shares = [Quantity(name, f"Outcome: {name}", True) for name in outcomes_of(folder)]
+        shares += [Quantity(each.name, each.title, True) for each in model.findings if each.name in first.shares]
+        means = [Quantity(f"final_{name}", f"Final {name}", False) for name in model.measures]
+        measured = [Quantity(name, name, kind == TRUTH) for kind in (TRUTH, NUMBER) for name in folder.measured(kind)]
+        return cls(shares, [each for each in means if each.column in first.means], measured[:MOST_MEASURED])
+
+    @property
+    def differences(self) -> list[Quantity]:
+        telling = [each for each in self.shares if each.column != "undecided"]
+        return [each._replace(is_difference=True) for each in (*telling, *self.means, *self.measured)]
 
 
-def charts(plan: Plan, points: Points) -> Iterator[Chart]:
-    """Draw and save them within matplotlib.rc_context(STYLE)."""
+def charts(folder: Folder, points: Points) -> Iterator[Chart]:
+    """Draw and save them within matplotlib.rc_context(drawing.STYLE)."""
+    plan = folder.plan
     names = [name for name in plan.varied if len(_levels(points, name)) > 1]
-    on_axes = len(names) == 1 or (len(names) > 1 and plan.file.crossed)
-    shares = [Measure(f"Outcome: {name}", _share_of(name), True) for name in points[0].shares]
-    recorded = [name for name in plan.model.measures if f"final_{name}" in points[0].means]
-    means = [Measure(f"Final {name}", _mean_of(f"final_{name}"), False) for name in recorded]
+    on_axes = _fits_axes(plan, points, names)
+    quantities = Quantities.of(folder, points[0])
+    shares, means, measured = quantities
     if on_axes and len(names) > 1 and (shares or means):
         yield _phase_diagram(points, names, (shares or means)[0])
-    for name, title, measures, caption in (
-        ("outcomes", "Outcomes", shares, "Each outcome's share of the runs, with 95% Wilson intervals."),
-        ("means", "At the end of a run", means, "Means of the last statistics, with 95% t intervals."),
+    for name, title, shown, caption in (
+        ("outcomes", "Outcomes", shares, "Each one's share of the runs, with 95% Wilson intervals."),
+        ("means", "At the end of a run", means, f"Means of the last statistics, with {T_INTERVALS}."),
+        ("measured", "Your measure", measured, "Means with 95% t intervals, or shares with Wilson's."),
     ):
-        if measures and on_axes and len(names) <= 2:
-            yield Chart(name, title, caption, _curves(points, names, measures))
-        elif measures:
-            yield Chart(name, title, caption + _cut(points, MOST_ROWS), _dots(points[:MOST_ROWS], names, measures))
+        if shown and on_axes and len(names) <= 2 and not _is_wordy(points, names):
+            yield Chart(name, title, caption, _curves(points, names, shown))
+        elif shown:
+            yield _dots(Chart(name, title, caption, Figure()), points, shown)
+    if plan.file.paired and len(points) > 1 and quantities.differences:
+        caption = (
+            f"Each point less “{points[0].label}”, over pairs of runs with one seed. Shares have Newcombe's 95% "
+            f"intervals, and means have paired {T_INTERVALS}."
+        )
+        yield _dots(Chart("differences", "Paired differences", caption, Figure()), points[1:], quantities.differences)
+    if plan.file.series and plan.model.measures:
+        yield courses.chart(folder, points)
     if plan.model.survival:
         yield _survival(plan, points, names, on_axes)
 
 
-def _curves(points: Points, names: list[str], measures: list[Measure]) -> Figure:
+def _fits_axes(plan: Plan, points: Points, names: list[str]) -> bool:
+    """Whether the settings that vary tell the points apart, and lie along a line or on a lattice."""
+    if plan.has_names or plan.has_sources or any(case.own_events for case in plan.cases):
+        return False
+    return len(names) == 1 or (len(names) > 1 and plan.file.crossed)
+
+
+def _is_wordy(points: Points, names: list[str]) -> bool:
+    return any(isinstance(points[0].values[name], str) and len(_levels(points, name)) > MOST_WORDS for name in names)
+
+
+def _curves(points: Points, names: list[str], measures: list[Quantity]) -> Figure:
     # The setting with more values runs along the axis, and the other has a line for each of its own.
     along, *others = sorted(names, key=lambda name: -len(_levels(points, name)))
     levels = _levels(points, along)
     lines = _groups(points, others)
-    figure, panels = _panels(len(measures))
+    figure, panels = drawing.panels(len(measures))
     for axes, measure in zip(panels, measures, strict=True):
-        for colour, (label, members) in zip(_colours(len(lines)), lines.items(), strict=True):
+        for colour, (label, members) in zip(drawing.colours(len(lines)), lines.items(), strict=True):
             members = sorted(members, key=lambda point: levels.index(point.values[along]))
             values = [point.values[along] for point in members]
             value, low, high = np.array([measure.of(point) for point in members], float).T
@@ -98,28 +132,57 @@ def _curves(points: Points, names: list[str], measures: list[Measure]) -> Figure
     return figure
 
 
-def _dots(points: Points, names: list[str], measures: list[Measure]) -> Figure:
-    figure = Figure(figsize=(11, 1 + 0.26 * len(points)))
-    panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
-    for axes, measure in zip(panels, measures, strict=True):
-        value, low, high = np.array([measure.of(point) for point in points], float).T
-        axes.hlines(range(len(points)), low, high, color=DISTINCT[0])
-        axes.plot(value, range(len(points)), "o", color=DISTINCT[0], markersize=4, clip_on=False)
-        axes.set(title=measure.title, ylim=(len(points) - 0.5, -0.5))
-        axes.grid(True)
-        if measure.is_share:
-            axes.set_xlim(0, 1)
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
-    panels[0].set_yticks(range(len(points)), [_distinction(point, points, names) for point in points])
-    return figure
+def _dots(chart: Chart, points: Points, measures: list[Quantity]) -> Chart:
+    """A labelled row for each point."""
+    caption = chart.caption
+    if len(points) > MOST_UNSORTED:
+        leading = next((each for each in measures if len({each.of(point).value for point in points}) > 1), measures[0])
+        points = sorted(points, key=lambda point: _rank(leading.of(point)))
+        caption += f" The points are sorted by “{leading.title}”."
+    if len(points) > MOST_ROWS:
+        caption += f" Of {len(points):,}, the highest and the lowest {MOST_ROWS // 2} are drawn; summary.csv has all."
+        points = points[: MOST_ROWS // 2] + points[-MOST_ROWS // 2 :]
+    labels = [short(point.label) for point in points]
+    rows = -(-len(measures) // MOST_ACROSS)
+    across = -(-len(measures) // rows)
+    row_height = 0.36 if any("\n" in label for label in labels) else 0.24
+    chart.figure.set_size_inches(11 if across > 1 else 7, rows * (0.9 + row_height * len(points)))
+    panels = chart.figure.subplots(rows, across, sharey=True, squeeze=False).ravel()
+    for axes, measure in zip(panels, measures, strict=False):
+        _draw_dots(axes, points, measure)
+    for axes in panels[len(measures) :]:
+        axes.remove()
+    panels[0].set_yticks(range(len(points)), labels)
+    return chart._replace(caption=caption)
 
 
-def _phase_diagram(points: Points, names: list[str], measure: Measure) -> Chart:
+def _rank(estimate: Estimate) -> float:
+    return np.inf if estimate.value is None else -estimate.value
+
+
+def _draw_dots(axes: Axes, points: Points, measure: Quantity) -> None:
+    value, low, high = np.array([measure.of(point) for point in points], float).T
+    axes.hlines(range(len(points)), low, high, color=DISTINCT[0])
+    axes.plot(value, range(len(points)), "o", color=DISTINCT[0], markersize=4, clip_on=False)
+    axes.set(title=short(measure.title), ylim=(len(points) - 0.5, -0.5))
+    axes.grid(True)
+    if len(points) > 2 * MOST_LABELS:
+        axes.tick_params(labeltop=True)
+    if measure.is_difference:
+        axes.axvline(0, color="#333333", linewidth=0.8)
+    elif np.nanmin(low, initial=0) >= 0:  # or the margin would show values that cannot be
+        axes.set_xlim(left=max(0, axes.get_xlim()[0]))
+    if measure.is_share:
+        axes.set_xlim(-1 if measure.is_difference else 0, 1)
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _phase_diagram(points: Points, names: list[str], measure: Quantity) -> Chart:
     xs, ys = (_levels(points, name) for name in names[:2])
     groups = list(_groups(points, names[2:]).items())
     known = [value for point in points if (value := measure.of(point).value) is not None]
     least, most = (0, 1) if measure.is_share else (min(known), max(known))
-    figure, panels = _panels(min(len(groups), MOST_PANELS), height=4.2)
+    figure, panels = drawing.panels(min(len(groups), MOST_PANELS), height=4.2)
     for axes, (label, members) in zip(panels, groups, strict=False):
         grid = np.full((len(ys), len(xs)), np.nan)
         for point in members:
@@ -132,10 +195,10 @@ def _phase_diagram(points: Points, names: list[str], measure: Measure) -> Chart:
         _label_ticks(axes.yaxis, ys)
     figure.colorbar(image, ax=panels, format=PercentFormatter(1) if measure.is_share else None)
     caption = f"{measure.title}, as {'a share of the' if measure.is_share else 'a mean over the'} runs at each point."
-    return Chart("phases", "Phase diagram", caption + _cut(groups, MOST_PANELS), figure)
+    return Chart("phases", "Phase diagram", caption + cut(groups, MOST_PANELS), figure)
 
 
-def _write_values(axes: Axes, grid: np.ndarray, measure: Measure, dark_below: float) -> None:
+def _write_values(axes: Axes, grid: np.ndarray, measure: Quantity, dark_below: float) -> None:
     for (y, x), value in np.ndenumerate(grid):
         if not np.isnan(value):
             text = f"{value:.0%}" if measure.is_share else f"{value:.3g}"
@@ -147,35 +210,34 @@ def _survival(plan: Plan, points: Points, names: list[str], on_axes: bool) -> Ch
     assert plan.model.survival
     subject, ending = plan.model.survival
     groups = list(_groups(points, names[1:]).items())
+    on_axes = on_axes and not _is_wordy(points, names)
     if not on_axes:
         groups = [("", points[first : first + len(DISTINCT)]) for first in range(0, len(points), len(DISTINCT))]
-    figure, panels = _panels(min(len(groups), MOST_PANELS), height=3 if on_axes else 4.6)
+    figure, panels = drawing.panels(min(len(groups), MOST_PANELS), height=3 if on_axes else 4.6)
     for axes, (title, members) in zip(panels, groups, strict=False):
-        for colour, point in zip(_colours(len(members), ordered=on_axes), members, strict=True):
+        for colour, point in zip(drawing.colours(len(members), ordered=on_axes), members, strict=True):
             at_risk = point.runs - point.false_starts
             curve = survival(point.steps[ending], at_risk, plan.file.steps) if at_risk else ([], [])
-            label = _label(point, names[:1]) if on_axes else _distinction(point, points, names)
+            label = _label(point, names[:1]) if on_axes else short(point.label)
             axes.step(*curve, where="post", color=colour, label=label, clip_on=False)
-        axes.set(title=title, xlabel="step", ylabel="surviving", xlim=(0, max(1, plan.file.steps)))
+        axes.set(title=title, xlabel=drawing.steps_label(plan), ylabel="surviving", xlim=(0, max(1, plan.file.steps)))
         axes.grid(True)
         _as_shares(axes)
         if not on_axes:
-            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), fontsize=8)
+            axes.legend(
+                axes.lines,
+                [short(point.label) for point in members],
+                loc="upper center",
+                bbox_to_anchor=(0.5, -0.2),
+                fontsize=8,
+            )
     if on_axes:
         _legend(figure, panels[0])
     caption = (
         f"Kaplan–Meier estimates. {subject.capitalize()} ends with the outcome “{ending}”. Undecided runs are censored "
         "at the step limit, and any other outcome counts as surviving to it."
     )
-    return Chart("survival", f"Survival of {subject}", caption + _cut(groups, MOST_PANELS), figure)
-
-
-def _share_of(outcome: str) -> Callable[[PointSummary], Estimate]:
-    return lambda point: point.shares[outcome]
-
-
-def _mean_of(column: str) -> Callable[[PointSummary], Estimate]:
-    return lambda point: point.means[column]
+    return Chart("survival", f"Survival of {subject}", caption + cut(groups, MOST_PANELS), figure)
 
 
 def _levels(points: Points, name: str) -> list[Any]:
@@ -187,36 +249,11 @@ def _label(point: PointSummary, names: list[str]) -> str:
     return ", ".join(f"{name} {show(point.values[name])}" for name in names)
 
 
-def _distinction(point: PointSummary, points: Points, names: list[str]) -> str:
-    """A short label: only where this point departs from what most of them have."""
-    own = [n for n in names if 2 * sum(other.values[n] == point.values[n] for other in points) <= len(points)]
-    return f"{point.number}. {_label(point, own) or 'base'}"
-
-
 def _groups(points: Points, names: list[str]) -> dict[str, Points]:
     groups: dict[tuple[Any, ...], Points] = {}
     for point in points:
         groups.setdefault(tuple(point.values[name] for name in names), []).append(point)
     return {_label(members[0], names): members for members in groups.values()}
-
-
-def _cut(things: list[Any], most: int) -> str:
-    if len(things) <= most:
-        return ""
-    return f" Only the first {most} of {len(things)} are drawn; summary.csv has them all."
-
-
-def _panels(count: int, height: float = 3.2) -> tuple[Figure, list[Axes]]:
-    columns = 2 if count == 4 else min(count, 3)
-    rows = -(-count // columns)
-    figure = Figure(figsize=(7 if count == 1 else 11, height * rows))
-    return figure, [figure.add_subplot(rows, columns, n + 1) for n in range(count)]
-
-
-def _colours(count: int, *, ordered: bool = True) -> list[Any]:
-    if ordered and count > 2:
-        return list(matplotlib.colormaps["viridis"](np.linspace(0, 0.9, count)))
-    return list(DISTINCT[:count])
 
 
 def _as_shares(axes: Axes) -> None:

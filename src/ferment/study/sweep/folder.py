@@ -11,12 +11,12 @@ import numpy as np
 from ferment.core.errors import BadInput, FermentError
 from ferment.core.files import atomic_write, make_folder, require_writable
 from ferment.core.locks import claim
-from ferment.formats.table import csv_line, write_table
+from ferment.formats.table import csv_line, guarded, plain_csv_line, write_table
 from ferment.study.sweep.manifest import Manifest
-from ferment.study.sweep.plan import Plan, Run
+from ferment.study.sweep.measuring import NUMBER, TRUTH, Measure
+from ferment.study.sweep.plan import UNDECIDED, Plan, Run
 from ferment.study.sweep.worker import Result
 
-UNDECIDED = "undecided"
 FAILED = "error"
 MANIFEST = "manifest.json"
 RUNS = "runs.csv"
@@ -24,31 +24,32 @@ SUMMARY = "summary.csv"
 REPORT = "report.html"
 SERIES = "series"
 FIGURES = "figures"
+POINTS = "points"
 
 Row = dict[str, str]
 
 
 @contextmanager
-def open_folder(path: Path, plan: Plan, engine: str) -> Iterator["Folder"]:
+def open_folder(path: Path, plan: Plan, engine: str, measure: Measure | None = None) -> Iterator["Folder"]:
     make_folder(path)
     if not (path / MANIFEST).exists():
-        taken = [path / name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES) if (path / name).exists()]
+        taken = [path / name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES, POINTS) if (path / name).exists()]
         if taken:
             raise BadInput(f"{taken[0]} exists, and no {MANIFEST} says that a sweep made it. Name another folder.")
     require_writable(path / RUNS)
     with claim(path / RUNS, "another sweep is writing here. Wait for it, or name another folder."):
-        yield Folder(path, plan, engine)
+        yield Folder(path, plan, engine, measure)
 
 
 class Folder:
-    def __init__(self, path: Path, plan: Plan, engine: str) -> None:
+    def __init__(self, path: Path, plan: Plan, engine: str, measure: Measure | None) -> None:
         self.path = path
         self.plan = plan
         self._runs = path / RUNS
-        self.manifest = Manifest(path / MANIFEST, plan, engine)
-        self._leading = ["point", *map(plan.column, plan.varied), "replicate", "seed", "steps", "outcome"]
+        self.manifest = Manifest(path / MANIFEST, plan, engine, measure)
+        self._leading = [*plan.columns_of(1), "replicate", "seed", "steps", "outcome"]
         self.columns = [*self._leading, *(f"final_{each.name}" for each in plan.model.all_statistics), "error"]
-        self._offsets = np.zeros((len(plan.options), plan.file.replicates), np.int64)  # of each run's row, or 0
+        self._offsets = np.zeros((len(plan.cases), plan.file.replicates), np.int64)  # of each run's row, or 0
         self.done = self.failed = self._end = 0
         if self._runs.exists():
             self._read()
@@ -58,18 +59,26 @@ class Folder:
 
     def add(self, run: Run, result: Result) -> None:
         stats = result.stats or {}
-        settings = self.plan.settings[run.point - 1]
-        row = {self.plan.column(name): settings[name] for name in self.plan.varied}
+        measured = result.measured or {}
         if not self.done:  # until now the folder is free for another experiment
             self.manifest.write()
-            self._rewrite()
+            self._rewrite(self.columns)
         if result.renderer:
             self.manifest.note(result.renderer)
-        if result.series:  # before the row, which says that the run is done
+        self.manifest.note_columns(measured)
+        if added := [name for name in measured if name not in self.columns]:
+            self._rewrite([*(name for name in self.columns if name != "error"), *added, "error"])
+        # Before the row, which says that the run is done.
+        if result.picture:
+            make_folder(self.path / POINTS)
+            with atomic_write(self.picture_path(run.point)) as picture:
+                picture.write(result.picture)
+        if result.series:
             make_folder(self.path / SERIES)
             labels = {"point": run.point, "replicate": run.replicate}
-            write_table(self.path / SERIES / f"{run.point}-{run.replicate}.csv", [labels | s for s in result.series])
-        row |= {"point": run.point, "replicate": run.replicate, "seed": run.seed, "steps": result.steps}
+            write_table(self.series_path(run.point, run.replicate), [labels | s for s in result.series])
+        row = self.plan.columns_of(run.point) | measured
+        row |= {"replicate": run.replicate, "seed": run.seed, "steps": result.steps}
         outcome = stats.get("outcome") if self.plan.model.outcomes else None
         row |= {"outcome": FAILED if result.error else outcome or UNDECIDED, "error": result.error}
         row |= {f"final_{name}": value for name, value in stats.items()}
@@ -88,7 +97,20 @@ class Folder:
     def tidy(self) -> None:
         """Put the rows in order, so that the file does not depend on which worker was quicker."""
         self.manifest.write()
-        self._rewrite()
+        columns = [name for name in self.columns if name != "name"]
+        if self.plan.has_names:
+            columns.insert(1, "name")
+        self._rewrite(columns)
+
+    def series_path(self, point: int, replicate: int) -> Path:
+        return self.path / SERIES / f"{point}-{replicate}.csv"
+
+    def picture_path(self, point: int) -> Path:
+        return self.path / POINTS / f"{point}.png"
+
+    def measured(self, kind: str) -> list[str]:
+        """The columns of one kind that the user's measure has added."""
+        return [name for name in self.columns if self.manifest.content["measured"].get(name) == kind]
 
     def rows(self, point: int) -> Iterator[Row]:
         for line in self._lines(self._offsets[point - 1]):
@@ -101,15 +123,24 @@ class Folder:
                     file.seek(offset)
                     yield file.readline()
 
-    def _rewrite(self) -> None:
+    def _rewrite(self, columns: list[str]) -> None:
         moved = np.zeros_like(self._offsets)
         with atomic_write(self._runs) as file:
-            end = file.write(csv_line(self.columns))
+            end = file.write(csv_line(columns))
             for place, line in zip(np.flatnonzero(self._offsets), self._lines(self._offsets), strict=True):
                 moved.flat[place] = end
-                end += file.write(line)
+                end += file.write(
+                    line if columns == self.columns and "name" not in columns else self._as(columns, line)
+                )
+        self.columns = columns
         self._offsets = moved
         self._end = end
+
+    def _as(self, columns: list[str], line: bytes) -> bytes:
+        """With the point's present name, since renaming one is no change to the experiment."""
+        row = self._parse(line)
+        row["name"] = guarded(self.plan.cases[int(row["point"]) - 1].name)
+        return plain_csv_line(row.get(name, "") for name in columns)
 
     def _count(self, point: int, replicate: int, failed: bool, length: int) -> None:
         self._offsets[point - 1, replicate - 1] = self._end
@@ -128,7 +159,7 @@ class Folder:
                 header = file.readline()
                 self.columns = next(csv.reader([header.decode("utf-8-sig")]))
                 self._end = len(header)
-                if not {*self._leading, "final_generation", "error"} <= set(self.columns):
+                if not {*self._leading, "final_generation", "error"} <= {*self.columns, "name"}:
                     raise ValueError
                 for number, line in enumerate(file, 2):  # noqa: B007 (the message below uses it)
                     if not line.endswith(b"\n"):
@@ -153,4 +184,7 @@ class Folder:
                 raise ValueError
             for name in ("steps", *(f"final_{name}" for name in self.plan.numbers)):
                 float(row.get(name, 0))  # raises ValueError if it is no number
+            for name in (*self.measured(TRUTH), *self.measured(NUMBER)):
+                if row[name] not in ("", "True", "False"):
+                    float(row[name])
         self._count(point, replicate, row["outcome"] == FAILED, length)

@@ -6,11 +6,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ferment.core.errors import BadInput, warn
+from ferment.core.errors import BadInput, FermentError, warn
 from ferment.core.files import atomic_write
 from ferment.core.text import read_file
 from ferment.core.version import VERSION as FERMENT_VERSION
+from ferment.study.digest import events_digest
 from ferment.study.sweep import worker
+from ferment.study.sweep.measuring import KINDS, MOST_COLUMNS, TRUTH, Measure, Measured, fingerprint, kind_of
 from ferment.study.sweep.plan import Plan
 
 VERSION = 1  # of the whole folder
@@ -21,8 +23,9 @@ WAY_OUT = "Name another folder with --out, or undo the change."
 class Manifest:
     """On opening an existing one, refuses a plan that is not the same experiment."""
 
-    def __init__(self, path: Path, plan: Plan, engine: str) -> None:
+    def __init__(self, path: Path, plan: Plan, engine: str, measure: Measure | None) -> None:
         self._path = path
+        self._measure = fingerprint(measure) if measure else ""
         earlier = self._read(plan) if path.exists() else {}
         versions = {"ferment": FERMENT_VERSION, "python": platform.python_version()}
         versions |= {name: metadata.version(name) for name in LIBRARIES}
@@ -32,7 +35,8 @@ class Manifest:
             "description": plan.file.description,
             "source": plan.file.source.text,
             "replicates": plan.file.replicates,
-            "experiment": _experiment(plan),
+            "experiment": _experiment(plan, self._measure),
+            "measured": earlier.get("measured", {}),
             "made_with": earlier.get("made_with", []),
         }
         if any(made["shader_hash"] != self._now["shader_hash"] for made in self.content["made_with"]):
@@ -42,6 +46,16 @@ class Manifest:
         """Record what has made a run."""
         if (made := self._now | {"renderer": renderer}) not in self.content["made_with"]:
             self.content["made_with"].append(made)
+            self.write()
+
+    def note_columns(self, measured: Measured) -> None:
+        """Record what kind of value each of the user's columns holds, which CSV cannot say."""
+        known = self.content["measured"]
+        kinds = {name: max(kind_of(value), known.get(name, TRUTH), key=KINDS.index) for name, value in measured.items()}
+        if len(known | kinds) > MOST_COLUMNS:
+            raise FermentError(f"measure has returned more than {MOST_COLUMNS:,} different columns in all.")
+        if known | kinds != known:
+            known |= kinds
             self.write()
 
     def write(self) -> None:
@@ -58,11 +72,13 @@ class Manifest:
                 )
             if plan.file.seed is None:
                 plan.seed = int(earlier["experiment"]["seed"])
-            if change := _change(earlier["experiment"], _experiment(plan)):
+            if change := _change(earlier["experiment"], _experiment(plan, self._measure)):
                 raise BadInput(f"{self._path.parent} holds another experiment: {change}. {WAY_OUT}")
             if earlier["replicates"] > plan.file.replicates:
                 cause = f"it has {earlier['replicates']} replicates, and their number can only rise"
                 raise BadInput(f"{self._path.parent} holds a larger experiment: {cause}. {WAY_OUT}")
+            if not set(earlier.get("measured", {}).values()) <= set(KINDS):
+                raise ValueError
             for made in earlier["made_with"]:
                 made["shader_hash"], made["renderer"], made["versions"]["ferment"]
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -72,10 +88,18 @@ class Manifest:
         return earlier
 
 
-def _experiment(plan: Plan) -> dict[str, Any]:
+def _experiment(plan: Plan, measure: str) -> dict[str, Any]:
     """All that decides the results."""
-    first = plan.settings[0]
-    moving = [name for name in first if name in plan.varied or any(s[name] != first[name] for s in plan.settings)]
+    every = [case.settings for case in plan.cases]
+    first = every[0]
+    moving = [name for name in first if name in plan.varied or any(other[name] != first[name] for other in every)]
+    events = [events_digest(case.events) for case in plan.cases]
+    if_used = {
+        "paired": plan.file.paired,
+        "starts": plan.has_sources and [plan.starts[case.source] for case in plan.cases],
+        "events": any(events) and events,
+        "measure": measure,
+    }
     return {
         "model": plan.model.name,
         **({"text": plan.model.text} if plan.model.text else {}),
@@ -84,8 +108,9 @@ def _experiment(plan: Plan) -> dict[str, Any]:
         "series": plan.file.series,
         "varied": plan.varied,
         "settings": {name: value for name, value in first.items() if name not in moving},
-        "points": [{name: settings[name] for name in moving} for settings in plan.settings],
-        "start": plan.start,
+        "points": [{name: settings[name] for name in moving} for settings in every],
+        "start": plan.starts.get(plan.source),
+        **{name: value for name, value in if_used.items() if value},
     }
 
 
@@ -95,8 +120,15 @@ def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
         "text": "it was run under another text of the model",
         "points": "its points differ",
         "start": "its source had other cells",
+        "starts": "its points had other sources",
+        "events": "its events differ",
+        "measure": "it was run with another measure" if "measure" in old else "it was run with no measure",
     }
-    for name, value in old.items():
+    if "measure" in old and "measure" not in new:
+        return "it was run from Python, with a measure"
+    unused: dict[str, Any] = {"paired": False, "starts": None, "events": None, "measure": None}
+    new = unused | new
+    for name, value in (old | unused | old).items():
         if name == "settings":
             for setting, given in value.items():
                 if given != new[name].get(setting):

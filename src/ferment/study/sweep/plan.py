@@ -1,25 +1,28 @@
-"""A sweep file, checked against its source and spelt out as runs."""
+"""A sweep file, checked against its sources and spelt out as runs."""
 
-import hashlib
-import shlex
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ferment.core.dice import checked_seed, mix64
-from ferment.core.errors import BadInput, BadSetting
+from ferment.core.document import Entry
+from ferment.core.errors import BadInput, BadSetting, quoted
+from ferment.core.events import Event, Script
 from ferment.core.grid import Topology
-from ferment.core.paths import as_path, is_file, real_path
+from ferment.core.paths import as_path, is_file
 from ferment.core.recipe import Recipe
+from ferment.formats.events import EventReader
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot import Snapshot
 from ferment.formats.snapshot_header import V1_DEFAULT_MAX_SIZE
-from ferment.formats.sweep import GRID_KEYS, Point, SweepFile, refuse_misplaced
-from ferment.sources import LoadedFile, Options, PlacedPattern
+from ferment.formats.sweep import GRID_KEYS, Point, SweepFile, Values, refuse_misplaced
+from ferment.sources import LoadedFile, Options, final_setup, with_events
+from ferment.study.digest import events_digest, start_digest
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
-OWN_COLUMNS = ("point", "replicate", "steps", "outcome", "error", "runs", "failed")
+UNDECIDED = "undecided"
+OWN_COLUMNS = ("point", "name", "source", "replicate", "steps", "outcome", "error", "runs", "failed")
 OWN_PREFIXES = ("final_", "parameter_", "steps_")
 
 Settings = dict[str, Any]
@@ -32,29 +35,54 @@ class Run(NamedTuple):
     options: Settings
 
 
+@dataclass(frozen=True)
+class Case:
+    """A point, once it has been checked."""
+
+    name: str
+    source: LoadedFile
+    source_name: str
+    options: Settings  # what it lays over the source
+    settings: Settings  # and all that that comes to
+    own_events: tuple[Event, ...]
+    events: tuple[Event, ...]  # with those that its source has still to come
+    origin: int  # the generation at which its runs start
+
+
 class Plan:
     def __init__(self, file: SweepFile) -> None:
         self.file = file
         self.seed = checked_seed(file.seed)
-        self.source = file.source.read(self._read_source)
-        self.varied = list(dict.fromkeys(name for point in file.points for name in point))
-        self.options: list[Settings] = []  # for each point, what it lays over the source
-        self.settings: list[Settings] = []  # and all that it comes to
-        seen = set()
-        for point in file.points:
-            self._recipe, options, settings = self._check(file.fixed | point)
-            if (key := repr(settings)) in seen:
-                entry = list(point.values())[-1].entry if point else file.source
-                label = ", ".join(f"{name} {settings[name]}" for name in point) or "no changes"
-                raise entry.error(f"the point with {label} comes twice. For more runs of it, raise replicates.")
-            seen.add(key)
-            self.options.append(options)
-            self.settings.append(settings)
-        self.model = self._recipe.model
+        self.varied = list(dict.fromkeys(name for point in file.points for name in point.values))
+        self._sources: dict[str, LoadedFile] = {}
+        self._last_recipes: dict[LoadedFile, Recipe] = {}
+        self._events = EventReader(file.path.parent)
+        self.source = self._source(file.source)
+        self.cases = [self._check(point) for point in file.points]
+        self.model = self._last_recipes[self.cases[0].source].model
+        self._refuse_repeats()
 
     @property
     def points(self) -> list[Settings]:
-        return [{name: settings[name] for name in self.varied} for settings in self.settings]
+        return [{name: case.settings[name] for name in self.varied} for case in self.cases]
+
+    @cached_property
+    def has_sources(self) -> bool:
+        return any(case.source is not self.source for case in self.cases)
+
+    @cached_property
+    def has_names(self) -> bool:
+        return any(case.name for case in self.cases)
+
+    def columns_of(self, point: int) -> Settings:
+        """How the tables know a point."""
+        case = self.cases[point - 1]
+        return {
+            "point": point,
+            **({"name": case.name} if self.has_names else {}),
+            **({"source": case.source_name} if self.has_sources else {}),
+            **{self.column(name): case.settings[name] for name in self.varied},
+        }
 
     @staticmethod
     def column(name: str) -> str:
@@ -63,27 +91,19 @@ class Plan:
 
     @property
     def total(self) -> int:
-        return len(self.options) * self.file.replicates
+        return len(self.cases) * self.file.replicates
 
     def run(self, point: int, replicate: int) -> Run:
         """The seed depends on nothing else, in this release or a later one."""
-        seed = mix64(mix64(mix64(self.seed) ^ point) ^ replicate) >> 64 - SEED_BITS
-        return Run(point, replicate, seed, self.options[point - 1])
+        seeded_as = 1 if self.file.paired else point
+        seed = mix64(mix64(mix64(self.seed) ^ seeded_as) ^ replicate) >> 64 - SEED_BITS
+        return Run(point, replicate, seed, self.cases[point - 1].options)
 
     def runs(self) -> Iterator[Run]:
         """A replicate of every point before the next of any, so that a sweep stopped early is balanced."""
         for replicate in range(1, self.file.replicates + 1):
-            for point in range(1, len(self.options) + 1):
+            for point in range(1, len(self.cases) + 1):
                 yield self.run(point, replicate)
-
-    def command(self, run: Run) -> str:
-        """What opens this run in the window."""
-        path = self.source.path
-        words = ["ferment", path.stem if built_in_sources().get(path.stem) == path else str(real_path(path))]
-        for name, value in {**run.options, "seed": run.seed}.items():
-            is_flag = name in (*GRID_KEYS, "seed", "rule", "density")
-            words += [f"--{name.replace('_', '-')}", str(value)] if is_flag else ["--set", f"{name}={value}"]
-        return shlex.join(words)
 
     @cached_property
     def numbers(self) -> list[str]:
@@ -91,23 +111,14 @@ class Plan:
         return [each.name for each in self.model.all_statistics if each.is_number and each.name != "seed"]
 
     @cached_property
-    def start(self) -> str:
-        """A checksum of what the source lays on the grid. Rewording the source does not change it."""
-        recipe = self._recipe
-        digest = hashlib.sha256(repr((recipe.random, recipe.setup.generation)).encode())
-        unlimited = recipe.setup.topology == Topology.OPEN and not recipe.setup.max_size
-        for content in recipe.contents:
-            if isinstance(content, Snapshot):
-                digest.update(content.data or b"")
-            elif isinstance(content, PlacedPattern):
-                digest.update(repr(tuple(content.pattern.box.moved(content.x, content.y))).encode())
-                if unlimited and max(content.pattern.box.size) > V1_DEFAULT_MAX_SIZE:  # too wide to spell out
-                    for x, y, cells in content.pattern.blocks():
-                        digest.update(repr((x, y, cells.shape)).encode() + cells.tobytes())
-                else:
-                    for band in content.pattern.bands():
-                        digest.update(band.tobytes())
-        return digest.hexdigest()[:16]
+    def starts(self) -> dict[LoadedFile, str]:
+        """A checksum of what each source lays on the grid."""
+        return {source: start_digest(recipe) for source, recipe in self._last_recipes.items()}
+
+    def _source(self, entry: Entry) -> LoadedFile:
+        if entry.text not in self._sources:
+            self._sources[entry.text] = entry.read(self._read_source)
+        return self._sources[entry.text]
 
     def _read_source(self, name: str) -> LoadedFile:
         beside = self.file.path.parent / as_path(name)
@@ -117,23 +128,56 @@ class Plan:
             source.content = replace(source.content, data=source.path.read_bytes())
         return source
 
-    def _check(self, point: Point) -> tuple[Recipe, Settings, Settings]:
-        refuse_misplaced(point, self.source.parameter_names)
-        try:
-            options = Options.parse({name: value.given for name, value in point.items()})
-            recipe = self.source.recipe(options)
-            setup = recipe.setup
-            parameters = setup.parameters.changed(options.values)
-            parameters.warn_of_rounding(options.values if isinstance(self.source.content, Snapshot) else ())
-            size = options.size or setup.size
-            topology = options.topology or setup.topology
-            recipe.model.check_grid(size, topology)
-            if topology == Topology.OPEN:
-                recipe.model.reach(parameters)
-        except BadInput as error:
-            guilty = point.get(error.name) if isinstance(error, BadSetting) else None
-            raise (guilty.entry if guilty else self.file.source).error(str(error)) from None
+    def _check(self, point: Point) -> Case:
+        entry = point.source or self.file.source
+        source = self._source(entry)
+        options, recipe = _recipe(source, entry, self.file.fixed | point.values)
+        model = next(iter(self._last_recipes.values()), recipe).model
+        if recipe.model != model:
+            cause = f"{quoted(entry.text)} runs {recipe.model.title}, and the first point runs {model.title}"
+            raise entry.error(f"{cause}. A sweep has one model, so that its points can be compared.")
+        self._last_recipes[source] = recipe
+
+        setup = final_setup(recipe)
+        own_events = self._events.read(point.events, model, setup.parameters) if point.events else []
+        recipe = with_events(recipe, own_events)
+        stored = source.content.script.to_come(setup.generation) if isinstance(source.content, Snapshot) else ()
+        events = Script(stored).adding(recipe.events).events
+        last_step = setup.generation + self.file.steps
+        if late := [event for event in own_events if event.step > last_step]:
+            cause = f"step {late[0].step:,} never comes, as the runs end at step {last_step:,}"
+            raise BadInput(f"{late[0].place}: {cause}. Raise steps.")
+
         max_size = setup.max_size or V1_DEFAULT_MAX_SIZE  # what manifests record when none is chosen
-        settings = {"size": str(size), "topology": str(topology), "max_size": max_size, **parameters.as_dict()}
+        grid = {"size": str(setup.size), "topology": str(setup.topology), "max_size": max_size}
+        settings = grid | setup.parameters.as_dict()
         given = [*(name for name in GRID_KEYS if getattr(options, name)), *options.values]
-        return recipe, {name: settings[name] for name in given}, settings
+        laid_over = {name: settings[name] for name in given}
+        return Case(point.name, source, entry.text, laid_over, settings, tuple(own_events), events, setup.generation)
+
+    def _refuse_repeats(self) -> None:
+        seen = set()
+        for point, case in zip(self.file.points, self.cases, strict=True):
+            key = repr(case.settings), self.has_sources and self.starts[case.source], events_digest(case.events)
+            if key in seen:
+                entry = list(point.values.values())[-1].entry if point.values else point.entry or self.file.source
+                label = ", ".join(f"{name} {case.settings[name]}" for name in point.values) or "no changes"
+                raise entry.error(f"the point with {label} comes twice. For more runs of it, raise replicates.")
+            seen.add(key)
+
+
+def _recipe(source: LoadedFile, entry: Entry, values: Values) -> tuple[Options, Recipe]:
+    """Checked as far as can be without building it."""
+    refuse_misplaced(values, source.parameter_names)
+    try:
+        options = Options.parse({name: value.given for name, value in values.items()})
+        recipe = source.recipe(options)
+        setup = final_setup(recipe)
+        setup.parameters.warn_of_rounding(options.values if isinstance(source.content, Snapshot) else ())
+        recipe.model.check_grid(setup.size, setup.topology)
+        if setup.topology == Topology.OPEN:
+            recipe.model.reach(setup.parameters)
+    except BadInput as error:
+        guilty = values.get(error.name) if isinstance(error, BadSetting) else None
+        raise (guilty.entry if guilty else entry).error(str(error)) from None
+    return options, recipe

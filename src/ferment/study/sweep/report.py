@@ -2,7 +2,10 @@
 
 import base64
 import io
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
@@ -11,9 +14,13 @@ import matplotlib
 from ferment.core.errors import printable, warn
 from ferment.core.files import atomic_write, make_folder
 from ferment.formats.table import write_table
-from ferment.study.sweep import figures
+from ferment.study.sweep import drawing, figures
 from ferment.study.sweep.folder import FIGURES, REPORT, RUNS, SUMMARY, Folder
-from ferment.study.sweep.summary import Estimate, PointSummary, summarise
+from ferment.study.sweep.intervals import Estimate
+from ferment.study.sweep.labels import show
+from ferment.study.sweep.summary import PointSummary, outcomes_of, summarise
+from ferment.study.sweep.watching import command
+from ferment.study.sweep.worker import MOST_PICTURES
 
 DPI = 144
 
@@ -25,10 +32,17 @@ class Picture(NamedTuple):
     data: str  # a PNG in base64
 
 
-def write_report(folder: Folder) -> None:
+class Example(NamedTuple):
+    """A run of a point, to look at."""
+
+    command: str
+    picture: str  # a PNG in base64, if there is one
+
+
+def write_report(folder: Folder) -> Path:
     plan = folder.plan
     points = summarise(folder)
-    write_table(folder.path / SUMMARY, [point.row for point in points])
+    write_table(folder.path / SUMMARY, [point.row(outcomes_of(folder)) for point in points])
     false_starts = sum(point.false_starts for point in points)
     if false_starts:
         warn(f"{false_starts:,} of {folder.done:,} runs began with no {plan.model.outcome_needs}, and are undecided.")
@@ -43,16 +57,29 @@ def write_report(folder: Folder) -> None:
         points=points,
         false_starts=false_starts,
         pictures=list(_pictures(folder, points)) if folder.done > folder.failed else [],
-        means=["steps"] if plan.model.outcomes else [f"final_{name}" for name in plan.model.measures],
+        examples=[_example(folder, point) for point in points],
+        most_pictures=MOST_PICTURES,
+        quantities=figures.Quantities.of(folder, points[0]),
+        late_totals=any(point.means.get("final_totals_from", Estimate()).value for point in points),
         manifest=folder.manifest.content,
     )
     with atomic_write(folder.path / REPORT, text=True) as file:
         file.writelines(page)
+    return folder.path / REPORT
+
+
+def _example(folder: Folder, point: PointSummary) -> Example:
+    replicate = int(point.example["replicate"]) if point.example else 1
+    picture = b""
+    if point.example and replicate == 1:
+        with suppress(OSError):  # the page says where there is none
+            picture = folder.picture_path(point.number).read_bytes()
+    return Example(command(folder, point.number, replicate), base64.b64encode(picture).decode())
 
 
 def _template() -> jinja2.Template:
     def as_text(value: Any) -> Any:
-        return value if hasattr(value, "__html__") else printable(figures.show(value))
+        return value if hasattr(value, "__html__") else printable(show(value))
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("ferment.study.sweep", "."),
@@ -62,14 +89,22 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["styled"] = format
+    environment.filters["styled"] = _styled
     return environment.get_template("report.html.j2")
+
+
+def _styled(number: float, form: str) -> str:
+    """With no form but perhaps a sign, four digits, and never an exponent for a count."""
+    if form in ("", "+"):
+        form += ",.0f" if 1000 <= abs(number) < 1e15 else ".4g"
+    return format(number, form)
 
 
 def _pictures(folder: Folder, points: list[PointSummary]) -> Iterator[Picture]:
     make_folder(folder.path / FIGURES)
-    with matplotlib.rc_context(figures.STYLE):
-        for chart in figures.charts(folder.plan, points):
+    with matplotlib.rc_context(drawing.STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables have every name as text
+        for chart in figures.charts(folder, points):
             chart.figure.savefig(png := io.BytesIO(), format="png", dpi=DPI)
             with atomic_write(folder.path / FIGURES / f"{chart.name}.png") as file:
                 file.write(png.getvalue())

@@ -1,75 +1,66 @@
-"""What each point's runs come to: shares, means and survival, with 95% intervals."""
+"""What each point's runs come to: shares and means and, in a paired sweep, how they differ from the first point's."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from scipy import stats
 
-from ferment.study.sweep.folder import FAILED, UNDECIDED, Folder, Row
-from ferment.study.sweep.plan import Plan, Settings
+from ferment.core.fields import Array
+from ferment.study.sweep import intervals
+from ferment.study.sweep.folder import FAILED, Folder, Row
+from ferment.study.sweep.intervals import Estimate, Limits
+from ferment.study.sweep.labels import labels
+from ferment.study.sweep.measuring import NUMBER, TRUTH
+from ferment.study.sweep.plan import UNDECIDED, Settings
 
-CONFIDENCE = 0.95
-
-
-class Estimate(NamedTuple):
-    """None where there are too few runs to say."""
-
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
+TRUTHS = {"True": 1.0, "False": 0.0}
 
 
-def share(count: int, total: int) -> Estimate:
-    if not total:
-        return Estimate()
-    interval = stats.binomtest(count, total).proportion_ci(CONFIDENCE, method="wilson")
-    return Estimate(count / total, float(interval.low), float(interval.high))
+@dataclass
+class Sample:
+    """A point's finished runs. Each array has a number for every replicate, or NaN. A truth is 1 or 0."""
 
-
-def mean(values: list[float]) -> Estimate:
-    """With Student's t interval."""
-    if len(values) < 2:
-        return Estimate(*values)
-    middle = float(np.mean(values))
-    reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1) * np.std(values, ddof=1) / len(values) ** 0.5)
-    return Estimate(middle, middle - reach, middle + reach)
-
-
-def survival(ends: list[float], total: int, limit: int) -> tuple[list[float], list[float]]:
-    """Kaplan–Meier: the steps at which the curve changes, and its height from each on.
-
-    Of `total` runs, some ended at the steps in `ends`. The rest are censored at the limit.
-    """
-    curve = stats.ecdf(stats.CensoredData(uncensored=ends, right=[limit] * (total - len(ends)))).sf
-    return [0, *curve.quantiles, limit], [1, *curve.probabilities, curve.probabilities[-1]]
+    truths: dict[str, Array]
+    numbers: dict[str, Array]  # by column of runs.csv
+    limits: dict[str, Limits] = field(default_factory=dict)
+    steps: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by outcome
+    runs: int = 0  # failed ones count toward nothing else
+    failed: int = 0
+    false_starts: int = 0  # runs that began without what any outcome needs
+    example: Row | None = None  # the first run that finished
+    error: str = ""  # of the first that did not
 
 
 @dataclass(frozen=True)
 class PointSummary:
     number: int
-    values: Settings
-    runs: int  # that finished; failed ones count toward nothing else
+    label: str
+    columns: Settings  # by which the tables know it
+    values: Settings  # of the settings that vary
+    runs: int
     failed: int
-    false_starts: int  # runs that began without what any outcome needs
-    shares: dict[str, Estimate]
-    means: dict[str, Estimate]  # by column of runs.csv
-    steps: dict[str, list[float]]  # by outcome
-    example: Row | None  # the first run that finished
-    error: str  # of the first that did not
+    false_starts: int
+    steps: dict[str, list[float]]
+    example: Row | None
+    error: str
+    counts: dict[str, int]
+    shares: dict[str, Estimate]  # of outcomes, the model's findings and the user's truths
+    means: dict[str, Estimate]
+    differences: dict[str, Estimate]  # of both from the first point's, if the sweep is paired
 
-    @property
-    def row(self) -> dict[str, Any]:
-        settings = {Plan.column(name): value for name, value in self.values.items()}
-        row = {"point": self.number, **settings, "runs": self.runs, "failed": self.failed}
+    def row(self, outcomes: tuple[str, ...]) -> dict[str, Any]:
+        row = {**self.columns, "runs": self.runs, "failed": self.failed}
         for name, estimate in self.shares.items():
-            row |= {name: len(self.steps[name]), **_columns(name, "share", estimate)}
-            row[f"{name}_median_steps"] = float(np.median(self.steps[name])) if self.steps[name] else None
+            row |= {name: self.counts[name], **_columns(name, "share", estimate)}
+            if name in outcomes:
+                row[f"{name}_median_steps"] = float(np.median(self.steps[name])) if self.steps[name] else None
         for name, estimate in self.means.items():
             row |= _columns(name, "mean", estimate)
-        if self.shares:
+        if outcomes:
             row["false_starts"] = self.false_starts
+        for name, estimate in self.differences.items():
+            row |= dict(zip((f"{name}_difference{end}" for end in ("", "_low", "_high")), estimate, strict=True))
         return row
 
 
@@ -77,34 +68,88 @@ def _columns(name: str, kind: str, estimate: Estimate) -> dict[str, float | None
     return {f"{name}_{suffix}": value for suffix, value in zip((kind, "low", "high"), estimate, strict=True)}
 
 
+def outcomes_of(folder: Folder) -> tuple[str, ...]:
+    outcomes = folder.plan.model.outcomes
+    return (*outcomes, UNDECIDED) if outcomes else ()
+
+
 def summarise(folder: Folder) -> list[PointSummary]:
-    return [_summarise(folder, number, values) for number, values in enumerate(folder.plan.points, 1)]
-
-
-def _summarise(folder: Folder, number: int, values: Settings) -> PointSummary:
     plan = folder.plan
-    example = None
-    failed = 0
-    error = ""
-    false_starts = 0
-    names = [name for name in ("steps", *(f"final_{name}" for name in plan.numbers)) if name in folder.columns]
-    columns: dict[str, list[float]] = {name: [] for name in names}
-    steps: dict[str, list[float]] = defaultdict(list)
+    first = _sample(folder, 1)
+    points = []
+    for number, (values, label) in enumerate(zip(plan.points, labels(plan), strict=True), 1):
+        own = first if number == 1 else _sample(folder, number)
+        counts = {name: int(np.nansum(truths)) for name, truths in own.truths.items()}
+        shares = {name: intervals.share(counts[name], len(_known(truths))) for name, truths in own.truths.items()}
+        means = {name: intervals.mean(_known(numbers), own.limits[name]) for name, numbers in own.numbers.items()}
+        differences = _differences(own, first) if plan.file.paired else {}
+        runs = own.runs, own.failed, own.false_starts, own.steps, own.example, own.error
+        points.append(
+            PointSummary(number, label, plan.columns_of(number), values, *runs, counts, shares, means, differences)
+        )
+    return points
+
+
+def _differences(own: Sample, first: Sample) -> dict[str, Estimate]:
+    """Over the replicates that have finished at both points."""
+    if own is first:
+        return dict.fromkeys([*own.truths, *own.numbers], Estimate())
+    found = {}
+    for name, truths in own.truths.items():
+        both = np.isfinite(truths) & np.isfinite(first.truths[name])
+        found[name] = intervals.paired_share(truths[both], first.truths[name][both])
+    for name, numbers in own.numbers.items():
+        least, most = own.limits[name]
+        first_least, first_most = first.limits[name]
+        limits = least - first_most, most - first_least
+        both = np.isfinite(numbers) & np.isfinite(first.numbers[name])
+        found[name] = intervals.mean(numbers[both] - first.numbers[name][both], limits)
+    return found
+
+
+def _known(values: Array) -> Array:
+    return values[np.isfinite(values)]
+
+
+def _sample(folder: Folder, number: int) -> Sample:
+    plan = folder.plan
+    model = plan.model
+    recorded = [name for name in plan.numbers if f"final_{name}" in folder.columns]
+    findings = [finding for finding in model.findings if set(finding.needs) <= set(recorded)]
+    own_truths = folder.measured(TRUTH)
+    truths = [*outcomes_of(folder), *(finding.name for finding in findings), *own_truths]
+    numbers = ["steps", *(f"final_{name}" for name in recorded), *folder.measured(NUMBER)]
+    unknown = np.full(plan.file.replicates, np.nan)
+    sample = Sample({name: unknown.copy() for name in truths}, {name: unknown.copy() for name in numbers})
     for row in folder.rows(number):
         if row["outcome"] == FAILED:
-            failed += 1
-            error = error or row["error"]
+            sample.failed += 1
+            sample.error = sample.error or row["error"]
             continue
-        example = example or row
+        sample.runs += 1
+        sample.example = sample.example or row
         last = {name: float(row.get(f"final_{name}", "nan")) for name in plan.numbers}
-        if plan.model.cannot_end(last):  # older results may call it a win
+        if model.cannot_end(last):  # older results may call it a win
             row["outcome"] = UNDECIDED
-            false_starts += 1
-        steps[row["outcome"]].append(float(row["steps"]))
-        for name, column in columns.items():
-            column.append(float(row[name]))
-    runs = len(columns["steps"])
-    outcomes = (*plan.model.outcomes, UNDECIDED) if plan.model.outcomes else ()
-    shares = {outcome: share(len(steps[outcome]), runs) for outcome in outcomes}
-    means = {name: mean(column) for name, column in columns.items()}
-    return PointSummary(number, values, runs, failed, false_starts, shares, means, steps, example, error)
+            sample.false_starts += 1
+        sample.steps[row["outcome"]].append(float(row["steps"]))
+        found: dict[str, float] = {outcome: row["outcome"] == outcome for outcome in outcomes_of(folder)}
+        found |= {finding.name: finding.holds(last) for finding in findings}
+        found |= {name: _number(row[name]) for name in (*numbers, *own_truths)}
+        for name, values in (sample.truths | sample.numbers).items():
+            values[int(row["replicate"]) - 1] = found[name]
+    sample.limits = _limits(folder, sample, plan.cases[number - 1].origin)
+    return sample
+
+
+def _number(text: str) -> float:
+    return TRUTHS[text] if text in TRUTHS else float(text or "nan")
+
+
+def _limits(folder: Folder, sample: Sample, origin: int) -> dict[str, Limits]:
+    sides = [sample.numbers.get(f"final_{side}", np.array([np.inf])) for side in ("width", "height")]
+    area = float(np.nanmax(sides[0] * sides[1], initial=0))
+    limits = {f"final_{each.name}": each.limits(area) for each in folder.plan.model.all_statistics}
+    limits["steps"] = 0, folder.plan.file.steps
+    limits["final_generation"] = origin, origin + folder.plan.file.steps
+    return dict.fromkeys(sample.numbers, intervals.ANY) | limits

@@ -1,0 +1,79 @@
+"""A user's own `measure`: what it may return, and how a folder knows it again."""
+
+import hashlib
+import inspect
+import traceback
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ferment.core.errors import FermentError, quoted
+from ferment.study.sweep.plan import OWN_COLUMNS, OWN_PREFIXES
+from ferment.world import World
+
+Measure = Callable[[World], Mapping[str, Any]]
+Measured = dict[str, bool | int | float | str | None]
+
+MOST_COLUMNS = 1000
+LONGEST_TEXT = 10_000
+TRUTH, NUMBER, TEXT = KINDS = ("truth", "number", "text")  # a column with several is of the last
+
+
+class MeasureFailed(FermentError):
+    """The fault is in the user's function, and not in the run."""
+
+
+def take(measure: Measure, world: World, taken: frozenset[str]) -> Measured:
+    """`taken` is the columns that the sweep's settings have."""
+    try:
+        found = measure(world)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        place = f" in {frames[0].filename}, line {frames[0].lineno}" if frames else ""
+        raise MeasureFailed(f"measure raised {type(error).__name__}{place}: {error}") from None
+    if not isinstance(found, Mapping):
+        raise MeasureFailed(f'measure must return a dict, such as {{"mass": 3.5}}, not {type(found).__name__}.')
+    if len(found) > MOST_COLUMNS:
+        raise MeasureFailed(f"measure returned {len(found):,} columns, and the limit is {MOST_COLUMNS:,}.")
+    return {_checked_name(name, taken): _checked_value(name, value) for name, value in found.items()}
+
+
+def kind_of(value: object) -> str:
+    if isinstance(value, str):
+        return TEXT
+    return TRUTH if value is None or isinstance(value, bool) else NUMBER
+
+
+def fingerprint(measure: Measure) -> str:
+    """Of its own text, or else of its compiled code. What it calls or closes over is not seen."""
+    try:
+        text = inspect.getsource(measure)
+    except (OSError, TypeError):
+        code = getattr(measure, "__code__", None)
+        constants = [each for each in code.co_consts if isinstance(each, int | float | str)] if code else []
+        text = repr((code.co_code, code.co_names, constants)) if code else type(measure).__qualname__
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:16]
+
+
+def _checked_name(name: object, taken: frozenset[str]) -> str:
+    if not isinstance(name, str) or not name[:1].isalnum() or not name.isprintable() or name != " ".join(name.split()):
+        raise MeasureFailed(
+            f"measure returned the key {name!r}. A column's name is plain text, starting with a letter."
+        )
+    if name in (*OWN_COLUMNS, "seed") or name in taken or name.startswith(OWN_PREFIXES):
+        raise MeasureFailed(
+            f"measure returned {quoted(name)}, a name that the sweep's own columns use. Choose another."
+        )
+    return name
+
+
+def _checked_value(name: str, value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, bool | int | float | str | None):
+        cause = f"measure returned a {type(value).__name__} for {quoted(name)}"
+        raise MeasureFailed(f"{cause}. A column holds one number, text, True, False or None for each run.")
+    if isinstance(value, str) and len(value) > LONGEST_TEXT:
+        raise MeasureFailed(f"measure returned over {LONGEST_TEXT:,} characters for {quoted(name)}.")
+    return value

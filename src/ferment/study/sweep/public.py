@@ -1,0 +1,74 @@
+"""`ferment.sweep`: an experiment from Python, with its runs as arrays."""
+
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.errors import BadInput, FermentError, warn
+from ferment.core.grid import whole
+from ferment.core.paths import as_path
+from ferment.formats.table import unguarded
+from ferment.study.sweep.folder import RUNS, Folder
+from ferment.study.sweep.measuring import TEXT, Measure
+from ferment.study.sweep.sweeping import Sweeper
+
+TRUTHS = {"True": True, "False": False}
+
+
+def sweep(
+    file: str | PathLike[str],
+    out: str | PathLike[str] = "results",
+    measure: Measure | None = None,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    engine: str | None = None,
+) -> dict[str, NDArray[Any]]:
+    """Run or resume a sweep file, as the command does. Returns runs.csv as an array for each column.
+
+    `measure(world)` is called on a worker at the end of each run, and returns a dict of further columns.
+    """
+    if measure is not None and not callable(measure):
+        raise BadInput(f"measure must be a function that takes a world, not {type(measure).__name__}.")
+    if workers is not None and scheduler is not None:
+        raise BadInput("workers starts a local cluster and scheduler uses an existing one. Give one of them.")
+    count = None if workers is None else whole(workers, "workers", 1, 1024)
+    folder = Sweeper(count, scheduler).run(file, as_path(out), engine, measure)
+    table = as_arrays(folder)
+    if folder.failed:
+        first = next(filter(None, table["error"]))
+        news = f"{folder.failed:,} of {folder.done:,} runs failed, and are so marked in {folder.path / RUNS}"
+        if folder.failed == folder.done:
+            raise FermentError(f"{news}. The first: {first}")
+        warn(f"{news}. The first: {first}")
+    return table
+
+
+def as_arrays(folder: Folder) -> dict[str, NDArray[Any]]:
+    plan = folder.plan
+    statistics = plan.model.all_statistics
+    texts = {"outcome", "error", *folder.measured(TEXT)}
+    texts |= {name for name, value in plan.columns_of(1).items() if isinstance(value, str)}
+    texts |= {f"final_{each.name}" for each in statistics if each.type is str}
+    optional = {f"final_{each.name}" for each in statistics if each.optional}
+    columns: dict[str, list[Any]] = {name: [] for name in folder.columns}
+    for point in range(1, len(plan.cases) + 1):
+        for row in folder.rows(point):
+            for name, text in row.items():
+                if name in optional and not text:
+                    columns[name].append(None)
+                else:
+                    columns[name].append(unguarded(text) if name in texts else _value(text))
+    return {name: np.array(values, object if name in optional else None) for name, values in columns.items()}
+
+
+def _value(text: str) -> Any:
+    """What a run lacks is NaN."""
+    if text in TRUTHS:
+        return TRUTHS[text]
+    try:
+        return int(text) if text.lstrip("-").isdecimal() else float(text or "nan")
+    except ValueError:  # in a column that the user has added to the file
+        return text

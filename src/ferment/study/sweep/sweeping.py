@@ -1,0 +1,72 @@
+"""A whole sweep, from its file to its report: what the command and `ferment.sweep` both do."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ferment.core.errors import FermentError, counted, needs_extra
+from ferment.core.paths import as_path, is_file
+from ferment.formats.library import built_in
+from ferment.formats.sweep import read_sweep
+from ferment.sources import Options
+from ferment.study.sweep.folder import Folder, open_folder
+from ferment.study.sweep.measuring import Measure
+from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.worker import Job
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+
+@contextmanager
+def _no_progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    yield lambda done: None
+
+
+@dataclass(frozen=True)
+class Sweeper:
+    workers: int | None
+    scheduler: str | None
+    cancelled: Callable[[], bool] = lambda: False
+    tell: Callable[[str], None] = lambda message: None
+    progress: Progress = _no_progress
+    on_report: Callable[[Path], None] = lambda path: None
+
+    def run(self, file: Any, out: Path, engine: str | None, measure: Measure | None = None) -> Folder:
+        """Whatever stops it, the runs that have finished get their report."""
+        path = as_path(file)
+        plan = Plan(read_sweep(path if is_file(path) else built_in("sweeps").get(str(file), path)))
+        job = Job.of(plan, Options.parse({"engine": engine or plan.file.engine}).engine, measure)
+        if not all(map(find_spec, ("distributed", "jinja2", "scipy", "matplotlib"))):
+            raise needs_extra("sweep", "ferment sweep")
+        with open_folder(out, plan, job.engine, measure) as folder:
+            if folder.done:
+                self.tell(f"{folder.done:,} of {plan.total:,} runs are already in {out}.")
+            try:
+                if folder.done < plan.total and not self.cancelled():
+                    self._run_missing(folder, job)
+            finally:
+                if folder.done:
+                    from ferment.study.sweep.report import write_report
+
+                    folder.tidy()
+                    self.on_report(write_report(folder))
+        return folder
+
+    def _run_missing(self, folder: Folder, job: Job) -> None:
+        from ferment.study.sweep.cluster import Dispatcher, connect, default_workers, packed
+
+        before = folder.done
+        left = folder.plan.total - before
+        workers = min(self.workers or default_workers(), left)
+        parcel = packed(job)
+        self.tell(f"Running {left:,} runs on {self.scheduler or counted(workers, 'local worker')}.")
+        with connect(self.scheduler, workers) as client, self.progress("Sweeping", left) as show_progress:
+            dispatcher = Dispatcher(client, parcel, job.engine, self.cancelled, self.tell)
+            for run, result in dispatcher.results(folder.missing()):
+                if result.measure_failed and not folder.done:  # the folder is then free for a mended one
+                    raise FermentError(result.error)
+                folder.add(run, result)
+                show_progress(folder.done - before)
