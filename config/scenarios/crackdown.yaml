@@ -1,0 +1,20 @@
+version: 1
+model: revolution
+description: A crackdown that recruits for the other side.
+size: 128x128
+seed: 6
+parameters:
+  cluster_density: 0.001
+  move_chance: 0.002
+  collapse_ring: 14
+  rebuild_threshold: 8
+  rebuild_chance: 0.2
+  spawn_chance: 0.5
+  red_to_convert: 5
+  tension_gain: 500
+  stress_rate: 0.02
+featured: [move_chance, spawn_chance, white_share]
+events:
+  - step: 200
+    set: {move_chance: 0.03}
+    note: The regime cracks down. Its blocks now advance fifteen times as often.
