@@ -10,7 +10,7 @@ from PIL import Image
 
 import ferment
 from ferment.app.state.settings import load_settings, settings_path
-from tests.support import ROOT, checksum, cli, whole_state
+from tests.support import GLIDER, ROOT, checksum, cli, whole_state
 
 RELEASED = ROOT / "tests/formats/released"
 # name: bounds, generation, seed, and the checksum of the cells 40 steps later
@@ -22,6 +22,8 @@ WORLDS = {
     "life-v2.ferment": ((0, 0, 33, 21), 9, 9223372036854775813, "82ce6fc384c8ed12"),
     "open-v2.ferment": ((-5000000029, 61, 41, 18), 77, 5, "72b46a02edde85ac"),
     "revolution-v2.ferment": ((0, 0, 31, 23), 30, 4, "62d75925907ee667"),
+    "story-v1.yaml": ((0, 0, 31, 23), 0, 4, "ccc285bc9ae48208"),
+    "revolution-v3.ferment": ((0, 0, 31, 23), 30, 4, "22ac31fe6f718109"),
 }
 
 
@@ -41,6 +43,28 @@ def test_version_2_keeps_comments_a_given_limit_and_every_field(engine):
     names = "kind", "timer", "energy", "siege", "alert", "spent", "idle", "events"
     assert checksum(*map(world.field, names)) == "da5e74ff41fac300"
     assert (world.stats()["stress"], world.stats()["tension"]) == (67392863 / 2**30, 1)
+
+
+def test_version_3_keeps_totals_and_events(engine):
+    world = ferment.load(RELEASED / "revolution-v3.ferment", engine=engine)
+    names = "peak_red", "total_suppressed", "total_spawned_white", "total_converted_red", "totals_from"
+    assert [world.stats()[name] for name in names] == [74, 32, 96, 23, 0]
+    events = world._simulation.script.events
+    assert [(event.step, event.note) for event in events] == [(10, "Größe: the first."), (35, "")]
+
+
+def test_a_released_checkpoint_with_a_file_of_events_resumes(tmp_path):
+    path = shutil.copy(RELEASED / "checkpoint-v3.ferment", tmp_path)
+    command = "run", "--size", "33x21", "--seed", 3, "--steps", 25, "--events", RELEASED / "events-v1.yaml"
+    assert "at generation 15" in cli(*command, "--checkpoint", path).err
+    expected = ferment.life(size=(33, 21), seed=3)
+    expected.step(14)
+    expected.set(rule="B36/S23")
+    expected.step(4)
+    expected.paint(14, 9, [[1] * 5] * 3)
+    expected.paint(1, 2, GLIDER, mask=GLIDER)
+    expected.step(7)
+    assert whole_state(ferment.load(path)) == whole_state(expected)
 
 
 def test_a_released_model_runs_on_from_its_own_text():

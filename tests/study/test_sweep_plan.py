@@ -6,7 +6,7 @@ from ferment.formats.library import built_in
 from ferment.formats.sweep import read_sweep
 from ferment.study.sweep.plan import Plan
 from tests.study.sweeps import CROWD, plan_of, sweep_file
-from tests.support import cli
+from tests.support import ROOT, cli
 
 LIFE = "source: life\nsteps: 5\n"
 
@@ -35,7 +35,32 @@ def test_listed_points_fall_back_on_set_and_the_source(tmp_path):
 
 @pytest.mark.parametrize("name", built_in("sweeps"))
 def test_the_shipped_studies_are_valid(name):
-    assert Plan(read_sweep(built_in("sweeps")[name])).total >= 400
+    plan = Plan(read_sweep(built_in("sweeps")[name]))
+    if name.startswith("claim-"):  # a trial against a control, and not a map
+        assert plan.file.paired and plan.file.replicates >= 24 and len(plan.cases) > 1
+        assert f"`{name}`" in (ROOT / "docs/revolution.md").read_text("utf-8")
+    else:
+        assert plan.total >= 400
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        ("30%", [0.3]),
+        ("{from: 0.1, to: 0.3, step: 0.1}", [0.1, 0.2, 0.3]),
+        ("{from: 0, to: 1, step: 40%}", [0, 0.4, 0.8]),
+        ("{from: 0.3, to: 0.1, step: -0.1}", [0.3, 0.2, 0.1]),
+        ("{from: 0.3, to: 0.1, step: 0.1}", [0.3, 0.2, 0.1]),
+    ],
+)
+def test_one_value_or_a_range_with_a_step(written, values, tmp_path):
+    assert [point["density"] for point in plan_of(tmp_path, LIFE + f"vary: {{density: {written}}}").points] == values
+
+
+def test_a_paired_sweep_has_the_first_points_seeds_at_every_point(tmp_path):
+    plain = [run.seed for run in plan_of(tmp_path, CROWD).runs() if run.point == 1]
+    paired = plan_of(tmp_path, CROWD + "paired: true")
+    assert [[run.seed for run in paired.runs() if run.point == point] for point in (1, 2, 3, 4)] == [plain] * 4
 
 
 @pytest.mark.parametrize(
@@ -50,7 +75,20 @@ def test_the_shipped_studies_are_valid(name):
         (LIFE + "vary:\n  density:\n  - 0.1\n  - 1.1", 6, "from 0 to 1"),
         (LIFE + "vary:\n  density: [0.1, 10%]", 4, "comes twice"),
         (LIFE + "vary:\n  density: []", 4, "no values"),
-        (LIFE + "vary:\n  density: 0.3", 4, "a list"),
+        (LIFE + "vary:\n  density: {from: 0, to: 1, step: 0}", 4, "never leads"),
+        (LIFE + "vary:\n  density: {from: 0, to: 1, step: -1}", 4, "never leads"),
+        (LIFE + "vary:\n  density: {from: 0, to: 1, step: 1e-9}", 4, "limit"),
+        (LIFE + "vary:\n  density: {from: 0, to: 1, step: 1, count: 2}", 4, "either count or step"),
+        (LIFE + "vary:\n  source: [life, glider]", 4, 'under "points:"'),
+        (LIFE + "paired: maybe", 3, "true"),
+        (LIFE + "events: []", 3, "belong to a point"),
+        (LIFE + "points:\n- {name: a}\n- {name: a, density: 0.1}", 5, "names two points"),
+        (LIFE + "points:\n- {name: a}\n- {name: b}", 5, "comes twice"),
+        (LIFE + "points:\n- {name: a, set: {density: 0.1}}", 4, "beside its name"),
+        (LIFE + "points:\n- {}\n- {source: revolution}", 5, "one model"),
+        (LIFE + "points:\n- {}\n- {source: lfie}", 5, 'mean "life"'),
+        (LIFE + "points:\n- events: {step: 6, set: {rule: B2/S}}", 4, "never comes"),
+        (LIFE + "points:\n- events: {step: 1, set: {rule: B9/S}}", 4, "at most 8"),
         (LIFE + "vary:\n  density: {from: 0, to: 1}", 4, "count"),
         (LIFE + "vary:\n  density: {from: nan, to: 1, count: 2}", 4, "a number"),
         (LIFE + "vary:\n  rule: [B3/S23, B9/S]", 4, "at most 8"),

@@ -18,6 +18,10 @@ from tests.support import ROOT, cli
 SOUP = "source: life\nsize: 17x12\nsteps: 9\nreplicates: 2\nseed: 5\nvary: {density: [0.2, 0.4]}\n"
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def test_intervals_and_survival_against_worked_values():
     assert intervals.share(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
     assert intervals.share(0, 20) == pytest.approx((0, 0, 0.1611), abs=1e-4)
@@ -43,7 +47,7 @@ def test_the_tables_and_the_report_tell_what_the_runs_did(tmp_path):
         assert float(point["final_white_mean"]) == pytest.approx(sum(int(run["final_white"]) for run in own) / 3)
 
     assert "<script" not in page and "&lt;script&gt;" in page
-    assert re.findall('src="(.{15})', page) == ["data:image/png;"] * 4 and "href" not in page
+    assert re.findall('src="(.{15})', page) == ["data:image/png;"] * (5 + 4) and "href" not in page  # figures, points
     assert "Phase diagram" in page and "Kaplan–Meier" in page
     commands = [shlex.split(html.unescape(text)) for text in re.findall("<code>(.*?)</code>", page)]
     for command, run in zip(commands, runs[::3], strict=True):
@@ -108,10 +112,10 @@ def test_a_torn_row_is_run_again_and_more_replicates_add_runs(tmp_path):
 def test_any_other_change_is_refused_and_the_folder_is_untouched(old, new, cause, tmp_path):
     sweep_file(tmp_path, "start: random\ncells: OOO", "other.yaml")
     run_here(plan_of(tmp_path, SOUP), tmp_path / "out")
-    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    before = contents(tmp_path / "out")
     result = cli("sweep", sweep_file(tmp_path, SOUP.replace(old, new)), "--out", tmp_path / "out")
     assert (result.status, cause in result.err) == (2, True)
-    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+    assert contents(tmp_path / "out") == before
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ import pytest
 
 from ferment.core.grid import Size
 from ferment.models import MODELS
+from ferment.models.revolution.terms import Kind
 from ferment.view.palette import PALETTES, THEMES, Look
 from ferment.view.picture import Canvas
-from tests.models.revolution.stage import Stage
+from tests.models.revolution.stage import Stage, kinds
 
 SCENE = "RRR.W.RW.N RRR...R... RRR....... .......... .......... .......... WW........ WW........"
 PLACES = {"strong": (0, 0), "dim": (4, 0), "weak": (6, 0), "neutral": (9, 0), "bright": (0, 7), "empty": (5, 5)}
@@ -48,3 +49,20 @@ def test_a_phase_highlights_its_changes_and_an_elimination_flashes():
         pictures.append(colours(Stage(engine, SCENE, counter_chance=1).run("counter_attack")))
     assert np.array_equal(*pictures)
     assert pictures[0][0, 7, 0] > 130 > pictures[0][0, 0, 0]
+
+
+def test_a_phase_draws_a_move_as_a_move_and_not_as_an_elimination(engine):
+    def left_behind(stage):
+        [(y, x)] = np.argwhere((before == Kind.WHITE) & (stage.after["kind"] == Kind.EMPTY))
+        return colours(stage)[y, x] / 255
+
+    def highlighted(ink):
+        return pytest.approx(0.55 * np.array(inks[ink]) + 0.45 * np.array(inks["empty"]), abs=0.01)
+
+    inks = Look().inks(MODELS["revolution"])
+    scene = "RRW. .... .... ...."
+    before = kinds(scene)
+    assert left_behind(Stage(engine, scene, counter_chance=1).run("counter_attack")) == highlighted("flash")
+    scene = "R..W .... .... ...."
+    before = kinds(scene)
+    assert left_behind(Stage(engine, scene).run("white_movement")) == highlighted("trail")

@@ -27,10 +27,6 @@ MOST_RUNS = 10_000_000
 MOST_SERIES_ROWS = 100_000
 MOST_SETTINGS = len(GRID_KEYS) + MOST["parameters"]
 LARGEST_FILE = 1 << 24
-MISPLACED = {
-    "seed": 'Each run gets its own, from "seed" and "replicates".',
-    "set": "Write a point's settings beside its name.",
-}
 
 
 class Value(NamedTuple):
@@ -134,7 +130,7 @@ def refuse_misplaced(values: Values, parameters: Collection[str]) -> None:
     """A key of the file among a point's settings, unless the model has a parameter of that name."""
     for name, value in values.items():
         if name in (*KEYS, *KEYS_OF_POINTS, "shaders") and name not in (*GRID_KEYS, *parameters):
-            advice = MISPLACED.get(name, "")
+            advice = 'Each run gets its own, from "seed" and "replicates".' if name == "seed" else ""
             raise value.entry.error(f'{name} cannot stand under "set", "vary" or "points". {advice}'.rstrip())
 
 
@@ -159,6 +155,8 @@ def _listed(entry: Entry) -> list[Point]:
     named: dict[str, Entry] = {}
     for item in entry.items():
         entries = _settings(item)
+        if "set" in entries and not entries["set"].is_text:
+            raise entries["set"].error('write a point\'s settings beside its name, with no "set:".')
         own = {key: entries.pop(key) for key in OWN_KEYS if key in entries}
         name = " ".join(own["name"].text.split()) if "name" in own else ""
         if len(name) > LONGEST_NAME:

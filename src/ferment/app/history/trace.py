@@ -14,8 +14,8 @@ from ferment.core.simulation import Simulation
 from ferment.gl.meter import Budget, Meter
 
 MOST_POINTS = 1200
-SMOOTHING = 1 / 80  # of a run, on each side of a row
-LEAST_SMOOTHING = 6  # generations
+SMOOTHING = 1 / 50  # of a run, on each side of a row
+LEAST_SMOOTHING = 8  # generations
 REST = 25  # while running, wait this many times as long as counting took before counting again
 
 
@@ -80,15 +80,18 @@ class Trace:
         return self._lines[name]
 
     def smoothed(self, name: str) -> NDArray[Any]:
-        """The mean of the rows around each one."""
+        """The mean of the rows around each one, taken twice so that a lone spike becomes a hill and not a box."""
         key = f"smoothed {name}"
         if key not in self._lines:
             generations = self.line("generation")
             reach = max(LEAST_SMOOTHING, (generations[-1] - generations[0]) * SMOOTHING)
             first = np.searchsorted(generations, generations - reach, "left")
             end = np.searchsorted(generations, generations + reach, "right")
-            sums = np.concatenate([[0], np.nancumsum(self.line(name))])
-            self._lines[key] = (sums[end] - sums[first]) / (end - first)
+            values = self.line(name)
+            for _ in range(2):
+                sums = np.concatenate([[0], np.nancumsum(values)])
+                values = (sums[end] - sums[first]) / (end - first)
+            self._lines[key] = values
         return self._lines[key]
 
     def _count(self, simulation: Simulation, rewound: bool) -> Iterator[None]:

@@ -53,7 +53,7 @@ class Grid:
     def of(cls, edges: Edges, fields: Fields, values: Values) -> "Grid":
         """In signed numbers, so that the rules can subtract."""
         arrays: dict[str, Any] = {name: fields[name].astype(np.int16) for name in (*MOVING, "events")}
-        totals = {value.name: values[value.name] for value in TOTALS}
+        totals = {value.name: values.get(value.name, 0) for value in TOTALS}
         return cls(edges, **arrays, **{name: values[name] for name in values.keys() - totals.keys()}, totals=totals)
 
     # Looking around

@@ -174,6 +174,7 @@ def _draw_dots(axes: Axes, points: Points, measure: Quantity) -> None:
         axes.set_xlim(left=max(0, axes.get_xlim()[0]))
     if measure.is_share:
         axes.set_xlim(-1 if measure.is_difference else 0, 1)
+        axes.set_xticks(np.linspace(*axes.get_xlim(), 5))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 

@@ -1,0 +1,3 @@
+model: revolution
+start: random
+cells: RRRR RRRR RRRR
