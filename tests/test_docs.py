@@ -73,7 +73,7 @@ def test_the_source_files_that_the_docs_name_exist():
 
 
 def shortened(example):
-    return re.sub(r"(--steps |steps: )([0-9]+)", lambda match: f"{match[1]}{min(int(match[2]), MOST_STEPS)}", example)
+    return re.sub(r"(--steps |steps?: )([0-9]+)", lambda match: f"{match[1]}{min(int(match[2]), MOST_STEPS)}", example)
 
 
 def run_commands(example):

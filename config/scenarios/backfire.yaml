@@ -1,8 +1,10 @@
-# RED strikes at once and cheaply, and every victim recruits for the other side: WHITE multiplies, stress
-# soars and the regime falls. Set spawn_chance to 0 and the same crackdown wins.
+# Every victim recruits as many as it can: WHITE grows from 1,130 to 1,652, and the revolution comes at step 124.
+# With spawn_chance 0 the regime wins at step 779. The quick, cheap strikes only hasten the fall: blocks also trample,
+# and with strike_cost 255, so that RED never strikes, it comes at step 157.
+# For a regime that would have stood but for its crackdown, see crackdown.
 version: 1
 model: revolution
-description: A crackdown that backfires.
+description: Every victim recruits, and the crowd swells.
 size: 128x128
 seed: 1
 parameters:

@@ -1,3 +1,6 @@
+# Blocks seldom move, and stress is quick. All 153 RED stand for 400 steps. Then a few casualties raise stress, stress
+# lifts fear everywhere, and the blocks fall together: the last RED is gone at step 482.
+# Other seeds fall at other times, and some not at all. The sweeps claim-stress and claim-minority count them.
 version: 1
 model: revolution
 description: A long calm, and then the regime falls all at once.

@@ -1,3 +1,7 @@
+# The settings of brittle, with twice as many NEUTRAL as WHITE, whom two neighbours of either side can win over. They
+# stay aside until step 200. Then they swell the crowd, and the revolution comes at step 297.
+# If they stay aside, no RED is lost by then. With white_to_convert 5 they lean to RED, and the regime wins at step 790.
+# The sweep claim-neutrals tries other seeds.
 version: 1
 model: revolution
 description: A NEUTRAL majority takes sides, and tips the balance.

@@ -1,3 +1,6 @@
+# The settings of brittle, but blocks stand still and nothing raises stress before step 400. Then one corner of one
+# block turns WHITE, the fight there raises stress, and all 99 RED are gone by step 442.
+# tinderbox is the control, and the sweep claim-crack tries other seeds.
 version: 1
 model: revolution
 description: One cell changes sides, and the whole regime falls.

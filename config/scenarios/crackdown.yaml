@@ -1,3 +1,6 @@
+# The settings of brittle. At step 200 the blocks begin to advance, and their victims recruit for the other side: the
+# revolution comes at step 307. Without the event, or with spawn_chance 0 from then on, the regime stands at step 900.
+# The sweep claim-backlash tries other seeds.
 version: 1
 model: revolution
 description: A crackdown that recruits for the other side.

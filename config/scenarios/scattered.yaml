@@ -1,9 +1,9 @@
-# As much RED as the default has, but placed singly. With no blocks it has no legitimacy, and it is gone
-# in about 60 steps. Power lies in structure, not in numbers. (With other seeds, seven sometimes
-# meet by chance and rebuild themselves into a block.)
+# As much RED as the default has on average, 177, but placed singly. With no blocks it has no legitimacy. It clumps
+# and kills 85 WHITE, but is gone at step 62: about half falls to sieges, and half decays.
+# (With other seeds, seven sometimes meet by chance and rebuild themselves into a block.)
 version: 1
 model: revolution
-description: Scattered power decays without a fight.
+description: Scattered power is soon gone.
 size: 128x128
 seed: 1
 start: random

@@ -1,3 +1,4 @@
+# The control for crack. Stress is as quick, but nothing sets it off: all 99 RED stand at step 600.
 version: 1
 model: revolution
 description: The same world as crack, with no crack.

@@ -106,7 +106,7 @@ def test_the_fortress_stands_by_fear():
     assert run("fortress", "--steps", 200, "--set", "fear_factor=0")["outcome"] == "revolution"
 
 
-def test_the_crackdown_backfires():
+def test_backfire_ends_in_revolution_with_more_white():
     start, end = run("backfire", "--steps", 0), run("backfire", "--steps", 1000)
     assert end["outcome"] == "revolution"
     assert end["white"] > 1.2 * start["white"]
