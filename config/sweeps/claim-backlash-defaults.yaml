@@ -1,4 +1,4 @@
-# The limit of the claim that claim-backlash makes: on the default settings, harder strikes help the regime.
+# The limit of the claim that claim-backlash makes: on the default settings, harder strikes do not backfire.
 version: 1
 description: A crackdown on the default settings
 source: revolution
