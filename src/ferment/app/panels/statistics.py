@@ -35,9 +35,9 @@ def draw(session: Session) -> None:
         tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
         jobs.button(session, "identify", "Identify", tip, _identify)
     minor = [plot for plot in simulation.model.plots if plot.minor]
-    for plot in simulation.model.plots:
-        if not plot.minor:
-            plots.draw(session, plot, widgets.em(6.5))
+    major = [plot for plot in simulation.model.plots if not plot.minor]
+    for plot in major:
+        plots.draw(session, plot, widgets.em(6.5 if len(major) < 3 else 5))
     story.earlier_runs(session)
     story.events(session)
     _legend(session)

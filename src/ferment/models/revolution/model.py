@@ -81,6 +81,7 @@ class Revolution(Model[RevolutionParameters]):
     findings = FINDINGS
     layers = LAYERS
     plots = (
+        Plot("RED", {"red": "strong"}),  # it is often too few to read beside the crowd
         Plot("Populations", {"red": "strong", "white": "bright", "neutral": "neutral"}),
         Plot("Tension and stress", {"tension": "dim", "stress": "flash"}, noisy=("tension",)),
         Plot("WHITE's courage", {"bold": "bright", "afraid": "neutral"}, minor=True),
