@@ -1,14 +1,15 @@
 """Every way to change a world between generations. Edits are values, so they can be replayed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from ferment.core.fields import Array
-from ferment.core.grid import Box, Mask, Size, Topology
-from ferment.core.pages import pages_under
+from ferment.core.grid import NOWHERE, Box, Mask, Size, Topology
+from ferment.core.pages import PAGE_LEVEL, pages_under
 from ferment.core.simulation import Simulation
 
 
@@ -43,6 +44,65 @@ class Paints:
         simulation.reserve(self.box, len({page for box in boxes for page in pages_under(box)}))
         for part in self.parts:
             part.apply(simulation)
+
+
+@dataclass(frozen=True)
+class Fill:
+    """Boxes of any size, painted with one state. State 0 is the background."""
+
+    boxes: tuple[Box, ...]
+    state: float
+
+    def apply(self, simulation: Simulation) -> None:
+        if self.state:
+            _reserve(simulation, self.boxes)
+        for box in self.boxes:
+            simulation.fill(box, self.state)
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """A box of any size, filled as a random start is."""
+
+    box: Box
+    seed: int
+    parameters: Any
+
+    def apply(self, simulation: Simulation) -> None:
+        _reserve(simulation, [self.box])
+        simulation.scatter(self.box, self.seed, self.parameters)
+
+
+@dataclass(frozen=True)
+class Move:
+    """The cells of a box go elsewhere, with all their fields. Empty ones cover what is there only with `overwrite`."""
+
+    box: Box
+    dx: int
+    dy: int
+    overwrite: bool
+
+    def apply(self, simulation: Simulation) -> None:
+        model = simulation.model
+        goal = self.box.moved(self.dx, self.dy)
+        simulation.edges.require_writable(goal)
+        blocks = []
+        for part in simulation.boxes_in(self.box):
+            fields = {name: simulation.read(part, name) for name in model.movable_names}
+            held = simulation.as_pattern(fields[model.stored_names[0]]) != 0
+            blocks.append((part.moved(self.dx, self.dy), fields, held))
+        _reserve(simulation, [Box.around(held).moved(place.x, place.y) for place, _, held in blocks])
+        simulation.fill(self.box, 0)
+        if self.overwrite:
+            simulation.fill(goal, 0)
+        for place, fields, held in blocks:
+            simulation.write(place.x, place.y, fields, None if self.overwrite else held)
+
+
+def _reserve(simulation: Simulation, boxes: Sequence[Box]) -> None:
+    """So that an open world refuses before anything has changed."""
+    pages = sum(box.coarse(PAGE_LEVEL).size.area for box in boxes if not box.empty)
+    simulation.reserve(reduce(Box.union, boxes, NOWHERE), pages)
 
 
 @dataclass(frozen=True, eq=False)

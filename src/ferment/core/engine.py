@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -39,6 +40,14 @@ class Setup:
     @property
     def edges(self) -> Edges:
         return Edges.of(self.topology, self.size)
+
+
+class Soup(NamedTuple):
+    """A random start, to be laid on a world with its top left at (x, y). Both are even."""
+
+    setup: Setup
+    x: int
+    y: int
 
 
 class Pass(NamedTuple):
@@ -147,6 +156,24 @@ class Engine(ABC, Generic[P]):
 
     def reserve(self, box: Box, pages: int = 0) -> None:
         """Make room at once for what is about to be written there piece by piece, in so many pages or more."""
+
+    def fill(self, box: Box, state: float) -> None:
+        """Paint a box with one state, where 0 is the background."""
+        for band in box.bands():
+            self.write(band.x, band.y, self._painted_with(state, band.shape))
+
+    def scatter(self, box: Box, soup: Soup) -> None:
+        """Replace a box with the part of a soup that lies on it."""
+        first = self.model.stored_names[0]
+        with closing(self.model.reference(soup.setup)) as start:
+            start.randomize()
+            for band in box.bands():
+                fields = start.read(band.moved(-soup.x, -soup.y), self.model.movable_names)
+                self.write(band.x, band.y, fields | {first: self.as_pattern(fields[first])})
+
+    def _painted_with(self, state: float, shape: tuple[int, int]) -> Fields:
+        cells = np.full(shape, state, self.model.fields[0].dtype)
+        return self.model.painted(self.as_pattern(cells), self.parameters)
 
     def values(self) -> Later[Values]:
         """The model's `world_values`."""

@@ -100,6 +100,11 @@ class Model(ABC, Generic[P]):
         return tuple(field.name for field in self.stored)
 
     @cached_property
+    def movable_names(self) -> tuple[str, ...]:
+        """Those that belong to a cell, and not to its place."""
+        return tuple(field.name for field in self.stored if not field.of_place)
+
+    @cached_property
     def saved(self) -> tuple[Field, ...]:
         """Those that a snapshot holds."""
         return tuple(field for field in self.stored if not field.scratch)

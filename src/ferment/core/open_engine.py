@@ -81,6 +81,10 @@ class OpenEngine(Engine[P]):
         self._write_pattern(box, pattern, mask)
         self._room_until = 0
 
+    def fill(self, box: Box, state: float) -> None:
+        for part in [box] if state else [held.overlap(box) for held in self.boxes]:
+            super().fill(part, state)
+
     def reserve(self, box: Box, pages: int = 0) -> None:
         if box.empty:
             return

@@ -8,7 +8,7 @@ import numpy as np
 
 from ferment.core import growth
 from ferment.core.edges import Edges
-from ferment.core.engine import Colouring, Engine, Pass, Setup
+from ferment.core.engine import Colouring, Engine, Pass, Setup, Soup
 from ferment.core.errors import BadInput, FermentError, warn
 from ferment.core.events import Event, Script
 from ferment.core.fields import Array, Field, Fields, Stats, Values
@@ -284,6 +284,21 @@ class Simulation:
         for place, part in self.edges.pieces(box):
             piece = {name: values[part.slices] for name, values in fields.items()}
             self._engine.write(place.x, place.y, piece, None if mask is None else mask[part.slices])
+        self._changed()
+
+    def fill(self, box: Box, state: float) -> None:
+        """As much of a box as is on the grid. State 0 is the background."""
+        for place, _ in self.edges.pieces(self.edges.clip(box)):
+            self._engine.fill(place, state)
+        self._changed()
+
+    def scatter(self, box: Box, seed: int, parameters: Any) -> None:
+        """Give as much of a box as is on the grid a random start of its own."""
+        topology = Topology.TORUS if self.is_open else self.topology
+        for number, (place, _) in enumerate(self.edges.pieces(self.edges.clip(box))):
+            frame = Box.between(place.x & ~1, place.y & ~1, place.right, place.bottom)
+            setup = Setup(self.model.fitting(frame.size), topology, seed ^ number, parameters)
+            self._engine.scatter(place, Soup(setup, frame.x, frame.y))
         self._changed()
 
     def set_values(self, values: Values) -> None:

@@ -112,11 +112,13 @@ class Target:
             self._use_whole()
             self.framebuffer.clear(color=colour)
 
-    def fill(self, texels: list[list[int]]) -> None:
-        """Give each layer of an integer target one texel throughout."""
+    def fill(self, texels: list[list[int]], box: Box | None = None) -> None:
+        """Give each layer of an integer target one texel, throughout or within a box."""
         self._use_whole()
+        self.framebuffer.scissor = box or self.box
         for layer, words in enumerate(texels):
             raw().glClearBufferuiv(calls.COLOR, layer, (c_uint * 4)(*words))
+        self.framebuffer.scissor = self.box
 
     def _use_whole(self) -> None:
         context()

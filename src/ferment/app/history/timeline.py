@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from ferment.app.history.checkpoints import CheckpointStore, Moment
 from ferment.app.history.ghosts import Ghost, SettingsLog, settings_of, with_ghost
 from ferment.app.history.trace import Trace
-from ferment.core.edits import Configure, Paint, Paints
+from ferment.core.edits import Configure, Fill, Paint, Paints
 from ferment.core.recipe import Recipe
 from ferment.core.remodel import Remodel
 from ferment.core.simulation import Edit, Simulation
@@ -26,6 +26,7 @@ from ferment.gl.meter import Budget, Meter
 BUDGET = 256 << 20  # bytes; one world may take a quarter, and what cannot be thinned out half
 FOOTHOLD = 12  # a long replay leaves a checkpoint this far before its goal, as more steps back often follow
 EDIT_BYTES = 1 << 10
+BOX_BYTES = 200
 TEXT_COPIES = 32  # about what a model takes once it is read
 PLOT_BYTES = 1 << 20
 
@@ -61,6 +62,8 @@ class Segment:
             return EDIT_BYTES + self.edit.bytes
         if isinstance(self.edit, Paints):
             return sum(EDIT_BYTES + part.bytes for part in self.edit.parts)
+        if isinstance(self.edit, Fill):
+            return EDIT_BYTES + BOX_BYTES * len(self.edit.boxes)
         if isinstance(self.edit, Remodel):
             return EDIT_BYTES + TEXT_COPIES * len(self.edit.model.text)
         return EDIT_BYTES if self.edit else PLOT_BYTES

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ferment.core.dice import Dice
-from ferment.core.engine import Engine, Pass
+from ferment.core.engine import Engine, Pass, Soup
 from ferment.core.fields import Fields, Stats, Values
 from ferment.core.grid import Box, Mask, Size
 from ferment.core.later import Later, at_hand, together
@@ -144,11 +145,26 @@ class CellGpu(GpuEngine[Any]):
                 self.committed.write(box.x, box.y, texels, layer)
         self._changed()
 
+    def fill(self, box: Box, state: float) -> None:
+        words = self._layout.defaults().reshape(1, 1, -1)
+        self._layout.pack(self._painted_with(state, (1, 1)), words)
+        self.committed.fill(words.reshape(self._layout.layers, -1).tolist(), box)
+        self._changed()
+
+    def scatter(self, box: Box, soup: Soup) -> None:
+        with closing(CellGpu(self.model, soup.setup, self.shaders)) as start:
+            start.randomize()
+            self._copy(start.committed, box, (soup.x, soup.y))
+        self._changed()
+
+    def _copy(self, source: Target, box: Box, shift: tuple[int, int]) -> None:
+        uniforms = _layers_of(source) | {"shift": shift}
+        for band in bands(box):
+            self.shaders.draw("cellwise/copy.frag", self.committed.framebuffer, band, uniforms, self._passes.cell)
+
     def adopt(self, other: Engine[Any], dx: int, dy: int) -> None:
         if isinstance(other, CellGpu) and other.grid.moved(dx, dy) == self.grid:
-            for band in bands(self.grid):
-                uniforms = _layers_of(other.committed)
-                self.shaders.draw("cellwise/copy.frag", self.committed.framebuffer, band, uniforms, self._passes.cell)
+            self._copy(other.committed, self.grid, (0, 0))
             self.set_values(other.values().get())
         else:
             super().adopt(other, dx, dy)

@@ -3,8 +3,7 @@
 from collections.abc import Generator, Mapping, Sequence
 from typing import Any
 
-from ferment.core.dice import ONE, Dice, fixed
-from ferment.core.engine import Engine, Pass
+from ferment.core.engine import Engine, Pass, Soup
 from ferment.core.fields import Fields, Stats
 from ferment.core.grid import NOWHERE, Box, Mask
 from ferment.core.later import Later, together
@@ -17,7 +16,7 @@ from ferment.models.life import census
 from ferment.models.life.board import Board, Leg, to_planes, to_states
 from ferment.models.life.kernel import Walls, fading_defines
 from ferment.models.life.pages.sleep import Sleep, can_sleep
-from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
+from ferment.models.life.parameters import LifeParameters, soup_uniforms
 from ferment.models.life.plane import Plane
 from ferment.models.life.rule import Rule
 from ferment.models.life.tiles import texels_under, unpack
@@ -35,7 +34,7 @@ class LifeGpu(GridEngine[LifeParameters]):
         self._tuner = Tuner(self.shaders)
         self._sleep = self.hold(Sleep(self.shaders, self._board, self.edges)) if can_sleep(self._area.size) else None
         if self.background:
-            self._fill(ONE)
+            self._board.alive.fill(self.grid, on=True)
 
     @property
     def _rule(self) -> Rule:
@@ -72,9 +71,27 @@ class LifeGpu(GridEngine[LifeParameters]):
                 plane.write(band.moved(x, y), bits, stencil)
 
     def randomize(self) -> None:
-        self._fill(fixed(self.parameters.density))
+        for plane in self.planes:
+            plane.front.clear()
+        if self.parameters.density:
+            uniforms = soup_uniforms(self.setup)
+            for band in bands(self._area, cost=4):
+                self.shaders.draw("life/random.frag", self._board.alive.front.framebuffer, band, uniforms)
         if self._sleep:
             self._sleep.filled()
+
+    def fill(self, box: Box, state: float) -> None:
+        if self._sleep:
+            self._sleep.edited(box)
+        cell = self._painted_with(state, (1, 1))["state"]
+        for plane, bit in zip(self.planes, to_planes(cell, len(self.planes)), strict=True):
+            plane.fill(box, bool(bit.item()))
+
+    def scatter(self, box: Box, soup: Soup) -> None:
+        self.fill(box, 0)
+        self._board.alive.fill(
+            box, bool(self.background), soup_uniforms(soup.setup) | {"soup_corner": (soup.x, soup.y)}
+        )
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         counted = yield from self._census.run("life/count.frag", self._uniforms(), fading_defines(self._rule))
@@ -121,15 +138,6 @@ class LifeGpu(GridEngine[LifeParameters]):
 
     def _fill_halo(self, plane: Plane, reach: int) -> None:
         plane.fill_halo(reach, self.edges.wraps, self.background)
-
-    def _fill(self, density: int) -> None:
-        for plane in self.planes:
-            plane.front.clear()
-        if not density:
-            return
-        uniforms = {"key": Dice(self.seed, 0, self.grid).key(SOUP_DRAW), "density": density}
-        for band in bands(self._area, cost=4):
-            self.shaders.draw("life/random.frag", self._board.alive.front.framebuffer, band, uniforms)
 
     def _uniforms(self) -> dict[str, Any]:
         return self._board.uniforms | {"grid_size": self.size, "background": bool(self.background)}

@@ -1,5 +1,7 @@
 from pydantic import field_validator
 
+from ferment.core.dice import Dice, fixed
+from ferment.core.engine import Setup
 from ferment.core.parameters import Parameters, setting
 from ferment.models.life.notation import parse_rule, rule_text
 from ferment.models.life.rule import Rule
@@ -23,3 +25,8 @@ class LifeParameters(Parameters):
     @property
     def parsed_rule(self) -> Rule:
         return parse_rule(self.rule)
+
+
+def soup_uniforms(setup: Setup) -> dict[str, object]:
+    """For shaders/life/soup.glsl."""
+    return {"key": Dice(setup.seed, 0, setup.grid).key(SOUP_DRAW), "density": fixed(setup.parameters.density)}

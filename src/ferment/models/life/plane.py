@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ferment.core.grid import Box, Size
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
-from ferment.gl.shaders import Shaders
+from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import PingPong, new_framebuffer, new_texture, release_framebuffer, require_room
 from ferment.models.life.tiles import MARGIN, TILE, pack, texels_under, tiles_under
 
@@ -45,6 +45,12 @@ class Plane(PingPong):
                 stack.callback(uniforms[name].release)
             self._redraw("life/paint.frag", [texels_under(box)], uniforms)
 
+    def fill(self, box: Box, on: bool, soup: dict[str, Any] | None = None) -> None:
+        """With the uniforms of a `soup`, that is laid there, and `on` inverts it."""
+        uniforms = {"cells": self.texture, "first": box[:2], "end": (box.right, box.bottom), "inverted": on}
+        for band in bands(texels_under(box), cost=4 if soup else 1):
+            self._redraw("life/fill.frag", [band], uniforms | (soup or {}), {"SOUP": 1} if soup else {})
+
     def fill_halo(self, reach: int, wraps: bool, background: int, within: Box | None = None) -> None:
         """Make the cells up to `reach` beyond the edges right, or those of them `within` a box."""
         outer = texels_under(Box(0, 0, *self.grid).grown(reach))
@@ -65,9 +71,9 @@ class Plane(PingPong):
         edges = {"wraps": wraps, "background": bool(background)}
         return {"cells": self.texture, "grid_size": self.grid, "shift": shift, **edges}
 
-    def _redraw(self, name: str, areas: list[Box], uniforms: dict[str, Any]) -> None:
+    def _redraw(self, name: str, areas: list[Box], uniforms: dict[str, Any], defines: Defines | None = None) -> None:
         """Change part of the front. A shader cannot read what it draws, so it goes by way of the back."""
-        self._shaders.draw(name, self.back.framebuffer, areas, uniforms)
+        self._shaders.draw(name, self.back.framebuffer, areas, uniforms, defines)
         self._shaders.draw("lib/copy.frag", self.front.framebuffer, areas, {"source": self.back.texture})
 
 

@@ -1,13 +1,13 @@
 """The engine that walks the shaders. passes.py lists the draws of each phase."""
 
 from collections.abc import Generator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import Any
 
 import numpy as np
 
 from ferment.core.dice import Dice
-from ferment.core.engine import Engine, Pass
+from ferment.core.engine import Engine, Pass, Soup
 from ferment.core.fields import Fields, Stats, Values
 from ferment.core.grid import Box, Mask, Size
 from ferment.core.later import Later, together
@@ -186,6 +186,16 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             self._paint(band.moved(x, y), cells, marks)
         self._changed()
 
+    def fill(self, box: Box, state: float) -> None:
+        word = layout.pack_cells(self._painted_with(state, (1, 1))).item()
+        self._fill(box, {"word": word, "from_source": False, "source": self.committed.texture, "first_quad": (0, 0)})
+
+    def scatter(self, box: Box, soup: Soup) -> None:
+        with closing(RevolutionGpu(self.model, soup.setup, self.shaders)) as start:
+            start.randomize()
+            source = {"source": start.committed.texture, "first_quad": (soup.x // 2, soup.y // 2)}
+            self._fill(box, {"word": 0, "from_source": True, **source})
+
     def set_values(self, values: Values) -> None:
         self._ledger.set_values(values)
         self._changed()
@@ -207,6 +217,14 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
                 stack.callback(uniforms[name].release)
             self.shaders.draw("revolution/paint.frag", spare.framebuffer, area, uniforms)
         self.shaders.draw(passes.COPY.shader, self.committed.framebuffer, area, self._inputs(passes.COPY, spare))
+
+    def _fill(self, box: Box, filling: Uniforms) -> None:
+        spare = self._spare[0]
+        uniforms = self._inputs(passes.COPY, self.committed) | {"first": box[:2], "end": (box.right, box.bottom)}
+        for band in bands(quads.quads_under(box)):
+            self.shaders.draw("revolution/fill.frag", spare.framebuffer, band, uniforms | filling)
+            self.shaders.draw(passes.COPY.shader, self.committed.framebuffer, band, self._inputs(passes.COPY, spare))
+        self._changed()
 
     def _changed(self) -> None:
         self._surveyed = None  # else the revision of the shaders that made the survey

@@ -1,34 +1,34 @@
 """Life on the GPU in an open world."""
 
-from collections.abc import Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ferment.core.dice import Dice, fixed
-from ferment.core.engine import Engine, Pass
+from ferment.core.dice import Dice
+from ferment.core.engine import Engine, Pass, Soup
 from ferment.core.fields import Fields, Stats
 from ferment.core.grid import Box, Cells, Mask
 from ferment.core.later import Later, at_hand
 from ferment.core.open_engine import OpenEngine
-from ferment.core.pages import PAGE, PAGE_LEVEL, Page
+from ferment.core.pages import PAGE, PAGE_LEVEL, Page, held_under, page_box, pages_under
 from ferment.core.signals import uninterrupted
 from ferment.core.work import Work, finish
 from ferment.gl.engine import Fetch, GpuEngine, bands
 from ferment.gl.target import Target, new_framebuffer, release_framebuffer
-from ferment.models.life.board import plane_uniforms
+from ferment.models.life.board import plane_uniforms, to_planes
 from ferment.models.life.kernel import age_planes, fading_defines
 from ferment.models.life.pages import rects, transfer
 from ferment.models.life.pages.bench import Bench, Round, move
 from ferment.models.life.pages.colouring import colour_pages
 from ferment.models.life.pages.counting import PageCensus
 from ferment.models.life.pages.pace import Pace
-from ferment.models.life.pages.rects import TILE_SIZE, Numbers, Rects
+from ferment.models.life.pages.rects import TILE_SIZE, Numbers, Points, Rects
 from ferment.models.life.pages.store import BLANK, PageStore
 from ferment.models.life.pages.survey import Located, all_found
 from ferment.models.life.pages.unrest import Unrest, smallest
 from ferment.models.life.pages.windows import Layout, lay_out, merged
-from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
+from ferment.models.life.parameters import SOUP_DRAW, LifeParameters, soup_uniforms
 from ferment.models.life.rule import Rule
 
 SOUP_PAGES = 256  # in one draw
@@ -164,17 +164,58 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         store = self._store
         store.make_room(self.grid.coarse(PAGE_LEVEL).size.area)
         pages = rects.pages_of(rects.cut_at_pages(rects.from_boxes([self.grid])).rects)
+        self._draw_soup(pages, Soup(self.setup, self.grid.x, self.grid.y), inverted=bool(self.background))
+        self._edited.update(store.slots)
+
+    def fill(self, box: Box, state: float) -> None:
+        pages = pages_under(box) if state else held_under(box, self.pages)
+        whole = self._write_rim(box, pages, lambda part: np.full(part.shape, state, np.uint8))
+        self._fill_pages(whole, int(state))
+
+    def scatter(self, box: Box, soup: Soup) -> None:
+        def cells_of(part: Box) -> Cells:
+            dice = Dice(soup.setup.seed, 0, part.moved(-soup.x, -soup.y))
+            return dice.chance(SOUP_DRAW, soup.setup.parameters.density).view(np.uint8)
+
+        whole = self._write_rim(box, pages_under(box), cells_of)
+        self._fill_pages(whole, 0)
+        if whole:
+            self._draw_soup(np.array(whole), soup, inverted=False)
+
+    def _write_rim(self, box: Box, pages: Iterable[Page], cells_of: Callable[[Box], Cells]) -> list[Page]:
+        """Write those of some pages that a box covers in part. Returns the rest, which a shader can draw unread."""
+        self._room_until = 0
+        whole = []
+        for page in pages:
+            part = page_box(page).overlap(box)
+            if part.size.area == PAGE**2:
+                whole.append(page)
+            else:
+                self._write_pattern(part, cells_of(part), None)
+        return whole
+
+    def _fill_pages(self, pages: list[Page], state: int) -> None:
+        if not pages:
+            return
+        self._take_report()
+        store = self._store
+        located = store.whole_pages(store.claim(np.array(pages)))
+        bits = to_planes(np.full((1, 1), state, np.uint8), len(store.planes))
+        with located.table(np.zeros_like(located.texels)) as table:
+            for plane, bit in zip(store.planes, bits, strict=True):
+                uniforms = {"inverted": bool(bit.item())}
+                for batch in table.batches(SOUP_PAGES):
+                    self.shaders.draw_pieces("pages/fill.frag", plane.framebuffer, table, batch, uniforms)
+        self._edited.update(pages)
+        self._unrest = Unrest(self.shaders, self._rule.range)
+
+    def _draw_soup(self, pages: Points, soup: Soup, *, inverted: bool) -> None:
+        store = self._store
         located = store.whole_pages(store.claim(pages))
-        uniforms = {
-            "key": Dice(self.seed, 0, self.grid).key(SOUP_DRAW),
-            "density": fixed(self.parameters.density),
-            "grid_size": self.size,
-            "inverted": bool(self.background),
-        }
-        with located.table(pages * PAGE - self.grid[:2] - located.texels * TILE_SIZE) as table:
+        uniforms = soup_uniforms(soup.setup) | {"grid_size": soup.setup.size, "inverted": inverted}
+        with located.table(pages * PAGE - (soup.x, soup.y) - located.texels * TILE_SIZE) as table:
             for batch in table.batches(SOUP_PAGES):
                 self.shaders.draw_pieces("pages/random.frag", store.planes[0].framebuffer, table, batch, uniforms)
-        self._edited.update(store.slots)
 
     def _change_rule(self, parameters: LifeParameters) -> None:
         rule = parameters.parsed_rule
