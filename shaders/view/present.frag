@@ -4,6 +4,7 @@
 // Positions are in blocks, as an integer origin plus 16 binary places. Camera.cell_at does the same
 // integer sums, which is why a click lands on exactly the cell that is drawn under it.
 // Variant: GLOW=1
+// Variant: HEXAGONS=1
 #include "lib/bits.glsl"
 #include "view/palette.glsl"
 
@@ -14,10 +15,12 @@ uniform ivec2 top_left;  // the view's first pixel in the framebuffer
 uniform ivec2 view_size;
 uniform ivec2 origin, fraction;
 uniform int pixel_step;  // blocks per pixel
+uniform ivec2 row_step;  // and per row of pixels, which for hexagons is aslant
 uniform int level;
 uniform ivec2 grid_size;
 uniform bool wraps, endless;
 uniform bool outside_lit;  // under B0, the endless space beyond the grid may be alive
+uniform float repeat_veil;  // how far a torus's repeats are hidden
 out vec4 colour;
 
 const float ONE = 65536.0;
@@ -34,11 +37,27 @@ vec4 read(sampler2D image, vec2 place, int shrink) {
     return textureLod(image, clamp(place / float(shrink), vec2(0.5), count - 0.5) / vec2(textureSize(image, 0)), 0.0);
 }
 
+// From a cell's middle toward its hexagon's three pairs of sides, where each is 1.
+ivec3 toward_sides(ivec2 offset) { return ivec3(2 * offset.x - offset.y, 2 * offset.y - offset.x, offset.x + offset.y); }
+
+// A slanted cell's two sharp corners belong to its neighbours' hexagons.
+ivec2 hexagon_step(ivec2 offset) {
+    ivec2 toward = toward_sides(offset).xy, far = abs(toward);
+    if (max(far.x, far.y) <= 0x10000) return ivec2(0);
+    return sign(toward) * (far.x > far.y ? ivec2(1, 0) : ivec2(0, 1));
+}
+
 void main() {
     ivec2 pixel = ivec2(int(gl_FragCoord.x) - top_left.x, top_left.y - int(gl_FragCoord.y));
-    ivec2 fine = fraction + pixel * pixel_step;
+    ivec2 fine = fraction + ivec2(pixel.x * pixel_step, 0) + pixel.y * row_step;
     ivec2 cell = origin + (fine >> (16 - level));
     float zoom = ONE / float(pixel_step << level);
+#ifdef HEXAGONS
+    ivec2 offset = (fine & 0xffff) - 0x8000;
+    ivec2 aside = level == 0 ? hexagon_step(offset) : ivec2(0);
+    cell += aside;
+    offset -= aside * 0x10000;
+#endif
 
     vec2 periods = floor((vec2(cell) + 0.5) / vec2(grid_size));
     bool inside = wraps || periods == vec2(0.0);
@@ -49,6 +68,9 @@ void main() {
     texel += (texel >> 31) & (((grid_size - 1) >> sample_level) + 1);
     ivec2 within = ((cell << (16 - level)) | (fine & (0xffff >> level))) & 0xffff;
     vec2 in_cell = vec2(fine & (0xffff >> level)) / float(0x10000 >> level);
+#ifdef HEXAGONS
+    in_cell -= vec2(aside);
+#endif
     vec2 place = vec2(texel) + (vec2(cell & ((1 << sample_level) - 1)) + in_cell) / float(1 << sample_level);
     vec4 ink = read(samples, sample_level == 0 ? vec2(texel) + 0.5 : place, 1);
     float solid = ink.a;
@@ -59,18 +81,27 @@ void main() {
     if (!inside) ink = vec4(ink_high, 1.0) * float(outside_lit);
     vec3 shade = ink.rgb + ink_empty * (1.0 - ink.a);
 
-    bvec2 on_line = lessThan(within, ivec2(pixel_step));
-    if (any(on_line)) {
-        vec3 line = mix(ink_lines, ink_empty, inside ? solid : 0.0);
-        shade = mix(shade, line, 0.8 * smoothstep(4.0, 10.0, zoom));
-    }
+    bvec2 on_line = lessThan(within, ivec2(pixel_step, row_step.y));
+    float lined = float(any(on_line));
+#ifdef HEXAGONS
+    ivec3 far = abs(toward_sides(offset));
+    float pixels_from_side = 0.5 * zoom * (1.0 - float(max(max(far.x, far.y), far.z)) / ONE);
+    lined = 1.0 - smoothstep(0.2, 1.1, pixels_from_side);
+    if (level == 0) on_line = bvec2(ivec2(lessThan(toward_sides(offset).xy, ivec2(0))) * int(lined > 0.5 && offset.x + offset.y < 0));
+#endif
+    vec3 line = mix(ink_lines, ink_empty, inside ? solid : 0.0);
+    shade = mix(shade, line, 0.8 * lined * smoothstep(4.0, 10.0, zoom));
 
     if (wraps) {
         // A torus repeats. The repeats are faint, and a thin line marks the seam.
-        vec2 from_centre = abs(vec2(pixel) + 0.5 - 0.5 * vec2(view_size)) / zoom;
+        vec2 away = vec2(pixel) + 0.5 - 0.5 * vec2(view_size);
+        away = (vec2(away.x, 0.0) + away.y * vec2(row_step) / float(pixel_step)) / zoom;
+#ifdef HEXAGONS
+        if (level == 0) away -= vec2(offset) / ONE;  // so that no hexagon is cut in two
+#endif
         if (any(equal(ivec2(on_line) * ivec2(equal(cell >> level, ivec2(0))), ivec2(1))))
             shade = mix(shade, ink_seam, 0.35);
-        if (any(greaterThan(from_centre, 0.5 * vec2(grid_size)))) shade = mix(shade, ink_outside, 0.85);
+        if (any(greaterThan(abs(away), 0.5 * vec2(grid_size)))) shade = mix(shade, ink_outside, repeat_veil);
     }
     colour = vec4(inside || endless ? shade : ink_outside, 1.0);
 }

@@ -16,9 +16,9 @@ from tests.support import GLIDER
 VIEW = Size(97, 61)
 
 
-def picture(world, camera):
+def picture(world, camera, **look):
     with closing(Canvas(world._simulation.shaders, camera.view)) as canvas:
-        return np.asarray(canvas.picture(world._simulation, Look(glow=False), camera)).astype(int)
+        return np.asarray(canvas.picture(world._simulation, Look(glow=False, **look), camera)).astype(int)
 
 
 @settings(max_examples=40)
@@ -57,8 +57,61 @@ def test_far_out_the_shade_is_the_density_of_the_reference_cells():
         density = world.cells().reshape(61, 32, 97, 32).mean(axis=(1, 3))
         coverage = 0.3 + 0.7 * 1.25 * np.sqrt(density)
         live, empty = (255 * Look().inks()[name][1] for name in ("high", "empty"))
-        error = picture(world, camera)[..., 1] - (empty + coverage * (live - empty))
+        error = picture(world, camera, contrast=False)[..., 1] - (empty + coverage * (live - empty))
         assert np.abs(error[1:, 1:]).max() < 2  # the first row and column have the seam's line
+
+
+def test_a_crowded_view_is_shaded_by_how_far_each_block_is_from_the_usual_density():
+    with ferment.life(size=(32 * 97, 32 * 61), seed=1) as world:
+        world.step(200)
+        camera = Camera(VIEW)
+        camera.fit(world.bounds)
+        density = world.cells().reshape(61, 32, 97, 32).mean(axis=(1, 3))[1:, 1:].ravel()
+        plain, stretched = (picture(world, camera, contrast=on)[1:, 1:, 1].ravel() for on in (False, True))
+    assert np.corrcoef(density, stretched)[0, 1] > 0.95
+    assert stretched.std() > 3 * plain.std() and stretched.mean() < plain.mean()
+
+
+def test_contrast_leaves_a_glider_beside_a_soup_as_it_was():
+    with ferment.life(size=(16 * 97, 16 * 61), density=0, topology="plane") as world:
+        world.paint(0, 0, np.random.default_rng(1).integers(0, 2, (900, 800)))
+        world.paint(1300, 500, GLIDER)
+        camera = Camera(VIEW)
+        camera.fit(world.bounds)
+        plain, stretched = (picture(world, camera, contrast=on) for on in (False, True))
+    assert np.array_equal(plain[:, 60:], stretched[:, 60:]) and plain[:, 60:, 1].max() > 55
+    assert stretched[:50, :45].mean() < 0.7 * plain[:50, :45].mean()
+
+
+@settings(max_examples=15)
+@given(st.floats(1, 4), st.floats(0, 300), st.floats(0, 200))
+def test_each_pixel_shows_the_hexagon_that_a_click_there_would_toggle(zoom, x, y):
+    with ferment.life("B2/S34H", size=(301, 203), seed=1) as world:
+        camera = Camera(VIEW, x, y, zoom, hexagonal=True)
+        clicked = np.array([[camera.cell_at(px, py) for px in range(VIEW.width)] for py in range(VIEW.height)])
+        cells = world.cells()[clicked[..., 1] % 203, clicked[..., 0] % 301]
+        assert np.array_equal(picture(world, camera)[..., 1] > 150, cells)
+
+
+def test_a_pixel_belongs_to_the_hexagon_with_the_nearest_middle_and_six_are_as_near_as_each_other():
+    camera = Camera(VIEW, -3.2, 7.9, 17, hexagonal=True)
+    around = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+
+    def distance(pixel, x, y):
+        return np.hypot(*np.subtract(camera.pixel_of(x + 0.5, y + 0.5), pixel))
+
+    middle = camera.pixel_of(0.5, 0.5)
+    assert [step for step in around if abs(distance(middle, *step) - 17) > 0.01] == [(-1, 1), (1, -1)]
+    for px, py in np.ndindex(*VIEW):
+        x, y = camera.cell_at(px, py)
+        pixel = px + 0.5, py + 0.5
+        assert distance(pixel, x, y) < 0.01 + min(distance(pixel, x + dx, y + dy) for dx, dy in around)
+
+
+def test_a_picture_leaves_out_the_repeats_of_a_torus():
+    with ferment.life(size=(41, 31), seed=1) as world:
+        pixels = np.asarray(world.image((41 * 9, 31 * 3)))
+    assert len(np.unique(pixels[:, : 41 * 3].reshape(-1, 3), axis=0)) == 1 and pixels[:, 41 * 3 :].max() > 200
 
 
 def test_grid_lines_show_only_close_up():

@@ -135,6 +135,10 @@ class Model(ABC, Generic[P]):
         """The state of empty space, which some rules turn on."""
         return 0
 
+    def stays_empty(self, parameters: P) -> bool:
+        """Whether a world with no population can never have any again."""
+        return False
+
     def blank(self, parameters: P, generation: int, shape: tuple[int, int]) -> Fields:
         """A block of a new engine's grid."""
         fields = {field.name: field.filled(shape) for field in self.stored}
@@ -174,6 +178,14 @@ class Model(ABC, Generic[P]):
     state_inks: tuple[str, ...] = ("empty", "high")  # of the first states; later ones repeat the last
     layers: Mapping[str, str] = MappingProxyType({})  # name: how to read it; the shader has a uniform show_NAME
     plots: tuple[Plot, ...] = (Plot("Population", {"population": "high"}),)
+    evens_out: bool = False  # whether from afar it is all of nearly one density, which is then drawn with more contrast
+
+    def is_hexagonal(self, parameters: P) -> bool:
+        """Whether a cell's neighbours are six: all of the eight but north-east and south-west."""
+        return False
+
+    def story_under(self, parameters: P) -> str:
+        return self.story
 
     def legend(self, parameters: P) -> list[Swatch]:
         return [Swatch(*pair) for pair in zip(self.fields[0].states[1:], self.state_inks[1:], strict=False)]

@@ -11,6 +11,7 @@ PLACES = 16  # binary places of a position, as in shaders/view/present.frag
 FARTHEST, CLOSEST = 2.0**-46, 128.0  # at the one, all that coordinates reach is a few pixels wide
 FARTHEST_FROM_GRID = 2.0**-10  # a torus or plane needs no more
 OUTERMOST = 2.0**50  # that the camera goes in an open world, which is well beyond where coordinates end
+ROW_HEIGHT = math.sqrt(3) / 2  # of hexagons, which are 1 wide
 # Close up the wheel stops at whole pixels per cell, where all cells come out the same size.
 STOPS = [2.0 ** (half / 2) for half in range(-92, 0)] + [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128]
 
@@ -21,11 +22,27 @@ def for_shader(distance: int) -> int:
 
 
 class Lattice(NamedTuple):
-    """Pixel p's centre lies at start + p * step, in 1/65536 of a block of 2^level cells."""
+    """Where the pixels' centres lie, in 1/65536 of a block of 2^level cells."""
 
     level: int
-    step: int
+    step: int  # to the next pixel in a row
+    down: tuple[int, int]  # to the next row
     start: tuple[int, int]
+
+    def place_of(self, px: int, py: int) -> tuple[int, int]:
+        return self.start[0] + px * self.step + py * self.down[0], self.start[1] + py * self.down[1]
+
+
+def _into_hexagon(x: int, y: int) -> tuple[int, int]:
+    """A slanted cell's two sharp corners belong to its neighbours' hexagons. As in present.frag."""
+    one = 1 << PLACES
+    dx, dy = x % one - one // 2, y % one - one // 2
+    across, down = 2 * dx - dy, 2 * dy - dx
+    if max(abs(across), abs(down)) <= one:
+        return x, y
+    if abs(across) > abs(down):
+        return x + (one if across > 0 else -one), y
+    return x, y + (one if down > 0 else -one)
 
 
 @dataclass
@@ -34,37 +51,53 @@ class Camera:
     x: float = 0.0  # the place, in cells, at the middle of the view
     y: float = 0.0
     zoom: float = 1.0  # pixels per cell
+    hexagonal: bool = False  # each row is then drawn half a cell to the left of the one above
 
     @property
     def lattice(self) -> Lattice:
         level = max(0, math.ceil(-math.log2(self.zoom) - 1e-9))
         unit = 2.0 ** (PLACES - level)
         step = round(unit / self.zoom)
-        x, y = (
-            round(centre * unit) - (side - 1) * step // 2
-            for centre, side in zip((self.x, self.y), self.view, strict=True)
-        )
-        return Lattice(level, step, (x, y))
+        down = (round(step / ROW_HEIGHT / 2), round(step / ROW_HEIGHT)) if self.hexagonal else (0, step)
+        across, rows = self.view.width - 1, self.view.height - 1
+        x = round(self.x * unit) - (across * step + rows * down[0]) // 2
+        y = round(self.y * unit) - rows * down[1] // 2
+        return Lattice(level, step, down, (x, y))
 
     def cell_at(self, px: float, py: float) -> tuple[int, int]:
         """The cell that is drawn in a pixel."""
         lattice = self.lattice
-        x, y = (start + math.floor(p) * lattice.step for start, p in zip(lattice.start, (px, py), strict=True))
+        x, y = lattice.place_of(math.floor(px), math.floor(py))
+        if self.hexagonal and not lattice.level:
+            x, y = _into_hexagon(x, y)
         return x << lattice.level >> PLACES, y << lattice.level >> PLACES
 
     def pixel_of(self, x: float, y: float) -> tuple[float, float]:
         """Where a place, such as a cell's corner, falls in the view."""
         lattice = self.lattice
         unit = 2.0 ** (PLACES - lattice.level)
-        return (x * unit - lattice.start[0]) / lattice.step + 0.5, (y * unit - lattice.start[1]) / lattice.step + 0.5
+        py = (y * unit - lattice.start[1]) / lattice.down[1]
+        return (x * unit - lattice.start[0] - py * lattice.down[0]) / lattice.step + 0.5, py + 0.5
+
+    def slanted(self, dx: float, dy: float) -> tuple[float, float]:
+        """A distance on the grid as it lies on the screen, still in cells."""
+        return (dx - dy / 2, dy * ROW_HEIGHT) if self.hexagonal else (dx, dy)
+
+    def span(self, width: float, height: float) -> tuple[float, float]:
+        """The room that a box takes on the screen, in cells."""
+        across, down = self.slanted(width, -height)
+        return max(1, across), max(1, -down)
 
     @property
     def visible(self) -> Box:
         right, bottom = self.cell_at(self.view.width - 1, self.view.height - 1)
-        return Box.between(*self.cell_at(0, 0), right + 1, bottom + 1)
+        return Box.between(*self.cell_at(0, 0), right + 1, bottom + 1).grown(int(self.hexagonal))
 
     def pan(self, dx: float, dy: float) -> None:
         """Drag the picture by some pixels."""
+        if self.hexagonal:
+            dy /= ROW_HEIGHT
+            dx += dy / 2
         self.x -= dx / self.zoom
         self.y -= dy / self.zoom
 
@@ -76,13 +109,16 @@ class Camera:
             farther = [s for s in STOPS if s < zoom / 1.05]
             zoom = min(closer, default=CLOSEST) if notches > 0 else max(farther, default=FARTHEST)
         zoom = max(zoom, _farthest(edges))
-        change = 1 / self.zoom - 1 / zoom
-        self.x += (px + 0.5 - self.view.width / 2) * change
-        self.y += (py + 0.5 - self.view.height / 2) * change
+        dx, dy = px + 0.5 - self.view.width / 2, py + 0.5 - self.view.height / 2
+        self.pan(-dx, -dy)
         self.zoom = zoom
+        self.pan(dx, dy)
+
+    def zoom_to_hold(self, width: float, height: float) -> float:
+        return min(side / cells for side, cells in zip(self.view, self.span(width, height), strict=True))
 
     def fit(self, box: Box, closest: float = CLOSEST, *, whole_pixels: bool = False) -> None:
-        zoom = min(self.view.width / max(1, box.width), self.view.height / max(1, box.height), closest)
+        zoom = min(self.zoom_to_hold(*box.size), closest)
         self.zoom = max(FARTHEST, math.floor(zoom) if whole_pixels and zoom >= 2 else zoom)
         self.x, self.y = box.x + box.width / 2, box.y + box.height / 2
 

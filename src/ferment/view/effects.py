@@ -1,4 +1,4 @@
-"""Trails and glow. Both work on the reduced texture, so their cost follows the window and not the grid."""
+"""Contrast, trails and glow. All work on the reduced texture, so their cost follows the window and not the grid."""
 
 from ferment.core.grid import Box, Size
 from ferment.gl.shaders import Shaders
@@ -11,6 +11,33 @@ from ferment.view.sampler import Samples
 def _shift(past: Samples, now: Samples) -> tuple[int, int]:
     """From a texel of the new samples to the same block in the old."""
     return for_shader(now.blocks.x - past.blocks.x), for_shader(now.blocks.y - past.blocks.y)
+
+
+class Contrast:
+    def __init__(self, shaders: Shaders) -> None:
+        self._shaders = shaders
+        self._spread: Target | None = None
+        self._target: Target | None = None
+        self._source: Samples | None = None
+        self._result: Samples | None = None
+
+    def of(self, samples: Samples, look: Look) -> Samples:
+        if samples is self._source and self._result:
+            return self._result
+        spread = self._spread = self._spread or Target(Size(1, 1), dtype="f2")
+        target = self._target = holding(self._target, samples.blocks.size, "f1")
+        uniforms = {"samples": samples.target.texture, "block_count": samples.blocks.size}
+        self._shaders.draw("view/spread.frag", spread.framebuffer, spread.box, uniforms)
+        uniforms |= {**look.uniforms(), "spread": spread.texture}
+        self._shaders.draw("view/contrast.frag", target.framebuffer, Box(0, 0, *samples.blocks.size), uniforms)
+        self._source = samples
+        self._result = samples._replace(target=target)
+        return self._result
+
+    def release(self) -> None:
+        for target in filter(None, (self._spread, self._target)):
+            target.release()
+        self._spread = self._target = self._source = self._result = None
 
 
 class Trails:

@@ -8,6 +8,7 @@ from typing import Any
 from ferment.core.errors import BadInput, quoted, suggest
 from ferment.core.legend import GROUND_INK, Ink
 from ferment.core.model import Model
+from ferment.core.simulation import Simulation
 
 Colour = tuple[float, float, float]
 
@@ -26,7 +27,7 @@ PALETTES = {
     # Orange against blue, after Okabe and Ito, which all common kinds of colour blindness keep apart.
     "colour-safe": {"high": Ink("f0e442", "003f66"), "middle": Ink("56b4e9", "e69f00"), "low": Ink("123a5c", "f7e6bd")},
 }
-SWITCHES = ("glow", "trails", "calm")
+SWITCHES = ("glow", "trails", "calm", "hexagons", "contrast")
 
 
 def rgb(code: str) -> Colour:
@@ -44,6 +45,8 @@ class Look:
     trails: bool = False
     calm: bool = True  # draw B0 rules relative to their background, so that they do not strobe
     layers: frozenset[str] = frozenset()  # of those that the model offers
+    hexagons: bool = True  # for a rule with six neighbours
+    contrast: bool = True  # far out, stretch the shades of a crowded view
 
     @classmethod
     def parse(cls, text: str, layers: Collection[str]) -> "Look":
@@ -61,6 +64,9 @@ class Look:
             else:
                 raise BadInput(f"unknown look {quoted(word)}. {suggest(word, (*words, *layers))}")
         return look
+
+    def shows_hexagons(self, simulation: Simulation) -> bool:
+        return self.hexagons and simulation.model.is_hexagonal(simulation.parameters)
 
     def inks(self, model: Model[Any] | None = None) -> dict[str, Colour]:
         return _inks(self.theme, self.palette, model)

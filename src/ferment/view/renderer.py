@@ -8,30 +8,38 @@ from ferment.core.grid import Box, Size, Topology
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
 from ferment.view.camera import PLACES, Camera, for_shader
-from ferment.view.effects import Glow, Trails
+from ferment.view.effects import Contrast, Glow, Trails
 from ferment.view.palette import Look
 from ferment.view.sampler import Sampler
 
 FINEST_DETAIL = 10  # the highest level that present.frag is given
+REPEAT_VEIL = 0.85
 
 
 class Renderer:
     def __init__(self, shaders: Shaders) -> None:
         self.shaders = shaders
         self.sampler = Sampler(shaders)
+        self._evens_out = False
+        self._contrast = Contrast(shaders)
         self._trails = Trails(shaders)
         self._glow = Glow(shaders)
 
     def look_at(self, simulation: Simulation, camera: Camera, look: Look, budget: float = math.inf) -> None:
         """Bring the picture up to date, or work on that for about `budget` seconds."""
         self.sampler.update(simulation, camera, look, budget)
+        self._evens_out = simulation.model.evens_out
 
-    def draw(self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box) -> None:
-        """`area` is the camera's view in the framebuffer, whose y points up."""
+    def draw(
+        self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, *, repeats: bool = True
+    ) -> None:
+        """`area` is the camera's view in the framebuffer, whose y points up. `repeats` are those of a torus."""
         samples = self.sampler.samples
         if samples is None or abs(samples.level - camera.lattice.level) > FINEST_DETAIL:
             framebuffer.clear(*look.inks()["empty"], 1.0, viewport=area)
             return
+        if look.contrast and self._evens_out and samples.level:
+            samples = self._contrast.of(samples, look)
         if look.trails:
             samples = self._trails.over(samples, look)
         else:
@@ -62,6 +70,8 @@ class Renderer:
             "origin": tuple(for_shader(place) for place in origin),
             "fraction": tuple(start % (1 << (PLACES - level)) for start in lattice.start),
             "pixel_step": lattice.step,
+            "row_step": lattice.down,
+            "repeat_veil": REPEAT_VEIL if repeats else 1.0,
             "level": level,
             "grid_size": grid_size,
             "wraps": setup.edges.wraps,
@@ -71,8 +81,9 @@ class Renderer:
         if look.glow:
             glow, uniforms["glow_shrink"] = self._glow.of(samples, camera.zoom * 2**samples.level)
             uniforms["glow"] = glow.texture
-        self.shaders.draw("view/present.frag", framebuffer, area, uniforms, {"GLOW": 1} if look.glow else {})
+        variant = {name: 1 for name, on in (("GLOW", look.glow), ("HEXAGONS", camera.hexagonal)) if on}
+        self.shaders.draw("view/present.frag", framebuffer, area, uniforms, variant)
 
     def release(self) -> None:
-        for stage in (self.sampler, self._trails, self._glow):
+        for stage in (self.sampler, self._contrast, self._trails, self._glow):
             stage.release()

@@ -33,6 +33,7 @@ class Life(Model[LifeParameters]):
     topologies = tuple(Topology)
     deterministic = True
     measures = ("density", "entropy")
+    evens_out = True
     state_inks = ("empty", "high", "middle")
     story = (
         "Each cell is alive or dead. Every generation, all cells count their live neighbours at once, and the rule "
@@ -55,6 +56,12 @@ class Life(Model[LifeParameters]):
 
     def background(self, parameters: LifeParameters, generation: int) -> int:
         return parameters.parsed_rule.background(generation)
+
+    def stays_empty(self, parameters: LifeParameters) -> bool:
+        return 0 not in parameters.parsed_rule.birth
+
+    def is_hexagonal(self, parameters: LifeParameters) -> bool:
+        return parameters.parsed_rule.neighbourhood is Neighbourhood.HEXAGONAL
 
     def reach(self, parameters: LifeParameters) -> int:
         rule = parameters.parsed_rule
