@@ -19,7 +19,9 @@ from ferment.sources import start
 from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.runner import Runner
+from ferment.view.filming import Filming
 from ferment.view.palette import Look
+from ferment.view.recorder import USUAL_FPS, check_fps, is_film
 
 USUAL_FRAME = "640x640"
 MOST_NOTES = 20
@@ -45,6 +47,8 @@ def run(
     checkpoint: Annotated[Path | None, _file("FILE", "Save here now and then. The same command resumes.")] = None,
     past_outcome: Annotated[bool, typer.Option("--past-outcome", help="Run on after the outcome.")] = False,
     as_json: Json = False,
+    fps: Annotated[int, typer.Option(min=1, metavar="N", help="Pictures a second, in --record's film.")] = USUAL_FPS,
+    caption: Annotated[bool, typer.Option("--caption", help="Write the generation and legend on --record.")] = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
     files = Destinations(out, stats, record, checkpoint)
@@ -56,11 +60,16 @@ def run(
         with at("--look"):
             style = Look.parse(look, recipe.model.layers)
         with at("--frame"):
-            frame_size = parse_size(frame)
+            filming = Filming(parse_size(frame), fps, caption)
+        if record:
+            with at("--fps"):
+                check_fps(record, fps)
         for unused, needed in (
             (every and not (stats or record or watch), "--every does nothing without --stats, --record or --watch."),
             (look and not (record or watch), "--look does nothing without --record or --watch."),
             (frame != USUAL_FRAME and not record, "--frame does nothing without --record."),
+            (caption and not record, "--caption does nothing without --record."),
+            (fps != USUAL_FPS and not (record and is_film(record)), "--fps does nothing without a .gif or .mp4."),
         ):
             if unused:
                 warn(needed)
@@ -72,7 +81,7 @@ def run(
         runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first)
         plan = RunPlan(runner, every or 1, checkpoints)
         stack.enter_context(closing(plan))
-        plan.add(files, frame_size, style, source_is_out=bool(out and recipe.comes_from(out)))
+        plan.add(files, filming, style, source_is_out=bool(out and recipe.comes_from(out)))
         _announce(runner, checkpoint)
         if recipe.model.text:
             plan.in_passing.append(_fault_finder(runner))

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from ferment.cli.terminal import tell
 from ferment.core.errors import FermentError, warn
 from ferment.core.files import FileInUse
-from ferment.core.grid import Size
 from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.outputs.film import Film
@@ -15,6 +14,7 @@ from ferment.study.outputs.last_world import LastWorld
 from ferment.study.outputs.output import Output, Progress
 from ferment.study.outputs.series import Series
 from ferment.study.runner import Runner
+from ferment.view.filming import Filming
 from ferment.view.palette import Look
 
 
@@ -31,7 +31,7 @@ class RunPlan:
         self._progress = Progress()
         self._last_stop: int | None = None
 
-    def add(self, files: Destinations, frame: Size, look: Look, *, source_is_out: bool) -> None:
+    def add(self, files: Destinations, filming: Filming, look: Look, *, source_is_out: bool) -> None:
         runner = self._runner
         simulation = runner.simulation
         earlier, first = (self._checkpoints.earlier, self._checkpoints.first) if self._checkpoints else (None, None)
@@ -45,7 +45,7 @@ class RunPlan:
             if source_is_out and self._checkpoints:
                 self._over_source = self._outputs[-1]
         if files.record:
-            self._outputs.append(film := Film(files.record, simulation, frame, look))
+            self._outputs.append(film := Film(files.record, simulation, filming, look))
             if earlier and not film.take_up(earlier.pictures, more_steps=not runner.finished):
                 self._outputs.pop().close()
                 self._progress.pictures = earlier.pictures

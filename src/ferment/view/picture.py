@@ -7,17 +7,20 @@ from dataclasses import replace
 from PIL import Image
 
 from ferment.core.errors import BadInput
-from ferment.core.grid import NOWHERE, Box, Size
+from ferment.core.grid import Size
 from ferment.core.simulation import Simulation
 from ferment.gl.context import largest_texture
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
-from ferment.view.camera import CLOSEST, Camera
+from ferment.view.camera import Camera
+from ferment.view.follower import Follower
 from ferment.view.palette import Look
+from ferment.view.recorder import USUAL_FPS
 from ferment.view.renderer import Renderer
 
 LARGEST_PICTURE = 8192
 LEAST_SIDE = 64  # of a thumbnail
+CLOSEST_TO_PATTERN = 48
 
 
 def thumbnail(simulation: Simulation, side: int, look: Look) -> bytes:
@@ -33,38 +36,46 @@ def thumbnail(simulation: Simulation, side: int, look: Look) -> bytes:
 class Canvas:
     """An off-screen surface for the window's own renderer."""
 
-    def __init__(self, shaders: Shaders, size: Size) -> None:
+    def __init__(self, shaders: Shaders, size: Size, fps: int = USUAL_FPS) -> None:
+        """`fps` is how fast its pictures will be shown, which paces its camera."""
         limit = min(LARGEST_PICTURE, largest_texture() - 64)
         if max(size) > limit:
             raise BadInput(f"a {size} picture is too large: the limit is {limit} pixels a side.")
         self.size = size
-        self._framed = NOWHERE
+        self._fps = fps
+        self._camera = Camera(size)
+        self._follower: Follower | None = None
         self._renderer = Renderer(shaders)
         self._target = Target(size, dtype="f1")
 
     def picture(self, simulation: Simulation, look: Look, camera: Camera | None = None) -> Image.Image:
-        """With no camera, all of the world. From one picture to the next the view moves only when it must."""
-        if camera is None:
-            camera = Camera(self.size)
-            camera.fit(self._frame(simulation), 48 if simulation.is_open else CLOSEST)
-            if simulation.is_open and camera.zoom > 1:  # so that all cells come out the same size
-                camera.zoom = int(camera.zoom)
+        """With no camera, all of the world. From one picture to the next, an open one is followed."""
+        camera = camera or self._aimed(simulation, look)
         self._renderer.look_at(simulation, camera, look)
         return self.shot(self._renderer, look, camera)
 
     def shot(self, renderer: Renderer, look: Look, camera: Camera) -> Image.Image:
         """What a renderer last looked at."""
-        renderer.draw(replace(camera, view=self.size), look, self._target.framebuffer, self._target.box)
+        renderer.draw(replace(camera, view=self.size), look, self._target.framebuffer, self._target.box, repeats=False)
         return Image.fromarray(self._target.read()[::-1, :, :3].copy())
 
-    def _frame(self, simulation: Simulation) -> Box:
-        bounds = simulation.bounds
+    def _aimed(self, simulation: Simulation, look: Look) -> Camera:
+        camera = self._camera
+        camera.hexagonal = look.shows_hexagons(simulation)
         if not simulation.is_open:
-            return bounds
-        if not self._framed.holds(bounds):
-            wanted = self._framed.union(bounds)
-            self._framed = wanted.grown(1 + max(wanted.size) // (16 if self._framed.empty else 4))
-        return self._framed
+            camera.fit(simulation.grid)
+            return camera
+        if self._follower is None:
+            bounds = simulation.bounds
+            camera.fit(bounds.grown(1 + max(bounds.size) // 16), CLOSEST_TO_PATTERN)
+            if camera.zoom > 1:  # so that all cells come out the same size
+                camera.zoom = int(camera.zoom)
+            self._follower = Follower(camera, CLOSEST_TO_PATTERN)
+            self._follower.course.watch(simulation)
+        else:
+            self._follower.course.watch(simulation)
+            self._follower.steer(camera, simulation, 1 / self._fps)
+        return camera
 
     def close(self) -> None:
         self._renderer.release()

@@ -4,14 +4,16 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
-from PIL import GifImagePlugin, Image, ImageOps, ImageSequence
+import numpy as np
+from PIL import GifImagePlugin, Image, ImageSequence
 
 from ferment.core.errors import BadInput
 from ferment.core.files import atomic_path, atomic_write, require_writable
 from ferment.core.paths import real_path
 from ferment.view.ffmpeg import Encoder, find_ffmpeg
 
-FRAMES_PER_SECOND = 25
+USUAL_FPS = 25
+MOST_FPS = {".gif": 50, ".mp4": 120}  # browsers slow a GIF down if its pictures last under 0.02 s
 
 AddFrame = Callable[[Image.Image], object]
 
@@ -28,10 +30,17 @@ def check_recording(path: Path) -> None:
     require_writable(path)
 
 
-def recording(path: Path) -> AbstractContextManager[AddFrame]:
+def check_fps(path: Path, fps: int) -> None:
+    suffix = path.suffix.lower()
+    if is_film(path) and not 1 <= fps <= MOST_FPS[suffix]:
+        raise BadInput(f"a {suffix} plays at 1 to {MOST_FPS[suffix]} pictures a second, not {fps}.")
+
+
+def recording(path: Path, fps: int = USUAL_FPS) -> AbstractContextManager[AddFrame]:
     """Yields a function that takes each picture, all of one size. The file appears when the block ends well."""
     check_recording(path)
-    return RECORDERS[path.suffix.lower()](path)
+    check_fps(path, fps)
+    return RECORDERS[path.suffix.lower()](path, fps)
 
 
 def recorded_pictures(path: Path) -> Generator[Image.Image, None, None]:
@@ -55,7 +64,7 @@ def save_picture(picture: Image.Image, path: Path) -> None:
 
 
 @contextmanager
-def _png(path: Path) -> Iterator[AddFrame]:
+def _png(path: Path, fps: int) -> Iterator[AddFrame]:
     latest: list[Image.Image] = []
 
     def add(picture: Image.Image) -> None:
@@ -66,35 +75,37 @@ def _png(path: Path) -> Iterator[AddFrame]:
 
 
 @contextmanager
-def _gif(path: Path) -> Iterator[AddFrame]:
+def _gif(path: Path, fps: int) -> Iterator[AddFrame]:
     """Pillow's own writer holds every frame and merges equal ones, so its parts are used instead."""
     with atomic_write(path) as file:
-        started = False
+        count = 0
 
         def add(picture: Image.Image) -> None:
-            nonlocal started
+            nonlocal count
             exact = picture.getcolors(256)
             indexed = picture.quantize(256, Image.Quantize.MAXCOVERAGE if exact else Image.Quantize.FASTOCTREE)
-            if not started:
+            if not count:
                 file.writelines(GifImagePlugin.getheader(indexed, info={"loop": 0, "optimize": False})[0])
-                started = True
-            file.writelines(
-                GifImagePlugin.getdata(indexed, duration=1000 // FRAMES_PER_SECOND, include_color_table=True)
-            )
+            # A GIF counts in hundredths of a second, so at 30 a second its pictures last 3, 4 and 3 of them.
+            hundredths = round(100 * (count + 1) / fps) - round(100 * count / fps)
+            file.writelines(GifImagePlugin.getdata(indexed, duration=10 * hundredths, include_color_table=True))
+            count += 1
 
         yield add
         file.write(b";")
 
 
 @contextmanager
-def _mp4(path: Path) -> Iterator[AddFrame]:
+def _mp4(path: Path, fps: int) -> Iterator[AddFrame]:
     with atomic_path(path) as scratch, ExitStack() as stack:
         encoder: Encoder | None = None
 
         def add(picture: Image.Image) -> None:
             nonlocal encoder
-            even = ImageOps.expand(picture, (0, 0, picture.width % 2, picture.height % 2))  # as H.264 requires
-            encoder = encoder or stack.enter_context(closing(Encoder(path, scratch, even.size, FRAMES_PER_SECOND)))
+            # H.264 needs even sides, so an odd one's last pixels are doubled.
+            even = np.pad(np.asarray(picture), ((0, picture.height % 2), (0, picture.width % 2), (0, 0)), "edge")
+            size = even.shape[1], even.shape[0]
+            encoder = encoder or stack.enter_context(closing(Encoder(path, scratch, size, fps)))
             encoder.add(even.tobytes())
 
         yield add

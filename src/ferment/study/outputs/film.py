@@ -7,22 +7,24 @@ from pathlib import Path
 
 from ferment.core.errors import FermentError, warn
 from ferment.core.files import is_stream, writing_to
-from ferment.core.grid import Size
 from ferment.core.paths import free_name, labelled
 from ferment.core.simulation import Simulation
 from ferment.study.outputs.output import Output, Pictures, Progress
+from ferment.view.caption import add_caption
+from ferment.view.filming import Filming
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
 from ferment.view.recorder import AddFrame, is_film, recorded_pictures, recording
 
 
 class Film(Output):
-    def __init__(self, path: Path, simulation: Simulation, size: Size, look: Look) -> None:
+    def __init__(self, path: Path, simulation: Simulation, filming: Filming, look: Look) -> None:
         self._path = path
         self._simulation = simulation
+        self._filming = filming
         self._look = look
         self.wants_stops = is_film(path) or look.trails
-        self._canvas = Canvas(simulation.shaders, size)
+        self._canvas = Canvas(simulation.shaders, filming.size, filming.fps)
         self._file = ExitStack()
         self._add: AddFrame | None = None
         self._count = 0  # of pictures so far
@@ -49,11 +51,14 @@ class Film(Output):
     def at_stop(self) -> None:
         with writing_to(self._path):
             if self._add is None:
-                self._add = self._file.enter_context(recording(self._path))
+                self._add = self._file.enter_context(recording(self._path, self._filming.fps))
                 with closing(recorded_pictures(self._path)) as earlier:
                     for picture in islice(earlier, self._earlier):
                         self._add(picture)
-            self._add(self._canvas.picture(self._simulation, self._look))
+            picture = self._canvas.picture(self._simulation, self._look)
+            if self._filming.caption:
+                add_caption(picture, self._simulation, self._look)
+            self._add(picture)
         self._count += 1
 
     def finish(self, progress: Progress) -> None:
