@@ -20,8 +20,8 @@ void main() {
 
     float crowd = 0.0;
     for (int i = 0; i < 4; i++) crowd += sign(texelFetch(samples, clamp(texel + AROUND[i], ivec2(0), block_count - 1), 0).a);
-    float has_contrast = smoothstep(0.12, 0.2, usual.y);
-    float amount = sign(ink.a) * smoothstep(1.0, 3.0, crowd) * usual.z * (1.0 - has_contrast);
+    float needless = max(smoothstep(0.12, 0.2, usual.y), smoothstep(0.92, 0.96, usual.x));  // varied enough, or solid
+    float amount = sign(ink.a) * smoothstep(1.0, 3.0, crowd) * usual.z * (1.0 - needless);
 
     float deviations = (ink.a - usual.x) / max(usual.y, LEAST_DEVIATION);
     float coverage = clamp(MIDDLE + PER_DEVIATION * deviations, FAINTEST, 1.0);
