@@ -1,7 +1,7 @@
 # Every key may be left out. With no seed, each start is a new soup.
 version: 1
 model: life
-description: A random soup under Conway's rule.
+description: A random soup, which boils for thousands of generations.
 size: 2048x2048
 topology: torus
 parameters:

@@ -41,7 +41,7 @@ def test_what_does_not_fit_a_plane_is_refused_whole():
     with pytest.raises(ferment.FermentError, match="would not fit"):
         editor.turn("clockwise")
     editor.paste.hold(parse_pattern(b"9o!", "text"))
-    editor.paste.place(1, 1)
+    editor.paste.click(1, 1)
     assert editor.paste.ghost and "reaches outside" in editor.session.notices.shown["error"].text
     assert np.array_equal(World(editor.session.simulation).cells(), cells)
 
@@ -59,7 +59,7 @@ def test_copy_clear_paste_and_fill(source, options):
     editor.selection.clear()
     assert world.stats()["population"] == population - np.count_nonzero(cells)
     editor.paste.hold(parse_pattern(text.encode(), "the clipboard"))
-    editor.paste.place(10, 10)
+    editor.paste.click(10, 10)
     assert cells.max() > 1 and np.array_equal(cropped(world.cells(region=box)), cropped(cells))
     before = world.cells()
     editor.selection.fill()
@@ -89,8 +89,8 @@ def test_a_selection_a_billion_cells_wide(engine):
     editor.session.playback.undo()
     editor.session.playback.settle()
     assert world.bounds == box
-    with pytest.raises(ferment.FermentError, match="The limit is the area of 4096x4096"):
-        editor.selection.fill()
+    editor.selection.fill()
+    assert "memory" in editor.session.notices.shown["error"].text and world.stats()["population"] == 8
 
 
 def test_golly_reads_the_clipboard(tmp_path):

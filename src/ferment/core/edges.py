@@ -90,6 +90,11 @@ class Edges(NamedTuple):
     def has_cell(self, x: int, y: int) -> bool:
         return self.fits(Box(x, y, 1, 1))
 
+    def holds(self, box: Box, x: int, y: int) -> bool:
+        """Whether a cell, or any repeat of it, is in a box."""
+        dx, dy = self.home(x - box.x, y - box.y)
+        return 0 <= dx < box.width and 0 <= dy < box.height
+
     def pieces(self, box: Box) -> Iterator[tuple[Box, Box]]:
         """Cut a box at the seams, without what is beyond a wall. Yields (place on the grid, place within the box)."""
         for y, top, height in self.y.spans(box.y, box.bottom):

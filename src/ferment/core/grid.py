@@ -141,6 +141,10 @@ class Block(NamedTuple):
     y: int
     cells: Cells
 
+    @property
+    def box(self) -> Box:
+        return Box.of(self.cells, self.x, self.y)
+
 
 def strips(boxes: Sequence[Box]) -> Iterator[list[Box]]:
     """Boxes that do not overlap, cut up for reading row by row: each strip's boxes span the same rows."""

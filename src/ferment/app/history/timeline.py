@@ -11,13 +11,15 @@ A Moment names a place on that line. To reach one, restore the last checkpoint b
 
 import math
 import time
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ferment.app.history.checkpoints import CheckpointStore, Moment
 from ferment.app.history.ghosts import Ghost, SettingsLog, settings_of, with_ghost
+from ferment.app.history.open_file import OpenFile
 from ferment.app.history.trace import Trace
-from ferment.core.edits import Configure, Fill, Paint, Paints
+from ferment.core.edits import Configure, Fill, Paint, Paints, Resize
 from ferment.core.recipe import Recipe
 from ferment.core.remodel import Remodel
 from ferment.core.simulation import Edit, Simulation
@@ -41,6 +43,7 @@ class Chapter:
     opening: list[Edit] = field(default_factory=list)  # made before the first step, so Reset returns to them
     log: SettingsLog = field(default_factory=SettingsLog)
     ghosts: list[Ghost] = field(default_factory=list)
+    file: OpenFile | None = None
 
     def close(self) -> None:
         self.trace.interrupt()
@@ -121,6 +124,17 @@ class Timeline:
         """The generations at which this world's rule, parameters or text were changed."""
         segments = [segment for _, segment in self._own_segments()]
         return sorted({segment.first for segment in segments if isinstance(segment.edit, Configure | Remodel)})
+
+    @property
+    def resized_at(self) -> int | None:
+        """The generation at which this world last got another grid."""
+        past = [segment for index, segment in self._own_segments() if index <= self._index]
+        return max((segment.first for segment in past if isinstance(segment.edit, Resize)), default=None)
+
+    @property
+    def stretch(self) -> Segment:
+        """The one that the world is in. It has not been edited since this began."""
+        return self._segments[self._index]
 
     # Recording
 
@@ -221,6 +235,19 @@ class Timeline:
         if not had_future:
             self._cut()
             segment.last = generation
+
+    def first_when(self, holds: Callable[[Simulation], bool], since: int) -> int:
+        """The first generation of this stretch, from `since` on, at which something held that has held ever since."""
+        now = self.simulation.generation
+
+        def visit(generation: int) -> bool:
+            self.go_to(Moment(self._index, generation))
+            self.travel()
+            return holds(self.simulation)
+
+        found = since + bisect_left(range(since, now), True, key=visit)
+        visit(now)
+        return found
 
     def _replay(self, goal: Moment) -> Iterator[None]:
         self.simulation.drop_step()  # it may be heading past the goal

@@ -36,6 +36,11 @@ class Trace:
         """A huge grid is counted over several frames. Meanwhile it must not step, or the count is lost."""
         return self._work is not None
 
+    @property
+    def rows(self) -> list[Stats]:
+        is_kept = self._rows and self.latest["generation"] <= self._rows[-1]["generation"]
+        return [*self._rows] if is_kept else [*self._rows, self.latest]
+
     def observe(self, simulation: Simulation, budget: Budget, *, hurried: bool, rewound: bool = False) -> None:
         """Queue a count, or more of one. While `rewound` the plots keep their future."""
         state = simulation, simulation.revision
@@ -73,10 +78,7 @@ class Trace:
     def line(self, name: str) -> NDArray[Any]:
         """NaN where the model of the time had no such statistic."""
         if name not in self._lines:
-            rows = self._rows
-            if not rows or self.latest["generation"] > rows[-1]["generation"]:
-                rows = [*rows, self.latest]
-            self._lines[name] = np.array([row.get(name) for row in rows], np.float64)
+            self._lines[name] = np.array([row.get(name) for row in self.rows], np.float64)
         return self._lines[name]
 
     def smoothed(self, name: str) -> NDArray[Any]:

@@ -1,27 +1,48 @@
-"""What a key or a button does when that takes a dialog or the clipboard."""
+"""What a key or a button does when that takes a dialog, the clipboard or the window."""
+
+from pathlib import Path
 
 from ferment.app.input.editor import Editor
 from ferment.app.loop.screen import Screen
 from ferment.app.loop.window import Window
 from ferment.app.panels.file_dialog import FileDialog
+from ferment.app.panels.go_to import GoTo
 from ferment.app.panels.model_editor import ModelEditor
-from ferment.core.errors import BadInput
-from ferment.formats.files import parse_pattern, save
+from ferment.app.panels.record_form import RecordForm
+from ferment.app.state.settings import TEXT_SIZES, Settings
+from ferment.core.errors import BadInput, printable
+from ferment.core.legend import Plot
+from ferment.core.paths import is_plain_file
+from ferment.formats.files import parse_pattern
 from ferment.view.recorder import save_picture
+
+PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".txt", ".lif", ".life", ".l", ".mcl")
+OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl")
+OPEN_HINT = (
+    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), snapshots (.ferment), scenarios (.yaml, .json) "
+    "and models (.glsl)."
+)
+SAVE_HINT = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc and .cells keep its cells."
 
 
 class Actions:
-    def __init__(self, editor: Editor, window: Window, screen: Screen) -> None:
+    def __init__(self, editor: Editor, window: Window, screen: Screen, settings: Settings) -> None:
         self.editor = editor
         self.session = editor.session
         self.window = window
         self.screen = screen
+        self.settings = settings
         self.files = FileDialog()
+        self.go_to = GoTo(self.session)
         self.model_editor = ModelEditor(self.session)
-        self.helping = self.bare = False  # whether the help is shown, and whether the panels are hidden
+        self._record_form = RecordForm(self.session)
+        self.helping = self.browsing = False  # whether the help is shown, and the gallery
+        self.bare = False  # whether the panels are hidden
+        self.large_plot: Plot | None = None
 
     def open(self) -> None:
-        self.files.ask_to_open("Open", "A pattern, a model, a scenario or a snapshot.", self.session.starts.open)
+        recent = [path for path in self.session.files.recent if is_plain_file(path)]
+        self.files.ask_to_open(OPEN_HINT, self.session.starts.open, PATTERN_SUFFIXES + OTHER_SUFFIXES, recent)
 
     def open_dropped(self) -> None:
         dropped = self.window.dropped
@@ -31,10 +52,30 @@ class Actions:
             self.session.starts.open(dropped[0])
             dropped.clear()
 
+    def browse(self) -> None:
+        self.browsing = True
+
     def save(self) -> None:
-        hint = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc and .cells keep its cells."
-        self.session.playback.settle()
-        self.files.ask_to_save("Save", "world.ferment", hint, lambda path: save(self.session.simulation, path))
+        """To the open file, unless that would lose something."""
+        session = self.session
+        file = session.files.open
+        if not file or not file.can_take_world:
+            self.save_as()
+        elif not session.files.can_save:
+            self.save_as(f"{file.path.name} has been changed by another program since it was opened.")
+        else:
+            session.playback.settle()
+            session.files.save(file.path)
+            session.notices.post(f"Saved {file.path} at generation {session.simulation.generation:,}")
+
+    def save_as(self, hint: str = SAVE_HINT) -> None:
+        session = self.session
+        session.playback.settle()
+        name = "world.ferment"
+        if (file := session.files.open) and file.can_take_world:
+            self.files.start_in(file.path.parent)
+            name = printable(file.path.name)
+        self.files.ask_to_save("Save", name, printable(hint), session.files.save)
 
     def screenshot(self) -> None:
         picture = self.screen.picture()
@@ -45,9 +86,14 @@ class Actions:
     def record(self) -> None:
         if self.screen.recording:
             self.screen.stop_recording()
-        else:
-            hint = "Ends in .gif or .mp4. Each frame in which the grid changes is recorded until you stop."
-            self.files.ask_to_save("Record", "ferment.gif", hint, self.screen.start_recording, verb="Record")
+            return
+
+        def start(path: Path) -> None:
+            self.screen.recording = self._record_form.start(path)
+
+        self._record_form.prepare()
+        hint = "The name ends in .gif or .mp4. The film shows what the window does, and follows when it does."
+        self.files.ask_to_save("Record", "ferment.gif", hint, start, verb="Record", form=self._record_form.draw)
 
     def copy(self) -> None:
         self.window.copy(self.editor.selection.as_rle())
@@ -68,18 +114,46 @@ class Actions:
 
     def toggle_help(self) -> None:
         self.helping = not self.helping
+        self.settings.has_seen_help = True
 
     def toggle_panels(self) -> None:
         self.bare = not self.bare
+        self.session.viewpoint.keep_whole()
         if self.bare:
             self.session.notices.post("Tab brings the panels back.")
 
+    def toggle_full_screen(self) -> None:
+        self.session.viewpoint.keep_whole()
+        self.window.toggle_full_screen()
+
+    def change_text_size(self, way: int) -> None:
+        """One size up or down, or with 0 back to the usual."""
+        shown = min(self.settings.text_size, self.window.largest_text)
+        if way > 0:
+            size = min((size for size in TEXT_SIZES if size > shown), default=shown)
+        else:
+            size = max((size for size in TEXT_SIZES if size < shown), default=shown) if way else 1.0
+        self.set_text_size(size)
+
+    def set_text_size(self, size: float) -> None:
+        self.settings.text_size = size
+        self.session.viewpoint.keep_whole()
+        if size > self.window.largest_text:
+            self.session.notices.post(f"Text of {size:.0%} needs a larger window. It is as large as fits.")
+
     def dismiss(self) -> None:
         """One thing at a time, the newest kind first."""
-        if self.helping or self.editor.paste.ghost:
+        session = self.session
+        if self.helping or self.large_plot:
             self.helping = False
+            self.large_plot = None
+        elif session.pacer.trip:
+            session.playback.toggle_play()
+        elif self.editor.paste.ghost:
             self.editor.paste.ghost = None
-        elif self.session.notices.shown:
-            self.session.notices.shown.clear()
-        else:
+        elif session.notices.shown:
+            session.notices.shown.clear()
+        elif self.editor.selection.box:
             self.editor.selection.box = None
+        elif self.window.is_full_screen:
+            self.toggle_full_screen()

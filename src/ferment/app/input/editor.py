@@ -2,14 +2,18 @@
 
 from typing import Literal
 
+from ferment.app.input.forecast import Forecast
 from ferment.app.input.paste import Paste
 from ferment.app.input.selection import Selection
+from ferment.app.input.stroke import FINE_BRUSH
 from ferment.app.state.session import Session
 from ferment.core.grid import Box
 from ferment.core.legend import Brush
 
-Tool = Literal["draw", "erase", "select"]
-LARGEST_BRUSH = 64
+Tool = Literal["draw", "erase", "line", "rectangle", "select"]
+OPEN_BRUSH = 1024  # the largest in an open world
+FAR_NUDGE = 10  # cells
+PAN = 48  # pixels
 
 
 class Editor:
@@ -20,6 +24,12 @@ class Editor:
         self.brush_number = 0  # among the model's brushes
         self.selection = Selection(session)
         self.paste = Paste(session)
+        self.forecast = Forecast(session, self.paste)
+
+    @property
+    def largest_brush(self) -> int:
+        simulation = self.session.simulation
+        return OPEN_BRUSH if simulation.is_open else max(FINE_BRUSH, max(simulation.grid.size) // 4)
 
     @property
     def brush(self) -> Brush:
@@ -36,7 +46,7 @@ class Editor:
             self.selection.box = None
 
     def resize_brush(self, by: int) -> None:
-        self.size = min(max(self.size + by * (1 + self.size // 8), 1), LARGEST_BRUSH)
+        self.size = min(max(self.size + by * (1 + self.size // 8), 1), self.largest_brush)
 
     def select(self, box: Box) -> None:
         self.use("select")
@@ -52,7 +62,17 @@ class Editor:
         else:
             self.selection.turn(how)
 
+    def arrow(self, dx: int, dy: int, *, far: bool = False) -> None:
+        """Nudge the waiting pattern, or else pan."""
+        if self.paste.ghost:
+            cells = FAR_NUDGE if far else 1
+            self.paste.nudge(cells * dx, cells * dy)
+        else:
+            pixels = PAN * (5 if far else 1)
+            self.session.camera.pan(-pixels * dx, -pixels * dy)
+
     def follow_world(self) -> None:
         """Let go of what a new, resized or restored world has no place for."""
         self.selection.follow_world()
         self.paste.follow_world()
+        self.size = min(self.size, self.largest_brush)

@@ -21,6 +21,7 @@ IMGUI_KEYS = {
 }
 IMGUI_LETTERS = {letter: getattr(imgui.Key, letter.lower()) for letter in "ACDFGVXYZ"}
 WHILE_TYPING = {"Enter": "Ctrl+Enter", "S": "Ctrl+Enter", "R": "Ctrl+R"}  # with Ctrl, and the shortcut that each means
+FRAMES_TO_LET_GO = 3
 LAST_LATIN = "\u024f"
 MODIFIERS = {
     imgui.Key.mod_ctrl: (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL),
@@ -52,8 +53,23 @@ class KeyPress(NamedTuple):
 class Keyboard:
     def __init__(self, handle: Any) -> None:
         self._handle = handle
-        self.presses: list[KeyPress] = []  # taken here, as ImGui can lose a fast chord
+        self._presses: list[KeyPress] = []  # taken here, as ImGui can lose a fast chord
+        # After Enter or Esc in a text field, it takes ImGui some frames to say whether the typing has ended.
+        self._in_doubt: list[KeyPress] | None = None
+        self._frames_in_doubt = 0
         self._repeating = False  # of the last key event, which a character follows
+
+    def take(self) -> list[KeyPress]:
+        """The shortcuts that were pressed since the last frame."""
+        if self._in_doubt is not None:
+            self._frames_in_doubt += not imgui.get_current_context().input_events_queue.size()
+            if not imgui.get_io().want_text_input:
+                self._presses += self._in_doubt
+                self._in_doubt = None
+            elif self._frames_in_doubt > FRAMES_TO_LET_GO:
+                self._in_doubt = None
+        presses, self._presses = self._presses, []
+        return presses
 
     def on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         io = imgui.get_io()
@@ -63,7 +79,7 @@ class Keyboard:
         hides_panels = key == glfw.KEY_TAB and action == glfw.PRESS and not io.want_text_input
         control = modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER)
         if control and action == glfw.PRESS and io.want_text_input and name in WHILE_TYPING:
-            self.presses.append(KeyPress(WHILE_TYPING[name], False))
+            self._presses.append(KeyPress(WHILE_TYPING[name], False))
             return  # or Enter would start a new line
         imgui_key = IMGUI_KEYS.get(key) or IMGUI_LETTERS.get(name)
         if imgui_key and action != glfw.REPEAT and not hides_panels:
@@ -71,17 +87,27 @@ class Keyboard:
         if action == glfw.RELEASE:
             return
         self._repeating = action == glfw.REPEAT
-        if name and not io.want_text_input and not modifiers & glfw.MOD_ALT:
+        if io.want_text_input and name in ("Enter", "Esc"):
+            self._in_doubt = []
+            self._frames_in_doubt = 0
+        elif name and not modifiers & glfw.MOD_ALT:
             held = ["Ctrl"] if control else []
             if modifiers & glfw.MOD_SHIFT and name.isalpha():
                 held.append("Shift")
-            self.presses.append(KeyPress("+".join([*held, name]), self._repeating))
+            self._note("+".join([*held, name]))
+        elif control and (sign := glfw.get_key_name(key, scancode)):  # with Ctrl, no character follows
+            self._note(f"Ctrl+{sign}")
 
     def on_character(self, code: int) -> None:
-        io = imgui.get_io()
-        io.add_input_character(code)
-        if not chr(code).isalnum() and not io.want_text_input and _is_latin():
-            self.presses.append(KeyPress(chr(code), self._repeating))
+        imgui.get_io().add_input_character(code)
+        if not chr(code).isalnum() and _is_latin():
+            self._note(chr(code))
+
+    def _note(self, chord: str) -> None:
+        if self._in_doubt is not None:
+            self._in_doubt.append(KeyPress(chord, self._repeating))
+        elif not imgui.get_io().want_text_input:
+            self._presses.append(KeyPress(chord, self._repeating))
 
 
 def _is_latin() -> bool:

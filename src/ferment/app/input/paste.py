@@ -1,36 +1,42 @@
 """The pattern that follows the cursor until it is placed."""
 
-from typing import NamedTuple
-
-import numpy as np
-
-from ferment.app.input.selection import LARGEST_PIECE, TURNS
+from ferment.app.input.ghost import Ghost
+from ferment.app.input.selection import LARGEST_PIECE
+from ferment.app.input.stroke import Point
 from ferment.app.state.session import Session
 from ferment.core.edits import Paint
 from ferment.core.errors import BadInput
-from ferment.core.grid import Box, Cells
+from ferment.core.grid import Box
 from ferment.formats.pattern import Pattern
-
-
-class Ghost(NamedTuple):
-    cells: Cells
-    pattern: Pattern
-
-    def box_at(self, x: int, y: int) -> Box:
-        return Box.of(self.cells, x - self.cells.shape[1] // 2, y - self.cells.shape[0] // 2)
 
 
 class Paste:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.ghost: Ghost | None = None
+        self.at: Point = 0, 0
+        self.pinned = False  # by the arrow keys, so that the mouse no longer moves it
+        self.overwrite = False  # whether its empty cells replace what is under them
+
+    @property
+    def box(self) -> Box:
+        assert self.ghost
+        return self.ghost.box(overwrite=self.overwrite).moved(*self.at)
+
+    @property
+    def paint(self) -> Paint:
+        assert self.ghost
+        return self.ghost.painted_at(*self.at, overwrite=self.overwrite)
 
     def hold(self, pattern: Pattern) -> None:
         """One that cannot lie in this world opens as its own."""
         if not pattern.parts:
             raise BadInput(f"{pattern.name}: the pattern has no live cells.")
         if self._suits(pattern):
-            self.ghost = Ghost(np.vstack(list(pattern.bands())), pattern)
+            self.ghost = Ghost.of(pattern)
+            self.at = int(self._session.camera.x), int(self._session.camera.y)
+            self.pinned = False
+            self._session.viewpoint.follow(False)
         elif self._session.starts.open_pattern(pattern):
             self._session.notices.post(
                 "It does not suit this model, rule or grid, so it opened on its own. Ctrl+Z goes back."
@@ -42,13 +48,32 @@ class Paste:
 
     def turn(self, how: str) -> None:
         assert self.ghost
-        self.ghost = self.ghost._replace(cells=TURNS[how](self.ghost.cells))
+        self.ghost = self.ghost.turned(how, hexagonal=self._session.camera.hexagonal)
 
-    def place(self, x: int, y: int, *, keep: bool = False) -> None:
-        assert self.ghost
-        box = self.ghost.box_at(x, y)
-        cells = self.ghost.cells
-        if self._session.edits.apply(Paint(box.x, box.y, cells, cells > 0, is_pattern=True)) and not keep:
+    def nudge(self, dx: int, dy: int) -> None:
+        self.at = self.at[0] + dx, self.at[1] + dy
+        self.pinned = True
+
+    def advance(self) -> None:
+        self.ghost = self.ghost and self.ghost.advanced(self._session.simulation)
+
+    def take_back(self) -> None:
+        self.ghost = self.ghost and self.ghost.taken_back()
+
+    def toggle_overwrite(self) -> None:
+        self.overwrite = not self.overwrite
+
+    def click(self, x: int, y: int, *, keep: bool = False) -> None:
+        """Place it. A click beside a pinned one picks that up again."""
+        if not self.pinned:
+            self.at = x, y
+        elif not self._session.simulation.edges.holds(self.box, x, y):
+            self.pinned = False
+            return
+        self.place(keep=keep)
+
+    def place(self, *, keep: bool = False) -> None:
+        if self.ghost and self._session.edits.apply(self.paint) and not keep:
             self.ghost = None
 
     def open_alone(self) -> None:

@@ -1,40 +1,17 @@
 """The selected box of cells, and what can be done to it."""
 
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import replace
-
 import numpy as np
 
+from ferment.app.input.turns import TURNS, turned, turned_within
 from ferment.app.state.session import Session
 from ferment.core.dice import checked_seed
-from ferment.core.edits import Paint, Paints
+from ferment.core.edits import Fill, Move, Paint, Paints, Scatter
 from ferment.core.errors import BadInput
-from ferment.core.fields import Array
-from ferment.core.grid import NOWHERE, Box, Size, Topology
-from ferment.core.recipe import Recipe
+from ferment.core.grid import NOWHERE, Block, Box, Size
 from ferment.formats import rle
 from ferment.formats.files import export_box
 
-LARGEST_PIECE = Size(4096, 4096)  # by area: selections and pasted patterns are held at a byte per cell
-TURNS: dict[str, Callable[[Array], Array]] = {
-    "clockwise": lambda cells: np.rot90(cells, -1),
-    "anticlockwise": np.rot90,
-    "left to right": np.fliplr,
-    "top to bottom": np.flipud,
-}
-
-
-def turned_within(part: Box, size: Size, how: str) -> Box:
-    """Where a part of a box of this size goes when the box is turned."""
-    from_right = size.width - part.right
-    from_bottom = size.height - part.bottom
-    return {
-        "clockwise": Box(from_bottom, part.x, part.height, part.width),
-        "anticlockwise": Box(part.y, from_right, part.height, part.width),
-        "left to right": Box(from_right, part.y, *part.size),
-        "top to bottom": Box(part.x, from_bottom, *part.size),
-    }[how]
+LARGEST_PIECE = Size(4096, 4096)  # by area: what is copied, moved, turned or pasted is held at a byte per cell
 
 
 class Selection:
@@ -58,27 +35,30 @@ class Selection:
         self._held_parts(box)
         return b"".join(rle.write(export_box(self._session.simulation, box))).decode()
 
+    def holds(self, x: int, y: int) -> bool:
+        return self.box is not None and self._session.simulation.edges.holds(self.box, x, y)
+
     def clear(self) -> None:
-        box = self._settled_box()
-        self._session.edits.apply(Paints(NOWHERE, self._erasures(self._held_parts(box))))
+        self._session.edits.apply(Fill((self._settled_box(),), 0))
 
     def fill(self) -> None:
         """With a piece of a new random start."""
         session = self._session
+        session.edits.apply(Scatter(self._settled_box(), checked_seed(None), session.starts.next_parameters))
+
+    def move(self, dx: int, dy: int, *, overwrite: bool = False) -> None:
         box = self._settled_box()
-        if box.size.area > LARGEST_PIECE.area:
-            raise BadInput(f"The selection covers {box.size} cells. The limit is the area of {LARGEST_PIECE}.")
-        model = session.simulation.model
-        size = model.fitting(box.size)
-        setup = replace(session.simulation.setup, size=size, topology=Topology.TORUS, origin=(0, 0))
-        setup = replace(setup, seed=checked_seed(None), parameters=session.starts.next_parameters)
-        with closing(Recipe(model, setup, engine=session.recipe.engine).build(session.shaders)) as soup:
-            session.edits.apply(Paint(box.x, box.y, soup.read(Box(0, 0, *box.size)), is_pattern=True))
+        self._held_parts(box)
+        if self._session.edits.apply(Move(box, dx, dy, overwrite)):
+            self.box = box.moved(dx, dy)
 
     def turn(self, how: str) -> None:
         """Rotate or flip it about its middle."""
         old = self._settled_box()
         simulation = self._session.simulation
+        if self._session.camera.hexagonal:
+            self._turn_hexagons(old, how)
+            return
         width, height = turned_within(Box(0, 0, *old.size), old.size, how).size
         # Rounding toward zero brings four turns back to the same place.
         new = Box(old.x + int((old.width - width) / 2), old.y + int((old.height - height) / 2), width, height)
@@ -99,6 +79,20 @@ class Selection:
             self.box = new
             if lost:
                 self._session.notices.post(f"The turn covered cells outside the selection: {lost:,}. Ctrl+Z undoes it.")
+
+    def _turn_hexagons(self, old: Box, how: str) -> None:
+        """A box does not turn into a box, so the selection becomes that around the turned cells."""
+        simulation = self._session.simulation
+        if old.size.area > LARGEST_PIECE.area:
+            raise BadInput(f"The selection covers {old.size} cells. The limit is the area of {LARGEST_PIECE}.")
+        x, y = old.width // 2, old.height // 2
+        block = turned(Block(-x, -y, simulation.read_pattern(old)), how, hexagonal=True)
+        new = block.box.moved(old.x + x, old.y + y)
+        if not simulation.edges.fits(new):
+            raise BadInput("Turned, the selection would not fit on the grid.")
+        paint = Paint(new.x, new.y, block.cells, block.cells > 0, is_pattern=True)
+        if self._session.edits.apply(Paints(new, (*self._erasures([old]), paint))):
+            self.box = new
 
     def _settled_box(self) -> Box:
         if self.box is None:

@@ -9,6 +9,7 @@ A frame queues its stepping first, so that the GPU has that to do while the proc
 import time
 import warnings
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import moderngl
 from imgui_bundle import imgui, implot
@@ -23,7 +24,8 @@ from ferment.app.loop.warm_up import ShaderWarmUp
 from ferment.app.loop.window import Window
 from ferment.app.panels import theme
 from ferment.app.panels.overlay import Overlay
-from ferment.app.state.last_world import keep_last_world, offer_last_world
+from ferment.app.state.files import MOST_RECENT
+from ferment.app.state.last_world import keep_last_world, offer_last_world, withdraw_offer
 from ferment.app.state.session import Session
 from ferment.app.state.settings import load_settings, save_settings
 from ferment.core.errors import FermentError, warn
@@ -65,6 +67,8 @@ class Application:
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
         self.session.look = self.settings.look
+        files = self.session.files
+        files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MOST_RECENT]
         for complaint in complaints:
             self.session.notices.post(str(complaint.message), "warning", "settings")
         offer_last_world(self.session)
@@ -102,6 +106,9 @@ class Application:
         was_busy = self.session.pacer.playing or self.session.busy
         hidden = self.window.hidden
         self._advance(hidden)
+        self.session.viewpoint.steer(began - self._last_frame)
+        with self.session.notices.catching():
+            self.screen.record()
         if hidden:
             return
         self._draw()
@@ -116,8 +123,9 @@ class Application:
     def keep(self) -> None:
         """Save what the next start will want. One failure does not stop the rest."""
         self.settings.take(self.session.look)
-        if self.window.outer_size.area:
-            self.settings.width, self.settings.height = self.window.outer_size
+        self.settings.recent = [str(path) for path in self.session.files.recent]
+        if self.window.windowed_size.area:
+            self.settings.width, self.settings.height = self.window.windowed_size
         for save in (
             self.overlay.actions.model_editor.keep_drafts,
             self.screen.stop_recording,
@@ -160,6 +168,8 @@ class Application:
         session.viewpoint.scale = window.scale
         self._begin_overlay(session.look.theme)
         grid = self.overlay.draw()
+        withdraw_offer(session)
+        window.set_title(session.files.title)
         self.sign.build(grid)
         *panels, sign = self._imgui.end_frame()
         self._timing.built(time.perf_counter() - began)
@@ -180,9 +190,10 @@ class Application:
         QUEUE.flush()
 
     def _begin_overlay(self, theme_name: str) -> None:
-        if self._styled_for != (self.window.scale, theme_name):
-            self._styled_for = self.window.scale, theme_name
-            theme.apply(self.window.scale, theme_name)
+        scale = self.window.scale * min(self.settings.text_size, self.window.largest_text)
+        if self._styled_for != (scale, theme_name):
+            self._styled_for = scale, theme_name
+            theme.apply(scale, theme_name)
         imgui.get_io().display_size = imgui.ImVec2(*self.window.size)
         imgui.new_frame()
 
@@ -203,7 +214,7 @@ class Application:
             return session.pacer.next_due
         preparing = self.screen.busy or (self.warm_up.busy and not imgui.is_any_item_active())
         awake = time.perf_counter() < max(self._awake_until, self.window.last_input + LINGER)
-        if preparing or awake or self.sign.shown or self.frames < 3:
+        if preparing or awake or session.viewpoint.moving or self.sign.shown or self.frames < 3:
             return 0.0
         return max(0.0, session.pacer.next_due - (0 if is_software() else LEAD))
 

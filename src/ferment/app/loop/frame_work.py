@@ -28,6 +28,8 @@ class FrameWork:
             if session.trace.counting or counts_first:
                 self._count(budget, dragging)
             if not session.trace.counting:
+                if session.pacer.behind:
+                    session.viewpoint.watch(hurried=True)
                 if not hold:
                     self._step(budget, now)
                 if not (session.pacer.behind and session.simulation.extent_is_due):
@@ -41,6 +43,8 @@ class FrameWork:
             else:
                 QUEUE.keep_up()
             self._collect()
+            if not session.pacer.behind:
+                session.viewpoint.watch(hurried=session.pacer.playing)
 
     def _run_jobs(self, seconds: float) -> None:
         session = self._session
@@ -74,6 +78,7 @@ class FrameWork:
         session.trace.collect()
         session.inspector.collect()
         session.playback.stop_at_outcome()
+        session.death_watch.look()
         session.story.show_notes()
         with session.notices.showing_warnings("invalid"):
             if session.simulation.report_faults(session.trace.latest):

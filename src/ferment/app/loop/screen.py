@@ -1,35 +1,22 @@
 """Draws the grid and the minimap into the window, and takes pictures and recordings of the grid."""
 
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import moderngl
 from PIL.Image import Image
 
+from ferment.app.loop.recording import Recording
 from ferment.app.state.session import Session
-from ferment.core.errors import BadInput
+from ferment.core.errors import counted
 from ferment.core.grid import Box, Size
-from ferment.core.locks import claim
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
-from ferment.view.recorder import is_film, recording
 from ferment.view.renderer import Renderer
 
 MINIMAP_REST = 40  # while running, wait this many times as long as the minimap took before redrawing it
-
-
-class Recording:
-    def __init__(self, session: Session, path: Path) -> None:
-        self.path = path
-        self.frames = 0
-        with ExitStack() as stack:
-            self.canvas = stack.enter_context(closing(Canvas(session.shaders, session.camera.view)))
-            stack.enter_context(claim(path))
-            self.add = stack.enter_context(recording(path))
-            self.stack = stack.pop_all()
 
 
 class Screen:
@@ -40,7 +27,6 @@ class Screen:
         self.map_camera = Camera(Size(1, 1))
         self.map_area: Box | None = None  # in the window; the overlay sets it in each frame
         self.recording: Recording | None = None
-        self._recorded: object = None
         self._mapped: object = None
         self._map_drawn = 0.0
 
@@ -53,7 +39,7 @@ class Screen:
         height = framebuffer.viewport[3]
         hurried = session.pacer.playing or dragging
         flat_out = session.pacer.behind and not dragging
-        put_off = flat_out and not self.recording and self._grid.sampler.can_wait(session.simulation)
+        put_off = flat_out and self._grid.sampler.can_wait(session.simulation)
         if not put_off:
             self._grid.look_at(session.simulation, session.camera, session.look, budget)
         self._grid.draw(session.camera, session.look, framebuffer, area._replace(y=height - area.bottom))
@@ -62,8 +48,6 @@ class Screen:
             self._update_map(map_look, budget, hurried=hurried, put_off=put_off)
             map_area = self.map_area._replace(y=height - self.map_area.bottom)
             self._map.draw(self.map_camera, map_look, framebuffer, map_area)
-        if self.recording and not self._grid.sampler.busy:
-            self._record(self.recording)
 
     def picture(self) -> Image:
         session = self._session
@@ -71,19 +55,21 @@ class Screen:
         with closing(Canvas(session.shaders, session.camera.view)) as canvas:
             return canvas.shot(self._grid, session.look, session.camera)
 
-    def start_recording(self, path: Path) -> None:
-        if not is_film(path):
-            raise BadInput(f"{path}: a recording's name must end in .gif or .mp4.")
-        self.recording = Recording(self._session, path)
-        self._recorded = None
-        self._record(self.recording)
+    def record(self) -> None:
+        """In each frame, even of a hidden window."""
+        going, self.recording = self.recording, None
+        if going:
+            going.look()  # which ends it if it fails
+            self.recording = going
+            if going.done:
+                self.stop_recording()
 
     def stop_recording(self) -> None:
         done = self.recording
         self.recording = None
         if done:
-            done.stack.close()
-            self._session.notices.post(f"Saved {done.frames:,} pictures to {done.path}")
+            done.finish()
+            self._session.notices.post(f"Saved {counted(done.frames, 'picture')} to {done.path}")
 
     def _update_map(self, look: Look, budget: float, *, hurried: bool, put_off: bool) -> None:
         simulation = self._session.simulation
@@ -94,16 +80,3 @@ class Screen:
             self._map.look_at(simulation, self.map_camera, look, 0 if self._grid.sampler.busy else budget)
             self._mapped = subject
             self._map_drawn = time.perf_counter()
-
-    def _record(self, to: Recording) -> None:
-        """A picture for each change, so that a pause leaves no gap."""
-        session = self._session
-        shown = session.simulation, session.simulation.revision, replace(session.camera), session.look
-        if shown != self._recorded:
-            self._recorded = shown
-            self.recording = None
-            with to.stack:  # a failure, such as a full disk, ends the recording and removes its scratch file
-                to.add(to.canvas.shot(self._grid, session.look, session.camera))
-                to.stack = to.stack.pop_all()
-                to.frames += 1
-                self.recording = to

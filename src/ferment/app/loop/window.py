@@ -35,6 +35,8 @@ class Window:
         self.dropped: list[str] = []
         self.moved = True  # perhaps to another monitor; whoever acts on it resets it
         self._vsync = True
+        self.title = "Ferment"
+        self._windowed: Box | None = None  # where it was, while it fills the screen
         self.last_input = time.perf_counter()
         glfw.set_window_size_limits(self._handle, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
         if not size.area:
@@ -77,6 +79,19 @@ class Window:
         return float(glfw.get_window_content_scale(self._handle)[0]) or 1.0
 
     @property
+    def largest_text(self) -> float:
+        """The text size at which the panels still fit."""
+        return max(1, min(side / least / self.scale for side, least in zip(self.size, SMALLEST, strict=True)))
+
+    @property
+    def is_full_screen(self) -> bool:
+        return self._windowed is not None
+
+    @property
+    def windowed_size(self) -> Size:
+        return self._windowed.size if self._windowed else self.outer_size
+
+    @property
     def hidden(self) -> bool:
         """Minimised, or on another desktop. Only Windows gives such a window a size of zero."""
         minimised = glfw.get_window_attrib(self._handle, glfw.ICONIFIED)
@@ -84,15 +99,8 @@ class Window:
 
     @property
     def refresh_rate(self) -> int:
-        """Of the monitor that holds the window's middle."""
-        with warnings.catch_warnings(action="ignore"):  # Wayland does not say where a window is
-            x, y = glfw.get_window_pos(self._handle)
-        middle = Box(x + self.outer_size.width // 2, y + self.outer_size.height // 2, 1, 1)
-        for monitor in glfw.get_monitors():
-            mode = glfw.get_video_mode(monitor)
-            if mode and mode.refresh_rate > 0 and Box(*glfw.get_monitor_pos(monitor), *mode.size).holds(middle):
-                return int(mode.refresh_rate)
-        return USUAL_REFRESH_RATE
+        mode = (monitor := self._monitor()) and glfw.get_video_mode(monitor)
+        return int(mode.refresh_rate) if mode and mode.refresh_rate > 0 else USUAL_REFRESH_RATE
 
     @property
     def closing(self) -> bool:
@@ -106,6 +114,24 @@ class Window:
 
     def copy(self, text: str) -> None:
         glfw.set_clipboard_string(self._handle, text)
+
+    def set_title(self, title: str) -> None:
+        if title != self.title:
+            self.title = title
+            glfw.set_window_title(self._handle, title)
+
+    def toggle_full_screen(self) -> None:
+        if self._windowed:
+            no_monitor: Any = None
+            glfw.set_window_monitor(self._handle, no_monitor, *self._windowed, glfw.DONT_CARE)
+            self._windowed = None
+        elif monitor := self._monitor():
+            mode = glfw.get_video_mode(monitor)
+            self._windowed = self._place()
+            glfw.set_window_attrib(self._handle, glfw.AUTO_ICONIFY, False)  # a talk may be on a second screen
+            glfw.set_window_monitor(self._handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+        glfw.swap_interval(int(self._vsync))  # some drivers forget it
+        self.moved = True
 
     def screen(self) -> moderngl.Framebuffer:
         screen = self.gl.screen
@@ -131,6 +157,19 @@ class Window:
 
     def destroy(self) -> None:
         self._native.destroy()
+
+    def _place(self) -> Box:
+        with warnings.catch_warnings(action="ignore"):  # Wayland does not say where a window is
+            return Box(*glfw.get_window_pos(self._handle), *self.outer_size)
+
+    def _monitor(self) -> Any:
+        """The one that holds the window's middle."""
+        place = self._place()
+        middle = Box(place.x + place.width // 2, place.y + place.height // 2, 1, 1)
+        for monitor in glfw.get_monitors():
+            if (mode := glfw.get_video_mode(monitor)) and Box(*glfw.get_monitor_pos(monitor), *mode.size).holds(middle):
+                return monitor
+        return glfw.get_primary_monitor()
 
     def _set_vsync(self, on: bool) -> None:
         if on != self._vsync:

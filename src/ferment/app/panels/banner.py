@@ -1,4 +1,4 @@
-"""Over the top of the grid: the phase being shown, or the outcome and how it came about."""
+"""Over the top of the grid: the phase being shown, a death, or the outcome and how it came about."""
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -13,7 +13,11 @@ WIDTH = 33  # font heights, of wrapped text
 
 
 def is_shown(session: Session) -> bool:
-    return bool(session.simulation.phase) or session.playback.at_outcome or session.story.is_all_but_over
+    return (
+        bool(session.simulation.phase or session.death_watch.death)
+        or session.playback.at_outcome
+        or session.story.is_all_but_over
+    )
 
 
 def draw(session: Session, area: Box) -> None:
@@ -24,6 +28,8 @@ def draw(session: Session, area: Box) -> None:
     imgui.push_text_wrap_pos(max(em(14), min(em(WIDTH), area.width - em(3))))
     if session.simulation.phase:
         _phase(session, session.simulation.phase)
+    elif death := session.death_watch.death:
+        _death(session, str(death))
     elif session.playback.at_outcome:
         _outcome(session)
     else:
@@ -41,6 +47,14 @@ def _phase(session: Session, phase: str) -> None:
         if number:
             imgui.same_line(0, em(1))
         widgets.swatch(session.look.inks(model)[swatch.ink], swatch.label)
+
+
+def _death(session: Session, words: str) -> None:
+    _headline(words)
+    _restarts(session)
+    imgui.same_line()
+    if widgets.button(f"{icons.ICON_FA_XMARK}  Close##banner"):
+        session.death_watch.put_away()
 
 
 def _outcome(session: Session) -> None:
@@ -101,6 +115,8 @@ def _restarts(session: Session) -> None:
     if widgets.button("Restart", "The same start again. Change a setting first, and this run stays on the plots."):
         session.starts.reset()
         session.pacer.play(True)
+    if not session.recipe.random:
+        return
     imgui.same_line()
     if widgets.button("New seed", "Another random start"):
         session.starts.randomize()

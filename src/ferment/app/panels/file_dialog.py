@@ -1,6 +1,6 @@
 """Open and Save dialogs. They are ImGui's own, as native ones need programs that Linux may lack."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from ferment.app.panels import widgets
 from ferment.app.state.session import Session
 from ferment.core.errors import FermentError, printable
-from ferment.core.paths import as_path, real_path
+from ferment.core.paths import as_path, format_suffix, real_path
 
 MOST_LISTED = 2000
 
@@ -21,14 +21,32 @@ class FileDialog:
         self._entries: list[tuple[bool, str]] = []  # is it a file, and its name
         self._title = self._name = self._hint = self._problem = self._verb = self._suffix = ""
         self._focus = False
+        self._form: Callable[[], bool] | None = None
+        self._suffixes: Collection[str] = ()  # of the files that are listed; with none, all are
+        self._list_all = False
+        self._recent: Sequence[Path] = ()
         self._replacing: Path | None = None  # the file that a second Save will overwrite
 
-    def ask_to_open(self, title: str, hint: str, action: Callable[[Path], object]) -> None:
-        self.ask_to_save(title, "", hint, action, verb="Open")
+    def ask_to_open(
+        self, hint: str, action: Callable[[Path], object], suffixes: Collection[str], recent: Sequence[Path]
+    ) -> None:
+        self.ask_to_save("Open", "", hint, action, verb="Open")
+        self._suffixes = suffixes
+        self._recent = recent
+        self._enter(self._folder)
 
     def ask_to_save(
-        self, title: str, name: str, hint: str, action: Callable[[Path], object], verb: str = "Save"
+        self,
+        title: str,
+        name: str,
+        hint: str,
+        action: Callable[[Path], object],
+        verb: str = "Save",
+        form: Callable[[], bool] | None = None,
     ) -> None:
+        """`form` draws further questions, and says whether Enter was pressed in them."""
+        self._form = form
+        self._suffixes = self._recent = ()
         self._title = title
         self._name = name
         self._hint = hint
@@ -38,6 +56,9 @@ class FileDialog:
         self._focus = True
         self._enter(self._folder)
 
+    def start_in(self, folder: Path) -> None:
+        self._folder = folder
+
     def draw(self, session: Session) -> None:
         if self._action is None:
             return
@@ -46,12 +67,20 @@ class FileDialog:
                 return
             widgets.text(printable(str(self._folder)), "faint")
             chosen = self._list()
-            widgets.label("Name", 3)
+            widgets.label("Name", 3, spare=6.2 if self._suffixes else 0)
             if self._focus:
                 imgui.set_keyboard_focus_here()
                 self._focus = False
             flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
             entered, self._name = imgui.input_text("##file name", self._name, flags)
+            if self._suffixes:
+                imgui.same_line()
+                if imgui.checkbox("All files", self._list_all)[0]:
+                    self._list_all = not self._list_all
+                    self._enter(self._folder)
+                widgets.tooltip("Ferment knows a pattern by what it holds, whatever its name.")
+            if self._form:
+                entered |= self._form()
             widgets.text(self._problem or self._hint, "error" if self._problem else "faint")
             verb = "Replace" if self._replacing else self._verb
             pressed = widgets.button(f"{verb}###accept", width=widgets.share(2), lit=True)
@@ -64,9 +93,19 @@ class FileDialog:
                 imgui.close_current_popup()
 
     def _list(self) -> bool:
-        """Returns whether a file was double-clicked."""
+        """Returns whether a file was double-clicked, or a recent one clicked."""
         chosen = False
-        imgui.begin_child("files", imgui.ImVec2(0, widgets.em(17)), imgui.ChildFlags_.borders)
+        imgui.begin_child("files", imgui.ImVec2(0, widgets.em(11 if self._form else 17)), imgui.ChildFlags_.borders)
+        for number, path in enumerate(self._recent):
+            if imgui.selectable(f"##recent {number}", False, imgui.SelectableFlags_.no_auto_close_popups)[0]:
+                self._name = printable(str(path))
+                chosen = True
+            imgui.same_line()
+            imgui.text_unformatted(f"{icons.ICON_FA_CLOCK_ROTATE_LEFT}   {printable(path.name)}")
+            imgui.same_line(0, widgets.em(1))
+            imgui.text_disabled(printable(str(path.parent)))
+        if self._recent:
+            imgui.separator()
         for number, (is_file, name) in enumerate(self._entries):
             flags = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
             if imgui.selectable(f"##entry {number}", name == self._name, flags)[0]:
@@ -93,6 +132,10 @@ class FileDialog:
             self._enter(Path.home())
             self._problem = printable(str(error))
             return
+        if self._suffixes and not self._list_all:
+            found = [
+                (is_file, name) for is_file, name in found if not is_file or format_suffix(Path(name)) in self._suffixes
+            ]
         found.sort(key=lambda entry: (entry[0], entry[1].lower()))
         self._folder = folder
         self._entries = [(False, ".."), *found[:MOST_LISTED]]

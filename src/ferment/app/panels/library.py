@@ -1,4 +1,4 @@
-"""The built-in patterns, as thumbnails."""
+"""The built-in patterns, as thumbnails: by kind, or as a search finds them."""
 
 import numpy as np
 from imgui_bundle import imgui
@@ -13,12 +13,54 @@ from ferment.formats.pattern import Pattern
 from ferment.view.palette import Look
 
 COLUMNS = 3
+# By how a pattern's first remark begins.
+KINDS = {
+    "Spaceship": "Spaceships",
+    "Gun": "Guns",
+    "Oscillator": "Oscillators",
+    "Methuselah": "Methuselahs",
+    "Still life": "Still lifes",
+    "": "Others",
+}
+
+
+def search(patterns: dict[str, Pattern], words: str) -> list[str]:
+    """The very name first, then names that begin with the words or hold them, then what only mentions them."""
+
+    def plain(text: str) -> str:
+        return " ".join(text.lower().replace("-", " ").split())
+
+    def rank(name: str) -> int | None:
+        titles = [plain(name), *(plain(line[3:]) for line in patterns[name].comments if line.startswith("#N"))]
+        everything = plain(f"{name} {about(patterns[name])}")
+        tests = (
+            wanted in titles,
+            any(title.startswith(wanted) for title in titles),
+            any(wanted in title for title in titles),
+            all(word in everything for word in wanted.split()),
+        )
+        return tests.index(True) if any(tests) else None
+
+    wanted = plain(words)
+    ranks = {name: found for name in patterns if (found := rank(name)) is not None}
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def about(pattern: Pattern) -> str:
+    return "\n".join([*(line[3:] for line in pattern.comments), pattern.rule])
+
+
+def kind_of(pattern: Pattern) -> str:
+    remark = next(line[3:] for line in pattern.comments if line.startswith("#C"))
+    return next(kind for start, kind in KINDS.items() if remark.startswith(start))
 
 
 def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
     """RGBA pixels. Drawn here and not by a world of its own, which would compile shaders for every family."""
     inks = (255 * np.array([look.inks(pattern.model)[name] for name in pattern.model.state_inks])).astype(np.uint8)
     picture = Image.fromarray(inks[np.minimum(np.vstack(list(pattern.bands())), len(inks) - 1)])
+    if look.hexagons and pattern.model.is_hexagonal(pattern.parameters):
+        picture = _staggered(picture, tuple(inks[0]))
     if zoom := min((side - 6) // max(picture.size), side // 8):
         picture = picture.resize((picture.width * zoom, picture.height * zoom), Image.Resampling.NEAREST)
     else:
@@ -26,6 +68,15 @@ def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
     tile = Image.new("RGBA", (side, side), tuple(inks[0]))
     tile.paste(picture, ((side - picture.width) // 2, (side - picture.height) // 2))
     return np.asarray(tile)
+
+
+def _staggered(picture: Image.Image, ground: tuple[int, ...]) -> Image.Image:
+    """At twice the size, with each row half a cell to the left of the one above."""
+    doubled = picture.resize((2 * picture.width, 2 * picture.height), Image.Resampling.NEAREST)
+    rows = Image.new("RGB", (doubled.width + picture.height, doubled.height), ground)
+    for y in range(picture.height):
+        rows.paste(doubled.crop((0, 2 * y, doubled.width, 2 * y + 2)), (picture.height - y, 2 * y))
+    return rows
 
 
 class Library:
@@ -39,20 +90,35 @@ class Library:
     def draw(self, editor: Editor) -> None:
         side = max(16, int(widgets.share(COLUMNS)) - 4)
         self._prepare(editor.session.look, side)
-        if not any(pattern.model == editor.session.simulation.model for pattern in self._patterns.values()):
-            widgets.text("These patterns belong to another model. A click leaves this world and opens one.", "warning")
         imgui.set_next_item_width(-0.001)
         _, self._search = imgui.input_text_with_hint("##search", "Search: gun, spaceship, Conway...", self._search)
-        about = {name: "\n".join([*(line[3:] for line in p.comments), p.rule]) for name, p in self._patterns.items()}
-        found = [name for name in about if self._search.strip().lower() in f"{name} {about[name]}".lower()]
-        if not imgui.begin_table("patterns", COLUMNS):
+        if self._search.strip():
+            found = search(self._patterns, self._search)
+            self._tiles(editor, found, side)
+            if not found:
+                widgets.text("No pattern here matches. Any RLE can be pasted with Ctrl+V.", "faint")
+            return
+        simulation = editor.session.simulation
+        rule = simulation.model.rule_text(simulation.parameters)
+        suited = {name: kind_of(pattern) for name, pattern in self._patterns.items() if pattern.rule == rule}
+        for kind in KINDS.values():
+            if names := [name for name in suited if suited[name] == kind]:
+                imgui.separator_text(kind)
+                self._tiles(editor, names, side)
+        if not suited:
+            widgets.text("None of these patterns was made for this rule.", "faint")
+        if imgui.collapsing_header("For other rules"):
+            self._tiles(editor, [name for name in self._patterns if name not in suited], side)
+
+    def _tiles(self, editor: Editor, names: list[str], side: int) -> None:
+        if not imgui.begin_table(f"patterns {names[:1]}", COLUMNS):
             return
         imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(2, 2))
-        for name in found:
+        for name in names:
             imgui.table_next_column()
             if imgui.image_button(name, imgui.ImTextureRef(self._pictures[name]), imgui.ImVec2(side, side)):
                 editor.paste.hold(self._patterns[name])
-            widgets.tooltip(about[name])
+            widgets.tooltip(about(self._patterns[name]))
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - widgets.em(0.3))
             widgets.text(name.replace("-", " "), "faint")
             imgui.spacing()
@@ -61,8 +127,8 @@ class Library:
 
     def _prepare(self, look: Look, side: int) -> None:
         self._patterns = self._patterns or {name: read_pattern(path) for name, path in built_in("patterns").items()}
-        if self._drawn_for != (look.inks(), side):
-            self._drawn_for = look.inks(), side
+        if self._drawn_for != (look.inks(), look.hexagons, side):
+            self._drawn_for = look.inks(), look.hexagons, side
             for picture in self._pictures.values():
                 self._painter.remove_picture(picture)
             self._pictures = {

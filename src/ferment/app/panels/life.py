@@ -99,8 +99,7 @@ def _family(rule: Rule) -> Rule:
 
 def _slider(title: str, value: int, least: int, most: int, exact: bool = True, logarithmic: bool = False) -> int | None:
     widgets.label(title)
-    flags = widgets.CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
-    changed, value = imgui.slider_int(f"##{title}", value, least, most, "%d" if exact else "–", flags)
+    changed, value = widgets.slider(f"##{title}", value, least, most, "%d" if exact else "–", logarithmic=logarithmic)
     return value if changed or (imgui.is_item_activated() and not exact) else None
 
 
@@ -138,7 +137,7 @@ def _sliders(rule: Rule) -> Rule:
         faults.append("survival is not one range")
     if faults:
         reason = " and ".join(faults)
-        widgets.text(f"The sliders cannot express this rule: {reason}. Moving one replaces that part.", "warning")
+        widgets.text(f"The sliders cannot express this rule: {reason}. Moving one replaces that part.", "faint")
     if rule.larger and imgui.checkbox("Count the cell itself", rule.centre)[0]:
         rule = rule.counting_centre(not rule.centre)
     return rule

@@ -1,18 +1,21 @@
-"""Drawn over the grid: the selection, the brush's outline, and the pattern that waits to be placed."""
+"""Drawn over the grid: the selection, the brush, a shape being dragged out, and the pattern that waits to be placed."""
 
 import numpy as np
 from imgui_bundle import imgui
 
+from ferment.app.input import gestures
 from ferment.app.input.editor import Editor
-from ferment.app.input.paste import Ghost
-from ferment.app.input.stroke import Point
+from ferment.app.input.forecast import LAST, PASSED
+from ferment.app.input.pointer import Pointer
+from ferment.app.input.stroke import brush_at, points_between
 from ferment.app.loop.imgui_renderer import ImguiRenderer
-from ferment.app.panels import theme, widgets
+from ferment.app.panels import theme
+from ferment.app.panels.grid_pen import GridPen, Stamp
 from ferment.app.state.session import Session
-from ferment.core.grid import Box
+from ferment.core.grid import Block, Box
 
-LARGEST_GHOST = 2048  # pixels a side; a larger pattern shows every so many cells
-FAR = 1e5  # pixels; ImGui's floats get coarse beyond
+MOST_STAMPS = 400  # a longer line is shown as a plain one
+LARGEST_LIFTED = 1 << 20  # cells; a larger selection is dragged as an outline
 
 
 def _repeat_in_view(box: Box, session: Session) -> Box:
@@ -24,48 +27,68 @@ def _repeat_in_view(box: Box, session: Session) -> Box:
 
 class Markers:
     def __init__(self, painter: ImguiRenderer) -> None:
-        self._painter = painter
-        self._picture: int | None = None
-        self._pictured: tuple[Ghost | None, object] = None, None
+        self._ghost = Stamp(painter)
+        self._paths = Stamp(painter)
+        self._lifted: tuple[object, Block | None] = None, None  # the gesture, and the cells that it drags
 
-    def draw(self, editor: Editor, cell: Point | None, area: Box) -> None:
+    def draw(self, editor: Editor, pointer: Pointer, area: Box) -> None:
         session = editor.session
-        canvas = imgui.get_window_draw_list()
-
-        def corners(box: Box) -> list[imgui.ImVec2]:
-            camera = session.camera
-            places = np.array([camera.pixel_of(box.x, box.y), camera.pixel_of(box.right, box.bottom)])
-            return [imgui.ImVec2(*place) for place in np.clip(places.round() + area[:2], -FAR, FAR)]
-
-        self._prepare(editor)
+        pen = GridPen(session.camera, area)
+        gesture = pointer.gesture
         if editor.selection.box:
-            first, end = corners(_repeat_in_view(editor.selection.box, session))
-            canvas.add_rect_filled(first, end, theme.packed("marker", 0.15))
-            widgets.outline(first, end, "marker")
-        if editor.paste.ghost and self._picture:
-            box = editor.paste.ghost.box_at(*(cell or (int(session.camera.x), int(session.camera.y))))
-            fits = session.simulation.edges.fits(box)
-            first, end = corners(box)
-            canvas.add_rect_filled(first, end, theme.packed("panel", 0.6))
-            canvas.add_image(imgui.ImTextureRef(self._picture), first, end)
-            widgets.outline(first, end, "marker" if fits else "error")
-        elif cell and editor.tool != "select" and (side := editor.brush.size) * session.camera.zoom >= 5:
-            first, end = corners(Box(cell[0] - (side - 1) // 2, cell[1] - (side - 1) // 2, side, side))
-            canvas.add_rect(first, end, theme.packed("error" if editor.tool == "erase" else "text", 0.7))
+            box = _repeat_in_view(editor.selection.box, session)
+            pen.fill(box, theme.packed("marker", 0.15))
+            pen.outline(box, "marker")
+            if isinstance(gesture, gestures.Moving) and any(gesture.offset):
+                self._move(pen, gesture, box)
+            elif pointer.cell and not editor.paste.ghost and editor.selection.holds(*pointer.cell):
+                pen.outline(box, "text")
+        if editor.paste.ghost:
+            self._paste(pen, editor)
+        elif isinstance(gesture, gestures.Line):
+            _line(pen, gesture, editor.brush.size)
+        elif isinstance(gesture, gestures.Rectangle):
+            for box in gesture.boxes:
+                pen.fill(box, theme.packed("marker", 0.7))
+        elif pointer.cell and editor.tool != "select" and editor.brush.size * session.camera.zoom >= 5:
+            ink = theme.packed("error" if editor.tool == "erase" else "text", 0.7)
+            pen.trace(pen.rim(brush_at(*pointer.cell, editor.brush.size)), ink, 1)
 
-    def _prepare(self, editor: Editor) -> None:
-        ghost = editor.paste.ghost
-        look = editor.session.look
-        if ghost is self._pictured[0] and look == self._pictured[1]:
-            return
-        if self._picture:
-            self._painter.remove_picture(self._picture)
-        self._picture = None
-        self._pictured = ghost, look
-        if ghost:
-            model = editor.session.simulation.model
-            names = model.state_inks
-            inks = np.array([(*look.inks(model)[name], 0 if name == "empty" else 0.8) for name in names]) * 255
-            stride = -(-max(ghost.cells.shape) // LARGEST_GHOST)
-            pixels = inks.astype(np.uint8)[np.minimum(ghost.cells[::stride, ::stride], len(names) - 1)]
-            self._picture = self._painter.add_picture(pixels, sharp=True)
+    def _paste(self, pen: GridPen, editor: Editor) -> None:
+        paste = editor.paste
+        assert paste.ghost
+        if paths := editor.forecast.paths:
+            inks = np.zeros((LAST + 1, 4))
+            inks[PASSED] = tuple(theme.colour("marker", 0.16))
+            inks[LAST] = tuple(theme.colour("marker", 0.6))
+            self._paths.draw(pen, paths, 0, 0, inks)
+        if paste.overwrite:
+            pen.fill(paste.box, imgui.get_color_u32(imgui.ImVec4(*editor.session.look.inks()["empty"], 0.9)))
+        self._ghost.draw(pen, paste.ghost.block, *paste.at, _inks(editor.session))
+        pen.outline(paste.box, "marker" if editor.session.simulation.edges.fits(paste.box) else "error")
+
+    def _move(self, pen: GridPen, gesture: gestures.Moving, box: Box) -> None:
+        session = gesture.editor.session
+        if self._lifted[0] is not gesture:
+            small = box.size.area <= LARGEST_LIFTED and session.simulation.states
+            self._lifted = gesture, Block(0, 0, session.simulation.read_pattern(box)) if small else None
+        goal = box.moved(*gesture.offset)
+        pen.fill(box, theme.packed("panel", 0.7))
+        if lifted := self._lifted[1]:
+            self._ghost.draw(pen, lifted, goal.x, goal.y, _inks(session))
+        pen.outline(goal, "marker" if session.simulation.edges.fits(goal) else "error")
+
+
+def _inks(session: Session) -> np.ndarray:
+    model = session.simulation.model
+    return np.array([(*session.look.inks(model)[name], 0 if name == "empty" else 0.95) for name in model.state_inks])
+
+
+def _line(pen: GridPen, line: gestures.Line, size: int) -> None:
+    ink = theme.packed("marker", 1.0)
+    if np.abs(np.subtract(line.end, line.start)).max() < MOST_STAMPS:
+        for x, y in points_between(line.start, line.end).tolist():
+            pen.fill(brush_at(x, y, size), ink)
+    else:
+        start, end = (pen.at(x + 0.5, y + 0.5) for x, y in (line.start, line.end))
+        imgui.get_window_draw_list().add_line(start, end, ink, max(1, size * pen.camera.zoom))

@@ -13,12 +13,14 @@ from ferment.app.loop.screen import Screen
 from ferment.app.loop.window import Window
 from ferment.app.panels import (
     banner,
+    captions,
     help,
     look,
     messages,
     minimap,
     model_editor,
     parameters,
+    plots,
     sources,
     statistics,
     status,
@@ -27,6 +29,7 @@ from ferment.app.panels import (
     transport,
     widgets,
 )
+from ferment.app.panels.gallery import Gallery
 from ferment.app.panels.library import Library
 from ferment.app.panels.markers import Markers
 from ferment.app.panels.model_panels import MODEL_PANELS
@@ -35,6 +38,7 @@ from ferment.app.panels.world import WorldPanel
 from ferment.app.state.session import Session
 from ferment.app.state.settings import CONTROLS_WIDTHS, STATISTICS_WIDTHS, Settings
 from ferment.core.grid import Box
+from ferment.models import DEFAULT_MODEL
 
 NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
 # In font heights.
@@ -54,7 +58,8 @@ class Overlay:
         self.settings = settings
         self.editor = Editor(session)
         self.pointer = Pointer()
-        self.actions = Actions(self.editor, window, screen)
+        self.actions = Actions(self.editor, window, screen, settings)
+        self._gallery = Gallery(painter)
         self._library = Library(painter)
         self._markers = Markers(painter)
         self._world = WorldPanel()
@@ -68,29 +73,40 @@ class Overlay:
         if not imgui.is_any_item_active():
             session.edits.end_gesture()
         actions.open_dropped()
-        while self.window.keyboard.presses:
-            key = self.window.keyboard.presses.pop(0)
+        for key in self.window.keyboard.take():
             if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
                 keys.press(key, actions)
         session.model_file.show_in_editor(actions.model_editor.shown and not actions.bare)
         grid = self._grid_area()
-        session.viewpoint.aim(grid.size)
+        self._aim(grid)
         self.editor.follow_world()
         with docked("##grid", grid, Flags.no_background | NO_SCROLLING, padding=(0, 0)):
             self.pointer.handle(self.editor, grid)
             session.inspector.cell = None if actions.bare else self.pointer.cell
-            self._markers.draw(self.editor, self.pointer.cell, grid)
+            self.editor.forecast.keep_up()
+            with session.notices.catching():
+                self._markers.draw(self.editor, self.pointer, grid)
+        self.settings.has_clicked |= self.pointer.has_clicked
         self.screen.map_area = None
         if not actions.bare:
             self._panels(grid)
             if self.settings.minimap and not banner.is_shown(session):
                 minimap.draw(session, self.screen, grid)
+        elif self.settings.caption:
+            captions.generation_and_legend(session, grid)
         banner.draw(session, grid)
+        plots.large(actions, grid)
         actions.files.draw(session)
-        messages.draw(session.notices, grid)
+        actions.go_to.draw()
+        self._gallery.draw(actions)
+        messages.draw(session.notices, grid if actions.bare else captions.hint(self.settings, grid))
         actions.helping = actions.helping and help.draw()
-        session.viewpoint.aim(grid.size)  # the widgets may have moved the camera or replaced the world
+        self._aim(grid)  # the widgets may have moved the camera or replaced the world
         return grid
+
+    def _aim(self, grid: Box) -> None:
+        session = self.session
+        session.viewpoint.aim(grid.size, hexagonal=session.look.shows_hexagons(session.simulation))
 
     def _grid_area(self) -> Box:
         settings = self.settings
@@ -107,7 +123,6 @@ class Overlay:
         return grid._replace(width=max(1, grid.width), height=max(1, grid.height))
 
     def _panels(self, grid: Box) -> None:
-        session = self.session
         settings = self.settings
         width, height = self.window.size
         padding = (em(0.8), (em(BAR) - imgui.get_frame_height()) // 2)
@@ -121,9 +136,9 @@ class Overlay:
         if grid.right < width:
             self._right_panel(Box.between(grid.right, grid.y, width, grid.bottom))
         with docked("##transport", Box.between(0, grid.bottom, width, height), NO_SCROLLING, padding):
-            transport.draw(session)
+            transport.draw(self.actions)
             imgui.spacing()
-            status.draw(self.actions, self.pointer.cell)
+            status.draw(self.actions, self.pointer)
 
     def _right_panel(self, area: Box) -> None:
         edge = int(em(EDGE))
@@ -135,7 +150,7 @@ class Overlay:
                 editor.draw()
         else:
             with docked("##statistics", inner):
-                statistics.draw(self.session)
+                statistics.draw(self.actions)
                 sources.tell_story(self.session)
         if (x := _edge("right edge", area._replace(width=edge))) is None:
             return
@@ -154,8 +169,10 @@ class Overlay:
             "model": (model_title, lambda: draw_model(session)),
             "world": ("World", lambda: self._world.draw(session)),
             "library": ("Library", lambda: self._library.draw(self.editor)),
-            "look": ("Look", lambda: look.draw(session, self.settings)),
+            "look": ("Look", lambda: look.draw(self.actions)),
         }
+        if session.simulation.model != DEFAULT_MODEL:  # its patterns are all Life's
+            del tabs["library"]
         if imgui.begin_tab_bar("tabs"):
             for name, (title, draw) in tabs.items():
                 with widgets.tab(f"{title}###{name} tab", select=name == self._wanted_tab) as shown:

@@ -1,48 +1,129 @@
-"""A plot of some statistics over the generations."""
+"""A plot of some statistics over the generations: small in the panel, or large over the grid."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from imgui_bundle import imgui, implot
+from imgui_bundle import imgui, imgui_ctx, implot
 from numpy.typing import NDArray
 
-from ferment.app.history.trace import Trace
-from ferment.app.panels import theme, widgets
+from ferment.app.history.trace import MOST_POINTS, Trace
+from ferment.app.input.actions import Actions
+from ferment.app.panels import axes, theme, widgets
+from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
+from ferment.core.errors import BadInput
+from ferment.core.grid import Box
 from ferment.core.legend import Plot
+from ferment.core.paths import format_suffix
+from ferment.formats.table import write_table
 
-UNITS = {"G": 1e9, "M": 1e6, "k": 1e3}
 GHOST_ALPHAS = (0.42, 0.27, 0.16)  # the latest first
+CSV_HINT = (
+    f"Every statistic, for each generation that was counted. A long run is thinned to {MOST_POINTS:,} rows or fewer; "
+    "ferment run --stats writes them all."
+)
 
 
-def draw(session: Session, plot: Plot, height: float) -> None:
+def small(actions: Actions, plot: Plot, height: float) -> None:
     imgui.separator_text(plot.title)
+    corner = imgui.get_cursor_screen_pos()
+    imgui.set_next_item_allow_overlap()
+    _draw(actions.session, plot, height, large=False)
+    imgui.set_cursor_screen_pos(corner)
+    if imgui.invisible_button(f"enlarge {plot.title}", imgui.ImVec2(-1, height)):
+        actions.large_plot = plot
+    widgets.tooltip("Click to enlarge it, or to export it.")
+    if len(plot.lines) > 1:
+        _key(actions.session, plot)
+
+
+def large(actions: Actions, area: Box) -> None:
+    session = actions.session
+    plot = actions.large_plot
+    if plot not in session.simulation.model.plots:
+        actions.large_plot = None
+    if not plot or not actions.large_plot or not session.trace.latest:
+        return
+    size = imgui.ImVec2(max(em(30), area.width - em(1.6)), max(em(18), 0.55 * area.height))
+    imgui.set_next_window_size(size, imgui.Cond_.appearing)
+    foot = imgui.ImVec2(area.x + area.width / 2, area.bottom - em(0.8))
+    imgui.set_next_window_pos(foot, imgui.Cond_.appearing, imgui.ImVec2(0.5, 1))
+    imgui.set_next_window_size_constraints(imgui.ImVec2(em(20), em(12)), imgui.get_main_viewport().size)
+    flags = widgets.Flags.no_collapse | widgets.Flags.no_saved_settings
+    _, still_open = imgui.begin(f"{plot.title.replace('##', '#')}###large plot", True, flags)
+    _draw(session, plot, imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing(), large=True)
+    if widgets.button("Export CSV", "The numbers behind the plots"):
+        rows = session.trace.rows
+        actions.files.ask_to_save("Export the statistics", "statistics.csv", CSV_HINT, lambda path: _export(rows, path))
+    imgui.same_line(0, em(1))
+    _key(session, plot)
+    imgui.end()
+    if not still_open:
+        actions.large_plot = None
+
+
+def _export(rows: list[dict[str, Any]], path: Path) -> None:
+    if format_suffix(path) != ".csv":
+        raise BadInput(f"{path}: the name must end in .csv.")
+    columns = dict.fromkeys(name for row in rows for name in row)  # a reloaded model may have brought new ones
+    write_table(path, [{name: row.get(name) for name in columns} for row in rows])
+
+
+def _draw(session: Session, plot: Plot, height: float, *, large: bool) -> None:
     flags = implot.Flags_.canvas_only | implot.Flags_.no_frame | implot.Flags_.no_inputs
     if not implot.begin_plot(f"##{plot.title}", imgui.ImVec2(-1, height), flags):
         return
     inks = session.look.inks(session.simulation.model)
-    ghosts = [run.trace for run in session.story.earlier_runs]
-    _set_up_axes([session.trace, *ghosts], plot)
+    # Counts from another grid would set the scale, so a plot starts afresh at a resize.
+    resized = session.timeline.resized_at
+    ghosts = [run.trace for run in session.story.earlier_runs] if resized is None else []
+    curves = [
+        (name, alpha, *_curve(trace, plot, name, resized or 0))
+        for trace, alpha in [*zip(ghosts, GHOST_ALPHAS, strict=False), (session.trace, 1)]
+        for name in plot.lines
+    ]
+    _set_up_axes([curve[2] for curve in curves], [curve[3] for curve in curves], 8 if large else 3)
     _mark(session.timeline.marks, "warning")
     _mark([event.step for event in session.simulation.script.events], "accent")
     if session.timeline.rewound:
         _mark([session.timeline.now.generation], "text")
-    for trace, alpha in [*zip(ghosts, GHOST_ALPHAS, strict=False), (session.trace, 1)]:
-        for name, ink in plot.lines.items():
-            colour = imgui.ImVec4(*inks[ink], alpha * 0.7 if name in plot.noisy else alpha)
-            style = implot.Spec(line_color=colour, line_weight=1.5 * session.viewpoint.scale)
-            implot.plot_line(f"{name} {alpha}", trace.line("generation"), _line(trace, plot, name), style)
+    for name, alpha, generations, values in curves:
+        colour = imgui.ImVec4(*inks[plot.lines[name]], alpha * 0.7 if name in plot.noisy else alpha)
+        style = implot.Spec(line_color=colour, line_weight=em(1) * (0.13 if large else 0.1))
+        implot.plot_line(f"{name} {alpha}", generations, values, style)
+    if large:
+        _read_out(session.trace, plot)
     implot.end_plot()
-    if len(plot.lines) > 1:
-        for number, (name, ink) in enumerate(plot.lines.items()):
-            words = f"{name.removeprefix(plot.prefix)} {_latest(session, plot, name)}"
-            if number:
-                widgets.same_line_if_it_fits(words)
-            imgui.text_colored(imgui.ImVec4(*inks[ink], 1), words)
 
 
-def _line(trace: Trace, plot: Plot, name: str) -> NDArray[Any]:
-    return trace.smoothed(name) if name in plot.noisy else trace.line(name)
+def _read_out(trace: Trace, plot: Plot) -> None:
+    """The counts nearest to the cursor."""
+    corner = implot.get_plot_pos()
+    if not imgui.is_window_hovered() or not imgui.is_mouse_hovering_rect(corner, corner + implot.get_plot_size()):
+        return
+    pointed = implot.pixels_to_plot(imgui.get_io().mouse_pos).x
+    row = trace.rows[int(np.abs(trace.line("generation") - pointed).argmin())]
+    _mark([row["generation"]], "faint")
+    values = {name: row[name] for name in ("generation", *plot.lines) if row.get(name) is not None}
+    with imgui_ctx.begin_tooltip():
+        for name, value in values.items():
+            imgui.text_unformatted(f"{name} {value:.5g}" if isinstance(value, float) else f"{name} {value:,}")
+
+
+def _key(session: Session, plot: Plot) -> None:
+    inks = session.look.inks(session.simulation.model)
+    for number, (name, ink) in enumerate(plot.lines.items()):
+        words = f"{name.removeprefix(plot.prefix)} {_latest(session, plot, name)}"
+        if number:
+            widgets.same_line_if_it_fits(words)
+        imgui.text_colored(imgui.ImVec4(*inks[ink], 1), words)
+
+
+def _curve(trace: Trace, plot: Plot, name: str, since: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    generations = trace.line("generation")
+    first = min(int(np.searchsorted(generations, since)), len(generations) - 1)
+    return generations[first:], (trace.smoothed(name) if name in plot.noisy else trace.line(name))[first:]
 
 
 def _latest(session: Session, plot: Plot, name: str) -> str:
@@ -50,35 +131,24 @@ def _latest(session: Session, plot: Plot, name: str) -> str:
     value = trace.latest.get(name)
     if value is not None and name in plot.noisy:
         value = np.interp(trace.latest["generation"], trace.line("generation"), trace.smoothed(name)).round(2)
-    return "" if value is None else _short(value)
+    return "" if value is None else axes.short(value)
 
 
-def _set_up_axes(traces: list[Trace], plot: Plot) -> None:
-    first = min(trace.line("generation")[0] for trace in traces)
-    last = max(first + 10, *(trace.line("generation")[-1] for trace in traces))
-    values = np.concatenate([_line(trace, plot, name) for trace in traces for name in plot.lines])
-    bottom = float(np.nanmin(values, initial=0))
-    top = float(np.nanmax(values, initial=0))
-    if top == bottom:
-        top = 1
-    implot.setup_axis_limits(implot.ImAxis_.x1, first, last + (last - first) * 0.08, implot.Cond_.always)
-    implot.setup_axis_limits(implot.ImAxis_.y1, bottom * 1.1, top + (top - bottom) * 0.1, implot.Cond_.always)
-    _set_ticks(implot.ImAxis_.x1, [first, (first + last) // 2, last])
-    _set_ticks(implot.ImAxis_.y1, [bottom, (bottom + top) / 2, top])
-
-
-def _set_ticks(axis: implot.ImAxis_, ticks: list[float]) -> None:
-    implot.setup_axis_ticks(axis, ticks, [_short(tick) for tick in ticks])
+def _set_up_axes(generations: list[NDArray[Any]], values: list[NDArray[Any]], parts: int) -> None:
+    first = min(line[0] for line in generations)
+    last = max(first + 10, *(line[-1] for line in generations))
+    across = axes.round_ticks(first, last, parts, whole=True)
+    known = np.concatenate(values)
+    known = known[np.isfinite(known)]
+    whole = bool(np.all(known == known.round()))
+    up = axes.round_ticks(known.min(initial=0), known.max(initial=0), min(parts, 6), whole=whole)
+    for axis, ticks, spare in ((implot.ImAxis_.x1, across, 0.08), (implot.ImAxis_.y1, up, 0.1)):
+        margin = (ticks[-1] - ticks[0]) * spare * 3 / parts  # for the last label
+        implot.setup_axis_limits(axis, ticks[0], ticks[-1] + margin, implot.Cond_.always)
+        implot.setup_axis_ticks(axis, ticks, axes.labels(ticks))
 
 
 def _mark(generations: list[int], role: str) -> None:
     if generations:
         style = implot.Spec(line_color=theme.colour(role, 0.6))
         implot.plot_inf_lines(role, np.array(generations, np.float64), style)
-
-
-def _short(value: float) -> str:
-    for letter, unit in UNITS.items():
-        if unit <= abs(value) < 1e12:
-            return f"{value / unit:.3g}{letter}"
-    return f"{value:.3g}"

@@ -7,7 +7,7 @@ from typing import Any
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app.panels.widgets import CLAMPED, button, em, label, tooltip
+from ferment.app.panels.widgets import CLAMPED, button, em, label, lower_handle, slider, tooltip
 from ferment.core.legend import as_words
 from ferment.core.parameters import Setting
 
@@ -35,7 +35,7 @@ def parameter(setting: Setting, value: Any, given: Any = None) -> Any:
     elif max(-least, most) > WIDEST:
         changed, value = imgui.drag_int(name, value, 0.2, int(least), int(most), "%d", CLAMPED)
     else:
-        changed, value = imgui.slider_int(name, value, int(least), int(most), "%d", CLAMPED)
+        changed, value = slider(name, value, int(least), int(most))
     how = "\nIt has no range: drag it, or double-click to type." if max(-least, most) > WIDEST else ""
     if usual != setting.default:
         how += f"\nThis scenario sets it to {usual}."
@@ -63,6 +63,7 @@ def _float(name: str, value: float, least: float, most: float, default: float) -
     else:
         flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
         changed, moved = imgui.slider_float(name, value, least, most, form, flags)
+        lower_handle(shown)
     if not changed:
         return False, value
     digits = 3 if logarithmic and imgui.is_mouse_down(imgui.MouseButton_.left) else 6  # ImGui works in float32

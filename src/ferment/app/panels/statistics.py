@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
+from ferment.app.input.actions import Actions
 from ferment.app.panels import jobs, plots, story, widgets
 from ferment.app.state.session import Session
 from ferment.core.legend import Swatch
@@ -13,7 +14,8 @@ from ferment.study.identify import DEFAULT_STEPS, identify
 MOST_SWATCHES = 24
 
 
-def draw(session: Session) -> None:
+def draw(actions: Actions) -> None:
+    session = actions.session
     simulation = session.simulation
     stats = session.trace.latest
     if not stats:
@@ -37,31 +39,36 @@ def draw(session: Session) -> None:
     minor = [plot for plot in simulation.model.plots if plot.minor]
     major = [plot for plot in simulation.model.plots if not plot.minor]
     for plot in major:
-        plots.draw(session, plot, widgets.em(6.5 if len(major) < 3 else 5))
+        plots.small(actions, plot, widgets.em(6.5 if len(major) < 3 else 5))
     story.earlier_runs(session)
     story.events(session)
     _legend(session)
     if minor and imgui.collapsing_header("More plots"):
         for plot in minor:
-            plots.draw(session, plot, widgets.em(6.5))
+            plots.small(actions, plot, widgets.em(6.5))
+
+
+def swatches(session: Session) -> None:
+    simulation = session.simulation
+    legend = simulation.model.legend(simulation.parameters)
+    if session.trace.latest.get("invalid") and "invalid" in simulation.model.inks:
+        legend.insert(0, Swatch("invalid", "invalid"))
+    left = imgui.get_cursor_pos_x()
+    in_pairs = all(imgui.calc_text_size(swatch.label).x < widgets.em(6.6) for swatch in legend[::2])
+    for number, swatch in enumerate(legend[:MOST_SWATCHES]):
+        if number % 2 and in_pairs:
+            imgui.same_line(left + widgets.em(8))
+        widgets.swatch(session.look.inks(simulation.model)[swatch.ink], swatch.label)
+    if len(legend) > MOST_SWATCHES:
+        imgui.text_disabled(f"and {len(legend) - MOST_SWATCHES} more")
 
 
 def _legend(session: Session) -> None:
     simulation = session.simulation
-    swatches = simulation.model.legend(simulation.parameters)
-    if session.trace.latest.get("invalid") and "invalid" in simulation.model.inks:
-        swatches.insert(0, Swatch("invalid", "invalid"))
-    if not swatches:
+    if not simulation.model.legend(simulation.parameters) and not session.trace.latest.get("invalid"):
         return
     imgui.separator_text("Legend")
-    left = imgui.get_cursor_pos_x()
-    in_pairs = all(imgui.calc_text_size(swatch.label).x < widgets.em(6.6) for swatch in swatches[::2])
-    for number, swatch in enumerate(swatches[:MOST_SWATCHES]):
-        if number % 2 and in_pairs:
-            imgui.same_line(left + widgets.em(8))
-        widgets.swatch(session.look.inks(simulation.model)[swatch.ink], swatch.label)
-    if len(swatches) > MOST_SWATCHES:
-        imgui.text_disabled(f"and {len(swatches) - MOST_SWATCHES} more")
+    swatches(session)
     for layer in simulation.model.layers:
         if imgui.checkbox(layer, layer in session.look.layers)[0]:
             session.look = replace(session.look, layers=session.look.layers ^ {layer})

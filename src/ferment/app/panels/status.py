@@ -2,37 +2,62 @@
 
 from imgui_bundle import imgui
 
+from ferment.app.input import gestures
 from ferment.app.input.actions import Actions
-from ferment.app.input.stroke import Point
-from ferment.app.panels.widgets import align_right, em
+from ferment.app.input.editor import Editor
+from ferment.app.input.pointer import Pointer
+from ferment.app.input.stroke import spanned
+from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
+from ferment.core.errors import counted
 from ferment.core.simulation import Simulation
 
-HINTS = {"draw": "Click to toggle, drag to paint", "erase": "Drag to erase", "select": "Drag to select"}
-PLACING = "Click to place, Shift+click to place several. R rotates, X and Y flip, Esc cancels."
+HINTS = {
+    "draw": "Click to toggle, drag to paint",
+    "erase": "Drag to erase",
+    "line": "Drag out a line",
+    "rectangle": "Drag out a rectangle",
+    "select": "Drag to select, and drag the selection to move it",
+}
 
 
-def draw(actions: Actions, cell: Point | None) -> None:
-    _cell_or_hint(actions, cell)
+def draw(actions: Actions, pointer: Pointer) -> None:
     session = actions.session
     facts = [_speed(session), _grid(session.simulation), _zoom(session.camera.zoom)]
     if recording := actions.screen.recording:
-        facts.insert(0, f"recording, {recording.frames:,} pictures")
+        facts.insert(0, f"recording, {counted(recording.frames, 'picture')}")
     words = "    ·    ".join(facts)
-    align_right(words)
+    corner = imgui.get_cursor_screen_pos()
+    room = imgui.get_content_region_avail().x - imgui.calc_text_size(words).x - em(1)
+    imgui.push_clip_rect(corner, corner + imgui.ImVec2(room, em(2)), True)
+    lead, rest = _doing(actions.editor, pointer)
+    if lead:
+        imgui.text_unformatted(lead)
+        imgui.same_line(0, em(1))
+    imgui.text_disabled(rest)
+    imgui.pop_clip_rect()
+    imgui.set_cursor_screen_pos(corner + imgui.ImVec2(room + em(1), 0))
     imgui.text_disabled(words)
 
 
-def _cell_or_hint(actions: Actions, cell: Point | None) -> None:
-    session = actions.session
-    words = f"{HINTS[actions.editor.tool]}, right-drag to pan, wheel to zoom. H for help."
-    if cell and (answer := session.inspector.answer):
-        imgui.text_unformatted("{}, {}".format(*answer.cell))
-        imgui.same_line(0, em(1))
-        words = answer.words
-        if answer.generation != session.simulation.generation:
-            words += f" (at generation {answer.generation:,})"
-    imgui.text_disabled(PLACING if actions.editor.paste.ghost else words)
+def _doing(editor: Editor, pointer: Pointer) -> tuple[str, str]:
+    """Its figures, and then words."""
+    session = editor.session
+    gesture = pointer.gesture
+    if ghost := editor.paste.ghost:
+        facts = ["Paste at {}, {}".format(*session.simulation.edges.home(*editor.paste.box[:2]))]
+        facts += [f"phase +{ghost.generations}"] * bool(ghost.generations)
+        facts += [editor.forecast.verdict] * bool(editor.forecast.verdict)
+        return "    ·    ".join(facts), "Click or Enter places it. Arrows nudge, R turns, X and Y flip, A advances."
+    if isinstance(gesture, gestures.Moving):
+        return "Move by {:,}, {:,}".format(*gesture.offset), "With Shift, its dead cells overwrite too."
+    if gesture and not isinstance(gesture, gestures.Painting):
+        return "{:,} × {:,}".format(*spanned(gesture.start, gesture.end).size), ""
+    if pointer.cell and (answer := session.inspector.answer):
+        late = answer.generation != session.simulation.generation
+        return "{}, {}".format(*answer.cell), answer.words + late * f" (at generation {answer.generation:,})"
+    selected = "{:,} × {:,} selected".format(*editor.selection.box.size) if editor.selection.box else ""
+    return selected, f"{HINTS[editor.tool]}, right-drag to pan, wheel to zoom. H for help."
 
 
 def _speed(session: Session) -> str:

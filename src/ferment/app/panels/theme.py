@@ -43,7 +43,7 @@ ROLES = {
     "raised": "popup_bg title_bg title_bg_active header",
     "control": "frame_bg button border separator scrollbar_grab tab_selected",
     "hover": "frame_bg_hovered frame_bg_active button_hovered header_hovered tab_hovered scrollbar_grab_hovered",
-    "accent": "check_mark tab_selected_overline plot_histogram",
+    "accent": "slider_grab slider_grab_active check_mark tab_selected_overline plot_histogram",
     "chosen": "button_active header_active text_selected_bg checkbox_selected_bg",
 }
 _current = dict(DARK)
@@ -89,7 +89,7 @@ def apply(scale: float, theme: str) -> None:
     style.cell_padding = pair(3, 2)
     style.frame_rounding = style.grab_rounding = style.tab_rounding = style.popup_rounding = 4 * scale
     style.scrollbar_size = 11 * scale
-    style.grab_min_size = 11 * scale
+    style.grab_min_size = 14 * scale
     style.window_rounding = 6 * scale
     style.window_border_size = 1
     style.separator_text_border_size = 1
@@ -98,9 +98,6 @@ def apply(scale: float, theme: str) -> None:
         for name in names.split():
             if hasattr(imgui.Col_, name):  # not every ImGui version has them all
                 style.set_color_(getattr(imgui.Col_, name), colour(role))
-    # A slider's value is written across its grab, so the grab must let it through.
-    style.set_color_(imgui.Col_.slider_grab, colour("accent", 0.4))
-    style.set_color_(imgui.Col_.slider_grab_active, colour("accent", 0.55))
     style.set_color_(imgui.Col_.modal_window_dim_bg, imgui.ImVec4(0, 0, 0, 0.55))
     plots = implot.get_style()
     plots.plot_padding = pair(0, 4)

@@ -4,7 +4,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.input.actions import Actions
-from ferment.app.input.editor import LARGEST_BRUSH, Editor, Tool
+from ferment.app.input.editor import Editor, Tool
+from ferment.app.input.forecast import GENERATIONS
 from ferment.app.panels import widgets
 from ferment.app.panels.widgets import em, icon
 from ferment.core.errors import printable
@@ -12,6 +13,8 @@ from ferment.core.errors import printable
 TOOLS: dict[Tool, tuple[str, str]] = {
     "draw": (icons.ICON_FA_PENCIL, "Draw (D)"),
     "erase": (icons.ICON_FA_ERASER, "Erase (E)"),
+    "line": (icons.ICON_FA_SLASH, "Line (L). With Shift it is straight or diagonal."),
+    "rectangle": (icons.ICON_FA_SQUARE, "Rectangle (U). With Shift it is solid."),
     "select": (icons.ICON_FA_VECTOR_SQUARE, "Select (S)"),
 }
 TURNS = {
@@ -50,13 +53,12 @@ def _brushes(actions: Actions) -> None:
     simulation = actions.session.simulation
     imgui.same_line(0, em(1.2))
     imgui.set_next_item_width(em(6))
-    flags = widgets.CLAMPED | imgui.SliderFlags_.logarithmic
-    _, editor.size = imgui.slider_int("##brush size", editor.size, 1, LARGEST_BRUSH, "Brush %d", flags)
+    _, editor.size = widgets.slider("##brush size", editor.size, 1, editor.largest_brush, "Brush %d", logarithmic=True)
     widgets.tooltip("The brush's side, in cells ( [ and ] )")
     brushes = simulation.model.brushes(simulation.parameters)
-    if len(brushes) < 2 or editor.tool != "draw":
+    if len(brushes) < 2 or editor.tool == "erase":
         return
-    if sum(imgui.calc_text_size(brush.label).x + em(1.35) for brush in brushes) > imgui.get_window_width() - em(40):
+    if sum(imgui.calc_text_size(brush.label).x + em(1.35) for brush in brushes) > imgui.get_window_width() - em(45):
         imgui.same_line(0, em(0.6))
         imgui.set_next_item_width(em(10))
         labels = {number: brush.label for number, brush in enumerate(brushes)}
@@ -82,9 +84,6 @@ def _selection(actions: Actions) -> None:
         if icon(symbol, name, tip, gap=1.2 if name == "copy" else 0.25, enabled=chosen or name == "paste"):
             action()
     _turns(editor, enabled=chosen)
-    imgui.same_line(0, em(0.8))
-    box = editor.selection.box
-    imgui.text_disabled(f"{box.width:,} × {box.height:,}" if box else "Drag over the grid.")
 
 
 def _ghost(actions: Actions) -> None:
@@ -93,12 +92,21 @@ def _ghost(actions: Actions) -> None:
     assert editor.paste.ghost
     pattern = editor.paste.ghost.pattern
     _turns(editor, enabled=True)
-    imgui.same_line(0, em(0.6))
-    if widgets.button("Open on its own", "As a new world, with its own rule (Enter)"):
-        editor.paste.open_alone()
-    imgui.same_line(0, em(0.25))
-    if widgets.button("Cancel##ghost", "Esc"):
-        editor.paste.ghost = None
+    paste = editor.paste
+    if actions.session.viewpoint.can_follow:
+        if icon(icons.ICON_FA_FORWARD_STEP, "phase", "Advance its phase (A), or take that back (Shift+A)"):
+            paste.advance()
+        tip = f"Show where everything will go in the next {GENERATIONS} generations (W). {editor.forecast.obstacle}"
+        if icon(icons.ICON_FA_ROUTE, "forecast", tip, lit=editor.forecast.wanted):
+            editor.forecast.toggle()
+    if icon(icons.ICON_FA_STAMP, "overwrite", "Its dead cells overwrite live ones too (O)", lit=paste.overwrite):
+        paste.toggle_overwrite()
+    if icon(
+        icons.ICON_FA_UP_RIGHT_FROM_SQUARE, "open alone", "Open it on its own, with its own rule (Shift+Enter)", gap=0.6
+    ):
+        paste.open_alone()
+    if icon(icons.ICON_FA_XMARK, "drop paste", "Put it down (Esc)"):
+        paste.ghost = None
     rule = pattern.model.rule_text(pattern.parameters)
     if (
         pattern.rule_line
@@ -122,7 +130,7 @@ def _files(actions: Actions) -> None:
     if widgets.button(f"{icons.ICON_FA_FOLDER_OPEN}  Open", "Ctrl+O", em(4.6)):
         actions.open()
     imgui.same_line(0, em(0.25))
-    if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}  Save", "Ctrl+S", em(4.6)):
+    if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}  Save", "Ctrl+S, or Ctrl+Shift+S under another name", em(4.6)):
         actions.save()
     if icon(icons.ICON_FA_CAMERA, "picture", "Save a picture (F12)", gap=0.6):
         actions.screenshot()

@@ -1,44 +1,80 @@
 """Along the bottom: play, step, the timeline and the speed."""
 
+from datetime import timedelta
+
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from ferment.app.input.actions import Actions
 from ferment.app.panels import theme, widgets
 from ferment.app.panels.widgets import em, icon
-from ferment.app.state.pacer import FASTEST
+from ferment.app.state.pacer import FASTEST, Trip
 from ferment.app.state.playback import TOO_LARGE
 from ferment.app.state.session import Session
+from ferment.core.errors import counted
+
+LONGEST_WAIT = 999 * 24 * 3600  # seconds that are counted
 
 
-def draw(session: Session) -> None:
+def draw(actions: Actions) -> None:
+    session = actions.session
     pacer = session.pacer
+    stride = counted(pacer.stride, "generation")
     title = f"{icons.ICON_FA_PAUSE}  Pause" if pacer.playing else f"{icons.ICON_FA_PLAY}  Play"
     if widgets.button(f"{title}###play", "Space", em(5.5), lit=True):
         session.playback.toggle_play()
     imgui.same_line(0, em(0.25))
     if widgets.button(f"{icons.ICON_FA_BACKWARD_FAST}  Reset", "Back to the first generation (Ctrl+R)"):
         session.starts.reset()
-    if icon(icons.ICON_FA_BACKWARD_STEP, "back", "One generation back (B)", gap=0.6):
+    if icon(icons.ICON_FA_BACKWARD_STEP, "back", f"Back {stride} (B)", gap=0.6):
         session.playback.step_back()
     imgui.same_line(0, em(0.25))
-    if widgets.button(f"{icons.ICON_FA_FORWARD_STEP}  Step", "One generation (N)"):
-        session.playback.step()
+    step = "Step" if pacer.stride == 1 else f"+{pacer.stride:,}"
+    if widgets.button(f"{icons.ICON_FA_FORWARD_STEP}  {step}###Step", f"Forward {stride} (N). G sets the size."):
+        with session.notices.catching():
+            session.playback.step()
     if session.simulation.model.phases:
         imgui.same_line(0, em(0.25))
         if widgets.button("Phase", "One phase of a step, with its changes highlighted (P)"):
             session.playback.step_phase()
+    imgui.same_line(0, em(0.25))
+    if widgets.button("Go to", "A generation or a cell, and the size of a step (G)"):
+        actions.go_to.show()
     imgui.same_line(0, em(1.2))
-    _timeline(session, max(em(2), imgui.get_content_region_avail().x - em(21.6)))
+    width = max(em(2), imgui.get_content_region_avail().x - em(24 if session.viewpoint.can_follow else 21.6))
+    if pacer.trip and pacer.achieved:
+        _progress(session, pacer.trip, width)
+    else:
+        _timeline(session, width)
     imgui.same_line(0, em(1.2))
     imgui.set_next_item_width(em(9))
-    flags = widgets.CLAMPED | imgui.SliderFlags_.logarithmic
-    moved, pacer.rate = imgui.slider_int("##speed", pacer.rate, 1, FASTEST, "%d gen/s", flags)
+    moved, pacer.rate = widgets.slider("##speed", pacer.rate, 1, FASTEST, "%d gen/s", logarithmic=True)
     widgets.tooltip("The speed to aim for, in generations per second ( , and . )")
     imgui.same_line()
     _, pacer.unlimited = imgui.checkbox("Unlimited", pacer.unlimited and not moved)
-    imgui.same_line(0, em(0.8))
+    viewpoint = session.viewpoint
+    tip = "Follow the pattern (C), until you pan, zoom or click"
+    if viewpoint.can_follow and icon(
+        icons.ICON_FA_LOCATION_CROSSHAIRS, "follow", tip, gap=0.8, lit=viewpoint.following
+    ):
+        viewpoint.follow(not viewpoint.following)
+    imgui.same_line(0, em(0.25 if viewpoint.can_follow else 0.8))
     if widgets.button(f"{icons.ICON_FA_EXPAND}  Fit", "Fit the grid (F), or just the cells (Shift+F)", -0.001):
         session.viewpoint.fit()
+
+
+def _progress(session: Session, trip: Trip, width: float) -> None:
+    now = session.simulation.generation
+    left = timedelta(seconds=min(round((trip.goal - now) / session.pacer.achieved), LONGEST_WAIT))
+    words = f"To {trip.goal:,}: {'over ' * (left.total_seconds() == LONGEST_WAIT)}{left} left"
+    imgui.push_style_color(imgui.Col_.plot_histogram, theme.colour("chosen"))
+    imgui.progress_bar((now - trip.start) / (trip.goal - trip.start), imgui.ImVec2(max(1, width - em(4.5)), 0), "")
+    imgui.pop_style_color()
+    corner = imgui.get_item_rect_min() + imgui.get_style().frame_padding
+    imgui.get_window_draw_list().add_text(corner, theme.packed("text"), words)
+    imgui.same_line(0, em(0.25))
+    if widgets.button("Cancel##trip", "Stop here (Esc)", em(4.25)):
+        session.playback.toggle_play()
 
 
 def _timeline(session: Session, width: float) -> None:

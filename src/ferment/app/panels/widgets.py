@@ -73,6 +73,37 @@ def icon(symbol: str, name: str, tip: str, *, gap: float = 0.25, lit: bool = Fal
     return button(f"{symbol}###{name}", tip, em(2.1), lit=lit, enabled=enabled)
 
 
+def slider(
+    name: str, value: int, least: int, most: int, form: str = "%d", *, logarithmic: bool = False
+) -> tuple[bool, int]:
+    flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
+    changed, value = imgui.slider_int(name, value, least, most, form, flags)
+    lower_handle(form.replace("%d", f"{value:,}"))
+    return changed, value
+
+
+def lower_handle(words: str) -> None:
+    """Paint the last slider's face again, so that only its handle's foot shows and the value stands clear."""
+    if imgui.internal.temp_input_is_active(imgui.get_item_id()):
+        return
+    first, end = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    face = "hover" if imgui.is_item_hovered() or imgui.is_item_active() else "control"
+    foot = imgui.ImVec2(end.x, end.y - 2 - em(0.2))
+    canvas = imgui.get_window_draw_list()
+    canvas.add_rect_filled(first, foot, theme.packed(face), imgui.get_style().frame_rounding)
+    place = (first + end - imgui.calc_text_size(words)) / 2
+    canvas.push_clip_rect(first, end, True)
+    canvas.add_text(imgui.ImVec2(round(place.x), round(place.y - em(0.13))), theme.packed("text"), words)
+    canvas.pop_clip_rect()
+
+
+def field(name: str, typed: str, hint: str = "") -> tuple[bool, str]:
+    """A line of text. Returns whether Enter was pressed in it."""
+    _, typed = imgui.input_text_with_hint(f"##{name}", hint, typed, imgui.InputTextFlags_.auto_select_all)
+    enter = imgui.is_key_pressed(imgui.Key.enter) or imgui.is_key_pressed(imgui.Key.keypad_enter)
+    return imgui.is_item_deactivated() and enter, typed
+
+
 def outline(first: imgui.ImVec2, end: imgui.ImVec2, role: str) -> None:
     """A rectangle that shows over any cells."""
     for colour, thickness in (("panel", em(0.27)), (role, em(0.13))):

@@ -28,12 +28,9 @@ class WorldPanel:
     def _field(self, name: str, current: object) -> tuple[bool, str]:
         """A text box that follows the world's value until it is typed in."""
         known, typed = self._fields.get(name, ("", ""))
-        _, typed = imgui.input_text(
-            f"##{name}", typed if known == str(current) else str(current), imgui.InputTextFlags_.auto_select_all
-        )
+        entered, typed = widgets.field(name, typed if known == str(current) else str(current))
         self._fields[name] = str(current), typed
-        enter = imgui.is_key_pressed(imgui.Key.enter) or imgui.is_key_pressed(imgui.Key.keypad_enter)
-        return imgui.is_item_deactivated() and enter, typed.strip()
+        return entered, typed.strip()
 
     def _start(self, session: Session) -> None:
         imgui.separator_text("Random start (applies on restart)")

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-import platformdirs
-
+from ferment.app.state.files import state_folder
 from ferment.app.state.notices import Offer
 from ferment.app.state.session import Session
 from ferment.core.errors import FermentError
@@ -16,7 +15,7 @@ GLANCE = 60  # seconds; a chance soup that was only looked at for less is not wo
 
 
 def last_world_path() -> Path:
-    return platformdirs.user_state_path("ferment", appauthor=False) / "last-world.ferment"
+    return state_folder() / "last-world.ferment"
 
 
 def offer_last_world(session: Session) -> None:
@@ -25,6 +24,13 @@ def offer_last_world(session: Session) -> None:
         if path.is_file() and isinstance(last := read_source(path), Snapshot):
             about = f"Last time: {last.model.title} at generation {last.setup.generation:,}."
             session.notices.post(about, "answer", "last world", Offer("Restore", lambda: session.starts.open(path)))
+
+
+def withdraw_offer(session: Session) -> None:
+    """Once the user is at work. The gallery still has it."""
+    notice = session.notices.shown.get("last world")
+    if notice and notice.offer and session.edits.touched:
+        session.notices.dismiss("last world")
 
 
 def keep_last_world(session: Session, seconds_open: float) -> None:

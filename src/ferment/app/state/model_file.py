@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import platformdirs
 
 from ferment.app.state.notices import Offer
-from ferment.core.errors import BadInput, FermentError, at, printable
+from ferment.core.errors import BadInput, FermentError, at
 from ferment.core.files import make_folder
 from ferment.core.grid import Box, Size
 from ferment.core.model import Model
 from ferment.core.paths import Stamp, free_name, is_plain_file, stamp
 from ferment.core.remodel import Remodel
 from ferment.core.simulation import Simulation
-from ferment.models.cellwise.files import is_built_in, read_model, write_new_model
+from ferment.models.cellwise.files import read_model, write_new_model
 from ferment.models.cellwise.model import SUFFIX, CellModel
 
 if TYPE_CHECKING:
@@ -41,7 +41,6 @@ class ModelFile:
     def __init__(self, session: "Session") -> None:
         self._session = session
         self.problem = ""  # why the file, as last saved, is not what is running
-        self.opened: dict[Path | str | None, str] = {}  # the user's own files so far, and their names
         self._in_editor = False
         self._newest: Model[Any] | None = None  # as last read from a file, without a fault
         self._seen: tuple[Path | None, Stamp] = None, None
@@ -70,8 +69,6 @@ class ModelFile:
         self._seen = path, now or then
         if path != known:
             self._report("")
-            if path and not is_built_in(path):
-                self.opened.setdefault(path, f"{printable(path.name).replace('#', '')}##{len(self.opened)}")
         if path is None or now is None or (path, now) == (known, then):
             return False
         if path != known and self._session.timeline.after_next_edit():  # it has come back by undo

@@ -5,12 +5,19 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ferment.core.simulation import Simulation
 from ferment.gl.meter import Budget, Meter
 
 USUAL_RATE = 30
 FASTEST = 100_000  # the top of the speed slider; beyond it is unlimited
+LONGEST_STRIDE = 10**12
+
+
+class Trip(NamedTuple):
+    start: int
+    goal: int
 
 
 class Pacer:
@@ -19,9 +26,13 @@ class Pacer:
         self.rate = USUAL_RATE  # generations per second
         self._suggested = False
         self.unlimited = False
+        self.stride = 1  # generations in a step, and between the pictures of a run at a set speed
+        self.trip: Trip | None = None  # a run flat out to one generation
+        self.fence: int | None = None  # a generation that it may not pass yet
         self.behind = False  # the last frame's budget ran out
         self._meter = Meter()
         self._owed = 0.0
+        self._strode = 0  # generations into a stride that takes several frames
         self._then = time.perf_counter()
         self._done = 0
         self._marks: deque[tuple[float, int]] = deque()
@@ -37,16 +48,23 @@ class Pacer:
     @property
     def next_due(self) -> float:
         """Seconds until there is a generation to run."""
-        if self._due or (self.playing and self.unlimited):
+        if self._due or (self.playing and self._flat_out):
             return 0.0
-        return max(0.0, (1 - self._owed) / self.rate - (time.perf_counter() - self._then)) if self.playing else math.inf
+        lacking = self.stride - self._strode % self.stride - self._owed
+        return max(0.0, lacking / self.rate - (time.perf_counter() - self._then)) if self.playing else math.inf
 
     def play(self, playing: bool) -> None:
         self.playing = playing
+        self.trip = None
+        self._strode = 0
         self.behind = False
         self._owed = 0.0
         self._then = time.perf_counter()
         self._marks.clear()
+
+    def run_to(self, now: int, goal: int) -> None:
+        self.play(True)
+        self.trip = Trip(now, goal)
 
     def suggest(self, rate: int | None) -> None:
         """Take a model's own speed, or drop that of the model before."""
@@ -66,8 +84,8 @@ class Pacer:
         """
         if self.playing:
             # Time that could not be kept up with is forgiven, or the world would race afterwards.
-            due = min(self._owed + max(0.0, now - self._then) * self.rate, 1.5 + self.rate / 4)
-            self._owed = math.inf if self.unlimited else due
+            due = min(self._owed + max(0.0, now - self._then) * self.rate, self.stride + 0.5 + self.rate / 4)
+            self._owed = math.inf if self._flat_out else due
         self._then = now
         self.behind = False
         if self._due < 1:
@@ -75,6 +93,8 @@ class Pacer:
         before = self._done
         self._meter.work_on(self._passes(simulation), budget)
         self.behind = self._due >= 1
+        if self.trip and simulation.generation >= self.trip.goal:
+            self.play(False)
         if self._done > before:
             self._marks.append((now, self._done))
             while len(self._marks) > 2 and self._marks[1][0] < now - 1:
@@ -82,15 +102,22 @@ class Pacer:
         return self._meter.seconds
 
     @property
+    def _flat_out(self) -> bool:
+        return self.unlimited or self.trip is not None
+
+    @property
     def _due(self) -> int:
-        """Whole generations. Two halves make one, however the floats round."""
-        return int(min(self._owed + 1e-6, sys.maxsize))
+        """Whole generations, and in a run whole strides. Two halves make one, however the floats round."""
+        due = int(min(self._owed + 1e-6, sys.maxsize))
+        return max(0, due - (due + self._strode) % self.stride) if self.playing else due
 
     def _passes(self, simulation: Simulation) -> Iterator[None]:
-        while self._due:
+        stops = [stop for stop in (self.fence, self.trip and self.trip.goal) if stop is not None]
+        while (count := min([self._due, *(stop - simulation.generation for stop in stops)])) > 0:
             before = simulation.generation
-            simulation.advance(self._due)
+            simulation.advance(count)
             gained = simulation.generation - before
             self._owed = max(0.0, self._owed - gained)
+            self._strode += gained
             self._done += gained
             yield

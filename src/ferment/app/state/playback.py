@@ -4,6 +4,9 @@ from ferment.app.history.checkpoints import LEAST_INTERVAL, Moment
 from ferment.app.history.timeline import BUDGET, Timeline
 from ferment.app.state.notices import Notices
 from ferment.app.state.pacer import Pacer
+from ferment.core.errors import BadInput
+from ferment.core.grid import whole
+from ferment.core.growth import LAST_GENERATION
 from ferment.core.machine import amount
 from ferment.gl.meter import Budget
 
@@ -44,7 +47,33 @@ class Playback:
 
     def step(self) -> None:
         self._interrupt()
-        self._pacer.step_once()
+        pacer = self._pacer
+        if pacer.stride == 1:
+            pacer.step_once()
+        else:  # quick presses add up
+            self.go_to_generation(
+                (pacer.trip.goal if pacer.trip else self._timeline.simulation.generation) + pacer.stride
+            )
+
+    def go_to_generation(self, goal: int) -> None:
+        """Forward as Play would go, or back through history."""
+        self._interrupt()
+        timeline = self._timeline
+        now = timeline.simulation.generation
+        whole(goal, "the generation", 0, LAST_GENERATION)
+        if goal > now:
+            self.accept_outcome()
+            self._pacer.run_to(now, goal)
+        elif goal == now:
+            self._pacer.play(False)
+        elif moment := timeline.at(goal):
+            self.go_to(moment)
+        else:
+            start = timeline.chapter.recipe.setup.generation
+            if goal < start:
+                raise BadInput(f"This world begins at generation {start:,}.")
+            cause = TOO_LARGE if timeline.too_large else f"History goes back only to generation {timeline.span[0]:,}."
+            raise BadInput(f"{cause} Reset, and go forward from there.")
 
     def step_phase(self) -> None:
         if self._pacer.playing:
@@ -79,7 +108,8 @@ class Playback:
         if timeline.simulation.phase:
             timeline.simulation.drop_step()
         else:
-            self.go_to(timeline.at((timeline.goal or timeline.now).generation - 1))
+            now = (timeline.goal or timeline.now).generation
+            self.go_to(timeline.at(min(now - 1, max(now - self._pacer.stride, timeline.span[0]))))
 
     def travel(self, budget: Budget | None = None) -> None:
         if self._timeline.goal:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from ferment.app.history.timeline import Timeline
 from ferment.app.history.trace import Trace
+from ferment.app.state.death import DeathWatch
 from ferment.app.state.edits import Edits
+from ferment.app.state.files import Files
 from ferment.app.state.inspector import Inspector
 from ferment.app.state.model_file import ModelFile
 from ferment.app.state.notices import Notices
@@ -29,6 +31,9 @@ class Session:
         self.pacer = Pacer()
         self.playback = Playback(self.timeline, self.pacer, self.notices)
         self.edits = Edits(self.timeline, self.playback, self.notices)
+        self.death_watch = DeathWatch(self.timeline, self.pacer)
+        self.files = Files(self.timeline)
+        self.files.opened()
         self.viewpoint = Viewpoint(self.timeline)
         self.camera = self.viewpoint.camera
         self.starts = Starts(self)

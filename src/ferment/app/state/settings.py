@@ -11,7 +11,8 @@ from ferment.core.errors import warn
 from ferment.core.files import atomic_write, make_folder
 from ferment.view.palette import PALETTES, THEMES, Look
 
-VERSION = 1
+VERSION = 2
+TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
 CONTROLS_WIDTHS = (20.5, 40.0)  # the least and the most, in font heights
 STATISTICS_WIDTHS = (17.0, 40.0)
 
@@ -23,8 +24,15 @@ class Settings(BaseModel):
     theme: str = Field(default=Look.theme, pattern=f"^({'|'.join(THEMES)})$")
     palette: str = Field(default=Look.palette, pattern=f"^({'|'.join(PALETTES)})$")
     glow: bool = Look.glow
-    trails: bool = Look.trails
+    trails: bool = True
     calm: bool = Look.calm
+    hexagons: bool = Look.hexagons
+    contrast: bool = Look.contrast
+    text_size: float = Field(default=1.0, ge=TEXT_SIZES[0], le=TEXT_SIZES[-1])
+    caption: bool = True  # whether the generation and the legend stay while the panels are hidden
+    has_clicked: bool = False  # the hint shows until both are so
+    has_seen_help: bool = False
+    recent: list[str] = Field(default_factory=list)
     minimap: bool = True
     show_statistics: bool = True
     controls_width: float = Field(default=CONTROLS_WIDTHS[0], ge=CONTROLS_WIDTHS[0], le=CONTROLS_WIDTHS[1])
@@ -35,7 +43,9 @@ class Settings(BaseModel):
 
     @property
     def look(self) -> Look:
-        return Look(self.theme, self.palette, self.glow, self.trails, self.calm)
+        return Look(
+            self.theme, self.palette, self.glow, self.trails, self.calm, hexagons=self.hexagons, contrast=self.contrast
+        )
 
     def take(self, look: Look) -> None:
         self.theme = look.theme
@@ -43,6 +53,8 @@ class Settings(BaseModel):
         self.glow = look.glow
         self.trails = look.trails
         self.calm = look.calm
+        self.hexagons = look.hexagons
+        self.contrast = look.contrast
 
 
 def settings_path() -> Path:
@@ -57,7 +69,7 @@ def load_settings() -> Settings:
         if isinstance(stored, dict) and isinstance(stored.get("version"), int) and stored["version"] > VERSION:
             cause = "it is from a newer Ferment"
         else:
-            return Settings.model_validate(stored)
+            return Settings.model_validate(stored).model_copy(update={"version": VERSION})  # later ones only add keys
     except (FileNotFoundError, NotADirectoryError):
         return Settings()
     except ValidationError as error:
@@ -79,4 +91,4 @@ def load_settings() -> Settings:
 def save_settings(settings: Settings) -> None:
     make_folder(settings_path().parent)
     with atomic_write(settings_path(), text=True) as file:
-        file.write(settings.model_dump_json(indent=2) + "\n")
+        file.write(json.dumps(settings.model_dump(), indent=2) + "\n")  # pydantic refuses some file names

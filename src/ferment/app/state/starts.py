@@ -44,6 +44,8 @@ class Starts:
             session.playback.travel()
             session.timeline.begin(recipe, recipe.build(session.shaders), restart=restart)
             session.playback.accept_outcome()
+            if session.pacer.trip:
+                session.pacer.play(False)
             session.edits.begin_gesture()
             session.jobs.pop("identify", None)
             for topic in ("error", "identify", "invalid"):
@@ -73,8 +75,10 @@ class Starts:
             still_fit = model.fields[0] == recipe.model.fields[0]
             edits = [edit for edit in edits if still_fit and not isinstance(edit, Remodel)]
             recipe = replace(recipe.with_setup(parameters=parameters), model=model)
+        file = session.files.open
         if not self.start(recipe, restart=True):
             return
+        session.timeline.chapter.file = file
         session.pacer.play(False)
         for edit in edits:
             session.edits.apply(edit)
@@ -108,6 +112,7 @@ class Starts:
 
     def _open(self, recipe: Recipe) -> bool:
         if started := self.start(recipe):
+            self._session.files.opened()
             self._session.viewpoint.aim_afresh()
             self._session.pacer.suggest(recipe.model.speed)
             self._session.pacer.play(recipe.random)

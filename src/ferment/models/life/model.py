@@ -11,7 +11,7 @@ from ferment.core.grid import Size, Topology
 from ferment.core.legend import Brush, Plot, Swatch
 from ferment.core.model import Model
 from ferment.core.patch import Patch
-from ferment.models.life import census, explain, reference
+from ferment.models.life import census, explain, reference, story
 from ferment.models.life.board import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu import LifeGpu
 from ferment.models.life.notation import is_ambiguous, parse_rule, rule_text
@@ -35,10 +35,6 @@ class Life(Model[LifeParameters]):
     measures = ("density", "entropy")
     evens_out = True
     state_inks = ("empty", "high", "middle")
-    story = (
-        "Each cell is alive or dead. Every generation, all cells count their live neighbours at once, and the rule "
-        "says at which counts a dead cell is born (B) and a live one survives (S). Conway's Life is B3/S23."
-    )
     plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))
 
     def reference(self, setup: Setup) -> Engine[LifeParameters]:
@@ -76,6 +72,9 @@ class Life(Model[LifeParameters]):
     def legend(self, parameters: LifeParameters) -> list[Swatch]:
         swatches = [Swatch("alive", "high"), Swatch("dying", "middle"), Swatch("nearly gone", "low")]
         return swatches[: self.states(parameters) - 1]
+
+    def story_under(self, parameters: LifeParameters) -> str:
+        return story.tell(parameters.parsed_rule)
 
     def brushes(self, parameters: LifeParameters) -> list[Brush]:
         return [Brush("Alive", 1)]

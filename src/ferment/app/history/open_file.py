@@ -1,0 +1,14 @@
+"""The file that a world was opened from, or last saved to."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ferment.core.paths import Stamp
+
+
+@dataclass
+class OpenFile:
+    path: Path
+    stamp: Stamp  # as it was then
+    can_take_world: bool  # whether Ctrl+S may write over it
+    saved: tuple[object, int]  # the stretch of history and the generation that it holds

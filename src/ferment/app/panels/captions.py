@@ -1,0 +1,42 @@
+"""Words on the grid itself: the hint for a newcomer, and what stays while the panels are hidden."""
+
+from imgui_bundle import imgui
+
+from ferment.app.panels import statistics, widgets
+from ferment.app.panels.widgets import Flags, em
+from ferment.app.state.session import Session
+from ferment.app.state.settings import Settings
+from ferment.core.grid import Box
+
+UNTOUCHABLE = widgets.FLOATING | Flags.no_inputs
+
+
+def hint(settings: Settings, area: Box) -> Box:
+    """Each part stays until it has been used. Returns the room above it."""
+    parts = {
+        "Click a cell to toggle it, or drag to paint.": settings.has_clicked,
+        "Press H for help.": settings.has_seen_help,
+    }
+    words = " ".join(words for words, used in parts.items() if not used)
+    if not words:
+        return area
+    imgui.set_next_window_pos(imgui.ImVec2(area.x + area.width / 2, area.bottom - em(0.8)), 0, imgui.ImVec2(0.5, 1))
+    imgui.begin("##hint", None, UNTOUCHABLE)
+    imgui.push_text_wrap_pos(max(em(8), area.width - em(2)))
+    imgui.text_unformatted(words)
+    imgui.pop_text_wrap_pos()
+    taken = int(imgui.get_window_height() + em(0.4))
+    imgui.end()
+    return area._replace(height=area.height - taken)
+
+
+def generation_and_legend(session: Session, area: Box) -> None:
+    imgui.set_next_window_pos(imgui.ImVec2(area.x + em(0.8), area.bottom - em(0.8)), 0, imgui.ImVec2(0, 1))
+    imgui.set_next_window_bg_alpha(0.88)
+    imgui.begin("##caption", None, UNTOUCHABLE)
+    imgui.push_font(None, imgui.get_style().font_size_base * 1.3)
+    imgui.text_unformatted(f"Generation {session.simulation.generation:,}")
+    imgui.pop_font()
+    if len(session.simulation.model.legend(session.simulation.parameters)) > 1:
+        statistics.swatches(session)
+    imgui.end()

@@ -1,0 +1,145 @@
+"""The gallery: the built-in worlds with a picture and a line each, and the user's own files."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+from PIL import Image
+
+from ferment.app.input.actions import Actions
+from ferment.app.loop.imgui_renderer import ImguiRenderer
+from ferment.app.panels import theme, widgets
+from ferment.app.panels.widgets import em
+from ferment.app.state.exhibits import PICTURE_SIZE, Exhibit, exhibits
+from ferment.app.state.last_world import last_world_path
+from ferment.app.state.model_file import own_folder
+from ferment.core.errors import printable
+from ferment.core.paths import is_plain_file
+from ferment.formats.library import built_in_sources
+from ferment.models.cellwise.model import SUFFIX
+
+# In font heights.
+WIDEST = 96
+TILE = 13  # the least width
+WORDS = 4.1  # the height under a picture
+MOST_MODELS = 24
+
+Choice = Callable[[], object]
+
+
+class Gallery:
+    def __init__(self, painter: ImguiRenderer) -> None:
+        self._painter = painter
+        self._pictures: dict[Path, int] = {}
+        self._yours: list[tuple[str, str, Path]] | None = None  # found when it opens
+        self._section = ""  # to scroll to
+
+    def draw(self, actions: Actions) -> None:
+        if not actions.browsing:
+            self._yours = None
+            return
+        room = imgui.get_main_viewport().size
+        with widgets.modal("Gallery", min(WIDEST, room.x / em(1) - 4)) as visible:
+            if not visible:
+                return
+            for title in (*exhibits(), "Yours"):
+                if widgets.button(f"{title}##section"):
+                    self._section = title
+                imgui.same_line()
+            widgets.align_right("Close" + " " * 5)
+            closed = widgets.button("Close", "Esc") or imgui.is_key_pressed(imgui.Key.escape)
+            imgui.begin_child("exhibits", imgui.ImVec2(0, room.y - em(8.5)))
+            chosen = self._sections(actions)
+            imgui.end_child()
+            if chosen or closed:
+                actions.browsing = False
+                imgui.close_current_popup()
+        if chosen:
+            with actions.session.notices.catching():
+                chosen()
+
+    def _sections(self, actions: Actions) -> Choice | None:
+        chosen: Choice | None = None
+        columns = max(1, int(imgui.get_content_region_avail().x // em(TILE)))
+        width = widgets.share(columns)
+        for title, members in exhibits().items():
+            self._heading(title)
+            for number, exhibit in enumerate(members):
+                if number % columns:
+                    imgui.same_line()
+                if self._tile(exhibit, width):
+                    chosen = partial(_show, actions, exhibit)
+        self._heading("Yours")
+        if _row(icons.ICON_FA_CODE, "Write a new model", "Starts from Life, in a file of your own", "new model"):
+            chosen = actions.model_editor.start_new
+        self._yours = _find_yours(actions) if self._yours is None else self._yours
+        for number, (symbol, name, path) in enumerate(self._yours):
+            if _row(symbol, printable(name), printable(str(path.parent)), f"yours {number}"):
+                chosen = partial(actions.session.starts.open, path)
+        return chosen
+
+    def _heading(self, title: str) -> None:
+        imgui.push_font(None, imgui.get_style().font_size_base * 1.3)
+        imgui.separator_text(title)
+        imgui.pop_font()
+        if self._section == title:
+            imgui.set_scroll_here_y(0)
+            self._section = ""
+
+    def _tile(self, exhibit: Exhibit, width: float) -> bool:
+        corner = imgui.get_cursor_screen_pos()
+        height = round(width * PICTURE_SIZE[1] / PICTURE_SIZE[0])
+        pressed = imgui.invisible_button(f"exhibit {exhibit.source}", imgui.ImVec2(width, height + em(WORDS)))
+        if not imgui.is_item_visible():
+            return False
+        canvas = imgui.get_window_draw_list()
+        end = imgui.get_item_rect_max()
+        rounding = imgui.get_style().window_rounding
+        canvas.add_rect_filled(corner, end, theme.packed("hover" if imgui.is_item_hovered() else "control"), rounding)
+        picture = imgui.ImTextureRef(self._picture(exhibit.picture))
+        whole = imgui.ImVec2(0, 0), imgui.ImVec2(1, 1)
+        far_corner = corner + imgui.ImVec2(width, height)
+        canvas.add_image_rounded(picture, corner, far_corner, *whole, 0xFFFFFFFF, rounding)
+        place = corner + imgui.ImVec2(em(0.5), height + em(0.4))
+        canvas.add_text(place, theme.packed("text"), exhibit.title)
+        place.y += em(1.25)
+        canvas.add_text(imgui.get_font(), em(0.93), place, theme.packed("faint"), exhibit.line, width - em(1))
+        return pressed
+
+    def _picture(self, path: Path) -> int:
+        if path not in self._pictures:
+            with Image.open(path) as picture:
+                self._pictures[path] = self._painter.add_picture(np.asarray(picture.convert("RGBA")))
+        return self._pictures[path]
+
+
+def _show(actions: Actions, exhibit: Exhibit) -> None:
+    """An exhibit is for watching, so even a pattern starts at once."""
+    session = actions.session
+    before = session.simulation
+    session.starts.open(built_in_sources()[exhibit.source])
+    if session.simulation is not before:
+        session.pacer.play(True)
+
+
+def _find_yours(actions: Actions) -> list[tuple[str, str, Path]]:
+    recent = actions.session.files.recent
+    models = [path for path in sorted((own_folder() / "models").glob(f"*{SUFFIX}")) if path not in recent]
+    found = [
+        (icons.ICON_FA_ROTATE_LEFT, "The world from last time", last_world_path()),
+        *((icons.ICON_FA_CLOCK_ROTATE_LEFT, path.name, path) for path in recent),
+        *((icons.ICON_FA_FILE_CODE, path.name, path) for path in models[:MOST_MODELS]),
+    ]
+    return [entry for entry in found if is_plain_file(entry[2])]
+
+
+def _row(symbol: str, title: str, remark: str, name: str) -> bool:
+    pressed, _ = imgui.selectable(f"##{name}", False, imgui.SelectableFlags_.no_auto_close_popups)
+    imgui.same_line()
+    imgui.text_unformatted(f"{symbol}   {title}")
+    imgui.same_line(0, em(1))
+    imgui.text_disabled(remark)
+    return pressed

@@ -1,0 +1,27 @@
+"""Numbers as people type them into the window."""
+
+import re
+
+from ferment.core.document import as_integer
+from ferment.core.errors import BadInput, quoted
+from ferment.core.grid import whole
+
+
+def number(text: str, name: str, least: int | None = None, most: int | None = None) -> int:
+    """Such as 1103, 1,103 or 1e6."""
+    text = text.strip()
+    if re.fullmatch(r"[-+]?[0-9]{1,3}([, ][0-9]{3})+", text):
+        text = re.sub("[, ]", "", text)
+    return whole(as_integer(text), name, least, most)
+
+
+def generation(text: str, now: int) -> int:
+    """With a sign, it counts from now."""
+    return number(text, "the generation") + (now if text.strip().startswith(("+", "-")) else 0)
+
+
+def cell(text: str) -> tuple[int, int]:
+    parts = re.split(r"\s*[,;]\s*|\s+", text.strip(" ()[]"))
+    if len(parts) != 2:
+        raise BadInput(f"{quoted(text)} is not a cell. Give its x and y, such as 120, -45.")
+    return number(parts[0], "x"), number(parts[1], "y")

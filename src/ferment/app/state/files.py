@@ -1,0 +1,77 @@
+"""The file that is open, saving to it, and those that were open lately."""
+
+from pathlib import Path
+
+import platformdirs
+
+from ferment.app.history.open_file import OpenFile
+from ferment.app.history.timeline import Timeline
+from ferment.core.errors import printable
+from ferment.core.paths import data_folder, format_suffix, is_plain_file, real_path, stamp
+from ferment.core.recipe import Recipe
+from ferment.formats import snapshot
+from ferment.formats.files import WRITERS, save
+from ferment.sources import PlacedPattern
+
+MOST_RECENT = 8
+
+
+def state_folder() -> Path:
+    return platformdirs.user_state_path("ferment", appauthor=False)
+
+
+class Files:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self.recent: list[Path] = []  # the latest first
+
+    @property
+    def open(self) -> OpenFile | None:
+        return self._timeline.chapter.file
+
+    @property
+    def can_save(self) -> bool:
+        """To the open file, with no question asked."""
+        file = self.open
+        return file is not None and file.can_take_world and stamp(file.path) in (file.stamp, None)
+
+    @property
+    def title(self) -> str:
+        file = self.open
+        if file is None:
+            return f"{printable(self._timeline.simulation.model.title)} – Ferment"
+        stretch, generation = file.saved
+        changed = stretch is not self._timeline.stretch or generation != self._timeline.simulation.generation
+        name = file.path.name if _is_users(file.path) else file.path.stem
+        return f"{printable(name)}{'*' if changed and file.can_take_world else ''} – Ferment"
+
+    def opened(self) -> None:
+        """The world has just been made from its recipe."""
+        recipe = self._timeline.chapter.recipe
+        if recipe.files and is_plain_file(path := real_path(recipe.files[0])):
+            self._take(path, can_take_world=_is_users(path) and _would_lose_nothing(recipe, path))
+
+    def save(self, path: Path) -> None:
+        save(self._timeline.simulation, path)
+        if is_plain_file(path):
+            self._take(real_path(path), can_take_world=True)
+
+    def _take(self, path: Path, *, can_take_world: bool) -> None:
+        timeline = self._timeline
+        now = timeline.stretch, timeline.simulation.generation
+        timeline.chapter.file = OpenFile(path, stamp(path), can_take_world, now)
+        if _is_users(path):
+            self.recent = [path, *(other for other in self.recent if other != path)][:MOST_RECENT]
+
+
+def _is_users(path: Path) -> bool:
+    return not any(path.is_relative_to(real_path(folder)) for folder in (data_folder("config"), state_folder()))
+
+
+def _would_lose_nothing(recipe: Recipe, path: Path) -> bool:
+    """If its world were written over it. A pattern's marks and a run's progress are not part of the world."""
+    if patterns := [content.pattern for content in recipe.contents if isinstance(content, PlacedPattern)]:
+        plain = not any(pattern.marked or pattern.table for pattern in patterns)
+        return plain and not recipe.scenario and format_suffix(path) in WRITERS
+    snapshots = [content for content in recipe.contents if isinstance(content, snapshot.Snapshot)]
+    return bool(snapshots) and path.suffix.lower() == snapshot.SUFFIX and not snapshots[0].header.get("run")
