@@ -5,6 +5,7 @@ Life:
   life: [Conway's soup, Four million random cells boil and settle., 120, 3]
   r-pentomino: [R-pentomino, "Five cells that take 1,103 generations to settle.", 300]
   gosper-gun: [Gosper's gun, The first pattern known to grow for ever., 130]
+  two-guns: [Two guns, Their streams meet and wipe each other out., 20, 3]
   copperhead: [Copperhead, A slow spaceship. The camera travels with it., 40, 9]
   not-gate: [NOT gate, Glider streams can compute., 40]
   acorn: [Acorn, "Seven cells that grow for 5,206 generations.", 900, 2]

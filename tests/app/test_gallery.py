@@ -22,7 +22,7 @@ TRAIL = 16  # generations
 def draw(exhibit):
     recipe = from_source(built_in_sources()[exhibit.source], Options())
     with closing(start(recipe.with_setup(seed=1) if recipe.drawn_seed else recipe)) as simulation:
-        look = Look(trails=not simulation.model.outcomes)
+        look = Look(trails=simulation.model.name == "life")
         camera = Camera(Size(*PICTURE_SIZE), hexagonal=look.shows_hexagons(simulation))
         simulation.step(max(0, exhibit.generation - TRAIL))
         camera.fit(simulation.bounds.grown(4), whole_pixels=True)

@@ -50,7 +50,7 @@ class Follower:
 
     def _zoom_for(self, sides: Floats) -> float:
         zoom = max(FARTHEST, min(AIMED * self._aim.zoom_to_hold(*sides[2:] - sides[:2]), self._closest))
-        return math.floor(zoom) if zoom >= 2 else zoom  # so that all cells come out the same size
+        return math.floor(zoom) if zoom >= 1 else zoom  # so that all cells come out the same size
 
     def _take_aim(self, sides: Floats) -> None:
         aim = self._aim

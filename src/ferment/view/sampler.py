@@ -24,6 +24,7 @@ class Samples(NamedTuple):
     level: int
     setup: Setup  # of the world that they show, as it was then
     background: int
+    revision: int
 
 
 def _span(first: int, length: int, axis: Axis, level: int) -> tuple[int, int]:
@@ -108,7 +109,7 @@ class Sampler:
         uniforms = look.uniforms(simulation.model) | {"level": level, "unfinished": simulation.phase is not None}
         yield from colouring.colour(target, blocks, uniforms)
         self._spare = self.samples.target if self.samples else None
-        self.samples = Samples(target, blocks, level, simulation.setup, simulation.background)
+        self.samples = Samples(target, blocks, level, simulation.setup, simulation.background, simulation.revision)
 
     def _colouring_of(self, simulation: Simulation) -> Colouring:
         """The reference engine is drawn through a copy of its cells on the GPU."""

@@ -19,8 +19,8 @@ from ferment.view.recorder import save_picture
 PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".txt", ".lif", ".life", ".l", ".mcl")
 OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl")
 OPEN_HINT = (
-    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), snapshots (.ferment), scenarios (.yaml, .json) "
-    "and models (.glsl)."
+    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), snapshots (.ferment),\n"
+    "scenarios (.yaml, .json) and models (.glsl)."
 )
 SAVE_HINT = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc and .cells keep its cells."
 
@@ -92,7 +92,7 @@ class Actions:
             self.screen.recording = self._record_form.start(path)
 
         self._record_form.prepare()
-        hint = "The name ends in .gif or .mp4. The film shows what the window does, and follows when it does."
+        hint = "The name ends in .gif or .mp4. The film shows what the window shows."
         self.files.ask_to_save("Record", "ferment.gif", hint, start, verb="Record", form=self._record_form.draw)
 
     def copy(self) -> None:

@@ -9,6 +9,7 @@ A frame queues its stepping first, so that the GPU has that to do while the proc
 import time
 import warnings
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 import moderngl
@@ -36,6 +37,7 @@ from ferment.gl.context import is_software
 from ferment.gl.programs import before_compiling
 from ferment.gl.queue import QUEUE
 from ferment.gl.target import spare_target
+from ferment.models import DEFAULT_MODEL
 
 PICTURE_BUDGET = WARM_UP_BUDGET = 0.012
 LEAD = 0.1  # on a card, frames run this long ahead of a generation, so that vsync and not a timer places it
@@ -67,6 +69,7 @@ class Application:
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
         self.session.look = self.settings.look
+        self._look_is_lifes = True
         files = self.session.files
         files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MOST_RECENT]
         for complaint in complaints:
@@ -122,7 +125,7 @@ class Application:
 
     def keep(self) -> None:
         """Save what the next start will want. One failure does not stop the rest."""
-        self.settings.take(self.session.look)
+        self.settings.take(self.session.look, of_life=self._look_is_lifes)
         self.settings.recent = [str(path) for path in self.session.files.recent]
         if self.window.windowed_size.area:
             self.settings.width, self.settings.height = self.window.windowed_size
@@ -168,6 +171,7 @@ class Application:
         session.viewpoint.scale = window.scale
         self._begin_overlay(session.look.theme)
         grid = self.overlay.draw()
+        self._match_trails()
         withdraw_offer(session)
         window.set_title(session.files.title)
         self.sign.build(grid)
@@ -184,6 +188,14 @@ class Application:
                 window.gl.finish()
         window.show_frame()
         self.frames += 1
+
+    def _match_trails(self) -> None:
+        session = self.session
+        settings = self.settings
+        if (is_life := session.simulation.model == DEFAULT_MODEL) != self._look_is_lifes:
+            settings.take(session.look, of_life=self._look_is_lifes)
+            session.look = replace(session.look, trails=settings.trails if is_life else settings.other_trails)
+            self._look_is_lifes = is_life
 
     def _absorb_wait(self, framebuffer: moderngl.Framebuffer) -> None:
         framebuffer.clear(viewport=(0, 0, 1, 1))

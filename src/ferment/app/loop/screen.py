@@ -42,7 +42,9 @@ class Screen:
         put_off = flat_out and self._grid.sampler.can_wait(session.simulation)
         if not put_off:
             self._grid.look_at(session.simulation, session.camera, session.look, budget)
-        self._grid.draw(session.camera, session.look, framebuffer, area._replace(y=height - area.bottom))
+        jumping = session.pacer.trip or session.timeline.goal  # trails would be of the generations passed on the way
+        look = replace(session.look, trails=False) if jumping else session.look
+        self._grid.draw(session.camera, look, framebuffer, area._replace(y=height - area.bottom))
         if self.map_area:
             map_look = replace(session.look, glow=False, trails=False)
             self._update_map(map_look, budget, hurried=hurried, put_off=put_off)

@@ -102,7 +102,9 @@ class Gallery:
         picture = imgui.ImTextureRef(self._picture(exhibit.picture))
         whole = imgui.ImVec2(0, 0), imgui.ImVec2(1, 1)
         far_corner = corner + imgui.ImVec2(width, height)
-        canvas.add_image_rounded(picture, corner, far_corner, *whole, 0xFFFFFFFF, rounding)
+        canvas.add_image_rounded(
+            picture, corner, far_corner, *whole, 0xFFFFFFFF, rounding, imgui.ImDrawFlags_.round_top
+        )
         place = corner + imgui.ImVec2(em(0.5), height + em(0.4))
         canvas.add_text(place, theme.packed("text"), exhibit.title)
         place.y += em(1.25)

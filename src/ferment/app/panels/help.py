@@ -25,11 +25,12 @@ def draw() -> bool:
             imgui.text_disabled(title.upper())
             for chords, words in groups[title].items():
                 imgui.text_colored(theme.colour("accent"), chords)
-                imgui.same_line(keys_width + widgets.em(0.8))
+                imgui.same_line(keys_width + widgets.em(1))
                 imgui.text_unformatted(words)
             imgui.dummy(imgui.ImVec2(0, widgets.em(0.4)))
         imgui.end_group()
         imgui.same_line(0, widgets.em(1.5))
+    imgui.dummy(imgui.ImVec2(0, 0))
     imgui.pop_style_var()
     imgui.end()
     return bool(still_open)

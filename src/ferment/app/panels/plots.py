@@ -141,7 +141,7 @@ def _set_up_axes(generations: list[NDArray[Any]], values: list[NDArray[Any]], pa
     known = np.concatenate(values)
     known = known[np.isfinite(known)]
     whole = bool(np.all(known == known.round()))
-    up = axes.round_ticks(known.min(initial=0), known.max(initial=0), min(parts, 6), whole=whole)
+    up = axes.round_ticks(known.min(initial=0), known.max(initial=0), min(parts - 1, 6), whole=whole)
     for axis, ticks, spare in ((implot.ImAxis_.x1, across, 0.08), (implot.ImAxis_.y1, up, 0.1)):
         margin = (ticks[-1] - ticks[0]) * spare * 3 / parts  # for the last label
         implot.setup_axis_limits(axis, ticks[0], ticks[-1] + margin, implot.Cond_.always)

@@ -90,10 +90,14 @@ def lower_handle(words: str) -> None:
     face = "hover" if imgui.is_item_hovered() or imgui.is_item_active() else "control"
     foot = imgui.ImVec2(end.x, end.y - 2 - em(0.2))
     canvas = imgui.get_window_draw_list()
-    canvas.add_rect_filled(first, foot, theme.packed(face), imgui.get_style().frame_rounding)
+    canvas.add_rect_filled(
+        first, foot, theme.packed(face), imgui.get_style().frame_rounding, imgui.ImDrawFlags_.round_top
+    )
+    left, right = imgui.ImVec2(first.x + 3, foot.y), imgui.ImVec2(end.x - 3, foot.y + 1)
+    canvas.add_rect_filled(left, right, theme.packed("accent", 0.3))
     place = (first + end - imgui.calc_text_size(words)) / 2
     canvas.push_clip_rect(first, end, True)
-    canvas.add_text(imgui.ImVec2(round(place.x), round(place.y - em(0.13))), theme.packed("text"), words)
+    canvas.add_text(imgui.ImVec2(round(place.x), round(place.y - em(0.15))), theme.packed("text"), words)
     canvas.pop_clip_rect()
 
 

@@ -24,7 +24,8 @@ class Settings(BaseModel):
     theme: str = Field(default=Look.theme, pattern=f"^({'|'.join(THEMES)})$")
     palette: str = Field(default=Look.palette, pattern=f"^({'|'.join(PALETTES)})$")
     glow: bool = Look.glow
-    trails: bool = True
+    trails: bool = True  # of Life
+    other_trails: bool = False  # of other models, whose legends they would blur
     calm: bool = Look.calm
     hexagons: bool = Look.hexagons
     contrast: bool = Look.contrast
@@ -47,11 +48,14 @@ class Settings(BaseModel):
             self.theme, self.palette, self.glow, self.trails, self.calm, hexagons=self.hexagons, contrast=self.contrast
         )
 
-    def take(self, look: Look) -> None:
+    def take(self, look: Look, *, of_life: bool) -> None:
         self.theme = look.theme
         self.palette = look.palette
         self.glow = look.glow
-        self.trails = look.trails
+        if of_life:
+            self.trails = look.trails
+        else:
+            self.other_trails = look.trails
         self.calm = look.calm
         self.hexagons = look.hexagons
         self.contrast = look.contrast
@@ -69,7 +73,7 @@ def load_settings() -> Settings:
         if isinstance(stored, dict) and isinstance(stored.get("version"), int) and stored["version"] > VERSION:
             cause = "it is from a newer Ferment"
         else:
-            return Settings.model_validate(stored).model_copy(update={"version": VERSION})  # later ones only add keys
+            return _upgraded(Settings.model_validate(stored))
     except (FileNotFoundError, NotADirectoryError):
         return Settings()
     except ValidationError as error:
@@ -86,6 +90,13 @@ def load_settings() -> Settings:
     except OSError:
         warn(f"{path} cannot be used ({cause}). The defaults apply.")
     return Settings()
+
+
+def _upgraded(settings: Settings) -> Settings:
+    if settings.version == 1:  # it had one switch for all trails
+        settings.other_trails = settings.trails
+    settings.version = VERSION
+    return settings
 
 
 def save_settings(settings: Settings) -> None:
