@@ -126,6 +126,15 @@ class Driver:
         self.click(combo)
         self.click(option)
 
+    def exhibit(self, section, name):
+        self.click("Gallery")
+        self.click(f"{section}##section")
+        self.click(f"exhibit {name}")
+
+    def go_to(self, field, text):
+        self.key("g")
+        self.type(f"##{field}", text)
+
     def type(self, label, text, enter=True):
         self.click(label)
         self.key("ctrl+a")

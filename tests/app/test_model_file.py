@@ -37,7 +37,7 @@ def test_a_model_file_gets_the_whole_window(window, folder):
     window.click_at(*window.pixel(9, 9))
     assert window.world.cells((8, 9, 3, 1)).tolist() == [[1, 1, 2]]
 
-    window.choose("##model", "Forest fire")
+    window.exhibit("Model files", "forest-fire")
     window.click("##lightning", 0.3)
     assert 1e-7 < window.world.parameters["lightning"] < 5e-6
     window.key("space")

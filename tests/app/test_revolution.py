@@ -10,7 +10,7 @@ def test_switching_painting_and_stepping_by_phase(window, folder):
     window.open(size=64)
     window.click("Revolution")
     assert window.world.stats()["model"] == "revolution"
-    window.choose("##scenario", "fortress")
+    window.exhibit("Revolution", "fortress")
     window.key("space", "ctrl+Delete")
     for brush, cell in (("Block", (10, 30)), ("WHITE", (13, 30)), ("NEUTRAL", (40, 40)), ("RED", (50, 50))):
         window.click(brush)

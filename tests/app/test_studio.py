@@ -45,7 +45,7 @@ def test_tools_clipboard_and_undo(window, folder):
     window.click("library tab")
     window.type("##search", "glider", enter=False)
     window.click("glider")
-    window.click("Open on its own")
+    window.click("###open alone")
     assert np.array_equal(window.world.cells(), GLIDER)
     window.click("###undo")
     assert window.world.stats()["population"] == 20
@@ -93,12 +93,14 @@ def test_pictures_recordings_and_what_is_kept(window, folder):
     window.click("look tab")
     window.choose("##theme", "Light")
     window.click("Trails")
+    assert not session.look.trails
     window.drag(window.place("left edge"), (400, 300))
     window.click("###picture")
     window.type("##file name", "shot.png")
     left, top, right, bottom = map(int, window.places["grid"])
     assert left == 400
     window.key("Escape")
+    window.app.settings.has_clicked = window.app.settings.has_seen_help = True  # or the hint would be on the grid
     window.move(700, 5)  # so that the brush's outline is not on the grid
     assert np.array_equal(Image.open("shot.png"), window.screenshot()[top:bottom, left:right])
     window.key("ctrl+e")
