@@ -138,7 +138,7 @@ class Driver:
     def type(self, label, text, enter=True):
         self.click(label)
         self.key("ctrl+a")
-        self.send("type", "--delay", 0, text)
+        self.send("type", "--delay", 0, "--", text)
         if enter:
             self.key("Return")
 

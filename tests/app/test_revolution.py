@@ -13,7 +13,7 @@ def test_switching_painting_and_stepping_by_phase(window, folder):
     window.exhibit("Revolution", "fortress")
     window.key("space", "ctrl+Delete")
     for brush, cell in (("Block", (10, 30)), ("WHITE", (13, 30)), ("NEUTRAL", (40, 40)), ("RED", (50, 50))):
-        window.click(brush)
+        window.click(f"{brush}##brush")
         window.click_at(*window.pixel(*cell))
     assert [window.world.stats()[name] for name in ("legitimate", "red", "white", "neutral")] == [9, 10, 1, 1]
     window.move(*window.pixel(13, 30))

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import ferment
@@ -17,3 +19,11 @@ def test_a_damaged_file_is_set_aside(content, cause):
         with pytest.warns(ferment.FermentWarning, match=f"{cause}.*set aside"):
             assert load_settings() == Settings()
         assert settings_path().with_name(f"settings.unread-{number}.json").read_bytes() == content
+
+
+@pytest.mark.parametrize("trails", [False, True])
+def test_version_1_had_one_switch_for_all_trails(trails):
+    save_settings(Settings())
+    settings_path().write_text(json.dumps({"version": 1, "trails": trails}))
+    settings = load_settings()
+    assert (settings.version, settings.trails, settings.other_trails) == (2, trails, trails)

@@ -142,9 +142,10 @@ def test_released_pickles_of_worlds_from_files(name, generation, later):
     assert checksum(world.cells()) == later
 
 
-def test_released_settings_are_kept_whole():
+@pytest.mark.parametrize("version", [1, 2])
+def test_released_settings_are_kept_whole(version):
     settings_path().parent.mkdir()
-    shutil.copy(RELEASED / "settings-v1.json", settings_path())
+    shutil.copy(RELEASED / f"settings-v{version}.json", settings_path())
     stored = json.loads(settings_path().read_text())
     del stored["version"]
     assert stored.items() <= load_settings().model_dump().items()

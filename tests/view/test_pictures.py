@@ -60,6 +60,17 @@ def test_a_trail_stays_where_the_cell_was_while_the_camera_moves_and_then_fades(
     assert shades[0] > 1.5 * shades[1] and shades[1] > shades[2] > shades[3] > shades[9] > shades[-1] == 0x11
 
 
+def test_an_erased_cell_leaves_no_trail():
+    world = ferment.life(cells=[[1, 1], [1, 1]], size=9, topology="plane")
+    look = Look(glow=False, trails=True)
+    with closing(Canvas(world._simulation.shaders, Size(27, 27))) as canvas:
+        for _ in range(3):
+            world.step()
+            canvas.picture(world._simulation, look)
+        world.paint(0, 0, np.zeros((9, 9), int))
+        assert len(canvas.picture(world._simulation, look).getcolors()) == 1
+
+
 def test_glow_lights_only_the_surroundings_of_cells():
     world = ferment.life(cells=[[1]], size=41, topology="plane")
     with closing(Canvas(world._simulation.shaders, Size(164, 164))) as canvas:

@@ -86,7 +86,7 @@ class Viewpoint:
         self.camera.x += dx
         self.camera.y += dy
         self._aimed_at = self._aimed_at and self._scene()
-        self.follow(self.following)
+        self.follow(False)
 
     def go_to_cell(self, x: int, y: int) -> None:
         """Close enough to see it."""

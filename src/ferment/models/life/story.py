@@ -11,9 +11,9 @@ def tell(rule: Rule) -> str:
     text = rule_text(rule)
     name = next((name for name, named in NAMED_RULES.items() if named == text), "")
     name = "Conway's Life" if name == "Life" else name
-    counted = rule.by_count()
-    born = f"A dead cell is born with {_counts(counted.birth)}" if rule.birth else "No cell is ever born"
-    survives = f"a live one survives with {_counts(counted.survival)}" if rule.survival else "no live one survives"
+    birth, survival = (_as_counts(rule, part) for part in (rule.birth, rule.survival))
+    born = f"A dead cell is born with {_counts(birth)}" if rule.birth else "No cell is ever born"
+    survives = f"a live one survives with {_counts(survival)}" if rule.survival else "no live one survives"
     sentences = [
         f"The rule is {f'{name}, {text}' if name else text}.",
         f"Every generation, all cells count the live ones among {_neighbours(rule)}.",
@@ -25,6 +25,10 @@ def tell(rule: Rule) -> str:
         length = "one generation" if rule.states == 3 else f"{rule.states - 2} generations"
         sentences.append(f"A cell that dies fades for {length}, in which it is not counted and nothing is born there.")
     return " ".join(sentences)
+
+
+def _as_counts(rule: Rule, part: frozenset[int]) -> frozenset[int]:
+    return frozenset(mask.bit_count() for mask in part) if rule.isotropic else part
 
 
 def _neighbours(rule: Rule) -> str:

@@ -1,0 +1,139 @@
+"""Going to a generation, the step size, and noticing a death."""
+
+import math
+import time
+
+import numpy as np
+import pytest
+
+import ferment
+from ferment import World
+from ferment.app.loop.frame_work import FrameWork
+from ferment.app.panels import axes, typed
+from ferment.core.edits import Fill, Paint, Resize
+from ferment.core.grid import Box, Size, Topology
+from ferment.gl.meter import Budget
+from ferment.models.life.notation import NAMED_RULES
+from tests.app.test_editor import editor_on
+from tests.app.test_pacer import Clockwork
+
+
+def run(session, frames=math.inf):
+    """Until it pauses."""
+    work = FrameWork(session)
+    deadline = time.monotonic() + 60
+    while frames > 0:
+        work.run(Budget(0.01, 0.01), time.perf_counter(), dragging=False, hold=False)
+        frames -= 1
+        assert time.monotonic() < deadline and "error" not in session.notices.shown
+        if not (session.pacer.playing or session.busy):
+            break
+    return session.simulation.generation
+
+
+def test_going_forward_and_back(engine):
+    session = editor_on("r-pentomino", engine=engine).session
+    for goal, population in ((1103, 116), (3, 9), (3, 9), (0, 5)):
+        session.playback.go_to_generation(goal)
+        assert (run(session), World(session.simulation).stats()["population"]) == (goal, population)
+    session.pacer.stride = 30
+    session.playback.step()
+    session.playback.step()
+    assert run(session) == 60
+    session.playback.step_back()
+    assert run(session) == 30
+    session.timeline.forget()
+    with pytest.raises(ferment.FermentError, match="only to generation 30"):
+        session.playback.go_to_generation(29)
+
+
+def test_going_forward_does_not_bring_back_an_undone_edit():
+    session = editor_on("blinker").session
+    session.edits.apply(Paint(9, 9, np.ones((2, 2), np.uint8)))
+    session.playback.go_to_generation(20)
+    run(session)
+    session.playback.undo()
+    session.playback.go_to_generation(10)
+    assert (run(session), World(session.simulation).stats()["population"]) == (10, 3)
+
+
+def test_a_run_shows_only_whole_strides_and_keeps_its_rate(monkeypatch):
+    world, shown = Clockwork(0, monkeypatch), set()
+    world.pacer.rate, world.pacer.stride = 45, 30
+    for _ in range(601):
+        world.frames(1, 1 / 60)
+        shown.add(world.generation)
+    assert shown == set(range(0, 451, 30))
+
+
+@pytest.mark.parametrize("options", [{}, {"engine": "gpu"}, {"engine": "gpu", "size": (91, 77), "topology": "torus"}])
+def test_a_run_flat_out_pauses_at_the_very_generation_of_a_death(options):
+    session = editor_on("diehard", **options).session
+    run(session)
+    session.pacer.unlimited = True
+    session.playback.toggle_play()
+    assert (run(session), str(session.death_watch.death)) == (130, "Everything died at generation 130")
+    session.playback.go_to_generation(129)
+    assert (run(session), session.death_watch.death) == (129, None)
+    session.playback.go_to_generation(500)
+    assert (run(session), session.death_watch.death.generation) == (500, 130)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B017/S1"])
+def test_a_world_that_the_user_emptied_has_not_died(rule):
+    session = editor_on(size=31, rule=rule).session
+    session.pacer.unlimited = True
+    run(session, 2)
+    session.edits.apply(Fill((Box(0, 0, 31, 31),), 0))
+    run(session, 20)
+    assert session.pacer.playing and session.death_watch.death is None
+
+
+def test_plots_start_afresh_at_a_resize_until_it_is_undone():
+    session = editor_on(size=61).session
+    session.playback.go_to_generation(9)
+    run(session)
+    session.resize(Resize(Size(9, 9), Topology.TORUS))
+    assert session.timeline.resized_at == 9
+    session.playback.undo()
+    run(session)
+    assert session.timeline.resized_at is None
+
+
+@pytest.mark.parametrize(
+    ("least", "most", "labels"),
+    [
+        (0, 459, "0 200 400 600"),
+        (0, 0, "0 1"),
+        (-0.3, 0.25, "-0.4 -0.2 0 0.2 0.4"),
+        (1103, 1113, "1.1k 1.105k 1.11k 1.115k"),
+    ],
+)
+def test_axes_end_on_round_numbers(least, most, labels):
+    assert axes.labels(axes.round_ticks(least, most, 3)) == labels.split()
+
+
+def test_numbers_as_people_type_them():
+    assert [typed.generation(text, 50) for text in ("1,103", " 1 103 ", "1e6", "+1,000", "-7")] == [
+        1103,
+        1103,
+        10**6,
+        1050,
+        43,
+    ]
+    assert [typed.cell(text) for text in ("120, -45", "(120,-45)", "120 -45")] == [(120, -45)] * 3
+    for text in ("", "1.5", "1,10", "ten"):
+        with pytest.raises(ferment.FermentError, match="must be a whole number"):
+            typed.generation(text, 0)
+
+
+def test_the_explanation_is_of_the_rule_in_use():
+    def story(rule):
+        simulation = editor_on(size=40, rule=rule).session.simulation
+        return simulation.model.story_under(simulation.parameters)
+
+    assert all(name in story(name) for name in NAMED_RULES)
+    assert "born with 2, and no live one survives. A cell that dies fades for one generation" in story("/2/3")
+    assert "born with 3 or 6 to 8, and a live one survives with 3, 4 or 6 to 8" in story("Day & Night")
+    assert "born with 2, and a live one survives with 3. For a count with letters" in story("B2a/S3-i")
+    assert "the 121 in a square of range 5" in story("Bugs") and "Conway" not in story("B2/S34H")
