@@ -33,7 +33,9 @@ def drag(editor, tool, start, end, shift=False):
     gesture.release()
 
 
-@pytest.mark.parametrize(("rule", "presses", "generations"), [("B3/S23", 7, 7), ("345/2/4", 3, 3), ("B01346/S023", 2, 4)])
+@pytest.mark.parametrize(
+    ("rule", "presses", "generations"), [("B3/S23", 7, 7), ("345/2/4", 3, 3), ("B01346/S023", 2, 4)]
+)
 def test_an_advanced_paste_is_the_same_paste_run_on(rule, presses, generations):
     (advanced, ours), (plain, theirs) = blank(rule=rule), blank(rule=rule)
     for editor in (advanced, plain):

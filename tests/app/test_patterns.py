@@ -39,7 +39,8 @@ def test_opening_files(window, folder):
     window.click("###identify")
     window.until(lambda: window.shows("Spaceship of period 4, moving (1, 1)"))
 
-    # The glider flies off to other pages, and the view stays put.
+    # The glider flies off to other pages, and a view that does not follow stays put.
+    window.key("c")
     before = window.pixel(0, 0)
     window.world.step(600)
     window.world.paint(0, 0, [[1]])

@@ -85,7 +85,9 @@ def run(
         _announce(runner, checkpoint)
         if recipe.model.text:
             plan.in_passing.append(_fault_finder(runner))
-        with _onlookers(runner, plan, replace(style, glow=False) if watch else None, slowly=bool(every)):
+        with _onlookers(
+            runner, plan, replace(style, glow=False, hexagons=False) if watch else None, slowly=bool(every)
+        ):
             plan.run()
         plan.finish()
         _report(runner, as_json)

@@ -9,6 +9,7 @@ from ferment.core.paths import Stamp
 @dataclass
 class OpenFile:
     path: Path
+    name: str  # as the title has it
     stamp: Stamp  # as it was then
     can_take_world: bool  # whether Ctrl+S may write over it
     saved: tuple[object, int]  # the stretch of history and the generation that it holds

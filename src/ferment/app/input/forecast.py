@@ -9,6 +9,7 @@ import numpy as np
 
 from ferment.app.input.paste import Paste
 from ferment.app.state.session import Session
+from ferment.core.edits import Paint
 from ferment.core.grid import Block, Box
 
 GENERATIONS = 480
@@ -65,12 +66,12 @@ class Forecast:
             self._due = time.perf_counter() + STILLNESS if subject else math.inf
         if time.perf_counter() > self._due:
             self._due = math.inf
-            session.jobs["forecast"] = self._run(view)
+            session.jobs["forecast"] = self._run(view, paste.paint)
 
-    def _run(self, view: Box) -> Iterator[None]:
+    def _run(self, view: Box, paint: Paint) -> Iterator[None]:
         passed = np.zeros(view.shape, np.uint8)
         with closing(self._session.simulation.copy()) as future:
-            future.apply(self._paste.paint)
+            future.apply(paint)
             for _ in range(GENERATIONS // STRIDE):
                 future.step(STRIDE)
                 cells = future.read_pattern(view) != 0

@@ -41,9 +41,10 @@ def small(actions: Actions, plot: Plot, height: float) -> None:
 def large(actions: Actions, area: Box) -> None:
     session = actions.session
     plot = actions.large_plot
-    if plot not in session.simulation.model.plots:
+    if plot is None or plot not in session.simulation.model.plots:
         actions.large_plot = None
-    if not plot or not actions.large_plot or not session.trace.latest:
+        return
+    if not session.trace.latest:
         return
     size = imgui.ImVec2(max(em(30), area.width - em(1.6)), max(em(18), 0.55 * area.height))
     imgui.set_next_window_size(size, imgui.Cond_.appearing)

@@ -42,8 +42,7 @@ class Files:
             return f"{printable(self._timeline.simulation.model.title)} – Ferment"
         stretch, generation = file.saved
         changed = stretch is not self._timeline.stretch or generation != self._timeline.simulation.generation
-        name = file.path.name if _is_users(file.path) else file.path.stem
-        return f"{printable(name)}{'*' if changed and file.can_take_world else ''} – Ferment"
+        return f"{file.name}{'*' if changed and file.can_take_world else ''} – Ferment"
 
     def opened(self) -> None:
         """The world has just been made from its recipe."""
@@ -59,7 +58,8 @@ class Files:
     def _take(self, path: Path, *, can_take_world: bool) -> None:
         timeline = self._timeline
         now = timeline.stretch, timeline.simulation.generation
-        timeline.chapter.file = OpenFile(path, stamp(path), can_take_world, now)
+        name = printable(path.name if _is_users(path) else path.stem)
+        timeline.chapter.file = OpenFile(path, name, stamp(path), can_take_world, now)
         if _is_users(path):
             self.recent = [path, *(other for other in self.recent if other != path)][:MOST_RECENT]
 

@@ -115,7 +115,7 @@ def _perform_on(world: World, job: Job, run: Run, cancelled: Callable[[], bool])
     picture = b""
     if run.replicate == 1 and run.point <= MOST_PICTURES:
         with suppress(FermentError):  # the reference engine runs where nothing can be drawn, and the report says so
-            picture = thumbnail(simulation, PICTURE_SIDE, Look(glow=False))
+            picture = thumbnail(simulation, PICTURE_SIDE, Look(glow=False, contrast=False))  # so that runs compare
     result = Result(simulation.generation - runner.start, simulation.stats(), series, _renderer(job.engine), picture)
     # Last, as the user's function may step the world or close it.
     return result._replace(measured=take(job.measure, world, job.columns)) if job.measure else result
