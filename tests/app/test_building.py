@@ -117,8 +117,25 @@ def test_dragging_a_selection_over_the_seam_moves_its_cells():
     editor.select(Box(58, 4, 6, 6))
     drag(editor, "select", (1, 5), (14, 11))  # by its repeat
     assert np.array_equal(world.cells((11, 11, 3, 3)), GLIDER) and world.stats()["population"] == 6
-    drag(editor, "select", (12, 12), (12, 12))
-    assert editor.selection.box is None
+    editor.session.playback.undo()
+    editor.session.playback.settle()
+    editor.follow_world()
+    assert editor.selection.box == (58, 4, 6, 6)
+    editor.session.pacer.play(True)
+    gesture = gestures.begin(editor, (59, 5))
+    assert not editor.session.pacer.playing
+    gesture.release()
+    assert editor.selection.box is None and editor.session.pacer.playing
+
+
+def test_the_forecast_covers_the_torus_that_is_in_the_middle_of_the_view(monkeypatch):
+    monkeypatch.setattr(forecast, "STILLNESS", -1)
+    editor, _ = blank()
+    editor.session.viewpoint.aim(Size(900, 500))
+    editor.paste.hold(PATTERNS["glider"])
+    editor.forecast.keep_up()
+    finish(editor.session.jobs["forecast"])
+    assert editor.forecast.paths.box == (0, 0, 61, 47)
 
 
 @pytest.mark.parametrize("end", [(400, 120), (150, 400), (40, 10)])
@@ -164,5 +181,6 @@ def test_no_cell_of_a_far_off_paste_vanishes():
 def test_the_library_finds_names_first_and_knows_the_kinds():
     assert library.search(PATTERNS, " Glider ")[:2] == ["glider", "gosper-gun"]
     assert library.search(PATTERNS, "eater") == ["eater", "gun-and-eater"]
+    assert "queen-bee-shuttle" in library.search(PATTERNS, "p30")
     assert library.search(PATTERNS, "r pent")[0] == "r-pentomino"
     assert [name for name in PATTERNS if library.kind_of(PATTERNS[name]) == "Others"] == ["not-gate", "replicator"]

@@ -17,6 +17,10 @@ def test_the_open_file_follows_saves_resets_and_undo(tmp_path):
     session = editor_on(path).session
     files = session.files
     assert (files.title, files.can_save, files.recent) == ("glider.rle – Ferment", True, [path])
+    session.simulation.step(3)
+    session.timeline.stepped(0)
+    session.starts.reset()
+    assert files.title == "glider.rle – Ferment"
     session.edits.apply(Fill((Box(9, 9, 2, 2),), 1))
     assert files.title == "glider.rle* – Ferment"
     files.save(other := tmp_path / "two.ferment")
@@ -37,6 +41,8 @@ def test_the_open_file_follows_saves_resets_and_undo(tmp_path):
         ("a.cells", "OO\nOO\n", True),
         ("life-v2.ferment", None, True),
         ("checkpoint-v2.ferment", None, False),
+        ("a.rle", "x = 2, y = 1\n2o!\n#C kept\n", True),
+        ("a.rle", "x = 2, y = 1\n2o!\nMy notes\n", False),
         ("a.lif", "#Life 1.06\n0 0\n", False),
         ("a.rle", "x = 3, y = 1, rule = LifeHistory\nABC!", False),
         ("a.yaml", "model: life\nsize: 9\nstart: empty\ncells: [{picture: OO}]", False),

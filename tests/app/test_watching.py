@@ -47,6 +47,13 @@ def test_going_forward_and_back(engine):
         session.playback.go_to_generation(29)
 
 
+def test_the_plots_show_the_way_to_a_generation_and_an_outcome_does_not_end_it():
+    session = editor_on("scattered", size=(31, 23)).session
+    session.playback.go_to_generation(150)
+    assert run(session) == 150 > session.trace.latest["outcome_step"] and session.playback.at_outcome
+    assert len(session.trace.rows) > 30
+
+
 def test_going_forward_does_not_bring_back_an_undone_edit():
     session = editor_on("blinker").session
     session.edits.apply(Paint(9, 9, np.ones((2, 2), np.uint8)))
@@ -114,15 +121,17 @@ def test_axes_end_on_round_numbers(least, most, labels):
 
 
 def test_numbers_as_people_type_them():
-    assert [typed.generation(text, 50) for text in ("1,103", " 1 103 ", "1e6", "+1,000", "-7")] == [
+    assert [typed.generation(text, 50) for text in ("1,103", " 1 103 ", "1e6", "+1,000", "-7", "2^10")] == [
         1103,
         1103,
         10**6,
         1050,
         43,
+        1024,
     ]
     assert [typed.cell(text) for text in ("120, -45", "(120,-45)", "120 -45")] == [(120, -45)] * 3
-    for text in ("", "1.5", "1,10", "ten"):
+    assert typed.cell("1,000, -2,000") == (1000, -2000)
+    for text in ("1.5", "1,10", "ten"):
         with pytest.raises(ferment.FermentError, match="must be a whole number"):
             typed.generation(text, 0)
 

@@ -80,6 +80,7 @@ class Pattern:
     values: dict[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
     table: str | None = None  # the rule's name, if it is a rule table
     marked: bool = False
+    has_tail: bool = False  # whether text that is not kept follows its cells
     bounds: Bounds | None = None
     stated_rule: str = ""  # as the file has it, and if it can be read, without bounds or marks
     rule_line: int = 0  # 0 if the file names no rule

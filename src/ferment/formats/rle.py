@@ -54,6 +54,7 @@ def read(data: bytes, pattern: Pattern) -> None:
     if not ended and pattern.header and (box.right < pattern.header.width or box.bottom < pattern.header.height):
         cause = f'there is no closing "!", and the cells fill {box.right}x{box.bottom} of the {pattern.header} promised'
         pattern.warn(body_line + body.rstrip().count(b"\n"), f"{cause}. The pattern seems to be cut short.")
+    pattern.has_tail = bool(rest.strip())
     if second := HEADER_LINE.search(rest):
         number = body_line + body.count(b"\n") + rest.count(b"\n", 0, second.start())
         pattern.warn(number, "a second pattern starts here, and only the first is read. Give it a file of its own.")

@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ferment.core.paths import Stamp
+
+if TYPE_CHECKING:
+    from ferment.app.history.timeline import Segment
 
 
 @dataclass
@@ -12,4 +16,4 @@ class OpenFile:
     name: str  # as the title has it
     stamp: Stamp  # as it was then
     can_take_world: bool  # whether Ctrl+S may write over it
-    saved: tuple[object, int]  # the stretch of history and the generation that it holds
+    saved: tuple["Segment", int]  # the stretch of history and the generation that it holds

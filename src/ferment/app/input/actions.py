@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ferment.app.input.editor import Editor
+from ferment.app.input.pointer import Pointer
 from ferment.app.loop.screen import Screen
 from ferment.app.loop.window import Window
 from ferment.app.panels.file_dialog import FileDialog
@@ -32,6 +33,7 @@ class Actions:
         self.window = window
         self.screen = screen
         self.settings = settings
+        self.pointer = Pointer()
         self.files = FileDialog()
         self.go_to = GoTo(self.session)
         self.model_editor = ModelEditor(self.session)
@@ -147,13 +149,27 @@ class Actions:
         if self.helping or self.large_plot:
             self.helping = False
             self.large_plot = None
+        elif self.pointer.gesture:
+            self.pointer.cancel()
         elif session.pacer.trip:
-            session.playback.toggle_play()
+            self.cancel_trip()
         elif self.editor.paste.ghost:
             self.editor.paste.ghost = None
-        elif session.notices.shown:
+        elif any(notice.kind != "news" for notice in session.notices.shown.values()):
             session.notices.shown.clear()
         elif self.editor.selection.box:
             self.editor.selection.box = None
-        elif self.window.is_full_screen:
+        elif session.death_watch.death or session.playback.at_outcome:
+            session.death_watch.put_away()
+            session.playback.accept_outcome()
+        elif self.window.is_full_screen and not session.notices.shown:
             self.toggle_full_screen()
+        else:
+            session.notices.shown.clear()
+
+    def cancel_trip(self) -> None:
+        """A recording of a range ends with it."""
+        self.session.playback.toggle_play()
+        if self.screen.recording and self.screen.recording.has_end:
+            with self.session.notices.catching():
+                self.screen.stop_recording()

@@ -21,6 +21,16 @@ STILLNESS = 0.15  # seconds for which the pattern must rest before a forecast be
 PASSED, LAST = 1, 2
 
 
+def _in_view(session: Session) -> Box:
+    """Of a torus, the repeat that is in the middle."""
+    camera = session.camera
+    simulation = session.simulation
+    if not simulation.edges.wraps:
+        return simulation.edges.clip(camera.visible)
+    width, height = simulation.grid.size
+    return camera.visible.overlap(Box(round(camera.x - width / 2), round(camera.y - height / 2), width, height))
+
+
 class Forecast:
     def __init__(self, session: Session, paste: Paste) -> None:
         self._session = session
@@ -42,7 +52,7 @@ class Forecast:
             return "Pause to see it."
         if session.trace.latest.get("population", 0) > MOST_POPULATION or simulation.stash_bytes > LARGEST_WORLD:
             return "This world is too large or too crowded for it."
-        if session.camera.visible.size.area > LARGEST_VIEW:
+        if _in_view(session).size.area > LARGEST_VIEW:
             return "Zoom in to see it."
         return ""
 
@@ -54,7 +64,7 @@ class Forecast:
         session = self._session
         simulation = session.simulation
         paste = self._paste
-        view = simulation.edges.clip(session.camera.visible)
+        view = _in_view(session)
         subject = None
         if paste.ghost and self.wanted and not self.obstacle and simulation.edges.fits(paste.box) and not view.empty:
             subject = simulation, simulation.revision, paste.ghost, paste.at, paste.overwrite, view

@@ -19,6 +19,9 @@ class Gesture:
     def release(self) -> None:
         pass
 
+    def cancel(self) -> None:
+        pass
+
     def _paint(self, start: Point, end: Point, state: float) -> None:
         session = self.editor.session
         for edit in stroke(session.simulation, start, end, state, self.editor.brush.size):
@@ -66,6 +69,7 @@ class Selecting(Gesture):
         editor.selection.box = None
 
     def drag(self, cell: Point, *, shift: bool) -> None:
+        self.end = cell
         if cell != self.start or self.editor.selection.box:
             self.editor.select(spanned(self.start, cell))
 
@@ -73,15 +77,28 @@ class Selecting(Gesture):
 class Moving(Gesture):
     """The selection's cells. A click that does not move them deselects."""
 
+    def __init__(self, editor: Editor, start: Point) -> None:
+        super().__init__(editor, start)
+        self._was_playing = editor.session.pacer.playing
+        if self._was_playing:  # so that what is dropped is what was picked up
+            editor.session.playback.toggle_play()
+
     @property
     def offset(self) -> Point:
         return self.end[0] - self.start[0], self.end[1] - self.start[1]
 
     def release(self) -> None:
-        if any(self.offset) and self.editor.selection.box:
-            self.editor.selection.move(*self.offset, overwrite=self.shift)
-        else:
-            self.editor.selection.box = None
+        try:
+            if any(self.offset) and self.editor.selection.box:
+                self.editor.selection.move(*self.offset, overwrite=self.shift)
+            else:
+                self.editor.selection.box = None
+        finally:
+            self.cancel()
+
+    def cancel(self) -> None:
+        if self._was_playing:
+            self.editor.session.pacer.play(True)
 
 
 def begin(editor: Editor, cell: Point) -> Gesture:

@@ -30,7 +30,8 @@ class Pointer:
         hovered = imgui.is_item_hovered()
         held = imgui.is_item_active()
         if not (hovered or held or self.gesture) or not imgui.is_mouse_pos_valid():
-            self.cell = self.gesture = None
+            self.cell = None
+            self.cancel()
             return
         px, py = io.mouse_pos.x - area.x, io.mouse_pos.y - area.y
         if hovered and io.mouse_wheel:
@@ -55,6 +56,11 @@ class Pointer:
             if self.gesture and not io.mouse_down[LEFT]:
                 done, self.gesture = self.gesture, None
                 done.release()
+
+    def cancel(self) -> None:
+        if self.gesture:
+            self.gesture.cancel()
+        self.gesture = None
 
     def _press(self, editor: Editor, cell: Point) -> None:
         self.has_clicked = True

@@ -19,6 +19,7 @@ class Selection:
         self._session = session
         self._simulation = session.simulation
         self.box: Box | None = None
+        self._before_move: tuple[object, Box] | None = None  # the stretch of history, and where it was then
 
     def set(self, box: Box) -> None:
         box = self._session.simulation.edges.clip(box)
@@ -29,6 +30,9 @@ class Selection:
         if self.box and (simulation is not self._simulation or not simulation.edges.fits(self.box)):
             self.box = None
         self._simulation = simulation
+        if self._before_move and self._before_move[0] is self._session.timeline.stretch:  # the move is undone
+            self.box = self.box and self._before_move[1]
+            self._before_move = None
 
     def as_rle(self) -> str:
         box = self._settled_box()
@@ -49,7 +53,9 @@ class Selection:
     def move(self, dx: int, dy: int, *, overwrite: bool = False) -> None:
         box = self._settled_box()
         self._held_parts(box)
+        stretch = self._session.timeline.stretch
         if self._session.edits.apply(Move(box, dx, dy, overwrite)):
+            self._before_move = stretch, box
             self.box = box.moved(dx, dy)
 
     def turn(self, how: str) -> None:

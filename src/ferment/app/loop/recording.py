@@ -48,6 +48,7 @@ class Recording:
         self.path = path
         self._filming = filming
         self._shots = shots
+        self.has_end = shots.last is not None
         self.frames = 0
         self.done = False
         self._due = shots.first
@@ -57,7 +58,7 @@ class Recording:
             stack.enter_context(claim(path))
             self._add = stack.enter_context(recording(path, filming.fps))
             if shots.first != session.simulation.generation:
-                session.playback.go_to_generation(shots.first)
+                session.playback.go_to_generation(shots.first, at_once=True)
             stack.callback(setattr, session.pacer, "fence", None)
             session.pacer.fence = shots.first
             self._stack = stack.pop_all()
@@ -82,7 +83,7 @@ class Recording:
             self._due = min(self._due, shots.last)
             self.done = simulation.generation >= shots.last
             if self.frames == 1 and not self.done:
-                session.playback.go_to_generation(shots.last)
+                session.playback.go_to_generation(shots.last, at_once=True)
         session.pacer.fence = self._due
 
     def finish(self) -> None:

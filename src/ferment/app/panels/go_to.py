@@ -44,19 +44,21 @@ class GoTo:
                 entered, self._typed[name] = widgets.field(name.lower(), self._typed[name], hint)
                 imgui.same_line()
                 if widgets.button(f"{verb}##{name}", width=-0.001) or entered:
-                    done = self._try(action, name, self._typed[name])
+                    done = self._try(action, name, self._typed)
             widgets.text(self._problem or HINT, "error" if self._problem else "faint")
             if widgets.button("Close", width=-0.001) or done or imgui.is_key_pressed(imgui.Key.escape):
                 self._typed = None
                 imgui.close_current_popup()
 
-    def _try(self, action: Callable[[str], None], name: str, text: str) -> bool:
-        try:
-            action(text)
-        except FermentError as error:
-            self._problem = printable(str(error))
-            self._focus = name
-            return False
+    def _try(self, action: Callable[[str], None], name: str, texts: dict[str, str]) -> bool:
+        """The step size counts whichever row was entered."""
+        for row, act in {"Step size": self._set_stride, name: action}.items():
+            try:
+                act(texts[row])
+            except FermentError as error:
+                self._problem = printable(str(error))
+                self._focus = row
+                return False
         return True
 
     def _go_to_generation(self, text: str) -> None:
@@ -73,4 +75,4 @@ class GoTo:
         self._session.viewpoint.go_to_cell(x, y)
 
     def _set_stride(self, text: str) -> None:
-        self._session.pacer.stride = typed.number(text, "the step size", 1, LONGEST_STRIDE)
+        self._session.pacer.set_stride(typed.number(text, "the step size", 1, LONGEST_STRIDE))

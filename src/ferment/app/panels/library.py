@@ -1,5 +1,7 @@
 """The built-in patterns, as thumbnails: by kind, or as a search finds them."""
 
+import re
+
 import numpy as np
 from imgui_bundle import imgui
 from PIL import Image, ImageOps
@@ -41,7 +43,7 @@ def search(patterns: dict[str, Pattern], words: str) -> list[str]:
         )
         return tests.index(True) if any(tests) else None
 
-    wanted = plain(words)
+    wanted = re.sub(r"\bp([0-9]+)\b", r"period \1", plain(words))
     ranks = {name: found for name in patterns if (found := rank(name)) is not None}
     return sorted(ranks, key=ranks.__getitem__)
 

@@ -7,7 +7,6 @@ from imgui_bundle import imgui
 from ferment.app.input import keys
 from ferment.app.input.actions import Actions
 from ferment.app.input.editor import Editor
-from ferment.app.input.pointer import Pointer
 from ferment.app.loop.imgui_renderer import ImguiRenderer
 from ferment.app.loop.screen import Screen
 from ferment.app.loop.window import Window
@@ -37,7 +36,7 @@ from ferment.app.panels.widgets import Flags, docked, em
 from ferment.app.panels.world import WorldPanel
 from ferment.app.state.session import Session
 from ferment.app.state.settings import CONTROLS_WIDTHS, STATISTICS_WIDTHS, Settings
-from ferment.core.grid import Box
+from ferment.core.grid import NOWHERE, Box
 from ferment.models import DEFAULT_MODEL
 
 NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
@@ -57,11 +56,12 @@ class Overlay:
         self.screen = screen
         self.settings = settings
         self.editor = Editor(session)
-        self.pointer = Pointer()
         self.actions = Actions(self.editor, window, screen, settings)
+        self.pointer = self.actions.pointer
         self._gallery = Gallery(painter)
         self._library = Library(painter)
         self._markers = Markers(painter)
+        self._last_grid = NOWHERE
         self._world = WorldPanel()
         self._model_panels = {model: make() for model, make in MODEL_PANELS.items()}
         self._wanted_tab: str | None = settings.tab
@@ -95,7 +95,8 @@ class Overlay:
         elif self.settings.caption:
             captions.generation_and_legend(session, grid)
         banner.draw(session, grid)
-        plots.large(actions, grid)
+        plots.large(actions, grid, moved=grid != self._last_grid)
+        self._last_grid = grid
         actions.files.draw(session)
         actions.go_to.draw()
         self._gallery.draw(actions)

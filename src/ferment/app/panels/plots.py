@@ -38,7 +38,8 @@ def small(actions: Actions, plot: Plot, height: float) -> None:
         _key(actions.session, plot)
 
 
-def large(actions: Actions, area: Box) -> None:
+def large(actions: Actions, area: Box, *, moved: bool) -> None:
+    """It goes back to its usual place when the grid's area has `moved`."""
     session = actions.session
     plot = actions.large_plot
     if plot is None or plot not in session.simulation.model.plots:
@@ -47,9 +48,10 @@ def large(actions: Actions, area: Box) -> None:
     if not session.trace.latest:
         return
     size = imgui.ImVec2(max(em(30), area.width - em(1.6)), max(em(18), 0.55 * area.height))
-    imgui.set_next_window_size(size, imgui.Cond_.appearing)
+    when = imgui.Cond_.always if moved else imgui.Cond_.appearing
+    imgui.set_next_window_size(size, when)
     foot = imgui.ImVec2(area.x + area.width / 2, area.bottom - em(0.8))
-    imgui.set_next_window_pos(foot, imgui.Cond_.appearing, imgui.ImVec2(0.5, 1))
+    imgui.set_next_window_pos(foot, when, imgui.ImVec2(0.5, 1))
     imgui.set_next_window_size_constraints(imgui.ImVec2(em(20), em(12)), imgui.get_main_viewport().size)
     flags = widgets.Flags.no_collapse | widgets.Flags.no_saved_settings
     _, still_open = imgui.begin(f"{plot.title.replace('##', '#')}###large plot", True, flags)

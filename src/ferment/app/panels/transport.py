@@ -43,7 +43,7 @@ def draw(actions: Actions) -> None:
     imgui.same_line(0, em(1.2))
     width = max(em(2), imgui.get_content_region_avail().x - em(24 if session.viewpoint.can_follow else 21.6))
     if pacer.trip and pacer.achieved:
-        _progress(session, pacer.trip, width)
+        _progress(actions, pacer.trip, width)
     else:
         _timeline(session, width)
     imgui.same_line(0, em(1.2))
@@ -63,7 +63,8 @@ def draw(actions: Actions) -> None:
         session.viewpoint.fit()
 
 
-def _progress(session: Session, trip: Trip, width: float) -> None:
+def _progress(actions: Actions, trip: Trip, width: float) -> None:
+    session = actions.session
     now = session.simulation.generation
     left = timedelta(seconds=min(round((trip.goal - now) / session.pacer.achieved), LONGEST_WAIT))
     words = f"To {trip.goal:,}: {'over ' * (left.total_seconds() == LONGEST_WAIT)}{left} left"
@@ -74,7 +75,7 @@ def _progress(session: Session, trip: Trip, width: float) -> None:
     imgui.get_window_draw_list().add_text(corner, theme.packed("text"), words)
     imgui.same_line(0, em(0.25))
     if widgets.button("Cancel##trip", "Stop here (Esc)", em(4.25)):
-        session.playback.toggle_play()
+        actions.cancel_trip()
 
 
 def _timeline(session: Session, width: float) -> None:

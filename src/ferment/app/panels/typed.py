@@ -8,8 +8,12 @@ from ferment.core.grid import whole
 
 
 def number(text: str, name: str, least: int | None = None, most: int | None = None) -> int:
-    """Such as 1103, 1,103 or 1e6."""
+    """Such as 1103, 1,103, 1e6 or 2^10."""
     text = text.strip()
+    if not text:
+        raise BadInput(f"Type a number for {name}.")
+    if power := re.fullmatch(r"\+?([0-9]{1,2})\^([0-9]{1,2})", text):
+        text = str(int(power[1]) ** int(power[2]))
     if re.fullmatch(r"[-+]?[0-9]{1,3}([, ][0-9]{3})+", text):
         text = re.sub("[, ]", "", text)
     return whole(as_integer(text), name, least, most)
@@ -21,7 +25,8 @@ def generation(text: str, now: int) -> int:
 
 
 def cell(text: str) -> tuple[int, int]:
-    parts = re.split(r"\s*[,;]\s*|\s+", text.strip(" ()[]"))
+    bare = text.strip(" ()[]")
+    parts = re.split(r"\s*[,;]?\s+|;", bare) if re.search(r"[\s;]", bare) else bare.split(",")
     if len(parts) != 2:
         raise BadInput(f"{quoted(text)} is not a cell. Give its x and y, such as 120, -45.")
     return number(parts[0], "x"), number(parts[1], "y")

@@ -1,5 +1,6 @@
 """The file that is open, saving to it, and those that were open lately."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
@@ -44,6 +45,21 @@ class Files:
         changed = stretch is not self._timeline.stretch or generation != self._timeline.simulation.generation
         return f"{file.name}{'*' if changed and file.can_take_world else ''} – Ferment"
 
+    @property
+    def holds_start(self) -> bool:
+        """Whether the open file has the world as Reset will make it."""
+        timeline = self._timeline
+        if self.open is None or timeline.marks:
+            return False
+        stretch, generation = self.open.saved
+        at_start = generation == timeline.chapter.recipe.setup.generation
+        return at_start and stretch.chapter is timeline.chapter and stretch.opening == timeline.stretch.opening
+
+    def mark_unchanged(self) -> None:
+        timeline = self._timeline
+        if self.open:
+            timeline.chapter.file = replace(self.open, saved=(timeline.stretch, timeline.simulation.generation))
+
     def opened(self) -> None:
         """The world has just been made from its recipe."""
         recipe = self._timeline.chapter.recipe
@@ -69,9 +85,9 @@ def _is_users(path: Path) -> bool:
 
 
 def _would_lose_nothing(recipe: Recipe, path: Path) -> bool:
-    """If its world were written over it. A pattern's marks and a run's progress are not part of the world."""
+    """If its world were written over it. A pattern's marks, text after its end, and a run's progress are not part of the world."""
     if patterns := [content.pattern for content in recipe.contents if isinstance(content, PlacedPattern)]:
-        plain = not any(pattern.marked or pattern.table for pattern in patterns)
+        plain = not any(pattern.marked or pattern.table or pattern.has_tail for pattern in patterns)
         return plain and not recipe.scenario and format_suffix(path) in WRITERS
     snapshots = [content for content in recipe.contents if isinstance(content, snapshot.Snapshot)]
     return bool(snapshots) and path.suffix.lower() == snapshot.SUFFIX and not snapshots[0].header.get("run")

@@ -13,11 +13,13 @@ from ferment.gl.meter import Budget, Meter
 USUAL_RATE = 30
 FASTEST = 100_000  # the top of the speed slider; beyond it is unlimited
 LONGEST_STRIDE = 10**12
+LEGS = 100  # frames that a trip takes at least, so that the plots show what happened on the way
 
 
 class Trip(NamedTuple):
     start: int
     goal: int
+    leg: float  # the most generations in a frame
 
 
 class Pacer:
@@ -62,9 +64,15 @@ class Pacer:
         self._then = time.perf_counter()
         self._marks.clear()
 
-    def run_to(self, now: int, goal: int) -> None:
+    def run_to(self, now: int, goal: int, *, at_once: bool = False) -> None:
         self.play(True)
-        self.trip = Trip(now, goal)
+        self.trip = Trip(now, goal, math.inf if at_once else -((now - goal) // LEGS))
+
+    def set_stride(self, stride: int) -> None:
+        """With a speed at which a run still shows a picture each second."""
+        if stride != self.stride and stride > self.rate:
+            self.suggest(min(stride, FASTEST))
+        self.stride = stride
 
     def suggest(self, rate: int | None) -> None:
         """Take a model's own speed, or drop that of the model before."""
@@ -85,7 +93,7 @@ class Pacer:
         if self.playing:
             # Time that could not be kept up with is forgiven, or the world would race afterwards.
             due = min(self._owed + max(0.0, now - self._then) * self.rate, self.stride + 0.5 + self.rate / 4)
-            self._owed = math.inf if self._flat_out else due
+            self._owed = self.trip.leg if self.trip else math.inf if self.unlimited else due
         self._then = now
         self.behind = False
         if self._due < 1:
@@ -109,7 +117,7 @@ class Pacer:
     def _due(self) -> int:
         """Whole generations, and in a run whole strides. Two halves make one, however the floats round."""
         due = int(min(self._owed + 1e-6, sys.maxsize))
-        return max(0, due - (due + self._strode) % self.stride) if self.playing else due
+        return max(0, due - (due + self._strode) % self.stride) if self.playing and not self.trip else due
 
     def _passes(self, simulation: Simulation) -> Iterator[None]:
         stops = [stop for stop in (self.fence, self.trip and self.trip.goal) if stop is not None]

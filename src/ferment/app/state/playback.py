@@ -5,7 +5,6 @@ from ferment.app.history.timeline import BUDGET, Timeline
 from ferment.app.state.notices import Notices
 from ferment.app.state.pacer import Pacer
 from ferment.core.errors import BadInput
-from ferment.core.grid import whole
 from ferment.core.growth import LAST_GENERATION
 from ferment.core.machine import amount
 from ferment.gl.meter import Budget
@@ -33,7 +32,7 @@ class Playback:
         self._outcome_known = self._timeline.simulation.outcome is not None
 
     def stop_at_outcome(self) -> None:
-        if self._pacer.playing and self.at_outcome:
+        if self._pacer.playing and not self._pacer.trip and self.at_outcome:
             self._pacer.play(False)
             self._timeline.simulation.drop_step()
             self._timeline.take_back(self._timeline.chapter.trace.latest["outcome_step"])  # the news may be late
@@ -51,19 +50,19 @@ class Playback:
         if pacer.stride == 1:
             pacer.step_once()
         else:  # quick presses add up
-            self.go_to_generation(
-                (pacer.trip.goal if pacer.trip else self._timeline.simulation.generation) + pacer.stride
-            )
+            start = pacer.trip.goal if pacer.trip else self._timeline.simulation.generation
+            self.go_to_generation(start + pacer.stride, at_once=True)
 
-    def go_to_generation(self, goal: int) -> None:
+    def go_to_generation(self, goal: int, *, at_once: bool = False) -> None:
         """Forward as Play would go, or back through history."""
         self._interrupt()
         timeline = self._timeline
         now = timeline.simulation.generation
-        whole(goal, "the generation", 0, LAST_GENERATION)
+        if goal > LAST_GENERATION:
+            raise BadInput(f"The last generation that a world can have is {LAST_GENERATION:,}.")
         if goal > now:
             self.accept_outcome()
-            self._pacer.run_to(now, goal)
+            self._pacer.run_to(now, goal, at_once=at_once)
         elif goal == now:
             self._pacer.play(False)
         elif moment := timeline.at(goal):

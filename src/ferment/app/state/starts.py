@@ -76,6 +76,7 @@ class Starts:
             edits = [edit for edit in edits if still_fit and not isinstance(edit, Remodel)]
             recipe = replace(recipe.with_setup(parameters=parameters), model=model)
         file = session.files.open
+        is_saved = session.files.holds_start
         if not self.start(recipe, restart=True):
             return
         session.timeline.chapter.file = file
@@ -89,6 +90,8 @@ class Starts:
             name: value for name, value in parameters.values(starting=False).items() if value != at_start[name]
         }:
             session.edits.configure(**moved)
+        elif is_saved:
+            session.files.mark_unchanged()
 
     def randomize(self, seed: int | None = None) -> None:
         """A new random start on the same grid. With no seed, one is drawn."""
@@ -114,6 +117,7 @@ class Starts:
         if started := self.start(recipe):
             self._session.files.opened()
             self._session.viewpoint.aim_afresh()
+            self._session.pacer.stride = 1
             self._session.pacer.suggest(recipe.model.speed)
             self._session.pacer.play(recipe.random)
         return started
