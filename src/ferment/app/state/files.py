@@ -85,7 +85,7 @@ def _is_users(path: Path) -> bool:
 
 
 def _would_lose_nothing(recipe: Recipe, path: Path) -> bool:
-    """If its world were written over it. A pattern's marks, text after its end, and a run's progress are not part of the world."""
+    """If its world were written over it. Marks, text after the end and a run's progress are not in the world."""
     if patterns := [content.pattern for content in recipe.contents if isinstance(content, PlacedPattern)]:
         plain = not any(pattern.marked or pattern.table or pattern.has_tail for pattern in patterns)
         return plain and not recipe.scenario and format_suffix(path) in WRITERS
