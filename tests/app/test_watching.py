@@ -48,7 +48,7 @@ def test_going_forward_and_back(engine):
 
 
 def test_the_plots_show_the_way_to_a_generation_and_an_outcome_does_not_end_it():
-    session = editor_on("scattered", size=(31, 23)).session
+    session = editor_on("scattered").session
     session.playback.go_to_generation(150)
     assert run(session) == 150 > session.trace.latest["outcome_step"] and session.playback.at_outcome
     assert len(session.trace.rows) > 30
