@@ -151,6 +151,19 @@ def test_a_large_brush_covers_what_a_cell_by_cell_one_would(end):
     assert np.count_nonzero(world.cells() != exact) < 0.01 * exact.sum()
 
 
+@pytest.mark.parametrize(("size", "then"), [(3, 3), (150, 1)])
+def test_a_large_brush_stays_with_its_grid(size, then):
+    editor, _ = blank(size=(601, 507))
+    editor.follow_world()
+    editor.size = size
+    editor.session.starts.clear()
+    editor.follow_world()
+    assert editor.size == size
+    editor.session.starts.open("glider")
+    editor.follow_world()
+    assert editor.size == then
+
+
 def test_the_forecast_is_what_then_happens_and_leaves_the_world_alone(monkeypatch):
     monkeypatch.setattr(forecast, "STILLNESS", -1)
     editor = editor_on("gosper-gun")

@@ -7,7 +7,7 @@ from ferment.app.input.paste import Paste
 from ferment.app.input.selection import Selection
 from ferment.app.input.stroke import FINE_BRUSH
 from ferment.app.state.session import Session
-from ferment.core.grid import Box
+from ferment.core.grid import Box, Size
 from ferment.core.legend import Brush
 
 Tool = Literal["draw", "erase", "line", "rectangle", "select"]
@@ -25,6 +25,7 @@ class Editor:
         self.selection = Selection(session)
         self.paste = Paste(session)
         self.forecast = Forecast(session, self.paste)
+        self._grid: Size | None = None  # that the brush was sized for
 
     @property
     def largest_brush(self) -> int:
@@ -75,4 +76,8 @@ class Editor:
         """Let go of what a new, resized or restored world has no place for."""
         self.selection.follow_world()
         self.paste.follow_world()
-        self.size = min(self.size, self.largest_brush)
+        simulation = self.session.simulation
+        grid = None if simulation.is_open else simulation.grid.size
+        if self.size > FINE_BRUSH and grid != self._grid:  # one click of it could bury the new world
+            self.size = 1
+        self._grid = grid

@@ -81,6 +81,15 @@ def _staggered(picture: Image.Image, ground: tuple[int, ...]) -> Image.Image:
     return rows
 
 
+def _caption(words: str) -> None:
+    """In smaller letters where a word would be broken."""
+    widest = max(imgui.calc_text_size(word).x for word in words.split())
+    room = imgui.get_content_region_avail().x
+    imgui.push_font(None, imgui.get_style().font_size_base * (1 if widest <= room else 0.94 * room / widest))
+    widgets.text(words, "faint")
+    imgui.pop_font()
+
+
 class Library:
     def __init__(self, painter: ImguiRenderer) -> None:
         self._painter = painter
@@ -122,7 +131,7 @@ class Library:
                 editor.paste.hold(self._patterns[name])
             widgets.tooltip(about(self._patterns[name]))
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - widgets.em(0.3))
-            widgets.text(name.replace("-", " "), "faint")
+            _caption(name.replace("-", " "))
             imgui.spacing()
         imgui.pop_style_var()
         imgui.end_table()
