@@ -101,7 +101,8 @@ void main() {
 #endif
         if (any(equal(ivec2(on_line) * ivec2(equal(cell >> level, ivec2(0))), ivec2(1))))
             shade = mix(shade, ink_seam, 0.35);
-        if (any(greaterThan(abs(away), 0.5 * vec2(grid_size)))) shade = mix(shade, ink_outside, repeat_veil);
+        vec2 shown = max(vec2(grid_size), 1.01 / zoom);  // at least a pixel, however thin the grid
+        if (any(greaterThan(abs(away), 0.5 * shown))) shade = mix(shade, ink_outside, repeat_veil);
     }
     colour = vec4(inside || endless ? shade : ink_outside, 1.0);
 }

@@ -114,6 +114,16 @@ def test_a_picture_leaves_out_the_repeats_of_a_torus():
     assert len(np.unique(pixels[:, : 41 * 3].reshape(-1, 3), axis=0)) == 1 and pixels[:, 41 * 3 :].max() > 200
 
 
+@pytest.mark.parametrize("topology", ["torus", "plane"])
+@pytest.mark.parametrize("size", [(1, 43), (3, 2001), (43, 1), (9001, 2)])
+@pytest.mark.parametrize("view", [(40, 30), (41, 31)])
+def test_a_grid_thinner_than_a_pixel_is_a_line_in_its_picture(topology, size, view):
+    with ferment.life(size=size, density=1, topology=topology) as world:
+        lit = np.asarray(world.image(view, "no-glow"))[..., 1] > 55
+    thickness = lit.sum(axis=int(size[0] < size[1]))
+    assert set(thickness) <= {1, 2}
+
+
 def test_grid_lines_show_only_close_up():
     with ferment.life(size=999, density=0, topology="plane") as world:
         shades = [len(np.unique(picture(world, Camera(VIEW, 500, 500, zoom))[..., 2])) for zoom in (3, 16)]

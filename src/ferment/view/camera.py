@@ -121,6 +121,11 @@ class Camera:
         zoom = min(self.zoom_to_hold(*box.size), closest)
         self.zoom = max(FARTHEST, math.floor(zoom) if whole_pixels and zoom >= 2 else zoom)
         self.x, self.y = box.x + box.width / 2, box.y + box.height / 2
+        # A box thinner than a pixel would fall between the two middle ones.
+        if box.width * self.zoom < 1 and self.view.width % 2 == 0:
+            self.pan(0.5, 0)
+        if box.height * self.zoom < 1 and self.view.height % 2 == 0:
+            self.pan(0, 0.5)
 
     def stay_near(self, edges: Edges) -> None:
         """Keep the grid from being lost off the screen."""
