@@ -78,6 +78,9 @@ def use_for_a_while(window, folder, turn):
             act()
             frame()
     session.playback.settle()
+    window.settle()
+    session.playback.step()  # trails take their second texture only once a step has been drawn
+    window.settle()
     session.timeline.forget()  # history may grow, up to its budget
     window.until(lambda: not window.app.warm_up.busy)
     window.settle()
