@@ -15,11 +15,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 make_new_textures_dirty()
 
+FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
+# Mesa's shader cache reads the environment from its own thread. Adding a variable can move the
+# environment from under it, and changing one cannot, so these exist before any context does.
+for variable in FOLDER_VARIABLES:
+    os.environ.setdefault(variable, "")
+
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path_factory, monkeypatch):
     """No test may touch the user's own settings."""
-    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"):
+    for name in FOLDER_VARIABLES:
         monkeypatch.setenv(name, str(tmp_path_factory.mktemp("home")))
 
 

@@ -82,6 +82,6 @@ def test_hardware_comes_before_software_unless_the_user_chooses(devices, chosen,
 
     monkeypatch.setattr(moderngl, "create_context", create_context)
     monkeypatch.setattr("sys.platform", "linux")
-    monkeypatch.setenv("GLCONTEXT_DEVICE_INDEX", chosen)
+    monkeypatch.setattr("os.environ", {"GLCONTEXT_DEVICE_INDEX": chosen})  # see conftest on adding variables
     assert context._open_headless().info["GL_RENDERER"] == expected
     assert (alive, current[-1]) == ([expected], expected)
