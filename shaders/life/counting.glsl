@@ -5,6 +5,8 @@
 // Bit n of each set says whether n neighbours will do. Compiled in, most of the logic below folds away.
 #ifdef BIRTH
 const uint birth = BIRTH, survival = SURVIVAL;
+#elif defined(OWN_RULE)
+uint birth, survival;  // each fragment looks up its own
 #else
 uniform uint birth, survival;
 #endif
@@ -28,15 +30,8 @@ RowSum three_down(uvec4 top, uvec4 middle, uvec4 bottom) {
     return add(middle, uvec4(bottom.x, top.y, bottom.z, top.w), uvec4(top.x, bottom.y, top.z, bottom.w));
 }
 
-uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
-#ifdef VON_NEUMANN
-    RowSum top = RowSum(above, uvec4(0u)), bottom = RowSum(below, uvec4(0u));
-#elif defined(HEXAGONAL)
-    RowSum top = add(above << 1, above, uvec4(0u)), bottom = add(uvec4(0u), below, below >> 1);  // no NE or SW
-#else
-    RowSum top = three_across(above), bottom = three_across(below);
-#endif
-    RowSum middle = three_across(alive);
+// The fate of the cells in the middle row, given all that counts in each of the three.
+uvec4 fate(uvec4 alive, RowSum top, RowSum middle, RowSum bottom) {
     RowSum low = three_down(top.ones, middle.ones, bottom.ones);
     RowSum high = three_down(top.twos, middle.twos, bottom.twos);
 
@@ -45,4 +40,15 @@ uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
     uvec4 zero_or_eight = pick(high.twos, fate(alive, 8, low.ones), fate(alive, 0, low.ones));
     uvec4 multiple_of_four = pick(low.twos ^ high.twos, fate(alive, 4, low.ones), zero_or_eight);
     return pick(low.twos ^ high.ones, two_or_six, multiple_of_four);
+}
+
+uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
+#ifdef VON_NEUMANN
+    RowSum top = RowSum(above, uvec4(0u)), bottom = RowSum(below, uvec4(0u));
+#elif defined(HEXAGONAL)
+    RowSum top = add(above << 1, above, uvec4(0u)), bottom = add(uvec4(0u), below, below >> 1);  // no NE or SW
+#else
+    RowSum top = three_across(above), bottom = three_across(below);
+#endif
+    return fate(alive, top, three_across(alive), bottom);
 }

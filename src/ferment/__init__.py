@@ -7,23 +7,37 @@ from ferment.core.errors import FermentError, FermentWarning
 from ferment.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from ferment.study.batch.public import Batch, batch
+    from ferment.study.public import census, identify
     from ferment.study.sweep.public import sweep
     from ferment.study.verify import Difference, verify
     from ferment.world import World, life, load, revolution
 
 __all__ = [
+    "Batch",
     "Difference",
     "FermentError",
     "FermentWarning",
     "World",
     "__version__",
+    "batch",
+    "census",
+    "identify",
     "life",
     "load",
     "revolution",
     "sweep",
     "verify",
 ]
-_HOMES = {"Difference": "study.verify", "verify": "study.verify", "sweep": "study.sweep.public"}
+_HOMES = {
+    "Batch": "study.batch.public",
+    "batch": "study.batch.public",
+    "census": "study.public",
+    "identify": "study.public",
+    "Difference": "study.verify",
+    "verify": "study.verify",
+    "sweep": "study.sweep.public",
+}
 
 
 def __getattr__(name: str) -> Any:

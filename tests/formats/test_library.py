@@ -7,7 +7,6 @@ import pytest
 
 import ferment
 from ferment.formats.library import built_in, describe
-from ferment.study.identify import identify
 from tests.support import cli
 
 SPECIAL = ("not-gate", "replicator")
@@ -37,9 +36,9 @@ def test_the_claim(name):
             kind, *numbers = re.match(
                 r"(\D+?)(?: of period (\d+)(?:, moving \((.+?), (.+?)\))?|:| of| that)", claim
             ).groups()
-            *_, found = identify(world._simulation, 200)
+            found = ferment.identify(world, 200)
             expected = [int(number or default) for number, default in zip(numbers, (1, 0, 0), strict=True)]
-            assert [found.kind, found.period, found.dx, found.dy] == [kind.lower(), *expected]
+            assert [found[key] for key in ("kind", "period", "dx", "dy")] == [kind.lower(), *expected]
 
 
 def test_the_replicator():

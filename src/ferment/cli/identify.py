@@ -8,8 +8,9 @@ import typer
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.core.errors import BadInput
+from ferment.core.work import following
 from ferment.sources import start
-from ferment.study import identify as study
+from ferment.study.settling import identify as study
 
 
 @opens_a_world
@@ -20,15 +21,16 @@ def identify(
     ] = study.DEFAULT_STEPS,
     as_json: Json = False,
 ) -> None:
-    """Say whether a pattern is a still life, an oscillator or a spaceship, or dies."""
+    """Say whether a pattern is a still life, an oscillator or a spaceship, or dies, and how long it lives."""
     if request.source is None and request.options.size is None:
         raise BadInput("identify needs a SOURCE, such as a pattern file or glider.")
     with closing(start(request.recipe())) as simulation, progress_bar("Watching", steps) as show_progress:
-        for done, identity in enumerate(study.identify(simulation, steps)):
-            show_progress(done)
-            if identity and as_json:
-                show(json.dumps(asdict(identity)))
-            elif identity:
-                show_fields(asdict(identity))
-                if identity.kind == "unsettled":
-                    tell(f"It did not repeat as a whole within {steps} generations. --steps waits longer.")
+        identity = following(study.identify(simulation, steps), show_progress)
+    if as_json:
+        show(json.dumps(asdict(identity)))
+        return
+    show_fields(asdict(identity))
+    if identity.kind == "unsettled" and identity.lifespan is not None:
+        tell(f'{identity} The whole does not, as when spaceships escape. "ferment census" counts its objects.')
+    elif identity.kind == "unsettled":
+        tell(f"It did not repeat as a whole within {steps} generations. --steps waits longer.")

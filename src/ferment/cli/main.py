@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ferment.cli import bench, doctor, identify, info, new, run, shaders, sweep, verify, view
+from ferment.cli import bench, census, doctor, identify, info, new, run, shaders, sweep, verify, view
 from ferment.cli.list import list_built_ins
 from ferment.cli.terminal import show, silence, tell
 from ferment.core.errors import FermentError, FermentWarning, suggest
@@ -24,6 +24,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "sweep": sweep.sweep,
     "info": info.info,
     "identify": identify.identify,
+    "census": census.census,
     "list": list_built_ins,
     "new": new.new,
     "shaders": shaders.shaders,

@@ -11,14 +11,17 @@ from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.run_plan import RunPlan
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.cli.watch import watching
-from ferment.core.errors import at, counted, warn
+from ferment.core.errors import BadInput, at, counted, warn
 from ferment.core.grid import parse_size
 from ferment.core.paths import as_path
 from ferment.core.signals import interruption
+from ferment.core.simulation import Simulation
 from ferment.sources import start
-from ferment.study.outputs.checkpoint import Checkpoints
+from ferment.study.outputs.checkpoint import WAY_OUT, Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.runner import Runner
+from ferment.study.settling.lifespan import Ending
+from ferment.study.settling.lookout import MOST_STEPS, Lookout
 from ferment.view.filming import Filming
 from ferment.view.palette import Look
 from ferment.view.recorder import USUAL_FPS, check_fps, is_film
@@ -34,7 +37,10 @@ def _file(metavar: str, text: str) -> Any:
 @opens_a_world
 def run(
     request: Request,
-    steps: Annotated[int, typer.Option(min=0, metavar="N", help="Generations to run.")],
+    steps: Annotated[int | None, typer.Option(min=0, metavar="N", help="Generations to run, at most.")] = None,
+    until_settled: Annotated[
+        bool, typer.Option("--until-settled", help="Stop once Life has settled, and report its lifespan.")
+    ] = False,
     out: Annotated[Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc or .cells.")] = None,
     stats: Annotated[Path | None, _file("FILE.csv", "Write the statistics over time.")] = None,
     record: Annotated[Path | None, _file("FILE", "Record a .gif or .mp4, or the last picture as .png.")] = None,
@@ -51,6 +57,9 @@ def run(
     caption: Annotated[bool, typer.Option("--caption", help="Write the generation and legend on --record.")] = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
+    if steps is None and not until_settled:
+        raise BadInput("run needs --steps N, or for Life --until-settled.")
+    steps = MOST_STEPS if steps is None else steps
     files = Destinations(out, stats, record, checkpoint)
     files.check()
     with ExitStack() as stack:
@@ -78,7 +87,8 @@ def run(
         simulation = stack.enter_context(closing(checkpoints.open(recipe) if checkpoints else start(recipe)))
         cancelled = stack.enter_context(interruption()).is_set
         first = checkpoints.start if checkpoints else None
-        runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first)
+        lookout = stack.enter_context(closing(_lookout(simulation, checkpoints))) if until_settled else None
+        runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first, lookout=lookout)
         plan = RunPlan(runner, every or 1, checkpoints)
         stack.enter_context(closing(plan))
         plan.add(files, filming, style, source_is_out=bool(out and recipe.comes_from(out)))
@@ -93,6 +103,19 @@ def run(
         _report(runner, as_json)
     if plan.failed:
         raise typer.Exit(1)
+
+
+def _lookout(simulation: Simulation, checkpoints: Checkpoints | None) -> Lookout:
+    if not checkpoints or simulation.generation == checkpoints.start:
+        return Lookout(simulation)
+    seen = checkpoints.earlier.settling if checkpoints.earlier else None
+    if seen is None:
+        cause = "this run was made without --until-settled, so its lifespan is not known"
+        raise BadInput(f"{checkpoints.path}: {cause}. {WAY_OUT}")
+    lookout = Lookout(simulation, checkpoints.start, seen.populations)
+    if seen.lifespan is not None:
+        lookout.ending = Ending(simulation.generation, seen.lifespan)
+    return lookout
 
 
 def _announce(runner: Runner, checkpoint: Path | None) -> None:
@@ -148,6 +171,8 @@ def _tell_events(runner: Runner) -> None:
 def _report(runner: Runner, as_json: bool) -> None:
     simulation = runner.simulation
     result = simulation.stats()
+    if runner.lookout:
+        result["lifespan"] = runner.lifespan
     result.setdefault("seconds", runner.seconds)  # a model's own count may have the name
     if as_json:
         show(json.dumps(result))
@@ -156,6 +181,8 @@ def _report(runner: Runner, as_json: bool) -> None:
     _tell_events(runner)
     for remark in filter(None, (simulation.model.caveat(result), simulation.model.verdict(result))):
         tell(remark)
+    if runner.lookout and runner.finished and runner.lifespan is None:
+        tell(f"It has not settled in {counted(runner.goal - runner.start, 'generation')}. --steps waits longer.")
     if runner.obstacle:
         raise runner.obstacle
     if not runner.finished:

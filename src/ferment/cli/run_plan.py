@@ -11,7 +11,7 @@ from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.outputs.film import Film
 from ferment.study.outputs.last_world import LastWorld
-from ferment.study.outputs.output import Output, Progress
+from ferment.study.outputs.output import Output, Progress, Settling
 from ferment.study.outputs.series import Series
 from ferment.study.runner import Runner
 from ferment.view.filming import Filming
@@ -74,7 +74,7 @@ class RunPlan:
         if self._checkpoints:
             self._progress.done = self._runner.finished and not self.failed
             with self._surviving():
-                self._checkpoints.save(self._runner.simulation, self._progress)
+                self._save(self._checkpoints, self._progress)
 
     def close(self) -> None:
         for output in self._outputs:
@@ -102,8 +102,16 @@ class RunPlan:
                 with self._trying_again_later():
                     output.before_checkpoint(progress)
             with self._trying_again_later():
-                self._checkpoints.save(self._runner.simulation, progress)
+                self._save(self._checkpoints, progress)
             self._checkpoints.rest(time.perf_counter() - began)
+
+    def _save(self, checkpoints: Checkpoints, progress: Progress) -> None:
+        runner = self._runner
+        if runner.lookout:
+            populations = runner.lookout.before(runner.simulation.generation)
+            lifespan = runner.lifespan if runner.has_settled else None
+            progress.settling = Settling(populations=populations, lifespan=lifespan)
+        checkpoints.save(runner.simulation, progress)
 
     @contextmanager
     def _surviving(self) -> Iterator[None]:

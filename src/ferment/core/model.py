@@ -117,6 +117,12 @@ class Model(ABC, Generic[P]):
     def all_statistics(self) -> tuple[Statistic, ...]:
         return *COMMON_STATISTICS, *self.statistics
 
+    def all_stats(self, generation: int, seed: int, size: Size, counted: Stats) -> Stats:
+        """Every statistic, in order, from those that an engine has counted."""
+        found = {"model": self.name, "generation": generation, "seed": seed, **size._asdict()} | counted
+        found["density"] = counted["population"] / max(1, size.area)
+        return {statistic.name: found[statistic.name] for statistic in self.all_statistics}
+
     def field(self, name: Any, parameters: P) -> Field:
         """By a user's name for it, or None for the first. Parameters may narrow its range."""
         if name is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -18,7 +19,7 @@ from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.patch import patch_around
 from ferment.core.signals import uninterrupted
-from ferment.core.work import finish
+from ferment.core.work import Work, finish
 
 ENGINES = ("gpu", "reference")
 
@@ -172,11 +173,15 @@ class Simulation:
         return done.phase
 
     def step(self, generations: int) -> None:
+        finish(self.stepping(generations))
+
+    def stepping(self, generations: int) -> Work:
         self.drop_step()
         goal = self.generation + generations
         while self.generation < goal:
             self.advance(goal - self.generation)
             self.throttle()
+            yield
 
     def drop_step(self) -> None:
         """Forget an unfinished step. The cells are still those of the last whole generation."""
@@ -259,14 +264,7 @@ class Simulation:
     def counting(self) -> Generator[None, None, Later[Stats]]:
         """`stats` in short pieces of work. Drop it if `revision` changes."""
         if self._stats is None:
-            model = self.model
-            size = self.bounds.size
-            known = {"model": model.name, "generation": self.generation, "seed": self._engine.seed, **size._asdict()}
-
-            def complete(counted: Stats) -> Stats:
-                found = known | counted | {"density": counted["population"] / max(1, size.area)}
-                return {statistic.name: found[statistic.name] for statistic in model.all_statistics}
-
+            complete = partial(self.model.all_stats, self.generation, self._engine.seed, self.bounds.size)
             counted = yield from self._engine.counting(self.bounds)
             self._stats = counted.then(complete)
         return self._stats

@@ -18,7 +18,19 @@ from ferment.models.cellwise.header import MOST
 
 VERSION = 1
 GRID_KEYS = ("size", "topology", "max_size")  # may be set or varied like parameters, or stand at the top
-KEYS = ("version", "description", "source", *GRID_KEYS, "steps", "replicates", "seed", "paired", "series", "engine")
+KEYS = (
+    "version",
+    "description",
+    "source",
+    *GRID_KEYS,
+    "steps",
+    "replicates",
+    "seed",
+    "paired",
+    "series",
+    "engine",
+    "until",
+)
 KEYS_OF_POINTS = ("set", "vary", "points")
 OWN_KEYS = ("name", "source", "events")  # of a listed point, besides its settings
 LONGEST_NAME = 200
@@ -60,7 +72,12 @@ class SweepFile:
     paired: bool  # whether a replicate has one seed at every point
     fixed: Values
     points: list[Point]
+    until: Entry | None  # if a run is to end once it has settled
     crossed: bool  # whether the points are every combination of some values
+
+    @property
+    def until_settled(self) -> bool:
+        return self.until is not None
 
 
 def read_sweep(path: Path) -> SweepFile:
@@ -85,6 +102,8 @@ def read_sweep(path: Path) -> SweepFile:
         for name, value in points[0].values.items():
             _refuse_twice(name, value.entry, fixed)
 
+    if "until" in top:
+        top["until"].one_of(("settled",))
     steps = top["steps"].whole(0, 1 << 62)
     replicates = top["replicates"].whole(1, MOST_RUNS // len(points)) if "replicates" in top else 1
     return SweepFile(
@@ -99,6 +118,7 @@ def read_sweep(path: Path) -> SweepFile:
         "paired" in top and _truth(top["paired"]),
         fixed,
         points,
+        top.get("until"),
         "points" not in top,
     )
 

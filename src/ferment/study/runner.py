@@ -1,10 +1,11 @@
-"""Runs a simulation for some steps or to its outcome, stopping now and then to be looked at."""
+"""Runs a simulation for some steps, to its outcome or until it has settled, stopping now and then to be looked at."""
 
 import time
 from collections.abc import Callable, Iterator
 
 from ferment.core.growth import SizeLimit
 from ferment.core.simulation import Simulation
+from ferment.study.settling.lookout import Lookout
 
 
 class Runner:
@@ -16,11 +17,16 @@ class Runner:
         past_outcome: bool = False,
         cancelled: Callable[[], bool] = lambda: False,
         start: int | None = None,
+        lookout: Lookout | None = None,
     ) -> None:
-        """`start` is the generation from which `steps` and stops count, if the run began earlier."""
+        """`start` is the generation from which `steps` and stops count, if the run began earlier.
+
+        With a `lookout`, the run ends where that says that the world has settled.
+        """
         self.simulation = simulation
         self.start = simulation.generation if start is None else start
         self.goal = self.start + steps
+        self.lookout = lookout
         self.seconds = 0.0  # of stepping alone
         self.obstacle: SizeLimit | None = None  # what ended the run early
         self.on_progress: Callable[[], None] = lambda: None
@@ -29,11 +35,23 @@ class Runner:
 
     @property
     def finished(self) -> bool:
-        return self.simulation.generation >= self.goal or (not self._past_outcome and bool(self.simulation.outcome))
+        if self.simulation.generation >= self.goal or self.has_settled:
+            return True
+        return not self._past_outcome and bool(self.simulation.outcome)
+
+    @property
+    def has_settled(self) -> bool:
+        ending = self.lookout.ending if self.lookout else None
+        return ending is not None and self.simulation.generation >= ending.generation
+
+    @property
+    def lifespan(self) -> int | None:
+        return self.lookout.lifespan if self.lookout and self.finished else None
 
     def stops(self, every: int | None) -> Iterator[None]:
         """Yields at the first generation, after every so many more, and at the last."""
         simulation = self.simulation
+        self._look_ahead()
         yield
         while not self.finished and not self.obstacle and not self._cancelled():
             start = simulation.generation
@@ -43,7 +61,8 @@ class Runner:
                 stop = min(stop, start + every - (start - self.start) % every)
             while simulation.generation < stop and not self._cancelled():
                 try:
-                    simulation.advance(stop - simulation.generation)
+                    reach = min(stop, self.lookout.reached) if self.lookout else stop
+                    simulation.advance(reach - simulation.generation)
                 except SizeLimit as error:
                     self.obstacle = error
                     break
@@ -52,10 +71,19 @@ class Runner:
                     paused = time.perf_counter()
                     self.on_progress()
                     began += time.perf_counter() - paused
-                    if self.finished:
+                    self._look_ahead()
+                    if self.finished or self.obstacle:
                         break
             simulation.drop_step()
             simulation.wait()  # for `seconds`; whoever looks at the stop would wait anyway
             self.seconds += time.perf_counter() - began
             if simulation.generation > start:
                 yield
+
+    def _look_ahead(self) -> None:
+        try:
+            while self.lookout and self.lookout.is_due(self.goal):
+                if any(self._cancelled() for _ in self.lookout.looking(self.goal)):
+                    return
+        except SizeLimit as error:
+            self.obstacle = error

@@ -6,7 +6,7 @@ from ferment.app.panels import widgets
 from ferment.app.state.session import Session
 
 
-def button(session: Session, topic: str, title: str, tip: str, work: Callable[[Session], Iterator[None]]) -> None:
+def button(session: Session, topic: str, title: str, tip: str, work: Callable[[Session], Iterator[object]]) -> None:
     busy = topic in session.jobs
     if widgets.button(f"{'Working... (click to stop)' if busy else title}###{topic}", tip, -0.001, lit=busy):
         session.notices.dismiss(topic)

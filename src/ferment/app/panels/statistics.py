@@ -9,7 +9,7 @@ from ferment.app.input.actions import Actions
 from ferment.app.panels import jobs, plots, story, widgets
 from ferment.app.state.session import Session
 from ferment.core.legend import Swatch
-from ferment.study.identify import DEFAULT_STEPS, identify
+from ferment.study.settling.identify import DEFAULT_STEPS, identify
 
 MOST_SWATCHES = 24
 
@@ -78,14 +78,12 @@ def _legend(session: Session) -> None:
         imgui.new_line()
 
 
-def _identify(session: Session) -> Iterator[None]:
-    for identity in identify(session.simulation, DEFAULT_STEPS):
-        if identity:
-            answer = str(identity)
-            if identity.kind == "unsettled":
-                answer += f" The world did not repeat as a whole within {DEFAULT_STEPS:,} generations."
-            session.notices.post(answer, "answer", "identify")
-        yield
+def _identify(session: Session) -> Iterator[object]:
+    identity = yield from identify(session.simulation, DEFAULT_STEPS)
+    answer = str(identity)
+    if identity.kind == "unsettled":
+        answer += f" The world did not repeat as a whole within {DEFAULT_STEPS:,} generations."
+    session.notices.post(answer, "answer", "identify")
 
 
 def _figure(name: str, value: str, *, faint: bool = False) -> None:

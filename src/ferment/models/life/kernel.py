@@ -43,6 +43,21 @@ def fading_defines(rule: Rule, compiled: bool = False) -> dict[str, object]:
     return {"FADING": 1, "AGE_PLANES": age_planes(rule), "STATES": rule.states} if compiled else {"FADING": 1}
 
 
+def as_counts(rule: Rule) -> tuple[int, int, list[int]]:
+    """Birth and survival, with a bit for each count, of the nearest rule that only counts.
+
+    Then the arrangements that defy it, with the cell itself as bit 8. Only an isotropic rule has any.
+    """
+    sets = [rule.birth, rule.survival]
+    exceptions = []
+    if rule.isotropic:
+        for alive, masks in enumerate(sets):
+            sets[alive] = frozenset(n for n, every in hensel.BY_COUNT.items() if 2 * len(masks & every) > len(every))
+            exceptions += [mask | alive << 8 for mask in sorted(masks ^ hensel.arrangements(sets[alive]))]
+    birth, survival = (sum(1 << n for n in counts) for counts in sets)
+    return birth, survival, exceptions
+
+
 @lru_cache(maxsize=16)
 def kernel_for(rule: Rule, compiled: bool, walls: Walls) -> Kernel:
     kernel = _larger(rule, compiled) if rule.larger else _nearest(rule, compiled)
@@ -73,14 +88,8 @@ def _nearest(rule: Rule, compiled: bool) -> Kernel:
     defines: dict[str, object] = {}
     if rule.neighbourhood is not Neighbourhood.MOORE:
         defines[rule.neighbourhood.name] = 1
-    sets = {"birth": rule.birth, "survival": rule.survival}
-    exceptions = []
-    if rule.isotropic:
-        # The nearest rule that only counts, and the arrangements (with the cell itself as bit 8) that defy it.
-        for alive, (name, masks) in enumerate(sets.items()):
-            sets[name] = frozenset(n for n, every in hensel.BY_COUNT.items() if 2 * len(masks & every) > len(every))
-            exceptions += [mask | alive << 8 for mask in sorted(masks ^ hensel.arrangements(sets[name]))]
-    uniforms: dict[str, Any] = {name: sum(1 << n for n in counts) for name, counts in sets.items()}
+    birth, survival, exceptions = as_counts(rule)
+    uniforms: dict[str, Any] = {"birth": birth, "survival": survival}
     if compiled:
         defines |= {name.upper(): f"{bits}u" for name, bits in uniforms.items()}
     generations, cost = (4, 1.0) if compiled else (2, 1.5)

@@ -1,6 +1,8 @@
 """What all outputs have in common, and what a checkpoint remembers of them."""
 
-from pydantic import BaseModel
+from typing import Annotated
+
+from pydantic import BaseModel, Field
 
 
 class Rows(BaseModel):
@@ -18,6 +20,13 @@ class Pictures(BaseModel):
     digest: str  # of the file
 
 
+class Settling(BaseModel):
+    """What a run until settled has seen before the checkpoint's generation."""
+
+    populations: list[Annotated[int, Field(ge=0, lt=1 << 63)]]  # the latest
+    lifespan: int | None = None  # if it ended there
+
+
 class Progress(BaseModel):
     """Stored in checkpoints, so add only fields that have defaults."""
 
@@ -26,6 +35,7 @@ class Progress(BaseModel):
     done: bool = False  # whether the run came to its end, and wrote all that it should
     rows: Rows | None = None
     pictures: Pictures | None = None
+    settling: Settling | None = None
 
 
 class Output:

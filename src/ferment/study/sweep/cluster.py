@@ -31,6 +31,7 @@ MOST_DEFAULT_WORKERS = 8  # each has an OpenGL context, and they may share one c
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.2
 LOST = "lost the connection to the scheduler. The finished runs are kept, and the same command resumes."
+KILLER = "it killed every worker that tried it, perhaps for lack of memory."
 # Ctrl-C and a hang-up reach every process in the terminal, and they are the sweep's to handle.
 IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 SPAWN = {"distributed.worker.multiprocessing-method": "spawn"}  # a fork of a process that has used OpenGL hangs
@@ -134,46 +135,48 @@ class Dispatcher:
         self._next_roll_call = 0.0
         self._order = itertools.count(step=-1)
 
-    def results(self, runs: Iterator[Run]) -> Iterator[tuple[Run, Result]]:
+    def results(self, batches: Iterator[list[Run]]) -> Iterator[tuple[Run, Result]]:
         """In the order that they finish, until all have or the sweep is cancelled."""
         try:
             self._roll_call()
             # As a task, and not scattered, it can be made again if the workers that hold it are lost.
             self._shared = self._client.submit(pickle.loads, self._parcel, pure=False)
-            suspects = []
-            for run, result in self._stream(runs, lambda: 2 * len(self._workers or ()) + 1):
-                if result:
-                    yield run, result
+            suspects: list[Run] = []
+            for runs, results in self._stream(batches, lambda: 2 * len(self._workers or ()) + 1):
+                if results:
+                    yield from zip(runs, results, strict=True)
                 else:
-                    suspects.append(run)
+                    suspects += runs
             # Dask gives up on all that waited on a dying worker. Alone, only the run that kills it fails.
-            for run, result in self._stream(iter(suspects), lambda: 1):
-                yield run, result or Result(error="it killed every worker that tried it, perhaps for lack of memory.")
+            for runs, results in self._stream(([run] for run in suspects), lambda: 1):
+                yield runs[0], results[0] if results else Result(error=KILLER)
         except (OSError, CancelledError):
             if not self._cancelled():  # the signal may have reached the workers too
                 raise FermentError(LOST) from None
 
-    def _stream(self, runs: Iterator[Run], room: Callable[[], int]) -> Iterator[tuple[Run, Result | None]]:
+    def _stream(
+        self, batches: Iterator[list[Run]], room: Callable[[], int]
+    ) -> Iterator[tuple[list[Run], list[Result] | None]]:
         finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-        pending: dict[Any, tuple[Run, Future[Any]]] = {}
+        pending: dict[Any, tuple[list[Run], Future[Any]]] = {}
         while not self._cancelled():
             self._roll_call()
-            for run in itertools.islice(runs, max(0, room() - len(pending))):
+            for runs in itertools.islice(batches, max(0, room() - len(pending))):
                 future = self._client.submit(
-                    _task, worker.build(), self._shared, tuple(run), pure=False, priority=next(self._order)
+                    _task, worker.build(), self._shared, pickle.dumps(runs), pure=False, priority=next(self._order)
                 )
-                pending[future.key] = run, future
+                pending[future.key] = runs, future
                 future.add_done_callback(finished.put)
             if not pending:
                 return
             try:
-                run, future = pending.pop(finished.get(timeout=POLL_SECONDS).key)
+                runs, future = pending.pop(finished.get(timeout=POLL_SECONDS).key)
             except queue.Empty:
                 continue
             try:
                 result = future.result(timeout=CONNECT_SECONDS)
             except TimeoutError:  # its worker died with the result, and another will run it again
-                pending[future.key] = run, future
+                pending[future.key] = runs, future
                 future.add_done_callback(finished.put)
                 continue
             except KilledWorker:
@@ -184,7 +187,7 @@ class Dispatcher:
             if isinstance(result, str):
                 raise _refusal(result)
             future.release()
-            yield run, result
+            yield runs, result
 
     def _roll_call(self, *, now: bool = False) -> None:
         """Check the workers that have joined since last time."""
@@ -214,7 +217,7 @@ def _refusal(fault: str) -> FermentError:
     )
 
 
-def _task(build: str, job: Job, run: tuple[Any, ...]) -> Result | str:
+def _task(build: str, job: Job, runs: bytes) -> list[Result] | str:
     """On a worker. It may have joined since the last roll call, so it checks itself."""
     host = get_worker()
     stop = threading.Event()
@@ -222,7 +225,7 @@ def _task(build: str, job: Job, run: tuple[Any, ...]) -> Result | str:
         return f"{host.address} has {worker.build()}"
     worker.open_driver(job.engine)
     key = host.get_current_task()
-    work = worker.THREAD.submit(worker.perform, job, Run(*run), stop.is_set)
+    work = worker.THREAD.submit(worker.perform_all, job, pickle.loads(runs), stop.is_set)
     while not wait([work], POLL_SECONDS).done:
         task = host.state.tasks.get(key)
         if task is None or task.state == "cancelled" or host.status.name.startswith("clos"):

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ferment.study.sweep import courses, drawing
+from ferment.study.sweep import courses, drawing, lifespans
 from ferment.study.sweep.drawing import DISTINCT, Chart, cut, short
 from ferment.study.sweep.folder import Folder
 from ferment.study.sweep.intervals import Estimate, survival
 from ferment.study.sweep.labels import show
 from ferment.study.sweep.measuring import NUMBER, TRUTH
-from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.plan import LIFESPAN, SETTLED, Plan
 from ferment.study.sweep.summary import PointSummary, outcomes_of
 
 MOST_PANELS = 24
@@ -54,6 +54,9 @@ class Quantities(NamedTuple):
         shares = [Quantity(name, f"Outcome: {name}", True) for name in outcomes_of(folder)]
         shares += [Quantity(each.name, each.title, True) for each in model.findings if each.name in first.shares]
         means = [Quantity(f"final_{name}", f"Final {name}", False) for name in model.measures]
+        if folder.plan.file.until_settled:
+            shares.append(Quantity(SETTLED, "Settled", True))
+            means.insert(0, Quantity(LIFESPAN, "Lifespan, of those that settled", False))
         measured = [Quantity(name, name, kind == TRUTH) for kind in (TRUTH, NUMBER) for name in folder.measured(kind)]
         return cls(shares, [each for each in means if each.column in first.means], measured[:MOST_MEASURED])
 
@@ -89,6 +92,8 @@ def charts(folder: Folder, points: Points) -> Iterator[Chart]:
         yield _dots(Chart("differences", "Paired differences", caption, Figure()), points[1:], quantities.differences)
     if plan.file.series and plan.model.measures:
         yield courses.chart(folder, points)
+    if plan.file.until_settled:
+        yield lifespans.chart(folder, points)
     if plan.model.survival:
         yield _survival(plan, points, names, on_axes)
 

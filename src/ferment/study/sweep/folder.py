@@ -14,7 +14,7 @@ from ferment.core.locks import claim
 from ferment.formats.table import csv_line, guarded, plain_csv_line, write_table
 from ferment.study.sweep.manifest import Manifest
 from ferment.study.sweep.measuring import NUMBER, TRUTH, Measure
-from ferment.study.sweep.plan import UNDECIDED, Plan, Run
+from ferment.study.sweep.plan import LIFESPAN, UNDECIDED, Plan, Run
 from ferment.study.sweep.worker import Result
 
 FAILED = "error"
@@ -48,6 +48,8 @@ class Folder:
         self._runs = path / RUNS
         self.manifest = Manifest(path / MANIFEST, plan, engine, measure)
         self._leading = [*plan.columns_of(1), "replicate", "seed", "steps", "outcome"]
+        if plan.file.until_settled:
+            self._leading.append(LIFESPAN)
         self.columns = [*self._leading, *(f"final_{each.name}" for each in plan.model.all_statistics), "error"]
         self._offsets = np.zeros((len(plan.cases), plan.file.replicates), np.int64)  # of each run's row, or 0
         self.done = self.failed = self._end = 0
@@ -79,6 +81,8 @@ class Folder:
             write_table(self.series_path(run.point, run.replicate), [labels | s for s in result.series])
         row = self.plan.columns_of(run.point) | measured
         row |= {"replicate": run.replicate, "seed": run.seed, "steps": result.steps}
+        if self.plan.file.until_settled:
+            row[LIFESPAN] = result.lifespan
         outcome = stats.get("outcome") if self.plan.model.outcomes else None
         row |= {"outcome": FAILED if result.error else outcome or UNDECIDED, "error": result.error}
         row |= {f"final_{name}": value for name, value in stats.items()}
@@ -184,6 +188,8 @@ class Folder:
                 raise ValueError
             for name in ("steps", *(f"final_{name}" for name in self.plan.numbers)):
                 float(row.get(name, 0))  # raises ValueError if it is no number
+            if self.plan.file.until_settled:
+                float(row[LIFESPAN] or 0)
             for name in (*self.measured(TRUTH), *self.measured(NUMBER)):
                 if row[name] not in ("", "True", "False"):
                     float(row[name])

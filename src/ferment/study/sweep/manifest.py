@@ -99,6 +99,7 @@ def _experiment(plan: Plan, measure: str) -> dict[str, Any]:
         "starts": plan.has_sources and [plan.starts[case.source] for case in plan.cases],
         "events": any(events) and events,
         "measure": measure,
+        "until": plan.file.until_settled and "settled",
     }
     return {
         "model": plan.model.name,
@@ -126,7 +127,7 @@ def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
     }
     if "measure" in old and "measure" not in new:
         return "it was run from Python, with a measure"
-    unused: dict[str, Any] = {"paired": False, "starts": None, "events": None, "measure": None}
+    unused: dict[str, Any] = {"paired": False, "starts": None, "events": None, "measure": None, "until": None}
     new = unused | new
     for name, value in (old | unused | old).items():
         if name == "settings":

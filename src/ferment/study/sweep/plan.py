@@ -22,6 +22,8 @@ from ferment.study.digest import events_digest, start_digest
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
 UNDECIDED = "undecided"
+LIFESPAN = "lifespan"  # a column, and a share, of sweeps that run until settled
+SETTLED = "settled"
 OWN_COLUMNS = ("point", "name", "source", "replicate", "steps", "outcome", "error", "runs", "failed")
 OWN_PREFIXES = ("final_", "parameter_", "steps_")
 
@@ -61,6 +63,8 @@ class Plan:
         self.cases = [self._check(point) for point in file.points]
         self.model = self._last_recipes[self.cases[0].source].model
         self._refuse_repeats()
+        if file.until and not self.model.deterministic:
+            raise file.until.error(f"{self.model.title} may draw random numbers, so it never settles. Only Life does.")
 
     @property
     def points(self) -> list[Settings]:

@@ -12,7 +12,7 @@ from ferment.study.sweep.folder import FAILED, Folder, Row
 from ferment.study.sweep.intervals import Estimate, Limits
 from ferment.study.sweep.labels import labels
 from ferment.study.sweep.measuring import NUMBER, TRUTH
-from ferment.study.sweep.plan import UNDECIDED, Settings
+from ferment.study.sweep.plan import LIFESPAN, SETTLED, UNDECIDED, Settings
 
 TRUTHS = {"True": 1.0, "False": 0.0}
 
@@ -119,6 +119,9 @@ def _sample(folder: Folder, number: int) -> Sample:
     own_truths = folder.measured(TRUTH)
     truths = [*outcomes_of(folder), *(finding.name for finding in findings), *own_truths]
     numbers = ["steps", *(f"final_{name}" for name in recorded), *folder.measured(NUMBER)]
+    if plan.file.until_settled:
+        truths.append(SETTLED)
+        numbers.append(LIFESPAN)
     unknown = np.full(plan.file.replicates, np.nan)
     sample = Sample({name: unknown.copy() for name in truths}, {name: unknown.copy() for name in numbers})
     for row in folder.rows(number):
@@ -136,6 +139,8 @@ def _sample(folder: Folder, number: int) -> Sample:
         found: dict[str, float] = {outcome: row["outcome"] == outcome for outcome in outcomes_of(folder)}
         found |= {finding.name: finding.holds(last) for finding in findings}
         found |= {name: _number(row[name]) for name in (*numbers, *own_truths)}
+        if plan.file.until_settled:
+            found[SETTLED] = bool(row[LIFESPAN])
         for name, values in (sample.truths | sample.numbers).items():
             values[int(row["replicate"]) - 1] = found[name]
     sample.limits = _limits(folder, sample, plan.cases[number - 1].origin)
@@ -152,4 +157,6 @@ def _limits(folder: Folder, sample: Sample, origin: int) -> dict[str, Limits]:
     limits = {f"final_{each.name}": each.limits(area) for each in folder.plan.model.all_statistics}
     limits["steps"] = 0, folder.plan.file.steps
     limits["final_generation"] = origin, origin + folder.plan.file.steps
+    if folder.plan.file.until_settled:
+        limits[LIFESPAN] = limits["final_generation"]
     return dict.fromkeys(sample.numbers, intervals.ANY) | limits

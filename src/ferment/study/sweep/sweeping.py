@@ -12,6 +12,7 @@ from ferment.core.paths import as_path, is_file
 from ferment.formats.library import built_in
 from ferment.formats.sweep import read_sweep
 from ferment.sources import Options
+from ferment.study.sweep.batching import batches
 from ferment.study.sweep.folder import Folder, open_folder
 from ferment.study.sweep.measuring import Measure
 from ferment.study.sweep.plan import Plan
@@ -39,7 +40,7 @@ class Sweeper:
         path = as_path(file)
         plan = Plan(read_sweep(path if is_file(path) else built_in("sweeps").get(str(file), path)))
         job = Job.of(plan, Options.parse({"engine": engine or plan.file.engine}).engine, measure)
-        if not all(map(find_spec, ("distributed", "jinja2", "scipy", "matplotlib"))):
+        if not all(map(find_spec, ("distributed", "jinja2", "matplotlib"))):
             raise needs_extra("sweep", "ferment sweep")
         with open_folder(out, plan, job.engine, measure) as folder:
             if folder.done:
@@ -61,11 +62,12 @@ class Sweeper:
         before = folder.done
         left = folder.plan.total - before
         workers = min(self.workers or default_workers(), left)
+        share = -(-left // workers)  # so that each has something to do
         parcel = packed(job)
         self.tell(f"Running {left:,} runs on {self.scheduler or counted(workers, 'local worker')}.")
         with connect(self.scheduler, workers) as client, self.progress("Sweeping", left) as show_progress:
             dispatcher = Dispatcher(client, parcel, job.engine, self.cancelled, self.tell)
-            for run, result in dispatcher.results(folder.missing()):
+            for run, result in dispatcher.results(batches(folder.plan, folder.missing(), job.engine, share)):
                 if result.measure_failed and not folder.done:  # the folder is then free for a mended one
                     raise FermentError(result.error)
                 folder.add(run, result)

@@ -4,20 +4,23 @@ import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 from ferment.core.errors import FermentError, FermentWarning
 from ferment.core.events import Event
 from ferment.core.fields import Stats
+from ferment.core.recipe import Recipe
 from ferment.core.version import VERSION
 from ferment.gl.context import renderer_name
 from ferment.gl.shaders import Shaders
 from ferment.sources import LoadedFile, Options, with_events
 from ferment.study.runner import Runner
+from ferment.study.settling.lookout import Lookout
 from ferment.study.sweep.measuring import Measure, Measured, MeasureFailed, take
-from ferment.study.sweep.plan import UNDECIDED, Plan, Run
+from ferment.study.sweep.plan import LIFESPAN, SETTLED, UNDECIDED, Plan, Run
+from ferment.study.sweep.together import Course, run_together
 from ferment.view.palette import Look
 from ferment.view.picture import thumbnail
 from ferment.world import World, simulation_of
@@ -41,6 +44,7 @@ class Job(NamedTuple):
 
     starts: list[Start]  # of each point
     steps: int
+    until_settled: bool
     series: int | None
     engine: str
     measure: Measure | None
@@ -50,7 +54,15 @@ class Job(NamedTuple):
     def of(cls, plan: Plan, engine: str, measure: Measure | None = None) -> "Job":
         starts = [Start(case.source, case.own_events) for case in plan.cases]
         shares = (*plan.model.outcomes, UNDECIDED, *(finding.name for finding in plan.model.findings))
-        return cls(starts, plan.file.steps, plan.file.series, engine, measure, frozenset([*plan.varied, *shares]))
+        file = plan.file
+        columns = frozenset([*plan.varied, *shares, *((LIFESPAN, SETTLED) if file.until_settled else ())])
+        return cls(starts, file.steps, file.until_settled, file.series, engine, measure, columns)
+
+    def recipe(self, run: Run) -> Recipe:
+        source, events = self.starts[run.point - 1]
+        return with_events(
+            source.recipe(Options.parse({**run.options, "seed": run.seed, "engine": self.engine})), events
+        )
 
 
 class Result(NamedTuple):
@@ -62,6 +74,7 @@ class Result(NamedTuple):
     measured: Measured | None = None
     error: str = ""
     measure_failed: bool = False
+    lifespan: int | None = None
 
 
 @cache
@@ -91,32 +104,62 @@ def greet(engine: str) -> dict[str, Any]:
         return {"build": build(), "problem": str(error)}
 
 
-def perform(job: Job, run: Run, cancelled: Callable[[], bool]) -> Result:
-    """The result of a run that was cancelled is not to be used."""
+def perform_all(job: Job, runs: list[Run], cancelled: Callable[[], bool]) -> list[Result]:
+    """Together where they can be, with the results that each has on its own."""
+    courses: dict[int, Course] = {}
+    if len(runs) > 1:
+        # If anything goes wrong, each is run on its own, so that only those at fault fail.
+        with suppress(FermentError, MemoryError), _without_warnings():
+            recipes = [job.recipe(run) for run in runs]
+            courses = run_together(recipes, shaders(), job.steps, job.until_settled, job.series, cancelled)
+    return [perform(job, run, cancelled, courses.get(index)) for index, run in enumerate(runs) if not cancelled()]
+
+
+def perform(job: Job, run: Run, cancelled: Callable[[], bool], course: Course | None = None) -> Result:
+    """`course` is how it went on a sheet, if it has run there. The result of a cancelled run is not to be used."""
     try:
-        # The plan has given them, once, and the report tells of invalid cells.
-        with warnings.catch_warnings(action="ignore", category=FermentWarning):
-            source, events = job.starts[run.point - 1]
-            recipe = source.recipe(Options.parse({**run.options, "seed": run.seed, "engine": job.engine}))
-            with World(with_events(recipe, events).build(shaders())) as world:
-                return _perform_on(world, job, run, cancelled)
+        with _without_warnings():
+            if course is None:
+                with World(job.recipe(run).build(shaders())) as world:
+                    return _looked_at(world, job, run, _run_alone(world, job, cancelled))
+            result = Result(course.steps, course.stats, course.series, _renderer(job.engine), lifespan=course.lifespan)
+            if not job.measure and not _has_picture(run):
+                return result
+            with World(course.end()) as world:
+                return _looked_at(world, job, run, result)
     except MeasureFailed as error:
         return Result(error=str(error), measure_failed=True)
     except Exception as error:  # whatever it was, the other runs go on
         return Result(error=str(error) if isinstance(error, FermentError) else repr(error))
 
 
-def _perform_on(world: World, job: Job, run: Run, cancelled: Callable[[], bool]) -> Result:
+def _without_warnings() -> warnings.catch_warnings:
+    """The plan has given them, once, and the report tells of invalid cells."""
+    return warnings.catch_warnings(action="ignore", category=FermentWarning)
+
+
+def _run_alone(world: World, job: Job, cancelled: Callable[[], bool]) -> Result:
     simulation = simulation_of(world)
-    runner = Runner(simulation, job.steps, cancelled=cancelled)
-    series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
+    with ExitStack() as stack:
+        lookout = stack.enter_context(closing(Lookout(simulation))) if job.until_settled else None
+        runner = Runner(simulation, job.steps, cancelled=cancelled, lookout=lookout)
+        series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
     if runner.obstacle:
         raise runner.obstacle
-    picture = b""
-    if run.replicate == 1 and run.point <= MOST_PICTURES:
+    steps = simulation.generation - runner.start
+    return Result(steps, simulation.stats(), series, _renderer(job.engine), lifespan=runner.lifespan)
+
+
+def _has_picture(run: Run) -> bool:
+    return run.replicate == 1 and run.point <= MOST_PICTURES
+
+
+def _looked_at(world: World, job: Job, run: Run, result: Result) -> Result:
+    """With the picture of its end, and the user's measure."""
+    if _has_picture(run):
         with suppress(FermentError):  # the reference engine runs where nothing can be drawn, and the report says so
-            picture = thumbnail(simulation, PICTURE_SIDE, Look(glow=False, contrast=False))  # so that runs compare
-    result = Result(simulation.generation - runner.start, simulation.stats(), series, _renderer(job.engine), picture)
+            look = Look(glow=False, contrast=False)  # so that runs compare
+            result = result._replace(picture=thumbnail(simulation_of(world), PICTURE_SIDE, look))
     # Last, as the user's function may step the world or close it.
     return result._replace(measured=take(job.measure, world, job.columns)) if job.measure else result
 

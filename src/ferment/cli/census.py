@@ -1,0 +1,70 @@
+import json
+from contextlib import ExitStack, closing
+from typing import Annotated
+
+import typer
+
+from ferment.cli.options import Json, Request, opens_a_world
+from ferment.cli.terminal import progress_bar, show, tell
+from ferment.core.errors import BadInput, FermentError, counted
+from ferment.core.simulation import Simulation
+from ferment.core.work import finish
+from ferment.sources import start
+from ferment.study.census.names import UNSETTLED, name_of
+from ferment.study.census.objects import MOST_CELLS, find_objects, require_countable, tally
+from ferment.study.runner import Runner
+from ferment.study.settling.lookout import MOST_STEPS, Lookout
+
+
+@opens_a_world
+def census(
+    request: Request,
+    steps: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Count after N generations, and not once it has settled.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Count the objects that a pattern or a soup leaves, by apgcode and name."""
+    if request.source is None and request.options.size is None:
+        raise BadInput("census needs a SOURCE, such as a pattern file or r-pentomino, or a --size for a soup.")
+    recipe = request.recipe()
+    with closing(start(recipe)) as simulation:
+        require_countable(simulation)
+        if recipe.random and recipe.drawn_seed:
+            tell(f"The seed is {recipe.setup.seed}.")
+        lifespan = _run(simulation, steps)
+        counts = tally(finish(find_objects(simulation)))
+        rule = simulation.parameters.parsed_rule
+        news = f"{counted(sum(counts.values()) - counts.get(UNSETTLED, 0), 'object')}"
+        news += f" at generation {simulation.generation:,}."
+    if as_json:
+        show(json.dumps(counts))
+    elif counts:
+        names = {code: name_of(code, rule) for code in counts}
+        digits, letters = len(f"{max(counts.values()):,}"), max(map(len, names.values()))
+        for code, count in counts.items():
+            show(f"{count:>{digits},}  {names[code]:<{letters}}  {code}")
+    tell(news if lifespan is None else f"{news} The lifespan is {lifespan:,}.")
+
+
+def _run(simulation: Simulation, steps: int | None) -> int | None:
+    """Returns the lifespan, if it was to wait for that."""
+    with ExitStack() as stack:
+        lookout = stack.enter_context(closing(Lookout(simulation))) if steps is None else None
+        runner = Runner(simulation, MOST_STEPS if steps is None else steps, lookout=lookout)
+        show_progress = stack.enter_context(progress_bar("Running", runner.goal - runner.start))
+
+        def look_on() -> None:
+            show_progress(simulation.generation - runner.start)
+            if lookout and lookout.has_outgrown(MOST_CELLS):
+                cause = f"by generation {simulation.generation:,} it has grown past the {MOST_CELLS:,} cells"
+                raise FermentError(f"{cause} that a census takes. Count it earlier, with --steps.")
+
+        runner.on_progress = look_on
+        for _ in runner.stops(None):
+            pass
+        if runner.obstacle:
+            raise runner.obstacle
+        if lookout and runner.lifespan is None:
+            raise FermentError(f"it has not settled in {MOST_STEPS:,} generations. With --steps it is counted anyway.")
+        return runner.lifespan

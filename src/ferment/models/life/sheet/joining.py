@@ -1,0 +1,57 @@
+"""Which worlds can join a sheet, and what it keeps of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ferment.core.engine import Setup
+from ferment.core.events import Script
+from ferment.core.growth import FARTHEST
+from ferment.core.pages import aligned_boxes
+from ferment.core.simulation import Simulation
+from ferment.models.life.model import Life
+from ferment.models.life.rule import Rule
+from ferment.models.life.sheet.tiles import SIDE, Tiles
+
+LIFE = Life()
+WIDEST_START = 1 << 20  # of an open world's cells
+LARGEST_STEPPED = 1 << 17  # cells. A larger world steps faster on its own
+LARGEST_WATCHED = 1 << 28  # but not if it must be read in every generation
+
+
+class Entry(NamedTuple):
+    """All of a world but its cells, as it joined."""
+
+    setup: Setup
+    rule: Rule
+    comments: tuple[str, ...]
+    script: Script  # all of whose events have landed
+    corner: tuple[int, int]  # of its tile (0, 0)
+
+
+def can_share(simulation: Simulation, most_cells: int) -> bool:
+    """Whether a sheet can run a world, and would hold no more than so many cells of it."""
+    if simulation.model != LIFE or simulation.parameters.parsed_rule.larger or simulation.setup.max_size:
+        return False
+    if simulation.shaders.folder or simulation.script.to_come(simulation.generation):
+        return False
+    if simulation.is_open:
+        extent = simulation.extent
+        if max(extent.size) > WIDEST_START or max(abs(extent.x), abs(extent.y)) > FARTHEST // 2:
+            return False
+    return sum(box.size.area for box in simulation.boxes) <= most_cells
+
+
+def packed(simulation: Simulation) -> tuple[Entry, Tiles]:
+    bounds = simulation.bounds
+    rule = simulation.parameters.parsed_rule
+    planes = (rule.states - 1).bit_length()
+    boxes = aligned_boxes(simulation.boxes, bounds) if simulation.is_open else bounds.bands(multiple=SIDE)
+    parts = [
+        Tiles.of(simulation.read_pattern(box), (box.x - bounds.x) // SIDE, (box.y - bounds.y) // SIDE, planes)
+        for box in boxes
+    ]
+    if simulation.is_open:
+        parts.append(Tiles.of(np.zeros((1, 1), np.uint8), 0, 0, planes))
+    entry = Entry(simulation.setup, rule, simulation.comments, simulation.script, (bounds.x, bounds.y))
+    return entry, parts[0] if len(parts) == 1 else Tiles.joined(parts)

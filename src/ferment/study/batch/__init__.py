@@ -1,0 +1,1 @@
+"""Many worlds behind one interface."""

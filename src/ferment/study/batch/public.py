@@ -1,0 +1,184 @@
+"""`ferment.batch`: many worlds from one call, with an array for each answer."""
+
+from collections.abc import Collection, Iterator, Mapping, Set
+from contextlib import nullcontext
+from dataclasses import fields, replace
+from functools import reduce
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ferment.core.errors import BadInput, at, counted, quoted
+from ferment.core.grid import Box, parse_box, whole
+from ferment.core.machine import require_memory
+from ferment.core.model import Model
+from ferment.core.paths import as_path
+from ferment.core.recipe import Recipe
+from ferment.core.work import finish
+from ferment.gl.shaders import Shaders
+from ferment.sources import LoadedFile, Options, final_setup, from_model
+from ferment.study.batch.worlds import Worlds
+from ferment.study.settling.identify import DEFAULT_STEPS
+from ferment.study.settling.identity import Identity
+from ferment.world import Region, World
+
+MOST_WORLDS = 1_000_000
+SHARED = ("size", "topology", "max_size", "engine", "shaders")
+BYTES_PER_WORLD = 2000  # besides its cells
+
+
+class Batch:
+    """Worlds that step together. Each is as it would be on its own. Make one with `batch`."""
+
+    def __init__(self, worlds: Worlds, model: Model[Any]) -> None:
+        self._open: Worlds | None = worlds
+        self._model = model
+
+    @property
+    def _worlds(self) -> Worlds:
+        if self._open is None:
+            raise BadInput("this batch has been closed.")
+        return self._open
+
+    def __len__(self) -> int:
+        return len(self._worlds)
+
+    @property
+    def bounds(self) -> Box:
+        """(x, y, width, height) of what `cells()` gives: the grid, or the box around the cells of all open worlds."""
+        return reduce(Box.union, map(self._worlds.bounds, range(len(self))))
+
+    def step(self, generations: int = 1) -> None:
+        finish(self._worlds.stepping(whole(generations, "the number of generations", 0)))
+
+    def stats(self) -> dict[str, NDArray[Any]]:
+        """An array for each statistic, with a value for each world."""
+        rows = [self._worlds.stats(world) for world in range(len(self))]
+        types = {each.name: object for each in self._model.all_statistics if each.optional} | {"seed": np.uint64}
+        return {name: np.array([row[name] for row in rows], types.get(name)) for name in rows[0]}
+
+    def identify(self, steps: int = DEFAULT_STEPS) -> dict[str, NDArray[Any]]:
+        """The same for what `ferment.identify` says. Arrays that can hold None are of objects."""
+        found = finish(self._worlds.identifying(whole(steps, "steps", 0)))
+        return {
+            key.name: np.array([getattr(each, key.name) for each in found], object if key.default is None else None)
+            for key in fields(Identity)
+        }
+
+    def cells(self, region: Region | None = None) -> NDArray[Any]:
+        """A copy of the states [world, y, x], of `bounds` or of a region (x, y, width, height)."""
+        box = self.bounds if region is None else parse_box(region, "region")
+        dtype = self._model.fields[0].dtype
+        needed = len(self) * box.size.area * dtype.itemsize
+        require_memory(needed, f"an array of {counted(len(self), 'world')} of {box.size} cells", "Ask for a region.")
+        cells = np.empty((len(self), *box.shape), dtype)
+        for world in range(len(self)):
+            cells[world] = self._worlds.read(world, box)
+        return cells
+
+    def world(self, index: int) -> World:
+        """A copy of one of them, as a world of its own."""
+        return World(self._worlds.copy_of(whole(index, "the world's index", -len(self), len(self) - 1)))
+
+    def close(self) -> None:
+        """Free the grids. Closing twice is harmless."""
+        if self._open is not None:
+            self._open.close()
+            self._open = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> Any:
+        raise BadInput("a batch cannot be copied or pickled. Its worlds can: take each with world(index).")
+
+    def __repr__(self) -> str:
+        if self._open is None:
+            return "<Batch, closed>"
+        return f"<Batch of {counted(len(self), 'world')}, {self._model.name}>"
+
+
+def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = None, **options: Any) -> Batch:
+    """Many worlds of one SOURCE, or of its model with the given `cells` [world, y, x].
+
+    Options are those of `load`. `seed` and any parameter may be a sequence, with a value for each world.
+    """
+    as_path(source)
+    file = LoadedFile(source)
+    varied = {name: value for name, value in options.items() if _is_sequence(name, value)}
+    if cells is not None:
+        varied["cells"] = _as_stack(cells)
+    count = _common_length(varied)
+    columns = {name: list(values) for name, values in varied.items()}
+
+    def recipe_of(world: int) -> Recipe:
+        own = options | {name: values[world] for name, values in columns.items()}
+        with at(f"world {world}") if varied else nullcontext():
+            given = own.pop("cells", None)
+            parsed = Options.parse(own)
+            return file.recipe(parsed) if given is None else _with_cells(file, given, parsed)
+
+    first = recipe_of(0)
+    grid = final_setup(first)
+    needed = count * (BYTES_PER_WORLD + grid.size.area // 4)
+    require_memory(needed, f"a batch of {count:,} {grid.size} grids", "Use fewer worlds, or a smaller size.")
+
+    def recipes() -> Iterator[Recipe]:
+        yield first
+        for world in range(1, count):
+            recipe = recipe_of(world)
+            own = final_setup(recipe)
+            if (own.size, own.topology) != (grid.size, grid.topology):
+                cause = f"world {world} has a {own.size} {own.topology}, and world 0 a {grid.size} {grid.topology}"
+                raise BadInput(f"{cause}. A batch shares its size and topology.")
+            yield recipe
+
+    return Batch(Worlds(recipes(), Shaders(first.shaders)), first.model)
+
+
+def _is_sequence(name: str, value: Any) -> bool:
+    if isinstance(value, str | bytes) or (isinstance(value, np.ndarray) and not value.ndim) or name == "size":
+        return False
+    if isinstance(value, Set | Mapping | Iterator):
+        raise BadInput(f"{name} must be one value or a list of them, not a {type(value).__name__}. Use list(...).")
+    if isinstance(value, Collection) and name in SHARED:
+        raise BadInput(f"a batch shares its {name}, so give one and not {quoted(value)}.")
+    return isinstance(value, Collection)
+
+
+def _as_stack(cells: Any) -> NDArray[Any]:
+    try:
+        stack = np.ma.asarray(cells)
+    except ValueError:
+        raise BadInput("cells must be one array [world, y, x]: its worlds or rows differ in size.") from None
+    if stack.ndim != 3:
+        raise BadInput(f"cells must be a 3-D array [world, y, x], not a {stack.ndim}-D one.")
+    return stack
+
+
+def _common_length(varied: Mapping[str, Any]) -> int:
+    lengths = {}
+    for name, values in varied.items():
+        if (isinstance(values, range) and values[MOST_WORLDS:]) or len(values) > MOST_WORLDS:  # len() can overflow
+            raise BadInput(f"{name} has more than {MOST_WORLDS:,} values, which is the limit for a batch.")
+        if not len(values):
+            raise BadInput(f"{name} has no values, and a batch needs at least one world.")
+        lengths[name] = len(values)
+    if len(set(lengths.values())) > 1:
+        told = ", ".join(f"{name} has {length:,}" for name, length in lengths.items())
+        raise BadInput(f"each sequence needs a value for every world, but {told}.")
+    return max(lengths.values(), default=1)
+
+
+def _with_cells(file: LoadedFile, cells: Any, options: Options) -> Recipe:
+    """The source gives the model and its parameters."""
+    given = file.recipe(replace(options, size=None, max_size=None, topology=None))
+    if given.contents or given.events:
+        raise BadInput(f'{file.path.name} has cells or events of its own. With cells, name a model, such as "life".')
+    values = {**given.setup.parameters.values(starting=False), **options.values}
+    return from_model(given.model, replace(options, values=values, seed=given.setup.seed), cells)

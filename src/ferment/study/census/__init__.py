@@ -1,0 +1,1 @@
+"""Splits a world of Life into its objects, and names them."""

@@ -1,0 +1,64 @@
+"""An object's apgcode, by which Catagolue and LifeWiki know it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.grid import Cells
+from ferment.models.life.rule import Neighbourhood
+from ferment.study.census.shapes import Loop, Shape, Space
+
+DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+STRIP = 5  # rows, of which a column is one digit
+# The least turn of the lattice, as it acts on a row (x, y), and how many make a whole one.
+SQUARE_TURN = np.array([[0, 1], [-1, 0]]), 4
+HEXAGONAL_TURN = np.array([[1, 1], [-1, 0]]), 6
+
+
+def apgcode(loop: Loop, space: Space) -> str:
+    """Of all phases and orientations it takes the shortest text, and of those the first."""
+    rule = space.rule
+    planes = (rule.states - 1).bit_length()
+    turn = HEXAGONAL_TURN if rule.neighbourhood is Neighbourhood.HEXAGONAL else SQUARE_TURN
+    phases = [
+        shape
+        for generation, shape in enumerate(loop.phases, space.generation)
+        if rule.background(generation) == rule.background(0)
+    ]
+    texts = (
+        "_".join(_wechsler(cells >> bit & 1) for bit in range(planes))
+        for shape in phases
+        for cells in _orientations(shape, *turn)
+    )
+    text = min(texts, key=lambda text: (len(text), text))
+    if loop.dx or loop.dy:
+        return f"xq{len(loop.phases)}_{text}"
+    if len(loop.phases) > 1:
+        return f"xp{len(loop.phases)}_{text}"
+    return f"xs{np.count_nonzero(loop.phases[0].cells)}_{text}"
+
+
+def _orientations(shape: Shape, turn: NDArray[Any], turns: int) -> Iterator[Cells]:
+    points = shape.points
+    for _ in range(turns):
+        points[:, :2] = points[:, :2] @ turn
+        cells = Shape.of(points).cells
+        yield cells
+        yield cells.T
+
+
+def _wechsler(bits: NDArray[Any]) -> str:
+    """The extended Wechsler format: strips are parted by z, and w, x and y stand for runs of zeros."""
+    strips = []
+    for top in range(0, len(bits), STRIP):
+        rows = bits[top : top + STRIP]
+        digits = "".join(DIGITS[column] for column in ((1 << np.arange(len(rows))) @ rows).tolist())
+        strips.append(re.sub("0{2,39}", _zeros, digits.rstrip("0")))
+    return "z".join(strips).rstrip("z") or "0"
+
+
+def _zeros(run: re.Match[str]) -> str:
+    return {2: "w", 3: "x"}.get(len(run[0])) or "y" + DIGITS[len(run[0]) - 4]

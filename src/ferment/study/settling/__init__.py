@@ -1,0 +1,1 @@
+"""When a world repeats, and when its population does."""

@@ -1,0 +1,37 @@
+"""Says what a pattern is, by running a copy until it repeats."""
+
+from collections.abc import Generator
+from contextlib import closing
+
+from ferment.core.simulation import Simulation
+from ferment.core.work import reporting
+from ferment.study.settling.identity import Identity, activity, activity_start
+from ferment.study.settling.lifespan import Watch
+from ferment.study.settling.repeats import Repeat, find_repeat, last_change, require_determined
+from ferment.study.settling.sheets import identify_all, sheet_for
+
+DEFAULT_STEPS = 2000
+
+
+def identify(original: Simulation, steps: int) -> Generator[int, None, Identity]:
+    """Yields the generations done so far."""
+    require_determined(original, "Identify")
+    if sheet := sheet_for(original):
+        return (yield from identify_all(sheet, steps))[0]
+    start = original.generation
+    repeat: Repeat | None = None
+    with closing(original.copy()) as simulation:
+        first = last_change(simulation)
+        yield from reporting(simulation.stepping(min(first - start, steps)), 0)
+        watch = Watch(simulation.setup)
+        if first <= start + steps:
+            search = find_repeat(simulation, start + steps, watch)
+            repeat = yield from reporting(search, lambda: simulation.generation - start)
+        done = simulation.generation - start
+    if (generation := activity_start(repeat, start, steps)) is None:
+        return Identity.of(repeat, watch, 0.0)
+    with closing(original.copy()) as before:
+        yield from reporting(before.stepping(generation - start), done)
+        with closing(before.copy()) as after:
+            after.step(2)
+            return Identity.of(repeat, watch, activity(before, after))

@@ -1,0 +1,63 @@
+"""What `identify` says of a world."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ferment.core.grid import bands_of
+from ferment.core.pages import aligned_boxes
+from ferment.core.simulation import Simulation
+from ferment.study.settling.lifespan import Watch
+from ferment.study.settling.repeats import Repeat
+
+
+@dataclass(frozen=True)
+class Identity:
+    kind: str  # still life, oscillator, spaceship, dies or unsettled
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    generation: int | None = None  # the first one of the cycle, or the first with no cells
+    lifespan: int | None = None  # the generation from which the population repeats
+    activity: float = 0.0  # the share of the last generation's places that differ from two generations before
+
+    @classmethod
+    def of(cls, repeat: Repeat | None, watch: Watch, activity: float) -> "Identity":
+        if repeat is None:
+            return cls("unsettled", lifespan=watch.lifespan(), activity=activity)
+        cycle, dx, dy = repeat
+        lifespan = watch.lifespan_under(cycle)
+        if watch.died:
+            return cls("dies", generation=cycle.since, lifespan=lifespan, activity=activity)
+        kind = "oscillator" if cycle.period > 1 else "still life"
+        return cls("spaceship" if dx or dy else kind, cycle.period, dx, dy, cycle.since, lifespan, activity)
+
+    def __str__(self) -> str:
+        if self.kind == "unsettled" and self.lifespan is not None:
+            return f"The population repeats from generation {self.lifespan:,}."
+        if self.kind == "unsettled":
+            return "Unsettled."
+        if self.kind == "dies":
+            return f"Dies at generation {self.generation:,}."
+        words = self.kind.capitalize()
+        if self.kind != "still life":
+            words += f" of period {self.period}"
+        if self.kind == "spaceship":
+            words += f", moving ({self.dx}, {self.dy})"
+        return f"{words}, from generation {self.generation:,}."
+
+
+def activity_start(repeat: Repeat | None, start: int, steps: int) -> int | None:
+    """The first generation that is like the last but two. None if nothing differs between those."""
+    generation = start + max(0, steps - 2)
+    if repeat is None or generation < repeat.cycle.since:
+        return generation
+    (since, period), dx, dy = repeat
+    return since + (generation - since) % period if dx or dy or period > 2 else None
+
+
+def activity(before: Simulation, after: Simulation) -> float:
+    bounds = after.bounds
+    boxes = aligned_boxes([*before.boxes, *after.boxes], bounds) if after.is_open else [bounds]
+    changed = sum(int(np.count_nonzero(before.read(band) != after.read(band))) for band in bands_of(boxes))
+    return changed / max(1, bounds.size.area)

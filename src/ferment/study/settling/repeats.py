@@ -1,0 +1,83 @@
+"""Runs one world a generation at a time, until its whole pattern repeats, in place or moved."""
+
+import hashlib
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from ferment.core.errors import BadInput
+from ferment.core.grid import Cells
+from ferment.core.simulation import Simulation
+from ferment.study.digest import shape_digest
+from ferment.study.settling.lifespan import Cycle, Watch
+
+MOST_TIES = 4  # places to cut a torus, on each axis, that are worth comparing
+
+
+class Repeat(NamedTuple):
+    cycle: Cycle
+    dx: int = 0
+    dy: int = 0
+
+
+def require_determined(simulation: Simulation, what: str) -> None:
+    model = simulation.model
+    if not model.deterministic:
+        raise BadInput(f"{model.title} may draw random numbers, so a repeat proves nothing. {what} works on Life.")
+
+
+def last_change(simulation: Simulation) -> int:
+    """The generation before which a repeat proves nothing, as events are still to come."""
+    steps = [event.step for event in simulation.script.events if event.values or event.stamps]
+    return max([simulation.generation, *steps])
+
+
+def find_repeat(simulation: Simulation, last: int, watch: Watch) -> Generator[None, None, Repeat | None]:
+    """Steps the world, up to the generation `last`, and shows the watch each one."""
+    seen: dict[bytes, tuple[int, int, int]] = {}
+    while True:
+        shape, x, y = show(simulation, watch)
+        if watch.died:
+            return Repeat(Cycle(simulation.generation, 1))
+        if shape in seen:
+            then, old_x, old_y = seen[shape]
+            return Repeat(Cycle(then, simulation.generation - then), *simulation.edges.shortest(x - old_x, y - old_y))
+        if simulation.generation >= last:
+            return None
+        seen[shape] = simulation.generation, x, y
+        yield
+        simulation.step(1)
+
+
+def show(simulation: Simulation, watch: Watch) -> tuple[bytes, int, int]:
+    """Show a watch the present generation. Returns a hash of the cells, and where they are."""
+    shape, x, y = _fingerprint(simulation)
+    population = simulation.stats()["population"]
+    if simulation.background:
+        population = simulation.bounds.size.area - population
+    watch.show([population], [int.from_bytes(hashlib.sha256(shape + repr((x, y)).encode()).digest()[:8])])
+    return shape, x, y
+
+
+def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:
+    """On a plane the place is part of the hash, as the edges matter."""
+    box = simulation.bounds
+    if not simulation.edges.wraps or box.size.area > 1 << 24:
+        return shape_digest(simulation), box.x, box.y
+    digest = hashlib.sha256(repr((box.size, simulation.background)).encode())
+    cells = simulation.read_pattern(box)
+    cuts = [(x, y) for x in _cuts(cells, 0) for y in _cuts(cells, 1)]
+    rolled, x, y = min((np.roll(cells, (-y, -x), (0, 1)).tobytes(), x, y) for x, y in cuts)
+    digest.update(rolled)
+    return digest.digest(), x, y
+
+
+def _cuts(cells: Cells, axis: int) -> list[int]:
+    """Where a pattern on a torus may be said to start: after the widest empty stretch."""
+    used = np.flatnonzero(cells.any(axis))
+    if not len(used):
+        return [0]
+    gaps = np.diff(used, prepend=used[-1] - cells.shape[1 - axis])
+    starts = used[gaps == gaps.max()].tolist()
+    return starts if len(starts) <= MOST_TIES else [0]

@@ -1,0 +1,35 @@
+"""Which of a sweep's runs go to a worker together, to share a sheet there."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ferment.core.grid import Topology, parse_size
+from ferment.models.life.notation import parse_rule
+from ferment.models.life.sheet.joining import LARGEST_STEPPED, LIFE
+from ferment.study.sweep.plan import Case, Plan, Run
+
+LARGEST_BATCH = 256
+MOST_WORK = 1 << 34  # cells times steps: some seconds in software, which is all that a kill can lose
+OPEN_AREA = 1 << 14  # a guess at what a small open world comes to cover
+USUAL_LIFE = 4000  # and at the most steps that a run until settled takes
+
+
+def batches(plan: Plan, runs: Iterator[Run], engine: str, most: int) -> Iterator[list[Run]]:
+    """In the order of `runs`, and at most `most` in each."""
+    size = 1
+    if engine == "gpu" and plan.model == LIFE and (area := _largest_area(plan.cases)):
+        steps = min(plan.file.steps, USUAL_LIFE) if plan.file.until_settled else plan.file.steps
+        size = max(1, min(most, LARGEST_BATCH, MOST_WORK // (area * max(1, steps))))
+    while batch := list(islice(runs, size)):
+        yield batch
+
+
+def _largest_area(cases: list[Case]) -> int | None:
+    """None if any is known to run on its own, as it would hold up the rest. The worker has the last word."""
+    largest = 0
+    for case in cases:
+        area = parse_size(case.settings["size"]).area
+        if area > LARGEST_STEPPED or case.events or parse_rule(case.settings["rule"]).larger:
+            return None
+        largest = max(largest, area, OPEN_AREA if case.settings["topology"] == Topology.OPEN else 0)
+    return largest
