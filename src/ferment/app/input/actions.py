@@ -162,6 +162,8 @@ class Actions:
         elif session.death_watch.death or session.playback.at_outcome:
             session.death_watch.put_away()
             session.playback.accept_outcome()
+        elif session.side:
+            session.show_side(None)
         elif self.window.is_full_screen and not session.notices.shown:
             self.toggle_full_screen()
         else:

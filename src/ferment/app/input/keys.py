@@ -44,6 +44,8 @@ SHORTCUTS = {
         Shortcut(",", "Half the speed", lambda a: _change_speed(a.session, 0.5)),
         Shortcut("Ctrl+R", "Reset", lambda a: a.session.starts.reset()),
         Shortcut("Ctrl+N", "New random start", lambda a: a.session.starts.randomize()),
+        Shortcut("V", "Explore rules", lambda a: a.session.toggle_side("explorer")),
+        Shortcut("K", "Census of objects", lambda a: a.session.toggle_side("census")),
     ],
     "Files": [
         Shortcut("Ctrl+G", "Gallery", Actions.browse),

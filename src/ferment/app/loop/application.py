@@ -69,6 +69,7 @@ class Application:
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
         self.session.look = self.settings.look
+        self.session.explorer.favourites = self.settings.favourites
         self._look_is_lifes = True
         files = self.session.files
         files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MOST_RECENT]
@@ -226,7 +227,8 @@ class Application:
             return session.pacer.next_due
         preparing = self.screen.busy or (self.warm_up.busy and not imgui.is_any_item_active())
         awake = time.perf_counter() < max(self._awake_until, self.window.last_input + LINGER)
-        if preparing or awake or session.viewpoint.moving or self.sign.shown or self.frames < 3:
+        moving = session.viewpoint.moving or self.overlay.animating
+        if preparing or awake or moving or self.sign.shown or self.frames < 3:
             return 0.0
         return max(0.0, session.pacer.next_due - (0 if is_software() else LEAD))
 

@@ -1,14 +1,17 @@
 """The built-in patterns, as thumbnails: by kind, or as a search finds them."""
 
 import re
+from typing import Any
 
 import numpy as np
 from imgui_bundle import imgui
-from PIL import Image, ImageOps
+from PIL import Image
 
 from ferment.app.input.editor import Editor
 from ferment.app.loop.imgui_renderer import ImguiRenderer
 from ferment.app.panels import widgets
+from ferment.core.grid import Cells
+from ferment.core.model import Model
 from ferment.formats.files import read_pattern
 from ferment.formats.library import built_in
 from ferment.formats.pattern import Pattern
@@ -58,15 +61,21 @@ def kind_of(pattern: Pattern) -> str:
 
 
 def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
+    hexagonal = pattern.model.is_hexagonal(pattern.parameters)
+    return picture_of(np.vstack(list(pattern.bands())), pattern.model, look, side, hexagonal=hexagonal)
+
+
+def picture_of(cells: Cells, model: Model[Any], look: Look, side: int, *, hexagonal: bool) -> np.ndarray:
     """RGBA pixels. Drawn here and not by a world of its own, which would compile shaders for every family."""
-    inks = (255 * np.array([look.inks(pattern.model)[name] for name in pattern.model.state_inks])).astype(np.uint8)
-    picture = Image.fromarray(inks[np.minimum(np.vstack(list(pattern.bands())), len(inks) - 1)])
-    if look.hexagons and pattern.model.is_hexagonal(pattern.parameters):
+    inks = (255 * np.array([look.inks(model)[name] for name in model.state_inks])).astype(np.uint8)
+    picture = Image.fromarray(inks[np.minimum(cells, len(inks) - 1)])
+    if look.hexagons and hexagonal:
         picture = _staggered(picture, tuple(inks[0]))
     if zoom := min((side - 6) // max(picture.size), side // 8):
         picture = picture.resize((picture.width * zoom, picture.height * zoom), Image.Resampling.NEAREST)
     else:
-        picture = ImageOps.contain(picture, (side - 4, side - 4), Image.Resampling.BOX)
+        size = tuple(max(1, round(length * (side - 4) / max(picture.size))) for length in picture.size)
+        picture = picture.resize((size[0], size[1]), Image.Resampling.BOX)
     tile = Image.new("RGBA", (side, side), tuple(inks[0]))
     tile.paste(picture, ((side - picture.width) // 2, (side - picture.height) // 2))
     return np.asarray(tile)

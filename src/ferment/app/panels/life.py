@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.panels import theme, widgets
@@ -27,15 +28,20 @@ class RuleEditor:
             self._rule = rule
             self._typed = None
             self._refusal = ""
-        edited = rule
-        for view in (self._text, _family, _sliders, _checkboxes, _letters):
+        edited = self._text(rule, session.explorer.favourites)
+        tip = "Shows the rules near this one, or random ones, each running a small soup (V)."
+        if widgets.button("Explore rules", tip, -0.001, lit=session.side == "explorer"):
+            session.toggle_side("explorer")
+        for view in (_family, _sliders, _checkboxes, _letters):
             edited = view(edited)
         if edited != rule:
             session.edits.configure(rule=rule_text(edited))
 
-    def _text(self, rule: Rule) -> Rule:
+    def _text(self, rule: Rule, favourites: list[str]) -> Rule:
         widgets.label("Preset")
-        preset = widgets.choice("preset", rule_text(rule), {text: name for name, text in NAMED_RULES.items()}, "Custom")
+        names = {text: name for name, text in NAMED_RULES.items()}
+        starred = {text: f"{icons.ICON_FA_STAR}  {names.get(text, text)}" for text in favourites}
+        preset = widgets.choice("preset", rule_text(rule), starred | names | starred, "Custom")
         widgets.label("Rule")
         shown = rule_text(rule) if self._typed is None else self._typed
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all

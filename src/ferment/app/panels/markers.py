@@ -35,6 +35,8 @@ class Markers:
         session = editor.session
         pen = GridPen(session.camera, area)
         gesture = pointer.gesture
+        if found := session.census.marked:
+            pen.outline(_repeat_in_view(found.grown(1), session), "marker")
         if editor.selection.box:
             box = _repeat_in_view(editor.selection.box, session)
             pen.fill(box, theme.packed("marker", 0.15))

@@ -13,6 +13,8 @@ from ferment.app.loop.window import Window
 from ferment.app.panels import (
     banner,
     captions,
+    census,
+    explorer,
     help,
     look,
     messages,
@@ -61,10 +63,16 @@ class Overlay:
         self._gallery = Gallery(painter)
         self._library = Library(painter)
         self._markers = Markers(painter)
+        self._sides = {"explorer": explorer.ExplorerPanel(painter).draw, "census": census.CensusPanel(painter).draw}
+        self._side_widths = {"explorer": explorer.WIDTH, "census": census.WIDTH}
         self._last_grid = NOWHERE
         self._world = WorldPanel()
         self._model_panels = {model: make() for model, make in MODEL_PANELS.items()}
         self._wanted_tab: str | None = settings.tab
+
+    @property
+    def animating(self) -> bool:
+        return self.session.side == "explorer" and bool(self.session.explorer.candidates) and not self.actions.bare
 
     def draw(self) -> Box:
         """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
@@ -77,6 +85,7 @@ class Overlay:
             if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
                 keys.press(key, actions)
         session.model_file.show_in_editor(actions.model_editor.shown and not actions.bare)
+        self._drop_side_without_life()
         grid = self._grid_area()
         self._aim(grid)
         self.editor.follow_world()
@@ -105,6 +114,10 @@ class Overlay:
         self._aim(grid)  # the widgets may have moved the camera or replaced the world
         return grid
 
+    def _drop_side_without_life(self) -> None:
+        if self.session.side and self.session.simulation.model != DEFAULT_MODEL:
+            self.session.show_side(None)
+
     def _aim(self, grid: Box) -> None:
         session = self.session
         session.viewpoint.aim(grid.size, hexagonal=session.look.shows_hexagons(session.simulation))
@@ -118,6 +131,8 @@ class Overlay:
         right = min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width))
         if self.actions.model_editor.shown:  # in place of the statistics
             right = min(em(self.actions.model_editor.width), width - left - em(LEAST_GRID))
+        elif self.session.side:
+            right = min(em(self._side_widths[self.session.side]), width - left - em(LEAST_GRID))
         elif not settings.show_statistics:
             right = 0
         grid = Box.between(int(left), int(em(BAR)), width - int(right), height - int(em(BAR + STATUS)))
@@ -146,9 +161,14 @@ class Overlay:
         inner = Box.between(area.x + edge, area.y, area.right, area.bottom)
         editor = self.actions.model_editor
         editing = editor.shown
+        self._drop_side_without_life()  # the controls may just have opened another model
+        side = self.session.side
         if editing:
             with docked("##model editor", inner, NO_SCROLLING):
                 editor.draw()
+        elif side:
+            with docked(f"##{side}", inner, NO_SCROLLING):
+                self._sides[side](self.actions)
         else:
             with docked("##statistics", inner):
                 statistics.draw(self.actions)
@@ -158,6 +178,8 @@ class Overlay:
         width = (area.right - x) / em(1)
         if editing:
             editor.width = min(max(width, model_editor.WIDTHS[0]), model_editor.WIDTHS[1])
+        elif side:
+            self._side_widths[side] = max(width, census.WIDTH)
         else:
             self.settings.statistics_width = min(max(width, STATISTICS_WIDTHS[0]), STATISTICS_WIDTHS[1])
 

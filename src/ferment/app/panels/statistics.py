@@ -35,7 +35,10 @@ def draw(actions: Actions) -> None:
         widgets.text(caveat, "faint")
     if simulation.model.deterministic:
         tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
-        jobs.button(session, "identify", "Identify", tip, _identify)
+        jobs.button(session, "identify", "Identify", tip, _identify, widgets.share(2))
+        imgui.same_line()
+        if widgets.button("Census", "Counts the blocks, gliders and other objects, and finds them (K).", -0.001):
+            session.show_side("census")
     minor = [plot for plot in simulation.model.plots if plot.minor]
     major = [plot for plot in simulation.model.plots if not plot.minor]
     for plot in major:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
+from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.panels import theme
@@ -71,6 +72,12 @@ def icon(symbol: str, name: str, tip: str, *, gap: float = 0.25, lit: bool = Fal
     """A square button on the current row."""
     imgui.same_line(0, em(gap))
     return button(f"{symbol}###{name}", tip, em(2.1), lit=lit, enabled=enabled)
+
+
+def close_button(name: str) -> bool:
+    """At the right end of the current row."""
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(0, imgui.get_content_region_avail().x - em(2.1)))
+    return button(f"{icons.ICON_FA_XMARK}###close {name}", "Close (Esc)", em(2.1))
 
 
 def slider(

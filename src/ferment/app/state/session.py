@@ -1,11 +1,14 @@
 """The parts of the window's state, in one place for the panels and the loop."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from ferment.app.history.timeline import Timeline
 from ferment.app.history.trace import Trace
+from ferment.app.state.census import Census
 from ferment.app.state.death import DeathWatch
 from ferment.app.state.edits import Edits
+from ferment.app.state.explorer import Explorer
 from ferment.app.state.files import Files
 from ferment.app.state.inspector import Inspector
 from ferment.app.state.model_file import ModelFile
@@ -16,10 +19,14 @@ from ferment.app.state.starts import Starts
 from ferment.app.state.story import Story
 from ferment.app.state.viewpoint import Viewpoint
 from ferment.core.edits import Resize
+from ferment.core.errors import BadInput
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
+from ferment.models import DEFAULT_MODEL
 from ferment.view.palette import Look
+
+Side = Literal["explorer", "census"]
 
 
 class Session:
@@ -40,6 +47,9 @@ class Session:
         self.model_file = ModelFile(self)
         self.story = Story(self)
         self.inspector = Inspector()
+        self.explorer = Explorer(self)
+        self.census = Census(self)
+        self.side: Side | None = None  # what stands in place of the statistics, under Life
         self.look = Look()
         self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
         self.pacer.suggest(recipe.model.speed)
@@ -67,5 +77,19 @@ class Session:
         if self.edits.apply(resize):
             self.viewpoint.follow_cells(*shift)
 
+    def show_side(self, side: Side | None) -> None:
+        if side and self.simulation.model != DEFAULT_MODEL:
+            raise BadInput(f"The {side} is for Life and its relatives.")
+        self.explorer.close()
+        self.census.close()
+        self.side = side
+        self.viewpoint.keep_whole()
+        if side == "census" and self.pacer.playing:
+            self.playback.toggle_play()
+
+    def toggle_side(self, side: Side) -> None:
+        self.show_side(None if self.side == side else side)
+
     def close(self) -> None:
+        self.show_side(None)
         self.timeline.chapter.close()

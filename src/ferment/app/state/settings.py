@@ -3,18 +3,28 @@
 import json
 from itertools import count
 from pathlib import Path
+from typing import Annotated
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from ferment.core.errors import warn
+from ferment.core.errors import BadInput, warn
 from ferment.core.files import atomic_write, make_folder
+from ferment.models.life.notation import parse_rule, rule_text
 from ferment.view.palette import PALETTES, THEMES, Look
 
-VERSION = 2
+VERSION = 3
+MOST_FAVOURITES = 200
 TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
 CONTROLS_WIDTHS = (20.5, 40.0)  # the least and the most, in font heights
 STATISTICS_WIDTHS = (17.0, 40.0)
+
+
+def _as_rule(text: str) -> str:
+    try:
+        return rule_text(parse_rule(text))
+    except BadInput as error:
+        raise ValueError(str(error)) from None
 
 
 class Settings(BaseModel):
@@ -34,6 +44,7 @@ class Settings(BaseModel):
     has_clicked: bool = False  # the hint shows until both are so
     has_seen_help: bool = False
     recent: list[str] = Field(default_factory=list)
+    favourites: list[Annotated[str, AfterValidator(_as_rule)]] = Field(default_factory=list, max_length=MOST_FAVOURITES)
     minimap: bool = True
     show_statistics: bool = True
     controls_width: float = Field(default=CONTROLS_WIDTHS[0], ge=CONTROLS_WIDTHS[0], le=CONTROLS_WIDTHS[1])

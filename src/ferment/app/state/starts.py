@@ -48,7 +48,7 @@ class Starts:
                 session.pacer.play(False)
             session.edits.begin_gesture()
             session.jobs.pop("identify", None)
-            for topic in ("error", "identify", "invalid"):
+            for topic in ("error", "identify", "invalid", "settling"):
                 session.notices.dismiss(topic)
             return True
         return False

@@ -3,12 +3,13 @@
 import time
 
 from ferment.app.history.timeline import Timeline
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Box, Size, Topology
 from ferment.view.camera import Camera
 from ferment.view.follower import Follower
 
 SOUP_ZOOM = 4  # a soup whose cells would be too small to see opens this close
 PATTERN_ZOOM = 16  # and a pattern at most this close
+SURROUNDINGS = 20  # cells
 REST = 10  # on a fixed grid, wait this many times as long as measuring the pattern took before measuring again
 LONGEST_FRAME = 0.05  # seconds; after a rest the camera eases on from where it was
 
@@ -93,6 +94,11 @@ class Viewpoint:
         self.follow(False)
         self.camera.x, self.camera.y = x + 0.5, y + 0.5
         self.camera.zoom = max(self.camera.zoom, round(SOUP_ZOOM * self.scale))
+
+    def go_to_box(self, box: Box) -> None:
+        """Close enough to see its shape, with some of what is around it."""
+        self.follow(False)
+        self.camera.fit(box.grown(SURROUNDINGS), PATTERN_ZOOM * self.scale, whole_pixels=True)
 
     def fit(self) -> None:
         if self._timeline.simulation.is_open:

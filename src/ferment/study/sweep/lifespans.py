@@ -31,6 +31,6 @@ def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(True)
     if len(axes.lines) > 1:
-        figure.legend(axes.lines, [line.get_label() for line in axes.lines], loc="outside right upper")
+        figure.legend(list(axes.lines), [str(line.get_label()) for line in axes.lines], loc="outside right upper")
     caption = "The share of each point's runs whose lifespan is longer. One that did not settle outlives the last step."
     return Chart("lifespans", "Lifespans", caption + cut(points, MOST_POINTS), figure)

@@ -33,7 +33,8 @@ def can_share(simulation: Simulation, most_cells: int) -> bool:
     """Whether a sheet can run a world, and would hold no more than so many cells of it."""
     if simulation.model != LIFE or simulation.parameters.parsed_rule.larger or simulation.setup.max_size:
         return False
-    if simulation.shaders.folder or simulation.script.to_come(simulation.generation):
+    edited = simulation.shaders.folder or simulation.shaders.revision  # then its own step shader must run it
+    if edited or simulation.script.to_come(simulation.generation):
         return False
     if simulation.is_open:
         extent = simulation.extent

@@ -1,0 +1,165 @@
+"""The rule explorer: a sheet of small live worlds, beside the grid. A click runs that rule."""
+
+from functools import lru_cache
+from typing import get_args
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from ferment.app.input.actions import Actions
+from ferment.app.loop.imgui_renderer import ImguiRenderer
+from ferment.app.panels import theme, widgets
+from ferment.app.panels.widgets import em
+from ferment.app.state.explorer import SIDE, TRIAL, Candidate, Choice, Explorer
+from ferment.app.state.settings import MOST_FAVOURITES, save_settings
+from ferment.core.errors import BadInput
+from ferment.core.grid import Cells
+from ferment.models import DEFAULT_MODEL
+from ferment.models.life.notation import NAMED_RULES, parse_rule
+from ferment.view.palette import Look
+
+WIDTH = 32.5  # in font heights, as is the next
+PICTURE = 6.9
+ACROSS = 16  # worlds in a row of the texture
+NAMES = {text: name for name, text in NAMED_RULES.items()}
+TIPS: dict[Choice, str] = {
+    "Neighbours": "Rules one change away from the running one",
+    "Random": "Random rules of the running one's family. Click again for others.",
+    "Favourites": "The rules that you have starred",
+}
+HEADINGS = {"settles": "These settle", "boils": "These boil", "dies": "These die, or fill the grid"}
+
+
+@lru_cache(maxsize=16)
+def _inks(look: Look, states: int) -> np.ndarray:
+    """RGBA for each state."""
+    empty, high, middle, low = (look.inks(DEFAULT_MODEL)[name] for name in ("empty", "high", "middle", "low"))
+    colours = np.vstack([empty, high, np.linspace(middle, low, states - 2)])
+    return np.column_stack([255 * colours, np.full(states, 255)]).round().astype(np.uint8)
+
+
+class ExplorerPanel:
+    def __init__(self, painter: ImguiRenderer) -> None:
+        self._painter = painter
+        self._picture: int | None = None
+        self._painted: tuple[list[Cells], Look] | None = None
+
+    def draw(self, actions: Actions) -> None:
+        session = actions.session
+        explorer = session.explorer
+        for choice in get_args(Choice):
+            if widgets.button(f"{choice}##explorer", TIPS[choice], lit=choice == explorer.choice):
+                explorer.choose(choice)
+            imgui.same_line(0, em(0.25))
+        if widgets.close_button("explorer"):
+            session.show_side(None)
+            return
+        with session.notices.catching("explorer"):
+            explorer.keep_up()
+        if explorer.trying:
+            widgets.text("Trying them out...", "faint")
+        elif explorer.candidates:
+            widgets.text("Click one to run its rule. Ctrl+Z takes it back, and Ctrl+N makes a new soup.", "faint")
+        else:
+            widgets.text("There are none yet. Click the star on a rule to keep it here.", "faint")
+        imgui.begin_child("worlds")
+        if explorer.candidates:
+            self._paint(explorer, session.look)
+            self._tiles(actions)
+        imgui.end_child()
+
+    def _paint(self, explorer: Explorer, look: Look) -> None:
+        if self._painted and self._painted[0] is explorer.cells and self._painted[1] == look:
+            return
+        self._painted = explorer.cells, look
+        side = len(explorer.cells[0])
+        pixels = np.zeros((-(-len(explorer.cells) // ACROSS), side, ACROSS, side, 4), np.uint8)
+        for number, (cells, candidate) in enumerate(zip(explorer.cells, explorer.candidates, strict=True)):
+            pixels[number // ACROSS, :, number % ACROSS] = _inks(look, parse_rule(candidate.rule).states)[cells]
+        if self._picture:
+            self._painter.remove_picture(self._picture)
+        self._picture = self._painter.add_picture(pixels.reshape(-1, ACROSS * side, 4), sharp=True)
+
+    def _tiles(self, actions: Actions) -> None:
+        explorer = actions.session.explorer
+        side = max(1, round(em(PICTURE) / SIDE)) * SIDE  # so that all cells come out the same size
+        gap = imgui.get_style().item_spacing.x
+        columns = max(1, int((imgui.get_content_region_avail().x + gap) // (side + gap)))
+        temper = "lively"
+        place = 0
+        for number, candidate in enumerate(explorer.candidates):
+            is_running_rule = number == 0 and explorer.choice == "Neighbours"
+            if candidate.temper != temper and not is_running_rule:
+                temper = candidate.temper
+                imgui.separator_text(HEADINGS.get(temper, ""))
+                place = 0
+            if place % columns:
+                imgui.same_line()
+            place += 1
+            with actions.session.notices.catching():
+                self._tile(actions, number, candidate, side)
+
+    def _tile(self, actions: Actions, number: int, candidate: Candidate, side: int) -> None:
+        session = actions.session
+        rule = candidate.rule
+        corner = imgui.get_cursor_screen_pos()
+        end = corner + imgui.ImVec2(side, side)
+        imgui.begin_group()
+        picked = imgui.invisible_button(f"rule {rule}", imgui.ImVec2(side, side))
+        hovered = imgui.is_item_hovered()
+        called = f"{NAMES[rule]}\n" if rule in NAMES else ""
+        widgets.tooltip(f"{called}{rule}\nAfter {TRIAL} generations {candidate.activity:.1%} of a soup was changing.")
+        canvas = imgui.get_window_draw_list()
+        rows = -(-len(session.explorer.cells) // ACROSS)
+        share = imgui.ImVec2(1 / ACROSS, 1 / rows)
+        first = imgui.ImVec2(number % ACROSS, number // ACROSS) * share
+        assert self._picture
+        canvas.add_image(imgui.ImTextureRef(self._picture), corner, end, first, first + share)
+        running = rule == session.simulation.parameters.rule
+        if running or hovered:
+            inset = imgui.ImVec2(1, 1)
+            canvas.add_rect(corner + inset, end - inset, theme.packed("marker" if running else "text"), thickness=2)
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - em(0.3))
+        starred = self._caption(rule, side, is_favourite=rule in session.explorer.favourites, running=running)
+        imgui.end_group()
+        if picked and not running:
+            session.edits.end_gesture()
+            session.edits.configure(rule=rule)
+        if starred:
+            _toggle_favourite(actions, rule)
+
+    def _caption(self, rule: str, width: int, *, is_favourite: bool, running: bool) -> bool:
+        """Returns whether its star was clicked."""
+        star = em(1.1)
+        corner = imgui.get_cursor_screen_pos()
+        canvas = imgui.get_window_draw_list()
+        words = _fitted(NAMES.get(rule, rule), (width - star) / 0.87)
+        canvas.add_text(imgui.get_font(), em(0.87), corner, theme.packed("text" if running else "faint"), words)
+        imgui.dummy(imgui.ImVec2(width - star, em(1.2)))
+        imgui.same_line(0, 0)
+        place = imgui.get_cursor_screen_pos()
+        pressed = imgui.invisible_button(f"star {rule}", imgui.ImVec2(star, em(1.2)))
+        widgets.tooltip("No longer a favourite" if is_favourite else "Keep it as a favourite")
+        plain = theme.packed("text") if imgui.is_item_hovered() else theme.packed("faint", 0.4)
+        canvas.add_text(place, theme.packed("warning") if is_favourite else plain, icons.ICON_FA_STAR)
+        return pressed
+
+
+def _fitted(words: str, width: float) -> str:
+    """Larger than Life is told by its intervals, and what is still too long loses its end."""
+    if words.startswith("R") and ",S" in words:
+        words = words[words.index(",S") + 1 :].rpartition(",N")[0].replace("..", "-")
+    if imgui.calc_text_size(words).x <= width:
+        return words
+    while words and imgui.calc_text_size(words + "...").x > width:
+        words = words[: min(len(words) - 1, 40)]
+    return words + "..."
+
+
+def _toggle_favourite(actions: Actions, rule: str) -> None:
+    explorer = actions.session.explorer
+    if len(explorer.favourites) >= MOST_FAVOURITES and rule not in explorer.favourites:
+        raise BadInput(f"There can be {MOST_FAVOURITES} favourites. Take the star from another first.")
+    explorer.toggle_favourite(rule)
+    save_settings(actions.settings)  # now, so that no crash can lose it

@@ -1,0 +1,141 @@
+"""The census of the world in the window, which is taken afresh whenever that stands still, and finding its objects."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from ferment.core.errors import FermentError
+from ferment.core.grid import Box
+from ferment.models.life.rule import Rule
+from ferment.study.census.objects import MOST_CELLS, Found, find_objects, tally
+from ferment.study.settling.lookout import MOST_STEPS, Lookout
+from ferment.study.settling.repeats import last_change
+
+if TYPE_CHECKING:
+    from ferment.app.state.session import Session
+
+COUNTING = "census"
+SETTLING = "settling"
+
+
+class Census:
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self.objects: dict[str, list[Found]] = {}  # by apgcode, the commonest first
+        self.generation: int | None = None  # at which they were counted
+        self.rule: Rule | None = None
+        self.looked_to = 0  # the generation, while it looks for where the world settles
+        self.found: tuple[str, int] | None = None  # the object last gone to
+        self._wanted: str | None = None  # to go to, once the count is fresh
+        self._begun_at: object = None  # the moment of the count, and of the search, that are under way
+        self._counted_at: object = None
+
+    @property
+    def is_fresh(self) -> bool:
+        return self._counted_at == self._moment()
+
+    @property
+    def counting(self) -> bool:
+        return COUNTING in self._session.jobs
+
+    @property
+    def settling(self) -> bool:
+        return SETTLING in self._session.jobs
+
+    @property
+    def marked(self) -> Box | None:
+        if not self.found or not self.is_fresh:
+            return None
+        code, number = self.found
+        return self.objects[code][number].shape.box
+
+    def keep_up(self, *, dragging: bool) -> None:
+        """Once in each frame that shows it."""
+        session = self._session
+        if self._begun_at != self._moment():
+            self._stop_work()
+            if not (session.pacer.playing or session.timeline.goal or dragging):
+                self._begun_at = self._moment()
+                session.notices.dismiss(COUNTING)
+                session.jobs[COUNTING] = self._counting()
+        if self._wanted and self.is_fresh:
+            self._go_to_next(self._wanted)
+            self._wanted = None
+
+    def find(self, code: str) -> None:
+        """Go to the next object of a kind. The world is paused, or a spaceship would be gone."""
+        self._pause()
+        self._wanted = code
+
+    def toggle_settling(self) -> None:
+        was_settling = self.settling
+        self._pause()
+        self._stop_work()
+        if not was_settling:
+            self._begun_at = self._moment()
+            self._session.jobs[SETTLING] = self._settling()
+
+    def close(self) -> None:
+        self._stop_work()
+        self.found = self._wanted = None
+
+    def _pause(self) -> None:
+        if self._session.pacer.playing:
+            self._session.playback.toggle_play()
+
+    def _stop_work(self) -> None:
+        for topic in (COUNTING, SETTLING):
+            self._session.jobs.pop(topic, None)
+        self._begun_at = None
+
+    def _moment(self) -> object:
+        simulation = self._session.simulation
+        return simulation, simulation.revision
+
+    def _counting(self) -> Iterator[None]:
+        simulation = self._session.simulation
+        moment, generation, rule = self._moment(), simulation.generation, simulation.parameters.parsed_rule
+        if self.is_fresh:
+            return
+        try:
+            objects = yield from find_objects(simulation)
+        except FermentError:
+            self.objects = {}
+            self.generation = None
+            raise
+        by_code = defaultdict(list)
+        for found in objects:
+            by_code[found.code].append(found)
+        self.objects = {code: by_code[code] for code in tally(objects)}
+        self.generation = generation
+        self.rule = rule
+        self.found = None
+        self._counted_at = moment
+
+    def _settling(self) -> Iterator[None]:
+        session = self._session
+        moment = self._moment()
+        self.looked_to = session.simulation.generation
+        last = self.looked_to + MOST_STEPS
+        with closing(session.simulation.copy()) as copy:
+            yield from copy.stepping(min(last, last_change(copy)) - copy.generation)
+            with closing(Lookout(copy)) as lookout:
+                while not lookout.ending and lookout.reached < last and not lookout.has_outgrown(MOST_CELLS):
+                    yield from lookout.looking(last)
+                    self.looked_to = lookout.reached
+        if moment != self._moment():
+            return
+        self._begun_at = None
+        if lookout.lifespan is None:
+            raise FermentError(f"It has not settled by generation {lookout.reached:,}.")
+        session.notices.post(f"The population repeats from generation {lookout.lifespan:,}.", "answer", SETTLING)
+        session.playback.go_to_generation(lookout.reached)
+
+    def _go_to_next(self, code: str) -> None:
+        if code not in self.objects:
+            return
+        number = self.found[1] + 1 if self.found and self.found[0] == code else 0
+        self.found = code, number % len(self.objects[code])
+        assert self.marked
+        self._session.viewpoint.go_to_box(self.marked)

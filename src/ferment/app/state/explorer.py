@@ -1,0 +1,157 @@
+"""The rule explorer's small worlds: which rules they run, how each fares, and their cells as time passes."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from random import Random
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from ferment.core.dice import checked_seed
+from ferment.core.grid import Box, Cells, Size
+from ferment.core.work import finish
+from ferment.models import DEFAULT_MODEL
+from ferment.models.life.notation import parse_rule, rule_text
+from ferment.models.life.variations import neighbours, random_rules
+from ferment.sources import Options, from_model
+from ferment.study.batch.worlds import Worlds
+
+if TYPE_CHECKING:
+    from ferment.app.state.session import Session
+
+Choice = Literal["Neighbours", "Random", "Favourites"]
+TEMPERS = ("lively", "settles", "boils", "dies")  # in the order that they are shown
+SIDE = 52  # of a world that is shown. It is twice that in a trial, and under Larger than Life
+TRIAL = 200  # generations, after which a rule is judged by its activity
+LEAST_LIVELY = 0.005
+LEAST_BOILING = 0.22
+RANDOM_RULES = 240  # are tried, as few are lively
+RANDOM_SHOWN = 60
+RANDOM_LARGER_RULES = 24  # which run in turn
+RATE = 20  # generations a second
+LONGEST_SHOW = 600  # generations, and then the worlds get a new soup
+JOB = "explorer"
+
+
+class Candidate(NamedTuple):
+    rule: str
+    temper: str
+    activity: float
+
+
+def temper_of(before: Cells, after: Cells) -> tuple[str, float]:
+    """From a world's cells, and those two generations later."""
+    activity = float(np.mean(before != after))
+    if not after.any() or (after.all() and not activity):
+        return "dies", activity
+    if activity < LEAST_LIVELY:
+        return "settles", activity
+    return "lively" if activity < LEAST_BOILING else "boils", activity
+
+
+class Explorer:
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self.choice: Choice = "Neighbours"
+        self.favourites: list[str] = []
+        self.candidates: list[Candidate] = []
+        self.cells: list[Cells] = []  # of each, where 0 is empty space. A new list whenever they change
+        self._dice = Random()
+        self._wanted: object = None  # what the candidates were last chosen by
+        self._worlds: Worlds | None = None
+        self._generation = 0
+        self._stepped_at = 0.0
+
+    @property
+    def trying(self) -> bool:
+        return JOB in self._session.jobs
+
+    def toggle_favourite(self, rule: str) -> None:
+        if rule in self.favourites:
+            self.favourites.remove(rule)
+        else:
+            self.favourites.append(rule)
+
+    def choose(self, choice: Choice) -> None:
+        """Choosing Random again draws others."""
+        self.choice = choice
+        self._wanted = None
+
+    def keep_up(self) -> None:
+        """Once in each frame that shows it."""
+        session = self._session
+        rule = session.simulation.parameters.parsed_rule
+        family = rule.by_count().neighbourhood, rule.states, rule.range
+        # A favourite that has lost its star stays in view, so that it can have it back.
+        basis = {"Neighbours": rule, "Random": family, "Favourites": None}[self.choice]
+        wanted = self.choice, basis, session.starts.values["density"], session.shaders.revision
+        if wanted != self._wanted and not session.timeline.goal:
+            self._wanted = wanted
+            session.jobs[JOB] = self._trying(self._rules())
+        if self._worlds and time.perf_counter() - self._stepped_at >= 1 / RATE:
+            self._step(self._worlds)
+
+    def close(self) -> None:
+        self._session.jobs.pop(JOB, None)
+        self._wanted = None
+        self._show([])
+
+    def _rules(self) -> list[str]:
+        rule = self._session.simulation.parameters.parsed_rule
+        if self.choice == "Favourites":
+            return list(self.favourites)
+        if self.choice == "Random":
+            rules = random_rules(rule, RANDOM_LARGER_RULES if rule.larger else RANDOM_RULES, self._dice)
+        else:
+            rules = [rule, *neighbours(rule)]
+        return list(dict.fromkeys(rule_text(parse_rule(rule_text(each))) for each in rules))
+
+    def _trying(self, rules: list[str]) -> Iterator[None]:
+        kept = 1 if self.choice == "Neighbours" else 0  # the running rule stays first
+        is_random = self.choice == "Random"
+        candidates = yield from self._judging(rules)
+        candidates[kept:] = sorted(candidates[kept:], key=lambda each: TEMPERS.index(each.temper))
+        self._show(candidates[: RANDOM_SHOWN if is_random else None])
+
+    def _judging(self, rules: list[str]) -> Generator[None, None, list[Candidate]]:
+        with closing(self._start(rules, 2 * SIDE, seed=1)) as worlds:  # one soup, so that a rule is always judged alike
+            yield from worlds.stepping(TRIAL - 2)
+            before = _patterns(worlds, rules, TRIAL - 2)
+            yield from worlds.stepping(2)
+            after = _patterns(worlds, rules, TRIAL)
+        return [Candidate(rule, *temper_of(*cells)) for rule, *cells in zip(rules, before, after, strict=True)]
+
+    def _show(self, candidates: list[Candidate]) -> None:
+        if self._worlds:
+            self._worlds.close()
+        self._worlds = None
+        self.candidates = []
+        rules = [each.rule for each in candidates]
+        side = 2 * SIDE if any(parse_rule(rule).larger for rule in rules) else SIDE
+        self._worlds = self._start(rules, side, checked_seed(None))
+        self._generation = 0
+        self.cells = _patterns(self._worlds, rules, 0)
+        self.candidates = candidates
+
+    def _step(self, worlds: Worlds) -> None:
+        self._stepped_at = time.perf_counter()
+        if self._generation >= LONGEST_SHOW:
+            self._show(self.candidates)
+            return
+        finish(worlds.stepping(1))
+        self._generation += 1
+        self.cells = _patterns(worlds, [each.rule for each in self.candidates], self._generation)
+
+    def _start(self, rules: list[str], side: int, seed: int) -> Worlds:
+        session = self._session
+        options = (
+            Options(Size(side, side), seed=seed, values={"rule": rule, "density": session.starts.values["density"]})
+            for rule in rules
+        )
+        return Worlds((from_model(DEFAULT_MODEL, each) for each in options), session.shaders)
+
+
+def _patterns(worlds: Worlds, rules: list[str], generation: int) -> list[Cells]:
+    grid = worlds.bounds(0) if rules else Box(0, 0, 0, 0)
+    return [worlds.read(n, grid) ^ np.uint8(parse_rule(rule).background(generation)) for n, rule in enumerate(rules)]
