@@ -26,4 +26,4 @@ def test_version_1_had_one_switch_for_all_trails(trails):
     save_settings(Settings())
     settings_path().write_text(json.dumps({"version": 1, "trails": trails}))
     settings = load_settings()
-    assert (settings.version, settings.trails, settings.other_trails) == (2, trails, trails)
+    assert (settings.version, settings.trails, settings.other_trails) == (3, trails, trails)

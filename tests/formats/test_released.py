@@ -142,7 +142,7 @@ def test_released_pickles_of_worlds_from_files(name, generation, later):
     assert checksum(world.cells()) == later
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_released_settings_are_kept_whole(version):
     settings_path().parent.mkdir()
     shutil.copy(RELEASED / f"settings-v{version}.json", settings_path())

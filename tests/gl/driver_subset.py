@@ -39,4 +39,11 @@ if __name__ == "__main__":
     with ferment.life(cells=GLIDER, topology="open") as world:
         world.paint(10**6, 10**6, GLIDER)
         assert len(world.image((40, 30)).getcolors(1200)) > 1
+    rules = ["Life", "B013/S23", "2-a4/2i3/5"]
+    for topology in ("torus", "open"):
+        gpu, reference = (
+            ferment.batch(size=(35, 6), seed=1, rule=rules, topology=topology, engine=engine).identify(2)
+            for engine in ("gpu", "reference")
+        )
+        assert all(gpu[key].tolist() == reference[key].tolist() for key in gpu), topology
     print(context().info["GL_RENDERER"], context().info["GL_VERSION"])

@@ -22,7 +22,8 @@ from tests.support import cli
 )
 def test_answers(arguments, answer):
     printed = json.loads(cli("identify", *arguments.split(), "--json").out)
-    assert printed == dict(zip(("kind", "period", "dx", "dy", "generation"), answer, strict=True))
+    assert list(printed) == ["kind", "period", "dx", "dy", "generation", "lifespan", "activity"]
+    assert list(printed.values())[:5] == answer
 
 
 def test_a_random_model_is_refused():

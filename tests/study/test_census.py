@@ -1,0 +1,165 @@
+import json
+import re
+from itertools import product
+
+import numpy as np
+import pytest
+
+import ferment
+from ferment.core.work import finish
+from ferment.study.census import objects
+from ferment.study.census.apgcode import _wechsler
+from ferment.study.census.names import NAMES, UNSETTLED
+from tests.support import GLIDER, cli
+
+ASH = {"xs4_33": 8, "xq4_153": 6, "xp2_7": 4, "xs6_696": 4, "xs5_253": 1, "xs6_356": 1, "xs7_2596": 1}
+BLOCK = np.ones((2, 2), np.uint8)
+
+
+def decoded(code):
+    """The cells of a two-state apgcode."""
+    text = code.partition("_")[2]
+    text = re.sub("y(.)", lambda match: "0" * (4 + int(match[1], 36)), text).replace("w", "00").replace("x", "000")
+    strips = text.split("z")
+    cells = np.zeros((5 * len(strips), max(map(len, strips))), np.uint8)
+    for (strip, digits), row in product(enumerate(strips), range(5)):
+        cells[5 * strip + row, : len(digits)] = [int(digit, 32) >> row & 1 for digit in digits]
+    return cells
+
+
+def drawn(text):
+    return np.array([[letter == "O" for letter in row] for row in text.split()])
+
+
+def open_world(cells, rule="Life"):
+    return ferment.life(rule, cells=cells, topology="open", engine="reference")
+
+
+def test_the_r_pentomino():
+    world = ferment.load("r-pentomino")
+    world.step(1103)
+    assert (list(ferment.census(world).items()), world.generation) == (list(ASH.items()), 1103)
+    result = cli("census", "r-pentomino")
+    assert result.out.splitlines()[:2] == ["8  block    xs4_33", "6  glider   xq4_153"]
+    assert "25 objects at generation 1,680. The lifespan is 1,103." in result.err
+    assert json.loads(cli("census", "r-pentomino", "--steps", 1200, "--json").out) == ASH
+
+
+def test_every_named_object_gets_its_published_code_however_it_lies():
+    for number, code in enumerate(NAMES):
+        cells = np.rot90(decoded(code), number)
+        world = open_world(cells.T if number % 8 > 3 else cells)
+        world.step(number % 5)
+        assert ferment.census(world) == {code: 1}, NAMES[code]
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("lwss", "xq4_6frc"),
+        ("pentadecathlon", "xp15_4r4z4r4"),
+        ("queen-bee-shuttle", "xp30_w33z8kqrqk8zzzw33"),
+        ("copperhead", "xq10_o5995ozes88sezw33"),
+        ("hex-p48", "xp48_76h"),
+        ("brain-ship", "xq1_03_3"),
+    ],
+)
+def test_an_object_is_one_in_every_phase(name, code):
+    """The codes are lifelib's."""
+    world = ferment.load(name, engine="reference")
+    for _ in range(min(15, int(re.search(r"\d+", code)[0]))):
+        assert ferment.census(world) == {code: 1}
+        world.step()
+
+
+@pytest.mark.parametrize(
+    ("picture", "expected"),
+    [
+        ("OO.OO OO.OO", {"xs4_33": 2}),
+        ("OO.OO OO.OO ..... OO.OO OO.OO", {"xs4_33": 4}),
+        ("..OOO.. ....... O.....O O.....O O.....O ....... ..OOO..", {"xp2_7": 4}),
+        ("OO.. O..O ..OO", {"xs6_39c": 1}),  # two islands that need each other
+        ("OO.. O... ...O ..OO", {"xp2_318c": 1}),
+        ("O..O OOOO .... OO.. OO.. .... OO.. OO..", {"xs10_32qr": 1, "xs4_33": 1}),
+        ("OO.... OO.... ...... ...O.. ....O. ..OOO.", {"xq4_153": 1, "xs4_33": 1}),
+    ],
+)
+def test_neighbours_count_apart(picture, expected):
+    assert ferment.census(open_world(drawn(picture))) == expected
+
+
+def test_a_bystander_is_no_part_of_an_oscillator_that_throws_sparks():
+    world = open_world(decoded("xp15_4r4z4r4"))
+    world.paint(8, 4, BLOCK)
+    world.paint(0, 16, BLOCK)
+    start = world.cells((-9, -9, 40, 40))
+    for _ in range(15):
+        assert ferment.census(world) == {"xs4_33": 2, "xp15_4r4z4r4": 1}
+        world.step()
+    assert np.array_equal(world.cells((-9, -9, 40, 40)), start)
+
+
+def test_seams_distances_and_backgrounds(engine):
+    world = ferment.life(size=(21, 19), density=0, engine=engine)
+    world.paint(-1, -1, GLIDER)
+    world.paint(9, -1, BLOCK)
+    assert ferment.census(world) == {"xq4_153": 1, "xs4_33": 1}
+    world = ferment.life(cells=GLIDER, topology="open", engine=engine)
+    world.paint(-(2**47), 2**47, BLOCK)
+    assert ferment.census(world) == {"xq4_153": 1, "xs4_33": 1}
+    assert ferment.census(ferment.load("glider", rule="AntiLife", engine=engine)) == {"xq4_153": 1}
+    assert ferment.census(ferment.life(size=5, density=0, engine=engine)) == {}
+
+
+def test_other_families():
+    assert ferment.census(ferment.load("bug", engine="reference")) == {"xq6_gsvvvvvvsgz37foggof73": 1}
+    strobing = ferment.life("B012345678/S", cells=[[1]], topology="open", engine="reference")  # all cells turn over
+    for _ in range(2):
+        assert ferment.census(strobing) == {"xp2_1": 1}
+        strobing.step()
+
+
+def test_long_runs_of_zeros():
+    row = np.zeros((1, 52), np.uint8)
+    row[0, [0, 45, 48]] = 1
+    assert _wechsler(row) == "1yzy11w1"
+
+
+def test_what_does_not_come_back_is_not_an_object():
+    world = ferment.load("r-pentomino", engine="reference")
+    world.paint(40, 0, BLOCK)
+    assert ferment.census(world) == {"xs4_33": 1, UNSETTLED: 1}
+    stripe = np.zeros((9, 8), np.uint8)
+    stripe[3:5] = 1
+    assert ferment.census(ferment.life("B/S5", cells=stripe, engine="reference")) == {UNSETTLED: 1}
+
+
+def test_every_cell_of_ash_is_in_one_object():
+    world = ferment.life(size=(131, 127), seed=4)
+    world.step(20000)
+    covered = np.zeros((127, 131), int)
+    found = finish(objects.find_objects(world._simulation))
+    for each in found:
+        x, y, _ = each.shape.points.T
+        np.add.at(covered, (y % 127, x % 131), 1)
+    assert np.array_equal(covered, world.cells())
+    assert (len(found) > 50, {each.code for each in found} <= set(NAMES)) == (True, True)
+
+
+def test_refusals(monkeypatch):
+    for words, status, message in (
+        ("census", 2, "needs a SOURCE"),
+        ("census forest-fire --size 9", 2, "this world is Forest fire"),
+        ("census --size 9 --rule R2,C0,M0,S1..2,B0..3,NM --engine reference", 2, "empty space comes to life"),
+    ):
+        result = cli(*words.split())
+        assert (result.status, message in result.err) == (status, True), result.err
+    monkeypatch.setattr("ferment.cli.census.MOST_STEPS", 70)
+    assert "has not settled in 70 generations" in cli("census", "gosper-gun").err
+    monkeypatch.setattr("ferment.cli.census.MOST_CELLS", 40)
+    assert "grown past the 40 cells" in cli("census", "gosper-gun").err
+    monkeypatch.setattr(objects, "MOST_CELLS", 4)
+    with pytest.raises(ferment.FermentError, match="up to 4 cells"):
+        ferment.census(open_world(GLIDER))
+    with pytest.raises(ferment.FermentError, match="takes a World"):
+        ferment.census("glider")
