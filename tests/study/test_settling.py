@@ -134,6 +134,14 @@ def test_a_run_stops_where_it_has_settled(words, generation, lifespan, engine):
     assert (result["generation"], result["lifespan"]) == (generation, lifespan)
 
 
+def test_a_long_flight_fools_a_run_but_not_identify(tmp_path):
+    world = ferment.life(cells=GLIDER, topology="open")
+    world.paint(200, 200, np.rot90(GLIDER, 2))
+    world.save(tmp_path / "far.rle")
+    assert run(str(tmp_path / "far.rle"))["lifespan"] == 0
+    assert ferment.identify(world, 700)["lifespan"] > 390
+
+
 def test_it_waits_for_the_last_event(tmp_path, engine):
     (tmp_path / "late.yaml").write_text("events: [{step: 70, set: {rule: B/S}}]\n")
     result = run(f"block --events {tmp_path / 'late.yaml'} --engine {engine}")
