@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ferment.core.grid import Topology, parse_size
+from ferment.formats.sweep import MOST_SERIES_ROWS
 from ferment.models.life.notation import parse_rule
 from ferment.models.life.sheet.joining import LARGEST_STEPPED, LIFE
+from ferment.models.life.sheet.tiles import SIDE
 from ferment.study.sweep.plan import Case, Plan, Run
 
 LARGEST_BATCH = 256
@@ -19,14 +21,15 @@ def batches(plan: Plan, runs: Iterator[Run], engine: str, most: int) -> Iterator
     size = 1
     if engine == "gpu" and plan.model == LIFE and (area := _largest_area(plan.cases)):
         steps = min(plan.file.steps, USUAL_LIFE) if plan.file.until_settled else plan.file.steps
-        size = max(1, min(most, LARGEST_BATCH, MOST_WORK // (area * max(1, steps))))
+        rows = plan.file.steps // plan.file.series if plan.file.series else 0
+        size = max(1, min(most, LARGEST_BATCH, MOST_WORK // (area * max(1, steps)), MOST_SERIES_ROWS // max(1, rows)))
     while batch := list(islice(runs, size)):
         yield batch
 
 
 def _largest_area(cases: list[Case]) -> int | None:
     """None if any is known to run on its own, as it would hold up the rest. The worker has the last word."""
-    largest = 0
+    largest = SIDE**2
     for case in cases:
         area = parse_size(case.settings["size"]).area
         if area > LARGEST_STEPPED or case.events or parse_rule(case.settings["rule"]).larger:
