@@ -100,12 +100,15 @@ def test_the_explorer_and_the_census(window, folder):
 
     session.starts.open("glider")
     window.key("k")
-    window.world.paint(40, -30, np.ones((2, 2)))
+    window.world.paint(40, -30, [[1, 1], [1, 0]])
     window.click("###settle")
-    window.until(lambda: window.shows("2 objects at generation 300."))
-    for code, place in (("xs4_33", (41, -29)), ("xq4_153", (76, 76))):
+    window.until(lambda: window.shows("2 objects at generation 360."))
+    for code, place in (("xs4_33", (41, -29)), ("xq4_153", (91, 91))):
         window.click(f"##object {code}")
         assert np.allclose((session.camera.x, session.camera.y), place, atol=1.5)
+    window.click("###settle")
+    window.until(lambda: window.shows("It has settled already."))
+    assert window.world.generation == 360
     session.starts.open("forest-fire")
     window.key("v")
     assert (session.side, window.shows("The explorer is for Life")) == (None, True)

@@ -88,6 +88,22 @@ def test_neighbours_count_apart(picture, expected):
     assert ferment.census(open_world(drawn(picture))) == expected
 
 
+@pytest.mark.parametrize(("name", "start", "period"), [("gun-and-eater", 60, 30), ("two-guns", 3, 60)])
+def test_a_stream_joins_a_gun_to_what_eats_it(name, start, period):
+    world = ferment.load(name, engine="reference")
+    world.step(start)
+    codes = set()
+    for _ in range(3):
+        codes |= set(ferment.census(world))
+        world.step(9)
+    assert [code.partition("_")[0] for code in codes] == [f"xp{period}"]
+
+
+def test_a_world_that_boils_is_not_joined_up(monkeypatch):
+    monkeypatch.setattr(objects, "MOST_RESTLESS", 0)
+    assert ferment.census(ferment.load("queen-bee-shuttle", engine="reference")) == {"xs4_33": 2, UNSETTLED: 1}
+
+
 def test_a_bystander_is_no_part_of_an_oscillator_that_throws_sparks():
     world = open_world(decoded("xp15_4r4z4r4"))
     world.paint(8, 4, BLOCK)
@@ -148,14 +164,14 @@ def test_every_cell_of_ash_is_in_one_object():
 
 def test_refusals(monkeypatch):
     for words, status, message in (
-        ("census", 2, "needs a SOURCE"),
         ("census forest-fire --size 9", 2, "this world is Forest fire"),
         ("census --size 9 --rule R2,C0,M0,S1..2,B0..3,NM --engine reference", 2, "empty space comes to life"),
     ):
         result = cli(*words.split())
         assert (result.status, message in result.err) == (status, True), result.err
     monkeypatch.setattr("ferment.cli.census.MOST_STEPS", 70)
-    assert "has not settled in 70 generations" in cli("census", "gosper-gun").err
+    result = cli("census", "gosper-gun", "--json")
+    assert (result.status, json.loads(result.out)["xq4_153"], "not settled in 70 gen" in result.err) == (1, 2, True)
     monkeypatch.setattr("ferment.cli.census.MOST_CELLS", 40)
     assert "grown past the 40 cells" in cli("census", "gosper-gun").err
     monkeypatch.setattr(objects, "MOST_CELLS", 4)

@@ -6,9 +6,9 @@ import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, tell
-from ferment.core.errors import BadInput, FermentError, counted
+from ferment.core.errors import FermentError, counted
 from ferment.core.simulation import Simulation
-from ferment.core.work import finish
+from ferment.core.work import following
 from ferment.sources import start
 from ferment.study.census.names import UNSETTLED, name_of
 from ferment.study.census.objects import MOST_CELLS, find_objects, require_countable, tally
@@ -25,15 +25,14 @@ def census(
     as_json: Json = False,
 ) -> None:
     """Count the objects that a pattern or a soup leaves, by apgcode and name."""
-    if request.source is None and request.options.size is None:
-        raise BadInput("census needs a SOURCE, such as a pattern file or r-pentomino, or a --size for a soup.")
     recipe = request.recipe()
     with closing(start(recipe)) as simulation:
         require_countable(simulation)
         if recipe.random and recipe.drawn_seed:
             tell(f"The seed is {recipe.setup.seed}.")
         lifespan = _run(simulation, steps)
-        counts = tally(finish(find_objects(simulation)))
+        with progress_bar("Counting", 100) as show_progress:
+            counts = tally(following(find_objects(simulation), show_progress))
         rule = simulation.parameters.parsed_rule
         news = f"{counted(sum(counts.values()) - counts.get(UNSETTLED, 0), 'object')}"
         news += f" at generation {simulation.generation:,}."
@@ -44,6 +43,9 @@ def census(
         digits, letters = len(f"{max(counts.values()):,}"), max(map(len, names.values()))
         for code, count in counts.items():
             show(f"{count:>{digits},}  {names[code]:<{letters}}  {code}")
+    if steps is None and lifespan is None:
+        tell(f"{news} It has not settled in {MOST_STEPS:,} generations.")
+        raise typer.Exit(1)
     tell(news if lifespan is None else f"{news} The lifespan is {lifespan:,}.")
 
 
@@ -65,6 +67,4 @@ def _run(simulation: Simulation, steps: int | None) -> int | None:
             pass
         if runner.obstacle:
             raise runner.obstacle
-        if lookout and runner.lifespan is None:
-            raise FermentError(f"it has not settled in {MOST_STEPS:,} generations. With --steps it is counted anyway.")
         return runner.lifespan

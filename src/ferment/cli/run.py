@@ -183,6 +183,8 @@ def _report(runner: Runner, as_json: bool) -> None:
         tell(remark)
     if runner.lookout and runner.finished and runner.lifespan is None:
         tell(f"It has not settled in {counted(runner.goal - runner.start, 'generation')}. --steps waits longer.")
+    if runner.start and runner.lifespan == runner.start:
+        tell(f"It had settled when the run began, so its lifespan is {runner.start:,} or less.")
     if runner.obstacle:
         raise runner.obstacle
     if not runner.finished:

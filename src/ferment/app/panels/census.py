@@ -87,7 +87,11 @@ class CensusPanel:
 def _summary(session: Session) -> None:
     census = session.census
     if census.counting:
-        widgets.text("Counting...", "faint")
+        widgets.text(
+            f"Counting... {census.percent}%. Ash is far quicker to count than a soup that still boils.", "faint"
+        )
+    elif session.pacer.trip:
+        widgets.text("On the way. The objects are counted on arrival.", "faint")
     elif census.generation is None:
         widgets.text("There is no count. Objects are counted while the world is paused.", "faint")
     else:

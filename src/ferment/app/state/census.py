@@ -1,13 +1,14 @@
 """The census of the world in the window, which is taken afresh whenever that stands still, and finding its objects."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box
 from ferment.models.life.rule import Rule
+from ferment.study.census.names import UNSETTLED
 from ferment.study.census.objects import MOST_CELLS, Found, find_objects, tally
 from ferment.study.settling.lookout import MOST_STEPS, Lookout
 from ferment.study.settling.repeats import last_change
@@ -25,6 +26,7 @@ class Census:
         self.objects: dict[str, list[Found]] = {}  # by apgcode, the commonest first
         self.generation: int | None = None  # at which they were counted
         self.rule: Rule | None = None
+        self.percent = 0  # of the count that is under way
         self.looked_to = 0  # the generation, while it looks for where the world settles
         self.found: tuple[str, int] | None = None  # the object last gone to
         self._wanted: str | None = None  # to go to, once the count is fresh
@@ -99,7 +101,7 @@ class Census:
         if self.is_fresh:
             return
         try:
-            objects = yield from find_objects(simulation)
+            objects = yield from self._noting_progress(find_objects(simulation))
         except FermentError:
             self.objects = {}
             self.generation = None
@@ -112,6 +114,15 @@ class Census:
         self.rule = rule
         self.found = None
         self._counted_at = moment
+
+    def _noting_progress(self, work: Generator[int, None, list[Found]]) -> Generator[None, None, list[Found]]:
+        self.percent = 0
+        while True:
+            try:
+                self.percent = next(work)
+            except StopIteration as end:
+                return end.value
+            yield
 
     def _settling(self) -> Iterator[None]:
         session = self._session
@@ -129,6 +140,9 @@ class Census:
         self._begun_at = None
         if lookout.lifespan is None:
             raise FermentError(f"It has not settled by generation {lookout.reached:,}.")
+        if lookout.lifespan == session.simulation.generation and self.is_fresh and UNSETTLED not in self.objects:
+            session.notices.post("It has settled already.", "answer", SETTLING)
+            return
         session.notices.post(f"The population repeats from generation {lookout.lifespan:,}.", "answer", SETTLING)
         session.playback.go_to_generation(lookout.reached)
 

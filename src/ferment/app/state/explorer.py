@@ -24,13 +24,14 @@ Choice = Literal["Neighbours", "Random", "Favourites"]
 TEMPERS = ("lively", "settles", "boils", "dies")  # in the order that they are shown
 SIDE = 52  # of a world that is shown. It is twice that in a trial, and under Larger than Life
 TRIAL = 200  # generations, after which a rule is judged by its activity
+TRIAL_SEED = 1  # always one soup, so that a rule is always judged alike
 LEAST_LIVELY = 0.005
 LEAST_BOILING = 0.22
 RANDOM_RULES = 240  # are tried, as few are lively
 RANDOM_SHOWN = 60
 RANDOM_LARGER_RULES = 24  # which run in turn
 RATE = 20  # generations a second
-LONGEST_SHOW = 600  # generations, and then the worlds get a new soup
+LONGEST_SHOW = 600  # generations, and then the worlds start again
 JOB = "explorer"
 
 
@@ -115,7 +116,7 @@ class Explorer:
         self._show(candidates[: RANDOM_SHOWN if is_random else None])
 
     def _judging(self, rules: list[str]) -> Generator[None, None, list[Candidate]]:
-        with closing(self._start(rules, 2 * SIDE, seed=1)) as worlds:  # one soup, so that a rule is always judged alike
+        with closing(self._start(rules, 2 * SIDE, TRIAL_SEED)) as worlds:
             yield from worlds.stepping(TRIAL - 2)
             before = _patterns(worlds, rules, TRIAL - 2)
             yield from worlds.stepping(2)
@@ -128,8 +129,10 @@ class Explorer:
         self._worlds = None
         self.candidates = []
         rules = [each.rule for each in candidates]
-        side = 2 * SIDE if any(parse_rule(rule).larger for rule in rules) else SIDE
-        self._worlds = self._start(rules, side, checked_seed(None))
+        if any(parse_rule(rule).larger for rule in rules):  # its fate hangs on the soup, so the trial itself is shown
+            self._worlds = self._start(rules, 2 * SIDE, TRIAL_SEED)
+        else:
+            self._worlds = self._start(rules, SIDE, checked_seed(None))
         self._generation = 0
         self.cells = _patterns(self._worlds, rules, 0)
         self.candidates = candidates

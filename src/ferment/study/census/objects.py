@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,22 +12,29 @@ from ferment.core.edges import Axis
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box, bands_of
 from ferment.core.simulation import Simulation
+from ferment.core.work import reporting
 from ferment.models.life.sheet.joining import LIFE
 from ferment.study.census.apgcode import apgcode
 from ferment.study.census.names import UNSETTLED
-from ferment.study.census.parting import linked, near_pairs, parted
+from ferment.study.census.parting import Crowded, linked, near_pairs, parted
 from ferment.study.census.shapes import Points, Shape, Space
 from ferment.study.settling.lifespan import stays_blank
 
 MOST_CELLS = 1 << 21
 WIDEST = 256  # of an object, in cells
-GAPS = (4, 8, 16)  # in ranges of the rule: how far to look for the other parts of one
+# How far to look for the other parts of one, in ranges of the rule, and whether to go on along streams of spaceships.
+JOININGS = ((4, False), (8, False), (16, False), (16, True), (32, True))
+MOST_RESTLESS = 2000  # groups. With more the world still boils, and joining them would take minutes
 MOST_PASSING = 100  # cells. A larger group that does not come back is not searched for parts that do
 
 
 class Found(NamedTuple):
     code: str
     shape: Shape  # where it is. On a torus it may reach over a seam
+
+    @property
+    def travels(self) -> bool:
+        return self.code.startswith("xq")
 
     def moved(self, dx: int, dy: int) -> "Found":
         return Found(self.code, Shape(self.shape.x + dx, self.shape.y + dy, self.shape.cells))
@@ -45,8 +53,8 @@ def require_countable(simulation: Simulation) -> None:
         raise BadInput("under this rule empty space comes to life, so no object stands apart for a census.")
 
 
-def find_objects(simulation: Simulation) -> Generator[None, None, list[Found]]:
-    """The cells are read before it first yields, so the world may then move on."""
+def find_objects(simulation: Simulation) -> Generator[int, None, list[Found]]:
+    """Yields the percentage that is done. The cells are read before that, so the world may then move on."""
     require_countable(simulation)
     rule = simulation.parameters.parsed_rule
     finder = Finder(Space(rule, simulation.generation % 2 if rule.background(1) else 0), simulation)
@@ -56,11 +64,13 @@ def find_objects(simulation: Simulation) -> Generator[None, None, list[Found]]:
     # Cells further apart than this have no neighbour in common.
     groups = linked(len(points), near_pairs(points, points, 2 * rule.range, finder.torus))
     objects = []
-    for group in groups:
+    for done, group in enumerate(groups):
         objects += finder.objects_in(points[group])
-        yield
-    for gap in GAPS:
-        objects = yield from finder.completed(objects, gap * rule.range)
+        yield 100 * done // len(groups)
+    if sum(found.code == UNSETTLED for found in objects) <= MOST_RESTLESS:
+        with suppress(Crowded):  # then too it still boils, and the restless are counted as they are
+            for gap, streams in JOININGS:
+                objects = yield from reporting(finder.completed(objects, gap * rule.range, streams), 99)
     return objects
 
 
@@ -91,30 +101,30 @@ class Finder:
         objects = _objects_of(self._space, *Shape.of(points).key, all_or_none)
         return [found.moved(box.x, box.y) for found in objects]
 
-    def completed(self, objects: list[Found], gap: int) -> Generator[None, None, list[Found]]:
+    def completed(self, objects: list[Found], gap: int, streams: bool) -> Generator[None, None, list[Found]]:
         """What does not come back may do so with its neighbours, as half of a shuttle does."""
         if not _any_restless(objects):
             return objects
         parts = [self._at_home(found.shape.points) for found in objects]
         points = np.vstack(parts)
         owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-        restless = np.array([found.code == UNSETTLED for found in objects])[owners]
-        pairs = near_pairs(points[restless], points, gap, self.torus)
+        seeking = np.array([found.code == UNSETTLED or (streams and found.travels) for found in objects])[owners]
+        pairs = near_pairs(points[seeking], points, gap, self.torus)
         completed: list[Found] = []
-        for group in linked(len(parts), np.column_stack([owners[restless][pairs[:, 0]], owners[pairs[:, 1]]])):
+        for group in linked(len(parts), np.column_stack([owners[seeking][pairs[:, 0]], owners[pairs[:, 1]]])):
             members = [objects[index] for index in group]
-            completed += self._together(members) if len(members) > 1 else members
+            completed += self._together(members) if len(members) > 1 and _any_restless(members) else members
             yield
         return completed
 
     def _together(self, members: list[Found]) -> list[Found]:
         """With any spaceships, and then without those, as they may only be passing."""
-        staying = [found for found in members if not found.code.startswith("xq")]
+        staying = [found for found in members if not found.travels]
         for chosen in [members, staying] if 1 < len(staying) < len(members) else [members]:
             points = self._at_home(np.vstack([found.shape.points for found in chosen]))
             objects = self.objects_in(points, all_or_none=True)
             if all(found.code != UNSETTLED for found in objects):
-                return objects + [found for found in members if chosen is staying and found.code.startswith("xq")]
+                return objects + [found for found in members if chosen is staying and found.travels]
         return members
 
     def _at_home(self, points: Points) -> Points:

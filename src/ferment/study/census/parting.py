@@ -15,13 +15,17 @@ MOST_ISLANDS = 6  # of an object, for every way to halve it to be tried
 Cell = tuple[int, int, int]
 
 
+class Crowded(BadInput):
+    pass
+
+
 def near_pairs(points: Points, others: Points, distance: int, torus: tuple[int, int] | None = None) -> Points:
     """A row of two indices for each point and each other that are at most so many king's moves apart."""
     from scipy.spatial import KDTree  # slow to import, and the window starts without it
 
     ours, theirs = (KDTree(each[:, :2], boxsize=torus) for each in (points, others))
     if len(points) * (2 * distance + 1) ** 2 > MOST_PAIRS < ours.count_neighbors(theirs, distance, p=np.inf):
-        raise BadInput("the cells are too crowded for a census. Let the world settle first.")
+        raise Crowded("the cells are too crowded for a census. Let the world settle first.")
     pairs = ours.sparse_distance_matrix(theirs, distance, p=np.inf, output_type="ndarray")
     return np.column_stack([pairs["i"], pairs["j"]])
 

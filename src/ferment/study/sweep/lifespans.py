@@ -9,7 +9,7 @@ from ferment.study.sweep.folder import FAILED, Folder
 from ferment.study.sweep.plan import LIFESPAN
 from ferment.study.sweep.summary import PointSummary
 
-MOST_POINTS = 16
+MOST_POINTS = len(drawing.DISTINCT)
 MOST_TIMES = 400
 
 
@@ -18,14 +18,14 @@ def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     drawn = points[:MOST_POINTS]
     figure, (axes,) = drawing.panels(1, 3.6)
     times = np.unique(np.geomspace(1, max(2, plan.file.steps), MOST_TIMES).round())
-    for point, colour in zip(drawn, drawing.colours(len(drawn), ordered=len(drawn) > 8), strict=True):
+    for point, colour in zip(drawn, drawing.DISTINCT, strict=False):
         rows = (row for row in folder.rows(point.number) if row["outcome"] != FAILED)
         lives = np.sort([float(row[LIFESPAN] or "inf") for row in rows]) - plan.cases[point.number - 1].origin
         if len(lives):
             active = 1 - np.searchsorted(lives, times, side="right") / len(lives)
             axes.step(times, active, where="post", color=colour, label=short(point.label))
     axes.set(
-        xscale="log", xlim=(1, times[-1]), ylim=(0, 1.02), xlabel=drawing.steps_label(plan), title="Not yet settled"
+        xscale="log", xlim=(1, times[-1]), ylim=(-0.02, 1.02), xlabel=drawing.steps_label(plan), title="Not yet settled"
     )
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
