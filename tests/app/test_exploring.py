@@ -69,6 +69,27 @@ def test_the_census_follows_edits_and_marks_nothing_stale():
     assert (count(), census.marked) == ({"xp2_7": 1, "xs4_33": 1}, (500, 300, 3, 1))
 
 
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda session: session.census.keep_up(dragging=False),
+        lambda session: session.census.toggle_settling(),
+        lambda session: (
+            session.explorer.favourites.append("B2/S"),
+            session.explorer.choose("Favourites"),
+            session.explorer.keep_up(),
+        ),
+    ],
+)
+def test_a_job_survives_another_model_being_opened_before_it_starts(ask):
+    session = Session(recipe("block"))
+    ask(session)
+    session.starts.open("forest-fire")
+    (job,) = session.jobs.values()
+    finish(job)
+    assert (session.census.objects, session.pacer.trip) == ({}, None)
+
+
 @in_window
 def test_the_explorer_and_the_census(window, folder):
     session = window.open("life", size=(97, 65), seed=1)

@@ -96,10 +96,12 @@ class Census:
         return simulation, simulation.revision
 
     def _counting(self) -> Iterator[None]:
-        simulation = self._session.simulation
-        moment, generation, rule = self._moment(), simulation.generation, simulation.parameters.parsed_rule
-        if self.is_fresh:
+        moment = self._moment()
+        if self.is_fresh or moment != self._begun_at:  # a job starts a frame after it is asked for
             return
+        simulation = self._session.simulation
+        generation = simulation.generation
+        rule = simulation.parameters.parsed_rule
         try:
             objects = yield from self._noting_progress(find_objects(simulation))
         except FermentError:
@@ -127,6 +129,8 @@ class Census:
     def _settling(self) -> Iterator[None]:
         session = self._session
         moment = self._moment()
+        if moment != self._begun_at:
+            return
         self.looked_to = session.simulation.generation
         last = self.looked_to + MOST_STEPS
         with closing(session.simulation.copy()) as copy:

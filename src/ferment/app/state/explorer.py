@@ -61,6 +61,7 @@ class Explorer:
         self._dice = Random()
         self._wanted: object = None  # what the candidates were last chosen by
         self._worlds: Worlds | None = None
+        self._density = 0.0  # of its soups
         self._generation = 0
         self._stepped_at = 0.0
 
@@ -86,7 +87,8 @@ class Explorer:
         family = rule.by_count().neighbourhood, rule.states, rule.range
         # A favourite that has lost its star stays in view, so that it can have it back.
         basis = {"Neighbours": rule, "Random": family, "Favourites": None}[self.choice]
-        wanted = self.choice, basis, session.starts.values["density"], session.shaders.revision
+        self._density = session.starts.values["density"]
+        wanted = self.choice, basis, self._density, session.shaders.revision
         if wanted != self._wanted and not session.timeline.goal:
             self._wanted = wanted
             session.jobs[JOB] = self._trying(self._rules())
@@ -147,12 +149,10 @@ class Explorer:
         self.cells = _patterns(worlds, [each.rule for each in self.candidates], self._generation)
 
     def _start(self, rules: list[str], side: int, seed: int) -> Worlds:
-        session = self._session
         options = (
-            Options(Size(side, side), seed=seed, values={"rule": rule, "density": session.starts.values["density"]})
-            for rule in rules
+            Options(Size(side, side), seed=seed, values={"rule": rule, "density": self._density}) for rule in rules
         )
-        return Worlds((from_model(DEFAULT_MODEL, each) for each in options), session.shaders)
+        return Worlds((from_model(DEFAULT_MODEL, each) for each in options), self._session.shaders)
 
 
 def _patterns(worlds: Worlds, rules: list[str], generation: int) -> list[Cells]:
