@@ -38,7 +38,7 @@ def test_every_rule_on_offer_can_be_adopted(family):
 
 def test_tempers():
     ash = np.eye(20, dtype=np.uint8)
-    pairs = [(ash, ash[::-1]), (ash, ash), (ash, 1 - ash), (ash, 0 * ash), (ash | 1, ash | 1)]
+    pairs = [(ash, ash[::-1]), (ash, ash), (ash, 1 - ash), (0 * ash, 0 * ash), (ash | 1, ash | 1)]
     assert [temper_of(*pair)[0] for pair in pairs] == [*TEMPERS, "dies"]
 
 
@@ -97,7 +97,7 @@ def test_the_explorer_and_the_census(window, folder):
     window.click("Explore rules")
     window.until(lambda: explorer.candidates)
     tempers = {each.rule: each.temper for each in explorer.candidates}
-    assert [tempers[rule] for rule in ("B36/S23", "B/S23", "B23/S23")] == ["lively", "settles", "boils"]
+    assert [tempers[rule] for rule in ("B36/S23", "B/S23", "B23/S23", "B3/S3")] == list(TEMPERS)
     assert list(tempers.values()) == sorted(tempers.values(), key=TEMPERS.index)
     window.settle()
     left, top, right, bottom = map(int, window.places["rule B36/S23"])

@@ -28,7 +28,7 @@ TIPS: dict[Choice, str] = {
     "Random": "Random rules of the running one's family. Click again for others.",
     "Favourites": "The rules that you have starred",
 }
-HEADINGS = {"settles": "These settle", "boils": "These boil", "dies": "These die, or fill the grid"}
+HEADINGS = {"settles": "These settle", "boils": "These boil", "dies": "These all but die, or fill the grid"}
 
 
 @lru_cache(maxsize=16)

@@ -26,6 +26,7 @@ SIDE = 52  # of a world that is shown. It is twice that in a trial, and under La
 TRIAL = 200  # generations, after which a rule is judged by its activity
 TRIAL_SEED = 1  # always one soup, so that a rule is always judged alike
 LEAST_LIVELY = 0.005
+LEAST_LEFT = 0.005  # of the grid, for a rule not to have died out or filled it
 LEAST_BOILING = 0.22
 RANDOM_RULES = 240  # are tried, as few are lively
 RANDOM_SHOWN = 60
@@ -44,7 +45,7 @@ class Candidate(NamedTuple):
 def temper_of(before: Cells, after: Cells) -> tuple[str, float]:
     """From a world's cells, and those two generations later."""
     activity = float(np.mean(before != after))
-    if not after.any() or (after.all() and not activity):
+    if activity < LEAST_LIVELY and not LEAST_LEFT <= np.mean(after > 0) <= 1 - LEAST_LEFT:
         return "dies", activity
     if activity < LEAST_LIVELY:
         return "settles", activity

@@ -19,7 +19,7 @@ from ferment.models.life.reference import count_blocks
 from ferment.models.life.sheet import gpu
 from ferment.models.life.sheet.joining import LIFE, Entry
 from ferment.models.life.sheet.readings import Readings
-from ferment.models.life.sheet.tiles import SIDE, Numbers, Tiles, across, key_of
+from ferment.models.life.sheet.tiles import PLACE_BITS, SIDE, Numbers, Tiles, across, key_of
 
 LONGEST_ROUND = 256
 
@@ -43,7 +43,7 @@ class Sheet:
     def of(cls, worlds: Iterable[tuple[Entry, Tiles]], shaders: Shaders) -> "Sheet":
         """At most MOST_WORLDS, each as `packed` gives it."""
         entries, parts = zip(*worlds, strict=True)
-        numbered = (part._replace(keys=key_of(world, part.x, part.y)) for world, part in enumerate(parts))
+        numbered = (part._replace(keys=part.keys | world << 2 * PLACE_BITS) for world, part in enumerate(parts))
         return cls(entries, Tiles.joined(numbered), np.zeros(len(entries), np.int64), shaders)
 
     def __len__(self) -> int:
