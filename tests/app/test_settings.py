@@ -9,7 +9,7 @@ from ferment.app.state.settings import Settings, load_settings, save_settings, s
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(b"{", "not JSON"), (b"\xff\0", "not JSON"), (b"[]", "input should be"), (b'{"theme": "pink"}', "theme"),
-     (b'{"width": -1}', "width"), (b'{"version": 3, "new": 1}', "newer")],
+     (b'{"width": -1}', "width"), (b'{"version": 4, "new": 1}', "newer")],
 )  # fmt: skip
 def test_a_damaged_file_is_set_aside(content, cause):
     save_settings(Settings(theme="light"))
