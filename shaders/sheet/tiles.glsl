@@ -6,7 +6,7 @@
 // from empty space.
 #include "lib/bits.glsl"
 
-const int SIDE = 32, TEXELS = 8;
+const int TEXELS = 8;  // of a tile
 
 #ifndef PLANES
 #define PLANES 1

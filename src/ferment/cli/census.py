@@ -8,7 +8,7 @@ from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, tell
 from ferment.core.errors import FermentError, counted
 from ferment.core.simulation import Simulation
-from ferment.core.work import following
+from ferment.core.work import finish, relayed
 from ferment.sources import start
 from ferment.study.census.names import UNSETTLED, name_of
 from ferment.study.census.objects import MOST_CELLS, find_objects, require_countable, tally
@@ -32,7 +32,7 @@ def census(
             tell(f"The seed is {recipe.setup.seed}.")
         lifespan = _run(simulation, steps)
         with progress_bar("Counting", 100) as show_progress:
-            counts = tally(following(find_objects(simulation), show_progress))
+            counts = tally(finish(relayed(find_objects(simulation), show_progress)))
         rule = simulation.parameters.parsed_rule
         news = f"{counted(sum(counts.values()) - counts.get(UNSETTLED, 0), 'object')}"
         news += f" at generation {simulation.generation:,}."

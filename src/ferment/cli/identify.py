@@ -8,7 +8,7 @@ import typer
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.core.errors import BadInput
-from ferment.core.work import following
+from ferment.core.work import finish, relayed
 from ferment.sources import start
 from ferment.study.settling import identify as study
 
@@ -25,7 +25,7 @@ def identify(
     if request.source is None and request.options.size is None:
         raise BadInput("identify needs a SOURCE, such as a pattern file or glider.")
     with closing(start(request.recipe())) as simulation, progress_bar("Watching", steps) as show_progress:
-        identity = following(study.identify(simulation, steps), show_progress)
+        identity = finish(relayed(study.identify(simulation, steps), show_progress))
     if as_json:
         show(json.dumps(asdict(identity)))
         return

@@ -5,7 +5,7 @@ Seeds must give the same worlds in every release, so nothing here may change its
 
 import secrets
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ from ferment.core.grid import Box, Mask, whole
 
 ONE = 1 << 16  # fractions keep 16 binary places
 LARGEST_SEED = (1 << 64) - 1
+
+Words64 = TypeVar("Words64", int, NDArray[Any])  # one, or an array of uint64
 
 
 def fixed(fraction: float) -> int:
@@ -26,7 +28,7 @@ def checked_seed(seed: Any) -> int:
     return secrets.randbits(32) if seed is None else whole(seed, "seed", 0, LARGEST_SEED)
 
 
-def mix64(value: int) -> int:
+def mix64(value: Words64) -> Words64:
     """One step of SplitMix64."""
     value = (value + 0x9E3779B97F4A7C15) & LARGEST_SEED
     value = ((value ^ value >> 30) * 0xBF58476D1CE4E5B9) & LARGEST_SEED

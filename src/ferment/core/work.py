@@ -6,6 +6,8 @@ from contextlib import closing
 from typing import TypeVar
 
 T = TypeVar("T")
+Y = TypeVar("Y")
+Z = TypeVar("Z")
 Work = Generator[None, None, None]
 
 
@@ -18,25 +20,20 @@ def finish(work: Generator[object, None, T]) -> T:
         return end.value
 
 
-def reporting(work: Generator[None, None, T], done: int | Callable[[], int]) -> Generator[int, None, T]:
-    """The same work, yielding how much is `done`, for a progress bar."""
+def relayed(work: Generator[Y, None, T], convert: Callable[[Y], Z]) -> Generator[Z, None, T]:
+    """The same work, with each thing that it yields passed through a function, such as a progress bar's."""
     with closing(work):
         while True:
             try:
-                next(work)
+                piece = next(work)
             except StopIteration as end:
                 return end.value
-            yield done() if callable(done) else done
+            yield convert(piece)
 
 
-def following(work: Generator[int, None, T], show: Callable[[int], object]) -> T:
-    """Do all of such work, and return its result."""
-    while True:
-        try:
-            done = next(work)
-        except StopIteration as end:
-            return end.value
-        show(done)
+def reporting(work: Generator[None, None, T], done: int) -> Generator[int, None, T]:
+    """Part of some longer work, whose progress stands at `done` meanwhile."""
+    return relayed(work, lambda _: done)
 
 
 def work_on(work: Iterable[object], seconds: float) -> bool:

@@ -16,13 +16,12 @@ from ferment.app.state.settings import MOST_FAVOURITES, save_settings
 from ferment.core.errors import BadInput
 from ferment.core.grid import Cells
 from ferment.models import DEFAULT_MODEL
-from ferment.models.life.notation import NAMED_RULES, parse_rule
+from ferment.models.life.notation import RULE_NAMES, parse_rule
 from ferment.view.palette import Look
 
 WIDTH = 32.5  # in font heights, as is the next
 PICTURE = 6.9
 ACROSS = 16  # worlds in a row of the texture
-NAMES = {text: name for name, text in NAMED_RULES.items()}
 TIPS: dict[Choice, str] = {
     "Neighbours": "Rules one change away from the running one",
     "Random": "Random rules of the running one's family. Click again for others.",
@@ -108,7 +107,7 @@ class ExplorerPanel:
         imgui.begin_group()
         picked = imgui.invisible_button(f"rule {rule}", imgui.ImVec2(side, side))
         hovered = imgui.is_item_hovered()
-        called = f"{NAMES[rule]}\n" if rule in NAMES else ""
+        called = f"{RULE_NAMES[rule]}\n" if rule in RULE_NAMES else ""
         widgets.tooltip(f"{called}{rule}\nAfter {TRIAL} generations {candidate.activity:.1%} of a soup was changing.")
         canvas = imgui.get_window_draw_list()
         rows = -(-len(session.explorer.cells) // ACROSS)
@@ -134,7 +133,7 @@ class ExplorerPanel:
         star = em(1.1)
         corner = imgui.get_cursor_screen_pos()
         canvas = imgui.get_window_draw_list()
-        words = _fitted(NAMES.get(rule, rule), (width - star) / 0.87)
+        words = _fitted(RULE_NAMES.get(rule, rule), (width - star) / 0.87)
         canvas.add_text(imgui.get_font(), em(0.87), corner, theme.packed("text" if running else "faint"), words)
         imgui.dummy(imgui.ImVec2(width - star, em(1.2)))
         imgui.same_line(0, 0)

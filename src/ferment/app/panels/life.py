@@ -9,7 +9,7 @@ from ferment.app.panels import theme, widgets
 from ferment.app.state.session import Session
 from ferment.core.errors import FermentError
 from ferment.models.life import hensel
-from ferment.models.life.notation import NAMED_RULES, parse_rule, rule_text
+from ferment.models.life.notation import RULE_NAMES, parse_rule, rule_text
 from ferment.models.life.rule import LARGER, LONGEST_RANGE, MOST_STATES, Neighbourhood, Rule, intervals
 
 B0_NOTE = "Under B0 empty space turns on. While Calm is on (Look tab), the grid shows the cells that differ from it."
@@ -39,9 +39,9 @@ class RuleEditor:
 
     def _text(self, rule: Rule, favourites: list[str]) -> Rule:
         widgets.label("Preset")
-        names = {text: name for name, text in NAMED_RULES.items()}
-        starred = {text: f"{icons.ICON_FA_STAR}  {names.get(text, text)}" for text in favourites}
-        preset = widgets.choice("preset", rule_text(rule), starred | names | starred, "Custom")
+        starred = {text: f"{icons.ICON_FA_STAR}  {RULE_NAMES.get(text, text)}" for text in favourites}
+        # The favourites come first, and keep their stars.
+        preset = widgets.choice("preset", rule_text(rule), starred | RULE_NAMES | starred, "Custom")
         widgets.label("Rule")
         shown = rule_text(rule) if self._typed is None else self._typed
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all

@@ -1,12 +1,13 @@
 """The census of the world in the window, which is taken afresh whenever that stands still, and finding its objects."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box
+from ferment.core.work import relayed
 from ferment.models.life.rule import Rule
 from ferment.study.census.names import UNSETTLED
 from ferment.study.census.objects import MOST_CELLS, Found, find_objects, tally
@@ -67,12 +68,12 @@ class Census:
 
     def find(self, code: str) -> None:
         """Go to the next object of a kind. The world is paused, or a spaceship would be gone."""
-        self._pause()
+        self._session.playback.pause()
         self._wanted = code
 
     def toggle_settling(self) -> None:
         was_settling = self.settling
-        self._pause()
+        self._session.playback.pause()
         self._stop_work()
         if not was_settling:
             self._begun_at = self._moment()
@@ -81,10 +82,6 @@ class Census:
     def close(self) -> None:
         self._stop_work()
         self.found = self._wanted = None
-
-    def _pause(self) -> None:
-        if self._session.pacer.playing:
-            self._session.playback.toggle_play()
 
     def _stop_work(self) -> None:
         for topic in (COUNTING, SETTLING):
@@ -102,8 +99,9 @@ class Census:
         simulation = self._session.simulation
         generation = simulation.generation
         rule = simulation.parameters.parsed_rule
+        self.percent = 0
         try:
-            objects = yield from self._noting_progress(find_objects(simulation))
+            objects = yield from relayed(find_objects(simulation), self._note_progress)
         except FermentError:
             self.objects = {}
             self.generation = None
@@ -117,14 +115,8 @@ class Census:
         self.found = None
         self._counted_at = moment
 
-    def _noting_progress(self, work: Generator[int, None, list[Found]]) -> Generator[None, None, list[Found]]:
-        self.percent = 0
-        while True:
-            try:
-                self.percent = next(work)
-            except StopIteration as end:
-                return end.value
-            yield
+    def _note_progress(self, percent: int) -> None:
+        self.percent = percent
 
     def _settling(self) -> Iterator[None]:
         session = self._session
@@ -134,7 +126,7 @@ class Census:
         self.looked_to = session.simulation.generation
         last = self.looked_to + MOST_STEPS
         with closing(session.simulation.copy()) as copy:
-            yield from copy.stepping(min(last, last_change(copy)) - copy.generation)
+            yield from copy.stepping(min(last, last_change(copy.script, copy.generation)) - copy.generation)
             with closing(Lookout(copy)) as lookout:
                 while not lookout.ending and lookout.reached < last and not lookout.has_outgrown(MOST_CELLS):
                     yield from lookout.looking(last)

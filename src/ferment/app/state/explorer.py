@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from ferment.core.dice import checked_seed
-from ferment.core.grid import Box, Cells, Size
+from ferment.core.grid import Cells, Size
 from ferment.core.work import finish
 from ferment.models import DEFAULT_MODEL
 from ferment.models.life.notation import parse_rule, rule_text
@@ -121,9 +121,9 @@ class Explorer:
     def _judging(self, rules: list[str]) -> Generator[None, None, list[Candidate]]:
         with closing(self._start(rules, 2 * SIDE, TRIAL_SEED)) as worlds:
             yield from worlds.stepping(TRIAL - 2)
-            before = _patterns(worlds, rules, TRIAL - 2)
+            before = worlds.patterns()
             yield from worlds.stepping(2)
-            after = _patterns(worlds, rules, TRIAL)
+            after = worlds.patterns()
         return [Candidate(rule, *temper_of(*cells)) for rule, *cells in zip(rules, before, after, strict=True)]
 
     def _show(self, candidates: list[Candidate]) -> None:
@@ -137,7 +137,7 @@ class Explorer:
         else:
             self._worlds = self._start(rules, SIDE, checked_seed(None))
         self._generation = 0
-        self.cells = _patterns(self._worlds, rules, 0)
+        self.cells = self._worlds.patterns()
         self.candidates = candidates
 
     def _step(self, worlds: Worlds) -> None:
@@ -147,15 +147,10 @@ class Explorer:
             return
         finish(worlds.stepping(1))
         self._generation += 1
-        self.cells = _patterns(worlds, [each.rule for each in self.candidates], self._generation)
+        self.cells = worlds.patterns()
 
     def _start(self, rules: list[str], side: int, seed: int) -> Worlds:
         options = (
             Options(Size(side, side), seed=seed, values={"rule": rule, "density": self._density}) for rule in rules
         )
         return Worlds((from_model(DEFAULT_MODEL, each) for each in options), self._session.shaders)
-
-
-def _patterns(worlds: Worlds, rules: list[str], generation: int) -> list[Cells]:
-    grid = worlds.bounds(0) if rules else Box(0, 0, 0, 0)
-    return [worlds.read(n, grid) ^ np.uint8(parse_rule(rule).background(generation)) for n, rule in enumerate(rules)]

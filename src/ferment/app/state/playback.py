@@ -44,6 +44,10 @@ class Playback:
         self.accept_outcome()  # playing on is an answer to the banner
         self._pacer.play(not self._pacer.playing)
 
+    def pause(self) -> None:
+        if self._pacer.playing:
+            self.toggle_play()
+
     def step(self) -> None:
         self._interrupt()
         pacer = self._pacer
@@ -75,8 +79,7 @@ class Playback:
             raise BadInput(f"{cause} Reset, and go forward from there.")
 
     def step_phase(self) -> None:
-        if self._pacer.playing:
-            self.toggle_play()
+        self.pause()
         self.travel()
         with self._notices.catching():
             self._advance_phase()

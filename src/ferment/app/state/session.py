@@ -84,8 +84,8 @@ class Session:
         self.census.close()
         self.side = side
         self.viewpoint.keep_whole()
-        if side == "census" and self.pacer.playing:
-            self.playback.toggle_play()
+        if side == "census":
+            self.playback.pause()
 
     def toggle_side(self, side: Side) -> None:
         self.show_side(None if self.side == side else side)

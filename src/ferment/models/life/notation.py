@@ -36,6 +36,7 @@ NAMED_RULES = {
     "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
     "Modern Art": "R10,C255,M1,S2..3,B3..3,NM",
 }
+RULE_NAMES = {text: name for name, text in NAMED_RULES.items()}
 ALIASES = {"Conway's Life": "Life", "Conway": "Life", "Game of Life": "Life", "LifeHistory": "Life", "Bosco": "Bugs"}
 AMBIGUOUS = ("hexlife", "bugs", "majority")  # LifeViewer has other rules by these names
 LONGEST_TEXT = 4096  # twice what the longest lists of intervals take

@@ -54,6 +54,12 @@ def count_blocks(cells: Cells) -> NDArray[np.int64]:
     return np.bincount(blocks.ravel(), minlength=16)
 
 
+def count_grid(cells: Cells, rule: str) -> Stats:
+    grid = Box.of(cells)
+    counts = [int(np.count_nonzero(cells)), *count_blocks(cells[census.tiled_part(grid).slices])[1:].tolist()]
+    return census.from_counts(counts, grid, rule)
+
+
 class LifeReference(ArrayEngine[LifeParameters]):
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
         self.arrays = {"state": step(self.arrays["state"], self.parameters.parsed_rule, self.edges, self.background)}
@@ -70,6 +76,4 @@ class LifeReference(ArrayEngine[LifeParameters]):
             self.arrays["state"][band.slices] = Dice(self.seed, 0, band).chance(SOUP_DRAW, self.parameters.density)
 
     def count(self, bounds: Box) -> Stats:
-        cells = self.arrays["state"]
-        counts = [int(np.count_nonzero(cells)), *count_blocks(cells[census.tiled_part(bounds).slices])[1:].tolist()]
-        return census.from_counts(counts, bounds, self.parameters.rule)
+        return count_grid(self.arrays["state"], self.parameters.rule)

@@ -14,7 +14,6 @@ from ferment.core.errors import BadInput, at, counted, quoted
 from ferment.core.grid import Box, parse_box, whole
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
-from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
 from ferment.core.work import finish
 from ferment.gl.shaders import Shaders
@@ -108,7 +107,6 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
 
     Options are those of `load`. `seed` and any parameter may be a sequence, with a value for each world.
     """
-    as_path(source)
     file = LoadedFile(source)
     varied = {name: value for name, value in options.items() if _is_sequence(name, value)}
     if cells is not None:

@@ -4,12 +4,13 @@ from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 
 from ferment.core.fields import Array, Stats
-from ferment.core.grid import Box
+from ferment.core.grid import Box, Cells
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.core.work import Work
 from ferment.gl.shaders import Shaders
-from ferment.models.life.sheet.joining import LARGEST_STEPPED, LIFE, Entry, can_share, packed
+from ferment.models import DEFAULT_MODEL
+from ferment.models.life.sheet.joining import LARGEST_STEPPED, Entry, can_share, packed
 from ferment.models.life.sheet.sheet import Sheet
 from ferment.models.life.sheet.tiles import MOST_WORLDS, Tiles
 from ferment.sources import final_setup
@@ -20,7 +21,7 @@ from ferment.study.settling.sheets import identify_all
 
 def for_a_sheet(recipe: Recipe, shaders: Shaders) -> tuple[Entry, Tiles] | None:
     """Its start, if it is quicker on a sheet. The reference engine lays that out, which costs no draw."""
-    if recipe.engine != "gpu" or recipe.model != LIFE:
+    if recipe.engine != "gpu" or recipe.model != DEFAULT_MODEL:
         return None
     if max(recipe.setup.size.area, final_setup(recipe).size.area) > LARGEST_STEPPED:
         return None
@@ -83,9 +84,16 @@ class Worlds:
 
     def read(self, world: int, box: Box) -> Array:
         home = self._homes[world]
-        if not isinstance(home, Simulation) and (0, 0, *(self._sheets[home[0]].grid or ())) == box:
+        if not isinstance(home, Simulation) and self._sheets[home[0]].grid and box == self.bounds(world):
             return self._sheets[home[0]].cells(home[1])
         return self._readable(world).read(box)
+
+    def patterns(self) -> list[Cells]:
+        """Of fixed grids: each one's cells, where 0 is the background."""
+        return [
+            home.read_pattern(home.grid) if isinstance(home, Simulation) else self._sheets[home[0]].pattern(home[1])
+            for home in self._homes
+        ]
 
     def copy_of(self, world: int) -> Simulation:
         home = self._homes[world]

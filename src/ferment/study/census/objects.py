@@ -13,7 +13,7 @@ from ferment.core.errors import BadInput
 from ferment.core.grid import Box, bands_of
 from ferment.core.simulation import Simulation
 from ferment.core.work import reporting
-from ferment.models.life.sheet.joining import LIFE
+from ferment.models import DEFAULT_MODEL
 from ferment.study.census.apgcode import apgcode
 from ferment.study.census.names import UNSETTLED
 from ferment.study.census.parting import Crowded, linked, near_pairs, parted
@@ -47,7 +47,7 @@ def tally(objects: list[Found]) -> dict[str, int]:
 
 
 def require_countable(simulation: Simulation) -> None:
-    if simulation.model != LIFE:
+    if simulation.model != DEFAULT_MODEL:
         raise BadInput(f"a census is of Life and its relatives, and this world is {simulation.model.title}.")
     if not stays_blank(simulation.parameters.parsed_rule):
         raise BadInput("under this rule empty space comes to life, so no object stands apart for a census.")

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from ferment.core.simulation import Simulation
-from ferment.core.work import reporting
+from ferment.core.work import relayed, reporting
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import Watch
 from ferment.study.settling.repeats import Repeat, find_repeat, last_change, require_determined
@@ -21,12 +21,12 @@ def identify(original: Simulation, steps: int) -> Generator[int, None, Identity]
     start = original.generation
     repeat: Repeat | None = None
     with closing(original.copy()) as simulation:
-        first = last_change(simulation)
+        first = last_change(simulation.script, start)
         yield from reporting(simulation.stepping(min(first - start, steps)), 0)
         watch = Watch(simulation.setup)
         if first <= start + steps:
             search = find_repeat(simulation, start + steps, watch)
-            repeat = yield from reporting(search, lambda: simulation.generation - start)
+            repeat = yield from relayed(search, lambda _: simulation.generation - start)
         done = simulation.generation - start
     if (generation := activity_start(repeat, start, steps)) is None:
         return Identity.of(repeat, watch, 0.0)

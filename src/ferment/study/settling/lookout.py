@@ -20,7 +20,7 @@ class Lookout:
         self._world = simulation
         self._start = simulation.generation if start is None else start
         self._earlier = earlier
-        self.reached = last_change(simulation)  # it has not settled before this generation
+        self.reached = last_change(simulation.script, simulation.generation)  # it has not settled before this
         self.ending: Ending | None = None
         self.watch: Watch | None = None
         self._sheet: Watched | None = None
@@ -60,8 +60,7 @@ class Lookout:
 
     def _beginning(self) -> Work:
         world = self._world
-        changes = [event.step for event in world.script.events if event.values or event.stamps]
-        watch = Watch(world.setup, max([self._start, *changes]), self._earlier)
+        watch = Watch(world.setup, last_change(world.script, self._start), self._earlier)
         if sheet := sheet_for(world):
             self._sheet = Watched(sheet, [watch])
             yield from self._sheet.going_on(0)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ferment.core.errors import BadInput
+from ferment.core.events import Script
 from ferment.core.grid import Cells
 from ferment.core.simulation import Simulation
 from ferment.study.digest import shape_digest
@@ -27,10 +28,9 @@ def require_determined(simulation: Simulation, what: str) -> None:
         raise BadInput(f"{model.title} may draw random numbers, so a repeat proves nothing. {what} works on Life.")
 
 
-def last_change(simulation: Simulation) -> int:
-    """The generation before which a repeat proves nothing, as events are still to come."""
-    steps = [event.step for event in simulation.script.events if event.values or event.stamps]
-    return max([simulation.generation, *steps])
+def last_change(script: Script, start: int) -> int:
+    """The generation, from `start` on, before which a repeat proves nothing, as events are still to come."""
+    return max([start, *(event.step for event in script.events if event.values or event.stamps)])
 
 
 def find_repeat(simulation: Simulation, last: int, watch: Watch) -> Generator[None, None, Repeat | None]:

@@ -5,8 +5,9 @@ from itertools import islice
 
 from ferment.core.grid import Topology, parse_size
 from ferment.formats.sweep import MOST_SERIES_ROWS
+from ferment.models import DEFAULT_MODEL
 from ferment.models.life.notation import parse_rule
-from ferment.models.life.sheet.joining import LARGEST_STEPPED, LIFE
+from ferment.models.life.sheet.joining import LARGEST_STEPPED
 from ferment.models.life.sheet.tiles import SIDE
 from ferment.study.sweep.plan import Case, Plan, Run
 
@@ -19,7 +20,7 @@ USUAL_LIFE = 4000  # and at the most steps that a run until settled takes
 def batches(plan: Plan, runs: Iterator[Run], engine: str, most: int) -> Iterator[list[Run]]:
     """In the order of `runs`, and at most `most` in each."""
     size = 1
-    if engine == "gpu" and plan.model == LIFE and (area := _largest_area(plan.cases)):
+    if engine == "gpu" and plan.model == DEFAULT_MODEL and (area := _largest_area(plan.cases)):
         steps = min(plan.file.steps, USUAL_LIFE) if plan.file.until_settled else plan.file.steps
         rows = plan.file.steps // plan.file.series if plan.file.series else 0
         size = max(1, min(most, LARGEST_BATCH, MOST_WORK // (area * max(1, steps)), MOST_SERIES_ROWS // max(1, rows)))

@@ -9,11 +9,10 @@ from ferment.core.events import Script
 from ferment.core.growth import FARTHEST
 from ferment.core.pages import aligned_boxes
 from ferment.core.simulation import Simulation
-from ferment.models.life.model import Life
+from ferment.models import DEFAULT_MODEL
 from ferment.models.life.rule import Rule
 from ferment.models.life.sheet.tiles import SIDE, Tiles
 
-LIFE = Life()
 WIDEST_START = 1 << 20  # of an open world's cells
 LARGEST_STEPPED = 1 << 17  # cells. A larger world steps faster on its own
 LARGEST_WATCHED = 1 << 28  # but not if it must be read in every generation
@@ -31,7 +30,7 @@ class Entry(NamedTuple):
 
 def can_share(simulation: Simulation, most_cells: int) -> bool:
     """Whether a sheet can run a world, and would hold no more than so many cells of it."""
-    if simulation.model != LIFE or simulation.parameters.parsed_rule.larger or simulation.setup.max_size:
+    if simulation.model != DEFAULT_MODEL or simulation.parameters.parsed_rule.larger or simulation.setup.max_size:
         return False
     edited = simulation.shaders.folder or simulation.shaders.revision  # then its own step shader must run it
     if edited or simulation.script.to_come(simulation.generation):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ferment.core.dice import mix64
 from ferment.core.grid import Size
 from ferment.models.life.sheet.tiles import PLACE_BITS, SIDE, Numbers, Tiles, Words, across
 
@@ -28,7 +29,7 @@ class Readings(NamedTuple):
         populations = np.add.reduceat(texels[..., 0] & (1 << POPULATION_BITS) - 1, firsts, axis=1, dtype=np.int64)
         own = texels[..., 0].astype(np.uint64) << 32 | texels[..., 3]
         places = (tiles.keys & (1 << 2 * PLACE_BITS) - 1).astype(np.uint64)
-        hashes = np.add.reduceat(own * (_mixed(places) | 1), firsts, axis=1)  # to which a blank tile adds nothing
+        hashes = np.add.reduceat(own * (mix64(places) | 1), firsts, axis=1)  # to which a blank tile adds nothing
         if not outlined:
             return cls(populations, hashes, np.empty((*populations.shape, 0)))
         return cls(populations, hashes, _shadows(texels, grid) if grid else _boxes(tiles, texels, firsts))
@@ -36,12 +37,6 @@ class Readings(NamedTuple):
     @classmethod
     def joined(cls, parts: list["Readings"]) -> "Readings":
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-
-
-def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0x9E3779B97F4A7C15):
-        values = (values ^ values >> 29) * np.uint64(factor)
-    return values
 
 
 def _shadows(texels: Words, grid: Size) -> Words:

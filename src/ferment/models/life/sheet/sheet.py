@@ -14,10 +14,10 @@ from ferment.core.signals import uninterrupted
 from ferment.core.simulation import Simulation
 from ferment.core.work import Work
 from ferment.gl.shaders import Shaders
-from ferment.models.life import census
-from ferment.models.life.reference import count_blocks
+from ferment.models import DEFAULT_MODEL
+from ferment.models.life.reference import count_grid
 from ferment.models.life.sheet import gpu
-from ferment.models.life.sheet.joining import LIFE, Entry
+from ferment.models.life.sheet.joining import Entry
 from ferment.models.life.sheet.readings import Readings
 from ferment.models.life.sheet.tiles import PLACE_BITS, SIDE, Numbers, Tiles, across, key_of
 
@@ -128,17 +128,14 @@ class Sheet:
         if not self.grid:
             return self.simulation(world, "reference").stats()
         setup = self.entries[world].setup
-        cells = self.cells(world)
-        blocks = count_blocks(cells[census.tiled_part(setup.grid).slices])
-        counts = [int(np.count_nonzero(cells)), *blocks[1:].tolist()]
-        counted = census.from_counts(counts, setup.grid, setup.parameters.rule)
-        return LIFE.all_stats(self.generation(world), setup.seed, self.grid, counted)
+        counted = count_grid(self.cells(world), setup.parameters.rule)
+        return DEFAULT_MODEL.all_stats(self.generation(world), setup.seed, self.grid, counted)
 
     def simulation(self, world: int, engine: str) -> Simulation:
         """A copy that runs on its own."""
         entry = self.entries[world]
         setup = replace(entry.setup, generation=self.generation(world))
-        simulation = Simulation(LIFE, setup, engine, self.shaders)
+        simulation = Simulation(DEFAULT_MODEL, setup, engine, self.shaders)
         simulation.comments = entry.comments
         simulation.script = entry.script
         try:
