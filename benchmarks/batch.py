@@ -1,7 +1,10 @@
-"""A batch against the same worlds one by one, through the public interface. Making the worlds is timed too."""
+"""A batch against the same worlds one by one, through the public interface. Each run has a new process."""
 
+import json
 import random
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -46,21 +49,40 @@ def soups_one_by_one() -> list[Any]:
     return found
 
 
-def compare(name: str, together: Callable[[], list[Any]], one_by_one: Callable[[], list[Any]]) -> None:
-    seconds: dict[object, list[float]] = {together: [], one_by_one: []}
+def time_here(way: str) -> None:
+    """In a process of its own, as the first thing that it does."""
+    ferment.life  # noqa: B018 (the package loads on first use, which only the whole script's time should count)
+    began = time.perf_counter()
+    result = globals()[way]()
+    print(json.dumps([time.perf_counter() - began, result]))
+
+
+def compare(name: str, *ways: Callable[[], list[Any]]) -> None:
+    calls: list[list[float]] = [[], []]
+    scripts: list[list[float]] = [[], []]
     results = []
     for _ in range(ROUNDS):
-        for way in (together, one_by_one):
+        for number, way in enumerate(ways):
             began = time.perf_counter()
-            results.append(way())
-            seconds[way].append(time.perf_counter() - began)
+            seconds, result = json.loads(subprocess.check_output([sys.executable, __file__, way.__name__]))
+            scripts[number].append(time.perf_counter() - began)
+            calls[number].append(seconds)
+            results.append(result)
     if any(result != results[0] for result in results):
         raise SystemExit(f"{name}: the results differ.")
-    ours, theirs = map(statistics.median, seconds.values())
-    print(f"| {name} | {ours:.3g} | {theirs:.3g} | {theirs / ours:.3g} |")
+    for timed, times in (("the calls", calls), ("the whole script", scripts)):
+        ours, theirs = map(statistics.median, times)
+        print(f"| {name} | {timed} | {ours:.3g} | {theirs:.3g} | {theirs / ours:.3g} |")
+
+
+def main() -> None:
+    print("| Work | Timed | Seconds, as a batch | One by one | Ratio |\n|---|---|---|---|---|")
+    compare("1,024 Life-like rules on 64², 256 generations and `stats`", rules_together, rules_one_by_one)
+    compare("`identify` on 500 soups of 32²", soups_together, soups_one_by_one)
 
 
 if __name__ == "__main__":
-    print("| Work | Seconds, as a batch | One by one | Ratio |\n|---|---|---|---|")
-    compare("1,024 Life-like rules on 64², 256 generations and `stats`", rules_together, rules_one_by_one)
-    compare("`identify` on 500 soups of 32²", soups_together, soups_one_by_one)
+    if len(sys.argv) > 1:
+        time_here(sys.argv[1])
+    else:
+        main()
