@@ -231,7 +231,7 @@ def test_runs_that_share_a_sheet_give_the_rows_of_the_reference(until, tmp_path,
 )
 def test_a_batch_of_runs_is_short_and_small(text, engine, sizes, tmp_path):
     plan = plan_of(tmp_path, f"{text}\nreplicates: 300\n")
-    assert [len(batch) for batch in batches(plan, plan.runs(), engine, 1000)] == sizes
+    assert [len(batch) for batch in batches(plan, plan.runs(), engine, lambda: 1000)] == sizes
 
 
 def test_a_sweep_until_settled(tmp_path):

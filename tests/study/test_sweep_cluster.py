@@ -6,12 +6,14 @@ import shutil
 import signal
 import subprocess
 import threading
+from collections import Counter
 from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
 from distributed import Client
 
+import ferment
 from ferment.study.sweep import worker
 from tests.study.sweeps import plan_of, rows_of, run_here
 from tests.support import ROOT, cli, edit_file, running, wait_until
@@ -76,6 +78,16 @@ def test_two_workers_give_the_same_rows_and_lose_none_when_one_is_killed(expecte
     assert (out / "runs.csv").read_text() == expected
     [made] = json.loads((out / "manifest.json").read_text())["made_with"]
     assert (made["engine"], len(made["shader_hash"])) == ("gpu", 16) and "numpy" not in made["renderer"]
+
+
+def test_batches_are_shared_among_the_workers_of_a_cluster_larger_than_this_machine(tmp_path, monkeypatch):
+    monkeypatch.setattr("ferment.study.sweep.cluster.default_workers", lambda: 1)
+    (tmp_path / "sweep.yaml").write_text("source: life\nsize: 16\nsteps: 2\nreplicates: 6\n")
+    with cluster(tmp_path, {}, {}) as (address, _, workers):
+        table = ferment.sweep(
+            tmp_path / "sweep.yaml", tmp_path / "out", lambda world: {"process": os.getpid()}, scheduler=address
+        )
+    assert Counter(table["process"]) == {each.pid: 3 for each in workers}
 
 
 def test_a_local_sweep_resumes_after_a_kill_and_after_ctrl_c(expected, tmp_path):

@@ -1,6 +1,6 @@
 """Which of a sweep's runs go to a worker together, to share a sheet there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ferment.core.grid import Topology, parse_size
@@ -17,14 +17,14 @@ OPEN_AREA = 1 << 14  # a guess at what a small open world comes to cover
 USUAL_LIFE = 4000  # and at the most steps that a run until settled takes
 
 
-def batches(plan: Plan, runs: Iterator[Run], engine: str, most: int) -> Iterator[list[Run]]:
-    """In the order of `runs`, and at most `most` in each."""
+def batches(plan: Plan, runs: Iterator[Run], engine: str, share: Callable[[], int]) -> Iterator[list[Run]]:
+    """In the order of `runs`. None is larger than a worker's `share`, which falls as workers join."""
     size = 1
     if engine == "gpu" and plan.model == DEFAULT_MODEL and (area := _largest_area(plan.cases)):
         steps = min(plan.file.steps, USUAL_LIFE) if plan.file.until_settled else plan.file.steps
         rows = plan.file.steps // plan.file.series if plan.file.series else 0
-        size = max(1, min(most, LARGEST_BATCH, MOST_WORK // (area * max(1, steps)), MOST_SERIES_ROWS // max(1, rows)))
-    while batch := list(islice(runs, size)):
+        size = max(1, min(LARGEST_BATCH, MOST_WORK // (area * max(1, steps)), MOST_SERIES_ROWS // max(1, rows)))
+    while batch := list(islice(runs, min(size, share()))):
         yield batch
 
 

@@ -135,6 +135,10 @@ class Dispatcher:
         self._next_roll_call = 0.0
         self._order = itertools.count(step=-1)
 
+    @property
+    def worker_count(self) -> int:
+        return len(self._workers or ())
+
     def results(self, batches: Iterator[list[Run]]) -> Iterator[tuple[Run, Result]]:
         """In the order that they finish, until all have or the sweep is cancelled."""
         try:
@@ -142,7 +146,7 @@ class Dispatcher:
             # As a task, and not scattered, it can be made again if the workers that hold it are lost.
             self._shared = self._client.submit(pickle.loads, self._parcel, pure=False)
             suspects: list[Run] = []
-            for runs, results in self._stream(batches, lambda: 2 * len(self._workers or ()) + 1):
+            for runs, results in self._stream(batches, lambda: 2 * self.worker_count + 1):
                 if results:
                     yield from zip(runs, results, strict=True)
                 else:

@@ -62,11 +62,15 @@ class Sweeper:
         before = folder.done
         left = folder.plan.total - before
         workers = min(self.workers or default_workers(), left)
-        share = -(-left // workers)  # so that each has something to do
         parcel = packed(job)
         self.tell(f"Running {left:,} runs on {self.scheduler or counted(workers, 'local worker')}.")
         with connect(self.scheduler, workers) as client, self.progress("Sweeping", left) as show_progress:
             dispatcher = Dispatcher(client, parcel, job.engine, self.cancelled, self.tell)
+
+            def share() -> int:
+                """Small enough that every worker has something to do. A local one may still be starting."""
+                return -(-left // max(workers, dispatcher.worker_count))
+
             for run, result in dispatcher.results(batches(folder.plan, folder.missing(), job.engine, share)):
                 if result.measure_failed and not folder.done:  # the folder is then free for a mended one
                     raise FermentError(result.error)
