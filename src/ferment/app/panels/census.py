@@ -23,6 +23,7 @@ class CensusPanel:
     def __init__(self, painter: ImguiRenderer) -> None:
         self._painter = painter
         self._pictures: dict[str, int] = {}
+        self._drawn: object = None
         self._drawn_for: object = None
 
     def draw(self, actions: Actions) -> None:
@@ -49,9 +50,9 @@ class CensusPanel:
         imgui.end_child()
 
     def _forget_stale_pictures(self, session: Session) -> None:
-        wanted = id(session.census.objects), session.look, em(PICTURE)
-        if wanted != self._drawn_for:
-            self._drawn_for = wanted
+        wanted = session.look, em(PICTURE)
+        if session.census.objects is not self._drawn or wanted != self._drawn_for:
+            self._drawn, self._drawn_for = session.census.objects, wanted
             for picture in self._pictures.values():
                 self._painter.remove_picture(picture)
             self._pictures = {}
