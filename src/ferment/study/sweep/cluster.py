@@ -9,12 +9,13 @@ import signal
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack, contextmanager
 from multiprocessing import resource_tracker
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 import dask
@@ -121,6 +122,12 @@ def _holding_signals_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+class _Sent(NamedTuple):
+    runs: list[Run]
+    future: "Future[Any]"
+    address: str | None  # of the worker that it is meant for. Another takes it if that one is lost
+
+
 class Dispatcher:
     def __init__(
         self, client: Client, parcel: bytes, engine: str, cancelled: Callable[[], bool], tell: Callable[[str], None]
@@ -162,25 +169,24 @@ class Dispatcher:
         self, batches: Iterator[list[Run]], room: Callable[[], int]
     ) -> Iterator[tuple[list[Run], list[Result] | None]]:
         finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-        pending: dict[Any, tuple[list[Run], Future[Any]]] = {}
+        pending: dict[Any, _Sent] = {}
         while not self._cancelled():
             self._roll_call()
             for runs in itertools.islice(batches, max(0, room() - len(pending))):
-                future = self._client.submit(
-                    _task, worker.build(), self._shared, pickle.dumps(runs), pure=False, priority=next(self._order)
-                )
-                pending[future.key] = runs, future
-                future.add_done_callback(finished.put)
+                sent = self._send(runs, Counter(each.address for each in pending.values()))
+                pending[sent.future.key] = sent
+                sent.future.add_done_callback(finished.put)
             if not pending:
                 return
             try:
-                runs, future = pending.pop(finished.get(timeout=POLL_SECONDS).key)
+                sent = pending.pop(finished.get(timeout=POLL_SECONDS).key)
             except queue.Empty:
                 continue
+            future = sent.future
             try:
                 result = future.result(timeout=CONNECT_SECONDS)
             except TimeoutError:  # its worker died with the result, and another will run it again
-                pending[future.key] = runs, future
+                pending[future.key] = sent
                 future.add_done_callback(finished.put)
                 continue
             except KilledWorker:
@@ -191,7 +197,16 @@ class Dispatcher:
             if isinstance(result, str):
                 raise _refusal(result)
             future.release()
-            yield runs, result
+            yield sent.runs, result
+
+    def _send(self, runs: list[Run], load: Counter[str | None]) -> _Sent:
+        """To the least busy worker. Dask would fill one worker's threads first, though only one of them has OpenGL."""
+        address = min(self._workers or (), key=lambda each: load[each], default=None)
+        task = _task, worker.build(), self._shared, pickle.dumps(runs)
+        future = self._client.submit(
+            *task, pure=False, priority=next(self._order), workers=address, allow_other_workers=address is not None
+        )
+        return _Sent(runs, future, address)
 
     def _roll_call(self, *, now: bool = False) -> None:
         """Check the workers that have joined since last time."""
