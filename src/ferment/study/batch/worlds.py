@@ -15,8 +15,8 @@ from ferment.models.life.sheet.sheet import Sheet
 from ferment.models.life.sheet.tiles import MOST_WORLDS, Tiles
 from ferment.sources import final_setup
 from ferment.study.settling.identify import identify
+from ferment.study.settling.identify_all import identify_all
 from ferment.study.settling.identity import Identity
-from ferment.study.settling.sheets import identify_all
 
 
 def for_a_sheet(recipe: Recipe, shaders: Shaders) -> tuple[Entry, Tiles] | None:

@@ -5,10 +5,11 @@ from contextlib import closing
 
 from ferment.core.simulation import Simulation
 from ferment.core.work import relayed, reporting
+from ferment.study.settling.identify_all import identify_all
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import Watch
 from ferment.study.settling.repeats import Repeat, find_repeat, last_change, require_determined
-from ferment.study.settling.sheets import identify_all, sheet_for
+from ferment.study.settling.sheets import sheet_for
 
 DEFAULT_STEPS = 2000
 

@@ -1,0 +1,136 @@
+"""`identify` for all the worlds of a sheet at once, with the same answers as each gets on its own."""
+
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.errors import counted
+from ferment.core.machine import require_memory
+from ferment.core.simulation import Simulation
+from ferment.core.work import reporting
+from ferment.models.life.sheet.sheet import Sheet
+from ferment.models.life.sheet.tiles import across
+from ferment.study.settling.identity import Identity, activity, activity_start
+from ferment.study.settling.lifespan import CHECK_EVERY, Watch, repeating_from
+from ferment.study.settling.repeats import MOST_TIES, Repeat, find_repeat
+from ferment.study.settling.sheets import Watched
+
+BYTES_PER_GENERATION = 200  # that is remembered of a world
+MOST_REFERENCE_TILES = 256  # a world with more is quicker on the GPU
+
+
+def identify_all(sheet: Sheet, steps: int) -> Generator[int, None, list[Identity]]:
+    """Yields the generations done so far."""
+    watched = Watched(sheet, outlined=True)
+    repeats: list[Repeat | None] = [None] * len(sheet)
+    done = more = 0
+    look_at = CHECK_EVERY
+    while True:
+        yield from reporting(watched.going_on(more), done)
+        done += more
+        more = min(CHECK_EVERY, steps - done)
+        looking = done >= look_at or not more  # ever more seldom, as it goes through all that has happened
+        if looking:
+            look_at = 2 * done
+            needed = len(watched.worlds) * min(done, steps - done) * BYTES_PER_GENERATION
+            require_memory(needed, f"watching {counted(len(watched.worlds), 'world')} for longer", "Use fewer steps.")
+        due = [world for world in watched.worlds if looking or watched.watches[world].cycle]
+        found = yield from reporting(_repeats(sheet, watched, due), done)
+        for world, repeat in found.items():
+            repeats[world] = repeat
+        watched.drop(set(found))
+        if not watched.worlds or not more:
+            break
+    activities = yield from reporting(_activities(sheet, repeats, steps), done)
+    return [Identity.of(*each) for each in zip(repeats, watched.watches, activities, strict=True)]
+
+
+def _repeats(sheet: Sheet, watched: Watched, worlds: list[int]) -> Generator[None, None, dict[int, Repeat]]:
+    """A hash shows a repeat in place. The few worlds that may have moved as a whole are run again on their own."""
+    found = {}
+    suspects = {}
+    for world in worlds:
+        watch = watched.watches[world]
+        if watch.cycle:
+            found[world] = Repeat(watch.cycle)
+        populations = watch.populations
+        outlines = np.concatenate(watched.outlines[world])[: len(populations)]
+        if not watch.died and (periods := _moving_periods(sheet, populations, outlines)):
+            measures = np.column_stack([populations, _sizes(sheet, outlines)])
+            suspects[world] = min(repeating_from(measures, period) for period in periods)  # no cycle began earlier
+    if suspects:
+        again = sheet.copy(list(suspects))
+        yield from again.stepping(np.array(list(suspects.values())))
+        for place, world in enumerate(suspects):
+            with closing(_on_its_own(again, place)) as simulation:
+                last = watched.watches[world].generation
+                if repeat := (yield from find_repeat(simulation, last, Watch(simulation.setup))):
+                    found[world] = repeat
+    return found
+
+
+def _moving_periods(sheet: Sheet, populations: NDArray[Any], outlines: NDArray[Any]) -> list[int]:
+    """How long ago the world had its present population and outline, in another place."""
+    earlier = np.flatnonzero(populations[:-1] == populations[-1])
+    if not sheet.grid:
+        shifts = outlines[-1] - outlines[earlier]
+        moved = (shifts[:, :2] == shifts[:, 2:]).all(axis=1) & shifts.any(axis=1)
+    elif sheet.edges.wraps:
+        columns, rows = np.hsplit(outlines, [across(sheet.grid.width)])
+        same_x, moved_x = _turned(columns[earlier], columns[-1], sheet.grid.width)
+        same_y, moved_y = _turned(rows[earlier], rows[-1], sheet.grid.height)
+        moved = (moved_x & (same_y | moved_y)) | (same_x & moved_y)
+    else:
+        return []
+    return (len(populations) - 1 - earlier[moved]).tolist()
+
+
+def _sizes(sheet: Sheet, outlines: NDArray[Any]) -> NDArray[Any]:
+    """What a move leaves as it is."""
+    return np.bitwise_count(outlines).sum(axis=1, dtype=int) if sheet.grid else outlines[:, 2:] - outlines[:, :2]
+
+
+def _turned(earlier: NDArray[Any], now: NDArray[Any], length: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Whether each ring of bits is the present one as it stands, and whether it is once it is turned."""
+
+    def as_bytes(words: NDArray[Any]) -> bytes:
+        return np.unpackbits(words.astype("<u4").view(np.uint8), count=length, bitorder="little").tobytes()
+
+    same = (earlier == now).all(axis=1)
+    turned = np.zeros_like(same)
+    ring = as_bytes(now)
+    if 0 in ring or length <= MOST_TIES:  # else `find_repeat` has no place to cut the torus
+        twice = (ring + ring)[1:-1]
+        turned[same] = ring in twice
+        for index in np.flatnonzero(~same & (np.bitwise_count(earlier).sum(axis=1) == ring.count(1))):
+            turned[index] = as_bytes(earlier[index]) in twice
+    return same, turned
+
+
+def _activities(sheet: Sheet, repeats: list[Repeat | None], steps: int) -> Generator[None, None, list[float]]:
+    found = [0.0] * len(sheet)
+    generations = {}
+    for world, repeat in enumerate(repeats):
+        start = sheet.generation(world)
+        if (generation := activity_start(repeat, start, steps)) is not None:
+            generations[world] = generation - start
+    if generations:
+        before = sheet.copy(list(generations))
+        yield from before.stepping(np.array(list(generations.values())))
+        after = before.copy()
+        yield from after.stepping(2)
+        for place, world in enumerate(generations):
+            if sheet.grid:
+                found[world] = int(np.count_nonzero(before.pattern(place) != after.pattern(place))) / sheet.grid.area
+            else:
+                found[world] = activity(before.simulation(place, "reference"), after.simulation(place, "reference"))
+            yield
+    return found
+
+
+def _on_its_own(sheet: Sheet, world: int) -> Simulation:
+    small = len(sheet.tiles.of_world(world).keys) <= MOST_REFERENCE_TILES
+    return sheet.simulation(world, "reference" if small else "gpu")
