@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
+from typing import NamedTuple
 
 from ferment.core.fields import Array, Stats
 from ferment.core.grid import Box, Cells
@@ -29,27 +30,36 @@ def for_a_sheet(recipe: Recipe, shaders: Shaders) -> tuple[Entry, Tiles] | None:
         return packed(start) if can_share(start, LARGEST_STEPPED) else None
 
 
+class Seat(NamedTuple):
+    sheet: Sheet
+    number: int  # of the world, on that sheet
+
+
 class Worlds:
     """They have one model, one topology and, unless they are open, one size."""
 
     def __init__(self, recipes: Iterable[Recipe], shaders: Shaders) -> None:
         self._sheets: list[Sheet] = []
-        self._homes: list[Simulation | tuple[int, int]] = []  # each world itself, or its sheet and its number there
+        self._alone: list[Simulation] = []
+        in_order: list[Simulation | None] = []  # None for one that takes the next seat
         waiting: list[tuple[Entry, Tiles]] = []
         with ExitStack() as undo:
             undo.callback(self.close)
             for recipe in recipes:
                 if start := for_a_sheet(recipe, shaders):
-                    self._homes.append((len(self._sheets), len(waiting)))
                     waiting.append(start)
+                    in_order.append(None)
                 else:
-                    self._homes.append(recipe.build(shaders))
+                    self._alone.append(recipe.build(shaders))
+                    in_order.append(self._alone[-1])
                 if len(waiting) == MOST_WORLDS:
                     self._sheets.append(Sheet.of(waiting, shaders))
                     waiting = []
             if waiting:
                 self._sheets.append(Sheet.of(waiting, shaders))
             undo.pop_all()
+        seats = (Seat(sheet, number) for sheet in self._sheets for number in range(len(sheet)))
+        self._homes: list[Simulation | Seat] = [next(seats) if each is None else each for each in in_order]
 
     def __len__(self) -> int:
         return len(self._homes)
@@ -57,55 +67,52 @@ class Worlds:
     def stepping(self, generations: int) -> Work:
         for sheet in self._sheets:
             yield from sheet.stepping(generations)
-        for simulation in self._alone():
+        for simulation in self._alone:
             yield from simulation.stepping(generations)
 
     def identifying(self, steps: int) -> Generator[int, None, list[Identity]]:
-        on_sheets = []
+        by_sheet = {}
         for sheet in self._sheets:
-            on_sheets.append((yield from identify_all(sheet, steps)))
+            by_sheet[sheet] = yield from identify_all(sheet, steps)
         found = []
         for home in self._homes:
-            if isinstance(home, Simulation):
-                found.append((yield from identify(home, steps)))
+            if isinstance(home, Seat):
+                found.append(by_sheet[home.sheet][home.number])
             else:
-                found.append(on_sheets[home[0]][home[1]])
+                found.append((yield from identify(home, steps)))
         return found
 
     def stats(self, world: int) -> Stats:
         home = self._homes[world]
-        return home.stats() if isinstance(home, Simulation) else self._sheets[home[0]].stats(home[1])
+        return home.sheet.stats(home.number) if isinstance(home, Seat) else home.stats()
 
     def bounds(self, world: int) -> Box:
         home = self._homes[world]
-        if not isinstance(home, Simulation) and (grid := self._sheets[home[0]].grid):
-            return Box(0, 0, *grid)
+        if isinstance(home, Seat) and home.sheet.grid:
+            return Box(0, 0, *home.sheet.grid)
         return self._readable(world).bounds
 
     def read(self, world: int, box: Box) -> Array:
         home = self._homes[world]
-        if not isinstance(home, Simulation) and self._sheets[home[0]].grid and box == self.bounds(world):
-            return self._sheets[home[0]].cells(home[1])
+        if isinstance(home, Seat) and home.sheet.grid and box == self.bounds(world):
+            return home.sheet.cells(home.number)
         return self._readable(world).read(box)
 
     def patterns(self) -> list[Cells]:
         """Of fixed grids: each one's cells, where 0 is the background."""
         return [
-            home.read_pattern(home.grid) if isinstance(home, Simulation) else self._sheets[home[0]].pattern(home[1])
+            home.sheet.pattern(home.number) if isinstance(home, Seat) else home.read_pattern(home.grid)
             for home in self._homes
         ]
 
     def copy_of(self, world: int) -> Simulation:
         home = self._homes[world]
-        return home.copy() if isinstance(home, Simulation) else self._sheets[home[0]].simulation(home[1], "gpu")
+        return home.sheet.simulation(home.number, "gpu") if isinstance(home, Seat) else home.copy()
 
     def close(self) -> None:
-        for simulation in self._alone():
+        for simulation in self._alone:
             simulation.close()
-
-    def _alone(self) -> list[Simulation]:
-        return [home for home in self._homes if isinstance(home, Simulation)]
 
     def _readable(self, world: int) -> Simulation:
         home = self._homes[world]
-        return home if isinstance(home, Simulation) else self._sheets[home[0]].simulation(home[1], "reference")
+        return home.sheet.simulation(home.number, "reference") if isinstance(home, Seat) else home
