@@ -2,6 +2,8 @@
 // every cell's age is in plane k. Live and empty cells have age 0.
 #include "life/tiles.glsl"
 
+uvec4 dying(uvec4 age[8]) { return age[0] | age[1] | age[2] | age[3] | age[4] | age[5] | age[6] | age[7]; }
+
 #ifdef FADING
 uniform usampler2D age0, age1, age2, age3, age4, age5, age6, age7;
 #ifdef AGE_PLANES
@@ -17,7 +19,6 @@ uvec4[8] ages_in(ivec2 tile) {
                     age_bit(age4, 4, tile), age_bit(age5, 5, tile), age_bit(age6, 6, tile), age_bit(age7, 7, tile));
 }
 
-uvec4 dying(uvec4 age[8]) { return age[0] | age[1] | age[2] | age[3] | age[4] | age[5] | age[6] | age[7]; }
 uvec4 dying_in(ivec2 tile) { return dying(ages_in(tile)); }
 
 // Makes the marked cells one older. Those that are then too old for the rule are gone.
@@ -31,5 +32,9 @@ void add_to_ages(inout uvec4 age[8], uvec4 carry) {
     for (int bit = 0; bit < 8; bit++) age[bit] &= ~gone;
 }
 #else
+uvec4[8] ages_in(ivec2 tile) {
+    return uvec4[8](uvec4(0u), uvec4(0u), uvec4(0u), uvec4(0u), uvec4(0u), uvec4(0u), uvec4(0u), uvec4(0u));
+}
+
 uvec4 dying_in(ivec2 tile) { return uvec4(0u); }
 #endif

@@ -1,4 +1,4 @@
-// Isotropic rules: a rule that only counts, and a list of the arrangements that get the opposite fate.
+// Isotropic and MAP rules: a rule that only counts, and a list of the arrangements that get the opposite fate.
 #include "lib/bits.glsl"
 
 // NW, N, NE, W, E, SW, S, SE, and the cell itself: bits 0 to 8 of an arrangement.
@@ -17,6 +17,12 @@ uniform int exception_count;
 
 uvec4 exceptional(uvec4 above, uvec4 alive, uvec4 below) {
     around = uvec4[9](above << 1, above, above >> 1, alive << 1, alive >> 1, below << 1, below, below >> 1, alive);
+#if defined(HEXAGONAL) || defined(VON_NEUMANN)
+    around[2] = around[5] = uvec4(0u);
+#endif
+#ifdef VON_NEUMANN
+    around[0] = around[7] = uvec4(0u);
+#endif
 #ifdef EXCEPTIONS
     return EXCEPTIONS;
 #else

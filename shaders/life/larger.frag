@@ -17,9 +17,7 @@
 //
 // Variant: FADING=1 SHORT_RANGE=1 RANGE=5 SHAPE=0 INTERVAL_COUNT=1 COLUMN_BITS=4 TOTAL_BITS=7
 // Variant: PLANE=1 PLACED=1
-#include "life/ages.glsl"
 #include "life/stacks.glsl"
-#include "life/walls.glsl"
 
 #ifdef RANGE
 const int range = RANGE, shape = SHAPE, interval_count = INTERVAL_COUNT;
@@ -27,7 +25,8 @@ const int range = RANGE, shape = SHAPE, interval_count = INTERVAL_COUNT;
 uniform int range, shape, interval_count;
 const int COLUMN_BITS = 8, TOTAL_BITS = 16;
 #endif
-const int SQUARE = 0, DIAMOND = 1, CIRCLE = 2;
+#include "life/intervals.glsl"
+const int SQUARE = 0, DIAMOND = 1, CIRCLE = 2, DISC = 3;
 
 // Runs `body` with n from 1 to `count`. Drivers do not unroll loops as long as these, so for short ranges they
 // are spelt out: the rows then stay in registers, and nine fetches do for all.
@@ -41,17 +40,15 @@ const int SQUARE = 0, DIAMOND = 1, CIRCLE = 2;
 #endif
 
 uniform usampler2D cells, stacks;
-uniform ivec4 intervals[64];  // the first and last total of a birth interval, then of a survival interval
 out uvec4 drawn;
 
-uvec4 total[TOTAL_BITS];                       // for the tile's cells, centre included
 uvec4 upper[COLUMN_BITS], lower[COLUMN_BITS];  // the column, for the strip's rows 0 to 3 and 4 to 7
 uvec4 top_upper, top_lower, bottom_upper, bottom_lower;  // the column's end cells
 
 int reach(int dx) {
-    if (shape != CIRCLE) return shape == SQUARE ? range : range - dx;
+    if (shape < CIRCLE) return shape == SQUARE ? range : range - dx;
     // The half keeps a driver's square root from falling just short of a whole number.
-    return int(sqrt(float(range * range + range - dx * dx) + 0.5));
+    return int(sqrt(float(range * range + (shape == CIRCLE ? range : 0) - dx * dx) + 0.5));
 }
 
 // A tile's rows, widened to a strip: eight more cells on the left and eight on the right.
@@ -153,25 +150,11 @@ void add_strip(int strip) {
     if (strip == 0) add_column(0);
 }
 
-uvec4 at_least(int least) {
-    uvec4 enough = uvec4(ALL);
-    for (int bit = 0; bit < TOTAL_BITS; bit++) enough = majority(enough, total[bit], uvec4(~spread(uint(least), bit)));
-    return enough;
-}
-
-uvec4 between(ivec2 ends) { return at_least(ends.x) & ~at_least(ends.y + 1); }
-
 void main() {
     for (int bit = 0; bit < TOTAL_BITS; bit++) total[bit] = uvec4(0u);
     add_strip(0);
 #ifndef SHORT_RANGE
     for (int side = 0; side < 2 * ((range + 7) >> 4); side++) add_strip(((side >> 1) + 1) * (1 - 2 * (side & 1)));
 #endif
-
-    uvec4 alive = fetch_tile(cells, this_tile()), next = uvec4(0u);
-    for (int i = 0; i < interval_count; i++) next |= pick(alive, between(intervals[i].zw), between(intervals[i].xy));
-#ifdef PLANE
-    next &= grid_mask(this_tile() + tile_of(to_grid(this_tile() * TILE)));
-#endif
-    drawn = next & ~dying_in(this_tile());
+    drawn = next_alive(fetch_tile(cells, this_tile()));
 }

@@ -34,7 +34,6 @@
 uniform usampler2D cells;
 uniform ivec2 tile_shift;  // from the tile that is drawn to the window's first
 uniform ivec2 cell_shift;  // from that tile's place in its texture to its place on the grid
-uniform uint backgrounds;  // bit g: the state of the outside of a plane after g + 1 generations
 
 // The next generation of four rows, given the rows above and below each.
 uvec4 next_cells(uvec4 above, uvec4 alive, uvec4 below) {

@@ -88,8 +88,8 @@ void main() {
                        add(these.west, these.middle, these.east),
                        add(below.west & rule.w, below.middle, below.east & rule.z));
 #ifdef ISOTROPIC
-    around = uvec4[9](above.west, above.middle, above.east, these.west, these.east, below.west, below.middle,
-                      below.east, these.middle);
+    around = uvec4[9](above.west & rule.z, above.middle, above.east & rule.w, these.west, these.east,
+                      below.west & rule.w, below.middle, below.east & rule.z, these.middle);
     for (int i = 0; i < int(course.w); i++) lives ^= arranged(int(texelFetch(rules, ivec2(2 + i, level.w), 0).x));
 #endif
     lives ^= spread(course.y, int(~done & 1u));

@@ -119,7 +119,7 @@ def test_other_spellings_of_a_glider(text, tmp_path):
         ("#MCell 4.00\n#RULE 23/3\n#L A\n#L ?", "line 4: "),
         ("x = 1, y = 1, rule = 23/3/256\nyP!", "line 2: .* not a state"),
         ("x = 1, y = 1, rule = /2/3\nC!", "state 3, but the rule has only 3"),
-        ("x = 1, y = 1, rule = R2,C0,M0,S1..2,B0..3,NM\no!", "open grid"),
+        ("x = 1, y = 1, rule = R2,C3,M0,S1..2,B0..3,NM\no!", "open grid"),
         ("x = 1, y = 1, rule = B3/S23:S9\no!", "a sphere"),
         ("x = 1, y = 1, rule = B3/S23:C9,9\no!", "a cross-surface"),
         ("x = 1, y = 1, rule = B3/S23:T9+1,9\no!", "a shifted torus"),

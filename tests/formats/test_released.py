@@ -149,3 +149,11 @@ def test_released_settings_are_kept_whole(version):
     stored = json.loads(settings_path().read_text())
     del stored["version"]
     assert stored.items() <= load_settings().model_dump().items()
+
+
+def test_larger_than_life_with_b0_keeps_the_cells_that_were_saved_before_empty_space_turned_on():
+    world = ferment.load(RELEASED / "larger-b0-v3.ferment")
+    assert (world.bounds.size, world.stats()["population"]) == ((1 << 17, 72), 1)
+    assert json.loads(cli("info", RELEASED / "larger-b0-v3.ferment", "--json").out)["population"] == 1
+    with pytest.warns(ferment.FermentWarning, match="read as the live ones"):
+        assert ferment.load(RELEASED / "larger-b0.rle").stats()["population"] == 504

@@ -165,7 +165,7 @@ def test_every_cell_of_ash_is_in_one_object():
 def test_refusals(monkeypatch):
     for words, status, message in (
         ("census forest-fire --size 9", 2, "this world is Forest fire"),
-        ("census --size 9 --rule R2,C0,M0,S1..2,B0..3,NM --engine reference", 2, "empty space comes to life"),
+        ("census --size 9 --rule R2,C3,M0,S1..2,B0..3,NM --engine reference", 2, "empty space comes to life"),
     ):
         result = cli(*words.split())
         assert (result.status, message in result.err) == (status, True), result.err

@@ -93,7 +93,7 @@ def test_activity_tells_a_frozen_rule_from_a_boiling_one():
 
 
 def test_empty_space_that_comes_to_life_is_no_death():
-    world = ferment.life("R2,C0,M0,S0..24,B0..0,NM", size=9, density=0, engine="reference")
+    world = ferment.life("R2,C3,M0,S0..24,B0..0,NM", size=9, density=0, engine="reference")
     assert [ferment.identify(world)[key] for key in ("kind", "lifespan")] == ["still life", 1]
 
 

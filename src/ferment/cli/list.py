@@ -3,7 +3,7 @@ from ferment.formats.library import built_in, describe
 from ferment.formats.scenario import parse_scenario
 from ferment.formats.sweep import read_sweep
 from ferment.models.cellwise.files import built_in_models, read_model
-from ferment.models.life.notation import NAMED_RULES
+from ferment.models.life.notation.names import ALL_RULES
 
 
 def list_built_ins() -> None:
@@ -21,7 +21,7 @@ def list_built_ins() -> None:
         "Sweeps (ferment sweep NAME --out DIR)": {
             name: read_sweep(path).description for name, path in built_in("sweeps").items()
         },
-        "Rules (--rule NAME)": NAMED_RULES,
+        "Rules (--rule NAME)": ALL_RULES,
     }
     width = max(len(name) for entries in sections.values() for name in entries)
     blocks = [

@@ -232,8 +232,12 @@ class Model(ABC, Generic[P]):
     letters: str = ".O"  # the first states, as a scenario's pictures write them
 
     def rule_text(self, parameters: P) -> str:
-        """What a pattern file's header calls this world."""
+        """What this world's rule is called."""
         return self.name
+
+    def header_rule(self, parameters: P) -> str:
+        """The same as a pattern file's header has it."""
+        return self.rule_text(parameters)
 
     def read_rule(self, text: str) -> dict[str, Any]:
         """The parameters that a pattern file's rule stands for."""

@@ -86,7 +86,7 @@ def export(simulation: Simulation) -> Export:
     """A world as Golly's files hold it: under B0, the cells that differ from the background."""
     box = simulation.extent
     grid = simulation.grid
-    rule = simulation.model.rule_text(simulation.parameters)
+    rule = simulation.model.header_rule(simulation.parameters)
     position = box
     if not simulation.is_open:
         rule += bounds_text(simulation.topology, grid.size)
@@ -115,7 +115,7 @@ def export_box(simulation: Simulation, box: Box) -> Export:
         return cells
 
     return Export(
-        model.rule_text(simulation.parameters),
+        model.header_rule(simulation.parameters),
         simulation.states,
         Box(0, 0, *box.size),
         [part.moved(-box.x, -box.y) for part in simulation.boxes_in(box)],

@@ -194,6 +194,11 @@ class Pattern:
             warn(f"{self.name}: state 6 (never alive) is read as plain dead cells, so the pattern may run differently.")
         return states & np.uint8(1)
 
+    def holds_true_cells(self, parameters: Any) -> bool:
+        """Files of Larger than Life with B0 did, before it was written with lists. Only a bounded grid could run it."""
+        first_form = re.search(r"(?i),\s*m[01]\s*,", self.stated_rule)
+        return bool(first_form and self.bounds and parameters.parsed_rule.larger)
+
     def check_rule(self, rule: str) -> None:
         """Warn if the cells were made for another rule than the one that a scenario lays them under."""
         if self.stated_rule and _one_spelling(self.stated_rule) != rule:

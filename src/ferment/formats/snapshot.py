@@ -24,9 +24,9 @@ from ferment.core.text import read_file
 from ferment.formats.planes import from_planes, plane_bytes, to_planes
 from ferment.formats.records import RecordReader, RecordWriter, is_container
 from ferment.formats.snapshot_events import from_stored
-from ferment.formats.snapshot_header import Header, describe, understand, upgrade
+from ferment.formats.snapshot_header import Header, describe, had_no_background, understand, upgrade
 
-VERSION = 3
+VERSION = 4
 SUFFIX = ".ferment"
 LARGEST_HEADER = 1 << 26
 BLOCK = struct.Struct("<4q")  # x, y, width, height
@@ -87,10 +87,17 @@ class Snapshot:
         with _records(self.path, self.data) as records:
             if json.loads(records.read(LARGEST_HEADER)) != self.stored_header:
                 raise BadInput(f"{self.path}: the file has changed since it was opened. Open it again.")
+            fills_gaps = records.version < 4 and had_no_background(self.model, self.setup)
+            row = 0
             for box in self._boxes(records) if records.version > 1 else self._v1_boxes():
+                if fills_gaps:
+                    yield from self._dead_rows(row, box.y)
+                row = box.bottom
                 needed = 4 * box.size.area * self.model.bytes_per_cell
                 require_memory(needed, f"{self.path}: a row {box.width} cells long", "Free some.")
                 yield box, {field.name: _read_field(records, box, field) for field in fields}
+            if fills_gaps:
+                yield from self._dead_rows(row, self.setup.size.height)
             records.finish()
 
     def lay_on(self, simulation: Simulation) -> None:
@@ -125,6 +132,10 @@ class Snapshot:
             if min(box.size) < 1 or box.height > _most_rows(box.width) or room < 0 or not self.setup.grid.holds(box):
                 raise records.damaged(f"its {box.size} block at ({box.x}, {box.y}) does not fit the grid")
             yield box
+
+    def _dead_rows(self, top: int, bottom: int) -> Iterator[tuple[Box, Fields]]:
+        for band in Box.between(0, top, self.setup.size.width, bottom).bands():
+            yield band, {"state": np.zeros(band.shape, np.uint8)}
 
     def _v1_boxes(self) -> Iterator[Box]:
         """Version 1 holds every band of the grid, and does not say where each is."""

@@ -58,6 +58,11 @@ def _from_version_1(header: Header) -> Header:
     return header | {"text": "", "values": header["memory"], "fields": fields, "max_size": chosen}
 
 
+def had_no_background(model: Model[Any], setup: Setup) -> bool:
+    """Before version 4, what no block covered was dead under Larger than Life, even with B0."""
+    return bool(model.background(setup.parameters, setup.generation)) and setup.parameters.parsed_rule.larger
+
+
 def understand(header: Header) -> tuple[Model[Any], Setup]:
     """A header that is not as it should be raises BadInput, or whatever error its first use brings."""
     model = stored_model(header["model"], header["text"])

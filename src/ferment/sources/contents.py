@@ -32,10 +32,20 @@ class PlacedPattern:
     y: int
 
     def lay_on(self, simulation: Simulation) -> None:
-        with at(self.pattern.name):
-            simulation.reserve(self.pattern.box.moved(self.x, self.y), self.pattern.least_pages)
-        for x, y, cells in self.pattern.blocks():
-            simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=True))
+        pattern = self.pattern
+        with at(pattern.name):
+            simulation.reserve(pattern.box.moved(self.x, self.y), pattern.least_pages)
+        true_cells = (
+            simulation.background and not simulation.is_open and pattern.holds_true_cells(simulation.parameters)
+        )
+        if true_cells:
+            cause = "its cells are read as the live ones, as Golly 3 saves them. If Golly 4 or later saved them"
+            pattern.warn(
+                pattern.rule_line, f"{cause}, spell the rule {simulation.model.header_rule(simulation.parameters)}."
+            )
+            simulation.fill(simulation.grid, 1)  # unlike the background, so dead
+        for x, y, cells in pattern.blocks():
+            simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=not true_cells))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,23 @@ import pytest
 
 from ferment import FermentError
 from ferment.models.life import hensel
-from ferment.models.life.notation import NAMED_RULES, parse_rule, rule_text
-from tests.models.life.families import FAMILIES, random_rule
+from ferment.models.life.notation import parse_rule, rule_text
+from ferment.models.life.notation.names import ALL_RULES
+from tests.models.life.families import FAMILIES, RARER_FAMILIES, random_rule
 
+LIFE_MAP = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
 SPELLINGS = {
-    "B3/S23": ["b3s23", "S23/B3", "23/3", "Life", " conway's life ", "B3 / S32"],
+    "B3/S23": [
+        "b3s23",
+        "S23/B3",
+        "23/3",
+        "Life",
+        " conway's life ",
+        "B3 / S32",
+        LIFE_MAP,
+        LIFE_MAP + "==",
+        "LifeSuper",
+    ],
     "B2/S": ["B2", "/2", "seeds"],
     "B13/S012V": ["b13s012v", "012/13V"],
     "B3678/S34678": ["Day and Night", "DayAndNight"],
@@ -27,6 +39,17 @@ SPELLINGS = {
     "R2,C3,M0,S1..4,B2..2,NC": ["R2,C3,M0,S1..4,B2..2,NC"],
     "R2,C2,S1-3,7,B4,NN": ["R2,C0,S7,1,2-3,B4,NN", "R2,C0,M1,S2-4,8,B4,NN"],
     "R3,C0,M1,S0..0,B4..4,NM": ["R3,C2,S,B4"],
+    "B37/S23": ["DryLife", "dry life", "B37/S23History"],
+    "B23/S": ["B2-3/S"],
+    "B2o4m/S2m34H": ["b2o4ms2m34h", "B2-mp4m/S2m3omp4H"],
+    "W110": ["w110"],
+    "23/3/5": [LIFE_MAP + "/5"],
+    "MAPHmlpiw": ["MAPHmlpiw=="],
+    "R3,C0,M1,S14..23,B14..19,NM": ["r3b14t19s14t23"],
+    "R2,C4,M1,S7..12,B7..9,NM": ["r2,c4,m1,s7..12,b7..9", "g4r2b7t9s7t12", "g4r2b0001c0s0007e0"],
+    "R2,C2,S0,6-11,B7-9": ["r2b0001c0s0007e0z"],
+    "R3,C2,S2-6,B3-5,N+": ["r3,c0,m1,s3..7,b3..5,n+"],
+    "R1,C3,S3-8,B4-6,NW331231232,012H": ["R1,C3,M1,S3..8,B4..6,NW331231232,012H"],
 }
 
 
@@ -35,7 +58,7 @@ def test_spellings(written, text):
     assert rule_text(parse_rule(text)) == written
 
 
-@pytest.mark.parametrize("text", [*NAMED_RULES.values(), *SPELLINGS])
+@pytest.mark.parametrize("text", [*ALL_RULES.values(), *SPELLINGS])
 def test_written_rules_read_back(text):
     assert rule_text(parse_rule(text)) == text
 
@@ -50,14 +73,24 @@ def test_written_rules_read_back(text):
         ("HiLife", '"HighLife"'),
         ("B3/23", "not a rule"),
         ("B2z/S", 'no letter "z"'),
-        ("B2a/S1H", "Moore"),
+        ("B2a/S1H", 'no letter "a"'),
+        ("B2a/S1V", "Moore and the hexagonal"),
+        ("W31", "an even number"),
+        (LIFE_MAP[:-3], "86, 22 or 6 characters .* has 83"),
+        ("B456/S34L", "triangular"),
+        ("R2,C2,S1,B2,NL", "triangular"),
+        ("r2b01c0s07e0", "6 hexadecimal digits"),
+        ("R2,C2,S1,B1,N@ff", "takes 6 digits"),
+        ("R1,C2,S1,B1,NW11", "9 or 18 digits"),
+        ("R1,C3,S1,B1,NW111111111,01", "each of the 3 states"),
+        ("R50,C2,S1-5000000,B1,NG", "at most 1,000,000 counts"),
         ("B7/SH", "at most 6"),
         ("23/3/257", "from 2 to 256"),
         ("23/03/3", "B0"),
         ("R101,C0,M0,S1..2,B1..2,NM", "from 1 to 100"),
         ("R1,C0,M0,S1..2,B5..3,NM", "backwards"),
         ("R1,C0,M0,S1..10,B3..3,NM", "only 9 cells"),
-        ("R2,C0,S1,B1,N+", "NM .square."),
+        ("R2,C0,S1,B1,NQ", "after N must come one of M N C 2"),
     ],
 )
 def test_refusals(text, cause):
@@ -70,7 +103,7 @@ def test_the_hensel_letters():
     assert {f"{n}{letter}": sorted(masks) for n in range(9) for letter, masks in hensel.LETTERS[n].items()} == classes
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", FAMILIES + RARER_FAMILIES)
 def test_random_rules_read_back(family):
     random = np.random.default_rng(1)
     for _ in range(60):

@@ -10,7 +10,6 @@ from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
 from ferment.core.errors import counted
 from ferment.models import DEFAULT_MODEL
-from ferment.models.life.rule import Neighbourhood
 from ferment.study.census.names import UNSETTLED, name_of
 from ferment.study.settling.lookout import MOST_STEPS
 
@@ -69,7 +68,7 @@ class CensusPanel:
             census.find(code)
         widgets.tooltip(f"{code}\nClick to go to {'it' if len(objects) == 1 else 'the next one'}.")
         if code not in self._pictures:
-            hexagonal = census.rule.neighbourhood is Neighbourhood.HEXAGONAL
+            hexagonal = census.rule.hexagonal
             pixels = picture_of(objects[0].shape.cells, DEFAULT_MODEL, session.look, side, hexagonal=hexagonal)
             self._pictures[code] = self._painter.add_picture(pixels)
         canvas = imgui.get_window_draw_list()

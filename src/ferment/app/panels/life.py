@@ -10,7 +10,18 @@ from ferment.app.state.session import Session
 from ferment.core.errors import FermentError
 from ferment.models.life import hensel
 from ferment.models.life.notation import RULE_NAMES, parse_rule, rule_text
-from ferment.models.life.rule import LARGER, LONGEST_RANGE, MOST_STATES, Neighbourhood, Rule, intervals
+from ferment.models.life.notation.counts import has_letters
+from ferment.models.life.rule import (
+    LARGER,
+    LETTERS,
+    LONGEST_RANGE,
+    MOST_STATES,
+    Neighbourhood,
+    Rule,
+    arrangements,
+    by_count,
+    intervals,
+)
 
 B0_NOTE = "Under B0 empty space turns on. While Calm is on (Look tab), the grid shows the cells that differ from it."
 ARRANGEMENTS_ACROSS = 7
@@ -76,7 +87,7 @@ def reshaped(rule: Rule, neighbourhood: Neighbourhood, reach: int) -> Rule:
     rule = rule.by_count()
     larger = neighbourhood in LARGER
     blank = Rule(frozenset(), frozenset(), neighbourhood, rule.states, reach if larger else 1, rule.centre and larger)
-    scale = blank.most / rule.most if larger and rule.larger else 1
+    scale = blank.most / max(1, rule.most) if larger and rule.larger else 1
 
     def fitted(counts: frozenset[int]) -> frozenset[int]:
         scaled: set[int] = set()
@@ -91,12 +102,16 @@ def reshaped(rule: Rule, neighbourhood: Neighbourhood, reach: int) -> Rule:
 
 def _family(rule: Rule) -> Rule:
     widgets.label("Neighbours")
-    kinds: dict[Neighbourhood, str] = {
-        kind: kind.value for kind in Neighbourhood if kind is not Neighbourhood.ISOTROPIC
+    kinds: dict[Neighbourhood | None, str] = {
+        kind: kind.value for kind in Neighbourhood if kind is not Neighbourhood.WEIGHTED
     }
-    if picked := widgets.choice("neighbourhood", rule.neighbourhood, kinds, Neighbourhood.ISOTROPIC.value):
+    other = f"Larger: {rule.weights.name}" if rule.weights else f"{rule.neighbourhood.value}, by arrangement"
+    if picked := widgets.choice("neighbourhood", None if rule.arranged else rule.neighbourhood, kinds, other):
         rule = reshaped(rule, picked, rule.range)
-    if rule.larger and (reach := _slider("Range", rule.range, 1, LONGEST_RANGE, logarithmic=True)):
+    if rule.weights:  # its range and its states' weights are spelt out in the text
+        if rule.weights.of_states:
+            return rule
+    elif rule.larger and (reach := _slider("Range", rule.range, 1, LONGEST_RANGE, logarithmic=True)):
         rule = reshaped(rule, rule.neighbourhood, reach)
     states = _slider("States", rule.states, 2, MOST_STATES, logarithmic=True)
     widgets.tooltip("With more than two, a cell that does not survive fades for a while and blocks births.")
@@ -121,14 +136,14 @@ def _interval(title: str, counts: frozenset[int], most: int, exact: bool) -> fro
 def _with_counts(rule: Rule, part: str, counts: frozenset[int] | None) -> Rule:
     if counts is None:
         return rule
-    chosen = hensel.arrangements(counts) if rule.isotropic else counts
+    chosen = arrangements(counts, rule.neighbourhood) if rule.arranged else counts
     return replace(rule, birth=chosen) if part == "birth" else replace(rule, survival=chosen)
 
 
 def _sliders(rule: Rule) -> Rule:
     imgui.separator_text("Sliders")
     counted = rule.by_count()
-    plain = counted.by_arrangement() if rule.isotropic else rule
+    plain = counted.by_arrangement() if rule.arranged else rule
     birth_fits = len(intervals(counted.birth) if rule.larger else counted.birth) == 1 and plain.birth == rule.birth
     survival_fits = len(intervals(counted.survival)) == 1 and plain.survival == rule.survival
     if rule.larger:
@@ -144,7 +159,7 @@ def _sliders(rule: Rule) -> Rule:
     if faults:
         reason = " and ".join(faults)
         widgets.text(f"The sliders cannot express this rule: {reason}. Moving one replaces that part.", "faint")
-    if rule.larger and imgui.checkbox("Count the cell itself", rule.centre)[0]:
+    if rule.larger and not rule.fixes_centre and imgui.checkbox("Count the cell itself", rule.centre)[0]:
         rule = rule.counting_centre(not rule.centre)
     return rule
 
@@ -166,7 +181,7 @@ def _checkboxes(rule: Rule) -> Rule:
         imgui.text_disabled(letter)
         for count in range(rule.most + 1):
             imgui.same_line(left + count * step)
-            every = hensel.BY_COUNT[count] if rule.isotropic else frozenset({count})
+            every = by_count(rule.neighbourhood)[count] if rule.arranged else frozenset({count})
             if _three_way_checkbox(f"##{letter}{count}", some=bool(every & chosen), whole=every <= chosen):
                 sets[letter] = chosen - every if every <= chosen else chosen | every
             fate = "dead cell is born" if letter == "B" else "live cell survives"
@@ -183,14 +198,16 @@ def _three_way_checkbox(label: str, *, some: bool, whole: bool) -> bool:
 def _letters(rule: Rule) -> Rule:
     """Each arrangement of neighbours as a small picture that can be switched on and off."""
     arranged = rule.by_arrangement()
-    if not arranged.isotropic or not imgui.collapsing_header("Arrangements (Hensel letters)"):
+    if not has_letters(arranged):
+        return rule
+    if not imgui.collapsing_header("Arrangements (letters)" if rule.hexagonal else "Arrangements (Hensel letters)"):
         return rule
     sets = {"B": arranged.birth, "S": arranged.survival}
     side = widgets.em(2)
     for part, chosen in sets.items():
-        for count in range(1, 8):
+        for count in range(1, rule.most):
             imgui.text_disabled(f"{part}{count}")
-            for number, (letter, masks) in enumerate(hensel.LETTERS[count].items()):
+            for number, (letter, masks) in enumerate(LETTERS[rule.neighbourhood][count].items()):
                 if number == ARRANGEMENTS_ACROSS:
                     widgets.start_row()
                 imgui.same_line(widgets.em(1.7) + number % ARRANGEMENTS_ACROSS * (side + widgets.em(0.25)))

@@ -12,12 +12,13 @@ from ferment.core.grid import Box, Cells, Size
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
-from ferment.models.life.kernel import Kernel, Walls, age_planes, fading_defines
+from ferment.models.life.kernel import Kernel, Walls, age_planes, fading_defines, wall_defines
 from ferment.models.life.plan import Plan, plan_for
 from ferment.models.life.plane import Plane, backs, require_planes
 from ferment.models.life.relay import Relay
 from ferment.models.life.rule import Rule
 from ferment.models.life.tuning import Tuner, missing
+from ferment.models.life.weighing import Weigher
 
 SHORTEST_STACKED_RANGE = 15  # below it, larger.frag never asks for stacks
 
@@ -69,6 +70,7 @@ class Board:
         self._ages: list[Plane] = []
         self._stacks: Target | None = None
         self._relay: Relay | None = None
+        self._stepper: Weigher | None = None  # for a rule that has no kernel, from its first step on
         with ExitStack() as undo:
             undo.callback(self.alive.release)
             self._add_planes(rule)
@@ -96,6 +98,9 @@ class Board:
                 plane.swap()
         while len(self._ages) > age_planes(rule):
             self._ages.pop().release()
+        if self._stepper:
+            self._stepper.release()
+        self._stepper = None
         self.rule = rule
 
     def step(
@@ -105,6 +110,9 @@ class Board:
 
         `fill_halo` makes a plane's cells right to some distance beyond the area.
         """
+        if self.rule.weights:
+            yield from self._step_once(leg, fill_halo)
+            return 1
         chosen = plan_for(self.rule, leg.area, leg.limit, leg.walls, compiled=leg.specialise is not False)
         if leg.specialise is None and missing(self._shaders, chosen):
             general = plan_for(self.rule, leg.area, leg.limit, leg.walls, compiled=False)
@@ -119,7 +127,7 @@ class Board:
             plane.swap()
 
     def release(self) -> None:
-        for resource in filter(None, (*self.planes, self._stacks, self._relay)):
+        for resource in filter(None, (*self.planes, self._stacks, self._relay, self._stepper)):
             resource.release()
 
     def _follow(
@@ -134,6 +142,23 @@ class Board:
             yield Pass("step", False)
         if plan.fade:
             yield from self._fade(leg.area, self.rule, plan.fade.defines, ageing=True)
+
+    def _step_once(self, leg: Leg, fill_halo: Callable[[Plane, int], None] | None) -> Generator[Pass, None, None]:
+        rule = self.rule
+        self._stepper = self._stepper or Weigher(self._shaders, rule, self.alive.front.size)
+        if fill_halo:
+            for plane in self.planes:
+                fill_halo(plane, rule.range)
+        for _ in self._stepper.draw(
+            self.planes, leg.area, self._uniforms_for(leg), wall_defines(leg.walls, relayed=False)
+        ):
+            yield Pass("step", False)
+        if self._ages:
+            yield from self._fade(leg.area, rule, fading_defines(rule), ageing=True)
+
+    def _uniforms_for(self, leg: Leg) -> dict[str, Any]:
+        """Of a shader that takes one generation."""
+        return self.uniforms | leg.uniforms | {"backgrounds": self.rule.background(leg.generation + 1)}
 
     def _step_nearest(self, plan: Plan, leg: Leg, planes: list[Plane]) -> Iterator[None]:
         if self._relay is None or self._relay.planes != planes:
@@ -151,7 +176,7 @@ class Board:
         return self._relay.run(leg.area, draws, uniforms, plan.kernel.cost)
 
     def _step_larger(self, kernel: Kernel, leg: Leg) -> Iterator[None]:
-        uniforms = self.uniforms | leg.uniforms | kernel.uniforms
+        uniforms = self._uniforms_for(leg) | kernel.uniforms
         if self._stacks and self.rule.range >= SHORTEST_STACKED_RANGE:
             uniforms["stacks"] = self._stacks.texture
             for band in bands(self._stacks.box, cost=2):
@@ -164,7 +189,7 @@ class Board:
 
     def _add_planes(self, rule: Rule) -> None:
         """All that a rule needs beyond what there is, or nothing."""
-        wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
+        wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not rule.weights and not self._stacks
         new_planes = max(0, age_planes(rule) - len(self._ages))
         require_planes(self.size, new_planes + 1 if wants_stacks else new_planes)
         ages = []

@@ -1,12 +1,11 @@
 """A cell's fate, in words, from the reference's own rule."""
 
-import numpy as np
-
 from ferment.core.edges import Edges
 from ferment.core.errors import counted
 from ferment.core.grid import Box, Topology
 from ferment.core.patch import Patch
-from ferment.models.life import hensel, reference
+from ferment.models.life import reference
+from ferment.models.life.rule import LETTERS
 
 
 def explain_cell(patch: Patch) -> str:
@@ -17,11 +16,13 @@ def explain_cell(patch: Patch) -> str:
     if state > 1:
         return f"Dying, in state {state}: empty in {rule.states - state} more"
 
-    seen = patch.inner(reference.neighbourhoods(np.equal(around, 1), rule, edges, 0)).item()
-    company = counted(seen.bit_count() if rule.isotropic else seen, "live neighbour")
-    if rule.isotropic:
-        letter = next(letter for letter, masks in hensel.LETTERS[seen.bit_count()].items() if seen in masks)
-        company += f" ({seen.bit_count()}{letter})"
+    seen = patch.inner(reference.neighbourhoods(around, rule, edges, 0)).item()
+    if rule.arranged:
+        company = counted(seen.bit_count(), "live neighbour")
+        known = LETTERS[rule.neighbourhood][seen.bit_count()] if rule.neighbourhood in LETTERS else {}
+        company += next((f" ({seen.bit_count()}{letter})" for letter, masks in known.items() if seen in masks), "")
+    else:
+        company = f"a weight of {seen:,} around it" if rule.fixes_centre else counted(seen, "live neighbour")
 
     lives = patch.inner(reference.step(around, rule, edges, 0)).item() == 1
     if state == 0:

@@ -45,13 +45,3 @@ LETTERS = {
     }
     for count in range(9)
 }
-BY_COUNT = {count: frozenset(mask for mask in range(256) if mask.bit_count() == count) for count in range(9)}
-
-
-def arrangements(counts: frozenset[int]) -> frozenset[int]:
-    return frozenset(mask for count in counts for mask in BY_COUNT[count])
-
-
-def whole_counts(masks: frozenset[int]) -> frozenset[int]:
-    """The counts that are there with every one of their arrangements."""
-    return frozenset(count for count, every in BY_COUNT.items() if every <= masks)

@@ -5,8 +5,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from ferment.models.life import hensel
-from ferment.models.life.rule import LARGER, MOST_INTERVALS, Neighbourhood, Rule, intervals
+from ferment.models.life.rule import MOST_INTERVALS, ROUND, Neighbourhood, Rule, arrangements, by_count, intervals
 
 MOST_COMPILED_EXCEPTIONS = 48  # more take too long to compile for what they gain
 MOST_CARRIED_PLANES = 4  # the same
@@ -46,48 +45,59 @@ def fading_defines(rule: Rule, compiled: bool = False) -> dict[str, object]:
 def as_counts(rule: Rule) -> tuple[int, int, list[int]]:
     """Birth and survival, with a bit for each count, of the nearest rule that only counts.
 
-    Then the arrangements that defy it, with the cell itself as bit 8. Only an isotropic rule has any.
+    Then the arrangements that defy it, with the cell itself as bit 8. Only an arranged rule has any.
     """
     sets = [rule.birth, rule.survival]
     exceptions = []
-    if rule.isotropic:
+    if rule.arranged:
+        counts = by_count(rule.neighbourhood).items()
         for alive, masks in enumerate(sets):
-            sets[alive] = frozenset(n for n, every in hensel.BY_COUNT.items() if 2 * len(masks & every) > len(every))
-            exceptions += [mask | alive << 8 for mask in sorted(masks ^ hensel.arrangements(sets[alive]))]
+            sets[alive] = frozenset(n for n, every in counts if 2 * len(masks & every) > len(every))
+            exceptions += [mask | alive << 8 for mask in sorted(masks ^ arrangements(sets[alive], rule.neighbourhood))]
     birth, survival = (sum(1 << n for n in counts) for counts in sets)
     return birth, survival, exceptions
+
+
+def wall_defines(walls: Walls, *, relayed: bool) -> dict[str, object]:
+    """A shader that is not `relayed` takes one generation at a time, for which a plane's halo is enough."""
+    if walls is Walls.PLACED:
+        return {"PLANE": 1, "PLACED": 1}
+    return {"PLANE": 1} if walls is Walls.AROUND and relayed else {}
+
+
+def interval_uniforms(rule: Rule, start: int = 0) -> dict[str, Any]:
+    """For intervals.glsl, whose totals count the centre and begin at `start`."""
+    runs = [[(start + first, start + last) for first, last in intervals(each)] for each in (rule.birth, rule.survival)]
+    listed = [(*birth, *survival) for birth, survival in zip_longest(*runs, fillvalue=(1, 0))]
+    return {"interval_count": len(listed), "intervals": listed + [(1, 0, 1, 0)] * (MOST_INTERVALS - len(listed))}
 
 
 @lru_cache(maxsize=16)
 def kernel_for(rule: Rule, compiled: bool, walls: Walls) -> Kernel:
     kernel = _larger(rule, compiled) if rule.larger else _nearest(rule, compiled)
-    if walls is Walls.PLACED:
-        kernel.defines.update(PLANE=1, PLACED=1)
-    elif walls is Walls.AROUND and not rule.larger:  # which takes one generation at a time, so the halo is enough
-        kernel.defines.update(PLANE=1)
+    kernel.defines.update(wall_defines(walls, relayed=not rule.larger))
     return kernel
 
 
 def _larger(rule: Rule, compiled: bool) -> Kernel:
     rule = rule.counting_centre(True)
-    pairs = zip_longest(intervals(rule.birth), intervals(rule.survival), fillvalue=(1, 0))
-    listed = [(*birth, *survival) for birth, survival in pairs]
-    uniforms = {"range": rule.range, "shape": LARGER.index(rule.neighbourhood), "interval_count": len(listed)}
+    uniforms = {"range": rule.range, "shape": ROUND.index(rule.neighbourhood), **interval_uniforms(rule)}
     defines: dict[str, object] = {}
     if compiled:
-        defines = {name.upper(): value for name, value in uniforms.items()}
+        defines = {name.upper(): uniforms[name] for name in ("range", "shape", "interval_count")}
         defines |= {"COLUMN_BITS": (2 * rule.range + 1).bit_length(), "TOTAL_BITS": (rule.most + 2).bit_length()}
         if rule.range <= LONGEST_SHORT_RANGE:
             defines["SHORT_RANGE"] = 1
-    padded = listed + [(1, 0, 1, 0)] * (MOST_INTERVALS - len(listed))
     cost = rule.range if compiled else 3 * rule.range
-    return Kernel(1, cost, defines | fading_defines(rule, compiled), {**uniforms, "intervals": padded})
+    return Kernel(1, cost, defines | fading_defines(rule, compiled), uniforms)
 
 
 def _nearest(rule: Rule, compiled: bool) -> Kernel:
     defines: dict[str, object] = {}
     if rule.neighbourhood is not Neighbourhood.MOORE:
         defines[rule.neighbourhood.name] = 1
+    if rule.arranged:
+        defines["ISOTROPIC"] = 1
     birth, survival, exceptions = as_counts(rule)
     uniforms: dict[str, Any] = {"birth": birth, "survival": survival}
     if compiled:

@@ -14,11 +14,12 @@ from ferment.core.patch import Patch
 from ferment.models.life import census, explain, reference, story
 from ferment.models.life.board import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu import LifeGpu
-from ferment.models.life.notation import is_ambiguous, parse_rule, rule_text
+from ferment.models.life.notation import larger, rule_text
+from ferment.models.life.notation.names import is_ambiguous
 from ferment.models.life.open_reference import OpenLifeReference
 from ferment.models.life.pages.engine import OpenLifeGpu
 from ferment.models.life.parameters import LifeParameters
-from ferment.models.life.rule import LARGER, MOST_STATES, Neighbourhood, Rule
+from ferment.models.life.rule import MOST_STATES, Neighbourhood, Rule
 
 
 class Life(Model[LifeParameters]):
@@ -54,20 +55,21 @@ class Life(Model[LifeParameters]):
         return parameters.parsed_rule.background(generation)
 
     def stays_empty(self, parameters: LifeParameters) -> bool:
-        return 0 not in parameters.parsed_rule.birth
+        return not parameters.parsed_rule.fills_space
 
     def is_hexagonal(self, parameters: LifeParameters) -> bool:
-        return parameters.parsed_rule.neighbourhood is Neighbourhood.HEXAGONAL
+        return parameters.parsed_rule.hexagonal
 
     def reach(self, parameters: LifeParameters) -> int:
         rule = parameters.parsed_rule
-        if rule.larger and 0 in rule.birth:
-            cause = "Larger than Life with birth on 0 would fill an open grid at once. Use a torus or a plane."
+        if not rule.stays_blank:
+            cause = "cells are born in empty space, which would fill an open grid at once. Use a torus or a plane."
             raise BadSetting(f"rule {quoted(parameters.rule)}: {cause}", "rule")
         return rule.range
 
     def slider_samples(self, parameters: LifeParameters) -> tuple[LifeParameters, ...]:
-        return _samples_of(parameters.parsed_rule.neighbourhood)
+        rule = parameters.parsed_rule
+        return () if rule.weights else _samples_of(rule.neighbourhood, larger=rule.larger, arranged=rule.arranged)
 
     def legend(self, parameters: LifeParameters) -> list[Swatch]:
         swatches = [Swatch("alive", "high"), Swatch("dying", "middle"), Swatch("nearly gone", "low")]
@@ -88,6 +90,12 @@ class Life(Model[LifeParameters]):
     def rule_text(self, parameters: LifeParameters) -> str:
         return parameters.rule
 
+    def header_rule(self, parameters: LifeParameters) -> str:
+        rule = parameters.parsed_rule
+        if rule.larger and rule.background(1):  # in the other spelling, older programs' files hold the true cells
+            return larger.write_lists(rule)
+        return parameters.rule
+
     def is_ambiguous(self, rule: str) -> bool:
         return is_ambiguous(rule)
 
@@ -96,10 +104,10 @@ class Life(Model[LifeParameters]):
 
 
 @cache
-def _samples_of(neighbourhood: Neighbourhood) -> tuple[LifeParameters, ...]:
+def _samples_of(neighbourhood: Neighbourhood, *, larger: bool, arranged: bool) -> tuple[LifeParameters, ...]:
     counts = frozenset({1})
-    rules = [Rule(counts, counts, neighbourhood, range=SHORTEST_STACKED_RANGE if neighbourhood in LARGER else 1)]
-    if neighbourhood is Neighbourhood.ISOTROPIC:  # its sliders can take the letters away
-        rules = [parse_rule("B2a/S"), parse_rule("B2/S")]
+    rules = [Rule(counts, counts, neighbourhood, range=SHORTEST_STACKED_RANGE if larger else 1)]
+    if arranged:  # its sliders can take the letters away
+        rules.append(Rule(frozenset({0b10}), frozenset(), neighbourhood, arranged=True))
     every_depth = (2, *(2 + (1 << planes) for planes in range(8)))  # of the age planes
     return tuple(LifeParameters(rule=rule_text(replace(rule, states=n))) for rule in rules for n in every_depth)

@@ -12,35 +12,42 @@ from ferment.core.dice import Dice
 from ferment.core.edges import Edges
 from ferment.core.engine import Pass
 from ferment.core.fields import Stats
-from ferment.core.grid import Box, Cells, Mask
+from ferment.core.grid import Box, Cells
 from ferment.models.life import census, hensel
 from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
-from ferment.models.life.rule import Rule
+from ferment.models.life.rule import USED_BITS, Rule
 
 
-def neighbourhoods(alive: Mask, rule: Rule, edges: Edges, background: int) -> NDArray[Any]:
+def neighbourhoods(cells: Cells, rule: Rule, edges: Edges, background: int) -> NDArray[Any]:
     """What the rule sees at each cell, [y, x]: a count or an arrangement."""
     reach = rule.range
-    bits = alive.astype(np.uint8)
-    padded = edges.pad(bits, reach, background)
+    padded = edges.pad(cells, reach, background)
+    alive = (padded == 1).view(np.uint8)
 
     def at(values: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
-        return values[Box.of(alive, reach + dx, reach + dy).slices]
+        return values[Box.of(cells, reach + dx, reach + dy).slices]
 
+    if rule.arranged:
+        masks = (at(alive, dx, dy) << bit for bit, (dx, dy) in enumerate(hensel.AROUND))
+        return reduce(np.add, masks) & USED_BITS[rule.neighbourhood]
+    if rule.weights:
+        shares = np.array(rule.state_weights, np.int32)[padded]
+        total = np.zeros(cells.shape, np.int32)
+        for y, x in np.argwhere(rule.grid).tolist():
+            total += int(rule.grid[y, x]) * at(shares, x - reach, y - reach)
+        return total
     rows = [(dy, *rule.row(dy)) for dy in range(-reach, reach + 1)]
-    if rule.isotropic:
-        terms = (at(padded, dx, dy) << bit for bit, (dx, dy) in enumerate(hensel.AROUND))
-    elif rule.larger:
-        before = np.pad(padded.cumsum(axis=1, dtype=np.int32), ((0, 0), (1, 0)))  # live cells left of each place
+    if rule.larger:
+        before = np.pad(alive.cumsum(axis=1, dtype=np.int32), ((0, 0), (1, 0)))  # live cells left of each place
         terms = (at(before, last + 1, dy) - at(before, first, dy) for dy, first, last in rows)
     else:
-        terms = (at(padded, dx, dy) for dy, first, last in rows for dx in range(first, last + 1))
+        terms = (at(alive, dx, dy) for dy, first, last in rows for dx in range(first, last + 1))
     total = reduce(np.add, terms)
-    return total if rule.isotropic or rule.centre else total - bits
+    return total if rule.centre else total - at(alive, 0, 0)
 
 
 def step(cells: Cells, rule: Rule, edges: Edges, background: int) -> Cells:
-    seen = neighbourhoods(cells == 1, rule, edges, background)
+    seen = neighbourhoods(cells, rule, edges, background)
     born = (cells == 0) & np.isin(seen, list(rule.birth), kind="sort")
     survives = (cells == 1) & np.isin(seen, list(rule.survival), kind="sort")
     lingers = (cells > 0) & ~survives & (cells < rule.states - 1)

@@ -1,15 +1,21 @@
 """A rule in plain words, for someone who is looking at it."""
 
-from ferment.models.life.notation import NAMED_RULES, rule_text
+from ferment.models.life.notation import rule_text
+from ferment.models.life.notation.names import ALL_RULES
 from ferment.models.life.rule import Neighbourhood, Rule, intervals
 
 MOST_RUNS = 5  # of counts that are spelled out
-SHAPES = {Neighbourhood.SQUARE: "square", Neighbourhood.DIAMOND: "diamond", Neighbourhood.CIRCLE: "circle"}
+SHAPES = {
+    Neighbourhood.SQUARE: "square",
+    Neighbourhood.DIAMOND: "diamond",
+    Neighbourhood.CIRCLE: "circle",
+    Neighbourhood.DISC: "disc",
+}
 
 
 def tell(rule: Rule) -> str:
     text = rule_text(rule)
-    name = next((name for name, named in NAMED_RULES.items() if named == text), "")
+    name = next((name for name, named in ALL_RULES.items() if named == text), "")
     name = "Conway's Life" if name == "Life" else name
     birth, survival = (_as_counts(rule, part) for part in (rule.birth, rule.survival))
     born = f"A dead cell is born with {_counts(birth)}" if rule.birth else "No cell is ever born"
@@ -19,8 +25,10 @@ def tell(rule: Rule) -> str:
         f"Every generation, all cells count the live ones among {_neighbours(rule)}.",
         f"{born}, and {survives}.",
     ]
-    if rule.isotropic:
-        sentences.append("For a count with letters after it, only some arrangements of those neighbours will do.")
+    if rule.arranged:
+        sentences.append("For some of those counts, only some arrangements of the neighbours will do.")
+    if rule.fixes_centre:
+        sentences.append("Each neighbour counts by its weight.")
     if rule.states > 2:
         length = "one generation" if rule.states == 3 else f"{rule.states - 2} generations"
         sentences.append(f"A cell that dies fades for {length}, in which it is not counted and nothing is born there.")
@@ -28,13 +36,15 @@ def tell(rule: Rule) -> str:
 
 
 def _as_counts(rule: Rule, part: frozenset[int]) -> frozenset[int]:
-    return frozenset(mask.bit_count() for mask in part) if rule.isotropic else part
+    return frozenset(mask.bit_count() for mask in part) if rule.arranged else part
 
 
 def _neighbours(rule: Rule) -> str:
     if rule.larger:
         itself = ", themselves included" if rule.centre else ""
-        return f"the {rule.most:,} in a {SHAPES[rule.neighbourhood]} of range {rule.range} around them{itself}"
+        shape = rule.weights.name if rule.weights else SHAPES[rule.neighbourhood]
+        article = "an" if shape[0] == "a" else "a"
+        return f"the {int((rule.grid != 0).sum()):,} in {article} {shape} of range {rule.range} around them{itself}"
     return f"their {rule.most} neighbours"
 
 

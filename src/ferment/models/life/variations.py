@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from ferment.models.life import hensel
-from ferment.models.life.rule import MOST_INTERVALS, MOST_STATES, Rule, intervals
+from ferment.models.life.notation.counts import has_letters
+from ferment.models.life.rule import LETTERS, MOST_INTERVALS, MOST_STATES, Rule, by_count, intervals
 
 # The chance that a random rule has birth on a count. With 1 nearly all rules explode, and with 2 most do.
 BIRTH_CHANCES = {0: 0.0, 1: 0.0, 2: 0.1, 3: 0.85}
@@ -13,13 +13,15 @@ FEW_BIRTH_CHANCES = {0: 0.0, 1: 0.1, 2: 0.8}  # with fewer neighbours, or with d
 BIRTH_CHANCE = 0.3
 SURVIVAL_CHANCE = 0.4
 MOST_NUDGED = 3  # intervals of a list
+MAP_COUNTS = (2, 3)  # whose arrangements are switched one by one, under a rule that has no letters
 
 
 def neighbours(rule: Rule) -> list[Rule]:
     """With one count or letter switched, one end of an interval moved, or one state more or less."""
     changed = [replace(rule, birth=counts) for counts in _near(rule, rule.birth)]
     changed += [replace(rule, survival=counts) for counts in _near(rule, rule.survival)]
-    changed += [replace(rule, states=rule.states + more) for more in (-1, 1)]
+    if not (rule.weights and rule.weights.of_states):
+        changed += [replace(rule, states=rule.states + more) for more in (-1, 1)]
     return [each for each in dict.fromkeys(changed) if each != rule and _can_run(each)]
 
 
@@ -31,8 +33,10 @@ def random_rules(like: Rule, count: int, dice: Random) -> list[Rule]:
 
 
 def _near(rule: Rule, counts: frozenset[int]) -> Iterator[frozenset[int]]:
-    if rule.isotropic:
-        yield from (counts ^ masks for letters in hensel.LETTERS.values() for masks in letters.values())
+    if rule.arranged and has_letters(rule):
+        yield from (counts ^ masks for letters in LETTERS[rule.neighbourhood].values() for masks in letters.values())
+    elif rule.arranged:
+        yield from (counts ^ {mask} for count in MAP_COUNTS for mask in sorted(by_count(rule.neighbourhood)[count]))
     elif not rule.larger:
         yield from (counts ^ {count} for count in range(rule.most + 1))
     else:
@@ -46,7 +50,7 @@ def _near(rule: Rule, counts: frozenset[int]) -> Iterator[frozenset[int]]:
 
 
 def _can_run(rule: Rule) -> bool:
-    if rule.larger:  # B0 there would fill an open world
+    if rule.larger:  # few rules with B0 there are worth a look
         longest = max(len(intervals(counts)) for counts in (rule.birth, rule.survival))
         allowed = 0 not in rule.birth and bool(rule.birth and rule.survival) and longest <= MOST_INTERVALS
     else:

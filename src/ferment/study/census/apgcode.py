@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.grid import Cells
-from ferment.models.life.rule import Neighbourhood
+from ferment.models.life.rule import Rule, is_symmetric
 from ferment.study.census.shapes import Loop, Shape, Space
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -22,7 +23,6 @@ def apgcode(loop: Loop, space: Space) -> str:
     """Of all phases and orientations it takes the shortest text, and of those the first."""
     rule = space.rule
     planes = (rule.states - 1).bit_length()
-    turn = HEXAGONAL_TURN if rule.neighbourhood is Neighbourhood.HEXAGONAL else SQUARE_TURN
     phases = [
         shape
         for generation, shape in enumerate(loop.phases, space.generation)
@@ -31,7 +31,7 @@ def apgcode(loop: Loop, space: Space) -> str:
     texts = (
         "_".join(_wechsler(cells >> bit & 1) for bit in range(planes))
         for shape in phases
-        for cells in _orientations(shape, *turn)
+        for cells in _orientations(shape, rule)
     )
     text = min(texts, key=lambda text: (len(text), text))
     if loop.dx or loop.dy:
@@ -41,13 +41,19 @@ def apgcode(loop: Loop, space: Space) -> str:
     return f"xs{np.count_nonzero(loop.phases[0].cells)}_{text}"
 
 
-def _orientations(shape: Shape, turn: NDArray[Any], turns: int) -> Iterator[Cells]:
+def _orientations(shape: Shape, rule: Rule) -> Iterator[Cells]:
     points = shape.points
-    for _ in range(turns):
-        points[:, :2] = points[:, :2] @ turn
-        cells = Shape.of(points).cells
-        yield cells
-        yield cells.T
+    for turn in _symmetries(rule):
+        yield Shape.of(np.column_stack([points[:, :2] @ turn, points[:, 2]])).cells
+
+
+@lru_cache(maxsize=16)
+def _symmetries(rule: Rule) -> list[NDArray[Any]]:
+    """Under a rule that tells two directions apart, a shape that is turned from one to the other is another object."""
+    least, count = HEXAGONAL_TURN if rule.hexagonal else SQUARE_TURN
+    rotations = [np.linalg.matrix_power(least, times) for times in range(count)]
+    turns = [*rotations, *(rotation[:, ::-1] for rotation in rotations)]
+    return [turn for turn in turns if is_symmetric(rule, (tuple(turn[0].tolist()), tuple(turn[1].tolist())))]
 
 
 def _wechsler(bits: NDArray[Any]) -> str:

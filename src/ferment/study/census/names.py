@@ -1,6 +1,6 @@
 """What the commonest objects are called, as on LifeWiki."""
 
-from ferment.models.life.rule import Neighbourhood, Rule
+from ferment.models.life.rule import Rule
 
 UNSETTLED = "zz_UNSETTLED"  # in place of an apgcode, for cells that do not come back on their own
 NAMES = {
@@ -79,6 +79,6 @@ def name_of(code: str, rule: Rule) -> str:
     """Its own, or else what kind of thing it is."""
     if code == UNSETTLED:
         return "not settled"
-    if code in NAMES and rule.neighbourhood is not Neighbourhood.HEXAGONAL:
+    if code in NAMES and not rule.hexagonal:
         return NAMES[code]
     return "dot" if code == "xs1_1" else KINDS[code[:2]].format(code[2:].partition("_")[0])

@@ -18,7 +18,6 @@ from ferment.study.census.apgcode import apgcode
 from ferment.study.census.names import UNSETTLED
 from ferment.study.census.parting import Crowded, linked, near_pairs, parted
 from ferment.study.census.shapes import Points, Shape, Space
-from ferment.study.settling.lifespan import stays_blank
 
 MOST_CELLS = 1 << 21
 WIDEST = 256  # of an object, in cells
@@ -49,7 +48,7 @@ def tally(objects: list[Found]) -> dict[str, int]:
 def require_countable(simulation: Simulation) -> None:
     if simulation.model != DEFAULT_MODEL:
         raise BadInput(f"a census is of Life and its relatives, and this world is {simulation.model.title}.")
-    if not stays_blank(simulation.parameters.parsed_rule):
+    if not simulation.parameters.parsed_rule.stays_blank:
         raise BadInput("under this rule empty space comes to life, so no object stands apart for a census.")
 
 

@@ -90,8 +90,9 @@ class Space(NamedTuple):
 def _stepped(cells: Cells, rule: Rule, generation: int) -> Cells:
     """With a rim as wide as the rule's range."""
     if rule.larger:
-        wider = np.pad(cells, rule.range)
-        return step(wider, rule, Edges.of(Topology.PLANE, Box.of(wider).size), 0)
+        wider = np.pad(cells, rule.range) ^ np.uint8(rule.background(generation))
+        stepped = step(wider, rule, Edges.of(Topology.PLANE, Box.of(wider).size), rule.background(generation))
+        return stepped ^ np.uint8(rule.background(generation + 1))
     wider = np.zeros(Box.of(cells).grown(2).shape, np.uint16)
     wider[2:-2, 2:-2] = cells
     alive = wider & 1 if rule.states == 2 else (wider == 1).astype(np.uint16)

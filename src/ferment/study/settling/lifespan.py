@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from ferment.core.engine import Setup
 from ferment.core.grid import Topology
-from ferment.models.life.rule import Rule
 
 LONGEST_PERIOD = 120  # of the population, unless the cells repeat too
 LEAST_QUIET = 100  # generations for which the population must have repeated, when there are no more to come
@@ -38,11 +37,6 @@ def repeating_from(series: NDArray[Any], period: int) -> int:
     return int(breaks[-1]) + 1 if len(breaks) else 0
 
 
-def stays_blank(rule: Rule) -> bool:
-    """Whether empty space stays as it is. Under B0 it does, as cells are told by how they differ from it."""
-    return not (rule.larger and 0 in rule.birth)
-
-
 class Watch:
     """Is shown one world's generations in order."""
 
@@ -55,7 +49,7 @@ class Watch:
         self._first = setup.generation - len(earlier)
         self._populations = array("q", earlier)
         self._seen: dict[int, int] = {}
-        self._can_die = stays_blank(setup.parameters.parsed_rule)
+        self._can_die = setup.parameters.parsed_rule.stays_blank
         self._crossing = _crossing(setup)
 
     @property

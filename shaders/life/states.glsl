@@ -1,0 +1,21 @@
+// Cells' states as plain binary numbers, bit-sliced. They are stored as a live plane and ages; see ages.glsl.
+#include "life/ages.glsl"
+
+uniform usampler2D cells;
+
+// State = age + 1, unless the cell is empty.
+uvec4[8] states_in(ivec2 tile) {
+    uvec4 state[8] = ages_in(tile);
+    uvec4 carry = fetch_tile(cells, tile) | dying(state);
+    for (int bit = 0; bit < 8; bit++) {
+        state[bit] ^= carry;
+        carry &= ~state[bit];
+    }
+    return state;
+}
+
+uvec4 in_state(uvec4 state[8], uint wanted) {
+    uvec4 differs = uvec4(0u);
+    for (int bit = 0; bit < 8; bit++) differs |= state[bit] ^ spread(wanted, bit);
+    return ~differs;
+}
