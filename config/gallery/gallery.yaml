@@ -16,6 +16,9 @@ Life:
   bug-swarm: [Bugs, A wide neighbourhood makes round creatures., 60, 1]
   fireworks: [Fireworks, Sparks with slow-burning trails., 120, 2]
   honeycomb: [Honeycomb, Life's cousin on hexagons., 6, 10]
+Rule tables:
+  wireworld: [WireWorld, Electrons run along copper and through a gate., 47, 4]
+  langtons-loops: [Langton's loops, A loop that builds copies of itself., 700, 3]
 Revolution:
   brittle: [Brittle, "A long calm, and then the regime falls at once.", 300, 3]
   crack: [Crack, "One cell changes sides, and all of RED falls.", 415, 3]

@@ -1,6 +1,7 @@
 #version 330 core
 // Colours a torus or a plane.
 // Variant: FADING=1
+// Variant: FADING=1 KINDS=1
 #include "view/sample.glsl"
 #include "life/inks.glsl"
 

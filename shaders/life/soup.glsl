@@ -4,6 +4,13 @@
 
 uniform uvec2 key;
 uniform uint density;
+uniform uint live_states;  // that it picks from
+uniform int plane;         // 0 for the cells in state 1, and then the bits of the others' ages
+
+uint soup_bit(uint rolled) {
+    uint age = ((rolled & 0xffffu) * live_states) >> 16;
+    return uint(chance(rolled, density)) & (((age << 1) | uint(age == 0u)) >> plane);
+}
 
 // The tile whose first cell is `corner`.
 uvec4 soup_from(ivec2 corner) {
@@ -13,7 +20,7 @@ uvec4 soup_from(ivec2 corner) {
     uvec4 tile = uvec4(0u);
     for (int x = 0; x < 16; x++) {
         uint column = roll_column(key, corner.x + x);
-        for (int y = 0; y < 8; y++) tile |= only_row(uint(chance(roll(column, rows[y]), density)) << x, y);
+        for (int y = 0; y < 8; y++) tile |= only_row(soup_bit(roll(column, rows[y])) << x, y);
     }
     return tile;
 }

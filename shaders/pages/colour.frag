@@ -4,6 +4,7 @@
 // A piece is a page, and extra.xy leads from its first block to its first stored cell. With FAR it is a block
 // of one page or more, whose sums are numbered from extra.x up to extra.y.
 // Variant: FADING=1
+// Variant: FADING=1 KINDS=1
 // Variant: FAR=1
 #include "lib/piece.glsl"
 #include "life/inks.glsl"

@@ -1,6 +1,7 @@
 #version 330 core
 // For each page of a table, the sum of its inks, as the bits of four floats. extra.xy is its first stored cell.
 // Variant: FADING=1
+// Variant: FADING=1 KINDS=1
 #include "lib/pieces.glsl"
 #include "life/inks.glsl"
 #include "pages/page.glsl"

@@ -91,11 +91,12 @@ class World:
 
     def set(self, /, **parameters: Any) -> None:
         """Change parameters from the next generation on: all of them, or none if one is wrong."""
-        settings = self._simulation.model.parameters.settings()
+        simulation = self._simulation
+        settings = simulation.model.parameters.settings()
         for name in parameters:
             if settings[name].starting if name in settings else name in Options.__dataclass_fields__:
                 raise BadInput(f"{name} belongs to the start and cannot be set mid-run. Make a new world with it.")
-        self._simulation.apply(Configure(parameters))
+        simulation.apply(Configure(simulation.model.with_files(parameters, simulation.shelf)))
 
     def stats(self) -> dict[str, Any]:
         return self._simulation.stats()
@@ -157,7 +158,7 @@ class World:
 def life(rule: str | None = None, *, cells: ArrayLike | None = None, **options: Any) -> World:
     """A world of Life: a random soup, or the given `cells` [y, x].
 
-    Options are `size`, `density`, `seed`, `topology`, `engine` and `shaders`.
+    Options are `size`, `density`, `seed`, `topology`, `engine`, `shaders` and `rule_folder`.
     """
     return new_world(MODELS["life"], rule=rule, cells=cells, **options)
 

@@ -130,9 +130,9 @@ def test_other_refusals(text, message, tmp_path):
         from_text(tmp_path, text)
 
 
-@pytest.mark.parametrize("text", ["rule = WireWorld\nABC!", "rule = Mine\nABC!\n@RULE Mine\n@TABLE\n"])
-def test_rule_tables_are_described_but_not_run(text, tmp_path):
-    with pytest.raises(ferment.FermentError, match="rule table .* --rule"):
+@pytest.mark.parametrize("text", ["rule = Codd\nABC!", "rule = Mine\nABC!\n@RULE Mine\n@TABLE\n"])
+def test_a_pattern_whose_table_is_missing_or_faulty_is_still_described(text, tmp_path):
+    with pytest.raises(ferment.FermentError, match="table.* --rule"):
         from_text(tmp_path, "x = 3, y = 1, " + text)
     assert json.loads(cli("info", tmp_path / "pattern.rle", "--json").out)["rule"] == text.split()[2]
     assert ferment.load(tmp_path / "pattern.rle", rule="/2/4").cells().tolist() == [[1, 2, 3]]

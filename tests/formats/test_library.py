@@ -9,7 +9,7 @@ import ferment
 from ferment.formats.library import built_in, describe
 from tests.support import cli
 
-SPECIAL = ("not-gate", "replicator")
+SPECIAL = ("not-gate", "replicator", "wireworld", "langtons-loops")  # the last two are in test_tables.py
 
 
 def live(world):

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ferment.cli.options import Json
+from ferment.cli.options import Json, RuleFolder
 from ferment.cli.terminal import show, show_fields
 from ferment.core.document import is_document
 from ferment.core.errors import BadInput
@@ -14,23 +14,34 @@ from ferment.formats.pattern import Pattern
 from ferment.formats.snapshot import Snapshot, read_source
 from ferment.models.cellwise.files import is_model, read_model
 from ferment.models.cellwise.model import CellModel
-from ferment.sources import find_file
+from ferment.models.life.tables.finding import as_table
+from ferment.models.life.tables.rule_file import read_table
+from ferment.models.life.tables.table import Table
+from ferment.sources import Options, find_file
 
 
 def info(
-    file: Annotated[str, typer.Argument(help="A pattern file, a model file or a snapshot.")], as_json: Json = False
+    file: Annotated[str, typer.Argument(help="A pattern, rule or model file, or a snapshot.")],
+    as_json: Json = False,
+    rule_folder: RuleFolder = None,
 ) -> None:
     """Describe a file without running it. Needs no OpenGL."""
     path = find_file(file)
     content = read_source(path)
     if isinstance(content, Snapshot):
         facts = _about_snapshot(content)
+    elif table := as_table(path, content):
+        facts = _about_table(read_table(table.text))
     elif is_model(path, content):
         facts = _about_model(read_model(path, content))
     elif is_document(path, content):
         raise BadInput(f'{file}: this is a file of settings. "ferment run {file} --steps 0" describes its world.')
     else:
-        facts = _about_pattern(parse_pattern(content, str(path), folder=path.parent))
+        facts = _about_pattern(
+            parse_pattern(
+                content, str(path), folder=path.parent, shelf=Options.parse({"rule_folder": rule_folder}).shelf
+            )
+        )
     if as_json:
         show(json.dumps(facts))
     else:
@@ -56,8 +67,20 @@ def _about_model(model: CellModel) -> dict[str, Any]:
     }
 
 
+def _about_table(table: Table) -> dict[str, Any]:
+    return {
+        "format": "rule table",
+        "rule": table.name,
+        "states": table.states,
+        "neighbours": len(table.trees.inputs) - 1,
+        "comments": [table.about] if table.about else [],
+    }
+
+
 def _about_pattern(pattern: Pattern) -> dict[str, Any]:
     pattern.check()
+    if pattern.table in pattern.shelf.inside:
+        pattern.warn(pattern.rule_line, pattern.table_fault)
     return _facts(pattern.format, pattern.box, pattern.population, pattern.rule, pattern.generation, pattern.comments)
 
 

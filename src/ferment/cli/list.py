@@ -4,6 +4,8 @@ from ferment.formats.scenario import parse_scenario
 from ferment.formats.sweep import read_sweep
 from ferment.models.cellwise.files import built_in_models, read_model
 from ferment.models.life.notation.names import ALL_RULES
+from ferment.models.life.tables.finding import built_in_tables
+from ferment.models.life.tables.rule_file import read_table
 
 
 def list_built_ins() -> None:
@@ -22,6 +24,10 @@ def list_built_ins() -> None:
             name: read_sweep(path).description for name, path in built_in("sweeps").items()
         },
         "Rules (--rule NAME)": ALL_RULES,
+        "Rule tables (--rule NAME)": {
+            name: read_table(path.read_text("utf-8")).about.partition(". ")[0] + "."
+            for name, path in built_in_tables().items()
+        },
     }
     width = max(len(name) for entries in sections.values() for name in entries)
     blocks = [

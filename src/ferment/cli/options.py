@@ -18,6 +18,10 @@ from ferment.sources import Options, final_setup, from_source, with_events
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
+RuleFolder = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Where .rule files are, if not beside the SOURCE.", show_default=False)
+]
+
 
 @dataclass(frozen=True)
 class Request:
@@ -29,7 +33,7 @@ class Request:
         recipe = from_source(self.source, self.options)
         if self.events is None:
             return recipe
-        events, files = read_events_file(self.events, recipe.model, final_setup(recipe).parameters)
+        events, files = read_events_file(self.events, recipe.model, final_setup(recipe).parameters, recipe.shelf)
         return replace(with_events(recipe, events), files=(*recipe.files, *files))
 
 
@@ -42,7 +46,9 @@ def _request(
         str | None,
         typer.Argument(metavar="SOURCE", help="A file or a built-in name. With none, a random soup of Life."),
     ] = None,
-    rule: Annotated[str | None, _option("RULE", "Such as B36/S23 or HighLife.", "--rule")] = None,
+    rule: Annotated[
+        str | None, _option("RULE", "Such as B36/S23, HighLife, WireWorld or a .rule file.", "--rule")
+    ] = None,
     size: Annotated[str | None, _option("WxH|N", "The grid's size in cells.")] = None,
     density: Annotated[str | None, _option("P", "The live share of a random soup, such as 0.37 or 37%.")] = None,
     seed: Annotated[int | None, _option("N", "The same seed gives the same world. With none, one is drawn.")] = None,
@@ -51,6 +57,7 @@ def _request(
     assignments: Annotated[list[str] | None, _option("NAME=VALUE", "Set any parameter.", "--set")] = None,
     events: Annotated[str | None, _option("FILE", "Add the events in this file, as a scenario writes them.")] = None,
     shaders: Annotated[str | None, _option("DIR", "Use the shader copies in this folder.")] = None,
+    rule_folder: RuleFolder = None,
     max_size: Annotated[
         int | None, _option("N", "Stop before an open world's cells span more. By default only memory limits it.")
     ] = None,

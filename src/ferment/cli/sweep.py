@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ferment.cli.options import RuleFolder
 from ferment.cli.terminal import progress_bar, show, tell
 from ferment.core.errors import BadInput, FermentError
 from ferment.core.paths import as_path
@@ -21,12 +22,15 @@ def sweep(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")] = None,
     engine: Annotated[str | None, typer.Option(metavar="E", help="gpu or reference; the results are the same.")] = None,
+    rule_folder: RuleFolder = None,
 ) -> None:
     """Run an experiment over many seeds, and write its tables and a report."""
     if workers and scheduler is not None:
         raise BadInput("--workers starts a local cluster and --scheduler uses an existing one. Give one of them.")
     with interruption() as interrupted:  # from the start, as an import can swallow a KeyboardInterrupt
-        folder = Sweeper(workers, scheduler, interrupted.is_set, tell, progress_bar, show).run(file, out, engine)
+        folder = Sweeper(workers, scheduler, interrupted.is_set, tell, progress_bar, show, rule_folder).run(
+            file, out, engine
+        )
     total = folder.plan.total
     if folder.done < total:
         tell(f"Interrupted after {folder.done:,} of {total:,} runs. The same command resumes.")

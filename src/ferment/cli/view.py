@@ -7,4 +7,4 @@ def view(request: Request) -> None:
     recipe = request.recipe()
     from ferment.app.loop.application import open_window  # ImGui is slow to load, and no other command needs it
 
-    open_window(recipe)
+    open_window(recipe, request.options.rule_folder)

@@ -14,6 +14,7 @@ from ferment.core.fields import COMMON_STATISTICS, Array, Field, Fields, Statist
 from ferment.core.grid import Size, Topology
 from ferment.core.legend import Brush, Ink, Plot, Swatch
 from ferment.core.patch import Patch
+from ferment.core.shelf import Shelf
 
 
 class Model(ABC, Generic[P]):
@@ -80,6 +81,10 @@ class Model(ABC, Generic[P]):
         """The least size that it can run on, from this one up."""
         sides = (max(side, self.smallest_side) for side in size)
         return Size(*(side + -side % self.size_multiple for side in sides))
+
+    def with_files(self, values: Mapping[str, Any], shelf: Shelf) -> Mapping[str, Any]:
+        """A user's values for parameters, where any that names a file now brings its text."""
+        return values
 
     def reach(self, parameters: P) -> int:
         """How far a pattern can spread in a generation. Only models with the open topology are asked."""
@@ -186,6 +191,13 @@ class Model(ABC, Generic[P]):
     plots: tuple[Plot, ...] = (Plot("Population", {"population": "high"}),)
     evens_out: bool = False  # whether from afar it is all of nearly one density, which is then drawn with more contrast
 
+    def inks_under(self, parameters: P) -> Mapping[str, Ink]:
+        """Further inks, which depend on the parameters."""
+        return {}
+
+    def state_inks_under(self, parameters: P) -> tuple[str, ...]:
+        return self.state_inks
+
     def is_hexagonal(self, parameters: P) -> bool:
         """Whether a cell's neighbours are six: all of the eight but north-east and south-west."""
         return False
@@ -242,6 +254,10 @@ class Model(ABC, Generic[P]):
     def read_rule(self, text: str) -> dict[str, Any]:
         """The parameters that a pattern file's rule stands for."""
         return {}
+
+    def rule_appendix(self, parameters: P) -> str:
+        """What a pattern file must hold after its cells, for its rule to be understood."""
+        return ""
 
     def is_ambiguous(self, rule: str) -> bool:
         """Whether other programs take a pattern file's rule to mean something else."""

@@ -9,6 +9,7 @@ from ferment.core.engine import Setup
 from ferment.core.events import Event
 from ferment.core.model import Model
 from ferment.core.paths import real_path
+from ferment.core.shelf import Shelf, texts_in
 from ferment.core.simulation import Simulation
 
 
@@ -33,12 +34,14 @@ class Recipe:
     events: tuple[Event, ...] = ()  # besides any that its contents bring
     featured: tuple[str, ...] = ()  # the parameters that its story is about
     given: Mapping[str, Any] = field(default_factory=dict)  # the parameters that its scenario sets
+    shelf: Shelf = field(default_factory=Shelf)
 
     def with_setup(self, **changes: Any) -> "Recipe":
         return replace(self, setup=replace(self.setup, **changes))
 
     def comes_from(self, path: Path) -> bool:
-        return real_path(path) in map(real_path, self.files)
+        named = filter(None, (each.path for each in texts_in(self.setup.parameters.as_dict())))
+        return real_path(path) in map(real_path, (*self.files, *named))
 
     def on(self, engine: str) -> "Recipe":
         return replace(self, engine=engine)
@@ -46,6 +49,7 @@ class Recipe:
     def build(self, shaders: Any) -> Simulation:
         simulation = Simulation(self.model, self.setup, self.engine, shaders)
         simulation.comments = self.comments
+        simulation.shelf = self.shelf.keeping(texts_in(self.setup.parameters.as_dict()))
         try:
             if self.random:
                 simulation.randomize()

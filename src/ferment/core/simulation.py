@@ -18,6 +18,7 @@ from ferment.core.later import Later
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.patch import patch_around
+from ferment.core.shelf import Shelf
 from ferment.core.signals import uninterrupted
 from ferment.core.work import Work, finish
 
@@ -48,6 +49,7 @@ class Simulation:
         self.shaders = shaders
         self.comments: tuple[str, ...] = ()
         self.script = Script()
+        self.shelf = Shelf()  # for the files that later values of its parameters may name
         self.revision = 0  # rises whenever there is something new to show
         self.specialise: bool | None = None  # set only to test one kind of shader; see Engine.advance
         self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
@@ -348,6 +350,7 @@ class Simulation:
         twin = Simulation(model or self.model, self.setup, engine_name or self.engine_name, self.shaders)
         twin.comments = self.comments
         twin.script = self.script
+        twin.shelf = self.shelf
         try:
             twin.take_state(self)
         except BadInput:

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from ferment.core.errors import BadSetting, quoted
 from ferment.core.grid import Size, Topology
+from ferment.core.shelf import Named
+from ferment.models.life.tables.finding import SUFFIX as SUFFIX_OF_TABLES
+from ferment.models.life.tables.rule_file import is_rule_file
 
 SIDE = r"([0-9]{1,12})(\*?(?:[+-][0-9]+)?\*?)"
 SUFFIX = re.compile(rf"([TPKCS]){SIDE}(?:,{SIDE})?")
@@ -28,6 +31,8 @@ def bounds_text(topology: Topology, size: Size) -> str:
 
 
 def split_bounds(rule: str) -> tuple[str, Bounds | None]:
+    if isinstance(rule, Named) or is_rule_file(rule) or rule.lower().endswith(SUFFIX_OF_TABLES):
+        return rule, None
     name, colon, suffix = rule.partition(":")
     if not colon:
         return rule.strip(), None

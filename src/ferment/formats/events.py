@@ -16,6 +16,7 @@ from ferment.core.grid import Box, Size
 from ferment.core.growth import LAST_GENERATION
 from ferment.core.model import Model
 from ferment.core.parameters import as_float
+from ferment.core.shelf import Shelf, in_full
 from ferment.core.text import read_file
 from ferment.formats.pieces import PieceReader, as_rle, read_place
 
@@ -30,9 +31,10 @@ LONGEST_NOTE = 500
 class EventReader:
     """One for a file, as its limits are for all the events in it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, shelf: Shelf) -> None:
         self.files: list[Path] = []  # that cells came from
         self._folder = folder
+        self._shelf = shelf.beside(folder)
         self._events = 0
         self._places = 0
 
@@ -47,7 +49,7 @@ class EventReader:
         written = [_keys(item, model) for item in items]
         events = []
         for step, item, keys in sorted(written, key=lambda each: each[0]):
-            values = _read_values(keys["set"], parameters) if "set" in keys else {}
+            values = _read_values(keys["set"], model, parameters, self._shelf) if "set" in keys else {}
             parameters = parameters.changed(values)
             stamps = [self._fill(each, model, parameters) for each in _listed(keys.get("fill"))]
             pieces = PieceReader(model, parameters, self._folder)
@@ -83,13 +85,13 @@ class EventReader:
             raise entry.error(f"with these {size} cells, the file's events pass the limit of {MOST_PLACES:,} places.")
 
 
-def read_events_file(path: Path, model: Model[Any], parameters: Any) -> tuple[list[Event], list[Path]]:
+def read_events_file(path: Path, model: Model[Any], parameters: Any, shelf: Shelf) -> tuple[list[Event], list[Path]]:
     """Its events, and all the files that were read for them."""
     document = parse_document(read_file(path), str(path), VERSION, "a file of events")
     entry = document if document.is_list else document.keys(("version", "events")).get("events")
     if entry is None:
         raise document.error('it has no "events:".')
-    reader = EventReader(path.parent)
+    reader = EventReader(path.parent, shelf)
     return reader.read(entry, model, parameters), [path, *reader.files]
 
 
@@ -114,7 +116,7 @@ def _listed(entry: Entry | None) -> list[Entry]:
     return entry.items() if entry.is_list else [entry]
 
 
-def _read_values(entry: Entry, parameters: Any) -> dict[str, Any]:
+def _read_values(entry: Entry, model: Model[Any], parameters: Any, shelf: Shelf) -> dict[str, Any]:
     def of_the_grid(name: str) -> str:
         return f"an event cannot change the {name}." if name in ("size", "topology", "seed", "max_size") else ""
 
@@ -124,7 +126,7 @@ def _read_values(entry: Entry, parameters: Any) -> dict[str, Any]:
         if settings[name].starting:
             raise each.error(f"{name} belongs to the start, and an event cannot change it.")
     with blaming(entries):
-        changed = parameters.changed({name: each.text for name, each in entries.items()})
+        changed = parameters.changed(model.with_files({name: each.text for name, each in entries.items()}, shelf))
     changed.warn_of_rounding(entries)
     return {name: changed.as_dict()[name] for name in entries}
 
@@ -160,7 +162,7 @@ def as_written(event: Event) -> dict[str, Any]:
             fills.append({**place, "size": str(size), "value": stamp.cells[0, 0].item()})
         else:
             cells.append({**place, "rle": _rle_of(stamp)})
-    keys = {"set": dict(event.values), "fill": fills, "cells": cells, "note": event.note}
+    keys = {"set": in_full(event.values), "fill": fills, "cells": cells, "note": event.note}
     return {"step": event.step} | {key: value for key, value in keys.items() if value}
 
 

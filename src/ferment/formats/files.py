@@ -11,6 +11,7 @@ from ferment.core.files import atomic_write, require_writable
 from ferment.core.grid import Box, Cells
 from ferment.core.model import Model
 from ferment.core.paths import format_suffix
+from ferment.core.shelf import Shelf
 from ferment.core.simulation import Simulation
 from ferment.core.text import read_file, tidy
 from ferment.formats import life105, life106, macrocell, macrocell_writer, mcell, plaintext, rle, snapshot
@@ -18,6 +19,7 @@ from ferment.formats.bounds import bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
 from ferment.models import model_for_rule
+from ferment.models.life.tables.finding import excerpts_in, without_tables
 
 WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
     ".rle": rle.write,
@@ -41,15 +43,27 @@ def read_pattern(path: Path, rule: str | None = None, running: Model[Any] | None
 
 
 def parse_pattern(
-    data: bytes, name: str, rule: str | None = None, *, folder: Path | None = None, running: Model[Any] | None = None
+    data: bytes,
+    name: str,
+    rule: str | None = None,
+    *,
+    folder: Path | None = None,
+    running: Model[Any] | None = None,
+    shelf: Shelf | None = None,
 ) -> Pattern:
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
     data = tidy(data, COMMENT)
-    pattern = Pattern(name, rule_override=rule, folder=folder, running=running)
+    if b"```" in data or b"[code" in data or b"[/code" in data:
+        data = FORUM_MARKUP.sub(rb"\1", data)
+    shelf = (shelf or Shelf()).beside(folder)
+    if b"@RULE" in data:
+        shelf = replace(shelf, inside={**shelf.inside, **excerpts_in(data, name)})
+        data = without_tables(data)
+    pattern = Pattern(name, rule_override=rule, folder=folder, running=running, shelf=shelf)
     if rule is not None:  # it stands in if the file names no rule
         pattern.model = model_for_rule(rule, folder, running)
-        pattern.values = pattern.model.read_rule(rule)
+        pattern.values = pattern.model.with_files(pattern.model.read_rule(rule), shelf)
     if not data or data.isspace():
         raise BadInput(f"{name}: the file is empty.")
     if re.match(rb"(?i)\s*<(!doctype|html|head|body|\?xml)", data):
@@ -58,10 +72,6 @@ def parse_pattern(
         raise pattern.error(1, "this is a zip archive. Unpack it and open a pattern from it.")
     if data.count(b"\n#") > MOST_HASH_LINES:
         raise BadInput(f"{name}: its # lines pass the limit of {MOST_HASH_LINES:,}. Save the pattern as RLE.")
-    if b"```" in data or b"[code" in data or b"[/code" in data:
-        data = FORUM_MARKUP.sub(rb"\1", data)
-    if b"@RULE" in data and (table := re.search(rb"(?m)^@RULE[ \t]+(\S+)", data)):
-        pattern.table = table[1].decode()
     _reader_for(data)(data, pattern)
     return pattern
 
@@ -120,6 +130,7 @@ def export_box(simulation: Simulation, box: Box) -> Export:
         Box(0, 0, *box.size),
         [part.moved(-box.x, -box.y) for part in simulation.boxes_in(box)],
         read,
+        appendix=model.rule_appendix(simulation.parameters),
     )
 
 

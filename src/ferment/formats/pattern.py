@@ -1,7 +1,7 @@
 """What pattern files hold, whatever their format."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
@@ -14,17 +14,19 @@ from ferment.core.grid import NOWHERE, Block, Box, Cells, Size
 from ferment.core.growth import LAST_GENERATION
 from ferment.core.model import Model
 from ferment.core.pages import PAGE
+from ferment.core.shelf import Shelf
 from ferment.formats.bounds import Bounds, split_bounds
 from ferment.formats.runs import Runs
 from ferment.models import DEFAULT_MODEL, model_for_rule
 from ferment.models.cellwise.model import SUFFIX
+from ferment.models.life.notation import HISTORY
+from ferment.models.life.rules import asks_for_marks
 
-# Golly's best-known rule tables. Their files can be described, and run under --rule.
+# Golly's best-known rule tables. Even without those, their patterns can be described, and run under --rule.
 RULE_TABLES = re.compile(
-    r"(?i)wireworld\w*|jvn29|nobili32|hutton32|langtons-(loops|ant)|codd2?|devore|banks-\w+|byl-loop|chou-reggia-\d"
+    r"(?i)wireworld\w+|jvn29|nobili32|hutton32|langtons-ant|codd2?|devore|banks-\w+|byl-loop|chou-reggia-\d"
     r"|evoloop\S*|sdsr-loop|tempesti|perrier|hpp|turmite_\w+|worm-\w+|\S+_emulated"
 )
-MARKED = re.compile(r"(?i)(.+?)(history|super)")  # Life with markings: the odd states are alive
 MOST_RULES = 1000  # in one file, of which the last counts
 MOST_COMMENTS = 100_000  # lines
 MOST_COMMENT_TEXT = 4_000_000  # characters, so that any snapshot's header can hold them
@@ -76,9 +78,11 @@ class Pattern:
     rule_override: str | None = None
     folder: Path | None = None  # where a model file that its rule names may be
     running: Model[Any] | None = None  # the model that it is to be laid under, if that is known
+    shelf: Shelf = field(default_factory=Shelf)  # where a rule table may be
     model: Model[Any] = DEFAULT_MODEL
-    values: dict[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
-    table: str | None = None  # the rule's name, if it is a rule table
+    values: Mapping[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
+    table: str | None = None  # the rule's name, if it is a table that is missing or faulty
+    table_fault: str = ""
     marked: bool = False
     has_tail: bool = False  # whether text that is not kept follows its cells
     bounds: Bounds | None = None
@@ -106,26 +110,31 @@ class Pattern:
             raise self.error(line, f"the file names more than {MOST_RULES:,} rules. Leave one.")
         way_out = "Put it beside the pattern." if SUFFIX in text else "Fix the header or pass --rule."
         with at(f"{self.name}, line {line}", way_out):
+            self.table = None
+            rule = text
             try:
                 rule, self.bounds = split_bounds(text)
-                if RULE_TABLES.fullmatch(rule) or rule == self.table:
+                self._take_rule(rule, line)
+            except BadInput as error:
+                if RULE_TABLES.fullmatch(rule) or rule in self.shelf.inside:
                     self.table = rule
-                    return
-                self.table = None
-                if marked := MARKED.fullmatch(rule):
-                    self.marked = True
-                    rule = marked[1]
-                self.stated_rule = rule
-                model = model_for_rule(rule, self.folder, self.running)
-                model.parameters.checked(model.read_rule(rule))
-                self.model = model
-                self.values = model.read_rule(rule)
-                if self.rule_override is None and model.is_ambiguous(rule):
-                    cause = f"{quoted(rule)} names different rules in different programs, and is read as {self.rule}"
-                    self.warn(line, f"{cause}. Pass --rule if another is meant.")
-            except BadInput:
-                if self.rule_override is None:
+                    self.table_fault = str(error)
+                elif self.rule_override is None:
                     raise
+
+    def _take_rule(self, rule: str, line: int) -> None:
+        if (marked := HISTORY.fullmatch(rule)) and asks_for_marks(rule):
+            self.marked = True
+            rule = marked[1]
+        self.stated_rule = rule
+        model = model_for_rule(rule, self.folder, self.running)
+        values = model.with_files(model.read_rule(rule), self.shelf)
+        model.parameters.checked(values)
+        self.model = model
+        self.values = values
+        if self.rule_override is None and model.is_ambiguous(values.get("rule", rule)):
+            cause = f"{quoted(rule)} names different rules in different programs, and is read as {self.rule}"
+            self.warn(line, f"{cause}. Pass --rule if another is meant.")
 
     @property
     def parameters(self) -> Any:
@@ -201,7 +210,7 @@ class Pattern:
 
     def check_rule(self, rule: str) -> None:
         """Warn if the cells were made for another rule than the one that a scenario lays them under."""
-        if self.stated_rule and _one_spelling(self.stated_rule) != rule:
+        if self.stated_rule and rule not in (self.stated_rule, _one_spelling(self.stated_rule)):
             cause = f"these cells were made for {quoted(self.stated_rule)}, and the scenario has {rule}"
             self.warn(self.rule_line, f"{cause}. They may not behave as they should.")
 
@@ -252,3 +261,4 @@ class Export:
     read: Callable[[Box], Cells]
     generation: int = 0
     comments: tuple[str, ...] = ()
+    appendix: str = ""  # the rule's own text, if its name is not enough

@@ -67,6 +67,8 @@ def write(export: Export) -> Iterator[bytes]:
     head.append(f"x = {box.width}, y = {box.height}, rule = {export.rule}\n")
     yield "\n".join(head).encode()
     yield from write_body(export.parts, export.read, export.states > 2)
+    if export.appendix:
+        yield f"\n{export.appendix.strip()}\n".encode()
 
 
 def _read_header(text: str, line: int, pattern: Pattern) -> None:

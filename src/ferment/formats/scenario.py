@@ -16,6 +16,7 @@ from ferment.core.files import atomic_write
 from ferment.core.grid import Size, Topology, parse_topology
 from ferment.core.model import Model
 from ferment.core.paths import as_path, is_file, real_path
+from ferment.core.shelf import Shelf, in_full
 from ferment.formats.events import EventReader, as_written
 from ferment.formats.pieces import Piece, PieceReader, as_rle
 from ferment.models import DEFAULT_MODEL, MODELS
@@ -53,7 +54,9 @@ class Scenario:
     entries: dict[str, Entry] = field(default_factory=dict)  # where each setting stands in the file
 
 
-def parse_scenario(data: bytes, path: Path) -> Scenario:
+def parse_scenario(data: bytes, path: Path, shelf: Shelf | None = None) -> Scenario:
+    shelf = (shelf or Shelf()).beside(path.parent)
+
     def misplaced(name: str) -> str:
         if any(name in model.parameters.settings() for model in MODELS.values()):
             return f'{quoted(name)} is a parameter. Indent it under "parameters:".'
@@ -75,13 +78,14 @@ def parse_scenario(data: bytes, path: Path) -> Scenario:
         scenario.values = {name: entry.text for name, entry in entries.items()}
         scenario.entries |= entries
     with blaming(scenario.entries):
+        scenario.values = dict(model.with_files(scenario.values, shelf))
         parameters = model.parameters.checked(scenario.values)
     if cells := top.get("cells"):
         reader = PieceReader(model, parameters, path.parent)
         scenario.pieces = [reader.read(entry) for entry in (cells.items() if cells.is_list else [cells])]
         scenario.files = reader.files
     if "events" in top:
-        events = EventReader(path.parent)
+        events = EventReader(path.parent, shelf)
         scenario.events = events.read(top["events"], model, parameters)
         scenario.files += events.files
     if "featured" in top:
@@ -152,7 +156,7 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
         "topology": scenario.topology and str(scenario.topology),
         "seed": scenario.seed,
         "start": "random" if scenario.random else "empty",
-        "parameters": scenario.values,
+        "parameters": in_full(scenario.values),
         "featured": list(scenario.featured) or None,
         "cells": cells or None,
         "events": [as_written(event) for event in scenario.events] or None,

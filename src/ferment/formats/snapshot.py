@@ -174,7 +174,7 @@ def parse_snapshot(path: Path, data: bytes | None) -> Snapshot:
             with at(f"{path}: the snapshot's header"):
                 header = upgrade(stored, records.version)
                 model, setup = understand(header)
-                script = Script().adding(from_stored(header["events"]))
+                script = Script().adding(from_stored(header["events"], setup.parameters))
                 if records.version == 1:
                     whole(header["rows"], "rows", 1, _most_rows(setup.size.width))
         except (KeyError, TypeError, ValueError, AttributeError, NameError, RecursionError):

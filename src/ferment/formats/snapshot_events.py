@@ -9,7 +9,9 @@ import numpy as np
 from ferment.core.events import Event, Stamp
 from ferment.core.grid import Box, parse_size, whole
 from ferment.core.growth import LAST_GENERATION
+from ferment.core.shelf import in_full
 from ferment.formats.planes import from_planes, to_planes
+from ferment.models.life.tables.rule_file import is_rule_file
 
 MOST_PLACES = 1 << 25  # several files' worth
 
@@ -24,10 +26,10 @@ def as_stored(event: Event) -> dict[str, Any]:
         }
         for stamp in event.stamps
     ]
-    return {"step": event.step, "set": dict(event.values), "cells": stamps, "note": event.note}
+    return {"step": event.step, "set": in_full(event.values), "cells": stamps, "note": event.note}
 
 
-def from_stored(stored: Iterable[dict[str, Any]]) -> list[Event]:
+def from_stored(stored: Iterable[dict[str, Any]], parameters: Any) -> list[Event]:
     """What is not as it should be raises BadInput, or whatever error its first use brings."""
     events = []
     places = 0
@@ -42,5 +44,8 @@ def from_stored(stored: Iterable[dict[str, Any]]) -> list[Event]:
             cells = from_planes(base64.b64decode(stamp["planes"]), box, np.dtype(stamp["type"]))
             stamps.append(Stamp(cells, (x, y), bool(stamp["solid"])))
         step = whole(each["step"], "an event's step", 0, LAST_GENERATION)
-        events.append(Event(step, dict(each["set"]), tuple(stamps), each["note"].strip()))
+        values = dict(each["set"])
+        if isinstance(rule := values.get("rule"), str) and is_rule_file(rule):
+            values["rule"] = parameters.changed({"rule": rule}).rule  # which has a name to show
+        events.append(Event(step, values, tuple(stamps), each["note"].strip()))
     return events

@@ -8,6 +8,7 @@ from ferment.core.fields import Field
 from ferment.core.grid import Box, Topology, parse_size, parse_topology, whole
 from ferment.core.growth import FARTHEST, LAST_GENERATION
 from ferment.core.model import Model
+from ferment.core.shelf import in_full
 from ferment.core.simulation import Simulation
 from ferment.formats.snapshot_events import as_stored
 from ferment.models import stored_model
@@ -29,7 +30,7 @@ def describe(simulation: Simulation) -> Header:
         "max_size": setup.max_size,
         "seed": setup.seed,
         "generation": setup.generation,
-        "parameters": setup.parameters.as_dict(),
+        "parameters": in_full(setup.parameters.as_dict()),
         "values": simulation.values(),
         "comments": simulation.comments,
         "events": [as_stored(event) for event in simulation.script.events],

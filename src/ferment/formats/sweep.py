@@ -11,6 +11,8 @@ from typing import NamedTuple
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.document import Entry, parse_document, read_size
 from ferment.core.errors import quoted
+from ferment.core.paths import as_path
+from ferment.core.shelf import as_rule_folder
 from ferment.core.simulation import ENGINES
 from ferment.core.text import read_file
 from ferment.models import MODELS
@@ -30,6 +32,7 @@ KEYS = (
     "series",
     "engine",
     "until",
+    "rule_folder",
 )
 KEYS_OF_POINTS = ("set", "vary", "points")
 OWN_KEYS = ("name", "source", "events")  # of a listed point, besides its settings
@@ -74,6 +77,7 @@ class SweepFile:
     points: list[Point]
     until: Entry | None  # if a run is to end once it has settled
     crossed: bool  # whether the points are every combination of some values
+    rule_folder: Path | None = None
 
     @property
     def until_settled(self) -> bool:
@@ -120,6 +124,9 @@ def read_sweep(path: Path) -> SweepFile:
         points,
         top.get("until"),
         "points" not in top,
+        top["rule_folder"].read(lambda name: as_rule_folder(path.parent / as_path(name)))
+        if "rule_folder" in top
+        else None,
     )
 
 

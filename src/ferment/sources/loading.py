@@ -9,6 +9,7 @@ from ferment.core.document import is_document
 from ferment.core.errors import BadInput, suggest
 from ferment.core.paths import as_path, is_file, real_path
 from ferment.core.recipe import Recipe
+from ferment.core.shelf import Named, Shelf
 from ferment.core.simulation import Simulation
 from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
@@ -19,6 +20,7 @@ from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
 from ferment.models.cellwise.files import is_model, read_model
 from ferment.models.cellwise.model import CellModel
+from ferment.models.life.tables.finding import as_table
 from ferment.sources.options import Options
 from ferment.sources.recipes import from_model, from_pattern, from_scenario, from_snapshot
 
@@ -26,19 +28,22 @@ from ferment.sources.recipes import from_model, from_pattern, from_scenario, fro
 class LoadedFile:
     """A SOURCE that has been read. It can make recipes where its files are not, as on a sweep's workers."""
 
-    def __init__(self, name: Any) -> None:
+    def __init__(self, name: Any, shelf: Shelf | None = None) -> None:
         self.path = find_file(name)
-        self.content: Snapshot | Scenario | CellModel | bytes = read_source(self.path)
-        if isinstance(self.content, bytes) and is_model(self.path, self.content):
+        self.shelf = (shelf or Shelf()).beside(self.path.parent)
+        self.content: Snapshot | Scenario | CellModel | Named | bytes = read_source(self.path)
+        if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
+            self.content = table
+        elif isinstance(self.content, bytes) and is_model(self.path, self.content):
             self.content = read_model(self.path, self.content)
         elif isinstance(self.content, bytes) and is_document(self.path, self.content):
-            self.content = parse_scenario(self.content, self.path)
-        self._parsed: tuple[str | None, Pattern] | None = None  # how a pattern reads depends on the rule
+            self.content = parse_scenario(self.content, self.path, self.shelf)
+        self._parsed: dict[str | None, Pattern] = {}  # how a pattern reads depends on the rule
 
     @property
     def parameter_names(self) -> Collection[str]:
         """Of a model that it defines or names. A pattern's rule is not read for this."""
-        if isinstance(self.content, bytes):
+        if isinstance(self.content, bytes | Named):
             return ()
         model = self.content if isinstance(self.content, CellModel) else self.content.model
         return model.parameters.settings()
@@ -49,23 +54,36 @@ class LoadedFile:
         return replace(recipe, files=(self.path, *parts, *filter(None, [recipe.model.path])))
 
     def _recipe(self, options: Options) -> Recipe:
-        if isinstance(self.content, Snapshot):
-            return from_snapshot(self.content, options)
-        if isinstance(self.content, Scenario):
-            return replace(from_scenario(self.content, options), scenario=self.path)
+        if isinstance(self.content, bytes):
+            pattern = self._pattern(options.values.get("rule"))
+            return from_pattern(pattern, options.with_files(pattern.model, pattern.shelf))
         if isinstance(self.content, CellModel):
             return from_model(self.content, options)
-        rule = options.values.get("rule")
-        if self._parsed is None or self._parsed[0] != rule:
-            self._parsed = rule, parse_pattern(self.content, str(self.path), rule, folder=self.path.parent)
-        return from_pattern(self._parsed[1], options)
+        if isinstance(self.content, Named):
+            recipe = from_model(DEFAULT_MODEL, replace(options, values={"rule": self.content, **options.values}))
+        elif isinstance(self.content, Snapshot):
+            recipe = from_snapshot(self.content, options.with_files(self.content.model, self.shelf))
+        else:
+            recipe = from_scenario(self.content, options.with_files(self.content.model, self.shelf))
+            recipe = replace(recipe, scenario=self.path)
+        return replace(recipe, shelf=self.shelf)
+
+    def _pattern(self, rule: str | None) -> Pattern:
+        """The one under its own rule is always kept, as that rule's table may not be to hand later."""
+        assert isinstance(self.content, bytes)
+        if rule not in self._parsed:
+            self._parsed = {None: self._parsed[None]} if None in self._parsed else {}
+            self._parsed[rule] = parse_pattern(
+                self.content, str(self.path), rule, folder=self.path.parent, shelf=self.shelf
+            )
+        return self._parsed[rule]
 
 
 def from_source(source: Any, options: Options) -> Recipe:
     """`source` is a file, else a built-in name, or None for a Life soup."""
     if source is None:
         return from_model(DEFAULT_MODEL, options)
-    return LoadedFile(source).recipe(options)
+    return LoadedFile(source, options.shelf).recipe(options)
 
 
 def find_file(source: Any) -> Path:

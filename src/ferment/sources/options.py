@@ -1,7 +1,7 @@
 """The options that override what a SOURCE says."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from ferment.core.grid import Size, Topology, parse_size, parse_topology, whole
 from ferment.core.model import Model
 from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
+from ferment.core.shelf import Shelf, as_rule_folder
 from ferment.core.simulation import ENGINES
 from ferment.formats.bounds import split_bounds
 from ferment.models import MODELS
@@ -28,6 +29,11 @@ class Options:
     engine: str = "gpu"
     shaders: Path | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
+    rule_folder: Path | None = None
+
+    @property
+    def shelf(self) -> Shelf:
+        return Shelf().beside(self.rule_folder)
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":
@@ -37,6 +43,7 @@ class Options:
             "topology": parse_topology,
             "seed": checked_seed,
             "shaders": as_path,
+            "rule_folder": as_rule_folder,
             "max_size": lambda value: whole(value, "max_size", 1),
         }
         own: dict[str, Any] = {name: read(values.pop(name)) for name, read in readers.items() if name in values}
@@ -59,13 +66,18 @@ class Options:
             owner = next((other for other in MODELS.values() if name in other.parameters.settings()), None)
             if owner and not model.text:
                 raise BadSetting(f"{model.title} has no {name}; that is a parameter of {owner.title}.", name)
-        parameters = model.parameters.checked({**values, **self.values})
+        parameters = model.parameters.checked({**values, **model.with_files(self.values, self.shelf)})
         parameters.warn_of_rounding({**values, **self.values})
         setup = Setup(
             self.size or size, self.topology or topology, checked_seed(self.seed), parameters, max_size=self.max_size
         )
         self.check_limit(setup.topology)
-        return Recipe(model, setup, engine=self.engine, shaders=self.shaders, drawn_seed=self.seed is None)
+        return Recipe(
+            model, setup, engine=self.engine, shaders=self.shaders, drawn_seed=self.seed is None, shelf=self.shelf
+        )
+
+    def with_files(self, model: Model[Any], shelf: Shelf) -> "Options":
+        return replace(self, values=model.with_files(self.values, shelf))
 
     def check_limit(self, topology: Topology) -> None:
         if self.max_size and topology != Topology.OPEN:

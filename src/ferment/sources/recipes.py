@@ -6,7 +6,7 @@ from typing import Any
 
 from ferment.core.document import blaming
 from ferment.core.engine import Setup
-from ferment.core.errors import BadInput, at, quoted
+from ferment.core.errors import BadInput, at
 from ferment.core.events import Event, check_events
 from ferment.core.fields import parse_block
 from ferment.core.grid import Box, Size, Topology, parse_size
@@ -43,8 +43,7 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
         cause = f"Ferment cannot run {bounds.surface} ({bounds.text}). Pass --topology to use another grid."
         raise pattern.error(pattern.rule_line, cause)
     if pattern.table and "rule" not in options.values:
-        cause = f"Ferment cannot run the rule table {quoted(pattern.table)}. Pass --rule to use the cells."
-        raise pattern.error(pattern.rule_line, cause)
+        raise pattern.error(pattern.rule_line, f"{pattern.table_fault} Pass --rule to use the cells.")
     model = pattern.model
     size = roomy = model.fitting(box.grown(min(ROOM, model.default_size.width // 4)).size)
     topology = model.default_topology
@@ -66,7 +65,7 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
         place = pattern.place_on(recipe.setup.size)
     else:
         place = replace(pattern, position=None, header=None).place_on(roomy)  # the room is measured from the cells
-    recipe = recipe.with_setup(generation=pattern.generation)
+    recipe = replace(recipe.with_setup(generation=pattern.generation), shelf=pattern.shelf)
     return replace(recipe, random=False, contents=(PlacedPattern(pattern, *place),), comments=tuple(pattern.comments))
 
 

@@ -7,6 +7,7 @@ from ferment.core.events import Event
 from ferment.core.grid import Topology
 from ferment.core.pages import PAGE, aligned_boxes
 from ferment.core.recipe import Recipe
+from ferment.core.shelf import in_full
 from ferment.core.simulation import Simulation
 from ferment.formats.snapshot import Snapshot
 from ferment.formats.snapshot_header import V1_DEFAULT_MAX_SIZE
@@ -18,7 +19,7 @@ def events_digest(events: Iterable[Event]) -> str:
     digest = hashlib.sha256()
     deeds = [event for event in events if event.values or event.stamps]
     for event in deeds:
-        digest.update(repr((event.step, sorted(event.values.items()))).encode())
+        digest.update(repr((event.step, sorted(in_full(event.values).items()))).encode())
         for stamp in event.stamps:
             digest.update(repr((tuple(stamp.box), stamp.solid)).encode() + stamp.cells.tobytes())
     return digest.hexdigest()[:16] if deeds else ""

@@ -22,7 +22,7 @@ def add_caption(picture: Image.Image, simulation: Simulation, look: Look) -> Non
     """In the bottom left corner. The legend goes on as many lines as it needs."""
     side = max(LEAST_HEIGHT, min(picture.size) // LINES_IN_PICTURE)
     font = _font(side)
-    inks = look.inks(simulation.model)
+    inks = look.inks_of(simulation)
     swatches = simulation.model.legend(simulation.parameters)
     words = f"Generation {simulation.generation:,}"
     # Widths are taken with all digits alike, so that the caption keeps still.

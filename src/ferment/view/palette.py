@@ -68,11 +68,18 @@ class Look:
     def shows_hexagons(self, simulation: Simulation) -> bool:
         return self.hexagons and simulation.model.is_hexagonal(simulation.parameters)
 
-    def inks(self, model: Model[Any] | None = None) -> dict[str, Colour]:
-        return _inks(self.theme, self.palette, model)
+    def inks(self, model: Model[Any] | None = None, parameters: Any = None) -> dict[str, Colour]:
+        """With `parameters`, also those that the model has only under them."""
+        further = model.inks_under(parameters) if model and parameters else {}
+        return _inks(self.theme, self.palette, model) | {
+            name: rgb(getattr(ink, self.theme)) for name, ink in further.items()
+        }
 
-    def uniforms(self, model: Model[Any] | None = None) -> dict[str, object]:
-        uniforms: dict[str, object] = {f"ink_{name}": colour for name, colour in self.inks(model).items()}
+    def inks_of(self, simulation: Simulation) -> dict[str, Colour]:
+        return self.inks(simulation.model, simulation.parameters)
+
+    def uniforms(self, model: Model[Any] | None = None, parameters: Any = None) -> dict[str, object]:
+        uniforms: dict[str, object] = {f"ink_{name}": colour for name, colour in self.inks(model, parameters).items()}
         layers = model.layers if model else ()
         return uniforms | {f"show_{layer}": layer in self.layers for layer in layers} | {"calm": self.calm}
 

@@ -106,7 +106,8 @@ class Sampler:
     def _sample(self, simulation: Simulation, blocks: Box, level: int, look: Look) -> Generator[None, None, None]:
         colouring = self._colouring_of(simulation)
         target = self._spare = holding(self._spare, blocks.size, "f1")
-        uniforms = look.uniforms(simulation.model) | {"level": level, "unfinished": simulation.phase is not None}
+        uniforms = look.uniforms(simulation.model, simulation.parameters)
+        uniforms |= {"level": level, "unfinished": simulation.phase is not None}
         yield from colouring.colour(target, blocks, uniforms)
         self._spare = self.samples.target if self.samples else None
         self.samples = Samples(target, blocks, level, simulation.setup, simulation.background, simulation.revision)

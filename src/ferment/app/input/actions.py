@@ -18,10 +18,10 @@ from ferment.formats.files import parse_pattern
 from ferment.view.recorder import save_picture
 
 PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".txt", ".lif", ".life", ".l", ".mcl")
-OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl")
+OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl", ".rule")
 OPEN_HINT = (
     "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), snapshots (.ferment),\n"
-    "scenarios (.yaml, .json) and models (.glsl)."
+    "scenarios (.yaml, .json), rule tables (.rule) and models (.glsl)."
 )
 SAVE_HINT = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc and .cells keep its cells."
 
@@ -109,7 +109,11 @@ class Actions:
         if not (text := self.window.clipboard).strip():
             raise BadInput("The clipboard holds no text.")
         running = self.session.simulation.model
-        self.editor.paste.hold(parse_pattern(text.encode(errors="replace"), "the clipboard", running=running))
+        self.editor.paste.hold(
+            parse_pattern(
+                text.encode(errors="replace"), "the clipboard", running=running, shelf=self.session.simulation.shelf
+            )
+        )
 
     def apply_text(self) -> None:
         self.model_editor.wants_apply = self.model_editor.shown

@@ -233,8 +233,9 @@ class Application:
         return max(0.0, session.pacer.next_due - (0 if is_software() else LEAD))
 
 
-def open_window(recipe: Recipe) -> None:
+def open_window(recipe: Recipe, rule_folder: Path | None = None) -> None:
     application = Application(recipe)
+    application.session.starts.rule_folder = rule_folder
     with closing(application), interruption(application.window.ask_to_close):  # between frames, the world is whole
         try:
             application.run()

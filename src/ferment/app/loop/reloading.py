@@ -1,4 +1,4 @@
-"""Takes up shader and scenario files as they are saved."""
+"""Takes up shader, scenario and rule files as they are saved."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,8 +6,10 @@ from pathlib import Path
 from ferment.app.state.session import Session
 from ferment.core.errors import BadInput, FermentError
 from ferment.core.paths import Stamp, stamp
+from ferment.core.shelf import texts_in
 from ferment.core.text import read_file
 from ferment.formats.scenario import parse_scenario
+from ferment.models.life.tables.finding import read_named
 from ferment.sources import Options, from_scenario
 
 LOOKS = ("/colour.frag", "life/inks.glsl", "pages/sum.frag")  # besides view/, the shaders that change no cell
@@ -17,11 +19,38 @@ class Reloader:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._scenario: tuple[Path | None, Stamp] = None, None
+        self._table: tuple[Path | None, Stamp] = None, None
         self._reload_scenario()
+        self._reload_table()
 
     def look(self) -> bool:
         """Returns whether there is anything new to show."""
-        return self._reload_shaders() | self._reload_scenario()
+        return self._reload_shaders() | self._reload_scenario() | self._reload_table()
+
+    def _reload_table(self) -> bool:
+        session = self._session
+        path = next((each.path for each in texts_in(session.simulation.parameters.as_dict())), None)
+        known, then = self._table
+        now = stamp(path) if path else None
+        self._table = path, now or then
+        if path is None or path != known or now in (None, then):
+            return False
+        try:
+            table = read_named(path)
+        except FermentError as error:
+            session.notices.post(f"{error}\nThe last good table is still running.", "error", "table")
+            return True
+        session.edits.end_gesture()
+        before = session.simulation.states
+        if session.edits.configure(rule=table):
+            lost = (
+                f" Cells above state {session.simulation.states - 1} are gone."
+                if session.simulation.states < before
+                else ""
+            )
+            session.notices.post(f"Reloaded {path.name}.{lost}", topic="table")
+        session.edits.end_gesture()
+        return True
 
     def _reload_scenario(self) -> bool:
         session = self._session
@@ -33,7 +62,7 @@ class Reloader:
         if path is None or path != known or now in (None, then):
             return False
         with session.notices.catching("scenario"):
-            scenario = parse_scenario(read_file(path), path)
+            scenario = parse_scenario(read_file(path), path, old.shelf)
             model = session.simulation.model
             if scenario.model != model:
                 raise BadInput(f"{path}: it is now a scenario of {scenario.model.title}. Open it to switch.")
@@ -45,7 +74,7 @@ class Reloader:
             was = before.as_dict()
             live = {name: value for name, value in parameters.values(starting=False).items() if value != was[name]}
             if not live or session.edits.configure(**live):
-                session.timeline.chapter.recipe = replace(new, scenario=path)
+                session.timeline.chapter.recipe = replace(new, scenario=path, shelf=old.shelf)
                 session.starts.values.update(parameters.values(starting=True))
                 changed = [f"{name} = {value}" for name, value in parameters.as_dict().items() if value != was[name]]
                 news = f"Reloaded {path.name}: {', '.join(changed) or 'no parameter changed'}."

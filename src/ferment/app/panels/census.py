@@ -10,6 +10,7 @@ from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
 from ferment.core.errors import counted
 from ferment.models import DEFAULT_MODEL
+from ferment.models.life.notation import rule_text
 from ferment.study.census.names import UNSETTLED, name_of
 from ferment.study.settling.lookout import MOST_STEPS
 
@@ -68,8 +69,8 @@ class CensusPanel:
             census.find(code)
         widgets.tooltip(f"{code}\nClick to go to {'it' if len(objects) == 1 else 'the next one'}.")
         if code not in self._pictures:
-            hexagonal = census.rule.hexagonal
-            pixels = picture_of(objects[0].shape.cells, DEFAULT_MODEL, session.look, side, hexagonal=hexagonal)
+            parameters = DEFAULT_MODEL.parameters(rule=rule_text(census.rule))
+            pixels = picture_of(objects[0].shape.cells, DEFAULT_MODEL, parameters, session.look, side)
             self._pictures[code] = self._painter.add_picture(pixels)
         canvas = imgui.get_window_draw_list()
         canvas.add_image(imgui.ImTextureRef(self._pictures[code]), corner, corner + imgui.ImVec2(side, side))

@@ -61,15 +61,15 @@ def kind_of(pattern: Pattern) -> str:
 
 
 def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
-    hexagonal = pattern.model.is_hexagonal(pattern.parameters)
-    return picture_of(np.vstack(list(pattern.bands())), pattern.model, look, side, hexagonal=hexagonal)
+    return picture_of(np.vstack(list(pattern.bands())), pattern.model, pattern.parameters, look, side)
 
 
-def picture_of(cells: Cells, model: Model[Any], look: Look, side: int, *, hexagonal: bool) -> np.ndarray:
+def picture_of(cells: Cells, model: Model[Any], parameters: Any, look: Look, side: int) -> np.ndarray:
     """RGBA pixels. Drawn here and not by a world of its own, which would compile shaders for every family."""
-    inks = (255 * np.array([look.inks(model)[name] for name in model.state_inks])).astype(np.uint8)
+    colours = look.inks(model, parameters)
+    inks = (255 * np.array([colours[name] for name in model.state_inks_under(parameters)])).astype(np.uint8)
     picture = Image.fromarray(inks[np.minimum(cells, len(inks) - 1)])
-    if look.hexagons and hexagonal:
+    if look.hexagons and model.is_hexagonal(parameters):
         picture = _staggered(picture, tuple(inks[0]))
     if zoom := min((side - 6) // max(picture.size), side // 8):
         picture = picture.resize((picture.width * zoom, picture.height * zoom), Image.Resampling.NEAREST)

@@ -8,8 +8,9 @@ from imgui_bundle import imgui
 from ferment.app.panels import theme, widgets
 from ferment.app.state.session import Session
 from ferment.core.errors import FermentError
+from ferment.core.shelf import Named
 from ferment.models.life import hensel
-from ferment.models.life.notation import RULE_NAMES, parse_rule, rule_text
+from ferment.models.life.notation import RULE_NAMES, rule_text
 from ferment.models.life.notation.counts import has_letters
 from ferment.models.life.rule import (
     LARGER,
@@ -22,6 +23,9 @@ from ferment.models.life.rule import (
     by_count,
     intervals,
 )
+from ferment.models.life.rules import AnyRule, rule_of, with_table
+from ferment.models.life.tables.finding import built_in_tables
+from ferment.models.life.tables.table import Table
 
 B0_NOTE = "Under B0 empty space turns on. While Calm is on (Look tab), the grid shows the cells that differ from it."
 ARRANGEMENTS_ACROSS = 7
@@ -31,55 +35,75 @@ class RuleEditor:
     def __init__(self) -> None:
         self._typed: str | None = None  # while the text is being edited
         self._refusal = ""
-        self._rule: Rule | None = None  # that the text was typed over
+        self._rule: AnyRule | None = None  # that the text was typed over
 
     def draw(self, session: Session) -> None:
-        rule: Rule = session.simulation.parameters.parsed_rule
+        rule = session.simulation.parameters.parsed_rule
         if rule != self._rule:
             self._rule = rule
             self._typed = None
             self._refusal = ""
-        edited = self._text(rule, session.explorer.favourites)
-        tip = "Shows the rules near this one, or random ones, each running a small soup (V)."
-        if widgets.button("Explore rules", tip, -0.001, lit=session.side == "explorer"):
-            session.toggle_side("explorer")
-        for view in (_family, _sliders, _checkboxes, _letters):
-            edited = view(edited)
-        if edited != rule:
-            session.edits.configure(rule=rule_text(edited))
+        chosen = self._text(session)
+        if isinstance(rule, Table):
+            _about_table(rule, session.simulation.parameters.rule)
+        else:
+            tip = "Shows the rules near this one, or random ones, each running a small soup (V)."
+            if widgets.button("Explore rules", tip, -0.001, lit=session.side == "explorer"):
+                session.toggle_side("explorer")
+            edited = rule
+            for view in (_family, _sliders, _checkboxes, _letters):
+                edited = view(edited)
+            if edited != rule:
+                chosen = rule_text(edited)
+        if chosen:
+            session.edits.configure(rule=chosen)
 
-    def _text(self, rule: Rule, favourites: list[str]) -> Rule:
+    def _text(self, session: Session) -> str | None:
+        """Another rule, if one has been picked or entered."""
+        simulation = session.simulation
+        running = simulation.parameters.rule
         widgets.label("Preset")
-        starred = {text: f"{icons.ICON_FA_STAR}  {RULE_NAMES.get(text, text)}" for text in favourites}
+        starred = {text: f"{icons.ICON_FA_STAR}  {RULE_NAMES.get(text, text)}" for text in session.explorer.favourites}
+        tables = {name: name for name in built_in_tables()}
         # The favourites come first, and keep their stars.
-        preset = widgets.choice("preset", rule_text(rule), starred | RULE_NAMES | starred, "Custom")
+        preset = widgets.choice("preset", running, starred | RULE_NAMES | tables | starred, "Custom")
         widgets.label("Rule")
-        shown = rule_text(rule) if self._typed is None else self._typed
+        shown = running if self._typed is None else self._typed
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
         entered, typed = imgui.input_text("##rule", shown, flags)
         editing = imgui.is_item_active()
         if not self._refusal:
-            widgets.tooltip("A rule such as B36/S23, or a name. Enter applies it.")
+            widgets.tooltip("A rule such as B36/S23, a name, or a .rule file. Enter applies it.")
         self._typed = typed if editing or self._refusal else None  # a refused text stays, to be mended
         if editing:
             self._refusal = ""
             widgets.text("Enter applies it. Esc leaves it.", "faint")
-        if entered:
+        if entered and typed != running:
             try:
-                return parse_rule(typed)
+                rule_of(with_table(typed, simulation.shelf))
+                return typed
             except FermentError as error:
                 self._typed = typed
                 self._refusal = str(error)
-                if ":" in typed:
+                if "bounds cannot" in self._refusal:
                     self._refusal += " Size and topology are in the World tab."
         if self._refusal:
             widgets.text(self._refusal, "error")
-        elif rule.background(1):
+        elif simulation.parameters.parsed_rule.background(1):
             widgets.text(B0_NOTE, "faint")
         if preset:
             self._typed = None
             self._refusal = ""
-        return parse_rule(preset) if preset else rule
+        return preset
+
+
+def _about_table(table: Table, name: str) -> None:
+    imgui.separator_text("Rule table")
+    widgets.text(
+        f"{table.states} states, and {len(table.trees.inputs) - 1} neighbours. The toolbar has a brush for each state."
+    )
+    if isinstance(name, Named) and name.path:
+        widgets.text(f"Saving {name.path} reloads it.", "faint")
 
 
 def reshaped(rule: Rule, neighbourhood: Neighbourhood, reach: int) -> Rule:

@@ -82,8 +82,10 @@ class Markers:
 
 
 def _inks(session: Session) -> np.ndarray:
-    model = session.simulation.model
-    return np.array([(*session.look.inks(model)[name], 0 if name == "empty" else 0.95) for name in model.state_inks])
+    simulation = session.simulation
+    inks = session.look.inks_of(simulation)
+    names = simulation.model.state_inks_under(simulation.parameters)
+    return np.array([(*inks[name], 0 if name == "empty" else 0.95) for name in names])
 
 
 def _line(pen: GridPen, line: gestures.Line, size: int) -> None:

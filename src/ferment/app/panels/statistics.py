@@ -61,7 +61,7 @@ def swatches(session: Session) -> None:
     for number, swatch in enumerate(legend[:MOST_SWATCHES]):
         if number % 2 and in_pairs:
             imgui.same_line(left + widgets.em(8))
-        widgets.swatch(session.look.inks(simulation.model)[swatch.ink], swatch.label)
+        widgets.swatch(session.look.inks_of(simulation)[swatch.ink], swatch.label)
     if len(legend) > MOST_SWATCHES:
         imgui.text_disabled(f"and {len(legend) - MOST_SWATCHES} more")
 

@@ -27,7 +27,10 @@ class Edits:
         return False
 
     def configure(self, /, **changes: Any) -> bool:
-        return self.apply(Configure(changes))
+        simulation = self._timeline.simulation
+        with self._notices.catching():
+            return self.apply(Configure(simulation.model.with_files(changes, simulation.shelf)))
+        return False
 
     def begin_gesture(self) -> None:
         """What follows is undone with what has just happened."""

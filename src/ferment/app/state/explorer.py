@@ -13,6 +13,8 @@ from ferment.core.grid import Cells, Size
 from ferment.core.work import finish
 from ferment.models import DEFAULT_MODEL
 from ferment.models.life.notation import parse_rule, rule_text
+from ferment.models.life.rule import Rule
+from ferment.models.life.tables.table import Table
 from ferment.models.life.variations import neighbours, random_rules
 from ferment.sources import Options, from_model
 from ferment.study.batch.worlds import Worlds
@@ -85,6 +87,8 @@ class Explorer:
         """Once in each frame that shows it."""
         session = self._session
         rule = session.simulation.parameters.parsed_rule
+        if isinstance(rule, Table):  # it has no neighbours, so Life's stand in
+            rule = parse_rule("Life")
         family = rule.by_count().neighbourhood, rule.states, rule.range
         # A favourite that has lost its star stays in view, so that it can have it back.
         basis = {"Neighbours": rule, "Random": family, "Favourites": None}[self.choice]
@@ -92,7 +96,7 @@ class Explorer:
         wanted = self.choice, basis, self._density, session.shaders.revision
         if wanted != self._wanted and not session.timeline.goal:
             self._wanted = wanted
-            session.jobs[JOB] = self._trying(self._rules())
+            session.jobs[JOB] = self._trying(self._rules(rule))
         if self._worlds and time.perf_counter() - self._stepped_at >= 1 / RATE:
             self._step(self._worlds)
 
@@ -101,8 +105,7 @@ class Explorer:
         self._wanted = None
         self._show([])
 
-    def _rules(self) -> list[str]:
-        rule = self._session.simulation.parameters.parsed_rule
+    def _rules(self, rule: Rule) -> list[str]:
         if self.choice == "Favourites":
             return list(self.favourites)
         if self.choice == "Random":

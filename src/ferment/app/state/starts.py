@@ -23,6 +23,7 @@ class Starts:
         self._session = session
         self._values: dict[str, Any] = {}
         self._values_of: object = None
+        self.rule_folder: Path | None = None  # for all that is opened
 
     @property
     def values(self) -> dict[str, Any]:
@@ -111,7 +112,8 @@ class Starts:
         self._session.timeline.chapter.recipe = replace(self._session.recipe, scenario=path)
 
     def _options(self) -> Options:
-        return Options(engine=self._session.recipe.engine, shaders=self._session.recipe.shaders)
+        recipe = self._session.recipe
+        return Options(engine=recipe.engine, shaders=recipe.shaders, rule_folder=self.rule_folder)
 
     def _open(self, recipe: Recipe) -> bool:
         if started := self.start(recipe):

@@ -17,6 +17,9 @@ from ferment.models.life.plan import Plan, plan_for
 from ferment.models.life.plane import Plane, backs, require_planes
 from ferment.models.life.relay import Relay
 from ferment.models.life.rule import Rule
+from ferment.models.life.rules import AnyRule
+from ferment.models.life.tables.gpu import TableStepper
+from ferment.models.life.tables.table import Table
 from ferment.models.life.tuning import Tuner, missing
 from ferment.models.life.weighing import Weigher
 
@@ -35,7 +38,7 @@ class Leg(NamedTuple):
     uniforms: dict[str, Any]  # those that the walls need
 
 
-def plane_uniforms(textures: Sequence[moderngl.Texture], rule: Rule) -> dict[str, Any]:
+def plane_uniforms(textures: Sequence[moderngl.Texture], rule: AnyRule) -> dict[str, Any]:
     """How shaders get the live cells and the ages."""
     cells, *ages = textures
     # A shader has all its samplers whatever the rule. Those not needed get a texture that is not being drawn.
@@ -60,8 +63,12 @@ def to_states(planes: Sequence[Cells]) -> Cells:
     return cells
 
 
+def _stepper_for(shaders: Shaders, rule: AnyRule, texels: Size) -> Weigher | TableStepper:
+    return TableStepper(shaders, rule) if isinstance(rule, Table) else Weigher(shaders, rule, texels)
+
+
 class Board:
-    def __init__(self, shaders: Shaders, size: Size, rule: Rule) -> None:
+    def __init__(self, shaders: Shaders, size: Size, rule: AnyRule) -> None:
         require_planes(size, 1 + age_planes(rule))
         self._shaders = shaders
         self.size = size
@@ -70,7 +77,7 @@ class Board:
         self._ages: list[Plane] = []
         self._stacks: Target | None = None
         self._relay: Relay | None = None
-        self._stepper: Weigher | None = None  # for a rule that has no kernel, from its first step on
+        self._stepper: Weigher | TableStepper | None = None  # for a rule that has no kernel, from its first step on
         with ExitStack() as undo:
             undo.callback(self.alive.release)
             self._add_planes(rule)
@@ -88,7 +95,7 @@ class Board:
     def uniforms(self) -> dict[str, Any]:
         return plane_uniforms([plane.texture for plane in self.planes], self.rule)
 
-    def change_rule(self, rule: Rule) -> None:
+    def change_rule(self, rule: AnyRule) -> None:
         """Dying cells stay if the new rule has their state."""
         self._add_planes(rule)
         if rule.states < self.rule.states:
@@ -110,12 +117,13 @@ class Board:
 
         `fill_halo` makes a plane's cells right to some distance beyond the area.
         """
-        if self.rule.weights:
+        rule = self.rule
+        if isinstance(rule, Table) or rule.weights:
             yield from self._step_once(leg, fill_halo)
             return 1
-        chosen = plan_for(self.rule, leg.area, leg.limit, leg.walls, compiled=leg.specialise is not False)
+        chosen = plan_for(rule, leg.area, leg.limit, leg.walls, compiled=leg.specialise is not False)
         if leg.specialise is None and missing(self._shaders, chosen):
-            general = plan_for(self.rule, leg.area, leg.limit, leg.walls, compiled=False)
+            general = plan_for(rule, leg.area, leg.limit, leg.walls, compiled=False)
             passes = self._follow(general, leg, fill_halo)
             if (yield from tuner.try_general(passes, general, chosen, leg.area, leg.ahead)):
                 return general.generations
@@ -145,7 +153,8 @@ class Board:
 
     def _step_once(self, leg: Leg, fill_halo: Callable[[Plane, int], None] | None) -> Generator[Pass, None, None]:
         rule = self.rule
-        self._stepper = self._stepper or Weigher(self._shaders, rule, self.alive.front.size)
+        if not self._stepper:
+            self._stepper = _stepper_for(self._shaders, rule, self.alive.front.size)
         if fill_halo:
             for plane in self.planes:
                 fill_halo(plane, rule.range)
@@ -153,7 +162,7 @@ class Board:
             self.planes, leg.area, self._uniforms_for(leg), wall_defines(leg.walls, relayed=False)
         ):
             yield Pass("step", False)
-        if self._ages:
+        if self._ages and isinstance(rule, Rule):
             yield from self._fade(leg.area, rule, fading_defines(rule), ageing=True)
 
     def _uniforms_for(self, leg: Leg) -> dict[str, Any]:
@@ -187,9 +196,10 @@ class Board:
             self._shaders.draw("life/larger.frag", framebuffer, band, uniforms, kernel.defines, kernel.cost)
             yield
 
-    def _add_planes(self, rule: Rule) -> None:
+    def _add_planes(self, rule: AnyRule) -> None:
         """All that a rule needs beyond what there is, or nothing."""
-        wants_stacks = rule.range >= SHORTEST_STACKED_RANGE and not rule.weights and not self._stacks
+        is_round = isinstance(rule, Rule) and not rule.weights
+        wants_stacks = is_round and rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
         new_planes = max(0, age_planes(rule) - len(self._ages))
         require_planes(self.size, new_planes + 1 if wants_stacks else new_planes)
         ages = []
@@ -202,7 +212,7 @@ class Board:
             undo.pop_all()
         self._ages += ages
 
-    def _fade(self, area: Box, rule: Rule, defines: Defines, *, ageing: bool) -> Iterator[Pass]:
+    def _fade(self, area: Box, rule: AnyRule, defines: Defines, *, ageing: bool) -> Iterator[Pass]:
         """Draw the backs of all the age planes at once."""
         uniforms = self.uniforms | {"next_cells": self.alive.back.texture, "ageing": ageing, "states": rule.states}
         with backs(self._ages) as framebuffer:

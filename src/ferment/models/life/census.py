@@ -34,4 +34,4 @@ def from_counts(counts: list[int], bounds: Box, rule: str, inverted: int = 0) ->
         population = bounds.size.area - population
     total = sum(blocks)
     entropy = math.fsum(count / total * math.log2(total / count) for count in blocks if count > 0)
-    return {"population": population, "rule": rule, "entropy": entropy}
+    return {"population": population, "rule": str(rule), "entropy": entropy}

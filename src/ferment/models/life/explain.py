@@ -3,9 +3,11 @@
 from ferment.core.edges import Edges
 from ferment.core.errors import counted
 from ferment.core.grid import Box, Topology
+from ferment.core.legend import as_words
 from ferment.core.patch import Patch
 from ferment.models.life import reference
 from ferment.models.life.rule import LETTERS
+from ferment.models.life.tables.table import Table
 
 
 def explain_cell(patch: Patch) -> str:
@@ -13,6 +15,10 @@ def explain_cell(patch: Patch) -> str:
     around = patch.fields["state"]
     edges = Edges.of(Topology.PLANE, Box.of(around).size)
     state = patch.inner(around).item()
+    if isinstance(rule, Table):
+        coming = patch.inner(reference.step(around, rule, edges, 0)).item()
+        fate = "stays as it is" if coming == state else f"becomes {rule.names[coming]}"
+        return f"{as_words(rule.names[state])}: {fate}"
     if state > 1:
         return f"Dying, in state {state}: empty in {rule.states - state} more"
 

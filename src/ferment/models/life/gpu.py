@@ -15,10 +15,12 @@ from ferment.gl.target import Target
 from ferment.models.life import census
 from ferment.models.life.board import Board, Leg, to_planes, to_states
 from ferment.models.life.kernel import Walls, fading_defines
+from ferment.models.life.looks import colouring_defines, colouring_uniforms
 from ferment.models.life.pages.sleep import Sleep, can_sleep
-from ferment.models.life.parameters import LifeParameters, soup_uniforms
+from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.plane import Plane
-from ferment.models.life.rule import Rule
+from ferment.models.life.rules import AnyRule
+from ferment.models.life.soup import soup_uniforms
 from ferment.models.life.tiles import texels_under, unpack
 from ferment.models.life.tuning import Tuner
 
@@ -37,7 +39,7 @@ class LifeGpu(GridEngine[LifeParameters]):
             self._board.alive.fill(self.grid, on=True)
 
     @property
-    def _rule(self) -> Rule:
+    def _rule(self) -> AnyRule:
         return self.parameters.parsed_rule
 
     @property
@@ -74,9 +76,9 @@ class LifeGpu(GridEngine[LifeParameters]):
         for plane in self.planes:
             plane.front.clear()
         if self.parameters.density:
-            uniforms = soup_uniforms(self.setup)
-            for band in bands(self._area, cost=4):
-                self.shaders.draw("life/random.frag", self._board.alive.front.framebuffer, band, uniforms)
+            for plane, uniforms in zip(self.planes, soup_uniforms(self.setup), strict=False):
+                for band in bands(self._area, cost=4):
+                    self.shaders.draw("life/random.frag", plane.front.framebuffer, band, uniforms)
         if self._sleep:
             self._sleep.filled()
 
@@ -89,9 +91,8 @@ class LifeGpu(GridEngine[LifeParameters]):
 
     def scatter(self, box: Box, soup: Soup) -> None:
         self.fill(box, 0)
-        self._board.alive.fill(
-            box, bool(self.background), soup_uniforms(soup.setup) | {"soup_corner": (soup.x, soup.y)}
-        )
+        for plane, uniforms in zip(self.planes, soup_uniforms(soup.setup), strict=False):
+            plane.fill(box, bool(self.background), uniforms | {"soup_corner": (soup.x, soup.y)})
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         counted = yield from self._census.run("life/count.frag", self._uniforms(), fading_defines(self._rule))
@@ -116,8 +117,8 @@ class LifeGpu(GridEngine[LifeParameters]):
             ours.adopt(theirs, (dx, dy), self.background if ours is self._board.alive else 0)
 
     def colour_area(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
-        values = {**self._uniforms(), **uniforms}
-        self.shaders.draw("life/colour.frag", target.framebuffer, area, values, fading_defines(self._rule), cost)
+        values = {**self._uniforms(), **uniforms, **colouring_uniforms(self._rule, uniforms)}
+        self.shaders.draw("life/colour.frag", target.framebuffer, area, values, colouring_defines(self._rule), cost)
 
     def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
         planes = together(fetch(plane.front, texels_under(box), 0) for plane in self.planes)

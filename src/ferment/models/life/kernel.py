@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ferment.models.life.rule import MOST_INTERVALS, ROUND, Neighbourhood, Rule, arrangements, by_count, intervals
+from ferment.models.life.rules import AnyRule
 
 MOST_COMPILED_EXCEPTIONS = 48  # more take too long to compile for what they gain
 MOST_CARRIED_PLANES = 4  # the same
@@ -31,12 +32,12 @@ class Kernel(NamedTuple):
         return "CARRIES_AGES" in self.defines
 
 
-def age_planes(rule: Rule) -> int:
+def age_planes(rule: AnyRule) -> int:
     """Bit planes for the ages of dying cells, which run from 1 to states - 2."""
     return (rule.states - 2).bit_length()
 
 
-def fading_defines(rule: Rule, compiled: bool = False) -> dict[str, object]:
+def fading_defines(rule: AnyRule, compiled: bool = False) -> dict[str, object]:
     if rule.states == 2:
         return {}
     return {"FADING": 1, "AGE_PLANES": age_planes(rule), "STATES": rule.states} if compiled else {"FADING": 1}

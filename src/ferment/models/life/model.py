@@ -1,5 +1,6 @@
 """Life, as the rest of Ferment sees it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -8,18 +9,22 @@ from ferment.core.engine import Engine, Setup
 from ferment.core.errors import BadSetting, quoted
 from ferment.core.fields import Field
 from ferment.core.grid import Size, Topology
-from ferment.core.legend import Brush, Plot, Swatch
+from ferment.core.legend import Brush, Ink, Plot, Swatch, as_words
 from ferment.core.model import Model
 from ferment.core.patch import Patch
+from ferment.core.shelf import Named, Shelf
 from ferment.models.life import census, explain, reference, story
 from ferment.models.life.board import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu import LifeGpu
+from ferment.models.life.looks import table_inks
 from ferment.models.life.notation import larger, rule_text
 from ferment.models.life.notation.names import is_ambiguous
 from ferment.models.life.open_reference import OpenLifeReference
 from ferment.models.life.pages.engine import OpenLifeGpu
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import MOST_STATES, Neighbourhood, Rule
+from ferment.models.life.rules import with_table
+from ferment.models.life.tables.table import Table
 
 
 class Life(Model[LifeParameters]):
@@ -27,7 +32,13 @@ class Life(Model[LifeParameters]):
     title = "Life"
     parameters = LifeParameters
     fields = (
-        Field("state", "uint8", (0, MOST_STATES - 1), "0 is dead, 1 alive, and higher states dying.", strict=True),
+        Field(
+            "state",
+            "uint8",
+            (0, MOST_STATES - 1),
+            "0 is dead, 1 alive, and higher states dying, unless a table says what they are.",
+            strict=True,
+        ),
     )
     statistics = census.STATISTICS
     default_size = Size(2048, 2048)
@@ -69,9 +80,25 @@ class Life(Model[LifeParameters]):
 
     def slider_samples(self, parameters: LifeParameters) -> tuple[LifeParameters, ...]:
         rule = parameters.parsed_rule
-        return () if rule.weights else _samples_of(rule.neighbourhood, larger=rule.larger, arranged=rule.arranged)
+        if isinstance(rule, Table) or rule.weights:
+            return ()
+        return _samples_of(rule.neighbourhood, larger=rule.larger, arranged=rule.arranged)
+
+    def with_files(self, values: Mapping[str, Any], shelf: Shelf) -> Mapping[str, Any]:
+        rule = values.get("rule")
+        return {**values, "rule": with_table(rule, shelf)} if isinstance(rule, str) else values
+
+    def inks_under(self, parameters: LifeParameters) -> Mapping[str, Ink]:
+        rule = parameters.parsed_rule
+        return table_inks(rule) if isinstance(rule, Table) else {}
+
+    def state_inks_under(self, parameters: LifeParameters) -> tuple[str, ...]:
+        own = self.inks_under(parameters)
+        return ("empty", *own) if own else self.state_inks
 
     def legend(self, parameters: LifeParameters) -> list[Swatch]:
+        if isinstance(rule := parameters.parsed_rule, Table):
+            return [Swatch(*pair) for pair in zip(rule.names[1:], table_inks(rule), strict=True)]
         swatches = [Swatch("alive", "high"), Swatch("dying", "middle"), Swatch("nearly gone", "low")]
         return swatches[: self.states(parameters) - 1]
 
@@ -79,6 +106,8 @@ class Life(Model[LifeParameters]):
         return story.tell(parameters.parsed_rule)
 
     def brushes(self, parameters: LifeParameters) -> list[Brush]:
+        if isinstance(rule := parameters.parsed_rule, Table):
+            return [Brush(as_words(name), state) for state, name in enumerate(rule.names) if state]
         return [Brush("Alive", 1)]
 
     def sight(self, parameters: LifeParameters) -> int:
@@ -92,12 +121,17 @@ class Life(Model[LifeParameters]):
 
     def header_rule(self, parameters: LifeParameters) -> str:
         rule = parameters.parsed_rule
-        if rule.larger and rule.background(1):  # in the other spelling, older programs' files hold the true cells
+        if (
+            isinstance(rule, Rule) and rule.larger and rule.background(1)
+        ):  # in the other spelling, older programs' files hold the true cells
             return larger.write_lists(rule)
         return parameters.rule
 
+    def rule_appendix(self, parameters: LifeParameters) -> str:
+        return parameters.rule.text if isinstance(parameters.rule, Named) else ""
+
     def is_ambiguous(self, rule: str) -> bool:
-        return is_ambiguous(rule)
+        return is_ambiguous(rule) and not isinstance(rule, Named)
 
     def read_rule(self, text: str) -> dict[str, Any]:
         return {"rule": text}

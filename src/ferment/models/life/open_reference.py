@@ -6,7 +6,6 @@ from functools import reduce
 
 import numpy as np
 
-from ferment.core.dice import Dice
 from ferment.core.edges import Edges
 from ferment.core.engine import Pass, Setup
 from ferment.core.errors import counted
@@ -18,8 +17,9 @@ from ferment.core.model import Model
 from ferment.core.open_engine import LESS, OpenEngine
 from ferment.core.pages import PAGE, Page, aligned_boxes, held_under, page_box, pages_under
 from ferment.models.life import census
-from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
+from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.reference import count_blocks, step
+from ferment.models.life.soup import soup_cells
 
 GROUP = 4  # pages a side that are stepped together. The origin, where most patterns start, is in the middle of one
 
@@ -68,7 +68,7 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
     def randomize(self) -> None:
         self._require_room(self.size.area // PAGE**2)
         for band in Box(0, 0, *self.size).bands():
-            soup = Dice(self.seed, 0, band).chance(SOUP_DRAW, self.parameters.density).astype(np.uint8)
+            soup = soup_cells(self.setup, band)
             write_pages(self._pages, band.moved(self.grid.x, self.grid.y), self.as_pattern(soup))
 
     def extent(self) -> Box:

@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.array_engine import ArrayEngine
-from ferment.core.dice import Dice
 from ferment.core.edges import Edges
 from ferment.core.engine import Pass
 from ferment.core.fields import Stats
 from ferment.core.grid import Box, Cells
 from ferment.models.life import census, hensel
-from ferment.models.life.parameters import SOUP_DRAW, LifeParameters
+from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import USED_BITS, Rule
+from ferment.models.life.rules import AnyRule
+from ferment.models.life.soup import soup_cells
+from ferment.models.life.tables import reference as tables
+from ferment.models.life.tables.table import Table
 
 
 def neighbourhoods(cells: Cells, rule: Rule, edges: Edges, background: int) -> NDArray[Any]:
@@ -46,7 +49,9 @@ def neighbourhoods(cells: Cells, rule: Rule, edges: Edges, background: int) -> N
     return total if rule.centre else total - at(alive, 0, 0)
 
 
-def step(cells: Cells, rule: Rule, edges: Edges, background: int) -> Cells:
+def step(cells: Cells, rule: AnyRule, edges: Edges, background: int) -> Cells:
+    if isinstance(rule, Table):
+        return tables.step(cells, rule, edges)
     seen = neighbourhoods(cells, rule, edges, background)
     born = (cells == 0) & np.isin(seen, list(rule.birth), kind="sort")
     survives = (cells == 1) & np.isin(seen, list(rule.survival), kind="sort")
@@ -80,7 +85,7 @@ class LifeReference(ArrayEngine[LifeParameters]):
 
     def randomize(self) -> None:
         for band in self.grid.bands():
-            self.arrays["state"][band.slices] = Dice(self.seed, 0, band).chance(SOUP_DRAW, self.parameters.density)
+            self.arrays["state"][band.slices] = soup_cells(self.setup, band)
 
     def count(self, bounds: Box) -> Stats:
         return count_grid(self.arrays["state"], self.parameters.rule)

@@ -3,6 +3,8 @@
 from ferment.models.life.notation import rule_text
 from ferment.models.life.notation.names import ALL_RULES
 from ferment.models.life.rule import Neighbourhood, Rule, intervals
+from ferment.models.life.rules import AnyRule
+from ferment.models.life.tables.table import Table
 
 MOST_RUNS = 5  # of counts that are spelled out
 SHAPES = {
@@ -13,7 +15,9 @@ SHAPES = {
 }
 
 
-def tell(rule: Rule) -> str:
+def tell(rule: AnyRule) -> str:
+    if isinstance(rule, Table):
+        return f"The rule is {rule.name}, a table for cells of {rule.states} states. {rule.about}".rstrip()
     text = rule_text(rule)
     name = next((name for name, named in ALL_RULES.items() if named == text), "")
     name = "Conway's Life" if name == "Life" else name

@@ -24,7 +24,7 @@ from ferment.study.settling.identity import Identity
 from ferment.world import Region, World
 
 MOST_WORLDS = 1_000_000
-SHARED = ("size", "topology", "max_size", "engine", "shaders")
+SHARED = ("size", "topology", "max_size", "engine", "shaders", "rule_folder")
 BYTES_PER_WORLD = 2000  # besides its cells
 
 
@@ -107,7 +107,7 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
 
     Options are those of `load`. `seed` and any parameter may be a sequence, with a value for each world.
     """
-    file = LoadedFile(source)
+    file = LoadedFile(source, Options.parse({"rule_folder": options.get("rule_folder")}).shelf)
     varied = {name: value for name, value in options.items() if _is_sequence(name, value)}
     if cells is not None:
         varied["cells"] = _as_stack(cells)

@@ -54,6 +54,7 @@ CASES = (
     ),
     _soup("Generations /2/3", "/2/3", 2048, 64, golly="Generations", target=100),
     _soup("Isotropic B3/S2-i34q", "B3/S2-i34q", 2048, 256, golly="QuickLife", target=1),
+    Case("WireWorld", "life", {"rule": "WireWorld", "size": 1024, "density": 0.75}, 64, "RuleLoader", target=1),
     Case("Revolution", "revolution", {"size": 1024}, 5, against=REFERENCE, target=1.5, start=200),
     Case("Forest fire, a model file", "forest-fire", {"size": 1024}, 20, against=REFERENCE, target=0.8, start=200),
     LARGE,

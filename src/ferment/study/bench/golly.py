@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ferment.core.errors import FermentError
+from ferment.core.paths import data_folder
 from ferment.study.bench.cases import Case
 from ferment.world import World, load
 
@@ -17,7 +18,17 @@ class Golly:
         self._end = folder / "end.rle"
         self._steps = case.steps
         self._rim = case.steps * case.reach
-        self._command = ["bgolly", "-a", case.golly, "-b", "-q", "-m", str(case.steps)]
+        self._command = [
+            "bgolly",
+            "-a",
+            case.golly,
+            "-s",
+            f"{data_folder('config') / 'rules'}/",
+            "-b",
+            "-q",
+            "-m",
+            str(case.steps),
+        ]
         start.save(self._start)
         with load(self._start, topology="open") as unbounded:
             unbounded.save(self._start)

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ferment.core.edges import Axis
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, quoted
 from ferment.core.grid import Box, bands_of
 from ferment.core.simulation import Simulation
 from ferment.core.work import reporting
 from ferment.models import DEFAULT_MODEL
+from ferment.models.life.tables.table import Table
 from ferment.study.census.apgcode import apgcode
 from ferment.study.census.names import UNSETTLED
 from ferment.study.census.parting import Crowded, linked, near_pairs, parted
@@ -48,7 +49,9 @@ def tally(objects: list[Found]) -> dict[str, int]:
 def require_countable(simulation: Simulation) -> None:
     if simulation.model != DEFAULT_MODEL:
         raise BadInput(f"a census is of Life and its relatives, and this world is {simulation.model.title}.")
-    if not simulation.parameters.parsed_rule.stays_blank:
+    if isinstance(rule := simulation.parameters.parsed_rule, Table):
+        raise BadInput(f"a census is of rules of birth and survival, and {quoted(rule.name)} is a rule table.")
+    if not rule.stays_blank:
         raise BadInput("under this rule empty space comes to life, so no object stands apart for a census.")
 
 

@@ -13,6 +13,7 @@ from ferment.core.errors import BadInput, warn
 from ferment.core.fields import Stats
 from ferment.core.grid import Topology
 from ferment.core.recipe import Recipe
+from ferment.core.shelf import texts_in
 from ferment.core.simulation import Simulation
 from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
 from ferment.sources import Options, from_snapshot, start
@@ -104,6 +105,8 @@ class Checkpoints:
                 detail = f": its {name} is {earlier[name]}, not {self._run.get(name)}"
                 if name in ("cells", "pages"):
                     detail = ", with other cells"
+                elif name == "table":
+                    detail = ", under another text of its rule table"
                 raise BadInput(f"{self.path}: this is the checkpoint of another run{detail}. {WAY_OUT}")
         if earlier.get("events", "") != self._run["events"]:
             raise BadInput(f"{self.path}: this is the checkpoint of another run, with other events. {WAY_OUT}")
@@ -130,6 +133,7 @@ def _describe_start(simulation: Simulation, *, with_cells: bool, by_pages: bool)
         for band in simulation.bounds.bands():
             digest.update(simulation.read(band).data)
     parameters = simulation.parameters.as_dict()
+    tables = "".join(each.text for each in texts_in(parameters))
     return {
         "model": simulation.model.name,
         "topology": str(simulation.topology),
@@ -139,4 +143,5 @@ def _describe_start(simulation: Simulation, *, with_cells: bool, by_pages: bool)
         **{_key(name): value for name, value in parameters.items()},
         "pages" if by_pages else "cells": digest.hexdigest(),
         "events": events_digest(simulation.script.events),
+        **({"table": hashlib.sha256(tables.encode()).hexdigest()[:16]} if tables else {}),
     }

@@ -6,8 +6,8 @@ from itertools import islice
 from ferment.core.grid import Topology, parse_size
 from ferment.formats.sweep import MOST_SERIES_ROWS
 from ferment.models import DEFAULT_MODEL
-from ferment.models.life.notation import parse_rule
-from ferment.models.life.sheet.joining import LARGEST_STEPPED
+from ferment.models.life.rules import rule_of
+from ferment.models.life.sheet.joining import LARGEST_STEPPED, runs_on_sheets
 from ferment.models.life.sheet.tiles import SIDE
 from ferment.study.sweep.plan import Case, Plan, Run
 
@@ -33,7 +33,7 @@ def _largest_area(cases: list[Case]) -> int | None:
     largest = SIDE**2
     for case in cases:
         area = parse_size(case.settings["size"]).area
-        if area > LARGEST_STEPPED or case.events or parse_rule(case.settings["rule"]).larger:
+        if area > LARGEST_STEPPED or case.events or not runs_on_sheets(rule_of(case.settings["rule"])):
             return None
         largest = max(largest, area, OPEN_AREA if case.settings["topology"] == Topology.OPEN else 0)
     return largest

@@ -8,6 +8,7 @@ from typing import Any
 
 from ferment.core.errors import BadInput, FermentError, warn
 from ferment.core.files import atomic_write
+from ferment.core.shelf import texts_in
 from ferment.core.text import read_file
 from ferment.core.version import VERSION as FERMENT_VERSION
 from ferment.study.digest import events_digest
@@ -98,6 +99,7 @@ def _experiment(plan: Plan, measure: str) -> dict[str, Any]:
         "paired": plan.file.paired,
         "starts": plan.has_sources and [plan.starts[case.source] for case in plan.cases],
         "events": any(events) and events,
+        "tables": sorted({each.text for settings in every for each in texts_in(settings)}),
         "measure": measure,
         "until": plan.file.until_settled and "settled",
     }
@@ -119,6 +121,7 @@ def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
     """A parameter that a later release adds is not in an older manifest, and is no change."""
     in_words = {
         "text": "it was run under another text of the model",
+        "tables": "it was run under another text of a rule table",
         "points": "its points differ",
         "start": "its source had other cells",
         "starts": "its points had other sources",
@@ -127,7 +130,14 @@ def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
     }
     if "measure" in old and "measure" not in new:
         return "it was run from Python, with a measure"
-    unused: dict[str, Any] = {"paired": False, "starts": None, "events": None, "measure": None, "until": None}
+    unused: dict[str, Any] = {
+        "paired": False,
+        "starts": None,
+        "events": None,
+        "tables": None,
+        "measure": None,
+        "until": None,
+    }
     new = unused | new
     for name, value in (old | unused | old).items():
         if name == "settings":

@@ -12,6 +12,7 @@ from ferment.core.events import Event, Script
 from ferment.core.grid import Topology
 from ferment.core.paths import as_path, is_file
 from ferment.core.recipe import Recipe
+from ferment.core.shelf import Shelf, in_full
 from ferment.formats.events import EventReader
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot import Snapshot
@@ -58,7 +59,8 @@ class Plan:
         self.varied = list(dict.fromkeys(name for point in file.points for name in point.values))
         self._sources: dict[str, LoadedFile] = {}
         self._last_recipes: dict[LoadedFile, Recipe] = {}
-        self._events = EventReader(file.path.parent)
+        self._shelf = Shelf().beside(file.rule_folder).beside(file.path.parent)
+        self._events = EventReader(file.path.parent, self._shelf)
         self.source = self._source(file.source)
         self.cases = [self._check(point) for point in file.points]
         self.model = self._last_recipes[self.cases[0].source].model
@@ -127,7 +129,7 @@ class Plan:
     def _read_source(self, name: str) -> LoadedFile:
         beside = self.file.path.parent / as_path(name)
         known = not is_file(beside) and (name.lower() in built_in_sources() or "." not in name)
-        source = LoadedFile(built_in_sources().get(name.lower(), name) if known else beside)
+        source = LoadedFile(built_in_sources().get(name.lower(), name) if known else beside, self._shelf)
         if isinstance(source.content, Snapshot) and source.content.data is None:  # workers may not have the file
             source.content = replace(source.content, data=source.path.read_bytes())
         return source
@@ -162,7 +164,11 @@ class Plan:
     def _refuse_repeats(self) -> None:
         seen = set()
         for point, case in zip(self.file.points, self.cases, strict=True):
-            key = repr(case.settings), self.has_sources and self.starts[case.source], events_digest(case.events)
+            key = (
+                repr(in_full(case.settings)),
+                self.has_sources and self.starts[case.source],
+                events_digest(case.events),
+            )
             if key in seen:
                 entry = list(point.values.values())[-1].entry if point.values else point.entry or self.file.source
                 label = ", ".join(f"{name} {case.settings[name]}" for name in point.values) or "no changes"

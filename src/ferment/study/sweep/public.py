@@ -25,6 +25,7 @@ def sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     engine: str | None = None,
+    rule_folder: str | PathLike[str] | None = None,
 ) -> dict[str, NDArray[Any]]:
     """Run or resume a sweep file, as the command does. Returns runs.csv as an array for each column.
 
@@ -35,7 +36,7 @@ def sweep(
     if workers is not None and scheduler is not None:
         raise BadInput("workers starts a local cluster and scheduler uses an existing one. Give one of them.")
     count = None if workers is None else whole(workers, "workers", 1, 1024)
-    folder = Sweeper(count, scheduler).run(file, as_path(out), engine, measure)
+    folder = Sweeper(count, scheduler, rule_folder=rule_folder).run(file, as_path(out), engine, measure)
     table = as_arrays(folder)
     if folder.failed:
         first = next(filter(None, table["error"]))

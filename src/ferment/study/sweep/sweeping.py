@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ferment.core.errors import FermentError, counted, needs_extra
 from ferment.core.paths import as_path, is_file
+from ferment.core.shelf import as_rule_folder
 from ferment.formats.library import built_in
 from ferment.formats.sweep import read_sweep
 from ferment.sources import Options
@@ -34,11 +35,13 @@ class Sweeper:
     tell: Callable[[str], None] = lambda message: None
     progress: Progress = _no_progress
     on_report: Callable[[Path], None] = lambda path: None
+    rule_folder: Any = None
 
     def run(self, file: Any, out: Path, engine: str | None, measure: Measure | None = None) -> Folder:
         """Whatever stops it, the runs that have finished get their report."""
         path = as_path(file)
-        plan = Plan(read_sweep(path if is_file(path) else built_in("sweeps").get(str(file), path)))
+        sweep = read_sweep(path if is_file(path) else built_in("sweeps").get(str(file), path))
+        plan = Plan(sweep if self.rule_folder is None else replace(sweep, rule_folder=as_rule_folder(self.rule_folder)))
         job = Job.of(plan, Options.parse({"engine": engine or plan.file.engine}).engine, measure)
         if not all(map(find_spec, ("distributed", "jinja2", "matplotlib"))):
             raise needs_extra("sweep", "ferment sweep")

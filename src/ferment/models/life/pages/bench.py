@@ -20,7 +20,7 @@ from ferment.models.life.pages.pace import SPREAD
 from ferment.models.life.pages.rects import PAGE_TILES, TILE_SIZE, Numbers, Points, Rects
 from ferment.models.life.pages.survey import Located, Survey
 from ferment.models.life.pages.windows import Layout
-from ferment.models.life.rule import Rule
+from ferment.models.life.rules import AnyRule
 from ferment.models.life.tiles import MARGIN, TILE
 from ferment.models.life.tuning import Tuner
 
@@ -39,7 +39,7 @@ def move(shaders: Shaders, table: Pieces, source: Target, target: Target, *, inv
 
 
 class Round(NamedTuple):
-    rule: Rule
+    rule: AnyRule
     generation: int
     length: int
     ahead: int  # as in Leg

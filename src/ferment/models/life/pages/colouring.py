@@ -12,18 +12,18 @@ from ferment.gl.pieces import Pieces
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
 from ferment.models.life.board import plane_uniforms
-from ferment.models.life.kernel import fading_defines
+from ferment.models.life.looks import colouring_defines, colouring_uniforms
 from ferment.models.life.pages import rects
 from ferment.models.life.pages.rects import TILE_SIZE, Points
 from ferment.models.life.pages.store import PageStore
-from ferment.models.life.rule import Rule
+from ferment.models.life.rules import AnyRule
 from ferment.models.life.tiles import MARGIN
 
 PAGE_COST = 64  # of summing one, in texels of an ordinary shader
 
 
 def colour_pages(
-    shaders: Shaders, store: PageStore, rule: Rule, target: Target, blocks: Box, uniforms: Mapping[str, Any]
+    shaders: Shaders, store: PageStore, rule: AnyRule, target: Target, blocks: Box, uniforms: Mapping[str, Any]
 ) -> Generator[None, None, None]:
     """As Colouring.colour. The uniforms include `lit`."""
     level = uniforms["level"]
@@ -38,6 +38,7 @@ def colour_pages(
     corners = corners[shows]
     cells = (store.texels(slots[shows]) - MARGIN) * TILE_SIZE
     values = {**uniforms, **plane_uniforms([plane.texture for plane in store.planes], rule)}
+    values |= colouring_uniforms(rule, uniforms)
 
     def draw_squares(corners: Points, extras: Points, defines: Defines) -> Iterator[None]:
         cost = max(LEAST_COLOURING_COST, PAGE_COST / side**2)
@@ -48,7 +49,7 @@ def colour_pages(
                 shaders.draw_pieces("pages/colour.frag", target.framebuffer, table, batch, values, defines, cost)
 
     if level < PAGE_LEVEL:
-        yield from draw_squares(corners, cells - (corners << level), fading_defines(rule))
+        yield from draw_squares(corners, cells - (corners << level), colouring_defines(rule))
         return
 
     # A block is one page or more. Sum each page, with those of one block in a row, and then each block.
@@ -60,7 +61,7 @@ def colour_pages(
             for band in bands(pages.box, PAGE_COST):
                 if band.y:
                     yield
-                shaders.draw("pages/sum.frag", sums.framebuffer, band, summing, fading_defines(rule), PAGE_COST)
+                shaders.draw("pages/sum.frag", sums.framebuffer, band, summing, colouring_defines(rule), PAGE_COST)
             values["sums"] = sums.texture
             spans = np.stack([starts, np.append(starts[1:], len(order))], axis=1)
             yield from draw_squares(corners[order[starts]], spans, {"FAR": 1})

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.dice import Dice
 from ferment.core.engine import Engine, Pass, Soup
 from ferment.core.fields import Fields, Stats
 from ferment.core.grid import Box, Cells, Mask
@@ -28,8 +27,9 @@ from ferment.models.life.pages.store import BLANK, PageStore
 from ferment.models.life.pages.survey import Located, all_found
 from ferment.models.life.pages.unrest import Unrest, smallest
 from ferment.models.life.pages.windows import Layout, lay_out, merged
-from ferment.models.life.parameters import SOUP_DRAW, LifeParameters, soup_uniforms
-from ferment.models.life.rule import Rule
+from ferment.models.life.parameters import LifeParameters
+from ferment.models.life.rules import AnyRule
+from ferment.models.life.soup import soup_cells, soup_uniforms
 
 SOUP_PAGES = 256  # in one draw
 
@@ -45,7 +45,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         self._edited: set[Page] = set()  # since they were last measured
 
     @property
-    def _rule(self) -> Rule:
+    def _rule(self) -> AnyRule:
         return self.parameters.parsed_rule
 
     # What the pages hold
@@ -173,11 +173,9 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         self._fill_pages(whole, int(state))
 
     def scatter(self, box: Box, soup: Soup) -> None:
-        def cells_of(part: Box) -> Cells:
-            dice = Dice(soup.setup.seed, 0, part.moved(-soup.x, -soup.y))
-            return dice.chance(SOUP_DRAW, soup.setup.parameters.density).view(np.uint8)
-
-        whole = self._write_rim(box, pages_under(box), cells_of)
+        whole = self._write_rim(
+            box, pages_under(box), lambda part: soup_cells(soup.setup, part.moved(-soup.x, -soup.y))
+        )
         self._fill_pages(whole, 0)
         if whole:
             self._draw_soup(np.array(whole), soup, inverted=False)
@@ -212,10 +210,11 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
     def _draw_soup(self, pages: Points, soup: Soup, *, inverted: bool) -> None:
         store = self._store
         located = store.whole_pages(store.claim(pages))
-        uniforms = soup_uniforms(soup.setup) | {"grid_size": soup.setup.size, "inverted": inverted}
         with located.table(pages * PAGE - (soup.x, soup.y) - located.texels * TILE_SIZE) as table:
-            for batch in table.batches(SOUP_PAGES):
-                self.shaders.draw_pieces("pages/random.frag", store.planes[0].framebuffer, table, batch, uniforms)
+            for plane, own in zip(store.planes, soup_uniforms(soup.setup), strict=False):
+                uniforms = own | {"grid_size": soup.setup.size, "inverted": inverted}
+                for batch in table.batches(SOUP_PAGES):
+                    self.shaders.draw_pieces("pages/random.frag", plane.framebuffer, table, batch, uniforms)
 
     def _change_rule(self, parameters: LifeParameters) -> None:
         rule = parameters.parsed_rule
@@ -231,7 +230,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         self._unrest = Unrest(self.shaders, rule.range)
         self._pace = Pace(rule.range)
 
-    def _ages_cut_to(self, rule: Rule) -> list[Target]:
+    def _ages_cut_to(self, rule: AnyRule) -> list[Target]:
         """New planes, without the dying cells that a rule has no state for."""
         ages = self._store.new_planes(age_planes(rule))
         if ages:

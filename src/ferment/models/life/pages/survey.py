@@ -18,7 +18,7 @@ from ferment.models.life.board import plane_uniforms
 from ferment.models.life.kernel import fading_defines
 from ferment.models.life.pages import rects
 from ferment.models.life.pages.rects import Points, Rects
-from ferment.models.life.rule import Rule
+from ferment.models.life.rules import AnyRule
 
 COST = 32  # of a piece, in texels of an ordinary shader
 
@@ -50,7 +50,7 @@ class Survey:
         uniforms = {"cells": before.texture, "next_cells": after.texture, "inverted": inverted}
         return self._ask(table, uniforms, {"CHANGES": 1})
 
-    def ask_contents(self, table: Pieces, planes: Sequence[Target], rule: Rule, *, inverted: bool) -> Work:
+    def ask_contents(self, table: Pieces, planes: Sequence[Target], rule: AnyRule, *, inverted: bool) -> Work:
         uniforms = plane_uniforms([plane.texture for plane in planes], rule) | {"inverted": inverted}
         return self._ask(table, uniforms, fading_defines(rule))
 

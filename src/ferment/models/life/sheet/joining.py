@@ -11,6 +11,7 @@ from ferment.core.pages import aligned_boxes
 from ferment.core.simulation import Simulation
 from ferment.models import DEFAULT_MODEL
 from ferment.models.life.rule import Rule
+from ferment.models.life.rules import AnyRule
 from ferment.models.life.sheet.tiles import SIDE, Tiles
 
 WIDEST_START = 1 << 20  # of an open world's cells
@@ -28,9 +29,17 @@ class Entry(NamedTuple):
     corner: tuple[int, int]  # of its tile (0, 0)
 
 
+def runs_on_sheets(rule: AnyRule) -> bool:
+    return isinstance(rule, Rule) and not rule.larger
+
+
 def can_share(simulation: Simulation, most_cells: int) -> bool:
     """Whether a sheet can run a world, and would hold no more than so many cells of it."""
-    if simulation.model != DEFAULT_MODEL or simulation.parameters.parsed_rule.larger or simulation.setup.max_size:
+    if (
+        simulation.model != DEFAULT_MODEL
+        or not runs_on_sheets(simulation.parameters.parsed_rule)
+        or simulation.setup.max_size
+    ):
         return False
     edited = simulation.shaders.folder or simulation.shaders.revision  # then its own step shader must run it
     if edited or simulation.script.to_come(simulation.generation):

@@ -1,0 +1,33 @@
+"""A random start. Under a table its live cells take all states alike; under any other rule they are in state 1."""
+
+from typing import Any
+
+import numpy as np
+
+from ferment.core.dice import Dice, fixed
+from ferment.core.engine import Setup
+from ferment.core.grid import Box, Cells
+from ferment.models.life.tables.table import Table
+
+SOUP_DRAW = 0  # the purpose of the one random draw that Life makes
+
+
+def soup_cells(setup: Setup, box: Box) -> Cells:
+    """The high half of a roll says whether a cell is alive, and the low half picks its state."""
+    rolled = Dice(setup.seed, 0, box).roll(SOUP_DRAW)
+    alive = (rolled >> 16 < fixed(setup.parameters.density)).view(np.uint8)
+    if (kinds := _live_states(setup)) == 1:
+        return alive
+    return alive * (1 + ((rolled & 0xFFFF) * kinds >> 16)).astype(np.uint8)
+
+
+def soup_uniforms(setup: Setup) -> list[dict[str, Any]]:
+    """For shaders/life/soup.glsl, for each plane that the soup has cells in."""
+    kinds = _live_states(setup)
+    shared = {"key": Dice(setup.seed, 0, setup.grid).key(SOUP_DRAW), "density": fixed(setup.parameters.density)}
+    return [{**shared, "live_states": kinds, "plane": plane} for plane in range(1 + (kinds - 1).bit_length())]
+
+
+def _live_states(setup: Setup) -> int:
+    rule = setup.parameters.parsed_rule
+    return rule.states - 1 if isinstance(rule, Table) else 1

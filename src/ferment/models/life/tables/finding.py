@@ -1,0 +1,110 @@
+"""From a rule's name to its table: inside the pattern's file, in a folder, or built in."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ferment.core.errors import BadSetting, quoted
+from ferment.core.paths import as_path, data_folder, is_plain_file
+from ferment.core.shelf import Excerpt, Named, Shelf
+from ferment.core.text import read_file, tidy
+from ferment.models.life.notation.names import plain
+from ferment.models.life.tables.rule_file import LARGEST_TEXT, has_transitions, read_table
+from ferment.models.life.tables.table import TableError
+
+SUFFIX = ".rule"
+OLD_SUFFIXES = {".table": "@TABLE", ".tree": "@TREE"}  # files that are that one section
+# It runs to the next one, or to the header of a pattern.
+IN_A_PATTERN = re.compile(
+    rb"(?m)^[ \t]*@RULE[ \t]+(\S+).*\n?(?:(?![ \t]*(?:@RULE\b|x *= *\d+[ ,]*y *=|#CXRLE)).+\n?|\n)*+"
+)
+NO_WORDS = rb"\A\Z"  # that must be kept as they are
+
+
+@cache
+def built_in_tables() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((data_folder("config") / "rules").glob(f"*{SUFFIX}"))}
+
+
+@cache
+def built_in_text(name: str) -> str | None:
+    found = (path for known, path in built_in_tables().items() if plain(known) == plain(name))
+    return next((path.read_text("utf-8") for path in found), None)
+
+
+def excerpts_in(data: bytes, file: str) -> dict[str, Excerpt]:
+    """The tables that stand in a tidied pattern file, by name."""
+    found: dict[str, Excerpt] = {}
+    line = 1
+    counted = 0
+    for match in IN_A_PATTERN.finditer(data):
+        line += data.count(b"\n", counted, match.start())
+        counted = match.start()
+        if has_transitions(text := match[0].decode()):
+            found.setdefault(match[1].decode(), Excerpt(text, file, line))
+    return found
+
+
+def without_tables(data: bytes) -> bytes:
+    """The other lines keep their numbers."""
+    return IN_A_PATTERN.sub(lambda match: b"\n" * match[0].count(b"\n"), data)
+
+
+def find_table(name: str, shelf: Shelf) -> Named | None:
+    """`name` may also be the path of a file. A built-in table is not looked for."""
+    name = name.strip()
+    if name in shelf.inside:
+        return checked(shelf.inside[name])
+    if Path(name).suffix.lower() in (SUFFIX, *OLD_SUFFIXES):
+        paths = [as_path(name), *(folder / name for folder in shelf.folders)]
+        if not (path := next(filter(is_plain_file, paths), None)):
+            raise BadSetting(f"rule {quoted(name)}: there is no such file.", "rule")
+        return read_named(path)
+    for path in _files_named(name, shelf):
+        excerpt = _read(path)
+        if has_transitions(excerpt.text) or not built_in_text(name):
+            return checked(excerpt, path)
+    return None
+
+
+def as_table(path: Path, data: bytes) -> Named | None:
+    """If a SOURCE is a rule file, and not a pattern that comes after its rule."""
+    if path.suffix.lower() == SUFFIX or (data.lstrip().startswith(b"@RULE") and not re.search(rb"(?m)^x ?=", data)):
+        return checked(_excerpt(path, data), path)
+    return None
+
+
+def read_named(path: Path) -> Named:
+    return checked(_read(path), path)
+
+
+def checked(excerpt: Excerpt, path: Path | None = None) -> Named:
+    try:
+        return Named.of(read_table(excerpt.text).name, excerpt.text, path)
+    except TableError as error:
+        line = max(1, excerpt.line + error.line - 1)
+        raise BadSetting(f"{excerpt.file}, line {line}: {error.cause}", "rule") from None
+
+
+def _read(path: Path) -> Excerpt:
+    return _excerpt(path, read_file(path, LARGEST_TEXT))
+
+
+def _excerpt(path: Path, data: bytes) -> Excerpt:
+    text = tidy(data, NO_WORDS).decode()
+    if section := OLD_SUFFIXES.get(path.suffix.lower()):
+        return Excerpt(f"@RULE {path.stem}\n{section}\n{text}", str(path), -1)
+    start = max(0, text.find("@RULE"))  # words may stand above it, as in a post
+    return Excerpt(text[start:], str(path), 1 + text.count("\n", 0, start))
+
+
+def _files_named(name: str, shelf: Shelf) -> Iterator[Path]:
+    """In any case of letters, as most patterns were made where that does not matter."""
+    stem = re.sub(r"[/\\]", "_", name)
+    for folder in shelf.folders:
+        for suffix in (SUFFIX, *OLD_SUFFIXES):
+            with suppress(OSError):
+                paths = [path for path in folder.iterdir() if path.name.lower() == (stem + suffix).lower()]
+                yield from filter(is_plain_file, sorted(paths, key=lambda path: (path.stem != stem, path)))
