@@ -2,6 +2,7 @@
 // Colours a torus or a plane.
 // Variant: FADING=1
 // Variant: FADING=1 KINDS=1
+// Variant: FADING=1 KINDS=1 MARKS=1
 #include "view/sample.glsl"
 #include "life/inks.glsl"
 

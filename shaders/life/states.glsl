@@ -3,14 +3,20 @@
 
 uniform usampler2D cells;
 
-// State = age + 1, unless the cell is empty.
 uvec4[8] states_in(ivec2 tile) {
     uvec4 state[8] = ages_in(tile);
+#ifdef MARKS
+    state[2] = state[1];
+    state[1] = state[0];
+    state[0] = fetch_tile(cells, tile);
+#else
+    // The age plus one, unless the cell is empty.
     uvec4 carry = fetch_tile(cells, tile) | dying(state);
     for (int bit = 0; bit < 8; bit++) {
         state[bit] ^= carry;
         carry &= ~state[bit];
     }
+#endif
     return state;
 }
 

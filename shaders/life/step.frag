@@ -20,11 +20,13 @@
 // Variant: GENERATIONS=2 PLANE=1 VON_NEUMANN=1 BIRTH=8u SURVIVAL=12u
 // Variant: HEXAGONAL=1 FADING=1 PLANE=1 PLACED=1
 // Variant: FADING=1 AGE_PLANES=2 STATES=4 CARRIES_AGES=1
+// Variant: FADING=1 AGE_PLANES=2 STATES=2 CARRIES_AGES=1 MARKS=1
 // Variant: ISOTROPIC=1
 // Variant: ISOTROPIC=1 EXCEPTIONS=arranged(280)
 #include "life/ages.glsl"
 #include "life/counting.glsl"
 #include "life/isotropic.glsl"
+#include "life/marks.glsl"
 #include "life/walls.glsl"
 
 #ifndef GENERATIONS
@@ -82,7 +84,12 @@ Rows next_rows(Rows before, Rows these, Rows after, int first_row, int generatio
                  & rows_between(corner.y + first_row, 0, grid_size.y);
     next = pick(inside, next, uvec4(spread(backgrounds, generation)));
 #endif
-#ifdef CARRIES_AGES
+#ifdef MARKS
+    uvec4 walls = these.plane[1] & these.plane[2];
+    uvec4 walls_above = uvec4(before.plane[1].w & before.plane[2].w, walls.xyz);
+    next &= ~walls & ~(alive & near(walls_above, walls, uvec4(walls.yzw, after.plane[1].x & after.plane[2].x)));
+    follow(these.plane[1], these.plane[2], next & ~alive, alive & ~next);
+#elif defined(CARRIES_AGES)
     uvec4 age[8];
     for (int bit = 0; bit < 8; bit++) age[bit] = bit < AGE_PLANES ? these.plane[min(bit + 1, AGE_PLANES)] : uvec4(0u);
     next &= ~dying(age);

@@ -1,6 +1,5 @@
 """Files as people really save them."""
 
-import contextlib
 import gzip
 import json
 import warnings
@@ -37,9 +36,8 @@ def test_each_gives_its_answer(name):
     answer, described = EXPECTED[name], cli("info", INPUTS / name, "--json")
     facts = json.loads(described.out)
     assert all(facts[key] == answer[key] for key in ("width", "height", "population", "rule"))
-    assert ("state 6" in described.err) == (name == "lifehistory.rle")
-    with pytest.warns(ferment.FermentWarning) if described.err else contextlib.nullcontext():
-        world = ferment.load(INPUTS / name, topology="open" if name in REFUSALS else None)
+    assert not described.err
+    world = ferment.load(INPUTS / name, topology="open" if name in REFUSALS else None)
     cells = cropped(world.cells())
     assert (cells.shape[::-1], world.stats()["population"]) == (
         (answer["width"], answer["height"]),

@@ -89,7 +89,7 @@ class Move:
         blocks = []
         for part in simulation.boxes_in(self.box):
             fields = {name: simulation.read(part, name) for name in model.movable_names}
-            held = simulation.as_pattern(fields[model.stored_names[0]]) != 0
+            held = simulation.as_pattern(fields[model.pattern_name]) != 0
             blocks.append((part.moved(self.dx, self.dy), fields, held))
         _reserve(simulation, [Box.around(held).moved(place.x, place.y) for place, _, held in blocks])
         simulation.fill(self.box, 0)
@@ -124,7 +124,7 @@ class PaintField:
         for field in model.stored:
             if field.carriers is not None:  # also drops what a cell of a new kind has no use for
                 fields[field.name] = np.where(np.isin(cells, field.carriers), fields[field.name], 0)
-        simulation.write(self.x, self.y, fields, self.mask)
+        simulation.write(self.x, self.y, model.agreeing(fields, self.name), self.mask)
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Configure:
     def apply(self, simulation: Simulation) -> None:
         parameters = simulation.parameters.changed(self.changes)
         parameters.warn_of_rounding(self.changes)
-        simulation.configure(parameters)
+        simulation.configure(parameters, self.changes)
         simulation.script = simulation.script.yielding(self.changes)
 
 
@@ -153,7 +153,7 @@ class Resize:
         return self.size.width // 2 - old.width // 2 - old.x, self.size.height // 2 - old.height // 2 - old.y
 
     def crops(self, simulation: Simulation) -> bool:
-        kept = Box(0, 0, *self.size).holds(simulation.extent.moved(*self.shift(simulation)))
+        kept = Box(0, 0, *self.size).holds(simulation.occupied.moved(*self.shift(simulation)))
         return not kept and self.topology != Topology.OPEN
 
     def apply(self, simulation: Simulation) -> None:

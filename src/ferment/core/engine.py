@@ -189,10 +189,16 @@ class Engine(ABC, Generic[P]):
 
     def extent(self) -> Box:
         """The tightest box around all that is not background."""
-        first = self.model.stored_names[0]
+        return self._box_around_field(self.model.stored_names[0])
+
+    def occupied(self) -> Box:
+        """The same around all that a pattern file would hold."""
+        return self._box_around_field(self.model.pattern_field) if self.model.pattern_field else self.extent()
+
+    def _box_around_field(self, name: str) -> Box:
         found = NOWHERE
         for band in bands_of(self.boxes):
-            marked = self.read(band, [first])[first] != self.background
+            marked = self.read(band, [name])[name] != self.background
             found = found.union(Box.around(marked).moved(band.x, band.y))
         return NOWHERE if found.empty else found
 

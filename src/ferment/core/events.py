@@ -79,7 +79,7 @@ class Event:
     def land(self, simulation: "Simulation") -> None:
         parameters = self.check(simulation.model, simulation.setup).parameters
         if self.values:
-            simulation.configure(parameters)
+            simulation.configure(parameters, self.values)
         for stamp in self.stamps:
             fields = simulation.model.painted(simulation.as_pattern(stamp.cells), parameters)
             simulation.write(stamp.box.x, stamp.box.y, fields, None if stamp.solid else stamp.cells > 0)

@@ -86,6 +86,10 @@ class Model(ABC, Generic[P]):
         """A user's values for parameters, where any that names a file now brings its text."""
         return values
 
+    def variant(self, parameters: P, given: Mapping[str, Any]) -> "Model[P]":
+        """The equal model, perhaps with other fields, that suits some parameters and the words they were `given` in."""
+        return self
+
     def reach(self, parameters: P) -> int:
         """How far a pattern can spread in a generation. Only models with the open topology are asked."""
         return 1
@@ -161,6 +165,10 @@ class Model(ABC, Generic[P]):
         """The fields of cells that a user paints, or that come from a pattern file."""
         others = {field.name: field.filled(cells.shape) for field in self.stored[1:] if not field.of_place}
         return {self.stored_names[0]: cells, **others}
+
+    def agreeing(self, fields: Fields, leader: str = "") -> Fields:
+        """All stored fields, where those that repeat each other follow the `leader`, or else the first."""
+        return fields
 
     def sight(self, parameters: P) -> int:
         """How far around a cell `derive` and `explain` look."""
@@ -240,6 +248,12 @@ class Model(ABC, Generic[P]):
         return None
 
     # How files name it
+
+    pattern_field: str = ""  # what pattern files hold and `painted` takes, if that says more than the first field
+
+    @property
+    def pattern_name(self) -> str:
+        return self.pattern_field or self.stored_names[0]
 
     letters: str = ".O"  # the first states, as a scenario's pictures write them
 

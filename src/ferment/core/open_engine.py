@@ -18,7 +18,7 @@ LARGEST_INVERTED = 1 << 30  # places; see `configure`
 
 
 class OpenEngine(Engine[P]):
-    """Keeps one field of states in pages, as they differ from the background.
+    """Keeps the model's `pattern_name` field in pages, as they differ from the background.
 
     Its `grid` is only the box that `randomize` fills.
     """
@@ -31,6 +31,10 @@ class OpenEngine(Engine[P]):
     @abstractmethod
     def pages(self) -> Collection[Page]:
         """Those that hold something."""
+
+    @abstractmethod
+    def occupied(self) -> Box:
+        """Around all that they hold."""
 
     @abstractmethod
     def _require_room(self, pages: int) -> None:
@@ -55,8 +59,8 @@ class OpenEngine(Engine[P]):
 
     @property
     def boxes(self) -> list[Box]:
-        extent = self.extent()
-        return [box.overlap(extent) for box in boxes_of(self.pages)]
+        occupied = self.occupied()
+        return [box.overlap(occupied) for box in boxes_of(self.pages)]
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
         if self.generation >= self._room_until and not (extent := self.extent()).empty:
@@ -74,11 +78,11 @@ class OpenEngine(Engine[P]):
             raise growth.SizeLimit(f"stopped at generation {self.generation}, world kept: {cause} {LESS}") from None
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
-        pattern = self.as_pattern(fields[self.model.stored_names[0]])
-        box = Box.of(pattern, x, y)
+        cells = self.as_pattern(fields[self.model.stored_names[0]])
+        box = Box.of(cells, x, y)
         if not self.grid.holds(box):
-            self.reserve(Box.around(pattern if mask is None else pattern * mask).moved(x, y))
-        self._write_pattern(box, pattern, mask)
+            self.reserve(Box.around(cells if mask is None else cells * mask).moved(x, y))
+        self._write_pattern(box, self.as_pattern(fields[self.model.pattern_name]), mask)
         self._room_until = 0
 
     def fill(self, box: Box, state: float) -> None:
@@ -95,10 +99,10 @@ class OpenEngine(Engine[P]):
         self._require_room(pages)
 
     def adopt(self, other: Engine[P], dx: int, dy: int) -> None:
-        first = self.model.stored_names[0]
+        name = self.model.pattern_name
         for box in other.boxes:
             for band in box.bands(multiple=PAGE):
-                self._write_pattern(band.moved(dx, dy), self.as_pattern(other.read(band, [first])[first]), None)
+                self._write_pattern(band.moved(dx, dy), self.as_pattern(other.read(band, [name])[name]), None)
 
     def configure(self, parameters: P) -> None:
         """If empty space changes state, it does so outside the pattern's box only. The cells inside stay."""

@@ -62,7 +62,7 @@ class Remodel:
                 kept[field.name] = np.take(numbers, arrays[field.name])
             else:
                 kept[field.name] = arrays[field.name]
-        return kept
+        return self.model.agreeing(kept)
 
 
 def _stays(value: Any, old: Setting, new: Setting) -> bool:

@@ -1,6 +1,6 @@
 """A running world: the one holder of an engine, the walk through its passes, and the one door for changes."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, Protocol
@@ -85,6 +85,11 @@ class Simulation:
         return self.model.states(self.parameters)
 
     @property
+    def saved_states(self) -> int:
+        """Of `read_as_saved`."""
+        return self.field(self.model.pattern_field).limits[1] + 1 if self.model.pattern_field else self.states
+
+    @property
     def background(self) -> int:
         return self._engine.background
 
@@ -128,6 +133,11 @@ class Simulation:
         return self._extent
 
     @property
+    def occupied(self) -> Box:
+        """The same around all that a pattern file would hold, such as History's marks."""
+        return self._engine.occupied() if self.model.pattern_field else self.extent
+
+    @property
     def extent_is_due(self) -> bool:
         return self._engine.extent_is_due
 
@@ -135,6 +145,11 @@ class Simulation:
     def bounds(self) -> Box:
         """What the user sees as the whole world."""
         return self.extent if self.is_open else self.grid
+
+    @property
+    def frame(self) -> Box:
+        """The same with any marks."""
+        return self.occupied if self.is_open else self.grid
 
     # Stepping
 
@@ -218,6 +233,10 @@ class Simulation:
 
     def read_pattern(self, box: Box) -> Array:
         return self.as_pattern(self.read(box))
+
+    def read_as_saved(self, box: Box) -> Array:
+        """As a pattern file holds them, and as `Paint` takes them back."""
+        return self.as_pattern(self.read(box, self.model.pattern_name))
 
     def as_pattern(self, cells: Array) -> Array:
         return self._engine.as_pattern(cells)
@@ -317,8 +336,14 @@ class Simulation:
     def reserve(self, box: Box, pages: int = 0) -> None:
         self._engine.reserve(box, pages)
 
-    def configure(self, parameters: Any) -> None:
+    def configure(self, parameters: Any, given: Mapping[str, Any]) -> None:
+        """`given` are the changes as the user wrote them."""
+        model = self.model.variant(parameters, given)
+        if len(model.stored) < len(self.model.stored):
+            self._drop_fields(model, parameters)
         self._engine.configure(parameters)
+        if len(model.stored) > len(self.model.stored):
+            self.remodel(model, parameters, model.agreeing)
 
     def limit_size(self, max_size: int | None) -> None:
         self._engine.limit_size(max_size)
@@ -387,6 +412,13 @@ class Simulation:
     def close(self) -> None:
         self.drop_step()
         self._engine.close()
+
+    def _drop_fields(self, model: Model[Any], parameters: Any) -> None:
+        if self.is_open:
+            model.reach(parameters)  # so that a refusal comes before any loss
+        gone = " and ".join(name for name in self.model.stored_names if name not in model.stored_names)
+        self.remodel(model, self.parameters, lambda fields: {name: fields[name] for name in model.stored_names})
+        warn(f"{model.rule_text(parameters)} cannot keep the field {gone}, so the world goes on without it.")
 
     def _land(self, events: Iterable[Event]) -> None:
         for event in events:

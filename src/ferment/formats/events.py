@@ -66,6 +66,7 @@ class EventReader:
         if pattern.box.empty:
             raise entry.error('these cells are all empty, and those leave the world as it is. To erase, use "fill".')
         self._count(entry, pattern.box.size)
+        pattern.warn_of_lost_marks("an event paints only live cells")
         return Stamp(pattern.read(pattern.box), place, solid=False)
 
     def _fill(self, entry: Entry, model: Model[Any], parameters: Any) -> Stamp:

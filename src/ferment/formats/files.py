@@ -1,12 +1,13 @@
 """Chooses the reader by a file's content, and the writer by its name."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ferment.core.errors import BadInput
+from ferment.core.errors import BadInput, FermentWarning, warn
 from ferment.core.files import atomic_write, require_writable
 from ferment.core.grid import Box, Cells
 from ferment.core.model import Model
@@ -18,7 +19,8 @@ from ferment.formats import life105, life106, macrocell, macrocell_writer, mcell
 from ferment.formats.bounds import bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
-from ferment.models import model_for_rule
+from ferment.models import DEFAULT_MODEL, MARKED_LIFE, model_for_rule
+from ferment.models.life.rules import asks_for_marks
 from ferment.models.life.tables.finding import excerpts_in, without_tables
 
 WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
@@ -26,6 +28,7 @@ WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
     ".mc": macrocell_writer.write,
     **dict.fromkeys(plaintext.SUFFIXES, plaintext.write),
 }
+TWO_STATE_WRITERS = (plaintext.write,)
 SIGNATURES = {
     rb"(?i)\[M2\]": macrocell.read,
     rb"(?i)#MCell": mcell.read,
@@ -63,6 +66,7 @@ def parse_pattern(
     pattern = Pattern(name, rule_override=rule, folder=folder, running=running, shelf=shelf)
     if rule is not None:  # it stands in if the file names no rule
         pattern.model = model_for_rule(rule, folder, running)
+        pattern.marked = asks_for_marks(rule)
         pattern.values = pattern.model.with_files(pattern.model.read_rule(rule), shelf)
     if not data or data.isspace():
         raise BadInput(f"{name}: the file is empty.")
@@ -72,8 +76,23 @@ def parse_pattern(
         raise pattern.error(1, "this is a zip archive. Unpack it and open a pattern from it.")
     if data.count(b"\n#") > MOST_HASH_LINES:
         raise BadInput(f"{name}: its # lines pass the limit of {MOST_HASH_LINES:,}. Save the pattern as RLE.")
+    blank = replace(pattern, parts=[], comments=[], keeps_marks=True)
     _reader_for(data)(data, pattern)
+    if pattern.marked:
+        _add_marks(data, pattern, blank)
     return pattern
+
+
+def _add_marks(data: bytes, pattern: Pattern, blank: Pattern) -> None:
+    with warnings.catch_warnings(action="ignore", category=FermentWarning):  # the first reading has given them
+        _reader_for(data)(data, blank)
+    pattern.with_marks = blank
+    pattern.position = blank.position
+    pattern.model = blank.model = (
+        MARKED_LIFE.variant(pattern.parameters, {}) if pattern.model == MARKED_LIFE else pattern.model
+    )
+    if blank.has_super_states:
+        pattern.warn(pattern.rule_line, "Super's states above 6 are read as 1 if they are alive, and else as 2.")
 
 
 def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
@@ -92,19 +111,18 @@ def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
     return plaintext.read if is_drawn or re.match(rb"!\s*\S", head) else rle.read
 
 
-def export(simulation: Simulation) -> Export:
+def export(simulation: Simulation, *, marks: bool = True) -> Export:
     """A world as Golly's files hold it: under B0, the cells that differ from the background."""
-    box = simulation.extent
+    box = simulation.occupied if marks else simulation.extent
     grid = simulation.grid
-    rule = simulation.model.header_rule(simulation.parameters)
+    cells = export_box(simulation, box, marks=marks)
+    rule = cells.rule
     position = box
     if not simulation.is_open:
         rule += bounds_text(simulation.topology, grid.size)
         position = box.moved(*top_left(grid.size))
     comments = tuple(as_comment(line) for text in simulation.comments for line in _plain_lines(text))
-    return replace(
-        export_box(simulation, box), rule=rule, box=position, generation=simulation.generation, comments=comments
-    )
+    return replace(cells, rule=rule, box=position, generation=simulation.generation, comments=comments)
 
 
 def require_states(simulation: Simulation) -> None:
@@ -113,20 +131,23 @@ def require_states(simulation: Simulation) -> None:
         raise BadInput(f"{cause}. Save it as {snapshot.SUFFIX}.")
 
 
-def export_box(simulation: Simulation, box: Box) -> Export:
+def export_box(simulation: Simulation, box: Box, *, marks: bool = True) -> Export:
     """Some of its cells, with their rule alone."""
     model = simulation.model
     require_states(simulation)
+    if model.pattern_field and not marks:
+        model = DEFAULT_MODEL
+    read_cells = simulation.read_as_saved if marks else simulation.read_pattern
 
     def read(part: Box) -> Cells:
-        cells = simulation.read_pattern(part.moved(box.x, box.y))
+        cells = read_cells(part.moved(box.x, box.y))
         if model.text and cells.max(initial=0) >= simulation.states:
             raise BadInput(f"some cells are in no state, which a pattern cannot hold. Save it as {snapshot.SUFFIX}.")
         return cells
 
     return Export(
         model.header_rule(simulation.parameters),
-        simulation.states,
+        simulation.saved_states if marks else simulation.states,
         Box(0, 0, *box.size),
         [part.moved(-box.x, -box.y) for part in simulation.boxes_in(box)],
         read,
@@ -153,9 +174,12 @@ def save(simulation: Simulation, path: Path) -> None:
     if path.suffix.lower() == snapshot.SUFFIX:
         snapshot.write_snapshot(simulation, path)
         return
-    pieces = WRITERS[format_suffix(path)](export(simulation))
+    writer = WRITERS[format_suffix(path)]
+    pieces = writer(export(simulation, marks=writer not in TWO_STATE_WRITERS))
     try:
         with atomic_write(path) as file:
             file.writelines(pieces)
     except plaintext.Unfit as error:
         raise plaintext.Unfit(f"{path}: {error}") from None
+    if simulation.model.pattern_field and writer in TWO_STATE_WRITERS:
+        warn(f"{path}: this format holds only the live cells. To keep History's marks, use .rle.")

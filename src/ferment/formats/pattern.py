@@ -19,6 +19,7 @@ from ferment.formats.bounds import Bounds, split_bounds
 from ferment.formats.runs import Runs
 from ferment.models import DEFAULT_MODEL, model_for_rule
 from ferment.models.cellwise.model import SUFFIX
+from ferment.models.life.history import WALL
 from ferment.models.life.notation import HISTORY
 from ferment.models.life.rules import asks_for_marks
 
@@ -83,7 +84,10 @@ class Pattern:
     values: Mapping[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
     table: str | None = None  # the rule's name, if it is a table that is missing or faulty
     table_fault: str = ""
-    marked: bool = False
+    marked: bool = False  # whether it has History's states. `parts` then hold only the live cells
+    with_marks: "Pattern | None" = None  # the same file, whose `parts` hold those states
+    keeps_marks: bool = False  # whether this is that one
+    has_super_states: bool = False  # above History's
     has_tail: bool = False  # whether text that is not kept follows its cells
     bounds: Bounds | None = None
     stated_rule: str = ""  # as the file has it, and if it can be read, without bounds or marks
@@ -123,9 +127,9 @@ class Pattern:
                     raise
 
     def _take_rule(self, rule: str, line: int) -> None:
-        if (marked := HISTORY.fullmatch(rule)) and asks_for_marks(rule):
-            self.marked = True
-            rule = marked[1]
+        self.marked = asks_for_marks(rule)
+        if self.marked and (match := HISTORY.fullmatch(rule)):
+            rule = match[1]
         self.stated_rule = rule
         model = model_for_rule(rule, self.folder, self.running)
         values = model.with_files(model.read_rule(rule), self.shelf)
@@ -196,12 +200,18 @@ class Pattern:
             raise BadInput(f"{self.name}: its comments pass the limit of {limit}. Shorten them.")
 
     def as_played(self, states: Cells) -> Cells:
-        """States as they are written, without any markings."""
+        """States as they are written, but for what this pattern leaves out of History's."""
         if not self.marked:
             return states
-        if (states == 6).any():
-            warn(f"{self.name}: state 6 (never alive) is read as plain dead cells, so the pattern may run differently.")
-        return states & np.uint8(1)
+        if not self.keeps_marks:
+            return states & np.uint8(1)
+        self.has_super_states |= bool((states > WALL).any())
+        return np.where(states > WALL, 2 - (states & 1), states).astype(np.uint8)
+
+    def warn_of_lost_marks(self, why: str) -> None:
+        if self.with_marks and self.with_marks.highest_state > 1:
+            walls = ", walls too, so it may run differently" if self.with_marks.highest_state >= WALL else ""
+            self.warn(self.rule_line, f"{why}. The pattern's History marks are left out{walls}.")
 
     def holds_true_cells(self, parameters: Any) -> bool:
         """Files of Larger than Life with B0 did, before it was written with lists. Only a bounded grid could run it."""

@@ -34,7 +34,7 @@ class PieceReader:
         self._model = model
         self._parameters = parameters
         self._folder = folder
-        self._rule = model.rule_text(parameters)
+        self._rule = model.header_rule(parameters)
         self._read: dict[tuple[str, object], Pattern] = {}  # a YAML alias can repeat a shape thousands of times
         self.files: list[Path] = []
 

@@ -80,6 +80,7 @@ def parse_scenario(data: bytes, path: Path, shelf: Shelf | None = None) -> Scena
     with blaming(scenario.entries):
         scenario.values = dict(model.with_files(scenario.values, shelf))
         parameters = model.parameters.checked(scenario.values)
+    model = scenario.model = model.variant(parameters, scenario.values)
     if cells := top.get("cells"):
         reader = PieceReader(model, parameters, path.parent)
         scenario.pieces = [reader.read(entry) for entry in (cells.items() if cells.is_list else [cells])]
@@ -138,16 +139,19 @@ def _foreign(name: str, model: Model[Any]) -> str:
 
 
 def _piece_entry(piece: Piece) -> dict[str, Any]:
-    pattern = piece.pattern
+    pattern = piece.pattern.with_marks or piece.pattern
     box = pattern.box
     entry = {"rle": as_rle(box.size, lambda part: pattern.read(part.moved(box.x, box.y)), pattern.highest_state > 1)}
-    return {"at": list(piece.at), **entry} if piece.at else entry
+    if not piece.at:
+        return entry
+    # `at` is where the live cells start. With none, it is where the text does.
+    return {"at": list(piece.at if piece.pattern.parts else box.moved(*piece.at)[:2]), **entry}
 
 
 def write_scenario(scenario: Scenario, path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise BadInput(f"{path}: a scenario's name must end in {', '.join(SUFFIXES)}.")
-    cells = [_piece_entry(piece) for piece in scenario.pieces if piece.pattern.parts]
+    cells = [_piece_entry(piece) for piece in scenario.pieces if (piece.pattern.with_marks or piece.pattern).parts]
     content = {
         "version": VERSION,
         "model": _model_entry(scenario.model, path.parent),

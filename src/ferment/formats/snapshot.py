@@ -102,7 +102,7 @@ class Snapshot:
 
     def lay_on(self, simulation: Simulation) -> None:
         for box, fields in self.blocks():
-            simulation.write(box.x, box.y, fields)
+            simulation.write(box.x, box.y, simulation.model.agreeing(fields))
         simulation.set_values(self.header["values"])
         simulation.script = self.script
 

@@ -11,7 +11,7 @@ from ferment.core.model import Model
 from ferment.core.shelf import in_full
 from ferment.core.simulation import Simulation
 from ferment.formats.snapshot_events import as_stored
-from ferment.models import stored_model
+from ferment.models import MARKED_LIFE, stored_model
 
 Header = dict[str, Any]
 V1_DEFAULT_MAX_SIZE = 32768
@@ -20,7 +20,8 @@ V1_DEFAULT_MAX_SIZE = 32768
 def describe(simulation: Simulation) -> Header:
     model = simulation.model
     setup = simulation.setup
-    grid = Box(0, 0, 1, 1) if simulation.bounds.empty else simulation.bounds
+    held = simulation.frame
+    grid = Box(0, 0, 1, 1) if held.empty else held
     return {
         "model": model.name,
         "text": model.text,
@@ -67,6 +68,9 @@ def had_no_background(model: Model[Any], setup: Setup) -> bool:
 def understand(header: Header) -> tuple[Model[Any], Setup]:
     """A header that is not as it should be raises BadInput, or whatever error its first use brings."""
     model = stored_model(header["model"], header["text"])
+    parameters = model.parameters.checked(header["parameters"])
+    if header["fields"] == _types(MARKED_LIFE):
+        model = MARKED_LIFE.variant(parameters, {}) if model == MARKED_LIFE else model
     size = parse_size(header["size"])
     topology = parse_topology(header["topology"])
     model.check_grid(size, topology)
@@ -76,7 +80,7 @@ def understand(header: Header) -> tuple[Model[Any], Setup]:
         size,
         topology,
         whole(header["seed"], "seed", 0, LARGEST_SEED),
-        model.parameters.checked(header["parameters"]),
+        parameters,
         whole(header["generation"], "generation", 0, LAST_GENERATION),
         (x, y),
         None if header["max_size"] is None else whole(header["max_size"], "max_size", 1),

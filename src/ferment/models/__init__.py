@@ -8,6 +8,7 @@ from ferment.core.errors import BadInput, quoted
 from ferment.core.model import Model
 from ferment.models.cellwise.files import find_model
 from ferment.models.cellwise.model import SUFFIX, CellModel
+from ferment.models.life.marked_model import MarkedLife
 from ferment.models.life.model import Life
 from ferment.models.revolution.model import Revolution
 
@@ -15,6 +16,7 @@ MODELS: dict[str, Model[Any]] = {"life": Life(), "revolution": Revolution()}
 
 # What `ferment` opens with no SOURCE, and what a pattern file is unless its rule names another model.
 DEFAULT_MODEL = MODELS["life"]
+MARKED_LIFE: Model[Any] = MarkedLife()  # which equals it
 
 
 def model_for_rule(rule: str, folder: Path | None = None, running: Model[Any] | None = None) -> Model[Any]:

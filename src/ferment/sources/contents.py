@@ -6,7 +6,8 @@ from ferment.core.edits import Configure, Paint, Resize
 from ferment.core.errors import BadInput, at
 from ferment.core.events import check_events
 from ferment.core.fields import Array
-from ferment.core.grid import Mask
+from ferment.core.grid import Box, Mask
+from ferment.core.growth import require_within
 from ferment.core.simulation import Simulation
 from ferment.formats.pattern import Pattern
 from ferment.sources.options import Options
@@ -46,6 +47,30 @@ class PlacedPattern:
             simulation.fill(simulation.grid, 1)  # unlike the background, so dead
         for x, y, cells in pattern.blocks():
             simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=not true_cells))
+        if pattern.with_marks and simulation.model.pattern_field:
+            self._lay_marks(pattern.with_marks, simulation)
+        else:
+            pattern.warn_of_lost_marks("History needs a rule of two states and range 1, without B0")
+
+    def _lay_marks(self, marks: Pattern, simulation: Simulation) -> None:
+        """The live cells alone have decided where the pattern lies, and whether it fits."""
+        box = marks.box.moved(self.x, self.y)
+        with at(marks.name):
+            require_within(box, None)
+            simulation.reserve(
+                Box(self.x, self.y, 1, 1) if simulation.extent.empty else simulation.extent, marks.least_pages
+            )
+        lies_across_a_seam = not simulation.grid.holds(self.pattern.box.moved(self.x, self.y))
+        room = simulation.edges.clip(box) if simulation.is_open or lies_across_a_seam else box.overlap(simulation.grid)
+        if room != box and not box.empty:
+            marks.warn(
+                marks.rule_line,
+                "some of its History marks lie outside the grid, and are left out. Pass a larger --size.",
+            )
+        for x, y, cells in marks.blocks():
+            if not (part := Box.of(cells, self.x + x, self.y + y).overlap(room)).empty:
+                kept = cells[part.moved(-self.x - x, -self.y - y).slices]
+                simulation.apply(Paint(part.x, part.y, kept, kept > 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +83,7 @@ class Overrides:
     def lay_on(self, simulation: Simulation) -> None:
         options = self.options
         if options.size or options.topology not in (None, simulation.topology):
-            grid = simulation.extent.grown(ROOM) if simulation.is_open else simulation.grid
+            grid = simulation.occupied.grown(ROOM) if simulation.is_open else simulation.grid
             resize = Resize(options.size or grid.size, options.topology or simulation.topology)
             if resize.crops(simulation):
                 raise BadInput(f"{self.name}: its cells do not fit on a {resize.size} grid. Pass a larger --size.")

@@ -68,6 +68,7 @@ class Options:
                 raise BadSetting(f"{model.title} has no {name}; that is a parameter of {owner.title}.", name)
         parameters = model.parameters.checked({**values, **model.with_files(self.values, self.shelf)})
         parameters.warn_of_rounding({**values, **self.values})
+        model = model.variant(parameters, {**values, **self.values})
         setup = Setup(
             self.size or size, self.topology or topology, checked_seed(self.seed), parameters, max_size=self.max_size
         )

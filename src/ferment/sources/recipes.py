@@ -17,6 +17,7 @@ from ferment.formats.pattern import Pattern
 from ferment.formats.pieces import Piece
 from ferment.formats.scenario import Scenario
 from ferment.formats.snapshot import Snapshot
+from ferment.models import MARKED_LIFE
 from ferment.sources.contents import ROOM, Overrides, PlacedArray, PlacedPattern
 from ferment.sources.options import Options
 
@@ -45,7 +46,12 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
     if pattern.table and "rule" not in options.values:
         raise pattern.error(pattern.rule_line, f"{pattern.table_fault} Pass --rule to use the cells.")
     model = pattern.model
-    size = roomy = model.fitting(box.grown(min(ROOM, model.default_size.width // 4)).size)
+    room = min(ROOM, model.default_size.width // 4)
+    # The room is measured from the cells, unless that would leave some marks outside.
+    measured = (
+        pattern.with_marks if pattern.with_marks and not box.grown(room).holds(pattern.with_marks.box) else pattern
+    )
+    size = roomy = model.fitting(measured.box.grown(room).size)
     topology = model.default_topology
     if bounds:
         size = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height)
@@ -64,13 +70,15 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
     elif bounds or options.size:
         place = pattern.place_on(recipe.setup.size)
     else:
-        place = replace(pattern, position=None, header=None).place_on(roomy)  # the room is measured from the cells
+        place = replace(measured, position=None, header=None).place_on(roomy)
     recipe = replace(recipe.with_setup(generation=pattern.generation), shelf=pattern.shelf)
     return replace(recipe, random=False, contents=(PlacedPattern(pattern, *place),), comments=tuple(pattern.comments))
 
 
 def from_scenario(scenario: Scenario, options: Options) -> Recipe:
     model = scenario.model
+    if model == MARKED_LIFE and any(pattern.with_marks for pattern, _ in scenario.pieces):
+        model = MARKED_LIFE
     options = replace(options, seed=scenario.seed if options.seed is None else options.seed)
     if not scenario.random:
         options.refuse_starting(model, "the scenario")
@@ -155,5 +163,7 @@ def to_scenario(recipe: Recipe) -> Scenario:
         raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
     pieces = [Piece(p.pattern, (p.x + p.pattern.box.x, p.y + p.pattern.box.y)) for p in placed]
     values = setup.parameters.as_dict()
+    if recipe.model.pattern_field:
+        values["rule"] = recipe.model.header_rule(setup.parameters)
     scenario = Scenario(recipe.model, recipe.description, setup.size, setup.topology, setup.seed, values, pieces)
     return replace(scenario, random=recipe.random, events=list(recipe.events), featured=recipe.featured)

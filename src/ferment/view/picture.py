@@ -25,7 +25,7 @@ CLOSEST_TO_PATTERN = 48
 
 def thumbnail(simulation: Simulation, side: int, look: Look) -> bytes:
     """A PNG of the world's own shape."""
-    width, height = (max(length, 1) for length in simulation.bounds.size)
+    width, height = (max(length, 1) for length in simulation.frame.size)
     scale = side / max(width, height)
     size = Size(max(LEAST_SIDE, round(width * scale)), max(LEAST_SIDE, round(height * scale)))
     with closing(Canvas(simulation.shaders, size)) as canvas:
@@ -66,7 +66,7 @@ class Canvas:
             camera.fit(simulation.grid)
             return camera
         if self._follower is None:
-            bounds = simulation.bounds
+            bounds = simulation.frame
             camera.fit(bounds.grown(1 + max(bounds.size) // 16), CLOSEST_TO_PATTERN)
             if camera.zoom > 1:  # so that all cells come out the same size
                 camera.zoom = int(camera.zoom)

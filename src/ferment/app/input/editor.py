@@ -54,7 +54,7 @@ class Editor:
         self.selection.set(box)
 
     def select_all(self) -> None:
-        self.select(self.session.simulation.bounds)
+        self.select(self.session.simulation.frame)
 
     def turn(self, how: str) -> None:
         """Rotate or flip the waiting pattern, or else the selection."""

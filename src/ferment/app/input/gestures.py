@@ -36,7 +36,7 @@ class Painting(Gesture):
         simulation = editor.session.simulation
         brush = editor.brush
         toggles = brush.size == 1 and simulation.edges.has_cell(*start)
-        self._state = 0 if toggles and simulation.read_pattern(Box(*start, 1, 1))[0, 0] == brush.state else brush.state
+        self._state = 0 if toggles and simulation.read_as_saved(Box(*start, 1, 1))[0, 0] == brush.state else brush.state
         self._paint(start, start, self._state)
 
     def drag(self, cell: Point, *, shift: bool) -> None:

@@ -23,6 +23,7 @@ class Ghost:
     phases: tuple[Block, ...]  # as it was read, and then each time it was advanced
     frame: Box  # the file's own box, which may have empty margins
     generations: int = 0  # by which it has been advanced
+    highest_state: int = 0  # above the pattern's own if it holds that one's marks
 
     @classmethod
     def of(cls, pattern: Pattern) -> "Ghost":

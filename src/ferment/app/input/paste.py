@@ -1,5 +1,7 @@
 """The pattern that follows the cursor until it is placed."""
 
+from dataclasses import replace
+
 from ferment.app.input.ghost import Ghost
 from ferment.app.input.selection import LARGEST_PIECE
 from ferment.app.input.stroke import Point
@@ -30,10 +32,12 @@ class Paste:
 
     def hold(self, pattern: Pattern) -> None:
         """One that cannot lie in this world opens as its own."""
-        if not pattern.parts:
+        held = pattern.with_marks if pattern.with_marks and self._session.simulation.model.pattern_field else pattern
+        if not held.parts:
             raise BadInput(f"{pattern.name}: the pattern has no live cells.")
-        if self._suits(pattern):
-            self.ghost = Ghost.of(pattern)
+        if self._suits(held):
+            held.warn_of_lost_marks("this world keeps no History, but Shift+Enter opens the pattern on its own")
+            self.ghost = replace(Ghost.of(held), pattern=pattern, highest_state=held.highest_state)
             self.at = int(self._session.camera.x), int(self._session.camera.y)
             self.pinned = False
             self._session.viewpoint.follow(False)
@@ -43,7 +47,8 @@ class Paste:
             )
 
     def follow_world(self) -> None:
-        if self.ghost and not self._suits(self.ghost.pattern):
+        ghost = self.ghost
+        if ghost and not (self._suits(ghost.pattern) and ghost.highest_state < self._session.simulation.saved_states):
             self.ghost = None
 
     def turn(self, how: str) -> None:
@@ -86,4 +91,4 @@ class Paste:
         takes_any = bool(simulation.model.text)  # what its states mean is the user's to say
         known = (pattern.model == simulation.model or not pattern.rule_line or takes_any) and not pattern.table
         fits = simulation.edges.fits(box) and box.size.area <= LARGEST_PIECE.area
-        return known and fits and pattern.highest_state < simulation.states
+        return known and fits and pattern.highest_state < simulation.saved_states

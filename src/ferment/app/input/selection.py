@@ -77,7 +77,7 @@ class Selection:
         reached = NOWHERE
         for part in moving:
             place = turned_within(part.moved(-old.x, -old.y), old.size, how).moved(new.x, new.y)
-            cells = TURNS[how](simulation.read_pattern(part))
+            cells = TURNS[how](simulation.read_as_saved(part))
             paints.append(Paint(place.x, place.y, cells, is_pattern=True))
             reached = reached.union(Box.around(cells).moved(place.x, place.y))
         lost = self._population(covered) - self._population([part.overlap(old) for part in covered])
@@ -92,7 +92,7 @@ class Selection:
         if old.size.area > LARGEST_PIECE.area:
             raise BadInput(f"The selection covers {old.size} cells. The limit is the area of {LARGEST_PIECE}.")
         x, y = old.width // 2, old.height // 2
-        block = turned(Block(-x, -y, simulation.read_pattern(old)), how, hexagonal=True)
+        block = turned(Block(-x, -y, simulation.read_as_saved(old)), how, hexagonal=True)
         new = block.box.moved(old.x + x, old.y + y)
         if not simulation.edges.fits(new):
             raise BadInput("Turned, the selection would not fit on the grid.")

@@ -73,7 +73,7 @@ class Markers:
         session = gesture.editor.session
         if self._lifted[0] is not gesture:
             small = box.size.area <= LARGEST_LIFTED and session.simulation.states
-            self._lifted = gesture, Block(0, 0, session.simulation.read_pattern(box)) if small else None
+            self._lifted = gesture, Block(0, 0, session.simulation.read_as_saved(box)) if small else None
         goal = box.moved(*gesture.offset)
         pen.fill(box, theme.packed("panel", 0.7))
         if lifted := self._lifted[1]:

@@ -78,7 +78,7 @@ class WorldPanel:
         widgets.label("Topology")
         options = {topology: topology.capitalize() for topology in simulation.model.topologies}
         if topology := widgets.choice("topology", simulation.topology, options):
-            grid = simulation.extent.grown(64) if simulation.is_open else simulation.grid
+            grid = simulation.occupied.grown(64) if simulation.is_open else simulation.grid
             self._propose(session, Resize(grid.size, topology))
 
     def _propose(self, session: Session, resize: Resize) -> None:

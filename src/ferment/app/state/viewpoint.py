@@ -108,7 +108,7 @@ class Viewpoint:
 
     def fit_cells(self) -> None:
         simulation = self._timeline.simulation
-        cells = simulation.extent
+        cells = simulation.occupied
         box = simulation.grid if cells.empty else cells.grown(2 + max(cells.size) // 8)
         self.camera.fit(box, PATTERN_ZOOM * self.scale, whole_pixels=True)
         self.follow(self.following)
@@ -127,4 +127,5 @@ class Viewpoint:
 
     def _scene(self) -> object:
         simulation = self._timeline.simulation
-        return type(simulation.model), None if simulation.is_open else simulation.grid
+        kind = "a model file" if simulation.model.text else simulation.model.name
+        return kind, None if simulation.is_open else simulation.grid

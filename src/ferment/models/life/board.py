@@ -12,7 +12,7 @@ from ferment.core.grid import Box, Cells, Size
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
-from ferment.models.life.kernel import Kernel, Walls, age_planes, fading_defines, wall_defines
+from ferment.models.life.kernel import Kernel, Walls, fading_defines, further_planes, wall_defines
 from ferment.models.life.plan import Plan, plan_for
 from ferment.models.life.plane import Plane, backs, require_planes
 from ferment.models.life.relay import Relay
@@ -48,18 +48,19 @@ def plane_uniforms(textures: Sequence[moderngl.Texture], rule: AnyRule) -> dict[
     return uniforms
 
 
-def to_planes(cells: Cells, count: int) -> Iterator[Cells]:
-    """The bits of the live cells, and then of the ages."""
-    yield (cells == 1).view(np.uint8)
-    for bit in range(count - 1):
-        yield (np.maximum(cells, 1) - 1) >> bit & 1
+def to_planes(cells: Cells, rule: AnyRule) -> Iterator[Cells]:
+    """The bits of the live cells, and then of the ages or the marks."""
+    yield cells & np.uint8(1) if rule.marked else (cells == 1).view(np.uint8)
+    for bit in range(further_planes(rule)):
+        number = cells >> np.uint8(1) if rule.marked else np.maximum(cells, 1) - np.uint8(1)
+        yield number >> np.uint8(bit) & np.uint8(1)
 
 
-def to_states(planes: Sequence[Cells]) -> Cells:
-    cells, *ages = planes
-    if ages:
-        age = np.bitwise_or.reduce([bits << bit for bit, bits in enumerate(ages)])
-        cells += age + (age > 0)  # age 1 is state 2
+def to_states(planes: Sequence[Cells], rule: AnyRule) -> Cells:
+    cells, *further = planes
+    if further:
+        number = np.bitwise_or.reduce([bits << bit for bit, bits in enumerate(further)])
+        cells += 2 * number if rule.marked else number + (number > 0)  # age 1 is state 2
     return cells
 
 
@@ -69,7 +70,7 @@ def _stepper_for(shaders: Shaders, rule: AnyRule, texels: Size) -> Weigher | Tab
 
 class Board:
     def __init__(self, shaders: Shaders, size: Size, rule: AnyRule) -> None:
-        require_planes(size, 1 + age_planes(rule))
+        require_planes(size, 1 + further_planes(rule))
         self._shaders = shaders
         self.size = size
         self.rule = rule
@@ -103,7 +104,7 @@ class Board:
                 pass
             for plane in self._ages:
                 plane.swap()
-        while len(self._ages) > age_planes(rule):
+        while len(self._ages) > further_planes(rule):
             self._ages.pop().release()
         if self._stepper:
             self._stepper.release()
@@ -200,7 +201,7 @@ class Board:
         """All that a rule needs beyond what there is, or nothing."""
         is_round = isinstance(rule, Rule) and not rule.weights
         wants_stacks = is_round and rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
-        new_planes = max(0, age_planes(rule) - len(self._ages))
+        new_planes = max(0, further_planes(rule) - len(self._ages))
         require_planes(self.size, new_planes + 1 if wants_stacks else new_planes)
         ages = []
         with ExitStack() as undo:

@@ -1,13 +1,27 @@
 """A cell's fate, in words, from the reference's own rule."""
 
+import numpy as np
+
 from ferment.core.edges import Edges
 from ferment.core.errors import counted
 from ferment.core.grid import Box, Topology
 from ferment.core.legend import as_words
 from ferment.core.patch import Patch
-from ferment.models.life import reference
+from ferment.models.life import history, reference
 from ferment.models.life.rule import LETTERS
 from ferment.models.life.tables.table import Table
+
+
+def explain_marked_cell(patch: Patch) -> str:
+    around = patch.fields["history"]
+    state = patch.inner(around).item()
+    if state == history.WALL:
+        return "A wall: never alive, and kills its live neighbours"
+    walls = np.equal(around, history.WALL).view(np.uint8)
+    edges = Edges.of(Topology.PLANE, Box.of(around).size)
+    if state % 2 and patch.inner(reference.neighbourhoods(walls, patch.parameters.parsed_rule, edges, 0)).item():
+        return "Alive, beside a wall: will die"
+    return explain_cell(patch) + (f" ({history.NAMES[state]})" if state > 1 else "")
 
 
 def explain_cell(patch: Patch) -> str:

@@ -1,7 +1,7 @@
 """Life on the GPU, on a torus or a plane."""
 
 from collections.abc import Generator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ferment.core.engine import Engine, Pass, Soup
 from ferment.core.fields import Fields, Stats
@@ -24,8 +24,12 @@ from ferment.models.life.soup import soup_uniforms
 from ferment.models.life.tiles import texels_under, unpack
 from ferment.models.life.tuning import Tuner
 
+if TYPE_CHECKING:
+    from ferment.models.life.model import Life
+
 
 class LifeGpu(GridEngine[LifeParameters]):
+    model: "Life"
     colouring_cost = 1 / 256
 
     def _allocate(self) -> None:
@@ -40,14 +44,14 @@ class LifeGpu(GridEngine[LifeParameters]):
 
     @property
     def _rule(self) -> AnyRule:
-        return self.parameters.parsed_rule
+        return self.model.stepped_rule(self.parameters)
 
     @property
     def planes(self) -> list[Plane]:
         return self._board.planes
 
     def configure(self, parameters: LifeParameters) -> None:
-        self._board.change_rule(parameters.parsed_rule)
+        self._board.change_rule(self.model.stepped_rule(parameters))
         if self._sleep:
             self._sleep.rule_changed()
         super().configure(parameters)
@@ -64,12 +68,12 @@ class LifeGpu(GridEngine[LifeParameters]):
         yield Pass("step", True)
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
-        cells = fields["state"]
+        cells = fields[self.model.pattern_name]
         if self._sleep:
             self._sleep.edited(Box.of(cells, x, y))
         for band in Box.of(cells).bands():
             stencil = True if mask is None else mask[band.slices]
-            for plane, bits in zip(self.planes, to_planes(cells[band.slices], len(self.planes)), strict=True):
+            for plane, bits in zip(self.planes, to_planes(cells[band.slices], self._rule), strict=True):
                 plane.write(band.moved(x, y), bits, stencil)
 
     def randomize(self) -> None:
@@ -85,8 +89,8 @@ class LifeGpu(GridEngine[LifeParameters]):
     def fill(self, box: Box, state: float) -> None:
         if self._sleep:
             self._sleep.edited(box)
-        cell = self._painted_with(state, (1, 1))["state"]
-        for plane, bit in zip(self.planes, to_planes(cell, len(self.planes)), strict=True):
+        cell = self._painted_with(state, (1, 1))[self.model.pattern_name]
+        for plane, bit in zip(self.planes, to_planes(cell, self._rule), strict=True):
             plane.fill(box, bool(bit.item()))
 
     def scatter(self, box: Box, soup: Soup) -> None:
@@ -122,7 +126,9 @@ class LifeGpu(GridEngine[LifeParameters]):
 
     def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
         planes = together(fetch(plane.front, texels_under(box), 0) for plane in self.planes)
-        return planes.then(lambda found: {"state": to_states([unpack(texels, box) for texels in found])})
+        rule = self._rule
+        cells = planes.then(lambda found: to_states([unpack(texels, box) for texels in found], rule))
+        return cells.then(self.model.from_pattern)
 
     def _lasting(self) -> list[Target]:
         return self._board.fronts

@@ -10,6 +10,7 @@ from ferment.models.life.rules import AnyRule
 
 MOST_COMPILED_EXCEPTIONS = 48  # more take too long to compile for what they gain
 MOST_CARRIED_PLANES = 4  # the same
+MARK_PLANES = 2  # see marks.glsl
 LONGEST_SHORT_RANGE = 8  # see larger.frag
 
 
@@ -35,6 +36,11 @@ class Kernel(NamedTuple):
 def age_planes(rule: AnyRule) -> int:
     """Bit planes for the ages of dying cells, which run from 1 to states - 2."""
     return (rule.states - 2).bit_length()
+
+
+def further_planes(rule: AnyRule) -> int:
+    """All but that of the live cells."""
+    return MARK_PLANES if rule.marked else age_planes(rule)
 
 
 def fading_defines(rule: AnyRule, compiled: bool = False) -> dict[str, object]:
@@ -107,6 +113,9 @@ def _nearest(rule: Rule, compiled: bool) -> Kernel:
     if compiled and 0 < age_planes(rule) <= MOST_CARRIED_PLANES:
         defines |= {**fading_defines(rule, compiled), "CARRIES_AGES": 1}
         cost += age_planes(rule)
+    if rule.marked:
+        defines |= {"FADING": 1, "AGE_PLANES": MARK_PLANES, "STATES": 2, "CARRIES_AGES": 1, "MARKS": 1}
+        cost += MARK_PLANES
     if compiled and 0 < len(exceptions) <= MOST_COMPILED_EXCEPTIONS:
         defines["EXCEPTIONS"] = "|".join(f"arranged({mask})" for mask in exceptions)
         if len(exceptions) > 20:

@@ -7,23 +7,23 @@ from typing import Any
 
 from ferment.core.engine import Engine, Setup
 from ferment.core.errors import BadSetting, quoted
-from ferment.core.fields import Field
+from ferment.core.fields import Array, Field, Fields
 from ferment.core.grid import Size, Topology
 from ferment.core.legend import Brush, Ink, Plot, Swatch, as_words
 from ferment.core.model import Model
 from ferment.core.patch import Patch
 from ferment.core.shelf import Named, Shelf
-from ferment.models.life import census, explain, reference, story
+from ferment.models.life import census, explain, history, reference, story
 from ferment.models.life.board import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu import LifeGpu
-from ferment.models.life.looks import table_inks
+from ferment.models.life.looks import HISTORY_INKS, table_inks
 from ferment.models.life.notation import larger, rule_text
 from ferment.models.life.notation.names import is_ambiguous
 from ferment.models.life.open_reference import OpenLifeReference
 from ferment.models.life.pages.engine import OpenLifeGpu
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import MOST_STATES, Neighbourhood, Rule
-from ferment.models.life.rules import with_table
+from ferment.models.life.rules import AnyRule, asks_for_marks, with_table
 from ferment.models.life.tables.table import Table
 
 
@@ -31,7 +31,7 @@ class Life(Model[LifeParameters]):
     name = "life"
     title = "Life"
     parameters = LifeParameters
-    fields = (
+    fields: tuple[Field, ...] = (
         Field(
             "state",
             "uint8",
@@ -46,7 +46,8 @@ class Life(Model[LifeParameters]):
     deterministic = True
     measures = ("density", "entropy")
     evens_out = True
-    state_inks = ("empty", "high", "middle")
+    inks = HISTORY_INKS
+    state_inks: tuple[str, ...] = ("empty", "high", "middle")
     plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))
 
     def reference(self, setup: Setup) -> Engine[LifeParameters]:
@@ -60,7 +61,23 @@ class Life(Model[LifeParameters]):
         return LifeGpu(self, setup, shaders)
 
     def field(self, name: Any, parameters: LifeParameters) -> Field:
-        return replace(super().field(name, parameters), range=(0, parameters.parsed_rule.states - 1))
+        field = super().field(name, parameters)
+        return replace(field, range=(0, parameters.parsed_rule.states - 1)) if field.name == "state" else field
+
+    def variant(self, parameters: LifeParameters, given: Mapping[str, Any]) -> Model[LifeParameters]:
+        if not asks_for_marks(given.get("rule", "")) or not history.can_keep_marks(parameters.parsed_rule):
+            return self
+        from ferment.models.life.marked_model import MarkedLife  # which is a Life
+
+        return MarkedLife()
+
+    def stepped_rule(self, parameters: LifeParameters) -> AnyRule:
+        """What its engines go by."""
+        return parameters.parsed_rule
+
+    def from_pattern(self, cells: Array) -> Fields:
+        """The stored fields, from the one array that its engines keep."""
+        return {"state": cells}
 
     def background(self, parameters: LifeParameters, generation: int) -> int:
         return parameters.parsed_rule.background(generation)

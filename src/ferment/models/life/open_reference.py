@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterable, Sequence
 from functools import reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from ferment.models.life import census
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.reference import count_blocks, step
 from ferment.models.life.soup import soup_cells
+
+if TYPE_CHECKING:
+    from ferment.models.life.model import Life
 
 GROUP = 4  # pages a side that are stepped together. The origin, where most patterns start, is in the middle of one
 
@@ -50,7 +54,14 @@ def _shared(box: Box, page: Page) -> tuple[tuple[slice, slice], tuple[slice, sli
     return shared.moved(-box.x, -box.y).slices, shared.moved(-whole.x, -whole.y).slices
 
 
+def _box_around(pages: Pages, some: Iterable[Page]) -> Box:
+    boxes = (Box.around(pages[x, y]).moved(x * PAGE, y * PAGE) for x, y in some)
+    return reduce(Box.union, (box for box in boxes if not box.empty), NOWHERE)
+
+
 class OpenLifeReference(OpenEngine[LifeParameters]):
+    model: "Life"
+
     def __init__(self, model: Model[LifeParameters], setup: Setup) -> None:
         super().__init__(model, setup)
         self._pages: Pages = {}
@@ -60,7 +71,7 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
         return self._pages.keys()
 
     def read(self, box: Box, names: Sequence[str]) -> Fields:
-        return {"state": self.as_pattern(read_pages(self._pages, box))}
+        return self.model.from_pattern(self.as_pattern(read_pages(self._pages, box)))
 
     def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
         return at_hand(self.read(box, ["state"]))
@@ -71,17 +82,23 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
             soup = soup_cells(self.setup, band)
             write_pages(self._pages, band.moved(self.grid.x, self.grid.y), self.as_pattern(soup))
 
+    def occupied(self) -> Box:
+        return _box_around(self._pages, self._pages)
+
     def extent(self) -> Box:
-        return self._box_around(self._pages)
+        return _box_around(self._unmarked(), self._pages)
+
+    def _unmarked(self) -> Pages:
+        return {page: self.model.from_pattern(cells)["state"] for page, cells in self._pages.items()}
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         yield from ()
         tiled = census.tiled_part(bounds)
         blocks = np.zeros(16, np.int64)
+        pages = self._unmarked()
         for box in aligned_boxes(self.boxes, tiled):
-            blocks += count_blocks(read_pages(self._pages, box))
-        marked = sum(int(np.count_nonzero(cells)) for cells in self._pages.values())
-        counts = [marked, *blocks[1:].tolist()]
+            blocks += count_blocks(read_pages(pages, box))
+        counts = [sum(int(np.count_nonzero(cells)) for cells in pages.values()), *blocks[1:].tolist()]
         return at_hand(census.from_counts(counts, bounds, self.parameters.rule, self.background))
 
     @property
@@ -95,26 +112,27 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
         write_pages(self._pages, box, pattern, mask)
 
     def _change_rule(self, parameters: LifeParameters) -> None:
+        if self.model.pattern_field:  # History's marks stay, whatever the rule
+            return
         for cells in self._pages.values():
             cells[cells >= parameters.parsed_rule.states] = 0  # dying cells that the new rule has no state for
         self._pages = {page: cells for page, cells in self._pages.items() if cells.any()}
 
     def _step(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        rule = self.parameters.parsed_rule
+        rule = self.model.stepped_rule(self.parameters)
         self._require_room(2 * len(self._pages))
         groups = defaultdict(list)
         for x, y in self._pages:
             groups[(x + GROUP // 2) // GROUP, (y + GROUP // 2) // GROUP].append((x, y))
         stepped: Pages = {}
         for group in groups.values():
-            reached = self._box_around(group).grown(rule.range)
+            reached = _box_around(self._pages, group).grown(rule.range)
             around = reached.grown(rule.range)
-            cells = step(self.read(around, ["state"])["state"], rule, Edges.of(Topology.PLANE, around.size), 0)
+            cells = step(
+                self.as_pattern(read_pages(self._pages, around)), rule, Edges.of(Topology.PLANE, around.size), 0
+            )
             inner = cells[Box.of(cells).grown(-rule.range).slices]
             write_pages(stepped, reached, inner ^ np.uint8(rule.background(self.generation + 1)))
         self._pages = stepped
         self.generation += 1
         yield Pass("step", True)
-
-    def _box_around(self, pages: Iterable[Page]) -> Box:
-        return reduce(Box.union, (Box.around(self._pages[x, y]).moved(x * PAGE, y * PAGE) for x, y in pages), NOWHERE)

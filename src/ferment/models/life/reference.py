@@ -1,8 +1,9 @@
 """The readable definition of Life: a byte per cell, and no tricks."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from functools import reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,16 @@ from ferment.core.edges import Edges
 from ferment.core.engine import Pass
 from ferment.core.fields import Stats
 from ferment.core.grid import Box, Cells
-from ferment.models.life import census, hensel
+from ferment.models.life import census, hensel, history
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import USED_BITS, Rule
 from ferment.models.life.rules import AnyRule
 from ferment.models.life.soup import soup_cells
 from ferment.models.life.tables import reference as tables
 from ferment.models.life.tables.table import Table
+
+if TYPE_CHECKING:
+    from ferment.models.life.model import Life
 
 
 def neighbourhoods(cells: Cells, rule: Rule, edges: Edges, background: int) -> NDArray[Any]:
@@ -52,11 +56,20 @@ def neighbourhoods(cells: Cells, rule: Rule, edges: Edges, background: int) -> N
 def step(cells: Cells, rule: AnyRule, edges: Edges, background: int) -> Cells:
     if isinstance(rule, Table):
         return tables.step(cells, rule, edges)
+    if rule.marked:
+        return _step_marked(cells, replace(rule, marked=False), edges)
     seen = neighbourhoods(cells, rule, edges, background)
     born = (cells == 0) & np.isin(seen, list(rule.birth), kind="sort")
     survives = (cells == 1) & np.isin(seen, list(rule.survival), kind="sort")
     lingers = (cells > 0) & ~survives & (cells < rule.states - 1)
     return (born | survives) + (cells + 1) * lingers
+
+
+def _step_marked(cells: Cells, rule: Rule, edges: Edges) -> Cells:
+    """`cells` are History's states."""
+    walls = (cells == history.WALL).view(np.uint8)
+    killed = (cells & 1 == 1) & (neighbourhoods(walls, rule, edges, 0) > 0)
+    return history.following(cells, (step(cells & np.uint8(1), rule, edges, 0) == 1) & ~killed & (walls == 0))
 
 
 def count_blocks(cells: Cells) -> NDArray[np.int64]:
@@ -73,8 +86,13 @@ def count_grid(cells: Cells, rule: str) -> Stats:
 
 
 class LifeReference(ArrayEngine[LifeParameters]):
+    model: "Life"
+
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        self.arrays = {"state": step(self.arrays["state"], self.parameters.parsed_rule, self.edges, self.background)}
+        rule = self.model.stepped_rule(self.parameters)
+        self.arrays = self.model.from_pattern(
+            step(self.arrays[self.model.pattern_name], rule, self.edges, self.background)
+        )
         self.generation += 1
         yield Pass("step", True)
 
@@ -85,7 +103,7 @@ class LifeReference(ArrayEngine[LifeParameters]):
 
     def randomize(self) -> None:
         for band in self.grid.bands():
-            self.arrays["state"][band.slices] = soup_cells(self.setup, band)
+            self.write(band.x, band.y, self.model.from_pattern(soup_cells(self.setup, band)))
 
     def count(self, bounds: Box) -> Stats:
         return count_grid(self.arrays["state"], self.parameters.rule)

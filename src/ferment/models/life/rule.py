@@ -71,6 +71,7 @@ class Rule:
     centre: bool = False  # whether a cell counts itself; Larger than Life only
     arranged: bool = False
     weights: Weights | None = None  # of the WEIGHTED neighbourhood
+    marked: bool = False  # whether an engine is to keep History's marks with it
 
     @property
     def larger(self) -> bool:

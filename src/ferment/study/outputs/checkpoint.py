@@ -68,7 +68,8 @@ class Checkpoints:
                 self.earlier = self._progress_in(saved)
                 self.first = simulation.stats()
         resumed = from_snapshot(saved, Options(engine=recipe.engine, shaders=recipe.shaders))
-        return start(replace(resumed, model=recipe.model).with_setup(max_size=recipe.setup.max_size))
+        model = recipe.model if recipe.model.text else resumed.model  # a model file knows its path
+        return start(replace(resumed, model=model, shelf=recipe.shelf).with_setup(max_size=recipe.setup.max_size))
 
     def save(self, simulation: Simulation, progress: Progress) -> None:
         progress.steps = self._steps

@@ -8,8 +8,9 @@ import numpy as np
 
 from ferment.core.errors import BadInput
 from ferment.core.events import Script
-from ferment.core.grid import Cells
+from ferment.core.grid import Cells, bands_of
 from ferment.core.simulation import Simulation
+from ferment.models.life.history import WALL
 from ferment.study.digest import shape_digest
 from ferment.study.settling.lifespan import Cycle, Watch
 
@@ -36,8 +37,11 @@ def last_change(script: Script, start: int) -> int:
 def find_repeat(simulation: Simulation, last: int, watch: Watch) -> Generator[None, None, Repeat | None]:
     """Steps the world, up to the generation `last`, and shows the watch each one."""
     seen: dict[bytes, tuple[int, int, int]] = {}
+    place_matters = _has_walls(simulation)
     while True:
         shape, x, y = show(simulation, watch)
+        if place_matters:
+            shape += repr((x, y)).encode()
         if watch.died:
             return Repeat(Cycle(simulation.generation, 1))
         if shape in seen:
@@ -58,6 +62,12 @@ def show(simulation: Simulation, watch: Watch) -> tuple[bytes, int, int]:
         population = simulation.bounds.size.area - population
     watch.show([population], [int.from_bytes(hashlib.sha256(shape + repr((x, y)).encode()).digest()[:8])])
     return shape, x, y
+
+
+def _has_walls(simulation: Simulation) -> bool:
+    """Of History's, into which a spaceship may yet fly."""
+    bands = bands_of(simulation.boxes) if simulation.model.pattern_field else ()
+    return any((simulation.read_as_saved(band) == WALL).any() for band in bands)
 
 
 def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:

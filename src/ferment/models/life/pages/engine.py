@@ -1,7 +1,7 @@
 """Life on the GPU in an open world."""
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ferment.core.work import Work, finish
 from ferment.gl.engine import Fetch, GpuEngine, bands
 from ferment.gl.target import Target, new_framebuffer, release_framebuffer
 from ferment.models.life.board import plane_uniforms, to_planes
-from ferment.models.life.kernel import age_planes, fading_defines
+from ferment.models.life.kernel import age_planes, fading_defines, further_planes
 from ferment.models.life.pages import rects, transfer
 from ferment.models.life.pages.bench import Bench, Round, move
 from ferment.models.life.pages.colouring import colour_pages
@@ -31,12 +31,17 @@ from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rules import AnyRule
 from ferment.models.life.soup import soup_cells, soup_uniforms
 
+if TYPE_CHECKING:
+    from ferment.models.life.model import Life
+
 SOUP_PAGES = 256  # in one draw
 
 
 class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
+    model: "Life"
+
     def _allocate(self) -> None:
-        self._store = self.hold(PageStore(self.shaders, 1 + age_planes(self._rule)))
+        self._store = self.hold(PageStore(self.shaders, 1 + further_planes(self._rule)))
         self._bench = self.hold(Bench(self.shaders))
         self._census = self.hold(PageCensus(self.shaders, self._store))
         self._unrest = Unrest(self.shaders, self._rule.range)
@@ -46,7 +51,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
 
     @property
     def _rule(self) -> AnyRule:
-        return self.parameters.parsed_rule
+        return self.model.stepped_rule(self.parameters)
 
     # What the pages hold
 
@@ -59,9 +64,14 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
     def extent_is_due(self) -> bool:
         return self._report is not None and not self._report[1].ready()
 
-    def extent(self) -> Box:
+    def occupied(self) -> Box:
         self._measure()
         return rects.box_around(self._store.held[self._store.used])
+
+    def extent(self) -> Box:
+        if not self._rule.marked or not self.pages:
+            return self.occupied()
+        return rects.box_around(all_found([self._contents(self._store.used, self._store.planes[:1])]))
 
     def _take_report(self) -> None:
         """Waits for the last round. Call it before slots can move."""
@@ -76,13 +86,17 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         if self._edited:
             store = self._store
             slots = store.find(np.array(list(self._edited)))
-            pages = store.whole_pages(slots)
-            survey = self._bench.survey
-            with pages.table() as table:
-                survey.begin(table, 1)
-                finish(survey.ask_contents(table, store.planes, self._rule, inverted=False))
-                store.measured(slots, survey.answers(table, pages.rects).get()[0])
+            store.measured(slots, self._contents(slots, store.planes))
             self._edited.clear()
+
+    def _contents(self, slots: Numbers, planes: list[Target]) -> Rects:
+        """For each slot, the box around what some planes hold there. It waits for the GPU."""
+        pages = self._store.whole_pages(slots)
+        survey = self._bench.survey
+        with pages.table() as table:
+            survey.begin(table, 1)
+            finish(survey.ask_contents(table, planes, self._rule, inverted=False))
+            return survey.answers(table, pages.rects).get()[0]
 
     # Stepping
 
@@ -145,8 +159,8 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
 
     def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
         background = np.uint8(self.background)
-        pattern = transfer.read(self._store, box, fetch)
-        return pattern.then(lambda cells: {"state": cells ^ background if background else cells})
+        pattern = transfer.read(self._store, self._rule, box, fetch)
+        return pattern.then(lambda cells: self.model.from_pattern(cells ^ background if background else cells))
 
     def _require_room(self, pages: int) -> None:
         if pages > 0:
@@ -156,7 +170,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
     def _write_pattern(self, box: Box, pattern: Cells, mask: Mask | None) -> None:
         self._take_report()
         with uninterrupted():
-            if written := transfer.write(self._store, box, pattern, mask):
+            if written := transfer.write(self._store, self._rule, box, pattern, mask):
                 self._edited.update(written)
                 self._unrest.edited(box)
 
@@ -198,7 +212,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         self._take_report()
         store = self._store
         located = store.whole_pages(store.claim(np.array(pages)))
-        bits = to_planes(np.full((1, 1), state, np.uint8), len(store.planes))
+        bits = to_planes(np.full((1, 1), state, np.uint8), self._rule)
         with located.table(np.zeros_like(located.texels)) as table:
             for plane, bit in zip(store.planes, bits, strict=True):
                 uniforms = {"inverted": bool(bit.item())}
@@ -217,7 +231,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
                     self.shaders.draw_pieces("pages/random.frag", plane.framebuffer, table, batch, uniforms)
 
     def _change_rule(self, parameters: LifeParameters) -> None:
-        rule = parameters.parsed_rule
+        rule = self.model.stepped_rule(parameters)
         if rule == self._rule:
             return
         self._take_report()

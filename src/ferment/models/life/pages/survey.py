@@ -15,7 +15,6 @@ from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target, holding
 from ferment.models.life.board import plane_uniforms
-from ferment.models.life.kernel import fading_defines
 from ferment.models.life.pages import rects
 from ferment.models.life.pages.rects import Points, Rects
 from ferment.models.life.rules import AnyRule
@@ -52,7 +51,7 @@ class Survey:
 
     def ask_contents(self, table: Pieces, planes: Sequence[Target], rule: AnyRule, *, inverted: bool) -> Work:
         uniforms = plane_uniforms([plane.texture for plane in planes], rule) | {"inverted": inverted}
-        return self._ask(table, uniforms, fading_defines(rule))
+        return self._ask(table, uniforms, {"FADING": 1} if len(planes) > 1 else {})
 
     def answers(self, table: Pieces, pieces: Rects) -> Later[list[Rects]]:
         """For each question a rect for each piece, which has no cells if nothing was found."""

@@ -8,29 +8,30 @@ from ferment.core.pages import PAGE, Page, held_under, page_box, pages_under
 from ferment.gl.engine import Fetch
 from ferment.models.life.board import to_planes, to_states
 from ferment.models.life.pages.store import PageStore
+from ferment.models.life.rules import AnyRule
 from ferment.models.life.tiles import pack, tiles_under, unpack
 
 
-def read(store: PageStore, box: Box, fetch: Fetch) -> Later[Cells]:
+def read(store: PageStore, rule: AnyRule, box: Box, fetch: Fetch) -> Later[Cells]:
     parts = [(page, page_box(page).overlap(box)) for page in held_under(box, store.slots)]
     asked = [together(fetch(plane, _stored(store, page, part), 0) for plane in store.planes) for page, part in parts]
 
     def assemble(found: list[list[np.ndarray]]) -> Cells:
         cells = np.zeros(box.shape, np.uint8)
         for (_, part), planes in zip(parts, found, strict=True):
-            cells[part.moved(-box.x, -box.y).slices] = to_states([unpack(texels, part) for texels in planes])
+            cells[part.moved(-box.x, -box.y).slices] = to_states([unpack(texels, part) for texels in planes], rule)
         return cells
 
     return together(asked).then(assemble)
 
 
-def write(store: PageStore, box: Box, cells: Cells, mask: Mask | None) -> list[Page]:
+def write(store: PageStore, rule: AnyRule, box: Box, cells: Cells, mask: Mask | None) -> list[Page]:
     """Returns the pages that were written to. An empty one is not made just to hold zeros."""
     if box.empty:
         return []
     tiles = tiles_under(box)
     stencil = pack(True if mask is None else mask, box)
-    planes = [pack(bits, box) & stencil for bits in to_planes(cells, len(store.planes))]
+    planes = [pack(bits, box) & stencil for bits in to_planes(cells, rule)]
     marked = np.bitwise_or.reduce(planes)
     parts = {}
     for page in pages_under(box):

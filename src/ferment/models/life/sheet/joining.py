@@ -41,6 +41,8 @@ def can_share(simulation: Simulation, most_cells: int) -> bool:
         or simulation.setup.max_size
     ):
         return False
+    if simulation.model.pattern_field:  # a sheet has no room for History's marks
+        return False
     edited = simulation.shaders.folder or simulation.shaders.revision  # then its own step shader must run it
     if edited or simulation.script.to_come(simulation.generation):
         return False

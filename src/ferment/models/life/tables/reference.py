@@ -1,6 +1,5 @@
 """The readable definition of a step under a rule table."""
 
-
 from ferment.core.edges import Edges
 from ferment.core.grid import Box, Cells
 from ferment.models.life.tables.table import Table

@@ -65,6 +65,7 @@ class Table:
 
     range: ClassVar[int] = 1
     larger: ClassVar[bool] = False
+    marked: ClassVar[bool] = False
 
     @property
     def states(self) -> int:
