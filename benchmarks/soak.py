@@ -16,7 +16,8 @@ import glfw
 
 from ferment.app.loop.application import Application
 from ferment.core.edits import Resize
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.gl.sources import write_copies
 from ferment.sources import Options, from_source
 

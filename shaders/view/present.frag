@@ -18,7 +18,8 @@ uniform int pixel_step;  // blocks per pixel
 uniform ivec2 row_step;  // and per row of pixels, which for hexagons is aslant
 uniform int level;
 uniform ivec2 grid_size;
-uniform bool wraps, endless;
+uniform bool wraps;
+uniform bvec2 endless;
 uniform bool outside_lit;  // under B0, the endless space beyond the grid may be alive
 uniform float repeat_veil;  // how far a torus's repeats are hidden
 out vec4 colour;
@@ -104,5 +105,6 @@ void main() {
         vec2 shown = max(vec2(grid_size), 1.01 / zoom);  // at least a pixel, however thin the grid
         if (any(greaterThan(abs(away), 0.5 * shown))) shade = mix(shade, ink_outside, repeat_veil);
     }
-    colour = vec4(inside || endless ? shade : ink_outside, 1.0);
+    bool walled_off = !wraps && periods * vec2(not(endless)) != vec2(0.0);
+    colour = vec4(walled_off ? ink_outside : shade, 1.0);
 }

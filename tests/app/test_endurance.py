@@ -9,7 +9,8 @@ import moderngl
 import glfw
 
 from ferment.core.edits import Resize
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.gl import programs, shaders
 from ferment.gl.sources import write_copies
 from tests.app.driver import in_window

@@ -7,7 +7,8 @@ import pytest
 import ferment
 from ferment.app.history.timeline import Timeline
 from ferment.core.edits import Configure, Paint, Resize
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.sources import start
 from tests.support import recipe, whole_state
 

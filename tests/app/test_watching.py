@@ -11,7 +11,8 @@ from ferment import World
 from ferment.app.loop.frame_work import FrameWork
 from ferment.app.panels import axes, typed
 from ferment.core.edits import Fill, Paint, Resize
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box, Size
+from ferment.core.topology import Topology
 from ferment.gl.meter import Budget
 from ferment.models.life.notation import NAMED_RULES
 from tests.app.test_editor import editor_on

@@ -9,7 +9,8 @@ import pytest
 import ferment
 from ferment.app.history.timeline import Timeline
 from ferment.core.edits import Configure, Resize
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.formats.scenario import parse_scenario, write_scenario
 from ferment.sources import start
 from tests.support import GLIDER, cli, recipe, whole_state

@@ -9,9 +9,10 @@ import pytest
 import ferment
 from ferment.core.edits import Resize
 from ferment.core.errors import OutOfRoom
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
 from ferment.core.growth import FARTHEST
 from ferment.core.simulation import ENGINES
+from ferment.core.topology import Topology
 from ferment.models.life import open_reference
 from ferment.models.life.pages import bench, store
 from tests.support import GLIDER, cli, from_text, whole_state

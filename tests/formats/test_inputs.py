@@ -26,8 +26,6 @@ REFUSALS = {
     "bad_larger_than_torus.rle": "line 1: the pattern is 12x1 cells and does not fit on a 8x8",
     "bad_truncated.rle.gz": "stops half way",
     "bad_mc_forward_ref.mc": "line 3: node 7 is not defined",
-    "rule_klein.rle": "line 1: .* a Klein bottle .* --topology",
-    "rule_tube.rle": "line 1: .* a tube .* --topology",
 }
 
 
@@ -37,7 +35,7 @@ def test_each_gives_its_answer(name):
     facts = json.loads(described.out)
     assert all(facts[key] == answer[key] for key in ("width", "height", "population", "rule"))
     assert not described.err
-    world = ferment.load(INPUTS / name, topology="open" if name in REFUSALS else None)
+    world = ferment.load(INPUTS / name)
     cells = cropped(world.cells())
     assert (cells.shape[::-1], world.stats()["population"]) == (
         (answer["width"], answer["height"]),
@@ -118,9 +116,11 @@ def test_other_spellings_of_a_glider(text, tmp_path):
         ("x = 1, y = 1, rule = 23/3/256\nyP!", "line 2: .* not a state"),
         ("x = 1, y = 1, rule = /2/3\nC!", "state 3, but the rule has only 3"),
         ("x = 1, y = 1, rule = R2,C3,M0,S1..2,B0..3,NM\no!", "open grid"),
-        ("x = 1, y = 1, rule = B3/S23:S9\no!", "a sphere"),
-        ("x = 1, y = 1, rule = B3/S23:C9,9\no!", "a cross-surface"),
-        ("x = 1, y = 1, rule = B3/S23:T9+1,9\no!", "a shifted torus"),
+        ("x = 1, y = 1, rule = B3/S23:S9,8\no!", "a sphere must be square. .* --topology"),
+        ("x = 1, y = 1, rule = B3/S23:C9,0\no!", "an endless side"),
+        ("x = 1, y = 1, rule = B3/S23:T9+1,9+1\no!", "only one side"),
+        ("x = 1, y = 1, rule = B3/S23:K8*,8+1\no!", "on the side with the"),
+        ("x = 1, y = 3, rule = B3/S23:T0,2\no$o$o!", "does not fit on a tube-x, 2 cells across"),
     ],
 )
 def test_other_refusals(text, message, tmp_path):

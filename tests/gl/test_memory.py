@@ -10,7 +10,8 @@ import ferment
 from ferment import World
 from ferment.app.state.session import Session
 from ferment.core.edits import Resize
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.gl.context import context
 from ferment.gl.target import Target, holding
 from ferment.sources import Options, from_source

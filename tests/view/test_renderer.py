@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import ferment
 from ferment.core.edges import Edges
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas

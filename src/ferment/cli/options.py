@@ -52,7 +52,9 @@ def _request(
     size: Annotated[str | None, _option("WxH|N", "The grid's size in cells.")] = None,
     density: Annotated[str | None, _option("P", "The live share of a random soup, such as 0.37 or 37%.")] = None,
     seed: Annotated[int | None, _option("N", "The same seed gives the same world. With none, one is drawn.")] = None,
-    topology: Annotated[str | None, _option("T", "torus, plane or open.")] = None,
+    topology: Annotated[
+        str | None, _option("T", "torus, plane or open; for Life also klein, sphere, tube and more.")
+    ] = None,
     engine: Annotated[str | None, _option("E", "gpu (the default) or reference.")] = None,
     assignments: Annotated[list[str] | None, _option("NAME=VALUE", "Set any parameter.", "--set")] = None,
     events: Annotated[str | None, _option("FILE", "Add the events in this file, as a scenario writes them.")] = None,

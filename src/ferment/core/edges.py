@@ -8,16 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.errors import BadInput
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box, Size
+from ferment.core.seams import homes
+from ferment.core.topology import Topology
 
 
 class Beyond(Enum):
     OTHER_SIDE = auto()
-    WALL = auto()
+    WALL = auto()  # or a seam that is no plain torus's, across which only a step looks
     MORE_SPACE = auto()
 
 
-BEYOND = {Topology.TORUS: Beyond.OTHER_SIDE, Topology.PLANE: Beyond.WALL, Topology.OPEN: Beyond.MORE_SPACE}
+BEYOND = {Topology.TORUS: Beyond.OTHER_SIDE, Topology.OPEN: Beyond.MORE_SPACE}
 
 
 class Axis(NamedTuple):
@@ -29,6 +31,10 @@ class Axis(NamedTuple):
     @property
     def wraps(self) -> bool:
         return self.beyond is Beyond.OTHER_SIDE
+
+    @property
+    def is_endless(self) -> bool:
+        return self.beyond is Beyond.MORE_SPACE
 
     def home(self, place: int) -> int:
         return place % self.length if self.wraps else place
@@ -57,10 +63,19 @@ class Axis(NamedTuple):
 class Edges(NamedTuple):
     x: Axis
     y: Axis
+    topology: Topology
 
     @classmethod
     def of(cls, topology: Topology, size: Size) -> "Edges":
-        return cls(Axis(BEYOND[topology], size.width), Axis(BEYOND[topology], size.height))
+        beyond = [BEYOND.get(topology, Beyond.WALL)] * 2
+        if topology.is_tube:
+            beyond[topology.axis] = Beyond.MORE_SPACE
+        return cls(Axis(beyond[0], size.width), Axis(beyond[1], size.height), topology)
+
+    def __str__(self) -> str:
+        if self.topology.is_tube:
+            return f"{self.topology}, {self.size[1 - self.topology.axis]} cells across"
+        return f"{self.size} {self.topology}"
 
     @property
     def size(self) -> Size:
@@ -84,6 +99,12 @@ class Edges(NamedTuple):
         top, bottom = self.y.clip(box.y, box.bottom)
         return Box.between(left, top, right, bottom)
 
+    def widened(self, box: Box) -> Box:
+        """All the way across a tube. Elsewhere it stays as it is."""
+        if not self.topology.is_tube or box.empty:
+            return box
+        return box._replace(x=0, width=self.x.length) if self.topology.axis else box._replace(y=0, height=self.y.length)
+
     def fits(self, box: Box) -> bool:
         return box.empty or self.clip(box) == box
 
@@ -103,7 +124,7 @@ class Edges(NamedTuple):
 
     def require_readable(self, box: Box) -> None:
         if not self.wraps and not self.fits(box):
-            raise BadInput(f"the {box.size} block at ({box.x}, {box.y}) reaches outside this {self.size} plane.")
+            raise BadInput(f"the {box.size} block at ({box.x}, {box.y}) reaches outside this {self}.")
 
     def require_writable(self, box: Box) -> None:
         self.require_readable(box)
@@ -112,4 +133,10 @@ class Edges(NamedTuple):
 
     def pad(self, values: NDArray[Any], by: int, outside: int = 0) -> NDArray[Any]:
         """A whole grid's values, with a rim of what lies beyond."""
+        if self.topology.has_seams:
+            padded = np.pad(values, by)
+            for side in Box.of(values).grown(by).ring_around(Box.of(values)):
+                x, y = homes(self.topology, self.size, side)
+                padded[side.moved(by, by).slices] = values[y, x]
+            return padded
         return np.pad(values, by, "wrap") if self.wraps else np.pad(values, by, constant_values=outside)

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ferment.core.edges import Edges
 from ferment.core.fields import Array
-from ferment.core.grid import NOWHERE, Box, Mask, Size, Topology
+from ferment.core.grid import NOWHERE, Box, Mask, Size
 from ferment.core.pages import PAGE_LEVEL, pages_under
 from ferment.core.simulation import Simulation
+from ferment.core.topology import Topology
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,15 +148,15 @@ class Resize:
     topology: Topology
 
     def shift(self, simulation: Simulation) -> tuple[int, int]:
-        """How far the cells' coordinates move."""
-        old = simulation.bounds
-        if self.topology == Topology.OPEN:
-            return 0, 0
-        return self.size.width // 2 - old.width // 2 - old.x, self.size.height // 2 - old.height // 2 - old.y
+        """How far the cells' coordinates move. Along an endless axis they stay."""
+        old = simulation.frame
+        edges = Edges.of(self.topology, self.size)
+        dx, dy = self.size.width // 2 - old.width // 2 - old.x, self.size.height // 2 - old.height // 2 - old.y
+        return 0 if edges.x.is_endless else dx, 0 if edges.y.is_endless else dy
 
     def crops(self, simulation: Simulation) -> bool:
-        kept = Box(0, 0, *self.size).holds(simulation.occupied.moved(*self.shift(simulation)))
-        return not kept and self.topology != Topology.OPEN
+        edges = Edges.of(self.topology if self.topology.is_open else Topology.PLANE, self.size)
+        return not edges.fits(simulation.occupied.moved(*self.shift(simulation)))
 
     def apply(self, simulation: Simulation) -> None:
         setup = replace(simulation.setup, topology=self.topology)

@@ -10,9 +10,10 @@ import numpy as np
 
 from ferment.core.edges import Edges
 from ferment.core.fields import Array, Fields, Stats, Values
-from ferment.core.grid import NOWHERE, Box, Mask, Size, Topology, bands_of
+from ferment.core.grid import NOWHERE, Box, Mask, Size, bands_of
 from ferment.core.later import Later, at_hand
 from ferment.core.parameters import Parameters
+from ferment.core.topology import Topology
 from ferment.core.work import Work
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, at
 from ferment.core.fields import Array
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box, Size
 from ferment.core.growth import require_within
 from ferment.core.model import Model
 
@@ -69,7 +69,7 @@ class Event:
         """Refuse it if it cannot land on such a world. Returns the world's setup afterwards."""
         with at(self.place):
             parameters = setup.parameters.changed(self.values)
-            if setup.topology == Topology.OPEN:
+            if setup.topology.is_open:
                 model.reach(parameters)
             for stamp in self.stamps:
                 _check_place(stamp.box, setup)
@@ -141,9 +141,9 @@ def check_events(events: Iterable[Event], model: Model[Any], setup: Setup) -> No
 
 
 def _check_place(box: Box, setup: Setup) -> None:
-    if setup.topology == Topology.OPEN:
+    if setup.topology.is_open:
         require_within(box, setup.max_size)
-    elif not (setup.edges.fits(box) and setup.grid.holds(Box(box.x, box.y, 1, 1))):
+    if not (setup.edges.fits(box) and (setup.topology.is_open or setup.grid.holds(Box(box.x, box.y, 1, 1)))):
         raise BadInput(f"these {box.size} cells at ({box.x}, {box.y}) do not fit on the {setup.size} grid.")
 
 

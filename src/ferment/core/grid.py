@@ -1,28 +1,22 @@
-"""Sizes, boxes and topologies. Coordinates are (x, y) with y down; arrays are indexed [y, x]."""
+"""Sizes and boxes. Coordinates are (x, y) with y down; arrays are indexed [y, x]."""
 
 import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.errors import BadInput, BadSetting, quoted, suggest
+from ferment.core.errors import BadInput, BadSetting, quoted
+from ferment.core.topology import Topology as Topology
 
 Cells = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 # The most cells that are unpacked to a byte each while a large grid is streamed.
 BAND_CELLS = 1 << 22
-
-
-class Topology(StrEnum):
-    TORUS = "torus"
-    PLANE = "plane"
-    OPEN = "open"
 
 
 class Size(NamedTuple):
@@ -183,13 +177,6 @@ def parse_size(value: Any) -> Size:
     if not isinstance(sides, tuple | list) or len(sides) != 2:
         raise BadSetting(f"size {quoted(value)} is not a size. Give 512, or 640x480.", "size")
     return Size(whole(sides[0], "size", 1), whole(sides[1], "size", 1))
-
-
-def parse_topology(value: Any) -> Topology:
-    try:
-        return Topology(str(value).strip().lower())
-    except ValueError:
-        raise BadSetting(f"unknown topology {quoted(value)}. {suggest(value, Topology)}", "topology") from None
 
 
 def parse_box(value: Any, name: str) -> Box:

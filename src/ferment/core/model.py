@@ -11,10 +11,11 @@ from ferment.core.account import Account, Finding
 from ferment.core.engine import Engine, P, Setup
 from ferment.core.errors import BadInput, BadSetting, quoted, suggest
 from ferment.core.fields import COMMON_STATISTICS, Array, Field, Fields, Statistic, Stats
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
 from ferment.core.legend import Brush, Ink, Plot, Swatch
 from ferment.core.patch import Patch
 from ferment.core.shelf import Shelf
+from ferment.core.topology import Topology
 
 
 class Model(ABC, Generic[P]):
@@ -67,10 +68,14 @@ class Model(ABC, Generic[P]):
         return []
 
     def check_grid(self, size: Size, topology: Topology) -> None:
-        if topology not in self.topologies:
+        if topology.example not in self.topologies:
             raise BadSetting(
                 f"{self.title} has no {topology} topology. Use {' or '.join(self.topologies)}.", "topology"
             )
+        if topology.kind == "sphere" and size.width != size.height:
+            raise BadSetting(f"size {size}: a sphere must be square. Use {max(size)}.", "size")
+        if topology.kind == "klein" and topology.shift and size[topology.axis] % 2:
+            raise BadSetting(f"size {size}: a Klein bottle can be shifted only along a side of even length.", "size")
         if min(size) < self.smallest_side:
             raise BadSetting(f"size {size}: {self.title} needs sides of at least {self.smallest_side}.", "size")
         if size != self.fitting(size):

@@ -101,7 +101,7 @@ class OpenEngine(Engine[P]):
     def adopt(self, other: Engine[P], dx: int, dy: int) -> None:
         name = self.model.pattern_name
         for box in other.boxes:
-            for band in box.bands(multiple=PAGE):
+            for band in self.edges.clip(box.moved(dx, dy)).moved(-dx, -dy).bands(multiple=PAGE):
                 self._write_pattern(band.moved(dx, dy), self.as_pattern(other.read(band, [name])[name]), None)
 
     def configure(self, parameters: P) -> None:
@@ -109,7 +109,7 @@ class OpenEngine(Engine[P]):
         self.model.reach(parameters)
         kept: list[Box] = []
         if self.model.background(parameters, self.generation) != self.background:
-            extent = self.extent()
+            extent = self.edges.widened(self.extent())
             if extent.size.area > max(LARGEST_INVERTED, (self.max_size or 0) ** 2):
                 raise BadSetting(
                     f"this rule changes the state of empty space, so all of the pattern's {extent.size} box would have "

@@ -8,6 +8,7 @@ from ferment.core.engine import Engine
 from ferment.core.fields import Array, Fields, Values
 from ferment.core.grid import Box
 from ferment.core.later import Later, at_hand, together
+from ferment.core.seams import homes
 
 
 class Patch(NamedTuple):
@@ -28,6 +29,8 @@ def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> 
     background = engine.background
     rim = model.sight(parameters)
     box = box.grown(rim)
+    if engine.topology.has_seams and not engine.edges.fits(box):
+        return _patch_across_seams(engine, box, rim)
     pieces = list(engine.edges.pieces(box))
     places = dict.fromkeys(place for place, _ in pieces)  # a small torus repeats within the patch
     asked = {place: engine.peek(place, unfinished) for place in places}
@@ -46,3 +49,21 @@ def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> 
 
     parts: list[Later[Any]] = [*asked.values(), values]
     return together(parts).then(assemble)
+
+
+def _patch_across_seams(engine: Engine[Any], box: Box, rim: int) -> Later[Patch]:
+    """Only models with no phases and no values have such grids."""
+    parameters = engine.parameters
+    inner = engine.edges.clip(box)
+    parts = [part for part in (inner, *box.ring_around(inner)) if not part.empty]
+    sources = [homes(engine.topology, engine.size, part) for part in parts]
+    places = [Box.between(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1) for x, y in sources]
+
+    def assemble(found: list[Fields]) -> Patch:
+        fields = {field.name: np.zeros(box.shape, field.dtype) for field in engine.model.stored}
+        for part, (x, y), place, peeked in zip(parts, sources, places, found, strict=True):
+            for name, values in fields.items():
+                values[part.moved(-box.x, -box.y).slices] = peeked[name][y - place.y, x - place.x]
+        return Patch(parameters, fields, {}, rim)
+
+    return together(engine.peek(place, False) for place in places).then(assemble)

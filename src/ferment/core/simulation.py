@@ -13,13 +13,14 @@ from ferment.core.engine import Colouring, Engine, Pass, Setup, Soup
 from ferment.core.errors import BadInput, FermentError, warn
 from ferment.core.events import Event, Script
 from ferment.core.fields import Array, Field, Fields, Stats, Values
-from ferment.core.grid import NOWHERE, Box, Mask, Topology, bands_of
+from ferment.core.grid import NOWHERE, Box, Mask, bands_of
 from ferment.core.later import Later
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.patch import patch_around
 from ferment.core.shelf import Shelf
 from ferment.core.signals import uninterrupted
+from ferment.core.topology import Topology
 from ferment.core.work import Work, finish
 
 ENGINES = ("gpu", "reference")
@@ -104,7 +105,7 @@ class Simulation:
 
     @property
     def is_open(self) -> bool:
-        return self.topology == Topology.OPEN
+        return self.topology.is_open
 
     @property
     def edges(self) -> Edges:
@@ -144,12 +145,12 @@ class Simulation:
     @property
     def bounds(self) -> Box:
         """What the user sees as the whole world."""
-        return self.extent if self.is_open else self.grid
+        return self.edges.widened(self.extent) if self.is_open else self.grid
 
     @property
     def frame(self) -> Box:
         """The same with any marks."""
-        return self.occupied if self.is_open else self.grid
+        return self.edges.widened(self.occupied) if self.is_open else self.grid
 
     # Stepping
 
@@ -431,7 +432,7 @@ class Simulation:
     def _new_engine(self, setup: Setup, model: Model[Any] | None = None) -> Engine[Any]:
         model = model or self.model
         model.check_grid(setup.size, setup.topology)
-        if setup.topology == Topology.OPEN:
+        if setup.topology.is_open:
             model.reach(setup.parameters)  # refuses what cannot run there
         return model.gpu(setup, self.shaders) if self.engine_name == "gpu" else model.reference(setup)
 

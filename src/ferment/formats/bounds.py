@@ -4,21 +4,22 @@ import re
 from typing import NamedTuple
 
 from ferment.core.errors import BadSetting, quoted
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
 from ferment.core.shelf import Named
-from ferment.models.life.tables.finding import SUFFIX as SUFFIX_OF_TABLES
+from ferment.core.topology import Topology, joined
+from ferment.models.life.tables import finding
 from ferment.models.life.tables.rule_file import is_rule_file
 
-SIDE = r"([0-9]{1,12})(\*?(?:[+-][0-9]+)?\*?)"
-SUFFIX = re.compile(rf"([TPKCS]){SIDE}(?:,{SIDE})?")
-SURFACES = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
+SIDE = r"([0-9]{1,12})(\*?)([+-][0-9]{1,12})?(\*?)"
+SUFFIX = re.compile(rf"([TPKCS])(?:{SIDE}(?:,{SIDE}|,)?)?")
+LETTERS = {"torus": "T", "tube": "T", "plane": "P", "strip": "P", "klein": "K", "cross": "C", "sphere": "S"}
 
 
 class Bounds(NamedTuple):
     text: str
     size: Size  # a side of 0 is unbounded
-    topology: Topology | None  # None for a surface that Ferment cannot run
-    surface: str
+    topology: Topology | None  # None if there is no such surface
+    fault: str = ""  # and why not
 
 
 def top_left(size: Size) -> tuple[int, int]:
@@ -26,12 +27,24 @@ def top_left(size: Size) -> tuple[int, int]:
     return -(size.width // 2), -(size.height // 2)
 
 
+def bounded_size(topology: Topology, size: Size) -> Size:
+    """With 0 for a side that is endless."""
+    if not topology.is_tube:
+        return size
+    return size._replace(height=0) if topology.axis else size._replace(width=0)
+
+
 def bounds_text(topology: Topology, size: Size) -> str:
-    return f":{topology[0].upper()}{size.width},{size.height}"
+    sides = [str(side) for side in bounded_size(topology, size)]
+    if topology.kind == "klein":
+        sides[topology.axis] += "*"
+    if topology.shift:
+        sides[topology.axis] += f"{topology.shift:+}"
+    return f":{LETTERS[topology.kind]}{sides[0] if topology.kind == 'sphere' else ','.join(sides)}"
 
 
 def split_bounds(rule: str) -> tuple[str, Bounds | None]:
-    if isinstance(rule, Named) or is_rule_file(rule) or rule.lower().endswith(SUFFIX_OF_TABLES):
+    if isinstance(rule, Named) or is_rule_file(rule) or rule.lower().endswith(finding.SUFFIX):
         return rule, None
     name, colon, suffix = rule.partition(":")
     if not colon:
@@ -39,17 +52,39 @@ def split_bounds(rule: str) -> tuple[str, Bounds | None]:
     match = SUFFIX.fullmatch("".join(suffix.upper().split()))
     if not match:
         raise BadSetting(f"rule {quoted(rule)}: the bounds are not like :T30,20 or :P30,20.", "rule")
-    letter = match[1]
-    size = Size(int(match[2]), int(match[4] or match[2]))
+    size = Size(int(match[2] or 0), int(match[6] or match[2] or 0))
     if not any(size):
         return name.strip(), None
-    if letter in SURFACES:
-        surface = SURFACES[letter]
-    elif match[3] or match[5]:
-        surface = "a shifted torus" if letter == "T" else "a shifted plane"
-    elif not all(size):
-        surface = "a tube" if letter == "T" else "an endless strip"
-    else:
-        topology = Topology.TORUS if letter == "T" else Topology.PLANE
-        return name.strip(), Bounds(bounds_text(topology, size), size, topology, f"a {topology}")
-    return name.strip(), Bounds(f":{match[0]}", size, None, surface)
+    twists = [bool(match[3] or match[5]), bool(match[7] or match[9])]
+    shifts = [int(match[4] or 0), int(match[8] or 0)]
+    if fault := _fault(match[1], size, twists, shifts):
+        return name.strip(), Bounds(f":{match[0]}", size, None, fault)
+    topology = _topology(match[1], size, twists, shifts)
+    return name.strip(), Bounds(bounds_text(topology, size), size, topology)
+
+
+def _fault(letter: str, size: Size, twists: list[bool], shifts: list[int]) -> str:
+    twisted = 0 if twists[0] else 1
+    faults = {
+        "only a torus or a plane can have an endless side": letter in "KCS" and not all(size),
+        "a sphere must be square": letter == "S" and size.width != size.height,
+        "only a Klein bottle takes a *": any(twists) and letter != "K",
+        "a Klein bottle has one twist, and with two it is a cross-surface, :C": all(twists),
+        "only a torus or a Klein bottle with both sides can be shifted": any(shifts)
+        and (letter in "PCS" or not all(size)),
+        "only one side can be shifted": all(shifts),
+        "a Klein bottle's shift must be on the side with the *": letter == "K" and bool(shifts[1 - twisted]),
+    }
+    return next((fault for fault, holds in faults.items() if holds), "")
+
+
+def _topology(letter: str, size: Size, twists: list[bool], shifts: list[int]) -> Topology:
+    if not all(size):
+        return joined("tube" if letter == "T" else "strip", size.index(0))
+    if letter == "K":  # as in Golly, the sides are twisted unless it says, and an odd length has no shift
+        axis = 0 if twists[0] else 1
+        return joined("klein", axis, 0 if size[axis] % 2 else shifts[axis])
+    if letter == "T":
+        axis = 0 if shifts[0] else 1
+        return joined("torus", axis, shifts[axis] if shifts[axis] % size[axis] else 0)
+    return Topology({"P": "plane", "C": "cross-surface", "S": "sphere"}[letter])

@@ -15,8 +15,9 @@ from ferment.core.paths import format_suffix
 from ferment.core.shelf import Shelf
 from ferment.core.simulation import Simulation
 from ferment.core.text import read_file, tidy
+from ferment.core.topology import Topology
 from ferment.formats import life105, life106, macrocell, macrocell_writer, mcell, plaintext, rle, snapshot
-from ferment.formats.bounds import bounds_text, top_left
+from ferment.formats.bounds import bounded_size, bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
 from ferment.models import DEFAULT_MODEL, MARKED_LIFE, model_for_rule
@@ -118,9 +119,9 @@ def export(simulation: Simulation, *, marks: bool = True) -> Export:
     cells = export_box(simulation, box, marks=marks)
     rule = cells.rule
     position = box
-    if not simulation.is_open:
+    if simulation.topology != Topology.OPEN:
         rule += bounds_text(simulation.topology, grid.size)
-        position = box.moved(*top_left(grid.size))
+        position = box.moved(*top_left(bounded_size(simulation.topology, grid.size)))
     comments = tuple(as_comment(line) for text in simulation.comments for line in _plain_lines(text))
     return replace(cells, rule=rule, box=position, generation=simulation.generation, comments=comments)
 

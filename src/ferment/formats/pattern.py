@@ -235,21 +235,22 @@ class Pattern:
         """Refuse a file that contradicts itself."""
         if not self.table:
             self.check_states(self.model.states(self.parameters))
-        if self.bounds and self.bounds.topology:
+        if self.bounds and self.bounds.topology and not self.bounds.topology.is_tube:
             self.place_on(self.bounds.size)
 
-    def place_on(self, grid: Size) -> tuple[int, int]:
+    def place_on(self, grid: Size, called: str = "") -> tuple[int, int]:
         """Where the runs' (0, 0) falls on a bounded grid."""
         box = self.box
+        called = called or f"{grid} grid"
         whole = Box(0, 0, *grid)
         middle = (grid.width // 2, grid.height // 2)
         if box.width > grid.width or box.height > grid.height:
-            cause = f"the pattern is {box.size} cells and does not fit on a {grid} grid."
+            cause = f"the pattern is {box.size} cells and does not fit on a {called}."
             raise self.error(self.rule_line, f"{cause} Pass a larger --size.")
         if self.position and self.bounds and self.bounds.topology:
             x, y = middle[0] + self.position[0], middle[1] + self.position[1]
             if not whole.holds(box.moved(x, y)):
-                cause = f"the pattern's position puts cells outside the {grid} grid."
+                cause = f"the pattern's position puts cells outside the {called}."
                 raise self.error(self.rule_line, f"{cause} Pass a larger --size.")
             return x, y
         # With no position that means anything on this grid, it goes in the middle, as in Golly.

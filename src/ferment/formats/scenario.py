@@ -13,10 +13,11 @@ from ferment.core.document import SUFFIXES, Entry, blaming, parse_document, read
 from ferment.core.errors import BadInput, quoted, suggest, warn
 from ferment.core.events import Event
 from ferment.core.files import atomic_write
-from ferment.core.grid import Size, Topology, parse_topology
+from ferment.core.grid import Size
 from ferment.core.model import Model
 from ferment.core.paths import as_path, is_file, real_path
 from ferment.core.shelf import Shelf, in_full
+from ferment.core.topology import Topology, parse_topology
 from ferment.formats.events import EventReader, as_written
 from ferment.formats.pieces import Piece, PieceReader, as_rle
 from ferment.models import DEFAULT_MODEL, MODELS

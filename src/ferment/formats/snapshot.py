@@ -16,7 +16,7 @@ from ferment.core.errors import BadInput, at
 from ferment.core.events import Script
 from ferment.core.fields import Array, Field, Fields
 from ferment.core.files import atomic_write
-from ferment.core.grid import BAND_CELLS, NOWHERE, Box, Topology, bands_of, whole
+from ferment.core.grid import BAND_CELLS, NOWHERE, Box, bands_of, whole
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.simulation import Simulation
@@ -121,7 +121,7 @@ class Snapshot:
             left_out -= box.size.area
         if first.default:
             marked += left_out
-        bounds = extent if setup.topology == Topology.OPEN else setup.grid
+        bounds = setup.edges.widened(extent) if setup.topology.is_open else setup.grid
         return bounds, bounds.size.area - marked if background else marked
 
     def _boxes(self, records: RecordReader) -> Iterator[Box]:

@@ -5,11 +5,12 @@ from typing import Any
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.engine import Setup
 from ferment.core.fields import Field
-from ferment.core.grid import Box, Topology, parse_size, parse_topology, whole
+from ferment.core.grid import Box, parse_size, whole
 from ferment.core.growth import FARTHEST, LAST_GENERATION
 from ferment.core.model import Model
 from ferment.core.shelf import in_full
 from ferment.core.simulation import Simulation
+from ferment.core.topology import parse_topology
 from ferment.formats.snapshot_events import as_stored
 from ferment.models import MARKED_LIFE, stored_model
 
@@ -21,7 +22,7 @@ def describe(simulation: Simulation) -> Header:
     model = simulation.model
     setup = simulation.setup
     held = simulation.frame
-    grid = Box(0, 0, 1, 1) if held.empty else held
+    grid = simulation.edges.widened(Box(0, 0, 1, 1)) if held.empty else held
     return {
         "model": model.name,
         "text": model.text,
@@ -74,8 +75,10 @@ def understand(header: Header) -> tuple[Model[Any], Setup]:
     size = parse_size(header["size"])
     topology = parse_topology(header["topology"])
     model.check_grid(size, topology)
-    far = 2 * FARTHEST if topology == Topology.OPEN else 0
+    far = 2 * FARTHEST if topology.is_open else 0
     x, y = (whole(number, "origin", -far, far) for number in header["origin"])
+    if topology.is_tube and (x, y)[1 - topology.axis]:
+        raise ValueError
     setup = Setup(
         size,
         topology,

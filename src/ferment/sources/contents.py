@@ -83,7 +83,7 @@ class Overrides:
     def lay_on(self, simulation: Simulation) -> None:
         options = self.options
         if options.size or options.topology not in (None, simulation.topology):
-            grid = simulation.occupied.grown(ROOM) if simulation.is_open else simulation.grid
+            grid = simulation.edges.widened(simulation.occupied.grown(ROOM)) if simulation.is_open else simulation.grid
             resize = Resize(options.size or grid.size, options.topology or simulation.topology)
             if resize.crops(simulation):
                 raise BadInput(f"{self.name}: its cells do not fit on a {resize.size} grid. Pass a larger --size.")

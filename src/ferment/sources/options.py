@@ -8,12 +8,13 @@ from typing import Any
 from ferment.core.dice import checked_seed
 from ferment.core.engine import Setup
 from ferment.core.errors import BadSetting, quoted, suggest
-from ferment.core.grid import Size, Topology, parse_size, parse_topology, whole
+from ferment.core.grid import Size, parse_size, whole
 from ferment.core.model import Model
 from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
 from ferment.core.shelf import Shelf, as_rule_folder
 from ferment.core.simulation import ENGINES
+from ferment.core.topology import Topology, parse_topology
 from ferment.formats.bounds import split_bounds
 from ferment.models import MODELS
 
@@ -55,9 +56,10 @@ class Options:
                 raise BadSetting(f'rule must be text, such as "B3/S23", not {quoted(values["rule"])}.', "rule")
             values["rule"], bounds = split_bounds(values["rule"])
             if bounds and not bounds.topology:
-                raise BadSetting(f"rule {quoted(given['rule'])}: Ferment cannot run {bounds.surface}.", "rule")
+                raise BadSetting(f"rule {quoted(given['rule'])}: {bounds.fault}.", "rule")
             if bounds:
-                own = {"size": bounds.size, "topology": bounds.topology} | own
+                size = Size(*(side or max(bounds.size) for side in bounds.size))  # a tube's soup is square
+                own = {"size": size, "topology": bounds.topology} | own
         return cls(engine=engine, values=values, **own)
 
     def recipe(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> Recipe:
@@ -81,11 +83,11 @@ class Options:
         return replace(self, values=model.with_files(self.values, shelf))
 
     def check_limit(self, topology: Topology) -> None:
-        if self.max_size and topology != Topology.OPEN:
+        if self.max_size and not topology.is_open:
             raise BadSetting(f"max_size limits open grids, and this one is a {topology}. Leave it out.")
 
-    def refuse_size(self) -> None:
-        if self.size:
+    def refuse_size(self, topology: Topology) -> None:
+        if self.size and topology == Topology.OPEN:
             raise BadSetting("an open grid takes its size from the pattern. Leave size out, or set max_size.")
 
     def refuse_starting(self, model: Model[Any], source: str) -> None:

@@ -9,10 +9,11 @@ from ferment.core.engine import Setup
 from ferment.core.errors import BadInput, at
 from ferment.core.events import Event, check_events
 from ferment.core.fields import parse_block
-from ferment.core.grid import Box, Size, Topology, parse_size
+from ferment.core.grid import Box, Size, parse_size
 from ferment.core.growth import require_within
 from ferment.core.model import Model
 from ferment.core.recipe import Recipe
+from ferment.core.topology import Topology
 from ferment.formats.pattern import Pattern
 from ferment.formats.pieces import Piece
 from ferment.formats.scenario import Scenario
@@ -41,7 +42,7 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
     bounds = pattern.bounds
     box = pattern.box
     if bounds and not bounds.topology and not options.topology:
-        cause = f"Ferment cannot run {bounds.surface} ({bounds.text}). Pass --topology to use another grid."
+        cause = f"{bounds.text} is no grid, as {bounds.fault}. Fix the header, or pass --topology."
         raise pattern.error(pattern.rule_line, cause)
     if pattern.table and "rule" not in options.values:
         raise pattern.error(pattern.rule_line, f"{pattern.table_fault} Pass --rule to use the cells.")
@@ -60,19 +61,36 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
         topology = Topology.OPEN
     recipe = options.recipe(model, size, topology, pattern.values)
     pattern.check_states(model.states(recipe.setup.parameters))
-    if recipe.setup.topology == Topology.OPEN:
-        options.refuse_size()
-        place = pattern.position or (0, 0)
+    setup = recipe.setup
+    if setup.topology.kind == "sphere" and not (bounds or options.size):
+        roomy = Size(max(roomy), max(roomy))
+        recipe = recipe.with_setup(size=roomy)
+    if setup.topology.is_open:
+        options.refuse_size(setup.topology)
+        place = _place_in_tube(pattern, setup) if setup.topology.is_tube else pattern.position or (0, 0)
         with at(f"{pattern.name}, line {pattern.rule_line or 1}"):
             require_within(box.moved(*place), recipe.setup.max_size)
             model.reach(recipe.setup.parameters)
-        recipe = recipe.with_setup(size=Size(1, 1))
+        recipe = recipe.with_setup(size=setup.edges.widened(Box(0, 0, 1, 1)).size)
     elif bounds or options.size:
         place = pattern.place_on(recipe.setup.size)
     else:
         place = replace(measured, position=None, header=None).place_on(roomy)
     recipe = replace(recipe.with_setup(generation=pattern.generation), shelf=pattern.shelf)
     return replace(recipe, random=False, contents=(PlacedPattern(pattern, *place),), comments=tuple(pattern.comments))
+
+
+def _place_in_tube(pattern: Pattern, setup: Setup) -> tuple[int, int]:
+    """Across it, as on a bounded grid. Along it, as on an open one."""
+    along = setup.topology.axis
+    x, y = pattern.position or (0, 0)
+    stated = Box(0, 0, *(pattern.header or (1, 1)))
+    # A length that holds the pattern wherever it is placed.
+    length = 2 * (max(map(abs, (x, y, *pattern.box))) * 3 + max(stated.size))
+    across = pattern.place_on(
+        setup.size._replace(height=length) if along else setup.size._replace(width=length), str(setup.edges)
+    )
+    return (across[0], y) if along else (x, across[1])
 
 
 def from_scenario(scenario: Scenario, options: Options) -> Recipe:
@@ -98,11 +116,13 @@ def from_scenario(scenario: Scenario, options: Options) -> Recipe:
         x, y = place or (size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
         wrapping = recipe.setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height
         fits = Box(0, 0, *size).holds(Box(0, 0, *box.size) if wrapping else Box(x, y, *box.size))
-        if not fits and recipe.setup.topology != Topology.OPEN:
+        if recipe.setup.topology.is_open:
+            fits = recipe.setup.edges.fits(Box(x, y, *box.size))
+        if not fits:
             raise pattern.error(
                 pattern.rule_line, f"these {box.size} cells at ({x}, {y}) do not fit on the {size} grid."
             )
-        if recipe.setup.topology == Topology.OPEN:
+        if recipe.setup.topology.is_open:
             with at(f"{pattern.name}, line {pattern.rule_line}"):
                 require_within(Box(x, y, *box.size), recipe.setup.max_size)
         contents.append(repeats.setdefault((id(pattern.parts), x, y), PlacedPattern(pattern, x - box.x, y - box.y)))
@@ -128,7 +148,7 @@ def final_setup(recipe: Recipe) -> Setup:
             options = content.options
             setup = replace(setup, parameters=setup.parameters.changed(options.values))
             setup = replace(setup, size=options.size or setup.size, topology=options.topology or setup.topology)
-    return setup if setup.topology == Topology.OPEN else replace(setup, origin=(0, 0))
+    return setup if setup.topology.is_open else replace(setup, origin=(0, 0))
 
 
 def from_snapshot(snapshot: Snapshot, options: Options) -> Recipe:
@@ -139,8 +159,7 @@ def from_snapshot(snapshot: Snapshot, options: Options) -> Recipe:
     setup.parameters.changed(options.values)
     topology = options.topology or setup.topology
     options.check_limit(topology)
-    if topology == Topology.OPEN:
-        options.refuse_size()
+    options.refuse_size(topology)
     setup = replace(
         setup, seed=setup.seed if options.seed is None else options.seed, max_size=options.max_size or setup.max_size
     )

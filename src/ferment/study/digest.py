@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterable
 
 from ferment.core.events import Event
-from ferment.core.grid import Topology
 from ferment.core.pages import PAGE, aligned_boxes
 from ferment.core.recipe import Recipe
 from ferment.core.shelf import in_full
@@ -28,7 +27,7 @@ def events_digest(events: Iterable[Event]) -> str:
 def start_digest(recipe: Recipe) -> str:
     """Of what a source lays on the grid. Rewording the source does not change it."""
     digest = hashlib.sha256(repr((recipe.random, recipe.setup.generation)).encode())
-    unlimited = recipe.setup.topology == Topology.OPEN and not recipe.setup.max_size
+    unlimited = recipe.setup.topology.is_open and not recipe.setup.max_size
     for content in recipe.contents:
         if isinstance(content, Snapshot):
             digest.update(content.data or b"")

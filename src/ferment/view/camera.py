@@ -141,4 +141,4 @@ class Camera:
 
 
 def _farthest(edges: Edges) -> float:
-    return FARTHEST if edges.x.beyond is Beyond.MORE_SPACE else FARTHEST_FROM_GRID
+    return FARTHEST if edges.topology.is_open else FARTHEST_FROM_GRID

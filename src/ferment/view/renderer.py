@@ -4,7 +4,7 @@ import math
 
 import moderngl
 
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
 from ferment.view.camera import PLACES, Camera, for_shader
@@ -46,24 +46,24 @@ class Renderer:
             self._trails.release()
         setup = samples.setup
         lattice = camera.lattice
-        endless = setup.topology == Topology.OPEN
+        endless = setup.edges.x.is_endless, setup.edges.y.is_endless
         # The shader's integers are too small for an open world. So it is shown the samples as if they were the whole
         # grid, and from far off is told of cells that are really blocks.
         coarse = max(0, max(lattice.level, samples.level) - FINEST_DETAIL)
         level = lattice.level - coarse
         sample_level = samples.level - coarse
-        first_block = samples.blocks[:2]
-        grid_size = setup.size
+        first_block = list(samples.blocks[:2])
+        grid_size = list(setup.grid.coarse(coarse).size if setup.topology.is_tube else setup.size)
         origin = [start >> (PLACES - level) for start in lattice.start]
-        if endless:
-            origin = [place - (first << sample_level) for place, first in zip(origin, first_block, strict=True)]
-            first_block = 0, 0
-            grid_size = Size(*(side << sample_level for side in samples.blocks.size))
+        for axis in (axis for axis in (0, 1) if endless[axis]):
+            origin[axis] -= first_block[axis] << sample_level
+            first_block[axis] = 0
+            grid_size[axis] = samples.blocks.size[axis] << sample_level
         uniforms = {
             **look.uniforms(),
             "samples": samples.target.texture,
             "sample_level": sample_level,
-            "first_block": first_block,
+            "first_block": tuple(first_block),
             "block_count": samples.blocks.size,
             "top_left": (area.x, area.bottom - 1),
             "view_size": area.size,
@@ -73,10 +73,10 @@ class Renderer:
             "row_step": lattice.down,
             "repeat_veil": REPEAT_VEIL if repeats else 1.0,
             "level": level,
-            "grid_size": grid_size,
+            "grid_size": tuple(grid_size),
             "wraps": setup.edges.wraps,
             "endless": endless,
-            "outside_lit": endless and bool(samples.background) and not look.calm,
+            "outside_lit": any(endless) and bool(samples.background) and not look.calm,
         }
         if look.glow:
             glow, uniforms["glow_shrink"] = self._glow.of(samples, camera.zoom * 2**samples.level)

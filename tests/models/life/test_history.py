@@ -5,7 +5,8 @@ import pytest
 
 import ferment
 from ferment.core.edits import Fill, Move, Resize
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box, Size
+from ferment.core.topology import Topology
 from ferment.formats.scenario import write_scenario
 from ferment.gl import engine as gl_engine
 from ferment.sources import to_scenario

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import ferment
 from ferment.core.edits import Resize
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.gl import engine as gl_engine
 from tests.models.life.families import FAMILIES, random_rule
 from tests.support import checksum

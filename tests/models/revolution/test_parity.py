@@ -8,7 +8,8 @@ import pytest
 
 import ferment
 from ferment.core.edits import Resize
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
+from ferment.core.topology import Topology
 from ferment.gl import engine as gl_engine
 from ferment.models.revolution.fields import EVENT_COUNTS
 from ferment.models.revolution.parameters import RevolutionParameters

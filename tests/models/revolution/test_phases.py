@@ -5,7 +5,8 @@ import pytest
 
 from ferment.core.dice import Dice
 from ferment.core.edges import Edges
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box, Size
+from ferment.core.topology import Topology
 from ferment.models import MODELS
 from ferment.models.revolution.grid import Grid, claim, elect
 from ferment.models.revolution.terms import FULL, NO_DIRECTION, Draw, Event

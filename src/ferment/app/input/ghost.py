@@ -10,8 +10,9 @@ from ferment.app.input.turns import turned, turned_within
 from ferment.core.edits import Paint
 from ferment.core.engine import Setup
 from ferment.core.errors import BadInput
-from ferment.core.grid import NOWHERE, Block, Box, Size, Topology
+from ferment.core.grid import NOWHERE, Block, Box, Size
 from ferment.core.simulation import Simulation
+from ferment.core.topology import Topology
 from ferment.formats.pattern import Pattern
 
 MOST_HELD = 4 * LARGEST_PIECE.area  # cells, in all its phases

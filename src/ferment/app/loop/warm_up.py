@@ -12,8 +12,9 @@ import numpy as np
 from ferment.app.state.session import Session
 from ferment.core.edits import Paint
 from ferment.core.engine import Setup
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
 from ferment.core.recipe import Recipe
+from ferment.core.topology import Topology
 from ferment.core.work import work_on
 from ferment.view.camera import Camera
 from ferment.view.sampler import Sampler

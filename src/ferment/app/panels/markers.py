@@ -9,7 +9,7 @@ from ferment.app.input.forecast import LAST, PASSED
 from ferment.app.input.pointer import Pointer
 from ferment.app.input.stroke import brush_at, points_between
 from ferment.app.loop.imgui_renderer import ImguiRenderer
-from ferment.app.panels import theme
+from ferment.app.panels import seams, theme
 from ferment.app.panels.grid_pen import GridPen, Stamp
 from ferment.app.state.session import Session
 from ferment.core.grid import Block, Box
@@ -35,6 +35,7 @@ class Markers:
         session = editor.session
         pen = GridPen(session.camera, area)
         gesture = pointer.gesture
+        seams.draw(pen, session.simulation.edges)
         if found := session.census.marked:
             pen.outline(_repeat_in_view(found.grown(1), session), "marker")
         if editor.selection.box:

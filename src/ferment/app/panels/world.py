@@ -8,9 +8,21 @@ from ferment.app.state.session import Session
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.document import as_integer
 from ferment.core.edits import Limit, Resize
-from ferment.core.grid import parse_size, whole
+from ferment.core.grid import Size, parse_size, whole
+from ferment.core.topology import Topology, joined
 
 NO_LIMIT = "none"
+LONGEST_SHIFT = 10**9
+TITLES = {
+    "klein-x": "Klein bottle, x mirrored",
+    "klein-y": "Klein bottle, y mirrored",
+    "torus-x+1": "Torus, shifted along x",
+    "torus-y+1": "Torus, shifted along y",
+    "tube-x": "Tube along x",
+    "tube-y": "Tube along y",
+    "strip-x": "Strip along x",
+    "strip-y": "Strip along y",
+}
 
 
 class WorldPanel:
@@ -67,19 +79,42 @@ class WorldPanel:
                 with session.notices.catching():
                     lifted = limit.lower() in ("", NO_LIMIT)
                     session.edits.apply(Limit(None if lifted else whole(as_integer(limit), "the size limit", 1)))
-        else:
-            widgets.label("Size", spare=4.6)
-            entered, size = self._field("size", simulation.grid.size)
-            widgets.tooltip("Such as 4096 or 640x480.")
-            imgui.same_line()
-            if widgets.button("Resize", "The cells are kept, in the middle", -0.001) or entered:
-                with session.notices.catching():
-                    self._propose(session, Resize(parse_size(size), simulation.topology))
+        if simulation.topology != Topology.OPEN:
+            self._size(session)
         widgets.label("Topology")
-        options = {topology: topology.capitalize() for topology in simulation.model.topologies}
-        if topology := widgets.choice("topology", simulation.topology, options):
-            grid = simulation.occupied.grown(64) if simulation.is_open else simulation.grid
-            self._propose(session, Resize(grid.size, topology))
+        options = {topology: TITLES.get(topology, topology.capitalize()) for topology in simulation.model.topologies}
+        topology = widgets.choice("topology", simulation.topology.example, options)
+        widgets.tooltip(simulation.topology.about)
+        if topology:
+            grid = simulation.edges.widened(simulation.occupied.grown(64)) if simulation.is_open else simulation.grid
+            self._propose(
+                session,
+                Resize(Size(max(grid.size), max(grid.size)) if topology.kind == "sphere" else grid.size, topology),
+            )
+        if simulation.topology.kind in ("torus", "klein") and not simulation.topology.is_plain:
+            self._shift(session)
+
+    def _size(self, session: Session) -> None:
+        simulation = session.simulation
+        topology = simulation.topology
+        widgets.label("Across" if topology.is_tube else "Size", spare=4.6)
+        size = simulation.grid.size
+        entered, typed = self._field("size", size[1 - topology.axis] if topology.is_tube else size)
+        widgets.tooltip("In cells." if topology.is_tube else "Such as 4096 or 640x480.")
+        imgui.same_line()
+        if widgets.button("Resize", "The cells are kept, in the middle", -0.001) or entered:
+            with session.notices.catching():
+                self._propose(session, Resize(parse_size(typed), topology))
+
+    def _shift(self, session: Session) -> None:
+        topology = session.simulation.topology
+        widgets.label("Shift")
+        entered, typed = self._field("shift", topology.shift)
+        widgets.tooltip("By how many cells the joined edges are offset. Enter applies it.")
+        if entered:
+            with session.notices.catching():
+                shift = whole(as_integer(typed), "the shift", -LONGEST_SHIFT, LONGEST_SHIFT)
+                session.resize(Resize(session.simulation.grid.size, joined(topology.kind, topology.axis, shift)))
 
     def _propose(self, session: Session, resize: Resize) -> None:
         if session.pacer.playing:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ferment.core.dice import checked_seed
-from ferment.core.grid import Size
+from ferment.core.grid import Box, Size
 from ferment.core.recipe import Recipe
 from ferment.core.remodel import Remodel
 from ferment.formats.pattern import Pattern
@@ -131,7 +131,9 @@ class Starts:
         setup = replace(simulation.setup, parameters=self.next_parameters, generation=0)
         same_grid = setup.topology == recipe.setup.topology
         if simulation.is_open:  # its grid is only the box that it started with
-            setup = replace(setup, size=recipe.setup.size if recipe.random else OPEN_SOUP, origin=(0, 0))
+            soup = simulation.edges.widened(Box(0, 0, *(recipe.setup.size if recipe.random else OPEN_SOUP)))
+            same_grid &= soup.size == recipe.setup.edges.widened(soup).size
+            setup = replace(setup, size=soup.size, origin=(0, 0))
         elif setup.size != recipe.setup.size:
             same_grid = False
         if same_grid:

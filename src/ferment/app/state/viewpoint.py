@@ -3,7 +3,8 @@
 import time
 
 from ferment.app.history.timeline import Timeline
-from ferment.core.grid import Box, Size, Topology
+from ferment.core.grid import Box, Size
+from ferment.core.topology import Topology
 from ferment.view.camera import Camera
 from ferment.view.follower import Follower
 

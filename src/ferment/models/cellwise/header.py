@@ -10,9 +10,10 @@ import yaml
 from ferment.core.document import Entry, as_integer, parse_yaml, read_size
 from ferment.core.errors import BadInput, printable, quoted, suggest
 from ferment.core.fields import Field
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
 from ferment.core.legend import Ink
 from ferment.core.parameters import Setting, as_float
+from ferment.core.topology import Topology
 from ferment.models.cellwise import census, names
 from ferment.models.cellwise.colours import read_ink, refuse_bare_colours
 

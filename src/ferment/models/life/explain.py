@@ -4,9 +4,10 @@ import numpy as np
 
 from ferment.core.edges import Edges
 from ferment.core.errors import counted
-from ferment.core.grid import Box, Topology
+from ferment.core.grid import Box
 from ferment.core.legend import as_words
 from ferment.core.patch import Patch
+from ferment.core.topology import Topology
 from ferment.models.life import history, reference
 from ferment.models.life.rule import LETTERS
 from ferment.models.life.tables.table import Table

@@ -1,4 +1,4 @@
-"""Life on the GPU, on a torus or a plane."""
+"""Life on the GPU, on a grid that has an end in both directions."""
 
 from collections.abc import Generator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -8,6 +8,7 @@ from ferment.core.fields import Fields, Stats
 from ferment.core.grid import NOWHERE, Box, Mask
 from ferment.core.later import Later, together
 from ferment.core.signals import uninterrupted
+from ferment.core.topology import Topology
 from ferment.core.work import finish
 from ferment.gl.engine import Fetch, GridEngine, bands
 from ferment.gl.reduce import Fold, Reduction
@@ -23,6 +24,7 @@ from ferment.models.life.rules import AnyRule
 from ferment.models.life.soup import soup_uniforms
 from ferment.models.life.tiles import texels_under, unpack
 from ferment.models.life.tuning import Tuner
+from ferment.models.life.twists import margin_lasts
 
 if TYPE_CHECKING:
     from ferment.models.life.model import Life
@@ -38,7 +40,8 @@ class LifeGpu(GridEngine[LifeParameters]):
         self._census = self.hold(Reduction(self.shaders, self._area.size, layers=4))
         self._reaches = self.hold(Reduction(self.shaders, self._area.size))
         self._tuner = Tuner(self.shaders)
-        self._sleep = self.hold(Sleep(self.shaders, self._board, self.edges)) if can_sleep(self._area.size) else None
+        sleeps = can_sleep(self._area.size) and not self.topology.has_seams
+        self._sleep = self.hold(Sleep(self.shaders, self._board, self.edges)) if sleeps else None
         if self.background:
             self._board.alive.fill(self.grid, on=True)
 
@@ -134,8 +137,10 @@ class LifeGpu(GridEngine[LifeParameters]):
         return self._board.fronts
 
     def _step_whole(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
-        walls = Walls.NONE if self.edges.wraps else Walls.AROUND
+        walls = Walls.AROUND if self.topology == Topology.PLANE else Walls.NONE
         most = self._sleep.dense_limit(limit) if self._sleep else limit
+        if self.topology.has_seams and not margin_lasts(self._rule, self.topology):
+            most = 1
         leg = Leg(self._area, self.generation, most, limit, specialise, walls, {"grid_size": self.size})
         generations = yield from self._board.step(leg, self._tuner, self._fill_halo)
         if self._sleep:
@@ -144,7 +149,10 @@ class LifeGpu(GridEngine[LifeParameters]):
         self.generation += generations
 
     def _fill_halo(self, plane: Plane, reach: int) -> None:
-        plane.fill_halo(reach, self.edges.wraps, self.background)
+        if self.topology.has_seams:
+            plane.fill_seams(reach, self.topology)
+        else:
+            plane.fill_halo(reach, self.edges.wraps, self.background)
 
     def _uniforms(self) -> dict[str, Any]:
         return self._board.uniforms | {"grid_size": self.size, "background": bool(self.background)}

@@ -8,11 +8,12 @@ from typing import Any
 from ferment.core.engine import Engine, Setup
 from ferment.core.errors import BadSetting, quoted
 from ferment.core.fields import Array, Field, Fields
-from ferment.core.grid import Size, Topology
+from ferment.core.grid import Size
 from ferment.core.legend import Brush, Ink, Plot, Swatch, as_words
 from ferment.core.model import Model
 from ferment.core.patch import Patch
 from ferment.core.shelf import Named, Shelf
+from ferment.core.topology import KINDS, Topology
 from ferment.models.life import census, explain, history, reference, story
 from ferment.models.life.board import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu import LifeGpu
@@ -42,7 +43,7 @@ class Life(Model[LifeParameters]):
     )
     statistics = census.STATISTICS
     default_size = Size(2048, 2048)
-    topologies = tuple(Topology)
+    topologies = tuple(map(Topology, KINDS))
     deterministic = True
     measures = ("density", "entropy")
     evens_out = True
@@ -51,12 +52,12 @@ class Life(Model[LifeParameters]):
     plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))
 
     def reference(self, setup: Setup) -> Engine[LifeParameters]:
-        if setup.topology == Topology.OPEN:
+        if setup.topology.is_open:
             return OpenLifeReference(self, setup)
         return reference.LifeReference(self, setup)
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[LifeParameters]:
-        if setup.topology == Topology.OPEN:
+        if setup.topology.is_open:
             return OpenLifeGpu(self, setup, shaders)
         return LifeGpu(self, setup, shaders)
 

@@ -11,12 +11,13 @@ from ferment.core.edges import Edges
 from ferment.core.engine import Pass, Setup
 from ferment.core.errors import counted
 from ferment.core.fields import Fields, Stats
-from ferment.core.grid import NOWHERE, Box, Cells, Mask, Topology
+from ferment.core.grid import NOWHERE, Box, Cells, Mask
 from ferment.core.later import Later, at_hand
 from ferment.core.machine import require_memory
 from ferment.core.model import Model
 from ferment.core.open_engine import LESS, OpenEngine
 from ferment.core.pages import PAGE, Page, aligned_boxes, held_under, page_box, pages_under
+from ferment.core.topology import Topology
 from ferment.models.life import census
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.reference import count_blocks, step
@@ -123,15 +124,17 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
         self._require_room(2 * len(self._pages))
         groups = defaultdict(list)
         for x, y in self._pages:
-            groups[(x + GROUP // 2) // GROUP, (y + GROUP // 2) // GROUP].append((x, y))
+            group = Box((x + GROUP // 2) // GROUP, (y + GROUP // 2) // GROUP, 1, 1)
+            groups[self.edges.widened(group)].append((x, y))
+        # Around a tube, a piece of it is a torus whose ends are thrown away.
+        beyond = Topology.TORUS if self.topology.has_seams else Topology.PLANE
         stepped: Pages = {}
-        for group in groups.values():
-            reached = _box_around(self._pages, group).grown(rule.range)
-            around = reached.grown(rule.range)
-            cells = step(
-                self.as_pattern(read_pages(self._pages, around)), rule, Edges.of(Topology.PLANE, around.size), 0
-            )
-            inner = cells[Box.of(cells).grown(-rule.range).slices]
+        for pages in groups.values():
+            reached = self.edges.widened(_box_around(self._pages, pages).grown(rule.range))
+            around = self.edges.widened(reached.grown(rule.range))
+            cells = self.as_pattern(read_pages(self._pages, around))
+            cells = step(cells, rule, Edges.of(beyond, around.size), self.background)
+            inner = cells[reached.moved(-around.x, -around.y).slices]
             write_pages(stepped, reached, inner ^ np.uint8(rule.background(self.generation + 1)))
         self._pages = stepped
         self.generation += 1

@@ -8,6 +8,8 @@ import moderngl
 from numpy.typing import NDArray
 
 from ferment.core.grid import Box, Size
+from ferment.core.seams import mirrored_axes, shifts
+from ferment.core.topology import Topology
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
@@ -53,12 +55,16 @@ class Plane(PingPong):
 
     def fill_halo(self, reach: int, wraps: bool, background: int, within: Box | None = None) -> None:
         """Make the cells up to `reach` beyond the edges right, or those of them `within` a box."""
-        outer = texels_under(Box(0, 0, *self.grid).grown(reach))
-        inner = Box(*MARGIN, self.grid.width // TILE.width, self.grid.height // TILE.height)
-        ring = outer.ring_around(inner)
+        ring = self._ring(reach)
         if within:
             ring = [side.overlap(texels_under(within)) for side in ring]
         self._redraw("life/halo.frag", ring, self.as_source((0, 0), wraps, background))
+
+    def fill_seams(self, reach: int, topology: Topology) -> None:
+        """The same on a twisted grid."""
+        uniforms = {"cells": self.texture, "grid_size": self.grid, "sphere": topology.kind == "sphere"}
+        uniforms |= {"mirrored": mirrored_axes(topology), "lap_shift": shifts(topology, self.grid)}
+        self._redraw("life/seams.frag", self._ring(reach), uniforms)
 
     def adopt(self, other: "Plane", shift: tuple[int, int], background: int) -> None:
         uniforms = other.as_source(shift, False, background) | {"source": other.texture}
@@ -70,6 +76,11 @@ class Plane(PingPong):
         """The uniforms with which halo.frag reads this plane."""
         edges = {"wraps": wraps, "background": bool(background)}
         return {"cells": self.texture, "grid_size": self.grid, "shift": shift, **edges}
+
+    def _ring(self, reach: int) -> list[Box]:
+        """The texels with any cells up to `reach` beyond the edges."""
+        outer = texels_under(Box(0, 0, *self.grid).grown(reach))
+        return outer.ring_around(Box(*MARGIN, self.grid.width // TILE.width, self.grid.height // TILE.height))
 
     def _redraw(self, name: str, areas: list[Box], uniforms: dict[str, Any], defines: Defines | None = None) -> None:
         """Change part of the front. A shader cannot read what it draws, so it goes by way of the back."""

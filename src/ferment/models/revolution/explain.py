@@ -2,8 +2,9 @@
 
 from ferment.core.edges import Edges
 from ferment.core.fields import Array
-from ferment.core.grid import Box, Topology
+from ferment.core.grid import Box
 from ferment.core.patch import Patch
+from ferment.core.topology import Topology
 from ferment.models.revolution.grid import Grid
 from ferment.models.revolution.phases import allies_needed, courage
 from ferment.models.revolution.terms import Event, Kind

@@ -49,6 +49,8 @@ def tally(objects: list[Found]) -> dict[str, int]:
 def require_countable(simulation: Simulation) -> None:
     if simulation.model != DEFAULT_MODEL:
         raise BadInput(f"a census is of Life and its relatives, and this world is {simulation.model.title}.")
+    if simulation.topology.has_seams:
+        raise BadInput(f"a census cannot follow objects across the seams of this {simulation.edges}.")
     if isinstance(rule := simulation.parameters.parsed_rule, Table):
         raise BadInput(f"a census is of rules of birth and survival, and {quoted(rule.name)} is a rule table.")
     if not rule.stays_blank:
@@ -140,7 +142,7 @@ class Finder:
             return points, True
         points = points.copy()
         reach = 2 * self._space.rule.range
-        gaps = [_unwrap(points[:, index], axis, reach) for index, axis in enumerate(self._edges)]
+        gaps = [_unwrap(points[:, index], axis, reach) for index, axis in enumerate((self._edges.x, self._edges.y))]
         return points, min(gaps) > reach
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.edges import Edges
-from ferment.core.grid import Box, Cells, Topology
+from ferment.core.grid import Box, Cells
+from ferment.core.topology import Topology
 from ferment.models.life.reference import step
 from ferment.models.life.rule import Rule
 

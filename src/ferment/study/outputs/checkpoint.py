@@ -11,7 +11,6 @@ from pydantic import ValidationError
 
 from ferment.core.errors import BadInput, warn
 from ferment.core.fields import Stats
-from ferment.core.grid import Topology
 from ferment.core.recipe import Recipe
 from ferment.core.shelf import texts_in
 from ferment.core.simulation import Simulation
@@ -88,7 +87,7 @@ class Checkpoints:
             return
         if saved.setup.generation > run["start"]:
             self.earlier = progress  # either way, as the earlier rows and pictures cannot be made again
-        moving = {"start", "cells", "pages", "size"} if saved.setup.topology == Topology.OPEN else {"start", "cells"}
+        moving = {"start", "cells", "pages", "size"} if saved.setup.topology.is_open else {"start", "cells"}
         # What an event has set since is no other option.
         moving |= {_key(name) for event in saved.script.landed(self.start) for name in event.values}
         if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):

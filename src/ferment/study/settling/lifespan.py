@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.engine import Setup
-from ferment.core.grid import Topology
 
 LONGEST_PERIOD = 120  # of the population, unless the cells repeat too
 LEAST_QUIET = 100  # generations for which the population must have repeated, when there are no more to come
@@ -119,6 +118,8 @@ class Watch:
 
 def _crossing(setup: Setup) -> int:
     """How long a glider can fly before it meets a wall, or is back where it was."""
-    if setup.topology == Topology.OPEN:
-        return 0
+    if setup.topology.is_open:
+        return GLIDER_PERIOD * setup.size[1 - setup.topology.axis] if setup.topology.is_tube else 0
+    if setup.topology.has_seams:
+        return 2 * GLIDER_PERIOD * setup.size.area  # it may pass every cell, once each way round
     return GLIDER_PERIOD * (lcm(*setup.size) if setup.edges.wraps else max(setup.size))

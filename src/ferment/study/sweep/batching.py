@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from ferment.core.grid import Topology, parse_size
+from ferment.core.grid import parse_size
+from ferment.core.topology import Topology
 from ferment.formats.sweep import MOST_SERIES_ROWS
 from ferment.models import DEFAULT_MODEL
 from ferment.models.life.rules import rule_of
@@ -33,6 +34,8 @@ def _largest_area(cases: list[Case]) -> int | None:
     largest = SIDE**2
     for case in cases:
         area = parse_size(case.settings["size"]).area
+        if not Topology(case.settings["topology"]).is_plain:
+            return None
         if area > LARGEST_STEPPED or case.events or not runs_on_sheets(rule_of(case.settings["rule"])):
             return None
         largest = max(largest, area, OPEN_AREA if case.settings["topology"] == Topology.OPEN else 0)

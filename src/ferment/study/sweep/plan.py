@@ -9,7 +9,6 @@ from ferment.core.dice import checked_seed, mix64
 from ferment.core.document import Entry
 from ferment.core.errors import BadInput, BadSetting, quoted
 from ferment.core.events import Event, Script
-from ferment.core.grid import Topology
 from ferment.core.paths import as_path, is_file
 from ferment.core.recipe import Recipe
 from ferment.core.shelf import Shelf, in_full
@@ -185,7 +184,7 @@ def _recipe(source: LoadedFile, entry: Entry, values: Values) -> tuple[Options, 
         setup = final_setup(recipe)
         setup.parameters.warn_of_rounding(options.values if isinstance(source.content, Snapshot) else ())
         recipe.model.check_grid(setup.size, setup.topology)
-        if setup.topology == Topology.OPEN:
+        if setup.topology.is_open:
             recipe.model.reach(setup.parameters)
     except BadInput as error:
         guilty = values.get(error.name) if isinstance(error, BadSetting) else None

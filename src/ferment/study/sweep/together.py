@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ferment.core.fields import Stats
-from ferment.core.grid import Topology
 from ferment.core.recipe import Recipe
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
@@ -42,7 +41,7 @@ def run_together(
     for index, recipe in enumerate(recipes):
         if start := for_a_sheet(recipe, shaders):
             setup = start[0].setup
-            by_grid[None if setup.topology == Topology.OPEN else setup.edges][index] = start
+            by_grid[None if setup.topology.is_open else setup.edges][index] = start
     courses: dict[int, Course] = {}
 
     def running() -> Generator[None, None, None]:

@@ -19,7 +19,9 @@ from ferment.models.life.pages import rects
 from ferment.models.life.pages.pace import SPREAD
 from ferment.models.life.pages.rects import PAGE_TILES, TILE_SIZE, Numbers, Points, Rects
 from ferment.models.life.pages.survey import Located, Survey
+from ferment.models.life.pages.tubes import Tube
 from ferment.models.life.pages.windows import Layout
+from ferment.models.life.plane import Plane
 from ferment.models.life.rules import AnyRule
 from ferment.models.life.tiles import MARGIN, TILE
 from ferment.models.life.tuning import Tuner
@@ -47,6 +49,7 @@ class Round(NamedTuple):
     layout: Layout
     relative: bool = False  # whether the store holds the cells that differ from the background, and not the true ones
     walls: Size | None = None  # of a plane, if any window comes near them
+    tube: Tube | None = None  # if the windows go all the way across one
 
     def is_inverted(self, generations: int) -> bool:
         """Whether the store's live plane is the opposite of the bench's, after some generations."""
@@ -57,6 +60,7 @@ class Bench:
     def __init__(self, shaders: Shaders) -> None:
         self._shaders = shaders
         self._board: Board | None = None
+        self._tube: Tube | None = None  # whose width the board has
         self._places: Target | None = None  # see walls.glsl
         self._tuner = Tuner(shaders)
         self.survey = Survey(shaders)
@@ -84,13 +88,23 @@ class Bench:
         if job.walls:
             walls = Walls.PLACED
             uniforms = {"grid_size": job.walls, "places": self._mark_places(board, table[1:, :4], shifts).texture}
+        elif job.tube and not job.tube.wraps:
+            walls = Walls.AROUND
+            uniforms = {"grid_size": board.size}
         done = 0
+
+        def fill_halo(plane: Plane, reach: int, *, wraps: bool = bool(job.tube and job.tube.wraps)) -> None:
+            plane.fill_halo(reach, wraps, job.rule.background(job.generation + done))
+
         while done < job.length:
             leg = Leg(
                 area, job.generation + done, min(job.length - done, SPREAD), job.ahead, job.specialise, walls, uniforms
             )
-            done += yield from board.step(leg, self._tuner)
+            done += yield from board.step(leg, self._tuner, fill_halo if job.tube else None)
             board.swap()
+        if job.tube:  # its last tiles may reach beyond it, and are stored whole
+            for each in board.planes:
+                fill_halo(each, 0, wraps=False)
 
     def write_back(self, job: Round, planes: Sequence[Target], pieces: Located, owners: Numbers) -> Later[list[Rects]]:
         """Each piece lies in one page. Returns what changed in each plane, and if `relative` what the pages hold."""
@@ -119,11 +133,13 @@ class Bench:
         if board := self._board:
             tiles = board.alive.area.size
             fits = needed.width <= tiles.width and needed.height <= tiles.height
-            if fits and tiles.area <= max(SMALL, MOST_IDLE * needed.area) and board.rule == job.rule:
+            suits = board.rule == job.rule and self._tube == job.tube
+            if fits and suits and tiles.area <= max(SMALL, MOST_IDLE * needed.area):
                 return board
         self._release_board()
         size = Size(*((int(side * SPARE) + 8) * cells for side, cells in zip(needed, TILE, strict=True)))
-        self._board = Board(self._shaders, size, job.rule)
+        self._board = Board(self._shaders, job.tube.size(size[job.tube.along]) if job.tube else size, job.rule)
+        self._tube = job.tube
         return self._board
 
     def _release_board(self) -> None:

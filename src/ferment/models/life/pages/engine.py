@@ -25,6 +25,7 @@ from ferment.models.life.pages.pace import Pace
 from ferment.models.life.pages.rects import TILE_SIZE, Numbers, Points, Rects
 from ferment.models.life.pages.store import BLANK, PageStore
 from ferment.models.life.pages.survey import Located, all_found
+from ferment.models.life.pages.tubes import Tube
 from ferment.models.life.pages.unrest import Unrest, smallest
 from ferment.models.life.pages.windows import Layout, lay_out, merged
 from ferment.models.life.parameters import LifeParameters
@@ -108,8 +109,8 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
             self._pace.review(restless)
         job = None
         if len(restless):
-            layout, sources, owners = self._plan(restless, length * self._rule.range)
-            job = Round(self._rule, self.generation, length, limit, specialise, layout, relative=True)
+            layout, sources, owners, tube = self._plan(restless, length * self._rule.range)
+            job = Round(self._rule, self.generation, length, limit, specialise, layout, relative=True, tube=tube)
             yield from self._bench.step(job, self._store.planes, sources, owners)
         with uninterrupted():
             changes = self._write_back(job) if job else at_hand(restless)
@@ -121,19 +122,30 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
     def _make_way(self) -> None:
         self._bench.release()
 
-    def _plan(self, restless: Rects, spread: int) -> tuple[Layout, Located, Numbers]:
-        """The windows, what the pages hold in and around them, and the window that each such source is for."""
-        store = self._store
+    def _plan(self, restless: Rects, spread: int) -> tuple[Layout, Located, Numbers, Tube | None]:
+        """The windows, what the pages hold in and around them, and the window that each such source is for.
+
+        Last comes the tube, if they go all the way across it.
+        """
         windows = merged(rects.whole_tiles(rects.grown(restless, spread)), spread)
-        around, owners = rects.cut_at_pages(rects.grown(windows, spread))
-        slots = store.find(rects.pages_of(around))
-        sources = rects.overlap(around, store.held[slots])
+        around = rects.grown(windows, spread)
+        if (tube := Tube.of(self.edges)) and not tube.holds(around):
+            layout, around = tube.lay_out(restless, spread)
+            sources, slots, owners = self._sources(around)
+        else:
+            tube = None
+            sources, slots, owners = self._sources(around)
+            nears_edge = ~rects.holds(windows[owners], rects.grown(sources, spread))
+            layout = lay_out(windows, spread, lonely=np.bincount(owners[nears_edge], minlength=len(windows)) == 0)
+        return layout, self._store.locate(rects.whole_tiles(sources), slots), owners, tube
+
+    def _sources(self, around: Rects) -> tuple[Rects, Numbers, Numbers]:
+        """What the pages hold in some rects, in which slots, and in which of those rects."""
+        parts, owners = rects.cut_at_pages(around)
+        slots = self._store.find(rects.pages_of(parts))
+        sources = rects.overlap(parts, self._store.held[slots])
         matters = rects.has_cells(sources) & (slots != BLANK)
-        sources = sources[matters]
-        owners = owners[matters]
-        nears_edge = ~rects.holds(windows[owners], rects.grown(sources, spread))
-        lonely = np.bincount(owners[nears_edge], minlength=len(windows)) == 0
-        return lay_out(windows, spread, lonely), store.locate(rects.whole_tiles(sources), slots[matters]), owners
+        return sources[matters], slots[matters], owners[matters]
 
     def _restless(self, length: int) -> Rects:
         known = self._unrest.restless(length, self.generation)
@@ -269,7 +281,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
     # Copies
 
     def adopt(self, other: Engine[LifeParameters], dx: int, dy: int) -> None:
-        if not isinstance(other, OpenLifeGpu) or dx or dy:
+        if not isinstance(other, OpenLifeGpu) or dx or dy or not self.edges.fits(other.occupied()):
             super().adopt(other, dx, dy)
             return
         theirs = other._store  # noqa: SLF001

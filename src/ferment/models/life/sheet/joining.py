@@ -41,7 +41,7 @@ def can_share(simulation: Simulation, most_cells: int) -> bool:
         or simulation.setup.max_size
     ):
         return False
-    if simulation.model.pattern_field:  # a sheet has no room for History's marks
+    if simulation.model.pattern_field or not simulation.topology.is_plain:  # a sheet knows no marks and no twists
         return False
     edited = simulation.shaders.folder or simulation.shaders.revision  # then its own step shader must run it
     if edited or simulation.script.to_come(simulation.generation):

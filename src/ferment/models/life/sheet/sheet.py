@@ -8,7 +8,7 @@ import numpy as np
 
 from ferment.core.errors import FermentError
 from ferment.core.fields import Stats
-from ferment.core.grid import Cells, Size, Topology
+from ferment.core.grid import Cells, Size
 from ferment.core.growth import LAST_GENERATION, SizeLimit
 from ferment.core.signals import uninterrupted
 from ferment.core.simulation import Simulation
@@ -34,7 +34,7 @@ class Sheet:
         self.shaders = shaders
         setup = entries[0].setup
         self.edges = setup.edges
-        self.grid: Size | None = None if setup.topology == Topology.OPEN else setup.size
+        self.grid: Size | None = None if setup.topology.is_open else setup.size
         self._rules = gpu.rule_table([entry.rule for entry in entries])
         starts = [(entry.rule, entry.setup.generation) for entry in entries]
         self._backgrounds = np.array([(rule.background(start), rule.background(start + 1)) for rule, start in starts])

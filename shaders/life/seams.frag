@@ -1,0 +1,30 @@
+#version 330 core
+// Fills the margin of a twisted grid before a step, cell by cell. The twin of src/ferment/core/seams.py.
+#include "life/tiles.glsl"
+
+uniform usampler2D cells;
+uniform bvec2 mirrored;  // whether x is by a lap along y, and y by one along x
+uniform ivec2 lap_shift;  // what such a lap adds
+uniform bool sphere;
+out uvec4 drawn;
+
+ivec2 home(ivec2 place) {
+    ivec2 cell = wrap(place, grid_size), laps = (place - cell) / grid_size;
+    ivec2 odd = laps & 1, reflected = grid_size - 1 - cell;
+    if (sphere) {
+        cell += odd * (reflected - cell);
+        return odd.x == odd.y ? cell : cell.yx;
+    }
+    ivec2 if_mirrored = cell + odd.yx * (reflected + lap_shift - cell), if_shifted = cell + laps.yx * lap_shift;
+    return wrap(ivec2(mirrored.x ? if_mirrored.x : if_shifted.x, mirrored.y ? if_mirrored.y : if_shifted.y), grid_size);
+}
+
+void main() {
+    uvec4 tile = uvec4(0u);
+    for (int n = 0; n < TILE.x * TILE.y; n++) {
+        ivec2 within = ivec2(n & 15, n >> 4), cell = home(this_tile() * TILE + within);
+        uint bit = (row_of(fetch_tile(cells, tile_of(cell)), cell.y & 7) >> (cell.x & 15)) & 1u;
+        tile |= only_row(bit << within.x, within.y);
+    }
+    drawn = tile;
+}
