@@ -160,7 +160,11 @@ def test_plaintext_refuses_dying_cells_and_keeps_the_old_file(tmp_path):
     assert path.read_text() == "O"
 
 
-SMALL = [data for path in sorted(INPUTS.iterdir()) if len(data := path.read_bytes()) < 300]
+SMALL = [
+    data
+    for path in sorted([*INPUTS.iterdir(), *INPUTS.with_name("stepped").iterdir()])
+    if len(data := path.read_bytes()) < 300
+]
 SNIPPETS = st.sampled_from(
     [b"", b"\n", b"9" * 12, b"9" * 5000, b"-", b"$", b"!", b"#", b":", b",", b" ", b"0", b"p", b"\0", b"\xff"]
 )

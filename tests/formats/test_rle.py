@@ -77,7 +77,7 @@ def test_the_rule_option_excuses_a_bad_header(tmp_path):
         ("#CXRLE Pos=1\n3o!", "line 1: .* not like Pos"),
         ("x = 3, y = 1, rule = B3/S23\n.AB!", "state 2"),
         ("#CXRLE Pos=3,0\nx = 3, y = 1, rule = B3/S23:T8,8\n3o!", "outside the 8x8 grid"),
-        ("x = 3, y = 1, rule = B3/S23:K8*,8\n3o!", "Klein bottle.*--topology"),
+        ("x = 3, y = 1, rule = B3/S23:K8*,8*\n3o!", "Klein bottle.*--topology"),
         ("#C only a comment", "no pattern here"),
     ],
 )

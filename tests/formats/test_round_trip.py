@@ -14,8 +14,8 @@ from ferment.formats.scenario import write_scenario
 from ferment.sources import Options, from_source, start, to_scenario
 from tests.support import GLIDER, cli, whole_state
 
-NAMES = ("a.rle", "a.rle.gz", "a.cells", "a.txt.gz", "a.mc", "a.ferment")
-RULES = ("B3/S23", "B0/S8", "B01/S", "B2/S34H", "B3/S2-i34q", "12/3/4", "/2/256", "R2,C0,M1,S3..9,B4..6,NC")
+NAMES = ("a.rle", "a.rle.gz", "a.cells", "a.txt.gz", "a.lif", "a.mc", "a.ferment")
+RULES = ("B3/S23", "B0/S8", "B01/S", "B2/S34H", "B3/S2-i34q", "12/3/4", "/2/256", "R2,C0,M1,S3..9,B4..6,NC", "W30")
 TRAPS = (
     "Rule: Conway's Life, found 1970", "Rule: B36/S23", "Generation: 4", "Position: 1,2", "Name: x", "author: me",
     "```", "```rle", "[code]", "[/code]", "x = 1, y = 1", "#CXRLE Gen=5", "#r B2/S", "#P 1 1", "#C", "!", "3o!", "OO.",
@@ -57,7 +57,10 @@ def essence(world):
 def test_any_world_in_any_format(tmp_path, world):
     for name in NAMES if world.cells().max(initial=0) < 2 else ("a.rle", "a.mc", "a.ferment"):
         world.save(tmp_path / name)
-        assert essence(ferment.load(tmp_path / name, engine="reference")) == essence(world), name
+        expected = list(essence(world))
+        if name == "a.lif":  # there #N with no name after it is no comment, but Conway's rule
+            expected[4] = tuple(line for line in expected[4] if line != "#N")
+        assert list(essence(ferment.load(tmp_path / name, engine="reference"))) == expected, name
 
 
 @settings(max_examples=60)

@@ -1,6 +1,5 @@
 import json
 import re
-from itertools import product
 
 import numpy as np
 import pytest
@@ -17,14 +16,7 @@ BLOCK = np.ones((2, 2), np.uint8)
 
 
 def decoded(code):
-    """The cells of a two-state apgcode."""
-    text = code.partition("_")[2]
-    text = re.sub("y(.)", lambda match: "0" * (4 + int(match[1], 36)), text).replace("w", "00").replace("x", "000")
-    strips = text.split("z")
-    cells = np.zeros((5 * len(strips), max(map(len, strips))), np.uint8)
-    for (strip, digits), row in product(enumerate(strips), range(5)):
-        cells[5 * strip + row, : len(digits)] = [int(digit, 32) >> row & 1 for digit in digits]
-    return cells
+    return ferment.load(code, engine="reference").cells()
 
 
 def drawn(text):

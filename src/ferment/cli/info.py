@@ -11,13 +11,13 @@ from ferment.core.errors import BadInput
 from ferment.core.grid import Box
 from ferment.formats.files import parse_pattern
 from ferment.formats.pattern import Pattern
-from ferment.formats.snapshot import Snapshot, read_source
+from ferment.formats.snapshot import Snapshot
 from ferment.models.cellwise.files import is_model, read_model
 from ferment.models.cellwise.model import CellModel
 from ferment.models.life.tables.finding import as_table
 from ferment.models.life.tables.rule_file import read_table
 from ferment.models.life.tables.table import Table
-from ferment.sources import Options, find_file
+from ferment.sources import Options, read_named_source
 
 
 def info(
@@ -26,8 +26,7 @@ def info(
     rule_folder: RuleFolder = None,
 ) -> None:
     """Describe a file without running it. Needs no OpenGL."""
-    path = find_file(file)
-    content = read_source(path)
+    path, content = read_named_source(file)
     if isinstance(content, Snapshot):
         facts = _about_snapshot(content)
     elif table := as_table(path, content):

@@ -44,7 +44,10 @@ def _option(metavar: str, text: str, *names: str) -> Any:
 def _request(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="SOURCE", help="A file or a built-in name. With none, a random soup of Life."),
+        typer.Argument(
+            metavar="SOURCE",
+            help="A file, a built-in name, an apgcode, or - for standard input. With none, a soup of Life.",
+        ),
     ] = None,
     rule: Annotated[
         str | None, _option("RULE", "Such as B36/S23, HighLife, WireWorld or a .rule file.", "--rule")

@@ -5,6 +5,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator
+from io import BufferedReader
 from pathlib import Path
 
 import chardet
@@ -23,19 +24,25 @@ def read_file(path: Path, most: int = LARGEST_FILE) -> bytes:
         if path.stat().st_size > most:
             raise BadInput(f"{path}: the file is larger than the limit of {amount(most)}.")
         with path.open("rb") as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            pieces = []
-            size = 0
-            while piece := stream.read(1 << 24):
-                pieces.append(piece)
-                if (size := size + len(piece)) > most:
-                    raise BadInput(f"{path}: the content is larger than the limit of {amount(most)}.")
-    except EOFError:
-        raise BadInput(f"{path}: the gzip stream stops half way. Download or copy the file again.") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise BadInput(f"{path}: the gzip stream is damaged ({error}). Download or copy it again.") from None
+            return read_stream(file, path, most)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
+
+
+def read_stream(file: BufferedReader, name: Path, most: int = LARGEST_FILE) -> bytes:
+    """Unpacked, if it is gzip."""
+    try:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+        pieces = []
+        size = 0
+        while piece := stream.read(1 << 24):
+            pieces.append(piece)
+            if (size := size + len(piece)) > most:
+                raise BadInput(f"{name}: the content is larger than the limit of {amount(most)}.")
+    except EOFError:
+        raise BadInput(f"{name}: the gzip stream stops half way. Download or copy the file again.") from None
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise BadInput(f"{name}: the gzip stream is damaged ({error}). Download or copy it again.") from None
     return b"".join(pieces)
 
 

@@ -16,7 +16,20 @@ from ferment.core.shelf import Shelf
 from ferment.core.simulation import Simulation
 from ferment.core.text import read_file, tidy
 from ferment.core.topology import Topology
-from ferment.formats import life105, life106, macrocell, macrocell_writer, mcell, plaintext, rle, snapshot
+from ferment.formats import (
+    apgcode,
+    life105,
+    life106,
+    macrocell,
+    macrocell_writer,
+    mcell,
+    number_table,
+    picture,
+    plaintext,
+    rle,
+    rle_header,
+    snapshot,
+)
 from ferment.formats.bounds import bounded_size, bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
@@ -28,12 +41,12 @@ WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
     ".rle": rle.write,
     ".mc": macrocell_writer.write,
     **dict.fromkeys(plaintext.SUFFIXES, plaintext.write),
+    **dict.fromkeys(life106.SUFFIXES, life106.write),
 }
-TWO_STATE_WRITERS = (plaintext.write,)
+TWO_STATE_WRITERS = (plaintext.write, life106.write)
 SIGNATURES = {
     rb"(?i)\[M2\]": macrocell.read,
     rb"(?i)#MCell": mcell.read,
-    rb"(?i)#Life\s*1\.05": life105.read,
     rb"(?i)#Life\s*1\.06": life106.read,
 }
 MOST_HASH_LINES = 1_000_000  # each is read on its own, and gzip can pack millions into a few kilobytes
@@ -57,6 +70,10 @@ def parse_pattern(
 ) -> Pattern:
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
+    if picture.SIGNATURE.match(data):
+        pattern = _blank(name, rule, folder, running, (shelf or Shelf()).beside(folder))
+        picture.read(data, pattern)
+        return pattern
     data = tidy(data, COMMENT)
     if b"```" in data or b"[code" in data or b"[/code" in data:
         data = FORUM_MARKUP.sub(rb"\1", data)
@@ -64,11 +81,7 @@ def parse_pattern(
     if b"@RULE" in data:
         shelf = replace(shelf, inside={**shelf.inside, **excerpts_in(data, name)})
         data = without_tables(data)
-    pattern = Pattern(name, rule_override=rule, folder=folder, running=running, shelf=shelf)
-    if rule is not None:  # it stands in if the file names no rule
-        pattern.model = model_for_rule(rule, folder, running)
-        pattern.marked = asks_for_marks(rule)
-        pattern.values = pattern.model.with_files(pattern.model.read_rule(rule), shelf)
+    pattern = _blank(name, rule, folder, running, shelf)
     if not data or data.isspace():
         raise BadInput(f"{name}: the file is empty.")
     if re.match(rb"(?i)\s*<(!doctype|html|head|body|\?xml)", data):
@@ -81,6 +94,15 @@ def parse_pattern(
     _reader_for(data)(data, pattern)
     if pattern.marked:
         _add_marks(data, pattern, blank)
+    return pattern
+
+
+def _blank(name: str, rule: str | None, folder: Path | None, running: Model[Any] | None, shelf: Shelf) -> Pattern:
+    pattern = Pattern(name, rule_override=rule, folder=folder, running=running, shelf=shelf)
+    if rule is not None:  # it stands in if the file names no rule
+        pattern.model = model_for_rule(rule, folder, running)
+        pattern.marked = asks_for_marks(rule)
+        pattern.values = pattern.model.with_files(pattern.model.read_rule(rule), shelf)
     return pattern
 
 
@@ -101,15 +123,24 @@ def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
     for start, reader in SIGNATURES.items():
         if re.match(start, head):
             return reader
-    if rle.HEADER_LINE.search(head):
-        return rle.read
     content = re.sub(rb"(?m)^[ \t]*[#!].*", b"", head).strip()
-    if re.match(rb"(?m)" + life106.PAIR, content):
+    has_pairs = re.match(rb"(?m)" + life106.PAIR, content)
+    if re.match(rb"(?i)#Life\s*1\.05", head):
+        return life106.read if has_pairs else life105.read
+    if rle_header.LINE.search(head):
+        return rle.read
+    if has_pairs:
         return life106.read
-    is_drawn = re.match(rb"(?m)[.*OoXx \t]+$", content) and b"$" not in content and not content.endswith(b"!")
+    if apgcode.is_code(content.partition(b"\n")[0].strip().decode(errors="replace")):
+        return apgcode.read
+    if number_table.ROW.match(content) and not re.search(rb"[bo$]", content):
+        return number_table.read
+    has_row_ends = b"$" in content or content.endswith(b"!")
+    is_drawn = re.match(rb"(?m)[.*OoXx \t]+$", content) and not has_row_ends
     if is_drawn and re.search(rb"(?m)^#P", head):
         return life105.read
-    return plaintext.read if is_drawn or re.match(rb"!\s*\S", head) else rle.read
+    is_dblife = re.match(rb"(?m)[0-9.O]*[.O]$", content) and not has_row_ends
+    return plaintext.read if is_drawn or is_dblife or re.match(rb"!\s*\S", head) else rle.read
 
 
 def export(simulation: Simulation, *, marks: bool = True) -> Export:

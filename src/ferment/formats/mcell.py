@@ -2,18 +2,27 @@
 
 import re
 
+import numpy as np
+
 from ferment.core.errors import quoted
+from ferment.core.grid import Box
 from ferment.core.text import lines
+from ferment.formats.bounds import top_left
 from ferment.formats.pattern import Pattern
 from ferment.formats.rle_body import PREFIXES, read_body
 
 GAMES = ("life", "generations", "larger than life")
 TO_RLE = bytes.maketrans(b"abcdefghij", PREFIXES)  # MCell's own prefixes for states above 24
+# LifeHistory's forerunner, in MCell's own tables. Where more follows, it has three of the marks in other states.
+HISTORICAL_LIFE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+MOVED_MARKS = {8: 4, 3: 5, 5: 3}
+
+Keywords = dict[str, tuple[str, int]]  # the text after each, and its line
 
 
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "MCell"
-    found: dict[str, tuple[str, int]] = {}
+    found: Keywords = {}
     body = []  # with all of the file's line ends, so that errors keep their numbers
     body_lines = 1
     for number, _, line in lines(data):
@@ -22,20 +31,47 @@ def read(data: bytes, pattern: Pattern) -> None:
             body.append(b"\n" * (number - body_lines) + line[2:])
             body_lines = number
         if match := not is_cells and re.fullmatch(r"#([A-Za-z]+)\s*(.*)", line.decode()):
-            found[match[1].upper()] = match[2], number
+            keyword = match[1].upper()
+            if keyword != "RULE" or "RULE" not in found:  # a long one goes on over more lines
+                found[keyword] = match[2], number
             if match[1] in ("D", "N") and match[2]:
                 pattern.add_comment(line.decode())
         elif not line.startswith(b"#"):
             raise pattern.error(number, f"{quoted(line.decode())} does not start with a keyword such as #L.")
 
-    game, number = found.get("GAME", ("life", 1))
-    if game.lower() not in GAMES and pattern.rule_override is None:
-        raise pattern.error(number, f"Ferment cannot run MCell's {quoted(game)} family. Pass --rule to use the cells.")
-    rule, number = found.get("RULE", (pattern.rule, 1))
+    _read_rule(found, pattern)
+    read_body(b"".join(body).partition(b"!")[0].translate(TO_RLE), pattern, 1, many_states=True)
+    if pattern.bounds and "BOARD" in found:
+        _place(pattern)
+
+
+def _read_rule(found: Keywords, pattern: Pattern) -> None:
+    game, game_line = found.get("GAME", ("life", 1))
+    written, number = found.get("GOLLY") or found.get("RULE", (pattern.rule, 1))
+    rule = "LifeHistory" if written.startswith(HISTORICAL_LIFE) else written
+    if game.lower() not in GAMES and "GOLLY" not in found and rule == written and pattern.rule_override is None:
+        raise pattern.error(
+            game_line, f"Ferment cannot run MCell's {quoted(game)} family. Pass --rule to use the cells."
+        )
     if "BOARD" in found:
         size, line_number = found["BOARD"]
         if not (sides := re.fullmatch(r"([0-9]+)\s*[xX]\s*([0-9]+)", size)):
             raise pattern.error(line_number, f"{quoted(size)} is not a board size like 40x30.")
-        rule += f":{'T' if found.get('WRAP', '0')[0] == '1' else 'P'}{sides[1]},{sides[2]}"
+        rule = f"{rule.partition(':')[0]}:{'T' if found.get('WRAP', '0')[0] == '1' else 'P'}{sides[1]},{sides[2]}"
     pattern.set_rule(rule, number)
-    read_body(b"".join(body).partition(b"!")[0].translate(TO_RLE), pattern, 1, many_states=True)
+    states = np.arange(256, dtype=np.uint8)
+    if written.startswith(HISTORICAL_LIFE + ","):
+        states[list(MOVED_MARKS)] = list(MOVED_MARKS.values())
+    elif not (pattern.marked or pattern.table) and (game.lower() in GAMES or "GOLLY" in found):
+        states[pattern.model.states(pattern.parameters) :] = 1  # MCell saves the ages by which it colours live cells
+    pattern.meanings = states
+
+
+def _place(pattern: Pattern) -> None:
+    """In the middle, rounding the other way than for RLE."""
+    assert pattern.bounds
+    board = pattern.bounds.size
+    x, y = ((room + 1 - used) // 2 for room, used in zip(board, pattern.box.size, strict=True))
+    if Box(0, 0, *board).holds(pattern.box.moved(x, y)):
+        left, top = top_left(board)
+        pattern.position = left + x, top + y

@@ -16,7 +16,7 @@ from ferment.core.model import Model
 from ferment.core.pages import PAGE
 from ferment.core.shelf import Shelf
 from ferment.formats.bounds import Bounds, split_bounds
-from ferment.formats.runs import Runs
+from ferment.formats.runs import Runs, find_runs
 from ferment.models import DEFAULT_MODEL, model_for_rule
 from ferment.models.cellwise.model import SUFFIX
 from ferment.models.life.history import WALL
@@ -88,6 +88,7 @@ class Pattern:
     with_marks: "Pattern | None" = None  # the same file, whose `parts` hold those states
     keeps_marks: bool = False  # whether this is that one
     has_super_states: bool = False  # above History's
+    meanings: Cells | None = None  # what each state that is written stands for, unless itself
     has_tail: bool = False  # whether text that is not kept follows its cells
     bounds: Bounds | None = None
     stated_rule: str = ""  # as the file has it, and if it can be read, without bounds or marks
@@ -189,6 +190,11 @@ class Pattern:
                     cells[shared.moved(-box.x, -box.y).slices] |= block[shared.moved(-x, -y).slices]
         return cells
 
+    def add_cells(self, cells: Cells, top: int = 0) -> None:
+        x, y, length, state = find_runs(self.as_played(cells))
+        if x.size:
+            self.parts.append(Runs.of(x, y + top, length, state))
+
     def add_comment(self, line: str) -> None:
         self.comments.append(as_comment(line))
         self.comment_length += len(line)
@@ -201,6 +207,8 @@ class Pattern:
 
     def as_played(self, states: Cells) -> Cells:
         """States as they are written, but for what this pattern leaves out of History's."""
+        if self.meanings is not None:
+            states = self.meanings[states]
         if not self.marked:
             return states
         if not self.keeps_marks:
@@ -238,6 +246,14 @@ class Pattern:
         if self.bounds and self.bounds.topology and not self.bounds.topology.is_tube:
             self.place_on(self.bounds.size)
 
+    def _starts_in_the_corner(self, grid: Size) -> bool:
+        """As in Golly, if on its own grid the header's size is of no use."""
+        if not (self.bounds and self.header) or any(
+            own not in (0, side) for own, side in zip(self.bounds.size, grid, strict=True)
+        ):
+            return False
+        return not all(0 < stated <= side for stated, side in zip(self.header, grid, strict=True))
+
     def place_on(self, grid: Size, called: str = "") -> tuple[int, int]:
         """Where the runs' (0, 0) falls on a bounded grid."""
         box = self.box
@@ -255,6 +271,8 @@ class Pattern:
             return x, y
         # With no position that means anything on this grid, it goes in the middle, as in Golly.
         places = [(middle[0] + self.position[0], middle[1] + self.position[1])] if self.position else []
+        if self.header and not places and self._starts_in_the_corner(grid):
+            places.append((0, 0))
         if self.header:
             places.append((middle[0] - self.header.width // 2, middle[1] - self.header.height // 2))
         centred = middle[0] - box.width // 2 - box.x, middle[1] - box.height // 2 - box.y

@@ -8,6 +8,7 @@ import numpy as np
 from ferment.core.errors import BadInput
 from ferment.core.grid import Box
 from ferment.core.text import lines
+from ferment.formats import dblife
 from ferment.formats.pattern import Export, Pattern, read_generation
 from ferment.formats.rows import read_rows
 
@@ -18,7 +19,7 @@ TAGS = {"name": "#N", "author": "#O"}
 
 
 class Unfit(BadInput):
-    """Plaintext cannot hold this world, and RLE can."""
+    """A format of two states cannot hold this world, and RLE can."""
 
 
 def read(data: bytes, pattern: Pattern) -> None:
@@ -43,7 +44,10 @@ def read(data: bytes, pattern: Pattern) -> None:
         if late := re.search(rb"(?im)^[ \t]*! *rule *:", rows):
             pattern.warn(first_row + rows.count(b"\n", 0, late.start()), "a rule counts only above the cells. Move it.")
         rows = re.sub(rb"(?m)^[ \t]*!.*", b"", rows)
-    read_rows(rows, pattern, first_row)
+    if dblife.has_counts(rows):
+        dblife.read_rows(rows, pattern, first_row)
+    else:
+        read_rows(rows, pattern, first_row)
 
 
 def _split(line: str) -> tuple[str, str]:

@@ -4,21 +4,19 @@ import re
 from collections.abc import Iterator
 
 from ferment.core.errors import quoted
-from ferment.core.grid import Size
 from ferment.core.text import lines
+from ferment.formats import rle_header
 from ferment.formats.pattern import Export, Pattern, read_generation
 from ferment.formats.rle_body import read_body, write_body
 
-HEADER_START = re.compile(rb"(?i)x\s*=")
-HEADER = re.compile(r"(?i)x ?= ?([0-9]{1,18}) ?,? ?y ?= ?([0-9]{1,18}) ?,? ?(?:rules? ?= ?(.*))?")
-HEADER_LINE = re.compile(rb"(?im)^[ \t]*x *= *[0-9]+[ ,]*y *=")
 BARE_BODY = re.compile(rb"[0-9bo$]+!?")
 COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(#.*)")
 
 
 def read(data: bytes, pattern: Pattern) -> None:
     pattern.format = "RLE"
-    header = HEADER_LINE.search(data, 0, 1 << 20)
+    data = rle_header.on_its_own_line(data)
+    header = rle_header.LINE.search(data, 0, 1 << 20)
     body_line = 1
     body_start = len(data)
     at_top = True
@@ -26,8 +24,12 @@ def read(data: bytes, pattern: Pattern) -> None:
         if line.startswith(b"#"):
             at_top &= line.startswith(b"#CXRLE")
             _read_hash_line(line.decode(), body_line, pattern, at_top)
-        elif HEADER_START.match(line) and not pattern.header:
-            _read_header(line.decode(), body_line, pattern)
+        elif rle_header.START.match(line) and not pattern.header:
+            length = rle_header.length_of(line)
+            rle_header.read(line[:length].decode(), body_line, pattern)
+            if length < len(line):
+                body_start = data.index(line, offset) + length
+                break
         elif header and offset < header.start() and not BARE_BODY.fullmatch(line):
             pattern.add_comment(f"#C {line.decode()}")  # the words of a post, above its pattern
         else:
@@ -43,19 +45,21 @@ def read(data: bytes, pattern: Pattern) -> None:
         body = COMMENT_LINE.sub(set_aside, body)
     body, ended, rest = body.partition(b"!")
     if not pattern.header and not (body.strip() and (ended or re.fullmatch(rb"[0-9bo$\s]*", body))):
-        formats = "RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell"
+        formats = "RLE, plaintext, Life 1.05, Life 1.06, macrocell, MCell, an apgcode, a table of numbers or a picture"
         raise pattern.error(body_line, f"there is no pattern here: this is not {formats}.")
     # B and O are states 2 and 15, unless a two-state pattern has merely been put in capitals.
     many_states = pattern.model.states(pattern.parameters) > 2 or bool(
         pattern.marked or pattern.table or ((b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body))
     )
-    read_body(body, pattern, body_line, many_states)
+    read_body(
+        body.rstrip(b"0123456789 \t\n") if ended else body, pattern, body_line, many_states
+    )  # Golly lets a count end it
     box = pattern.box
     if not ended and pattern.header and (box.right < pattern.header.width or box.bottom < pattern.header.height):
         cause = f'there is no closing "!", and the cells fill {box.right}x{box.bottom} of the {pattern.header} promised'
         pattern.warn(body_line + body.rstrip().count(b"\n"), f"{cause}. The pattern seems to be cut short.")
     pattern.has_tail = bool(rest.strip())
-    if second := HEADER_LINE.search(rest):
+    if second := rle_header.LINE.search(rest):
         number = body_line + body.count(b"\n") + rest.count(b"\n", 0, second.start())
         pattern.warn(number, "a second pattern starts here, and only the first is read. Give it a file of its own.")
 
@@ -69,15 +73,6 @@ def write(export: Export) -> Iterator[bytes]:
     yield from write_body(export.parts, export.read, export.states > 2)
     if export.appendix:
         yield f"\n{export.appendix.strip()}\n".encode()
-
-
-def _read_header(text: str, line: int, pattern: Pattern) -> None:
-    match = HEADER.fullmatch(" ".join(text.split()).rstrip(" ,"))
-    if not match:
-        raise pattern.error(line, f'{quoted(text)} is not a header like "x = 3, y = 3, rule = B3/S23".')
-    pattern.header = Size(int(match[1]), int(match[2]))
-    if match[3]:
-        pattern.set_rule(match[3], line)
 
 
 def _read_hash_line(text: str, line: int, pattern: Pattern, at_top: bool) -> None:

@@ -1,7 +1,7 @@
 """Turns a SOURCE and the options that override it into a Recipe."""
 
 from ferment.sources.contents import Overrides, PlacedArray, PlacedPattern
-from ferment.sources.loading import LoadedFile, find_file, from_source, start
+from ferment.sources.loading import LoadedFile, find_file, from_source, read_named_source, start
 from ferment.sources.options import Options
 from ferment.sources.recipes import (
     final_setup,
@@ -26,6 +26,7 @@ __all__ = [
     "from_scenario",
     "from_snapshot",
     "from_source",
+    "read_named_source",
     "start",
     "to_scenario",
     "with_events",

@@ -1,9 +1,11 @@
 """Finds and reads the file that a SOURCE names."""
 
+import sys
 from collections.abc import Collection
 from dataclasses import replace
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ferment.core.document import is_document
 from ferment.core.errors import BadInput, suggest
@@ -11,11 +13,14 @@ from ferment.core.paths import as_path, is_file, real_path
 from ferment.core.recipe import Recipe
 from ferment.core.shelf import Named, Shelf
 from ferment.core.simulation import Simulation
+from ferment.core.text import read_stream
+from ferment.formats import apgcode
 from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
 from ferment.formats.pattern import Pattern
+from ferment.formats.records import is_container
 from ferment.formats.scenario import Scenario, parse_scenario
-from ferment.formats.snapshot import Snapshot, read_source
+from ferment.formats.snapshot import Snapshot, parse_snapshot, read_source
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
 from ferment.models.cellwise.files import is_model, read_model
@@ -24,14 +29,16 @@ from ferment.models.life.tables.finding import as_table
 from ferment.sources.options import Options
 from ferment.sources.recipes import from_model, from_pattern, from_scenario, from_snapshot
 
+STANDARD_INPUT = Path("standard input")  # as messages name it
+
 
 class LoadedFile:
     """A SOURCE that has been read. It can make recipes where its files are not, as on a sweep's workers."""
 
     def __init__(self, name: Any, shelf: Shelf | None = None) -> None:
-        self.path = find_file(name)
+        self.path, content = read_named_source(name)
         self.shelf = (shelf or Shelf()).beside(self.path.parent)
-        self.content: Snapshot | Scenario | CellModel | Named | bytes = read_source(self.path)
+        self.content: Snapshot | Scenario | CellModel | Named | bytes = content
         if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
             self.content = table
         elif isinstance(self.content, bytes) and is_model(self.path, self.content):
@@ -84,6 +91,20 @@ def from_source(source: Any, options: Options) -> Recipe:
     if source is None:
         return from_model(DEFAULT_MODEL, options)
     return LoadedFile(source, options.shelf).recipe(options)
+
+
+def read_named_source(source: Any) -> tuple[Path, Snapshot | bytes]:
+    """Besides a file or a built-in name, it may be an apgcode, or - for standard input."""
+    path = as_path(source)
+    if not is_file(path) and source == "-":
+        if sys.stdin is None:
+            raise BadInput("standard input is closed. Pipe a pattern into it, or name a file.")
+        data = read_stream(cast(BufferedReader, sys.stdin.buffer), STANDARD_INPUT)
+        return STANDARD_INPUT, parse_snapshot(STANDARD_INPUT, data) if is_container(data) else data
+    if not is_file(path) and apgcode.is_code(str(source)):
+        return path, str(source).encode()
+    path = find_file(source)
+    return path, read_source(path)
 
 
 def find_file(source: Any) -> Path:

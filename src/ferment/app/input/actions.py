@@ -14,16 +14,17 @@ from ferment.app.state.settings import TEXT_SIZES, Settings
 from ferment.core.errors import BadInput, printable
 from ferment.core.legend import Plot
 from ferment.core.paths import is_plain_file
+from ferment.formats import picture
 from ferment.formats.files import parse_pattern
 from ferment.view.recorder import save_picture
 
-PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".txt", ".lif", ".life", ".l", ".mcl")
+PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".txt", ".lif", ".life", ".l", ".mcl", ".csv", *picture.SUFFIXES)
 OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl", ".rule")
 OPEN_HINT = (
-    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), snapshots (.ferment),\n"
+    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), pictures, snapshots (.ferment),\n"
     "scenarios (.yaml, .json), rule tables (.rule) and models (.glsl)."
 )
-SAVE_HINT = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc and .cells keep its cells."
+SAVE_HINT = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc, .cells and .lif keep its cells."
 
 
 class Actions:

@@ -22,12 +22,13 @@ class LastWorld(Output):
         if format_suffix(path) in files.WRITERS:
             with at(str(path)):
                 files.require_states(simulation)
-        if format_suffix(path) not in plaintext.SUFFIXES:
-            return
-        with at(str(path)):
-            plaintext.require_small(simulation.extent)
-        if simulation.states > 2 and _shows_more_states(simulation, steps):
-            raise BadInput(f"{path}: plaintext holds two states, and this world has {simulation.states}. Use .rle.")
+        if format_suffix(path) in plaintext.SUFFIXES:
+            with at(str(path)):
+                plaintext.require_small(simulation.extent)
+        holds_two = files.WRITERS.get(format_suffix(path)) in files.TWO_STATE_WRITERS
+        if holds_two and simulation.states > 2 and _shows_more_states(simulation, steps):
+            kind = "plaintext" if format_suffix(path) in plaintext.SUFFIXES else "Life 1.06"
+            raise BadInput(f"{path}: {kind} holds two states, and this world has {simulation.states}. Use .rle.")
 
     def finish(self, progress: Progress) -> None:
         try:

@@ -1,0 +1,40 @@
+"""Pictures, with a cell for each pixel. As in Golly, all that is not white is alive."""
+
+import io
+import re
+import warnings
+
+import numpy as np
+from PIL import Image
+
+from ferment.core.errors import BadInput, warn
+from ferment.core.grid import Box, Size
+from ferment.formats.pattern import Pattern
+
+SIGNATURE = re.compile(rb"(?s)\x89PNG|GIF8[79]a|BM....\0\0|II\*\0|MM\0\*|\xff\xd8\xff|P[1-6]\s")
+FORMATS = ("PNG", "GIF", "BMP", "TIFF", "JPEG", "PPM")
+SUFFIXES = (".png", ".gif", ".bmp", ".tif", ".tiff", ".pbm")
+MOST_PIXELS = 1 << 26
+
+
+def read(data: bytes, pattern: Pattern) -> None:
+    pattern.format = "picture"
+    too_large = BadInput(f"{pattern.name}: the picture has more than {MOST_PIXELS:,} pixels, which is the limit.")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as opened:
+            if Size(*opened.size).area > MOST_PIXELS:
+                raise too_large
+            is_film = getattr(opened, "is_animated", False)
+            picture = Image.alpha_composite(Image.new("RGBA", opened.size, "white"), opened.convert("RGBA"))
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError):  # all of which Pillow raises for a broken file
+        raise BadInput(f"{pattern.name}: this picture is damaged or cut short. Save or copy it again.") from None
+    if is_film:
+        warn(f"{pattern.name}: only the first of its pictures is read.")
+    if picture.getcolors(2) is None:
+        warn(f"{pattern.name}: this picture has more than two colours. Every pixel that is not pure white is alive.")
+    pattern.header = Size(*picture.size)
+    for band in Box(0, 0, *picture.size).bands():
+        pixels = np.asarray(picture.crop((0, band.y, band.width, band.bottom)))
+        pattern.add_cells((pixels != 255).any(axis=2).astype(np.uint8), top=band.y)

@@ -1,0 +1,44 @@
+"""The header of an RLE file, such as x = 3, y = 3, rule = B3/S23."""
+
+import re
+
+from ferment.core.errors import quoted
+from ferment.core.grid import Size
+from ferment.formats.pattern import Pattern
+
+START = re.compile(rb"(?i)x\s*=")
+SIZE = rb"x *= *-?[0-9]+[ ,]*y *="
+LINE = re.compile(rb"(?im)^[ \t]*%b" % SIZE)
+OTHER_KEYS = r"(?:,? ?(?!rule)[a-z]+ ?= ?[^\s,=]+ ?)*"  # that other programs add
+SIDE = "(-?[0-9]{1,18})"
+RULE = r"rules? ?= ?(.*?)(?:, ?[a-z]+ ?=.*)?"
+WHOLE = re.compile(rf"(?i)x ?= ?{SIDE} ?,? ?y ?= ?{SIDE} ?{OTHER_KEYS},? ?(?:{RULE})?")
+CELLS = re.compile(rb"[0-9.bop-yA-X$]*+(?:!.*)?")
+
+
+def read(text: str, line: int, pattern: Pattern) -> None:
+    match = WHOLE.fullmatch(" ".join(text.split()).rstrip(" ,"))
+    if not match:
+        raise pattern.error(line, f'{quoted(text)} is not a header like "x = 3, y = 3, rule = B3/S23".')
+    pattern.header = Size(max(0, int(match[1])), max(0, int(match[2])))
+    if match[3]:
+        pattern.set_rule(match[3], line)
+
+
+def length_of(line: bytes) -> int:
+    """Chat programs and web pages join lines, so the cells may follow on the same one."""
+    if b"$" not in line and b"!" not in line:
+        return len(line)
+    end = line.find(b"!") + 1 or len(line)
+    words = list(re.finditer(rb"\S+", line[:end]))
+    first = len(words)
+    while CELLS.fullmatch(words[first - 1][0]) and not words[first - 2][0].endswith(b"="):
+        first -= 1
+    cells = (word for word in words[first:] if not word[0][-1:].isdigit() or b"$" in word[0])  # not B3 / S23's end
+    return next((word.start() for word in cells), len(line))
+
+
+def on_its_own_line(data: bytes) -> bytes:
+    """If it has been joined to the comments before it."""
+    joined = None if LINE.search(data, 0, 1 << 20) else re.match(rb"(#.*?[ \t])(%b.*!\s*)\Z" % SIZE, data[: 1 << 20])
+    return joined[1] + b"\n" + data[joined.start(2) :] if joined else data
