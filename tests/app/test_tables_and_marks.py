@@ -1,0 +1,64 @@
+"""Rule tables, History and twisted grids in the real window."""
+
+from tests.app.driver import in_window
+from tests.models.life.tables import SPREADING
+from tests.support import edit_file
+
+
+@in_window
+def test_a_table_has_brushes_and_is_reloaded(window, folder):
+    (table := folder / "Spreading.rule").write_text(SPREADING + "@NAMES\n1 seed\n2 shoot\n")
+    (folder / "dot.rle").write_text("x = 1, y = 1, rule = Spreading:P21,15\nA!")
+    window.open(folder / "dot.rle")
+    assert window.shows("3 states, and 4 neighbours")
+    window.click("Shoot##brush")
+    window.click_at(*window.pixel(7, 7))
+    window.move(*window.pixel(7, 7))
+    window.until(lambda: window.shows("Shoot: becomes seed"))
+
+    edit_file(table, "010002", "010009")
+    window.until(lambda: window.shows("line 6: there is no state 9"))
+    edit_file(table, "010009", "010001")
+    window.until(lambda: window.shows("Reloaded Spreading.rule"))
+    window.click("Step")
+    assert window.world.cells((7, 7, 5, 1)).tolist() == [[1, 0, 1, 1, 1]]
+
+    window.type("##rule", "wireworld")
+    window.until(lambda: window.world.parameters["rule"] == "WireWorld")
+    window.key("v")
+    window.until(lambda: window.session.explorer.candidates)
+    window.type("##rule", "Spreading")
+    window.until(lambda: window.world.parameters["rule"] == "Spreading")
+
+
+@in_window
+def test_marks_are_painted_copied_and_undone(window, folder):
+    (folder / "marked.rle").write_text("x = 9, y = 6, rule = LifeHistory\nD7.B$3.A$4.C$2.E2A2$F!")
+    window.open(folder / "marked.rle")
+    window.click("Wall##brush")
+    window.click_at(*window.pixel(8, 5))
+    marks = window.world.field("history", (0, 0, 9, 6))
+    assert marks[5].tolist() == [6, 0, 0, 0, 0, 0, 0, 0, 6]
+    window.key("ctrl+a", "ctrl+c", "Delete")
+    assert not window.world.field("history", (0, 0, 9, 6)).any()
+    window.key("ctrl+v")
+    window.click_at(*window.pixel(4, 3))
+    assert window.world.field("history", (0, 0, 9, 6)).tolist() == marks.tolist()
+
+    window.type("##rule", "/2/3")
+    window.until(lambda: window.shows("cannot keep the field history"))
+    window.key("ctrl+z")
+    assert window.world.field("history", (0, 0, 9, 6)).tolist() == marks.tolist()
+
+
+@in_window
+def test_the_world_tab_joins_the_edges_in_other_ways(window, folder):
+    session = window.open("glider", size=(40, 30))
+    window.click("World")
+    for title, name in (("Klein bottle, y mirrored", "klein-y"), ("Tube along x", "tube-x"), ("Sphere", "sphere")):
+        window.choose("##topology", title)
+        window.click("Step")
+        assert (session.simulation.topology, window.world.stats()["population"]) == (name, 5)
+    window.choose("##topology", "Torus, shifted along x")
+    window.type("##shift", "-7")
+    assert session.simulation.topology == "torus-x-7"
