@@ -1,8 +1,13 @@
 """Rule tables, History and twisted grids in the real window."""
 
+import pytest
+
+from ferment.app.state.session import Session
+from ferment.gl.shaders import Shaders
+from ferment.study.verify import check_sample
 from tests.app.driver import in_window
 from tests.models.life.tables import SPREADING
-from tests.support import edit_file
+from tests.support import edit_file, recipe
 
 
 @in_window
@@ -62,3 +67,19 @@ def test_the_world_tab_joins_the_edges_in_other_ways(window, folder):
     window.choose("##topology", "Torus, shifted along x")
     window.type("##shift", "-7")
     assert session.simulation.topology == "torus-x-7"
+
+
+def test_reset_keeps_to_the_rule_and_the_marks_that_run_now():
+    session = Session(recipe("brain-ship"))
+    session.edits.configure(rule="LifeHistory")
+    session.starts.reset()
+    assert (session.simulation.model.stored_names, session.simulation.stats()["population"]) == (
+        ("state", "history"),
+        2,
+    )
+
+
+@pytest.mark.parametrize("topology", ["sphere", "klein-x+1", "tube-y"])
+def test_the_check_against_the_reference_finds_a_size_for_any_grid(topology):
+    chosen = recipe("life", size=10, topology=topology)
+    assert not any(check_sample(chosen.model, chosen.setup, Shaders()))

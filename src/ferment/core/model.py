@@ -14,6 +14,7 @@ from ferment.core.fields import COMMON_STATISTICS, Array, Field, Fields, Statist
 from ferment.core.grid import Size
 from ferment.core.legend import Brush, Ink, Plot, Swatch
 from ferment.core.patch import Patch
+from ferment.core.seams import joinable
 from ferment.core.shelf import Shelf
 from ferment.core.topology import Topology
 
@@ -72,10 +73,9 @@ class Model(ABC, Generic[P]):
             raise BadSetting(
                 f"{self.title} has no {topology} topology. Use {' or '.join(self.topologies)}.", "topology"
             )
-        if topology.kind == "sphere" and size.width != size.height:
-            raise BadSetting(f"size {size}: a sphere must be square. Use {max(size)}.", "size")
-        if topology.kind == "klein" and topology.shift and size[topology.axis] % 2:
-            raise BadSetting(f"size {size}: a Klein bottle can be shifted only along a side of even length.", "size")
+        if size != joinable(topology, size):
+            cause = "a sphere must be square" if topology == "sphere" else "a Klein bottle's shifted side must be even"
+            raise BadSetting(f"size {size}: {cause}. Use {joinable(topology, size)}.", "size")
         if min(size) < self.smallest_side:
             raise BadSetting(f"size {size}: {self.title} needs sides of at least {self.smallest_side}.", "size")
         if size != self.fitting(size):

@@ -40,8 +40,7 @@ class Recipe:
         return replace(self, setup=replace(self.setup, **changes))
 
     def comes_from(self, path: Path) -> bool:
-        named = filter(None, (each.path for each in texts_in(self.setup.parameters.as_dict())))
-        return real_path(path) in map(real_path, (*self.files, *named))
+        return real_path(path) in map(real_path, self.files)
 
     def on(self, engine: str) -> "Recipe":
         return replace(self, engine=engine)

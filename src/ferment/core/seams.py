@@ -9,6 +9,15 @@ from ferment.core.topology import Topology
 Places = NDArray[np.int64]
 
 
+def joinable(topology: Topology, size: Size) -> Size:
+    """The least size from this one up whose edges can be joined so."""
+    if topology.kind == "sphere":
+        return Size(max(size), max(size))
+    if topology.kind == "klein" and topology.shift:
+        return Size(*(side + side % 2 if axis == topology.axis else side for axis, side in enumerate(size)))
+    return size
+
+
 def mirrored_axes(topology: Topology) -> tuple[bool, bool]:
     """Whether x is mirrored by a lap along y, and whether y is by one along x."""
     if topology.kind == "klein":

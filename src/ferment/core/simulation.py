@@ -45,7 +45,7 @@ class Stash(NamedTuple):
 class Simulation:
     def __init__(self, model: Model[Any], setup: Setup, engine_name: str, shaders: Any) -> None:
         """`shaders` step a world on the GPU, and draw any."""
-        self.model = model
+        self.model = model.variant(setup.parameters, {})
         self.engine_name = engine_name
         self.shaders = shaders
         self.comments: tuple[str, ...] = ()
@@ -269,6 +269,12 @@ class Simulation:
         stats = dict(finish(self.counting()).get())
         self.report_faults(stats)
         return stats
+
+    def unlike_space(self, stats: Stats) -> int:
+        """How many cells differ from the background, by some statistics of this world."""
+        if self.model.background(self.parameters, stats["generation"]):
+            return stats["width"] * stats["height"] - stats["population"]
+        return stats["population"]
 
     def report_faults(self, stats: Stats) -> bool:
         """Warn, and say so, if some statistics of this world are the first to count invalid cells."""

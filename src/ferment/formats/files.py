@@ -43,6 +43,7 @@ WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
     **dict.fromkeys(plaintext.SUFFIXES, plaintext.write),
     **dict.fromkeys(life106.SUFFIXES, life106.write),
 }
+WRITTEN_FORMATS = ("RLE", "macrocell", "plaintext", "Life 1.06")  # as their readers name them
 TWO_STATE_WRITERS = (plaintext.write, life106.write)
 SIGNATURES = {
     rb"(?i)\[M2\]": macrocell.read,
@@ -78,6 +79,7 @@ def parse_pattern(
     if b"```" in data or b"[code" in data or b"[/code" in data:
         data = FORUM_MARKUP.sub(rb"\1", data)
     shelf = (shelf or Shelf()).beside(folder)
+    whole = len(data)
     if b"@RULE" in data:
         shelf = replace(shelf, inside={**shelf.inside, **excerpts_in(data, name)})
         data = without_tables(data)
@@ -92,6 +94,7 @@ def parse_pattern(
         raise BadInput(f"{name}: its # lines pass the limit of {MOST_HASH_LINES:,}. Save the pattern as RLE.")
     blank = replace(pattern, parts=[], comments=[], keeps_marks=True)
     _reader_for(data)(data, pattern)
+    pattern.has_tail |= len(data) < whole
     if pattern.marked:
         _add_marks(data, pattern, blank)
     return pattern

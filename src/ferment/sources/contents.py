@@ -8,6 +8,7 @@ from ferment.core.events import check_events
 from ferment.core.fields import Array
 from ferment.core.grid import Box, Mask
 from ferment.core.growth import require_within
+from ferment.core.seams import joinable
 from ferment.core.simulation import Simulation
 from ferment.formats.pattern import Pattern
 from ferment.sources.options import Options
@@ -84,7 +85,8 @@ class Overrides:
         options = self.options
         if options.size or options.topology not in (None, simulation.topology):
             grid = simulation.edges.widened(simulation.occupied.grown(ROOM)) if simulation.is_open else simulation.grid
-            resize = Resize(options.size or grid.size, options.topology or simulation.topology)
+            topology = options.topology or simulation.topology
+            resize = Resize(options.size or joinable(topology, grid.size), topology)
             if resize.crops(simulation):
                 raise BadInput(f"{self.name}: its cells do not fit on a {resize.size} grid. Pass a larger --size.")
             simulation.apply(resize)

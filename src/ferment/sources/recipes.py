@@ -13,6 +13,7 @@ from ferment.core.grid import Box, Size, parse_size
 from ferment.core.growth import require_within
 from ferment.core.model import Model
 from ferment.core.recipe import Recipe
+from ferment.core.seams import joinable
 from ferment.core.topology import Topology
 from ferment.formats.pattern import Pattern
 from ferment.formats.pieces import Piece
@@ -62,8 +63,8 @@ def from_pattern(pattern: Pattern, options: Options) -> Recipe:
     recipe = options.recipe(model, size, topology, pattern.values)
     pattern.check_states(model.states(recipe.setup.parameters))
     setup = recipe.setup
-    if setup.topology.kind == "sphere" and not (bounds or options.size):
-        roomy = Size(max(roomy), max(roomy))
+    if not (bounds or options.size):
+        roomy = joinable(setup.topology, roomy)
         recipe = recipe.with_setup(size=roomy)
     if setup.topology.is_open:
         options.refuse_size(setup.topology)

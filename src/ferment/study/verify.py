@@ -16,6 +16,7 @@ from ferment.core.grid import Size, bands_of, whole
 from ferment.core.model import Model
 from ferment.core.paths import as_path
 from ferment.core.recipe import Recipe
+from ferment.core.seams import joinable
 from ferment.core.simulation import Simulation
 from ferment.gl.shaders import Shaders
 from ferment.models.cellwise.model import CellModel
@@ -90,7 +91,8 @@ def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = N
 
 def check_sample(model: Model[Any], setup: Setup, shaders: Shaders) -> Iterator[Difference | None]:
     """The same for a small random world with these parameters, which is quick whatever the real one's size."""
-    recipe = Recipe(model, replace(setup, size=model.fitting(SAMPLE_SIZE), seed=1, generation=0))
+    size = joinable(setup.topology, model.fitting(SAMPLE_SIZE))
+    recipe = Recipe(model, replace(setup, size=size, seed=1, generation=0))
     yield check_start(recipe, shaders)
     with closing(recipe.build(shaders)) as simulation:
         yield from check_steps(simulation, SAMPLE_STEPS)

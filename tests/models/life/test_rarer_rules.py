@@ -11,7 +11,7 @@ from ferment.gl import engine as gl_engine
 from tests.models.life.families import RARER_FAMILIES, random_rule
 from tests.models.life.test_golly import assert_golly_agrees
 from tests.models.life.test_parity import assert_same, pair
-from tests.support import cropped, from_text
+from tests.support import cli, cropped, from_text
 
 GOLLY_5 = json.loads((Path(__file__).parent / "golly5.json").read_text())
 CASES = {case["start"].split("\n")[0].split("rule = ")[1]: case for case in GOLLY_5["cases"]}
@@ -113,3 +113,8 @@ def test_a_census_keeps_apart_what_a_rule_without_symmetry_does():
 
     assert len(ferment.census(ferment.life("R1,C2,S1,B", cells=cells, topology="open"))) == 1
     assert len(ferment.census(ferment.life("R1,C2,S1,B,N@fa", cells=cells, topology="open"))) == 2
+
+
+def test_run_also_gives_gollys_population_when_empty_space_is_on():
+    result = cli("run", "glider", "--rule", "AntiLife", "--steps", 4, "--json")
+    assert (json.loads(result.out)["population"], "differ from empty space: 5." in result.err) == (4, True)

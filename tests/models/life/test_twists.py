@@ -130,7 +130,7 @@ def test_a_tube_is_drawn_between_its_edges():
     ("make", "message"),
     [
         (lambda: ferment.life(size=(9, 8), topology="sphere"), "a sphere must be square"),
-        (lambda: ferment.life(size=9, topology="klein-x+1"), "even length"),
+        (lambda: ferment.life(size=9, topology="klein-x+1"), "must be even. Use 10x9"),
         (lambda: ferment.life(topology="tube-x+1"), 'Did you mean "tube-x"'),
         (lambda: ferment.revolution(topology="torus-x+2"), "has no torus-x.2 topology"),
         (lambda: ferment.life(size=9, topology="klein").paint(8, 0, GLIDER), "outside this 9x9 klein-x"),

@@ -14,6 +14,7 @@ from ferment.core.edits import Paint
 from ferment.core.engine import Setup
 from ferment.core.grid import Size
 from ferment.core.recipe import Recipe
+from ferment.core.seams import joinable
 from ferment.core.topology import Topology
 from ferment.core.work import work_on
 from ferment.view.camera import Camera
@@ -51,7 +52,7 @@ class ShaderWarmUp:
         session = self._session
         model = session.simulation.model
         for parameters in samples:
-            setup = Setup(SIZE, topology, 1, parameters)
+            setup = Setup(joinable(topology, SIZE), topology, 1, parameters)
             with closing(Recipe(model, setup, random=False).build(session.shaders)) as simulation:
                 simulation.specialise = False
                 for generations in (1, 8):

@@ -69,7 +69,9 @@ def _speed(session: Session) -> str:
 
 def _grid(simulation: Simulation) -> str:
     width, height = simulation.grid.size
-    return "open" if simulation.is_open else f"{width} × {height} {simulation.topology}"
+    if simulation.is_open:
+        return str(simulation.edges) if simulation.topology.is_tube else "open"
+    return f"{width} × {height} {simulation.topology}"
 
 
 def _zoom(zoom: float) -> str:

@@ -8,7 +8,8 @@ from ferment.app.state.session import Session
 from ferment.core.dice import LARGEST_SEED
 from ferment.core.document import as_integer
 from ferment.core.edits import Limit, Resize
-from ferment.core.grid import Size, parse_size, whole
+from ferment.core.grid import parse_size, whole
+from ferment.core.seams import joinable
 from ferment.core.topology import Topology, joined
 
 NO_LIMIT = "none"
@@ -87,10 +88,7 @@ class WorldPanel:
         widgets.tooltip(simulation.topology.about)
         if topology:
             grid = simulation.edges.widened(simulation.occupied.grown(64)) if simulation.is_open else simulation.grid
-            self._propose(
-                session,
-                Resize(Size(max(grid.size), max(grid.size)) if topology.kind == "sphere" else grid.size, topology),
-            )
+            self._propose(session, Resize(joinable(topology, grid.size), topology))
         if simulation.topology.kind in ("torus", "klein") and not simulation.topology.is_plain:
             self._shift(session)
 

@@ -84,7 +84,7 @@ class Starts:
         session.pacer.play(False)
         for edit in edits:
             session.edits.apply(edit)
-        if model is not session.simulation.model:
+        if model.text and model is not session.simulation.model:
             session.edits.apply(Remodel(model))
         at_start = session.simulation.chosen_parameters.as_dict()
         if moved := {
@@ -93,6 +93,8 @@ class Starts:
             session.edits.configure(**moved)
         elif is_saved:
             session.files.mark_unchanged()
+        if (variant := model.variant(session.simulation.parameters, {})).fields != session.simulation.model.fields:
+            session.edits.apply(Remodel(variant))  # History's marks have been taken on, or dropped
 
     def randomize(self, seed: int | None = None) -> None:
         """A new random start on the same grid. With no seed, one is drawn."""

@@ -57,9 +57,7 @@ def find_repeat(simulation: Simulation, last: int, watch: Watch) -> Generator[No
 def show(simulation: Simulation, watch: Watch) -> tuple[bytes, int, int]:
     """Show a watch the present generation. Returns a hash of the cells, and where they are."""
     shape, x, y = _fingerprint(simulation)
-    population = simulation.stats()["population"]
-    if simulation.background:
-        population = simulation.bounds.size.area - population
+    population = simulation.unlike_space(simulation.stats())
     watch.show([population], [int.from_bytes(hashlib.sha256(shape + repr((x, y)).encode()).digest()[:8])])
     return shape, x, y
 
