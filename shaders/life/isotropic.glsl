@@ -25,6 +25,8 @@ uvec4 exceptional(uvec4 above, uvec4 alive, uvec4 below) {
 #endif
 #ifdef EXCEPTIONS
     return EXCEPTIONS;
+#elif defined(DIAGRAM)
+    DIAGRAM
 #else
     uvec4 found = uvec4(0u);
     for (int i = 0; i < exception_count; i++) found |= arranged(exceptions[i >> 2][i & 3]);

@@ -1,5 +1,6 @@
 #version 330 core
 // Fills a grid with a soup.
+// Variant: LIVE_STATES=3
 #include "life/soup.glsl"
 
 out uvec4 drawn;

@@ -4,13 +4,17 @@
 
 uniform uvec2 key;
 uniform uint density;
-uniform uint live_states;  // that it picks from
-uniform int plane;         // 0 for the cells in state 1, and then the bits of the others' ages
+
+#ifdef LIVE_STATES
+uniform int plane;  // 0 for the cells in state 1, and then the bits of the others' ages
 
 uint soup_bit(uint rolled) {
-    uint age = ((rolled & 0xffffu) * live_states) >> 16;
+    uint age = ((rolled & 0xffffu) * uint(LIVE_STATES)) >> 16;
     return uint(chance(rolled, density)) & (((age << 1) | uint(age == 0u)) >> plane);
 }
+#else
+uint soup_bit(uint rolled) { return uint(chance(rolled, density)); }
+#endif
 
 // The tile whose first cell is `corner`.
 uvec4 soup_from(ivec2 corner) {

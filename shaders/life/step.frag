@@ -23,6 +23,7 @@
 // Variant: FADING=1 AGE_PLANES=2 STATES=2 CARRIES_AGES=1 MARKS=1
 // Variant: ISOTROPIC=1
 // Variant: ISOTROPIC=1 EXCEPTIONS=arranged(280)
+// Variant: ISOTROPIC=1 DIAGRAM=return(around[0]);
 #include "life/ages.glsl"
 #include "life/counting.glsl"
 #include "life/isotropic.glsl"

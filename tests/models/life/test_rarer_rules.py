@@ -1,5 +1,6 @@
 """MAP, Wolfram's, hexagonal letters, and the other neighbourhoods of Larger than Life."""
 
+import base64
 import json
 from pathlib import Path
 
@@ -118,3 +119,13 @@ def test_a_census_keeps_apart_what_a_rule_without_symmetry_does():
 def test_run_also_gives_gollys_population_when_empty_space_is_on():
     result = cli("run", "glider", "--rule", "AntiLife", "--steps", 4, "--json")
     assert (json.loads(result.out)["population"], "differ from empty space: 5." in result.err) == (4, True)
+
+
+@pytest.mark.parametrize(("length", "states"), [(64, ""), (16, ""), (64, "/3")])
+def test_a_map_that_is_compiled_in(length, states):
+    bits = b"\1" + np.random.default_rng(length).bytes(length - 1)
+    worlds = pair(rule=f"MAP{base64.b64encode(bits).decode()}{states}", size=(37, 21), topology="plane", seed=1)
+    worlds[0]._simulation.specialise = True
+    for world in worlds:
+        world.step(6)
+    assert_same(*worlds)

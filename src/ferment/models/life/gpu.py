@@ -21,7 +21,7 @@ from ferment.models.life.pages.sleep import Sleep, can_sleep
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.plane import Plane
 from ferment.models.life.rules import AnyRule
-from ferment.models.life.soup import soup_uniforms
+from ferment.models.life.soup import SoupPass, soup_passes
 from ferment.models.life.tiles import texels_under, unpack
 from ferment.models.life.tuning import Tuner
 from ferment.models.life.twists import margin_lasts
@@ -83,9 +83,9 @@ class LifeGpu(GridEngine[LifeParameters]):
         for plane in self.planes:
             plane.front.clear()
         if self.parameters.density:
-            for plane, uniforms in zip(self.planes, soup_uniforms(self.setup), strict=False):
+            for plane, soup in zip(self.planes, soup_passes(self.setup), strict=False):
                 for band in bands(self._area, cost=4):
-                    self.shaders.draw("life/random.frag", plane.front.framebuffer, band, uniforms)
+                    self.shaders.draw("life/random.frag", plane.front.framebuffer, band, *soup)
         if self._sleep:
             self._sleep.filled()
 
@@ -98,8 +98,8 @@ class LifeGpu(GridEngine[LifeParameters]):
 
     def scatter(self, box: Box, soup: Soup) -> None:
         self.fill(box, 0)
-        for plane, uniforms in zip(self.planes, soup_uniforms(soup.setup), strict=False):
-            plane.fill(box, bool(self.background), uniforms | {"soup_corner": (soup.x, soup.y)})
+        for plane, (uniforms, defines) in zip(self.planes, soup_passes(soup.setup), strict=False):
+            plane.fill(box, bool(self.background), SoupPass(uniforms | {"soup_corner": (soup.x, soup.y)}, defines))
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         counted = yield from self._census.run("life/count.frag", self._uniforms(), fading_defines(self._rule))

@@ -5,11 +5,12 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from ferment.models.life.diagram import as_statements
 from ferment.models.life.rule import MOST_INTERVALS, ROUND, Neighbourhood, Rule, arrangements, by_count, intervals
 from ferment.models.life.rules import AnyRule
 
-MOST_COMPILED_EXCEPTIONS = 48  # more take too long to compile for what they gain
-MOST_CARRIED_PLANES = 4  # the same
+MOST_COMPILED_EXCEPTIONS = 48  # that are tested one by one. More become a diagram
+MOST_CARRIED_PLANES = 4  # more take too long to compile for what they gain
 MARK_PLANES = 2  # see marks.glsl
 LONGEST_SHORT_RANGE = 8  # see larger.frag
 
@@ -121,6 +122,11 @@ def _nearest(rule: Rule, compiled: bool) -> Kernel:
         if len(exceptions) > 20:
             generations = 2
         cost += len(exceptions) / 10
+    elif compiled and exceptions:
+        statements = as_statements(set(exceptions))
+        defines["DIAGRAM"] = " ".join(statements)
+        generations = 1
+        cost += len(statements) / 25
     elif exceptions:
         padded = exceptions + [0] * (256 - len(exceptions))
         generations = 1

@@ -14,6 +14,7 @@ from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import PingPong, new_framebuffer, new_texture, release_framebuffer, require_room
+from ferment.models.life.soup import SoupPass
 from ferment.models.life.tiles import MARGIN, TILE, pack, texels_under, tiles_under
 
 
@@ -47,11 +48,15 @@ class Plane(PingPong):
                 stack.callback(uniforms[name].release)
             self._redraw("life/paint.frag", [texels_under(box)], uniforms)
 
-    def fill(self, box: Box, on: bool, soup: dict[str, Any] | None = None) -> None:
-        """With the uniforms of a `soup`, that is laid there, and `on` inverts it."""
+    def fill(self, box: Box, on: bool, soup: SoupPass | None = None) -> None:
+        """With a `soup`, that is laid there, and `on` inverts it."""
         uniforms = {"cells": self.texture, "first": box[:2], "end": (box.right, box.bottom), "inverted": on}
+        defines = {}
+        if soup:
+            uniforms |= soup.uniforms
+            defines = {"SOUP": 1, **soup.defines}
         for band in bands(texels_under(box), cost=4 if soup else 1):
-            self._redraw("life/fill.frag", [band], uniforms | (soup or {}), {"SOUP": 1} if soup else {})
+            self._redraw("life/fill.frag", [band], uniforms, defines)
 
     def fill_halo(self, reach: int, wraps: bool, background: int, within: Box | None = None) -> None:
         """Make the cells up to `reach` beyond the edges right, or those of them `within` a box."""

@@ -1,6 +1,6 @@
 """A random start. Under a table its live cells take all states alike; under any other rule they are in state 1."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,11 +21,19 @@ def soup_cells(setup: Setup, box: Box) -> Cells:
     return alive * (1 + ((rolled & 0xFFFF) * kinds >> 16)).astype(np.uint8)
 
 
-def soup_uniforms(setup: Setup) -> list[dict[str, Any]]:
-    """For shaders/life/soup.glsl, for each plane that the soup has cells in."""
+class SoupPass(NamedTuple):
+    """For shaders/life/soup.glsl."""
+
+    uniforms: dict[str, Any]
+    defines: dict[str, object]
+
+
+def soup_passes(setup: Setup) -> list[SoupPass]:
+    """One for each plane that the soup has cells in."""
     kinds = _live_states(setup)
     shared = {"key": Dice(setup.seed, 0, setup.grid).key(SOUP_DRAW), "density": fixed(setup.parameters.density)}
-    return [{**shared, "live_states": kinds, "plane": plane} for plane in range(1 + (kinds - 1).bit_length())]
+    defines: dict[str, object] = {"LIVE_STATES": kinds} if kinds > 1 else {}
+    return [SoupPass({**shared, "plane": plane}, defines) for plane in range(1 + (kinds - 1).bit_length())]
 
 
 def _live_states(setup: Setup) -> int:

@@ -30,7 +30,7 @@ from ferment.models.life.pages.unrest import Unrest, smallest
 from ferment.models.life.pages.windows import Layout, lay_out, merged
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rules import AnyRule
-from ferment.models.life.soup import soup_cells, soup_uniforms
+from ferment.models.life.soup import soup_cells, soup_passes
 
 if TYPE_CHECKING:
     from ferment.models.life.model import Life
@@ -237,10 +237,10 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         store = self._store
         located = store.whole_pages(store.claim(pages))
         with located.table(pages * PAGE - (soup.x, soup.y) - located.texels * TILE_SIZE) as table:
-            for plane, own in zip(store.planes, soup_uniforms(soup.setup), strict=False):
+            for plane, (own, defines) in zip(store.planes, soup_passes(soup.setup), strict=False):
                 uniforms = own | {"grid_size": soup.setup.size, "inverted": inverted}
                 for batch in table.batches(SOUP_PAGES):
-                    self.shaders.draw_pieces("pages/random.frag", plane.framebuffer, table, batch, uniforms)
+                    self.shaders.draw_pieces("pages/random.frag", plane.framebuffer, table, batch, uniforms, defines)
 
     def _change_rule(self, parameters: LifeParameters) -> None:
         rule = self.model.stepped_rule(parameters)
