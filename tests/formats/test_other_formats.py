@@ -49,7 +49,11 @@ def test_each_sample_gives_its_answer(name, engine):
         "010\n001\n111",
         "# a glider\n0,1,0\r\n0,0,1\r\n1,1,1\r\n",
         "0;1;0;\n0;0;1;\n1;1;1;",
+        ",1,\n,,1\n1,1,1",
+        "\t1\t\n\t\t1\n1\t1\t1\n",
+        '"0","1","0"\n"0","0","1"\n"1","1","1"',
         str(GLIDER),
+        str(GLIDER.tolist()).replace("], ", "],\n"),
         saved_by_numpy(GLIDER),
         saved_by_numpy(GLIDER, fmt="%d", delimiter="\t").decode().encode("utf-16"),
         "xq4_456\n",
@@ -71,6 +75,8 @@ def test_other_spellings_of_a_glider(text, tmp_path):
     [
         ("0 1 0\n0 1\n", "line 2: this row has 2 cells, and the first has 3"),
         ("0 1 0\n\n0 0.5 1\n", 'line 3: "0.5" is not a state'),
+        ("#DIV/0!,1,0\n0,0,1\n1,1,1", 'line 1: "#DIV/0!" is not a state'),
+        ("My glider\n0,1,0\n0,0,1\n1,1,1", 'line 1: "(My|glider)" is not a state'),
         ("0 1 0\n0 2 1\n", "state 2, but the rule has only 2"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "names a kind of object"),
         ("xs4_3y", "not the shape of an apgcode"),
@@ -101,7 +107,7 @@ def test_warnings(text, message, tmp_path):
 
 
 def test_large_tables_and_pictures_are_read_in_parts(tmp_path, monkeypatch):
-    monkeypatch.setattr(number_table, "CHUNK_ROWS", 7)
+    monkeypatch.setattr(number_table, "CHUNK_CELLS", 90)
     monkeypatch.setattr(picture.Box.bands, "__defaults__", (100, 1))
     cells = np.random.default_rng(1).integers(0, 4, (21, 13), np.uint8)
     table = from_text(tmp_path, saved_by_numpy(cells, fmt="%d"), rule="WireWorld", size=(13, 21), engine="reference")

@@ -136,7 +136,7 @@ def _reader_for(data: bytes) -> Callable[[bytes, Pattern], None]:
         return life106.read
     if apgcode.is_code(content.partition(b"\n")[0].strip().decode(errors="replace")):
         return apgcode.read
-    if number_table.ROW.match(content) and not re.search(rb"[bo$]", content):
+    if number_table.is_table(content):
         return number_table.read
     has_row_ends = b"$" in content or content.endswith(b"!")
     is_drawn = re.match(rb"(?m)[.*OoXx \t]+$", content) and not has_row_ends
