@@ -6,6 +6,7 @@ uniform usampler2D cells;
 uniform bvec2 mirrored;  // whether x is by a lap along y, and y by one along x
 uniform ivec2 lap_shift;  // what such a lap adds
 uniform bool sphere;
+uniform int reach;  // beyond the edges. Most of a tile may lie further out, and is left blank
 out uvec4 drawn;
 
 ivec2 home(ivec2 place) {
@@ -21,10 +22,14 @@ ivec2 home(ivec2 place) {
 
 void main() {
     uvec4 tile = uvec4(0u);
-    for (int n = 0; n < TILE.x * TILE.y; n++) {
-        ivec2 within = ivec2(n & 15, n >> 4), cell = home(this_tile() * TILE + within);
-        uint bit = (row_of(fetch_tile(cells, tile_of(cell)), cell.y & 7) >> (cell.x & 15)) & 1u;
-        tile |= only_row(bit << within.x, within.y);
+    ivec2 corner = this_tile() * TILE;
+    ivec2 first = max(-reach - corner, 0), end = min(grid_size + reach - corner, TILE);
+    for (int y = first.y; y < end.y; y++) {
+        for (int x = first.x; x < end.x; x++) {
+            ivec2 cell = home(corner + ivec2(x, y));
+            uint bit = (row_of(fetch_tile(cells, tile_of(cell)), cell.y & 7) >> (cell.x & 15)) & 1u;
+            tile |= only_row(bit << x, y);
+        }
     }
     drawn = tile;
 }

@@ -67,7 +67,7 @@ class Plane(PingPong):
 
     def fill_seams(self, reach: int, topology: Topology) -> None:
         """The same on a twisted grid."""
-        uniforms = {"cells": self.texture, "grid_size": self.grid, "sphere": topology.kind == "sphere"}
+        uniforms = {"cells": self.texture, "grid_size": self.grid, "reach": reach, "sphere": topology.kind == "sphere"}
         uniforms |= {"mirrored": mirrored_axes(topology), "lap_shift": shifts(topology, self.grid)}
         self._redraw("life/seams.frag", self._ring(reach), uniforms)
 
