@@ -24,6 +24,9 @@ WORLDS = {
     "revolution-v2.ferment": ((0, 0, 31, 23), 30, 4, "62d75925907ee667"),
     "story-v1.yaml": ((0, 0, 31, 23), 0, 4, "ccc285bc9ae48208"),
     "revolution-v3.ferment": ((0, 0, 31, 23), 30, 4, "22ac31fe6f718109"),
+    "table-v4.ferment": ((0, 0, 33, 21), 5, 3, "8776688f5a844bbf"),
+    "history-v4.ferment": ((0, 0, 33, 21), 5, 3, "d42dbba206292571"),
+    "tube-v4.ferment": ((-1, 0, 32, 21), 25, 3, "b94a8a70b682e169"),
 }
 
 
@@ -51,6 +54,12 @@ def test_version_3_keeps_totals_and_events(engine):
     assert [world.stats()[name] for name in names] == [74, 32, 96, 23, 0]
     events = world._simulation.script.events
     assert [(event.step, event.note) for event in events] == [(10, "Größe: the first."), (35, "")]
+
+
+def test_version_4_keeps_marks(engine):
+    world = ferment.load(RELEASED / "history-v4.ferment", engine=engine)
+    world.step(40)
+    assert checksum(world.field("history")) == "30f842407479c61b"
 
 
 def test_a_released_checkpoint_with_a_file_of_events_resumes(tmp_path):
