@@ -95,6 +95,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         elif language == "glsl":  # as the tutorial names it
             Path("waves.glsl").write_text(example, "utf-8")
             assert ferment.load("waves.glsl").run(2)["invalid"].tolist() == [0, 0, 0]
+        elif language == "rule":
+            Path(f"{example.split()[1]}.rule").write_text(example, "utf-8")  # for the command that follows
         elif language == "yaml" and "source:" in example:
             Path("sweep.yaml").write_text(shortened(example))  # for the command that follows
         elif language == "yaml":
