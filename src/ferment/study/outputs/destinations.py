@@ -11,11 +11,13 @@ from ferment.core.files import is_stream, require_writable
 from ferment.core.locks import claim
 from ferment.core.paths import format_suffix, real_path
 from ferment.core.recipe import Recipe
-from ferment.formats import snapshot
+from ferment.formats import life106, snapshot
 from ferment.formats.files import WRITERS, check_destination
 from ferment.models.cellwise import model
 from ferment.view.recorder import RECORDERS, check_recording
 
+# Life 1.06's names are not among them, as scripts may already use those for other outputs.
+RESERVED = {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX} - {*life106.SUFFIXES}
 NOT_CSV = (".tsv", ".xls", ".xlsx", ".ods", ".parquet", ".npy", ".npz", ".zip", ".bz2", ".xz", ".zst", *RECORDERS)
 
 
@@ -42,9 +44,7 @@ class Destinations:
                 raise BadInput(f"{path}: two outputs would go to this one file. Give each its own name.")
             taken.add(real_path(path))
         for given, suffix in ((self.stats, ".csv"), (self.checkpoint, snapshot.SUFFIX)):
-            if given and given.suffix.lower() in {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX} - {
-                suffix
-            }:
+            if given and given.suffix.lower() in RESERVED - {suffix}:
                 raise BadInput(f"{given}: this name belongs to another format. End it in {suffix}.")
         if self.stats and format_suffix(self.stats) in NOT_CSV:
             warn(f"{self.stats}: statistics are written as CSV, whatever the name says. Only .gz packs them.")
