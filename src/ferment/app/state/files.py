@@ -11,7 +11,7 @@ from ferment.core.errors import printable
 from ferment.core.paths import data_folder, format_suffix, is_plain_file, real_path, stamp
 from ferment.core.recipe import Recipe
 from ferment.formats import snapshot
-from ferment.formats.files import WRITERS, WRITTEN_FORMATS, save
+from ferment.formats.files import TWO_STATE_WRITERS, WRITERS, WRITTEN_FORMATS, save
 from ferment.formats.pattern import Pattern
 from ferment.sources import PlacedPattern
 
@@ -88,16 +88,14 @@ def _is_users(path: Path) -> bool:
 def _would_lose_nothing(recipe: Recipe, path: Path) -> bool:
     """If its world were written over it. Text after the end and a run's progress are not in the world."""
     if patterns := [content.pattern for content in recipe.contents if isinstance(content, PlacedPattern)]:
-        return (
-            all(_is_all_kept(pattern, recipe) for pattern in patterns)
-            and not recipe.scenario
-            and format_suffix(path) in WRITERS
-        )
+        writer = WRITERS.get(format_suffix(path))
+        keeps_marks = bool(recipe.model.pattern_field) and writer not in TWO_STATE_WRITERS
+        return bool(writer) and not recipe.scenario and all(_is_all_kept(each, keeps_marks) for each in patterns)
     snapshots = [content for content in recipe.contents if isinstance(content, snapshot.Snapshot)]
     return bool(snapshots) and path.suffix.lower() == snapshot.SUFFIX and not snapshots[0].header.get("run")
 
 
-def _is_all_kept(pattern: Pattern, recipe: Recipe) -> bool:
+def _is_all_kept(pattern: Pattern, keeps_marks: bool) -> bool:
     marks = pattern.with_marks
-    loses_marks = marks is not None and (marks.has_super_states or not recipe.model.pattern_field)
+    loses_marks = marks is not None and (marks.has_super_states or not keeps_marks)
     return pattern.format in WRITTEN_FORMATS and not (loses_marks or pattern.table or pattern.has_tail)
