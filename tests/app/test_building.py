@@ -196,4 +196,5 @@ def test_the_library_finds_names_first_and_knows_the_kinds():
     assert library.search(PATTERNS, "eater") == ["eater", "gun-and-eater"]
     assert "queen-bee-shuttle" in library.search(PATTERNS, "p30")
     assert library.search(PATTERNS, "r pent")[0] == "r-pentomino"
-    assert [name for name in PATTERNS if library.kind_of(PATTERNS[name]) == "Others"] == ["not-gate", "replicator"]
+    others = [name for name in PATTERNS if library.kind_of(PATTERNS[name]) == "Others"]
+    assert others == ["langtons-loops", "not-gate", "replicator", "wireworld"]

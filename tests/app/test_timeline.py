@@ -8,6 +8,7 @@ import ferment
 from ferment.app.history.timeline import Timeline
 from ferment.core.edits import Configure, Paint, Resize
 from ferment.core.grid import Size
+from ferment.core.seams import joinable
 from ferment.core.topology import Topology
 from ferment.sources import start
 from tests.support import recipe, whole_state
@@ -65,6 +66,7 @@ def random_edit(dice, timeline, model):
     simulation = timeline.simulation
     cells = np.random.default_rng(dice.getrandbits(32)).integers(simulation.states, size=(9, 11), dtype=np.uint8)
     size, topology = Size(dice.randint(21, 40), dice.randint(21, 40)), dice.choice(simulation.model.topologies)
+    size = joinable(topology, size)
     edits = [Paint(dice.randint(0, 9), dice.randint(0, 9), cells), Configure(dice.choice(CHANGES[model]))] * 4
     return dice.choice([*edits, Resize(size, topology), Resize(size, topology), Paint(0, 0, 0 * cells)])
 

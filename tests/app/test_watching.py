@@ -145,5 +145,5 @@ def test_the_explanation_is_of_the_rule_in_use():
     assert all(name in story(name) for name in NAMED_RULES)
     assert "born with 2, and no live one survives. A cell that dies fades for one generation" in story("/2/3")
     assert "born with 3 or 6 to 8, and a live one survives with 3, 4 or 6 to 8" in story("Day & Night")
-    assert "born with 2, and a live one survives with 3. For a count with letters" in story("B2a/S3-i")
+    assert "born with 2, and a live one survives with 3. For some of those counts" in story("B2a/S3-i")
     assert "the 121 in a square of range 5" in story("Bugs") and "Conway" not in story("B2/S34H")

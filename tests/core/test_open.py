@@ -65,7 +65,7 @@ def test_empty_space_changes_state_outside_the_pattern_only(engine):
     assert np.array_equal(world.cells(region=(-1, -1, 7, 7)), np.pad(GLIDER, 2, constant_values=1))
     assert (world.bounds, world.stats()["population"]) == ((1, 1, 3, 2), 2)  # the box of the dead cells
     with pytest.raises(ferment.FermentError, match="open grid"):
-        world.set(rule="R2,C0,M0,S1..2,B0..3,NM")
+        world.set(rule="R2,C3,M0,S1..2,B0..3,NM")
 
 
 def test_leaving_and_entering_the_open_topology(engine):

@@ -70,7 +70,8 @@ def test_other_faults_are_caught_on_saving(shader_copies, old, new, message):
 def test_a_uniform_of_the_wrong_type_is_caught_on_saving(shader_copies):
     with ferment.life(size=9, shaders=shader_copies) as world:
         edit_file(shader_copies / "life/soup.glsl", "uniform uint density;", "uniform uvec3 density;")
-        edit_file(shader_copies / "life/soup.glsl", ", density)", ", density.x)")
+        edit_file(shader_copies / "life/soup.glsl", ", density)) &", ", density.x)) &")
+        edit_file(shader_copies / "life/soup.glsl", ", density));", ", density.x));")
         with pytest.raises(ShaderError, match='uniform "density"'):
             world._simulation.shaders.reload()
 
