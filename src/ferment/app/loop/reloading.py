@@ -15,11 +15,26 @@ from ferment.sources import Options, from_scenario
 LOOKS = ("/colour.frag", "life/inks.glsl", "pages/sum.frag")  # besides view/, the shaders that change no cell
 
 
+class WatchedFile:
+    """One of a world's files, which may become another file at any time."""
+
+    def __init__(self) -> None:
+        self._path: Path | None = None
+        self._stamp: Stamp = None
+
+    def was_saved(self, path: Path | None) -> bool:
+        """Since the last call, which named the same file."""
+        known, then = self._path, self._stamp
+        now = stamp(path) if path else None
+        self._path, self._stamp = path, now or then
+        return path == known and now not in (None, then)
+
+
 class Reloader:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._scenario: tuple[Path | None, Stamp] = None, None
-        self._table: tuple[Path | None, Stamp] = None, None
+        self._scenario = WatchedFile()
+        self._table = WatchedFile()
         self._reload_scenario()
         self._reload_table()
 
@@ -30,10 +45,7 @@ class Reloader:
     def _reload_table(self) -> bool:
         session = self._session
         path = next((each.path for each in texts_in(session.simulation.parameters.as_dict())), None)
-        known, then = self._table
-        now = stamp(path) if path else None
-        self._table = path, now or then
-        if path is None or path != known or now in (None, then):
+        if not self._table.was_saved(path) or path is None:
             return False
         try:
             table = read_named(path)
@@ -43,11 +55,8 @@ class Reloader:
         session.edits.end_gesture()
         before = session.simulation.states
         if session.edits.configure(rule=table):
-            lost = (
-                f" Cells above state {session.simulation.states - 1} are gone."
-                if session.simulation.states < before
-                else ""
-            )
+            states = session.simulation.states
+            lost = f" Cells above state {states - 1} are gone." if states < before else ""
             session.notices.post(f"Reloaded {path.name}.{lost}", topic="table")
         session.edits.end_gesture()
         return True
@@ -56,10 +65,7 @@ class Reloader:
         session = self._session
         old = session.recipe
         path = old.scenario
-        known, then = self._scenario
-        now = stamp(path) if path else None
-        self._scenario = path, now or then
-        if path is None or path != known or now in (None, then):
+        if not self._scenario.was_saved(path) or path is None:
             return False
         with session.notices.catching("scenario"):
             scenario = parse_scenario(read_file(path), path, old.shelf)
