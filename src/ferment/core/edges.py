@@ -74,8 +74,13 @@ class Edges(NamedTuple):
 
     def __str__(self) -> str:
         if self.topology.is_tube:
-            return f"{self.topology}, {self.size[1 - self.topology.axis]} cells across"
+            return f"{self.topology}, {self.across} cells across"
         return f"{self.size} {self.topology}"
+
+    @property
+    def across(self) -> int:
+        """A tube's side that has an end."""
+        return self.size[1 - self.topology.axis]
 
     @property
     def size(self) -> Size:

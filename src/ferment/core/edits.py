@@ -11,6 +11,7 @@ from ferment.core.edges import Edges
 from ferment.core.fields import Array
 from ferment.core.grid import NOWHERE, Box, Mask, Size
 from ferment.core.pages import PAGE_LEVEL, pages_under
+from ferment.core.seams import joinable
 from ferment.core.simulation import Simulation
 from ferment.core.topology import Topology
 
@@ -146,6 +147,12 @@ class Resize:
 
     size: Size
     topology: Topology
+
+    @classmethod
+    def onto(cls, topology: Topology, simulation: Simulation, room: int) -> "Resize":
+        """With as like a size as that topology allows. An open world's cells get some `room` on each side."""
+        grid = simulation.edges.widened(simulation.occupied.grown(room)) if simulation.is_open else simulation.grid
+        return cls(joinable(topology, grid.size), topology)
 
     def shift(self, simulation: Simulation) -> tuple[int, int]:
         """How far the cells' coordinates move. Along an endless axis they stay."""

@@ -8,7 +8,6 @@ from ferment.core.events import check_events
 from ferment.core.fields import Array
 from ferment.core.grid import Box, Mask
 from ferment.core.growth import require_within
-from ferment.core.seams import joinable
 from ferment.core.simulation import Simulation
 from ferment.formats.pattern import Pattern
 from ferment.sources.options import Options
@@ -84,9 +83,8 @@ class Overrides:
     def lay_on(self, simulation: Simulation) -> None:
         options = self.options
         if options.size or options.topology not in (None, simulation.topology):
-            grid = simulation.edges.widened(simulation.occupied.grown(ROOM)) if simulation.is_open else simulation.grid
             topology = options.topology or simulation.topology
-            resize = Resize(options.size or joinable(topology, grid.size), topology)
+            resize = Resize(options.size, topology) if options.size else Resize.onto(topology, simulation, ROOM)
             if resize.crops(simulation):
                 raise BadInput(f"{self.name}: its cells do not fit on a {resize.size} grid. Pass a larger --size.")
             simulation.apply(resize)

@@ -9,7 +9,6 @@ from ferment.core.dice import LARGEST_SEED
 from ferment.core.document import as_integer
 from ferment.core.edits import Limit, Resize
 from ferment.core.grid import parse_size, whole
-from ferment.core.seams import joinable
 from ferment.core.topology import Topology, joined
 
 NO_LIMIT = "none"
@@ -87,8 +86,7 @@ class WorldPanel:
         topology = widgets.choice("topology", simulation.topology.example, options)
         widgets.tooltip(simulation.topology.about)
         if topology:
-            grid = simulation.edges.widened(simulation.occupied.grown(64)) if simulation.is_open else simulation.grid
-            self._propose(session, Resize(joinable(topology, grid.size), topology))
+            self._propose(session, Resize.onto(topology, simulation, room=64))
         if simulation.topology.kind in ("torus", "klein") and not simulation.topology.is_plain:
             self._shift(session)
 
@@ -96,8 +94,7 @@ class WorldPanel:
         simulation = session.simulation
         topology = simulation.topology
         widgets.label("Across" if topology.is_tube else "Size", spare=4.6)
-        size = simulation.grid.size
-        entered, typed = self._field("size", size[1 - topology.axis] if topology.is_tube else size)
+        entered, typed = self._field("size", simulation.edges.across if topology.is_tube else simulation.grid.size)
         widgets.tooltip("In cells." if topology.is_tube else "Such as 4096 or 640x480.")
         imgui.same_line()
         if widgets.button("Resize", "The cells are kept, in the middle", -0.001) or entered:

@@ -119,7 +119,7 @@ class Watch:
 def _crossing(setup: Setup) -> int:
     """How long a glider can fly before it meets a wall, or is back where it was."""
     if setup.topology.is_open:
-        return GLIDER_PERIOD * setup.size[1 - setup.topology.axis] if setup.topology.is_tube else 0
+        return GLIDER_PERIOD * setup.edges.across if setup.topology.is_tube else 0
     if setup.topology.has_seams:
         return 2 * GLIDER_PERIOD * setup.size.area  # it may pass every cell, once each way round
     return GLIDER_PERIOD * (lcm(*setup.size) if setup.edges.wraps else max(setup.size))

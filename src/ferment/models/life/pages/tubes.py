@@ -22,7 +22,7 @@ class Tube(NamedTuple):
     @classmethod
     def of(cls, edges: Edges) -> "Tube | None":
         topology = edges.topology
-        return cls(topology.axis, edges.size[1 - topology.axis], topology.has_seams) if topology.is_tube else None
+        return cls(topology.axis, edges.across, topology.has_seams) if topology.is_tube else None
 
     def holds(self, found: Rects) -> bool:
         across = found[:, [1 - self.along, 3 - self.along]]
