@@ -41,7 +41,7 @@ def run(
     until_settled: Annotated[
         bool, typer.Option("--until-settled", help="Stop once Life has settled, and report its lifespan.")
     ] = False,
-    out: Annotated[Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc or .cells.")] = None,
+    out: Annotated[Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc, .cells or .lif.")] = None,
     stats: Annotated[Path | None, _file("FILE.csv", "Write the statistics over time.")] = None,
     record: Annotated[Path | None, _file("FILE", "Record a .gif or .mp4, or the last picture as .png.")] = None,
     every: Annotated[
