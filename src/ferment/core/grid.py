@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.errors import BadInput, BadSetting, quoted
-from ferment.core.topology import Topology as Topology
+from ferment.core.topology import Topology as Topology  # released pickles look for it here
 
 Cells = NDArray[np.uint8]
 Mask = NDArray[np.bool_]

@@ -27,9 +27,8 @@ def mirrored_axes(topology: Topology) -> tuple[bool, bool]:
 
 def shifts(topology: Topology, size: Size) -> tuple[int, int]:
     """What a lap along y adds to x, and one along x to y."""
-    shift = (
-        -topology.shift if topology.kind == "klein" else topology.shift
-    )  # as Golly runs it, though not as it draws it
+    # A Klein bottle's is as Golly runs it, though not as it draws it.
+    shift = -topology.shift if topology.kind == "klein" else topology.shift
     shift %= size[topology.axis]
     return (0, shift) if topology.axis else (shift, 0)
 

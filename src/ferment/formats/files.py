@@ -33,7 +33,7 @@ from ferment.formats import (
 from ferment.formats.bounds import bounded_size, bounds_text, top_left
 from ferment.formats.pattern import Export, Pattern, as_comment
 from ferment.formats.records import is_container
-from ferment.models import DEFAULT_MODEL, MARKED_LIFE, model_for_rule
+from ferment.models import DEFAULT_MODEL, keeping_marks, model_for_rule
 from ferment.models.life.rules import asks_for_marks
 from ferment.models.life.tables.finding import excerpts_in, without_tables
 
@@ -71,14 +71,14 @@ def parse_pattern(
 ) -> Pattern:
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
+    shelf = (shelf or Shelf()).beside(folder)
     if picture.SIGNATURE.match(data):
-        pattern = _blank(name, rule, folder, running, (shelf or Shelf()).beside(folder))
+        pattern = _blank(name, rule, folder, running, shelf)
         picture.read(data, pattern)
         return pattern
     data = tidy(data, COMMENT)
     if b"```" in data or b"[code" in data or b"[/code" in data:
         data = FORUM_MARKUP.sub(rb"\1", data)
-    shelf = (shelf or Shelf()).beside(folder)
     whole = len(data)
     if b"@RULE" in data:
         shelf = replace(shelf, inside={**shelf.inside, **excerpts_in(data, name)})
@@ -114,9 +114,7 @@ def _add_marks(data: bytes, pattern: Pattern, blank: Pattern) -> None:
         _reader_for(data)(data, blank)
     pattern.with_marks = blank
     pattern.position = blank.position
-    pattern.model = blank.model = (
-        MARKED_LIFE.variant(pattern.parameters, {}) if pattern.model == MARKED_LIFE else pattern.model
-    )
+    pattern.model = blank.model = keeping_marks(pattern.model, pattern.parameters)
     if blank.has_super_states:
         pattern.warn(pattern.rule_line, "Super's states above 6 are read as 1 if they are alive, and else as 2.")
 

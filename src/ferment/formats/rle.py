@@ -51,9 +51,8 @@ def read(data: bytes, pattern: Pattern) -> None:
     many_states = pattern.model.states(pattern.parameters) > 2 or bool(
         pattern.marked or pattern.table or ((b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body))
     )
-    read_body(
-        body.rstrip(b"0123456789 \t\n") if ended else body, pattern, body_line, many_states
-    )  # Golly lets a count end it
+    runs = body.rstrip(b"0123456789 \t\n") if ended else body  # Golly lets a count stand before the "!"
+    read_body(runs, pattern, body_line, many_states)
     box = pattern.box
     if not ended and pattern.header and (box.right < pattern.header.width or box.bottom < pattern.header.height):
         cause = f'there is no closing "!", and the cells fill {box.right}x{box.bottom} of the {pattern.header} promised'

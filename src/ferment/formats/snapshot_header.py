@@ -12,7 +12,7 @@ from ferment.core.shelf import in_full
 from ferment.core.simulation import Simulation
 from ferment.core.topology import parse_topology
 from ferment.formats.snapshot_events import as_stored
-from ferment.models import MARKED_LIFE, stored_model
+from ferment.models import MARKED_LIFE, keeping_marks, stored_model
 
 Header = dict[str, Any]
 V1_DEFAULT_MAX_SIZE = 32768
@@ -71,7 +71,7 @@ def understand(header: Header) -> tuple[Model[Any], Setup]:
     model = stored_model(header["model"], header["text"])
     parameters = model.parameters.checked(header["parameters"])
     if header["fields"] == _types(MARKED_LIFE):
-        model = MARKED_LIFE.variant(parameters, {}) if model == MARKED_LIFE else model
+        model = keeping_marks(model, parameters)
     size = parse_size(header["size"])
     topology = parse_topology(header["topology"])
     model.check_grid(size, topology)

@@ -113,10 +113,6 @@ class GpuEngine(Engine[P]):
         self._held.append(resource)
         return resource
 
-    def let_go(self, resource: Releasable) -> None:
-        self._held.remove(resource)
-        resource.release()
-
     def throttle(self) -> None:
         QUEUE.throttle(band_texels())
 

@@ -28,6 +28,11 @@ def model_for_rule(rule: str, folder: Path | None = None, running: Model[Any] | 
     return MODELS.get(rule.strip().lower(), DEFAULT_MODEL)
 
 
+def keeping_marks(model: Model[Any], parameters: Any) -> Model[Any]:
+    """With History's marks, if it is Life under a rule that can keep them."""
+    return MARKED_LIFE.variant(parameters, {}) if model == MARKED_LIFE else model
+
+
 def stored_model(name: str, text: str) -> Model[Any]:
     """The model that a file holds."""
     if name in MODELS and MODELS[name].text == text:

@@ -47,7 +47,7 @@ class Life(Model[LifeParameters]):
     deterministic = True
     measures = ("density", "entropy")
     evens_out = True
-    inks = HISTORY_INKS
+    inks = HISTORY_INKS  # here and not in MarkedLife, as inks are cached by model and the two are equal
     state_inks: tuple[str, ...] = ("empty", "high", "middle")
     plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))
 
@@ -139,10 +139,8 @@ class Life(Model[LifeParameters]):
 
     def header_rule(self, parameters: LifeParameters) -> str:
         rule = parameters.parsed_rule
-        if (
-            isinstance(rule, Rule) and rule.larger and rule.background(1)
-        ):  # in the other spelling, older programs' files hold the true cells
-            return larger.write_lists(rule)
+        if isinstance(rule, Rule) and rule.larger and rule.background(1):
+            return larger.write_lists(rule)  # in the other spelling, older programs' files hold the true cells
         return parameters.rule
 
     def rule_appendix(self, parameters: LifeParameters) -> str:

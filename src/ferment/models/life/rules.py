@@ -22,8 +22,6 @@ def rule_of(text: str) -> AnyRule:
 
 
 def one_spelling(text: str) -> str:
-    if isinstance(text, Named):
-        return text
     if is_rule_file(text):
         return checked(Excerpt(text, "the rule's text", 1))
     rule = _rule_called(text)
