@@ -11,6 +11,7 @@ from ferment.gl.context import context
 
 COLOR = 0x1800
 COLOR_BUFFER_BIT = 0x4000
+SCISSOR_TEST = 0x0C11
 NEAREST = 0x2600
 READ_FRAMEBUFFER = 0x8CA8
 PIXEL_PACK_BUFFER = 0x88EB
@@ -28,6 +29,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "glBlitFramebuffer": (None, *[c_int] * 8, c_uint, c_uint),
     "glBindBuffer": (None, c_uint, c_uint),
     "glBufferData": (None, c_uint, c_ssize_t, c_void_p, c_uint),
+    "glViewport": (None, *[c_int] * 4),
+    "glScissor": (None, *[c_int] * 4),
+    "glEnable": (None, c_uint),
     "glFlush": (None,),
     "glFenceSync": (c_void_p, c_uint, c_uint),
     "glClientWaitSync": (c_uint, c_void_p, c_uint, c_uint64),

@@ -62,6 +62,11 @@ def largest_texture() -> int:
     return int(context().info["GL_MAX_TEXTURE_SIZE"])
 
 
+@cache
+def largest_viewport() -> int:
+    return int(min(context().info["GL_MAX_VIEWPORT_DIMS"]))
+
+
 def check_memory(what: str) -> None:
     """Raise if the driver has run out of memory. OpenGL has no portable way to ask a card beforehand."""
     gl = context()

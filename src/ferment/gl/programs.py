@@ -10,6 +10,9 @@ from typing import Any
 
 import moderngl
 
+from ferment.core.grid import Box
+from ferment.gl import calls
+from ferment.gl.calls import raw
 from ferment.gl.context import context
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError
@@ -37,16 +40,28 @@ class Program:
         self._text = vertex.text + fragment.text
         self.unset: list[str] = []  # the uniforms that the last draw needed, and had no value for
 
-    def draw(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], instances: int) -> None:
+    def draw(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: int | Box) -> None:
+        """`cover` is how many rectangles the vertex shader makes, or a box to which its one rectangle is fitted."""
         # Many drivers finish compiling only at the first draw.
         with nullcontext() if self.draws else self._compiling():
             self.set(values)
             framebuffer.use()
             began = time.perf_counter()
-            self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=instances)
+            if isinstance(cover, Box):
+                self._cover(cover)
+            else:
+                self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=cover)
         self.draws += 1
         if self.draws == 2:  # llvmpipe may compile it again, as a relay's second draw reads another shape of texture
             self._add_compile_time(time.perf_counter() - began)
+
+    def _cover(self, box: Box) -> None:
+        """With one triangle, cut to the box. Where two meet, drivers shade whole blocks of texels twice."""
+        gl = raw()
+        gl.glViewport(box.x, box.y, 2 * box.width, 2 * box.height)
+        gl.glScissor(*box)
+        gl.glEnable(calls.SCISSOR_TEST)
+        self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=3)
 
     @contextmanager
     def _compiling(self) -> Iterator[None]:

@@ -9,7 +9,7 @@ import moderngl
 
 from ferment.core.errors import warn
 from ferment.core.grid import Box
-from ferment.gl.context import context
+from ferment.gl.context import context, largest_viewport
 from ferment.gl.pieces import Pieces
 from ferment.gl.programs import KEPT_PROGRAMS, Program, already_compiled, compiled
 from ferment.gl.queue import QUEUE
@@ -18,6 +18,7 @@ from ferment.gl.sources import Expanded, ShaderError, ShaderFiles, check_folder,
 Defines = Mapping[str, object]
 AREAS_SHADER = "lib/areas.vert"
 MOST_AREAS = 4  # the length of `areas` in that shader
+WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MOST_AREAS, "target_size": (1, 1)}
 PIECES_SHADER = "lib/pieces.vert"
 PIECE_INCLUDE = "lib/piece.glsl"  # which marks the shaders that it draws
 
@@ -52,6 +53,11 @@ class Shaders:
         if folder:
             self._compile_changes(ShaderFiles(), self.sources)
 
+    @property
+    def are_built_in(self) -> bool:
+        """Whether a faster shader may stand in for the usual one, which the user may else have edited."""
+        return not (self.folder or self.revision)
+
     def program(self, name: str, defines: Defines | None = None, vertex: str = AREAS_SHADER) -> Program:
         return compiled(self._expand(vertex, {}), self._expand(name, defines or {}))
 
@@ -71,9 +77,12 @@ class Shaders:
     ) -> None:
         """Run a fragment shader on each texel of up to four areas. `cost` is as for `bands`."""
         boxes = [areas] if isinstance(areas, Box) else list(areas)
-        padded = boxes + [boxes[0]] * (MOST_AREAS - len(boxes))
         work = cost * sum(box.width * box.height for box in boxes)
-        self._draw(name, AREAS_SHADER, framebuffer, len(boxes), {"areas": padded, **uniforms}, defines, work)
+        if len(boxes) == 1 and 0 < min(boxes[0].size) <= max(boxes[0].size) <= largest_viewport() // 2:
+            self._draw(name, AREAS_SHADER, framebuffer, boxes[0], {**WHOLE_VIEWPORT, **uniforms}, defines, work)
+        else:
+            padded = boxes + [boxes[0]] * (MOST_AREAS - len(boxes))
+            self._draw(name, AREAS_SHADER, framebuffer, len(boxes), {"areas": padded, **uniforms}, defines, work)
 
     def draw_pieces(
         self,
@@ -94,7 +103,7 @@ class Shaders:
         name: str,
         vertex: str,
         framebuffer: moderngl.Framebuffer,
-        instances: int,
+        cover: int | Box,
         values: dict[str, Any],
         defines: Defines | None,
         work: float,
@@ -102,7 +111,7 @@ class Shaders:
         values.setdefault("target_size", framebuffer.viewport[2:])
         context()
         program = self.program(name, defines, vertex)
-        program.draw(framebuffer, values, instances)
+        program.draw(framebuffer, values, cover)
         if program.unset:
             self._report_unset(program)
         self._last_use[name] = defines or {}, values

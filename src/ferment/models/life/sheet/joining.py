@@ -43,7 +43,7 @@ def can_share(simulation: Simulation, most_cells: int) -> bool:
         return False
     if simulation.model.pattern_field or not simulation.topology.is_plain:  # a sheet knows no marks and no twists
         return False
-    edited = simulation.shaders.folder or simulation.shaders.revision  # then its own step shader must run it
+    edited = not simulation.shaders.are_built_in  # then its own step shader must run it
     if edited or simulation.script.to_come(simulation.generation):
         return False
     if simulation.is_open:
