@@ -1,6 +1,8 @@
 #version 330 core
 // Draws tiles whose cells come from anywhere in a grid, or from beyond its edges: wrapped on a torus, the
 // background otherwise. It fills the margin before a step, and moves the cells when the grid is resized.
+//
+// Variant: WHOLE_TILES=1
 #include "life/tiles.glsl"
 
 uniform usampler2D cells;
@@ -23,12 +25,16 @@ uint wrapped_row(ivec2 cell) {
 }
 
 void main() {
+#ifdef WHOLE_TILES  // none is shifted, or cut by a seam
+    uvec4 tile = fetch_tile(cells, wrap(this_tile(), tile_of(grid_size - 1) + 1));
+#else
     ivec2 cell = wrap(this_tile() * TILE - shift, grid_size);
     uvec4 tile = uvec4(0u);
     for (int row = 0; row < TILE.y; row++) {
         tile |= only_row(wrapped_row(cell), row);
         cell.y = cell.y + 1 == grid_size.y ? 0 : cell.y + 1;
     }
+#endif
     uvec4 inside = box_mask(this_tile(), shift, shift + grid_size);
     drawn = wraps ? tile : pick(inside, tile, uvec4(background ? ALL : 0u));
 }

@@ -63,7 +63,9 @@ class Plane(PingPong):
         ring = self._ring(reach)
         if within:
             ring = [side.overlap(texels_under(within)) for side in ring]
-        self._redraw("life/halo.frag", ring, self.as_source((0, 0), wraps, background))
+        cuts_tiles = wraps and (self.grid.width % TILE.width or self.grid.height % TILE.height)
+        defines = {} if cuts_tiles else {"WHOLE_TILES": 1}
+        self._redraw("life/halo.frag", ring, self.as_source((0, 0), wraps, background), defines)
 
     def fill_seams(self, reach: int, topology: Topology) -> None:
         """The same on a twisted grid."""
