@@ -10,31 +10,13 @@
 #endif
 uniform int interval_count;
 #include "life/intervals.glsl"
+#include "life/unaligned.glsl"
 
 uniform usampler2D cells;
 uniform usampler2D terms;  // dx, dy and the weight
 uniform int term_count;
 uniform uint start;
 out uvec4 drawn;
-
-// Sixteen columns from `shift` on, of a tile and the one to its right.
-uvec4 columns_from(usampler2D plane, ivec2 tile, int shift) {
-    uint from_left = (0xffffu >> shift) * 0x10001u;
-    return pick(uvec4(from_left), fetch_tile(plane, tile) >> shift, fetch_tile(plane, tile + ivec2(1, 0)) << (16 - shift));
-}
-
-// The 16 x 8 cells that start at any cell.
-uvec4 cells_from(usampler2D plane, ivec2 cell) {
-    uvec4 upper = columns_from(plane, tile_of(cell), cell.x & 15);
-    uvec4 lower = columns_from(plane, tile_of(cell) + ivec2(0, 1), cell.x & 15);
-    uvec4 halfway = from_rows(lower_rows(upper), lower);
-    uvec4 first = (cell.y & 4) == 0 ? upper : halfway, four_on = (cell.y & 4) == 0 ? halfway : lower;
-    if ((cell.y & 2) != 0) {
-        first = uvec4(first.zw, four_on.xy);
-        four_on = four_on.zwzw;
-    }
-    return (cell.y & 1) == 0 ? first : uvec4(first.yzw, four_on.x);
-}
 
 // Spelt out, as a driver may not unroll so long a loop, and llvmpipe cuts loops short after 65,535 turns in all.
 #define FOUR_BITS(first, do_bit) do_bit(first); do_bit(first + 1); do_bit(first + 2); do_bit(first + 3);
