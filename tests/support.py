@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import psutil
@@ -17,6 +18,7 @@ import pytest
 
 import ferment
 from ferment.cli.main import main
+from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
 
 ROOT = Path(__file__).parents[1]
@@ -100,6 +102,19 @@ def from_text(folder, text, **options):
 
 def recipe(source, **options):
     return from_source(source, Options.parse(options))
+
+
+@contextlib.contextmanager
+def watching_draws():
+    """A list that gains the name and the defines of each shader that is drawn."""
+    drawn, draw = [], Shaders.draw
+
+    def noted(shaders, name, framebuffer, areas, uniforms, defines=None, *more, **named):
+        drawn.append((name, defines or {}))
+        draw(shaders, name, framebuffer, areas, uniforms, defines, *more, **named)
+
+    with mock.patch.object(Shaders, "draw", noted):
+        yield drawn
 
 
 def whole_state(world):

@@ -12,7 +12,7 @@ uint low_bits(int n) { return n >= 32 ? ALL : (1u << max(n, 0)) - 1u; }
 uvec4 pick(uvec4 condition, uvec4 yes, uvec4 no) { return (condition & yes) | (~condition & no); }
 
 // The carry of a full adder. Its sum is a ^ b ^ c.
-uvec4 majority(uvec4 a, uvec4 b, uvec4 c) { return (a & b) | (c & (a ^ b)); }
+uvec4 majority(uvec4 a, uvec4 b, uvec4 c) { return a ^ ((a ^ b) & (a ^ c)); }
 
 // The number of bits that are on in all four words.
 uint count_bits(uvec4 v) {

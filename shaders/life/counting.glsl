@@ -23,12 +23,28 @@ uvec4 fate(uvec4 alive, int even, uvec4 ones) { return pick(ones, fate(alive, ev
 struct RowSum { uvec4 ones, twos; };
 
 RowSum add(uvec4 a, uvec4 b, uvec4 c) { return RowSum(a ^ b ^ c, majority(a, b, c)); }
-RowSum three_across(uvec4 row) { return add(row << 1, row, row >> 1); }
 
-// Ordered so that rows x and y start with the same two terms, as do z and w, and share that half of the work.
+// The sums are ordered so that two neighbours start with the same two terms, and share that half of the work.
+#ifdef WOVEN  // two rows, as in slabs.glsl
+uvec4 west(uvec4 rows) { return uvec4(rows.y << 1, rows.x, rows.w << 1, rows.z); }
+uvec4 east(uvec4 rows) { return uvec4(rows.y, rows.x >> 1, rows.w, rows.z >> 1); }
+
+RowSum three_across(uvec4 rows) { return add(rows.xxzz, rows.yyww, uvec4(west(rows).xz, east(rows).yw).xzyw); }
+
 RowSum three_down(uvec4 top, uvec4 middle, uvec4 bottom) {
-    return add(middle, uvec4(bottom.x, top.y, bottom.z, top.w), uvec4(top.x, bottom.y, top.z, bottom.w));
+    return add(uvec4(middle.xy, top.zw), uvec4(bottom.xy, middle.zw), uvec4(top.xy, bottom.zw));
 }
+#else  // four rows
+uvec4 west(uvec4 rows) { return rows << 1; }
+uvec4 east(uvec4 rows) { return rows >> 1; }
+
+RowSum three_across(uvec4 rows) { return add(west(rows), rows, east(rows)); }
+
+RowSum three_down(uvec4 top, uvec4 middle, uvec4 bottom) {
+    return add(uvec4(middle.x, top.y, middle.z, top.w), uvec4(bottom.x, middle.y, bottom.z, middle.w),
+               uvec4(top.x, bottom.y, top.z, bottom.w));
+}
+#endif
 
 // The fate of the cells in the middle row, given all that counts in each of the three.
 uvec4 fate(uvec4 alive, RowSum top, RowSum middle, RowSum bottom) {
@@ -36,6 +52,11 @@ uvec4 fate(uvec4 alive, RowSum top, RowSum middle, RowSum bottom) {
     RowSum high = three_down(top.twos, middle.twos, bottom.twos);
 
     // total = low.ones + 2 (low.twos + high.ones) + 4 high.twos
+#ifdef BIRTH
+    if (birth == 8u && survival == 12u) {  // Conway's rule is a total of 3, or of 4 if alive, which takes few gates
+        return (low.ones | alive) & ~(low.ones ^ low.twos ^ high.ones) & (high.twos ^ (low.ones | low.twos));
+    }
+#endif
     uvec4 two_or_six = pick(high.twos, fate(alive, 6, low.ones), fate(alive, 2, low.ones));
     uvec4 zero_or_eight = pick(high.twos, fate(alive, 8, low.ones), fate(alive, 0, low.ones));
     uvec4 multiple_of_four = pick(low.twos ^ high.twos, fate(alive, 4, low.ones), zero_or_eight);
@@ -46,7 +67,7 @@ uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
 #ifdef VON_NEUMANN
     RowSum top = RowSum(above, uvec4(0u)), bottom = RowSum(below, uvec4(0u));
 #elif defined(HEXAGONAL)
-    RowSum top = add(above << 1, above, uvec4(0u)), bottom = add(uvec4(0u), below, below >> 1);  // no NE or SW
+    RowSum top = add(west(above), above, uvec4(0u)), bottom = add(uvec4(0u), below, east(below));  // no NE or SW
 #else
     RowSum top = three_across(above), bottom = three_across(below);
 #endif

@@ -16,7 +16,9 @@
 //       +--------+--------+
 //
 // That tile lies half a tile off the lattice, so draws come in pairs, and the second brings it back (see relay.py).
+// A large grid under a rule that only counts has a larger window, in leap.glsl.
 //
+// Variant: WOVEN=1 HEXAGONAL=1 PLANE=1
 // Variant: GENERATIONS=2 PLANE=1 VON_NEUMANN=1 BIRTH=8u SURVIVAL=12u
 // Variant: HEXAGONAL=1 FADING=1 PLANE=1 PLACED=1
 // Variant: FADING=1 AGE_PLANES=2 STATES=4 CARRIES_AGES=1
@@ -38,7 +40,7 @@ uniform usampler2D cells;
 uniform ivec2 tile_shift;  // from the tile that is drawn to the window's first
 uniform ivec2 cell_shift;  // from that tile's place in its texture to its place on the grid
 
-// The next generation of four rows, given the rows above and below each.
+// The next generation of some rows, given the rows above and below each. `west` and `east` give their other neighbours.
 uvec4 next_cells(uvec4 above, uvec4 alive, uvec4 below) {
     uvec4 next = apply_rule(above, alive, below);
 #ifdef ISOTROPIC
@@ -47,6 +49,9 @@ uvec4 next_cells(uvec4 above, uvec4 alive, uvec4 below) {
     return next;
 }
 
+#ifdef WOVEN
+#include "life/leap.glsl"
+#else
 // The planes that are stepped here: the live cells, and perhaps the ages of the dying. Else fade.frag ages them.
 #ifdef CARRIES_AGES
 const int PLANES = 1 + AGE_PLANES;
@@ -135,3 +140,4 @@ void main() {
 #endif
     drawn = middle;
 }
+#endif

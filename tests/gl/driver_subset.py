@@ -1,8 +1,11 @@
 """Run as a script under each driver. Small, as softpipe is 300 times slower than llvmpipe."""
 
+from unittest import mock
+
 import ferment
 from ferment.gl.context import context
 from ferment.gl.shaders import Shaders
+from ferment.models.life import leap
 from ferment.models.life.pages import sleep
 from ferment.study.verify import check_start
 from tests.gl.dirt import make_new_textures_dirty
@@ -33,6 +36,8 @@ if __name__ == "__main__":
             world.step()
             assert world.cells().tolist() != before.tolist()
             assert len(world.image((40, 30)).getcolors(1200)) > 1
+    with mock.patch.object(leap, "LEAST_BANDS", 0), ferment.life(size=(51, 17), seed=3, topology="plane") as world:
+        assert ferment.verify(world, 8) is None
     sleep.LEAST_BANDS, sleep.MOST_AWAKE = 0, 99  # so that a tiny plane is stepped in windows, against its walls
     with ferment.life(cells=GLIDER, size=(7, 5), topology="plane") as world:
         assert ferment.verify(world, 8) is None

@@ -3,6 +3,7 @@
 import weakref
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import ceil, sqrt
 from typing import Any, Protocol, TypeVar
 
 from ferment.core.engine import Colouring, Engine, P, Setup
@@ -20,6 +21,7 @@ from ferment.gl.target import Target, spare_target
 # Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
 SOFTWARE_BAND = 1 << 17
 HARDWARE_BAND = 1 << 20
+SLACK = 1.25  # so that a grid a little larger than a band is still one piece
 LEAST_COLOURING_COST = 0.125  # of a texel, however few cells it shows
 
 Fetch = Callable[[Target, Box, int], Later[Array]]  # the texels of a box in one layer
@@ -32,6 +34,19 @@ def band_texels() -> int:
 def bands(area: Box, cost: float = 1) -> Iterator[Box]:
     """Cut a draw into short ones. `cost` is the shader's time per texel, relative to an ordinary one."""
     return area.bands(int(band_texels() / cost), multiple=4)
+
+
+def squares(area: Box, cost: float = 1) -> list[Box]:
+    """The same for work that needs a rim around each piece. The first is the largest."""
+    most = band_texels() / cost
+    side = sqrt(most)
+    width = ceil(area.width / ceil(area.width / side))
+    height = ceil(area.height / ceil(area.height / min(2 * side, SLACK * most / width)))
+    return [
+        Box(x, y, width, height).overlap(area)
+        for y in range(area.y, area.bottom, height)
+        for x in range(area.x, area.right, width)
+    ]
 
 
 class Releasable(Protocol):

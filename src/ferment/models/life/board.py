@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, NamedTuple
 
 import moderngl
@@ -13,6 +14,7 @@ from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
 from ferment.models.life.kernel import Kernel, Walls, fading_defines, further_planes, wall_defines
+from ferment.models.life.leap import Leap
 from ferment.models.life.plan import Plan, plan_for
 from ferment.models.life.plane import Plane, backs, require_planes
 from ferment.models.life.relay import Relay
@@ -78,6 +80,7 @@ class Board:
         self._ages: list[Plane] = []
         self._stacks: Target | None = None
         self._relay: Relay | None = None
+        self._leap = Leap(shaders, self.alive)
         self._stepper: Weigher | TableStepper | None = None  # for a rule that has no kernel, from its first step on
         with ExitStack() as undo:
             undo.callback(self.alive.release)
@@ -122,9 +125,10 @@ class Board:
         if isinstance(rule, Table) or rule.weights:
             yield from self._step_once(leg, fill_halo)
             return 1
-        chosen = plan_for(rule, leg.area, leg.limit, leg.walls, compiled=leg.specialise is not False)
+        plan = partial(plan_for, rule, leg.area, leg.limit, leg.walls, may_leap=self._shaders.are_built_in)
+        chosen = plan(compiled=leg.specialise is not False)
         if leg.specialise is None and missing(self._shaders, chosen):
-            general = plan_for(rule, leg.area, leg.limit, leg.walls, compiled=False)
+            general = plan(compiled=False)
             passes = self._follow(general, leg, fill_halo)
             if (yield from tuner.try_general(passes, general, chosen, leg.area, leg.ahead)):
                 return general.generations
@@ -136,7 +140,7 @@ class Board:
             plane.swap()
 
     def release(self) -> None:
-        for resource in filter(None, (*self.planes, self._stacks, self._relay, self._stepper)):
+        for resource in filter(None, (*self.planes, self._stacks, self._relay, self._leap, self._stepper)):
             resource.release()
 
     def _follow(
@@ -171,18 +175,20 @@ class Board:
         return self.uniforms | leg.uniforms | {"backgrounds": self.rule.background(leg.generation + 1)}
 
     def _step_nearest(self, plan: Plan, leg: Leg, planes: list[Plane]) -> Iterator[None]:
+        draws = []
+        generation = leg.generation
+        for draw in plan.steps:
+            backgrounds = sum(self.rule.background(generation + 1 + g) << g for g in range(draw.generations))
+            draws.append((draw.defines, {"generations": draw.generations, "backgrounds": backgrounds}))
+            generation += draw.generations
+        uniforms = self.uniforms | leg.uniforms | plan.kernel.uniforms
+        if plan.leaps:
+            return self._leap.run(leg.area, draws, uniforms)
         if self._relay is None or self._relay.planes != planes:
             old = self._relay
             self._relay = Relay(self._shaders, planes)
             if old:
                 old.release()
-        draws = []
-        generation = leg.generation
-        for draw in plan.steps:
-            backgrounds = sum(self.rule.background(generation + 1 + g) << g for g in range(draw.generations))
-            draws.append((draw.defines, backgrounds))
-            generation += draw.generations
-        uniforms = self.uniforms | leg.uniforms | plan.kernel.uniforms
         return self._relay.run(leg.area, draws, uniforms, plan.kernel.cost)
 
     def _step_larger(self, kernel: Kernel, leg: Leg) -> Iterator[None]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ferment.core.grid import Box
 from ferment.gl.shaders import Defines
-from ferment.models.life.kernel import Kernel, Walls, age_planes, fading_defines, kernel_for
+from ferment.models.life import leap
+from ferment.models.life.kernel import Kernel, Walls, age_planes, fading_defines, further_planes, kernel_for
 from ferment.models.life.relay import plan_draws
 from ferment.models.life.rule import Rule
 
@@ -22,13 +23,17 @@ class Plan(NamedTuple):
     fade: Draw | None  # ages the dying cells, if the steps do not
 
     @property
+    def leaps(self) -> bool:
+        return "WOVEN" in self.steps[0].defines
+
+    @property
     def generations(self) -> int:
         return sum(draw.generations for draw in self.steps)
 
     @property
     def programs(self) -> list[Draw]:
         """One draw for each program that it uses."""
-        distinct = list({draw.generations: draw for draw in self.steps}.values())
+        distinct = list({draw.defines.get("GENERATIONS"): draw for draw in self.steps[::-1]}.values())
         return [*distinct, self.fade] if self.fade else distinct
 
     @property
@@ -37,12 +42,19 @@ class Plan(NamedTuple):
         return repr((self.steps[0].shader, self.kernel.defines, self.fade))
 
 
-def plan_for(rule: Rule, area: Box, limit: int, walls: Walls, *, compiled: bool) -> Plan:
+def plan_for(rule: Rule, area: Box, limit: int, walls: Walls, *, compiled: bool, may_leap: bool) -> Plan:
     """For at most `limit` generations of an area of texels, with the rule compiled in or as uniforms."""
     kernel = kernel_for(rule, compiled, walls)
+    if compiled and may_leap and _can_leap(rule, walls) and leap.repays(area, limit):
+        defines = {**kernel.defines, "WOVEN": 1}
+        return Plan(kernel, tuple(Draw("life/step.frag", defines, n) for n in leap.plan_leap(area, limit)), None)
     ages_apart = age_planes(rule) and not kernel.carries_ages
     counts = (1,) if rule.larger else plan_draws(area, kernel.cost, kernel.generations, 1 if ages_apart else limit)
     return _plan_of(rule, counts, walls, compiled)
+
+
+def _can_leap(rule: Rule, walls: Walls) -> bool:
+    return not (rule.larger or rule.arranged or further_planes(rule)) and walls is not Walls.PLACED
 
 
 @lru_cache(maxsize=32)

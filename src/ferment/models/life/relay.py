@@ -18,6 +18,8 @@ MOST_DRAWS = 8  # longer relays fill the halo less often, but have more rim
 ROWS_PER_DRAW = 16  # of a band, for each draw of its relay
 SAMPLERS = ("cells", *(f"age{bit}" for bit in range(8)))
 
+Draws = Sequence[tuple[Defines, Mapping[str, Any]]]  # the defines of each, and its own uniforms
+
 
 def plan_draws(area: Box, cost: float, stride: int, limit: int) -> tuple[int, ...]:
     """The generations that each draw of the next relay takes: `stride` at most, and `limit` in all."""
@@ -42,10 +44,8 @@ class Relay:
         self._most_rows = band.height
         self._stages = PingPong(Size(band.width + MOST_DRAWS, band.height + MOST_DRAWS), len(planes))
 
-    def run(
-        self, whole: Box, draws: Sequence[tuple[Defines, int]], uniforms: Mapping[str, Any], cost: float
-    ) -> Iterator[None]:
-        """Some texels, from the planes' fronts to their backs. A draw is its defines and its `backgrounds`."""
+    def run(self, whole: Box, draws: Draws, uniforms: Mapping[str, Any], cost: float) -> Iterator[None]:
+        """Some texels, from the planes' fronts to their backs."""
         stages = self._stages
         half = len(draws) // 2
         rows = min(next(bands(whole, cost)).height, self._most_rows)
@@ -53,7 +53,7 @@ class Relay:
             for band in whole.bands(rows * whole.width):
                 x, y = band.x - half, band.y - half
                 values = {**uniforms, "cell_shift": (0, 0)}
-                for done, (defines, backgrounds) in enumerate(draws):
+                for done, (defines, own) in enumerate(draws):
                     to_go = len(draws) - 1 - done
                     if to_go:
                         framebuffer = stages.back.framebuffer
@@ -63,7 +63,7 @@ class Relay:
                         framebuffer = last
                         area = band
                         shift = -band.x, -band.y
-                    values |= {"tile_shift": shift, "backgrounds": backgrounds}
+                    values |= {"tile_shift": shift, **own}
                     self._shaders.draw("life/step.frag", framebuffer, area, values, defines, cost)
                     stages.swap()
                     values |= zip(SAMPLERS, stages.front.textures, strict=False)

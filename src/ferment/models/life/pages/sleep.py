@@ -29,6 +29,7 @@ MOST_AWAKE = 0.55  # of the grid, rims included
 WINDOW_TILES = 32  # what handling a window costs, as tiles to step
 FIRST_WAIT = 16  # dense steps between two surveys of a busy grid
 LONGEST_WAIT = 64
+USUAL_STEP = 32  # generations. A longer dense step counts as several
 SURVEYED = 8  # generations, at most, that a survey looks back, so that rounds of many lengths can use it
 WALL_RIM = 8  # more cells of rim. step.frag looks up one window for a tile that may lie half in the next.
 
@@ -165,7 +166,7 @@ class Sleep:
     def after_dense_step(self, generation: int, length: int) -> Iterator[Pass]:
         """Now and then, compare the planes' backs, which are `length` ahead, with their fronts. It never waits."""
         if self._next_survey or not self._board.rule.keeps_background(length):
-            self._next_survey = max(0, self._next_survey - 1)
+            self._next_survey = max(0, self._next_survey - max(1, length // USUAL_STEP))
             return
         survey = self._bench.survey
         pages = self._all_pages()

@@ -1,0 +1,99 @@
+"""Runs step.frag on a large grid, whose pieces are held as slabs for many generations. See shaders/life/slabs.glsl.
+
+Each draw takes eight generations, and leaves the cells eight further up and left. So a piece starts with a rim of
+eight cells for each draw, and ends exactly in place.
+"""
+
+from collections.abc import Iterator, Mapping
+from math import sqrt
+from typing import Any
+
+from ferment.core.grid import Box, Size
+from ferment.gl.context import is_software
+from ferment.gl.engine import band_texels, squares
+from ferment.gl.shaders import Defines, Shaders
+from ferment.gl.target import PingPong, Target
+from ferment.models.life.plane import Plane
+from ferment.models.life.relay import Draws
+from ferment.models.life.tiles import MARGIN, TILE
+
+STRIDE = 8
+SLAB = Size(48, 16)
+LAYERS = 6
+SLAB_COST = 8  # of a draw, as for `bands`
+LEAST_BANDS = 1 / 4  # on a smaller grid the rim and the weaving cost more than slabs save
+MOST_DRAWS = MARGIN.width * TILE.width // STRIDE
+DRAWS_TO_A_PICTURE = 64  # of all pieces together. Nothing shows until a leap ends, so huge grids take short ones
+LEAST_DRAWS = 4
+# llvmpipe reads narrow textures in the order of their addresses, and is a quarter faster for it.
+SOFTWARE_WIDTH_BITS = 3
+HARDWARE_WIDTH_BITS = 8
+
+
+def repays(area: Box, limit: int) -> bool:
+    return limit >= STRIDE and area.size.area >= LEAST_BANDS * band_texels()
+
+
+def plan_leap(area: Box, limit: int) -> tuple[int, ...]:
+    """The generations that each draw takes."""
+    pieces = squares(area)
+    # Weaving and unweaving cost about one draw, and each further draw widens the rim. This makes the sum least.
+    rim_per_draw = STRIDE * (2 / (pieces[0].width * TILE.width) + 1 / (pieces[0].height * TILE.height))
+    best = max(LEAST_DRAWS, min(round(sqrt(1 / rim_per_draw)), MOST_DRAWS, DRAWS_TO_A_PICTURE // len(pieces)))
+    whole, rest = divmod(min(limit, best * STRIDE), STRIDE)
+    return (STRIDE,) * whole + (rest,) * bool(rest)
+
+
+class Leap:
+    def __init__(self, shaders: Shaders, plane: Plane) -> None:
+        self._shaders = shaders
+        self._plane = plane
+        self._width_bits = SOFTWARE_WIDTH_BITS if is_software() else HARDWARE_WIDTH_BITS
+        self._stages: PingPong | None = None
+
+    def run(self, whole: Box, draws: Draws, uniforms: Mapping[str, Any]) -> Iterator[None]:
+        """Some texels, from the plane's front to its back."""
+        for piece in squares(whole):
+            yield from self._run_piece(piece, draws, {**uniforms, "width_bits": self._width_bits})
+
+    def release(self) -> None:
+        if self._stages:
+            self._stages.release()
+        self._stages = None
+
+    def _run_piece(self, piece: Box, draws: Draws, values: dict[str, Any]) -> Iterator[None]:
+        tiles = piece.moved(-MARGIN.width, -MARGIN.height)
+        rim = STRIDE * len(draws)
+        x, y = tiles.x * TILE.width - rim, tiles.y * TILE.height - rim
+        across = -(-(tiles.width * TILE.width + 2 * rim) // SLAB.width)
+        down = -(-(tiles.height * TILE.height + 2 * rim) // SLAB.height)
+        stages = self._stages_for(across * down)
+
+        def draw(name: str, rows: int, defines: Defines, cost: float) -> None:
+            self._shaders.draw(name, stages.back.framebuffer, self._texels(across * rows), values, defines, cost)
+            stages.swap()
+            values.update(_layers(stages.front))
+
+        values |= {"slabs_across": across, "first_cell": (x, y)}
+        draw("life/weave.frag", down, {}, SLAB_COST / 2)
+        for done, (defines, own) in enumerate(draws):
+            values |= {"first_cell": (x + STRIDE * done, y + STRIDE * done), **own}
+            draw("life/step.frag", down - 1 - done, defines, SLAB_COST)
+            yield
+        self._shaders.draw("life/unweave.frag", self._plane.back.framebuffer, piece, values | {"first_tile": tiles[:2]})
+
+    def _texels(self, slabs: int) -> Box:
+        """Whole rows of a texture, which hold at least so many."""
+        width = 1 << self._width_bits
+        return Box(0, 0, width, -(-slabs // width))
+
+    def _stages_for(self, slabs: int) -> PingPong:
+        needed = self._texels(slabs + (1 << self._width_bits))  # the last row's spare texels look at slabs beyond it
+        if self._stages is None or not self._stages.front.box.holds(needed):
+            self.release()
+            self._stages = PingPong(needed.size, LAYERS)
+        return self._stages
+
+
+def _layers(target: Target) -> dict[str, Any]:
+    return {f"layer{number}": texture for number, texture in enumerate(target.textures)}
