@@ -13,7 +13,7 @@ import moderngl
 from ferment.core.grid import Box
 from ferment.gl import calls
 from ferment.gl.calls import raw
-from ferment.gl.context import context
+from ferment.gl.context import context, is_software
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError
 
@@ -51,6 +51,8 @@ class Program:
                 self._cover(cover)
             else:
                 self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=cover)
+        if is_software():  # its threads then draw while the next call is made ready. A card would only be slowed.
+            QUEUE.flush()
         self.draws += 1
         if self.draws == 2:  # llvmpipe may compile it again, as a relay's second draw reads another shape of texture
             self._add_compile_time(time.perf_counter() - began)
