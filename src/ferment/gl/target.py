@@ -51,9 +51,11 @@ def new_texture(size: Size, dtype: str = "u4", data: NDArray[Any] | None = None,
     return texture
 
 
-def new_framebuffer(textures: list[moderngl.Texture]) -> moderngl.Framebuffer:
+def new_framebuffer(
+    textures: list[moderngl.Texture], depth: moderngl.Renderbuffer | None = None
+) -> moderngl.Framebuffer:
     try:
-        return context().framebuffer(textures)
+        return context().framebuffer(textures, depth)
     except moderngl.Error:  # it is incomplete if the driver has found no room for the textures after all
         check_memory("this world")
         raise
