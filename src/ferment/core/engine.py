@@ -111,6 +111,10 @@ class Engine(ABC, Generic[P]):
         stall while they compile. None leaves it to the engine, which measures whether they repay it.
         """
 
+    def advance_by_phase(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        """The same with no shortcut, so that `peek` shows all that each phase has done."""
+        return self.advance(limit, specialise)
+
     @abstractmethod
     def read(self, box: Box, names: Sequence[str]) -> Fields:
         """Copies of some stored fields, as of the last whole generation."""

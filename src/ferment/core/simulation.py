@@ -158,7 +158,7 @@ class Simulation:
     def mid_step(self) -> bool:
         return self._walk is not None
 
-    def advance(self, limit: int) -> Pass:
+    def advance(self, limit: int, *, by_phase: bool = False) -> Pass:
         """Run one pass on the way to at most `limit` more generations."""
         before = self.generation
         limit = min(limit, growth.LAST_GENERATION - before)
@@ -166,7 +166,8 @@ class Simulation:
             raise growth.SizeLimit(f"stopped at generation {before}, the last that a file can hold. The world is kept.")
         if (event_step := self.script.next_step(before)) is not None:
             limit = min(limit, event_step - before)
-        walk = self._walk or self._engine.advance(limit, self.specialise)
+        engine = self._engine
+        walk = self._walk or (engine.advance_by_phase if by_phase else engine.advance)(limit, self.specialise)
         self._walk = None  # a pass that fails ends the step
         self._show_phase(None)
         try:
@@ -184,7 +185,9 @@ class Simulation:
 
     def advance_phase(self) -> str:
         """Run to the end of the next phase, and name it."""
-        done = self.advance(1)
+        if not self.phase:
+            self.drop_step()  # a whole step may have run phases together
+        done = self.advance(1, by_phase=True)
         while not done.ends_phase:
             done = self.advance(1)
         self._show_phase(done.phase if self.mid_step else None)
