@@ -6,6 +6,10 @@ uniform usampler2D marks;
 uniform uint kept_marks;  // the rest are left over from an earlier step or phase
 layout(location = 0) out uvec4 new_cells;
 layout(location = 1) out uvec4 new_marks;
+#ifdef TWICE  // for a second state
+layout(location = 2) out uvec4 same_cells;
+layout(location = 3) out uvec4 same_marks;
+#endif
 
 uint mark;
 
@@ -36,4 +40,8 @@ void main() {
     act_on(ivec2(1, 0), new_cells.y, new_marks.y);
     act_on(ivec2(0, 1), new_cells.z, new_marks.z);
     act_on(ivec2(1, 1), new_cells.w, new_marks.w);
+#ifdef TWICE
+    same_cells = new_cells;
+    same_marks = new_marks;
+#endif
 }

@@ -3,12 +3,8 @@
 
 #define LAYERS 4
 #include "lib/fold.glsl"
+#include "revolution/tally.glsl"
 
 uniform usampler2D tally;
 
-uvec4 bytes_of(uint word) { return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 255u; }
-
-uvec4[4] value_at(ivec2 quad) {
-    uvec4 counts = texelFetch(tally, quad, 0);
-    return uvec4[4](bytes_of(counts.x), bytes_of(counts.y), bytes_of(counts.z), bytes_of(counts.w));
-}
+uvec4[4] value_at(ivec2 quad) { return as_layers(texelFetch(tally, quad, 0)); }

@@ -18,15 +18,13 @@ from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution import layout, passes, quads
 from ferment.models.revolution.ledger import Ledger
 from ferment.models.revolution.parameters import RevolutionParameters
-from ferment.models.revolution.passes import PASSES, SCRATCH_LAYERS, ShaderPass
+from ferment.models.revolution.passes import PASSES, SCRATCH_LAYERS
 from ferment.models.revolution.reference import RevolutionReference
+from ferment.models.revolution.scratch import Draws, Scratch, Uniforms
 from ferment.models.revolution.terms import PHASES, Draw
 
-REACH = 4  # the farthest, in quads, that any pass looks
 CELLS, MARKS = 0, 1  # the layers of a state
 ALL_MARKS = 0xFFFFFFFF
-
-Uniforms = dict[str, Any]
 
 
 class RevolutionGpu(GridEngine[RevolutionParameters]):
@@ -37,13 +35,15 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._area = quads.quads_under(self.grid)
         size = self._area.size
         require_room(
-            self.size, Size(2 * largest_texture(), 2 * largest_texture()), size, 6 + sum(SCRATCH_LAYERS.values())
+            self.size, Size(2 * largest_texture(), 2 * largest_texture()), size, 7 + sum(SCRATCH_LAYERS.values())
         )
         # A step ping-pongs between two states and leaves the third whole, to be shown or gone back to.
         self.committed, *self._spare = (self.hold(Target(size, 2)) for _ in range(3))
         self._working: Target | None = None
-        self._scratch = {name: self.hold(Target(size, layers)) for name, layers in SCRATCH_LAYERS.items()}
         self._ledger = self.hold(Ledger(self.shaders, size))
+        self._scratch = self.hold(Scratch(self.shaders, self._ledger, self.size, wraps=self.edges.wraps))
+        self._stood: int | None = None  # the revision of the shaders that found the standing of `committed`
+        self._surveyed: tuple[int, bool] | None = None  # the same for the survey, and whether it was the quick one
         self._highlight = False
         self.configure(self.parameters)
 
@@ -55,45 +55,89 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
     # Stepping
 
     def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        return self._walk(quick=self._may_be_quick)
+
+    def advance_by_phase(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+        return self._walk(quick=False)
+
+    @property
+    def _may_be_quick(self) -> bool:
+        """An edited shader may act anywhere, and is never stood in for."""
+        return self.shaders.are_built_in
+
+    def _walk(self, *, quick: bool) -> Generator[Pass, None, None]:
         uniforms = self._rules | self._draws(self.generation + 1)
         self._working = self.committed
         try:
             for phase in self.phases:
                 if phase == "commit":
                     self._commit(self._working)
+                    self._stood = self.shaders.revision if quick else None
                 elif phase == "metrics":  # in one go, as a recount between two bands would spoil the tally
-                    finish(self._draw(passes.TALLY, self._working, self._scratch["tally"], self._rules))
-                    self._ledger.count_step(self._scratch["tally"], self._rules)
+                    self._add_up(self._working, quick=quick)
+                    self._ledger.count_step(self._rules)
+                    if quick:  # it has drawn over the standing, so nothing may look before the commit
+                        continue
                 elif phase == "survey":
-                    yield from (Pass(phase, False) for _ in self._survey())
+                    yield from (Pass(phase, False) for _ in self._survey(quick=quick))
                 else:
-                    yield from (Pass(phase, False) for _ in self._run_phase(phase, uniforms))
+                    yield from (Pass(phase, False) for _ in self._run_phase(phase, uniforms, masked=quick))
                 self._highlight = phase not in ("survey", "metrics")
                 yield Pass(phase, True)
         finally:
             self._working = None
 
-    def _survey(self) -> Generator[None, None, None]:
+    def _survey(self, *, quick: bool) -> Draws:
         """Drawing and counting need the survey too, so whichever comes first makes it for all."""
-        if self.colouring_needs_step:
-            for each in PASSES["survey"]:
-                yield from self._draw(each, self.committed, self._scratch[each.writes], self._rules)
-            self._surveyed: int | None = self.shaders.revision
+        if self._surveyed == (self.shaders.revision, quick):
+            return
+        self._surveyed = None
+        yield from self._find_standing()
+        if quick:
+            yield from self._scratch.survey_quickly(self.committed, self._rules)
+        else:
+            for each in PASSES["survey"][1:]:
+                yield from self._scratch.draw(each, self.committed, self._scratch[each.writes], self._rules)
+        self._surveyed = self.shaders.revision, quick
 
-    def _run_phase(self, phase: str, uniforms: Uniforms) -> Generator[None, None, None]:
+    def _any_survey(self) -> Draws:
+        if self.colouring_needs_step:
+            yield from self._survey(quick=self._may_be_quick)
+
+    def _find_standing(self) -> Draws:
+        if self._stood != self.shaders.revision:
+            yield from self._scratch.draw(passes.STANDING, self.committed, self._scratch["standing"], self._rules)
+            self._stood = self.shaders.revision
+
+    def _run_phase(self, phase: str, uniforms: Uniforms, *, masked: bool) -> Draws:
         kept_marks = layout.EVENT_BITS  # the rest tell what the phase before changed
         for each in PASSES[phase]:
             state = self._working
             assert state
             if each.writes != "state":
-                yield from self._draw(each, state, self._scratch[each.writes], uniforms)
+                yield from self._scratch.draw(each, state, self._scratch[each.writes], uniforms, masked=masked)
                 continue
             if state is self.committed:  # its marks are the last step's
                 kept_marks = 0
             spare = self._spare[1] if state is self._spare[0] else self._spare[0]
-            yield from self._draw(each, state, spare, uniforms | {"kept_marks": kept_marks})
+            values = uniforms | {"kept_marks": kept_marks}
+            if masked and each.reach is None:
+                yield from self._scratch.draw_before_masking(each, state, self._spare, values)
+            else:
+                yield from self._scratch.draw(each, state, spare, values, masked=masked)
             self._working = spare
             kept_marks = ALL_MARKS
+
+    def _add_up(self, state: Target, *, quick: bool) -> None:
+        if not quick:
+            finish(self._scratch.draw(passes.TALLY, state, self._scratch["tally"], self._rules))
+        elif state is self.committed:
+            finish(self._find_standing())
+        else:
+            self._stood = self._surveyed = None
+            finish(self._scratch.draw(passes.STANDING, state, self._scratch["standing"], self._rules))
+        totals = passes.QUICK_TOTALS if quick else passes.TOTALS
+        self._ledger.add_up(totals.shader, self._rules | self._scratch.inputs(totals, state))
 
     def _commit(self, state: Target) -> None:
         self._ledger.commit(self.generation + 1, self._rules)
@@ -108,42 +152,13 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         dice = Dice(self.seed, step, self.grid)
         return {f"draw_{draw.name.lower()}": dice.key(draw) for draw in Draw}
 
-    def _inputs(self, each: ShaderPass, state: Target) -> Uniforms:
-        """The textures that a pass names, and no others."""
-        textures: Uniforms = {}
-        for name in each.reads:
-            if name == "state":
-                textures["cells"], textures["marks"] = state.textures
-            elif name == "rows":
-                textures["rows"], textures["more_rows"] = self._scratch[name].textures
-            elif name == "world":
-                textures[name] = self._ledger.row.texture
-            else:
-                textures[name] = self._scratch[name].texture
-        return textures
-
-    def _draw(self, each: ShaderPass, state: Target, target: Target, uniforms: Uniforms) -> Generator[None, None, None]:
-        """One pass over the grid, a band at a time.
-
-        Whole quads wrap exactly only on a torus with even sides. Elsewhere the rim is drawn by a slower
-        variant of the same shader, which finds each cell on its own.
-        """
-        uniforms = uniforms | self._inputs(each, state)
-        inner = self._area
-        if not self.edges.wraps or self.size.width % 2 or self.size.height % 2:
-            inner = Box.between(REACH, REACH, self.size.width // 2 - REACH, self.size.height // 2 - REACH)
-            self.shaders.draw(each.shader, target.framebuffer, self._area.ring_around(inner), uniforms, {"RIM": 1})
-        for band in bands(inner):
-            self.shaders.draw(each.shader, target.framebuffer, band, uniforms)
-            yield
-
     # Reading
 
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
-        yield from self._survey()  # for who is bold. The next step then need not make it.
+        yield from self._any_survey()  # for who is bold. The next step then need not make it.
         if not self._counted:  # a step counts the rest as it goes
-            finish(self._draw(passes.TALLY, self.committed, self._scratch["tally"], self._rules))
-            self._ledger.recount(self._scratch["tally"], self._rules)
+            self._add_up(self.committed, quick=self._may_be_quick)
+            self._ledger.recount(self._rules)
             self._counted = True
         surveyed = {name: self._scratch[name].texture for name in ("standing", "survey")}
         return (yield from self._ledger.counting(surveyed | {"grid_size": self.size}, self.generation))
@@ -173,7 +188,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
     # Writing
 
     def randomize(self) -> None:
-        finish(self._draw(passes.START, self.committed, self.committed, self._rules | self._draws(0)))
+        finish(self._scratch.draw(passes.START, self.committed, self.committed, self._rules | self._draws(0)))
         self._changed()
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
@@ -202,7 +217,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
 
     def adopt(self, other: Engine[RevolutionParameters], dx: int, dy: int) -> None:
         if isinstance(other, RevolutionGpu) and other.grid.moved(dx, dy) == self.grid:
-            finish(self._draw(passes.COPY, other.committed, self.committed, self._rules))
+            finish(self._scratch.draw(passes.COPY, other.committed, self.committed, self._rules))
             self.set_values(other.values().get())
         else:
             super().adopt(other, dx, dy)
@@ -211,40 +226,47 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         area = quads.quads_under(box)
         spare = self._spare[0]
         with ExitStack() as stack:
-            uniforms: Uniforms = self._inputs(passes.COPY, self.committed) | {"first_quad": area[:2]}
+            uniforms: Uniforms = self._scratch.inputs(passes.COPY, self.committed) | {"first_quad": area[:2]}
             for name, words in (("new_cells", cells), ("new_marks", marks)):
                 uniforms[name] = new_texture(area.size, data=quads.to_quads(words, box))
                 stack.callback(uniforms[name].release)
             self.shaders.draw("revolution/paint.frag", spare.framebuffer, area, uniforms)
-        self.shaders.draw(passes.COPY.shader, self.committed.framebuffer, area, self._inputs(passes.COPY, spare))
+        self.shaders.draw(
+            passes.COPY.shader, self.committed.framebuffer, area, self._scratch.inputs(passes.COPY, spare)
+        )
 
     def _fill(self, box: Box, filling: Uniforms) -> None:
         spare = self._spare[0]
-        uniforms = self._inputs(passes.COPY, self.committed) | {"first": box[:2], "end": (box.right, box.bottom)}
+        uniforms = self._scratch.inputs(passes.COPY, self.committed) | {
+            "first": box[:2],
+            "end": (box.right, box.bottom),
+        }
         for band in bands(quads.quads_under(box)):
             self.shaders.draw("revolution/fill.frag", spare.framebuffer, band, uniforms | filling)
-            self.shaders.draw(passes.COPY.shader, self.committed.framebuffer, band, self._inputs(passes.COPY, spare))
+            self.shaders.draw(
+                passes.COPY.shader, self.committed.framebuffer, band, self._scratch.inputs(passes.COPY, spare)
+            )
         self._changed()
 
     def _changed(self) -> None:
-        self._surveyed = None  # else the revision of the shaders that made the survey
+        self._stood = self._surveyed = None
         self._counted = False
 
     # Drawing
 
     @property
     def colouring_needs_step(self) -> bool:
-        return self._surveyed != self.shaders.revision
+        return not self._surveyed or self._surveyed[0] != self.shaders.revision
 
     def colour_area(self, target: Target, area: Box, uniforms: Mapping[str, Any], cost: float) -> None:
-        finish(self._survey())
+        finish(self._any_survey())
         if uniforms["unfinished"] and self._working:
             standing = self._scratch["chosen"]  # free between phases
-            finish(self._draw(passes.STANDING, self._working, standing, self._rules))
-            own = self._inputs(passes.COLOUR, self._working)
+            finish(self._scratch.draw(passes.STANDING, self._working, standing, self._rules))
+            own = self._scratch.inputs(passes.COLOUR, self._working)
             own |= {"standing": standing.texture, "highlight": self._highlight, "flash": False}
         else:
-            own = self._inputs(passes.COLOUR, self.committed) | {"highlight": False, "flash": True}
+            own = self._scratch.inputs(passes.COLOUR, self.committed) | {"highlight": False, "flash": True}
         self.shaders.draw(passes.COLOUR.shader, target.framebuffer, area, {**self._rules, **own, **uniforms}, cost=cost)
 
     def show_unfinished(self, other: Engine[RevolutionParameters]) -> None:

@@ -40,9 +40,13 @@ class Ledger:
             self._cleanup = stack.pop_all()
         self.row, self._pending, self._spare = rows  # `row` is of the last whole generation
 
-    def count_step(self, tally: Target, rules: dict[str, Any]) -> None:
+    def add_up(self, shader: str, uniforms: dict[str, Any]) -> None:
+        """The grid's counts, for `count_step` or `recount`. The shader makes the first level of their sums."""
+        finish(self._sums.draw(shader, uniforms, {}))
+
+    def count_step(self, rules: dict[str, Any]) -> None:
         """Phase 12. Nothing shows until `commit`."""
-        self._count(tally, self._pending, rules | {"stepping": True})
+        self._count(self._pending, rules | {"stepping": True})
 
     def commit(self, step: int, rules: dict[str, Any]) -> None:
         """Phase 13."""
@@ -51,9 +55,9 @@ class Ledger:
         self._shaders.draw("revolution/commit.frag", self._spare.framebuffer, self._spare.box, uniforms)
         self.row, self._spare = self._spare, self.row
 
-    def recount(self, tally: Target, rules: dict[str, Any]) -> None:
+    def recount(self, rules: dict[str, Any]) -> None:
         """After an edit. The world's values stay."""
-        self._count(tally, self._spare, rules | {"stepping": False})
+        self._count(self._spare, rules | {"stepping": False})
         self.row, self._spare = self._spare, self.row
 
     def counting(self, surveyed: dict[str, Any], generation: int) -> Generator[None, None, Later[Stats]]:
@@ -79,8 +83,7 @@ class Ledger:
     def release(self) -> None:
         self._cleanup.close()
 
-    def _count(self, tally: Target, into: Target, uniforms: dict[str, Any]) -> None:
-        finish(self._sums.draw("revolution/metrics_totals.frag", {"tally": tally.texture}, {}))
+    def _count(self, into: Target, uniforms: dict[str, Any]) -> None:
         uniforms = uniforms | level_uniforms(self._sums.levels[-1]) | {"world": self.row.texture}
         self._shaders.draw("revolution/metrics.frag", into.framebuffer, into.box, uniforms)
 
