@@ -66,6 +66,10 @@ class Shaders:
         program = already_compiled(self._expand(AREAS_SHADER, {}), self._expand(name, defines))
         return program.compile_seconds if program and program.draws else None
 
+    def can_afford(self, name: str, defines: Defines) -> bool:
+        """Whether to use a program that would only be faster."""
+        return self.may_compile or self.compile_seconds(name, defines) is not None
+
     def draw(
         self,
         name: str,

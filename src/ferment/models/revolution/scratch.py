@@ -93,8 +93,7 @@ class Scratch:
         uniforms = rules | self.inputs(passes.SURVEY_NEAR, state)
         survey = self._targets["survey"]
         defines = {name.upper(): rules[name] for name in RADII}
-        is_ready = self._shaders.compile_seconds(passes.SURVEY_NEAR.shader, defines) is not None
-        if self._area.size.area < LARGE_AREA or not (self._shaders.may_compile or is_ready):
+        if self._area.size.area < LARGE_AREA or not self._shaders.can_afford(passes.SURVEY_NEAR.shader, defines):
             defines = {}
         for band in bands(self._area):
             with self._mask.writing(survey) as framebuffer:
