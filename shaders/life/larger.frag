@@ -1,5 +1,6 @@
 #version 330 core
 // Larger than Life: one generation of one tile, at a cost that grows with the range and not with its square.
+// It serves circles, and short ranges of any shape. Long squares and diamonds are in running.glsl.
 //
 // The neighbourhood is a row of *columns*, each reaching as far up and down as the shape allows. Counts are
 // bit-sliced, as in counting.glsl. The fragment keeps the count of one column for every cell of a strip 32

@@ -10,11 +10,8 @@ uvec4 columns_from(uvec4 left, uvec4 right, int shift) {
 uvec4 rows_from(uvec4 upper, uvec4 lower, int shift) {
     uvec4 halfway = from_rows(lower_rows(upper), lower);
     uvec4 first = (shift & 4) == 0 ? upper : halfway, four_on = (shift & 4) == 0 ? halfway : lower;
-    if ((shift & 2) != 0) {
-        first = uvec4(first.zw, four_on.xy);
-        four_on = four_on.zwzw;
-    }
-    return (shift & 1) == 0 ? first : uvec4(first.yzw, four_on.x);
+    uvec4 even = (shift & 2) == 0 ? first : uvec4(first.zw, four_on.xy);
+    return (shift & 1) == 0 ? even : uvec4(even.yzw, (shift & 2) == 0 ? four_on.x : four_on.z);
 }
 
 // The 16 x 8 cells that start at any cell.

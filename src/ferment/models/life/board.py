@@ -20,12 +20,15 @@ from ferment.models.life.plane import Plane, backs, require_planes
 from ferment.models.life.relay import Relay
 from ferment.models.life.rule import Rule
 from ferment.models.life.rules import AnyRule
+from ferment.models.life.running import RunningSums, has_running_sums
 from ferment.models.life.tables.gpu import TableStepper
 from ferment.models.life.tables.table import Table
 from ferment.models.life.tuning import Tuner, missing
 from ferment.models.life.weighing import Weigher
 
 SHORTEST_STACKED_RANGE = 15  # below it, larger.frag never asks for stacks
+
+Stepper = RunningSums | TableStepper | Weigher
 
 
 class Leg(NamedTuple):
@@ -66,8 +69,10 @@ def to_states(planes: Sequence[Cells], rule: AnyRule) -> Cells:
     return cells
 
 
-def _stepper_for(shaders: Shaders, rule: AnyRule, texels: Size) -> Weigher | TableStepper:
-    return TableStepper(shaders, rule) if isinstance(rule, Table) else Weigher(shaders, rule, texels)
+def _stepper_for(shaders: Shaders, rule: AnyRule, texels: Size) -> Stepper:
+    if isinstance(rule, Table):
+        return TableStepper(shaders, rule)
+    return Weigher(shaders, rule, texels) if rule.weights else RunningSums(shaders, rule)
 
 
 class Board:
@@ -81,7 +86,7 @@ class Board:
         self._stacks: Target | None = None
         self._relay: Relay | None = None
         self._leap = Leap(shaders, self.alive)
-        self._stepper: Weigher | TableStepper | None = None  # for a rule that has no kernel, from its first step on
+        self._stepper: Stepper | None = None  # for a rule that has no kernel, from its first step on
         with ExitStack() as undo:
             undo.callback(self.alive.release)
             self._add_planes(rule)
@@ -122,7 +127,7 @@ class Board:
         `fill_halo` makes a plane's cells right to some distance beyond the area.
         """
         rule = self.rule
-        if isinstance(rule, Table) or rule.weights:
+        if isinstance(rule, Table) or rule.weights or has_running_sums(rule):
             yield from self._step_once(leg, fill_halo)
             return 1
         plan = partial(plan_for, rule, leg.area, leg.limit, leg.walls, may_leap=self._shaders.are_built_in)
@@ -205,7 +210,7 @@ class Board:
 
     def _add_planes(self, rule: AnyRule) -> None:
         """All that a rule needs beyond what there is, or nothing."""
-        is_round = isinstance(rule, Rule) and not rule.weights
+        is_round = isinstance(rule, Rule) and not rule.weights and not has_running_sums(rule)
         wants_stacks = is_round and rule.range >= SHORTEST_STACKED_RANGE and not self._stacks
         new_planes = max(0, further_planes(rule) - len(self._ages))
         require_planes(self.size, new_planes + 1 if wants_stacks else new_planes)

@@ -6,7 +6,6 @@ from typing import Any
 from ferment.core.grid import Size, parse_size
 
 REFERENCE = "the numpy reference"
-MAJORITY_50 = "R50,C0,M1,S5101..10201,B5101..10201,NM"
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,13 @@ def _soup(name: str, rule: str, size: Any, steps: int, **rest: Any) -> Case:
     return Case(name, "life", {"rule": rule, "size": size, "density": 0.37}, steps, **rest)
 
 
+def _majority(name: str, reach: int, shape: str, steps: int, **rest: Any) -> Case:
+    most = (2 * reach + 1) ** 2 if shape == "M" else 2 * reach * (reach + 1) + 1
+    half = f"{most // 2 + 1}..{most}"
+    options = {"rule": f"R{reach},C0,M1,S{half},B{half},N{shape}", "size": 2048, "density": 0.5}
+    return Case(name, "life", options, steps, reach=reach, **rest)
+
+
 def _like_life(name: str, **options: Any) -> Case:
     return replace(LIFE, name=name, options=LIFE.options | options, golly="", against=LIFE.name, target=0.7)
 
@@ -37,6 +43,7 @@ def _like_life(name: str, **options: Any) -> Case:
 LIFE = _soup("Life", "B3/S23", 4096, 1024, golly="QuickLife", target=4)
 LARGE = _soup("Life, large", "B3/S23", 8192, 256)
 LARGER = _soup("Larger than Life, range 5", "Bugs", 2048, 128, golly="Larger than Life", target=8, reach=5)
+DIAMOND = _majority("Diamond, range 10", 10, "N", 4, golly="Larger than Life")
 CASES = (
     LIFE,
     _like_life("Life, odd sides", size=(4099, 4097)),
@@ -44,14 +51,11 @@ CASES = (
     _like_life("HighLife", rule="B36/S23"),
     _like_life("Day & Night", rule="B3678/S34678"),
     LARGER,
-    Case(
-        "Larger than Life, range 50",
-        "life",
-        {"rule": MAJORITY_50, "size": 2048, "density": 0.5},
-        8,
-        against=LARGER.name,
-        reach=50,
-    ),
+    _majority("Larger than Life, range 10", 10, "M", 16, golly="Larger than Life", target=3),
+    _majority("Larger than Life, range 25", 25, "M", 16, golly="Larger than Life", target=1),
+    _majority("Larger than Life, range 50", 50, "M", 16, golly="Larger than Life", target=1),
+    DIAMOND,
+    _majority("Diamond, range 50", 50, "N", 4, against=DIAMOND.name),
     _soup("Generations /2/3", "/2/3", 2048, 64, golly="Generations", target=100),
     _soup("Isotropic B3/S2-i34q", "B3/S2-i34q", 2048, 256, golly="QuickLife", target=1),
     Case("WireWorld", "life", {"rule": "WireWorld", "size": 1024, "density": 0.75}, 64, "RuleLoader", target=1),
