@@ -52,10 +52,8 @@ uvec4 fate(uvec4 alive, RowSum top, RowSum middle, RowSum bottom) {
     RowSum high = three_down(top.twos, middle.twos, bottom.twos);
 
     // total = low.ones + 2 (low.twos + high.ones) + 4 high.twos
-#ifdef BIRTH
-    if (birth == 8u && survival == 12u) {  // Conway's rule is a total of 3, or of 4 if alive, which takes few gates
-        return (low.ones | alive) & ~(low.ones ^ low.twos ^ high.ones) & (high.twos ^ (low.ones | low.twos));
-    }
+#ifdef CONWAY  // a total of 3, or of 4 if alive, which takes few gates. Edited shaders do without.
+    return (low.ones | alive) & ~(low.ones ^ low.twos ^ high.ones) & (high.twos ^ (low.ones | low.twos));
 #endif
     uvec4 two_or_six = pick(high.twos, fate(alive, 6, low.ones), fate(alive, 2, low.ones));
     uvec4 zero_or_eight = pick(high.twos, fate(alive, 8, low.ones), fate(alive, 0, low.ones));

@@ -18,7 +18,7 @@
 // That tile lies half a tile off the lattice, so draws come in pairs, and the second brings it back (see relay.py).
 // A large grid under a rule that only counts has a larger window, in leap.glsl.
 //
-// Variant: WOVEN=1 HEXAGONAL=1 PLANE=1
+// Variant: WOVEN=1 CONWAY=1 HEXAGONAL=1 PLANE=1
 // Variant: GENERATIONS=2 PLANE=1 VON_NEUMANN=1 BIRTH=8u SURVIVAL=12u
 // Variant: HEXAGONAL=1 FADING=1 PLANE=1 PLACED=1
 // Variant: FADING=1 AGE_PLANES=2 STATES=4 CARRIES_AGES=1

@@ -130,7 +130,7 @@ class Board:
         if isinstance(rule, Table) or rule.weights or has_running_sums(rule):
             yield from self._step_once(leg, fill_halo)
             return 1
-        plan = partial(plan_for, rule, leg.area, leg.limit, leg.walls, may_leap=self._shaders.are_built_in)
+        plan = partial(plan_for, rule, leg.area, leg.limit, leg.walls, built_in=self._shaders.are_built_in)
         chosen = plan(compiled=leg.specialise is not False)
         if leg.specialise is None and missing(self._shaders, chosen):
             general = plan(compiled=False)

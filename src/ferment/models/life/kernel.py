@@ -12,6 +12,7 @@ from ferment.models.life.rules import AnyRule
 MOST_COMPILED_EXCEPTIONS = 48  # that are tested one by one. More become a diagram
 MOST_CARRIED_PLANES = 4  # more take too long to compile for what they gain
 MARK_PLANES = 2  # see marks.glsl
+CONWAY = 0b1000, 0b1100  # as `as_counts` gives it
 LONGEST_SHORT_RANGE = 8  # see larger.frag
 
 
@@ -81,8 +82,11 @@ def interval_uniforms(rule: Rule, start: int = 0) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=16)
-def kernel_for(rule: Rule, compiled: bool, walls: Walls) -> Kernel:
+def kernel_for(rule: Rule, compiled: bool, walls: Walls, built_in: bool) -> Kernel:
+    """Unless the shaders are `built_in`, no shortcut may pass by what the user has edited."""
     kernel = _larger(rule, compiled) if rule.larger else _nearest(rule, compiled)
+    if compiled and built_in and (kernel.uniforms.get("birth"), kernel.uniforms.get("survival")) == CONWAY:
+        kernel.defines["CONWAY"] = 1
     kernel.defines.update(wall_defines(walls, relayed=not rule.larger))
     return kernel
 

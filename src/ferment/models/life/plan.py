@@ -42,15 +42,15 @@ class Plan(NamedTuple):
         return repr((self.steps[0].shader, self.kernel.defines, self.fade))
 
 
-def plan_for(rule: Rule, area: Box, limit: int, walls: Walls, *, compiled: bool, may_leap: bool) -> Plan:
+def plan_for(rule: Rule, area: Box, limit: int, walls: Walls, *, compiled: bool, built_in: bool) -> Plan:
     """For at most `limit` generations of an area of texels, with the rule compiled in or as uniforms."""
-    kernel = kernel_for(rule, compiled, walls)
-    if compiled and may_leap and _can_leap(rule, walls) and leap.repays(area, limit):
+    kernel = kernel_for(rule, compiled, walls, built_in)
+    if compiled and built_in and _can_leap(rule, walls) and leap.repays(area, limit):
         defines = {**kernel.defines, "WOVEN": 1}
         return Plan(kernel, tuple(Draw("life/step.frag", defines, n) for n in leap.plan_leap(area, limit)), None)
     ages_apart = age_planes(rule) and not kernel.carries_ages
     counts = (1,) if rule.larger else plan_draws(area, kernel.cost, kernel.generations, 1 if ages_apart else limit)
-    return _plan_of(rule, counts, walls, compiled)
+    return _plan_of(rule, counts, walls, compiled, built_in)
 
 
 def _can_leap(rule: Rule, walls: Walls) -> bool:
@@ -58,8 +58,8 @@ def _can_leap(rule: Rule, walls: Walls) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _plan_of(rule: Rule, counts: tuple[int, ...], walls: Walls, compiled: bool) -> Plan:
-    kernel = kernel_for(rule, compiled, walls)
+def _plan_of(rule: Rule, counts: tuple[int, ...], walls: Walls, compiled: bool, built_in: bool) -> Plan:
+    kernel = kernel_for(rule, compiled, walls, built_in)
     fading = fading_defines(rule, compiled)
     fade = Draw("life/fade.frag", fading, 0) if age_planes(rule) and not kernel.carries_ages else None
     if rule.larger:
