@@ -59,7 +59,7 @@ def test_the_largest_count(shape):
 def test_windows_against_the_walls_of_a_sleeping_plane(shape, monkeypatch):
     monkeypatch.setattr(sleep, "LEAST_BANDS", 0)
     monkeypatch.setattr(sleep, "MOST_AWAKE", 99)
-    worlds = pair(rule=f"R9,C0,M1,S20..90,B25..60,N{shape}", size=(201, 150), topology="plane", density=0)
+    worlds = pair(rule=f"R9,C0,M1,S20..90,B25..60,N{shape}", size=(201, 150), topology="plane", density=0, seed=1)
     with watching_draws() as drawn:
         for world in worlds:
             world.step(20)  # until it is found to be empty
