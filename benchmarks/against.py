@@ -1,0 +1,74 @@
+"""This tree's speed against another revision's, through the public interface, with the two taking turns.
+
+python benchmarks/against.py REVISION
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).parents[1]
+ROUNDS = 7
+# The source, its options, the steps before the timed ones, those, and whether each is followed by `stats`.
+WORK = {
+    "Life 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37}, 0, 1024, False),
+    "Revolution 1024², 10 steps from step 60": ("revolution", {"size": 1024}, 60, 10, False),
+    "Revolution 128², 200 steps with statistics": ("revolution", {"size": 128}, 0, 200, True),
+}
+WORKER = """
+import json, os, sys, time, zlib
+import ferment
+
+for line in sys.stdin:
+    start, source, options, before, steps, counts = json.loads(line)
+    if before and not os.path.exists(start):
+        with ferment.load(source, seed=1, **options) as world:
+            world.step(before)
+            world.save(start)
+    with ferment.load(start) if before else ferment.load(source, seed=1, **options) as world:
+        world.cells((0, 0, 1, 1))  # reading a cell waits for the GPU
+        began = time.perf_counter()
+        for count in [1] * steps if counts else [steps]:
+            world.step(count)
+            if counts:
+                world.stats()
+        world.cells((0, 0, 1, 1))
+        print(json.dumps([time.perf_counter() - began, zlib.crc32(world.cells().tobytes())]), flush=True)
+"""
+
+
+def start_worker(tree: Path) -> subprocess.Popen[str]:
+    environment = os.environ | {"PYTHONPATH": str(tree / "src")}
+    command = [sys.executable, "-P", "-c", WORKER]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
+
+
+def ask(worker: subprocess.Popen[str], job: list[object]) -> list[float]:
+    assert worker.stdin and worker.stdout
+    print(json.dumps(job), file=worker.stdin, flush=True)
+    return list(json.loads(worker.stdout.readline()))
+
+
+def main(revision: str) -> None:
+    with ExitStack() as stack:
+        other = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        archive = subprocess.run(["git", "archive", revision], cwd=ROOT, capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x", "-C", other], input=archive, check=True)
+        workers = [stack.enter_context(start_worker(tree)) for tree in (other, ROOT)]
+        print(f"| Work | Seconds, {revision} | This tree | Ratio |\n|---|---|---|---|")
+        for number, (name, work) in enumerate(WORK.items()):
+            job = [str(other / f"{number}.ferment"), *work]
+            _, *rounds = ([ask(worker, job) for worker in workers] for _ in range(1 + ROUNDS))  # the first compiles
+            if len({checksum for turns in rounds for _, checksum in turns}) > 1:
+                sys.exit(f"{name}: the results differ.")
+            theirs, ours = (median(turns[side][0] for turns in rounds) for side in (0, 1))
+            print(f"| {name} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
