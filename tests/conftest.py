@@ -18,7 +18,7 @@ make_new_textures_dirty()
 FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
 # Mesa's shader cache reads the environment from its own thread. Adding a variable can move the
 # environment from under it, and changing one cannot, so these exist before any context does.
-for variable in FOLDER_VARIABLES:
+for variable in (*FOLDER_VARIABLES, "FERMENT_LAUNCH"):
     os.environ.setdefault(variable, "")
 
 

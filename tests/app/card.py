@@ -166,6 +166,7 @@ class Card:
         replace(Window, "refresh_rate", property(lambda _: self.hertz))
         replace(glfw, "swap_interval", lambda interval: setattr(self, "_vsync", bool(interval)))
         mock.patch("ferment.gl.context.runs_in_software", return_value=False).start()
+        mock.patch.dict("os.environ", FERMENT_LAUNCH="fragment").start()  # it cannot time a race
         is_software.cache_clear()
         after(shaders.Shaders, "draw", draw_areas)
         after(shaders.Shaders, "draw_pieces", draw_pieces)

@@ -20,6 +20,7 @@ WORLDS = [
     ("life", 9, {"size": (9, 9), "rule": "B2/S34H", "topology": "open"}),
     ("life", 2, {"size": (33, 19), "rule": "Bugs"}),
     ("life", 1, {"size": (17, 9), "rule": "R17,C0,M1,S300..360,B350..500,NC"}),
+    ("life", 1, {"size": (21, 19), "rule": "R9,C0,M1,S60..100,B85..110,NN"}),
     ("revolution", 2, {"size": (20, 22), "white_density": 0.3, "cluster_density": 0.02, "reaction": 0}),
     ("revolution", 2, {"size": (21, 23), "white_density": 0.3, "cluster_density": 0.02, "topology": "plane"}),
     ("schelling", 2, {"size": (13, 9), "reach": 1}),

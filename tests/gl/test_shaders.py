@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import ferment
+from ferment.gl.compute import as_compute
 from ferment.gl.sources import ShaderError, ShaderFiles
 from tests.support import GLIDER, cli, edit_file, require
 
@@ -15,10 +16,13 @@ RULE_LINE = "return next;"
 @pytest.mark.parametrize("name", [name for name in SOURCES.texts if not name.endswith(".glsl")])
 def test_glslang_accepts_every_variant(name):
     for defines in SOURCES.variants(name):
-        command = [require("glslangValidator"), "--stdin", "-S", name[-4:]]
-        expanded = SOURCES.expand(name, defines)
-        result = subprocess.run(command, input=expanded.text, capture_output=True, text=True)
-        assert result.returncode == 0, expanded.explain(result.stdout)
+        stages = {name[-4:]: SOURCES.expand(name, defines)}
+        if name.endswith(".frag") and (rewritten := as_compute(stages["frag"])):
+            stages["comp"] = rewritten
+        for stage, expanded in stages.items():
+            command = [require("glslangValidator"), "--stdin", "-S", stage]
+            result = subprocess.run(command, input=expanded.text, capture_output=True, text=True)
+            assert result.returncode == 0, expanded.explain(result.stdout)
 
 
 def test_every_include_is_reached_from_some_shader():

@@ -32,6 +32,7 @@ def doctor() -> None:
         if is_software():
             report["renderer"] += " (software; a graphics card's driver is faster)"
         report["largest texture"] = f"{largest_texture()}x{largest_texture()}"
+        report["launch"] = f"{Shaders().launch} shaders"
         healthy = True
         for name, model in MODELS.items():
             setup = from_model(model, Options()).setup

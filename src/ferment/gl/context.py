@@ -9,7 +9,7 @@ from typing import Any
 
 import moderngl
 
-from ferment.core.errors import FermentError, OutOfRoom
+from ferment.core.errors import BadInput, FermentError, OutOfRoom, printable
 from ferment.gl.driver import runs_in_software
 
 DRIVER_ADVICE = (
@@ -18,6 +18,9 @@ DRIVER_ADVICE = (
     else "Install your graphics card's current driver, for OpenGL 3.3"
 )
 MOST_DEVICES = 32
+LEAST_VERSION, COMPUTE_VERSION = 330, 430
+LAUNCH_VARIABLE = "FERMENT_LAUNCH"
+LAUNCHES = ("fragment", "compute")
 
 _context: moderngl.Context | None = None
 _this_thread = threading.local()  # not its number, which a later thread may be given
@@ -67,6 +70,21 @@ def largest_viewport() -> int:
     return int(min(context().info["GL_MAX_VIEWPORT_DIMS"]))
 
 
+def launch_asked_for() -> str:
+    """One of LAUNCHES, or nothing. See launch.py."""
+    value = os.environ.get(LAUNCH_VARIABLE, "")
+    asked = value.strip().lower()
+    if asked and asked not in LAUNCHES:
+        raise BadInput(f'{LAUNCH_VARIABLE} is "{printable(value[:40])}". Set it to fragment or compute, or unset it.')
+    return asked
+
+
+def versions_to_ask_for() -> list[int]:
+    """In turn. Some drivers give no more than is asked for, and macOS has no compute shaders."""
+    wants_compute = sys.platform != "darwin" and launch_asked_for() != "fragment"
+    return [COMPUTE_VERSION, LEAST_VERSION] if wants_compute else [LEAST_VERSION]
+
+
 def check_memory(what: str) -> None:
     """Raise if the driver has run out of memory. OpenGL has no portable way to ask a card beforehand."""
     gl = context()
@@ -114,8 +132,10 @@ def _open_best_device(reasons: list[str]) -> moderngl.Context | None:
 
 
 def _open(reasons: list[str], **settings: Any) -> moderngl.Context | None:
-    try:
-        return moderngl.create_context(require=330, standalone=True, **settings)
-    except Exception as error:  # glcontext raises plain Exception
-        reasons.append(str(error).strip())
-        return None
+    for version in versions_to_ask_for():
+        try:
+            return moderngl.create_context(require=version, standalone=True, **settings)
+        except Exception as error:  # glcontext raises plain Exception
+            reason = str(error).strip()
+    reasons.append(reason)
+    return None

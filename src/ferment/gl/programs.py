@@ -3,6 +3,7 @@
 import re
 import struct
 import time
+from abc import ABC, abstractmethod
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -13,57 +14,53 @@ import moderngl
 from ferment.core.grid import Box
 from ferment.gl import calls
 from ferment.gl.calls import raw
-from ferment.gl.context import context, is_software
+from ferment.gl.compute import GROUP
+from ferment.gl.context import context, is_software, largest_viewport
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError
 
 KEPT_PROGRAMS = 160
+MOST_AREAS = 4  # the length of `areas` in lib/areas.vert
+WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MOST_AREAS, "target_size": (1, 1)}
 before_compiling: list[Callable[[], None]] = []  # each is called, and may draw, before a stall
 
+Cover = list[Box] | int  # the areas to draw, or how many rectangles the vertex shader finds for itself
 
-class Program:
-    def __init__(self, vertex: Expanded, fragment: Expanded) -> None:
-        self.path = fragment.origins[0][0]
+
+class Program(ABC):
+    def __init__(self, *sources: Expanded) -> None:
+        self.path = sources[-1].origins[0][0]
         self.compile_seconds = 0.0
         self.draws = 0
         try:
             with self._compiling():
-                self.program = context().program(vertex_shader=vertex.text, fragment_shader=fragment.text)
+                self.program = self._link(*(source.text for source in sources))
         except moderngl.Error as error:
-            guilty = vertex if "vertex_shader" in str(error) else fragment
+            guilty = sources[0] if "vertex_shader" in str(error) else sources[-1]
             raise ShaderError(guilty.explain(str(error))) from None
-        self.vertices = context().vertex_array(self.program, [])
         self._uniforms = {
-            name: member for name in self.program if isinstance(member := self.program[name], moderngl.Uniform)
+            name: member
+            for name in self.program
+            if isinstance(member := self.program[name], moderngl.Uniform) and not name.startswith("launch_")
         }
         self._values: dict[str, Any] = {}  # what each uniform holds, as setting one is slow
-        self._text = vertex.text + fragment.text
+        self._text = "".join(source.text for source in sources)
         self.unset: list[str] = []  # the uniforms that the last draw needed, and had no value for
 
-    def draw(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: int | Box) -> None:
-        """`cover` is how many rectangles the vertex shader makes, or a box to which its one rectangle is fitted."""
+    @abstractmethod
+    def _link(self, *texts: str) -> moderngl.Program | moderngl.ComputeShader: ...
+
+    @abstractmethod
+    def _launch(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None: ...
+
+    def draw(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None:
+        began = time.perf_counter()
         # Many drivers finish compiling only at the first draw.
         with nullcontext() if self.draws else self._compiling():
-            self.set(values)
-            framebuffer.use()
-            began = time.perf_counter()
-            if isinstance(cover, Box):
-                self._cover(cover)
-            else:
-                self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=cover)
-        if is_software():  # its threads then draw while the next call is made ready. A card would only be slowed.
-            QUEUE.flush()
+            self._launch(framebuffer, values, cover)
         self.draws += 1
         if self.draws == 2:  # llvmpipe may compile it again, as a relay's second draw reads another shape of texture
             self._add_compile_time(time.perf_counter() - began)
-
-    def _cover(self, box: Box) -> None:
-        """With one triangle, cut to the box. Where two meet, drivers shade whole blocks of texels twice."""
-        gl = raw()
-        gl.glViewport(box.x, box.y, 2 * box.width, 2 * box.height)
-        gl.glScissor(*box)
-        gl.glEnable(calls.SCISSOR_TEST)
-        self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=3)
 
     @contextmanager
     def _compiling(self) -> Iterator[None]:
@@ -111,22 +108,81 @@ class Program:
             self.unset.append(name)
 
     def release(self) -> None:
-        self.vertices.release()
         self.program.release()
 
 
+class FragmentProgram(Program):
+    def _link(self, *texts: str) -> moderngl.Program:
+        vertex, fragment = texts
+        program = context().program(vertex_shader=vertex, fragment_shader=fragment)
+        self.vertices = context().vertex_array(program, [])
+        return program
+
+    def _launch(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None:
+        framebuffer.use()
+        if isinstance(cover, int):
+            self._draw_rectangles({"target_size": framebuffer.viewport[2:], **values}, cover)
+        elif len(cover) == 1 and 0 < min(cover[0].size) <= max(cover[0].size) <= largest_viewport() // 2:
+            self._draw_triangle(values, cover[0])
+        else:
+            areas = cover + [cover[0]] * (MOST_AREAS - len(cover))
+            self._draw_rectangles({"target_size": framebuffer.viewport[2:], "areas": areas, **values}, len(cover))
+        if is_software():  # its threads then draw while the next call is made ready. A card would only be slowed.
+            QUEUE.flush()
+
+    def _draw_rectangles(self, values: Mapping[str, Any], count: int) -> None:
+        self.set(values)
+        self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
+
+    def _draw_triangle(self, values: Mapping[str, Any], box: Box) -> None:
+        """One, cut to the box. Where two meet, drivers shade whole blocks of texels twice."""
+        self.set({**WHOLE_VIEWPORT, **values})
+        gl = raw()
+        gl.glViewport(box.x, box.y, 2 * box.width, 2 * box.height)
+        gl.glScissor(*box)
+        gl.glEnable(calls.SCISSOR_TEST)
+        self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=3)
+
+    def release(self) -> None:
+        self.vertices.release()
+        super().release()
+
+
+class ComputeProgram(Program):
+    """Of a text from compute.py."""
+
+    def _link(self, *texts: str) -> moderngl.ComputeShader:
+        self._shader = context().compute_shader(*texts)
+        return self._shader
+
+    def _launch(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None:
+        assert not isinstance(cover, int)
+        self.set(values)
+        layers: Any = framebuffer.color_attachments
+        for unit, texture in enumerate(layers):
+            texture.bind_to_image(unit, read=False)
+        self._shader["launch_layer_count"] = len(layers)
+        context().memory_barrier()  # stores to images are in no order with other work, before or after
+        for box in cover:
+            if not box.empty:
+                self._shader["launch_area"] = box
+                self._shader.run(-(-box.width // GROUP), -(-box.height // GROUP))
+        context().memory_barrier()
+
+
 # Keyed by text and shared by all worlds, so that opening another world compiles nothing.
-_programs: OrderedDict[tuple[str, str], Program] = OrderedDict()
+_programs: OrderedDict[tuple[str | None, str], Program] = OrderedDict()
 
 
-def already_compiled(vertex: Expanded, fragment: Expanded) -> Program | None:
-    return _programs.get((vertex.text, fragment.text))
+def already_compiled(vertex: Expanded | None, shader: Expanded) -> Program | None:
+    return _programs.get((vertex.text if vertex else None, shader.text))
 
 
-def compiled(vertex: Expanded, fragment: Expanded) -> Program:
-    key = vertex.text, fragment.text
+def compiled(vertex: Expanded | None, shader: Expanded) -> Program:
+    """With no vertex shader, it is a compute shader."""
+    key = vertex.text if vertex else None, shader.text
     if key not in _programs:
-        _programs[key] = Program(vertex, fragment)
+        _programs[key] = FragmentProgram(vertex, shader) if vertex else ComputeProgram(shader)
         if len(_programs) > KEPT_PROGRAMS:
             _programs.popitem(last=False)[1].release()
     _programs.move_to_end(key)

@@ -1,7 +1,7 @@
 """Draws with shaders by name, and swaps in edited ones only when they compile."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,22 +9,23 @@ import moderngl
 
 from ferment.core.errors import warn
 from ferment.core.grid import Box
-from ferment.gl.context import context, largest_viewport
+from ferment.gl.compute import as_compute
+from ferment.gl.context import context
+from ferment.gl.launch import chosen_launch
 from ferment.gl.pieces import Pieces
-from ferment.gl.programs import KEPT_PROGRAMS, Program, already_compiled, compiled
+from ferment.gl.programs import KEPT_PROGRAMS, Cover, Program, already_compiled, compiled
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError, ShaderFiles, check_folder, stamps
 
 Defines = Mapping[str, object]
+Stages = tuple[Expanded | None, Expanded]  # as `compiled` takes them
 AREAS_SHADER = "lib/areas.vert"
-MOST_AREAS = 4  # the length of `areas` in that shader
-WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MOST_AREAS, "target_size": (1, 1)}
 PIECES_SHADER = "lib/pieces.vert"
 PIECE_INCLUDE = "lib/piece.glsl"  # which marks the shaders that it draws
 
 
 @lru_cache(maxsize=2)
-def _expansions(contents: Hashable) -> dict[tuple[str, str], Expanded]:
+def _expansions(contents: Hashable) -> dict[Hashable, Stages]:
     """Shared by worlds with the same files. For a small world, expanding them takes longer than a short run."""
     return {}
 
@@ -53,17 +54,22 @@ class Shaders:
         if folder:
             self._compile_changes(ShaderFiles(), self.sources)
 
+    @cached_property
+    def launch(self) -> str:
+        """Asked only at the first draw, as a world on the reference engine needs no OpenGL."""
+        return chosen_launch(may_race=not self.folder)  # a user's copies may have names that GLSL 4.30 reserves
+
     @property
     def are_built_in(self) -> bool:
         """Whether a faster shader may stand in for the usual one, which the user may else have edited."""
         return not (self.folder or self.revision)
 
     def program(self, name: str, defines: Defines | None = None, vertex: str = AREAS_SHADER) -> Program:
-        return compiled(self._expand(vertex, {}), self._expand(name, defines or {}))
+        return compiled(*self._stages(name, defines or {}, vertex))
 
     def compile_seconds(self, name: str, defines: Defines) -> float | None:
         """How long a program took to compile, or None if it is not yet ready to draw with."""
-        program = already_compiled(self._expand(AREAS_SHADER, {}), self._expand(name, defines))
+        program = already_compiled(*self._stages(name, defines, AREAS_SHADER))
         return program.compile_seconds if program and program.draws else None
 
     def can_afford(self, name: str, defines: Defines) -> bool:
@@ -82,11 +88,7 @@ class Shaders:
         """Run a fragment shader on each texel of up to four areas. `cost` is as for `bands`."""
         boxes = [areas] if isinstance(areas, Box) else list(areas)
         work = cost * sum(box.width * box.height for box in boxes)
-        if len(boxes) == 1 and 0 < min(boxes[0].size) <= max(boxes[0].size) <= largest_viewport() // 2:
-            self._draw(name, AREAS_SHADER, framebuffer, boxes[0], {**WHOLE_VIEWPORT, **uniforms}, defines, work)
-        else:
-            padded = boxes + [boxes[0]] * (MOST_AREAS - len(boxes))
-            self._draw(name, AREAS_SHADER, framebuffer, len(boxes), {"areas": padded, **uniforms}, defines, work)
+        self._draw(name, AREAS_SHADER, framebuffer, boxes, uniforms, defines, work)
 
     def draw_pieces(
         self,
@@ -107,18 +109,17 @@ class Shaders:
         name: str,
         vertex: str,
         framebuffer: moderngl.Framebuffer,
-        cover: int | Box,
-        values: dict[str, Any],
+        cover: Cover,
+        values: Mapping[str, Any],
         defines: Defines | None,
         work: float,
     ) -> None:
-        values.setdefault("target_size", framebuffer.viewport[2:])
         context()
         program = self.program(name, defines, vertex)
         program.draw(framebuffer, values, cover)
         if program.unset:
             self._report_unset(program)
-        self._last_use[name] = defines or {}, values
+        self._last_use[name] = defines or {}, dict(values)
         QUEUE.add_work(program, work)
 
     def reload(self) -> bool:
@@ -145,9 +146,9 @@ class Shaders:
                 continue
             defines, values = self._last_use.get(name, ({}, {}))
             plain = {key: value for key, value in values.items() if not isinstance(value, moderngl.Texture)}
-            compiled(new.expand(vertex), new.expand(name, defines)).set(plain)
+            compiled(*self._stages_from(new, name, defines, vertex)).set(plain)
             for variant in new.variants(name):
-                compiled(new.expand(vertex), new.expand(name, variant))
+                compiled(*self._stages_from(new, name, variant, vertex))
 
     def _report_unset(self, program: Program) -> None:
         for name in program.unset:
@@ -155,10 +156,16 @@ class Shaders:
                 self._reported.add((program, name))
                 warn(f'{program.path}: this pass has no value for the uniform "{name}", so it is 0. Give it one there.')
 
-    def _expand(self, name: str, defines: Defines) -> Expanded:
-        key = name, repr(defines)
+    def _stages(self, name: str, defines: Defines, vertex: str) -> Stages:
+        key = name, repr(defines), vertex, self.launch
         if key not in self._expanded:
             if len(self._expanded) > 2 * KEPT_PROGRAMS:
                 self._expanded.clear()
-            self._expanded[key] = self.sources.expand(name, defines)
+            self._expanded[key] = self._stages_from(self.sources, name, defines, vertex)
         return self._expanded[key]
+
+    def _stages_from(self, files: ShaderFiles, name: str, defines: Defines, vertex: str) -> Stages:
+        shader = files.expand(name, defines)
+        if self.launch == "compute" and vertex == AREAS_SHADER and (rewritten := as_compute(shader)):
+            return None, rewritten
+        return files.expand(vertex), shader

@@ -17,7 +17,7 @@ from ferment.app.input.keyboard import Keyboard
 from ferment.app.loop.display import HEADLESS_ADVICE, missing_display
 from ferment.core.errors import FermentError
 from ferment.core.grid import Box, Size
-from ferment.gl.context import DRIVER_ADVICE, adopt
+from ferment.gl.context import DRIVER_ADVICE, adopt, versions_to_ask_for
 
 USUAL = Size(1280, 720)
 SMALLEST = Size(960, 560)
@@ -200,13 +200,16 @@ class Window:
 
 
 def _open(size: Size) -> GlfwWindow:
-    if reason := missing_display():
-        raise FermentError(reason)
-    with warnings.catch_warnings(record=True) as complaints:  # glfw gives its reasons as warnings
-        warnings.simplefilter("always")
-        try:
-            return GlfwWindow(title="Ferment", size=size, gl_version=(3, 3), samples=0, vsync=True)
-        except Exception as error:  # from glfw, moderngl or glcontext, each with a type of its own
-            reason = str(complaints[0].message if complaints else error)
+    if missing := missing_display():
+        raise FermentError(missing)
+    for version in versions_to_ask_for():
+        with warnings.catch_warnings(record=True) as complaints:  # glfw gives its reasons as warnings
+            warnings.simplefilter("always")
+            try:
+                return GlfwWindow(
+                    title="Ferment", size=size, gl_version=divmod(version // 10, 10), samples=0, vsync=True
+                )
+            except Exception as error:  # from glfw, moderngl or glcontext, each with a type of its own
+                reason = str(complaints[0].message if complaints else error)
     advice = "Check that the display is reachable" if "display" in reason.lower() else DRIVER_ADVICE
     raise FermentError(f"cannot open a window with OpenGL 3.3: {reason}. {advice}. {HEADLESS_ADVICE}")

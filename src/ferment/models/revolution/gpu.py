@@ -62,8 +62,8 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
 
     @property
     def _may_be_quick(self) -> bool:
-        """An edited shader may act anywhere, and is never stood in for."""
-        return self.shaders.are_built_in
+        """An edited shader may act anywhere, and is never stood in for. And only fragments can be masked."""
+        return self.shaders.are_built_in and self.shaders.launch == "fragment"
 
     def _walk(self, *, quick: bool) -> Generator[Pass, None, None]:
         uniforms = self._rules | self._draws(self.generation + 1)

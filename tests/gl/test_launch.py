@@ -1,0 +1,148 @@
+"""Passes launched as compute shaders, and the choice between the two launches."""
+
+import moderngl
+import pytest
+
+import ferment
+from ferment.gl import context, launch, programs
+from ferment.gl.compute import as_compute
+from ferment.gl.shaders import Shaders
+from ferment.gl.sources import ShaderError, ShaderFiles
+from ferment.models.life import leap
+from tests.support import STRICT_33, edit_file, python, require_mesa
+
+WORLDS = [
+    ("life", 9, {"size": (131, 45)}),
+    ("life", 9, {"size": (31, 67), "rule": "345/2/4", "topology": "plane"}),
+    ("life", 9, {"size": (19, 9), "topology": "open"}),
+    ("life", 2, {"size": (45, 37), "rule": "R9,C0,M1,S60..100,B85..110,NN"}),
+    ("life", 2, {"size": (45, 37), "rule": "WireWorld"}),
+    ("revolution", 2, {"size": (37, 23), "white_density": 0.3, "cluster_density": 0.02}),
+    ("forest-fire", 2, {"size": (13, 9), "growth": 0.1}),
+    ("gray-scott", 2, {"size": (43, 21)}),
+]
+
+
+@pytest.fixture
+def compute(monkeypatch):
+    """Returns the names of the shaders that are launched as fragments all the same."""
+    monkeypatch.setenv("FERMENT_LAUNCH", "compute")
+    names, draw = set(), programs.FragmentProgram._launch
+
+    def noted(program, *arguments):
+        names.add(f"{program.path.parent.name}/{program.path.name}")
+        draw(program, *arguments)
+
+    monkeypatch.setattr(programs.FragmentProgram, "_launch", noted)
+    return names
+
+
+@pytest.mark.parametrize(("source", "steps", "options"), WORLDS)
+def test_compute_equals_the_reference(source, steps, options, compute):
+    with ferment.load(source, seed=3, **options) as world:
+        before = world.cells()
+        assert ferment.verify(world, steps) is None
+        world.step()
+        assert world.cells().tolist() != before.tolist()
+    assert all(name.startswith("pages/") for name in compute)  # which move rectangles about
+
+
+def test_a_leap(compute, monkeypatch):
+    monkeypatch.setattr(leap, "LEAST_BANDS", 0)
+    with ferment.life(size=(151, 47), seed=3) as world:
+        assert ferment.verify(world, 16) is None
+    assert not compute
+
+
+def test_an_edit_runs_and_a_mistake_has_its_own_line(compute, shader_copies):
+    path = shader_copies / "life/step.frag"
+    with ferment.life(size=(37, 21), seed=1, shaders=shader_copies) as world:
+        before = world.cells()
+        edit_file(path, "return next;", "return ~alive;")
+        assert world._simulation.shaders.reload()
+        world.step()
+        assert (world.cells() == 1 - before).all()
+        edit_file(path, "return ~alive;", "return oops;")
+        line = path.read_text().partition("oops")[0].count("\n") + 1
+        with pytest.raises(ShaderError, match=f"step.frag, line {line}: .*oops"):
+            world._simulation.shaders.reload()
+    assert not compute
+
+
+def test_what_only_a_fragment_can_do_stays_one():
+    files = ShaderFiles()
+    assert as_compute(files.expand("life/step.frag"))
+    assert not as_compute(files.expand("life/colour.frag"))
+    assert not as_compute(files.expand("revolution/survey_far.frag"))
+
+
+@pytest.fixture
+def card(monkeypatch):
+    """A race that is really drawn, and in which the compute launch takes the time and has the fault that are set."""
+    rigged = {"seconds": 1.0, "fault": b""}
+    race = launch._race
+
+    def timed(program):
+        drawn = race(program)[1]
+        return (
+            (rigged["seconds"], drawn + rigged["fault"]) if isinstance(program, programs.ComputeProgram) else (1, drawn)
+        )
+
+    monkeypatch.setattr(launch, "is_software", lambda: False)
+    monkeypatch.setattr(launch, "RACE_SIZE", launch.Size(21, 13))
+    monkeypatch.setattr(launch, "_race", timed)
+    launch._winner.cache_clear()
+    yield rigged
+    launch._winner.cache_clear()
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(0.05, "compute"), (0.8, "fragment"), (3, "fragment")])
+def test_compute_is_chosen_only_where_it_is_clearly_faster(seconds, expected, card):
+    card["seconds"] = seconds
+    assert Shaders().launch == expected
+
+
+def test_nothing_races_in_software_for_edited_shaders_or_once_the_user_has_chosen(card, shader_copies, monkeypatch):
+    card["seconds"] = 0.05
+    assert Shaders(shader_copies).launch == "fragment"
+    monkeypatch.setenv("FERMENT_LAUNCH", " Fragment")
+    assert Shaders().launch == "fragment"
+    monkeypatch.setenv("FERMENT_LAUNCH", "")
+    monkeypatch.setattr(launch, "is_software", lambda: True)
+    assert Shaders().launch == "fragment"
+
+
+def test_a_fast_but_wrong_launch_is_not_used(card):
+    card.update(seconds=0.05, fault=b"x")
+    with pytest.warns(match="compute shaders fail their test"):
+        assert Shaders().launch == "fragment"
+
+
+def test_an_unknown_launch_is_refused(monkeypatch):
+    monkeypatch.setenv("FERMENT_LAUNCH", "cuda")
+    with pytest.raises(ferment.FermentError, match='FERMENT_LAUNCH is "cuda". Set it to fragment or compute'):
+        ferment.life(size=16)
+
+
+def test_compute_is_refused_without_opengl_43():
+    require_mesa()
+    result = python("-m", "ferment", "run", "life", "--steps", "1", FERMENT_LAUNCH="compute", **STRICT_33)
+    assert result.returncode
+    assert "FERMENT_LAUNCH=compute needs OpenGL 4.3, and this driver has 3.3" in " ".join(result.stderr.split())
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(("asked", "expected"), [("", [430, 330]), ("fragment", [330])])
+def test_a_driver_that_gives_only_what_is_asked_for_is_asked_for_43(asked, expected, monkeypatch):
+    versions = []
+
+    def create_context(require, **settings):
+        versions.append(require)
+        raise Exception(f"no {require}")
+
+    monkeypatch.setattr(moderngl, "create_context", create_context)
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.setenv("FERMENT_LAUNCH", asked)
+    reasons = []
+    assert context._open(reasons) is None
+    assert (versions, reasons) == (expected, ["no 330"])
