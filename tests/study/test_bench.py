@@ -9,7 +9,7 @@ import ferment
 from ferment.cli import bench
 from ferment.gl.shaders import Shaders
 from ferment.study.bench import patterns, trial
-from ferment.study.bench.cases import CASES, LARGER, PATTERN_CASES
+from ferment.study.bench.cases import CASES, PATTERN_CASES
 from ferment.study.bench.first_run import FirstRun
 from ferment.study.bench.measure import measure
 from ferment.study.sampling import step_and_check
@@ -20,7 +20,7 @@ def small(case, size=(131, 130)):
     return replace(
         case,
         options=case.options | {"size": size},
-        steps=3 if case is LARGER else min(case.steps, 9),
+        steps=min(case.steps, 9, max(1, 15 // case.reach)),  # the edges must not reach all cells
         start=min(case.start, 3),
     )
 
@@ -95,7 +95,7 @@ def test_first_runs_are_timed_in_fresh_processes_and_checked(monkeypatch):
 
 def test_first_runs_are_held_against_the_same_rival():
     row = bench.Row("Life", "9x9", 1, seconds=1, ratio=6, first_seconds_warm=2, first_seconds_cold=4)
-    about = dict.fromkeys(["ferment", "renderer", "opengl", "system", "copy_bytes_per_second"], 1)
+    about = dict.fromkeys(["ferment", "renderer", "opengl", "system", "launch", "copy_bytes_per_second"], 1)
     line = [line for line in bench.as_text(about, [row]).splitlines() if line.startswith("| Life")][1]
     assert line.replace("|", " ").split() == ["Life", "1", "2", "3", "4", "1.5"]
 

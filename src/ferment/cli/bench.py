@@ -27,6 +27,7 @@ def bench(as_json: Json = False) -> None:
         "shader_hash": shaders.sources.digest,
         "renderer": renderer_name(),
         "opengl": context().info["GL_VERSION"],
+        "launch": shaders.launch,
         "system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
     }
     tell("This takes up to a quarter of an hour. Leave the machine idle meanwhile.")
@@ -52,6 +53,7 @@ def as_text(about: dict[str, Any], rows: list[Row], patterns: Sequence[PatternRo
     return "\n".join(
         [
             f"Ferment {about['ferment']} on {about['renderer']}, OpenGL {about['opengl']}, {about['system']}",
+            f"Passes are launched as {about['launch']} shaders, unless a row says otherwise.",
             "",
             *_table(speeds, [_speed_cells(row) for row in rows]),
             "",

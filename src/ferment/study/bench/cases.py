@@ -19,6 +19,7 @@ class Case:
     target: float | None = None  # the least ratio of speeds, on llvmpipe
     reach: int = 1  # of its rule, in cells a generation
     start: int = 0  # steps taken before the timed ones
+    launch: str = ""  # as FERMENT_LAUNCH, which it overrides
 
     @property
     def size(self) -> Size:
@@ -43,6 +44,7 @@ def _like_life(name: str, **options: Any) -> Case:
 LIFE = _soup("Life", "B3/S23", 4096, 1024, golly="QuickLife", target=4)
 LARGE = _soup("Life, large", "B3/S23", 8192, 256)
 LARGER = _soup("Larger than Life, range 5", "Bugs", 2048, 128, golly="Larger than Life", target=8, reach=5)
+FRAGMENT = _soup("Life, fragment launch", "B3/S23", 4096, 256, launch="fragment")
 DIAMOND = _majority("Diamond, range 10", 10, "N", 4, golly="Larger than Life")
 CASES = (
     LIFE,
@@ -50,6 +52,8 @@ CASES = (
     _like_life("Life, on a plane", topology="plane"),
     _like_life("HighLife", rule="B36/S23"),
     _like_life("Day & Night", rule="B3678/S34678"),
+    FRAGMENT,
+    replace(FRAGMENT, name="Life, compute launch", launch="compute", against=FRAGMENT.name),
     LARGER,
     _majority("Larger than Life, range 10", 10, "M", 16, golly="Larger than Life", target=3),
     _majority("Larger than Life, range 25", 25, "M", 16, golly="Larger than Life", target=1),

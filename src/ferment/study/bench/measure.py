@@ -46,7 +46,7 @@ def measure(cases: Sequence[Case], shaders: Shaders, rounds: int, tick: Callable
         for case in cases:
             try:
                 trials[case.name] = Trial(case, shaders.folder, Path(tempfile.mkdtemp(dir=scratch)))
-            except BadInput as error:  # too large for this machine
+            except BadInput as error:  # too large for this machine, or its driver lacks the launch
                 rows[case.name].skipped = str(error)
             tick()
         for turn in [Trial.time_cold, *[Trial.time] * rounds, Trial.check]:

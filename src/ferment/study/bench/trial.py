@@ -1,10 +1,14 @@
 """One case of the benchmark. It makes, steps and reads worlds through the public interface alone."""
 
+import os
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ferment.gl.context import LAUNCH_VARIABLE
 from ferment.study.bench.cases import REFERENCE, Case
 from ferment.study.bench.first_run import first_run
 from ferment.study.bench.golly import Golly
@@ -78,16 +82,29 @@ class Trial:
         self.checks["reference"] = right and alike
 
     def _open(self, **options: Any) -> World:
-        return load(self._source, **self._options, **options)
+        with _launched_as(self.case.launch):
+            return load(self._source, **self._options, **options)
 
     def _first_run(self) -> float:
-        seconds, stats = first_run(self._source, self._options, self.case.steps, self._cache)
+        with _launched_as(self.case.launch):
+            seconds, stats = first_run(self._source, self._options, self.case.steps, self._cache)
         self._stats.append(stats)
         return seconds
 
     def _note_result(self, world: World) -> None:
         self._results.add(checksum(world))
         self._stats.append(world.stats())
+
+
+@contextmanager
+def _launched_as(launch: str) -> Iterator[None]:
+    """A world keeps the launch that it was made with."""
+    usual = os.environ.get(LAUNCH_VARIABLE, "")
+    os.environ[LAUNCH_VARIABLE] = launch or usual
+    try:
+        yield
+    finally:
+        os.environ[LAUNCH_VARIABLE] = usual
 
 
 def seconds_to_step(world: World, steps: int) -> float:
