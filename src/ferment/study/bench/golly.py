@@ -58,11 +58,12 @@ class Golly:
         if not ours.any():
             return False
         with load(self._end) as world:
-            theirs = world.cells()
+            theirs = np.pad(world.cells(), self._rim)  # its file ends at the last live cell
         # Its file has no position, so our busiest row is looked for in it.
         row = int(np.count_nonzero(ours, axis=1).argmax())
-        for match in re.finditer(re.escape(ours[row].tobytes()), theirs.tobytes()):
-            y, x = divmod(match.start(), theirs.shape[1])
+        wanted, every_row, found = ours[row].tobytes(), theirs.tobytes(), -1
+        while (found := every_row.find(wanted, found + 1)) >= 0:
+            y, x = divmod(found, theirs.shape[1])
             if np.array_equal(theirs[y - row : y - row + ours.shape[0], x : x + ours.shape[1]], ours):
                 return True
         return False
