@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import ferment
+from ferment.gl.context import largest_texture
 from ferment.models.revolution import passes, scratch
 from tests.support import edit_file, watching_draws, whole_state
 
@@ -42,6 +43,10 @@ def test_a_large_world_has_its_radii_compiled_in_unless_a_slider_is_held():
         world.stats()
     sights = [defines.get("SIGHT") for name, defines in drawn if name == passes.SURVEY_NEAR.shader]
     assert sights == [8, None]
+
+
+def test_the_tallest_grid_does_without_shortcuts():
+    assert first_difference(1, size=(20, 2 * largest_texture()), seed=1, **EAGER) is None
 
 
 def test_each_reach_covers_the_one_before_it():

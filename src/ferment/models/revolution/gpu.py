@@ -63,21 +63,23 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
     @property
     def _may_be_quick(self) -> bool:
         """An edited shader may act anywhere, and is never stood in for. And only fragments can be masked."""
-        return self.shaders.are_built_in and self.shaders.launch == "fragment"
+        return self.shaders.are_built_in and self.shaders.launch == "fragment" and self._scratch.has_bit_rows
 
     def _walk(self, *, quick: bool) -> Generator[Pass, None, None]:
         uniforms = self._rules | self._draws(self.generation + 1)
         self._working = self.committed
+        stood = None
         try:
             for phase in self.phases:
                 if phase == "commit":
-                    self._commit(self._working)
-                    self._stood = self.shaders.revision if quick else None
-                elif phase == "metrics":  # in one go, as a recount between two bands would spoil the tally
-                    self._add_up(self._working, quick=quick)
+                    self._commit(self._working, stood)
+                elif phase == "metrics":
+                    if quick:  # the next step's standing, in a texture that is free until the commit
+                        stood = self.shaders.revision
+                        draws = self._scratch.draw(passes.STANDING, self._working, self._scratch["chosen"], self._rules)
+                        yield from (Pass(phase, False) for _ in draws)
+                    self._add_up(self._working, self._scratch["chosen"] if quick else None)
                     self._ledger.count_step(self._rules)
-                    if quick:  # it has drawn over the standing, so nothing may look before the commit
-                        continue
                 elif phase == "survey":
                     yield from (Pass(phase, False) for _ in self._survey(quick=quick))
                 else:
@@ -128,23 +130,24 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             self._working = spare
             kept_marks = ALL_MARKS
 
-    def _add_up(self, state: Target, *, quick: bool) -> None:
-        if not quick:
-            finish(self._scratch.draw(passes.TALLY, state, self._scratch["tally"], self._rules))
-        elif state is self.committed:
-            finish(self._find_standing())
+    def _add_up(self, state: Target, standing: Target | None) -> None:
+        """In one go, as a recount between two bands would spoil the sums. It is quicker with the state's standing."""
+        if standing:
+            inputs = self._scratch.inputs(passes.QUICK_TOTALS, state) | {"standing": standing.texture}
+            self._ledger.add_up(passes.QUICK_TOTALS.shader, self._rules | inputs)
         else:
-            self._stood = self._surveyed = None
-            finish(self._scratch.draw(passes.STANDING, state, self._scratch["standing"], self._rules))
-        totals = passes.QUICK_TOTALS if quick else passes.TOTALS
-        self._ledger.add_up(totals.shader, self._rules | self._scratch.inputs(totals, state))
+            finish(self._scratch.draw(passes.TALLY, state, self._scratch["tally"], self._rules))
+            self._ledger.add_up(passes.TOTALS.shader, self._scratch.inputs(passes.TOTALS, state))
 
-    def _commit(self, state: Target) -> None:
+    def _commit(self, state: Target, stood: int | None) -> None:
         self._ledger.commit(self.generation + 1, self._rules)
         self._spare[self._spare.index(state)] = self.committed
         self.committed = state
         self._working = None
         self.generation += 1
+        if stood is not None:
+            self._scratch.swap("standing", "chosen")
+        self._stood = stood
         self._surveyed = None
         self._counted = True
 
@@ -157,7 +160,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
     def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
         yield from self._any_survey()  # for who is bold. The next step then need not make it.
         if not self._counted:  # a step counts the rest as it goes
-            self._add_up(self.committed, quick=self._may_be_quick)
+            self._add_up(self.committed, self._scratch["standing"] if self._may_be_quick else None)
             self._ledger.recount(self._rules)
             self._counted = True
         surveyed = {name: self._scratch[name].texture for name in ("standing", "survey")}

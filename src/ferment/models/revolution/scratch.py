@@ -8,6 +8,7 @@ from typing import Any
 import moderngl
 
 from ferment.core.grid import Box, Size
+from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.mask import Mask
 from ferment.gl.shaders import Defines, Shaders
@@ -43,7 +44,10 @@ class Scratch:
         self._area = quads_under(Box(0, 0, *grid))
         size = self._area.size
         wanted = {name: (size, layers) for name, layers in SCRATCH_LAYERS.items()}
-        wanted["bit_rows"] = Size(-(-size.width // QUADS_ACROSS), size.height + 2 * REACH), 3
+        bit_rows = Size(-(-size.width // QUADS_ACROSS), size.height + 2 * REACH)
+        self.has_bit_rows = bit_rows.height <= largest_texture()  # the very tallest grids leave them no room
+        if self.has_bit_rows:
+            wanted["bit_rows"] = bit_rows, len(SAMPLERS["bit_rows"])
         self._targets: dict[str, Target] = {}
         self._pairs: dict[frozenset[Target], moderngl.Framebuffer] = {}  # of states
         with ExitStack() as stack:
@@ -56,6 +60,9 @@ class Scratch:
 
     def __getitem__(self, name: str) -> Target:
         return self._targets[name]
+
+    def swap(self, one: str, other: str) -> None:
+        self._targets[one], self._targets[other] = self._targets[other], self._targets[one]
 
     def inputs(self, each: ShaderPass, state: Target) -> Uniforms:
         """The textures that a pass names, and no others."""
@@ -71,9 +78,8 @@ class Scratch:
         """One pass over the grid, a band at a time. If `masked`, only within its reach."""
         reach = each.reach if masked else None
         aim = partial(self._aimed_at, target, reach)
-        return self._draw(
-            each.shader, aim, uniforms | self.inputs(each, state), {}, 1 if reach is None else MASKED_COST
-        )
+        cost = 1 if reach is None else MASKED_COST
+        return self._draw(each.shader, aim, uniforms | self.inputs(each, state), {}, cost)
 
     def draw_before_masking(self, each: ShaderPass, state: Target, both: list[Target], uniforms: Uniforms) -> Draws:
         """The last pass to reach all places. Far from RED both states must then be final, and no plan be left."""
