@@ -24,7 +24,7 @@ from ferment.gl.context import is_software
 
 CALL_SECONDS = 35e-6  # of the processor, for a draw
 DRAW_SECONDS = 5e-6  # of the card, for a draw of any size
-TEXEL_SECONDS = 0.4e-9  # of the card; each shader takes one to four times this, times a rule's range
+TEXEL_SECONDS = 0.4e-9  # of the card; each shader takes one to four times this, times a circle's range
 SCREEN_SECONDS = 0.3e-9  # for a pixel of the view's shaders
 COMPILE_SECONDS = 0.1
 TIMER_STEP = 0.0156  # of glfw's wait, as on Windows
@@ -138,7 +138,8 @@ class Card:
 
         def draw(name, framebuffer, texels, uniforms):
             stepping = not name.startswith("view/") and not name.endswith(("/colour.frag", "/count.frag"))
-            each = TEXEL_SECONDS * (1 + zlib.crc32(name.encode()) % 4) * uniforms.get("range", 1)
+            each = TEXEL_SECONDS * (1 + zlib.crc32(name.encode()) % 4)
+            each *= uniforms["range"] if name == "life/larger.frag" else 1
             each = each if stepping else SCREEN_SECONDS
             self._queue(Command(DRAW_SECONDS + texels * each, stepping), on_screen=not framebuffer.glo)
             self.now += CALL_SECONDS

@@ -140,7 +140,7 @@ def test_a_costlier_rule_does_not_flood_the_queue(window, folder):
     card, session = on_a_card(window, size=4096, rule="R1,C0,M1,S3..4,B3..3,NM")
     session.pacer.unlimited = True
     card.run(0.5)
-    session.edits.configure(rule="R50,C0,M1,S5101..10201,B5101..10201,NM")
+    session.edits.configure(rule="R50,C0,M1,S4001..8001,B4001..8001,NC")  # a circle costs by its range
     card.run(1)
     assert max(frame.shown - frame.input_read for frame in card.frames) <= 2 / 60
     assert_flat_out(card)
