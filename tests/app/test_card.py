@@ -143,6 +143,7 @@ def test_a_costlier_rule_does_not_flood_the_queue(window, folder):
     session.edits.configure(rule="R50,C0,M1,S4001..8001,B4001..8001,NC")  # a circle costs by its range
     card.run(1)
     assert max(frame.shown - frame.input_read for frame in card.frames) <= 2 / 60
+    window.until(lambda: not window.app.warm_up.busy)  # for the new shape
     assert_flat_out(card)
 
 

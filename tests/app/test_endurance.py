@@ -20,7 +20,8 @@ from tests.app.driver import in_window
 def test_dragging_a_rule_slider_compiles_nothing(window, folder):
     session = window.open(size=(301, 200), seed=1)
     session.pacer.unlimited = True
-    for rule, sliders in (("Life", ("##Birth", "##Survive to", "##States")), ("Bugs", ("##Range", "##States"))):
+    far = "R12,C0,M1,S150..300,B160..220,NM"  # the slider then leaves running sums, and comes back to them
+    for rule, sliders in (("Life", ("##Birth", "##Survive to", "##States")), (far, ("##Range", "##States"))):
         session.edits.configure(rule=rule)
         window.settle()
         window.until(lambda: not window.app.warm_up.busy)

@@ -25,6 +25,7 @@ from ferment.models.life.pages.engine import OpenLifeGpu
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rule import MOST_STATES, Neighbourhood, Rule
 from ferment.models.life.rules import AnyRule, asks_for_marks, with_table
+from ferment.models.life.running import has_running_sums
 from ferment.models.life.tables.table import Table
 
 
@@ -157,6 +158,8 @@ class Life(Model[LifeParameters]):
 def _samples_of(neighbourhood: Neighbourhood, *, larger: bool, arranged: bool) -> tuple[LifeParameters, ...]:
     counts = frozenset({1})
     rules = [Rule(counts, counts, neighbourhood, range=SHORTEST_STACKED_RANGE if larger else 1)]
+    if has_running_sums(rules[0]):  # its short ranges have another shader
+        rules.append(replace(rules[0], range=1))
     if arranged:  # its sliders can take the letters away
         rules.append(Rule(frozenset({0b10}), frozenset(), neighbourhood, arranged=True))
     every_depth = (2, *(2 + (1 << planes) for planes in range(8)))  # of the age planes
