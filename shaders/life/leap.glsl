@@ -49,6 +49,12 @@ void step_pair(int pair, inout uvec4 before, int generation) {
 // Spelt out, as drivers do not unroll loops as long as these.
 #define TWO_PAIRS(first) step_pair(first, before, generation); step_pair(first + 1, before, generation);
 #define FOUR_PAIRS(first) TWO_PAIRS(first) TWO_PAIRS(first + 2)
+#define FOUR_GENERATIONS(first) step_window(first); step_window(first + 1); step_window(first + 2); step_window(first + 3);
+
+void step_window(int generation) {
+    uvec4 before = window[0];
+    FOUR_PAIRS(0) FOUR_PAIRS(4) FOUR_PAIRS(8) FOUR_PAIRS(12)
+}
 
 void main() {
     int slab = this_slab();
@@ -60,16 +66,17 @@ void main() {
     load_rows(8, layer0, layer1, layer2, slab + slabs_across);
     load_rows(12, layer3, layer4, layer5, slab + slabs_across);
 
+#ifdef UNROLLED  // all eight, so that the compiler drops each row as soon as it is spoiled
+    FOUR_GENERATIONS(0) FOUR_GENERATIONS(4)
+#else
     // The last four generations can do without the four rows at each end.
     int generation = 0;
-    for (; generation < generations - 4; generation++) {
-        uvec4 before = window[0];
-        FOUR_PAIRS(0) FOUR_PAIRS(4) FOUR_PAIRS(8) FOUR_PAIRS(12)
-    }
+    for (; generation < generations - 4; generation++) step_window(generation);
     for (; generation < generations; generation++) {
         uvec4 before = window[2];
         FOUR_PAIRS(2) FOUR_PAIRS(6) FOUR_PAIRS(10)
     }
+#endif
 
     for (int pair = 4; pair < 12; pair++) window[pair] >>= 4;
     transpose_bytes(window[4], window[5], window[6], window[7]);

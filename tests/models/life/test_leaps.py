@@ -1,5 +1,7 @@
 """Large grids are stepped as slabs, and get the reference's cells."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -53,6 +55,19 @@ def test_the_longest_leap_uses_the_whole_margin(monkeypatch, any_size_leaps):
     gpu, reference = pair(size=(211, 173), seed=7)
     assert leaps_in(gpu, 128) == 1
     reference.step(128)
+    assert_same(gpu, reference)
+
+
+def test_a_rule_that_has_run_for_long_is_unrolled(monkeypatch, any_size_leaps):
+    monkeypatch.setattr(leap, "_work_done", Counter())
+    monkeypatch.setattr(leap, "UNROLL_AFTER", 1e-6)
+    monkeypatch.setattr(leap, "is_software", lambda: True)
+    gpu, reference = pair(size=(145, 131), seed=8)
+    gpu._simulation.specialise = True
+    with watching_draws() as drawn:
+        gpu.step(19)
+    assert ["UNROLLED" in defines for name, defines in drawn if name == "life/step.frag"] == [False, True, False]
+    reference.step(19)
     assert_same(gpu, reference)
 
 

@@ -4,6 +4,7 @@ Each draw takes eight generations, and leaves the cells eight further up and lef
 eight cells for each draw, and ends exactly in place.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from math import sqrt
 from typing import Any
@@ -28,6 +29,11 @@ LEAST_DRAWS = 4
 # llvmpipe reads narrow textures in the order of their addresses, and is a quarter faster for it.
 SOFTWARE_WIDTH_BITS = 3
 HARDWARE_WIDTH_BITS = 8
+# llvmpipe runs a draw about a sixth faster unrolled, but takes seconds to compile it. So a rule must first have had
+# this many generations of a band's worth of texels.
+UNROLL_AFTER = 1024
+
+_work_done: Counter[str] = Counter()  # in all worlds, by the defines of the draw
 
 
 def repays(area: Box, limit: int) -> bool:
@@ -53,6 +59,7 @@ class Leap:
 
     def run(self, whole: Box, draws: Draws, uniforms: Mapping[str, Any]) -> Iterator[None]:
         """Some texels, from the plane's front to its back."""
+        draws = [(self._tuned(defines, own["generations"], whole), own) for defines, own in draws]
         for piece in squares(whole):
             yield from self._run_piece(piece, draws, {**uniforms, "width_bits": self._width_bits})
 
@@ -60,6 +67,13 @@ class Leap:
         if self._stages:
             self._stages.release()
         self._stages = None
+
+    def _tuned(self, defines: Defines, generations: int, whole: Box) -> Defines:
+        key, unrolled = repr(defines), {**defines, "UNROLLED": 1}
+        repays = is_software() and _work_done[key] >= UNROLL_AFTER * band_texels()
+        _work_done[key] += generations * whole.size.area
+        fits = repays and generations == STRIDE
+        return unrolled if fits and self._shaders.can_afford("life/step.frag", unrolled) else defines
 
     def _run_piece(self, piece: Box, draws: Draws, values: dict[str, Any]) -> Iterator[None]:
         tiles = piece.moved(-MARGIN.width, -MARGIN.height)
