@@ -19,6 +19,7 @@ WORK = {
     "Life 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37}, 0, 1024, False),
     "Revolution 1024², 10 steps from step 60": ("revolution", {"size": 1024}, 60, 10, False),
     "Revolution 128², 200 steps with statistics": ("revolution", {"size": 128}, 0, 200, True),
+    "The same from step 60": ("revolution", {"size": 128}, 60, 200, True),
 }
 WORKER = """
 import json, os, sys, time, zlib

@@ -5,6 +5,7 @@ Seeds must give the same worlds in every release, so nothing here may change its
 
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -51,9 +52,13 @@ class Dice:
     step: int
     box: Box
 
+    @cached_property
+    def _step_key(self) -> int:
+        return mix64(mix64(self.seed) ^ self.step)
+
     def key(self, purpose: int) -> tuple[int, int]:
         """The two words that a shader needs to make the same draws."""
-        key = mix64(mix64(mix64(self.seed) ^ self.step) ^ purpose)
+        key = mix64(self._step_key ^ purpose)
         return key & 0xFFFFFFFF, key >> 32
 
     def roll(self, purpose: int) -> NDArray[np.uint32]:

@@ -24,6 +24,8 @@ LAUNCHES = ("fragment", "compute")
 
 _context: moderngl.Context | None = None
 _this_thread = threading.local()  # not its number, which a later thread may be given
+if sys.platform != "win32":  # which has no fork
+    os.register_at_fork(after_in_child=lambda: setattr(_this_thread, "is_owner", False))
 
 
 class OutOfVideoMemory(OutOfRoom):
@@ -34,7 +36,7 @@ def context() -> moderngl.Context:
     """The window's context if there is one, else a headless one, opened on first use."""
     if _context is None:
         return adopt(_open_headless())
-    if getattr(_this_thread, "owner_pid", None) != os.getpid():
+    if not getattr(_this_thread, "is_owner", False):
         # The driver would hang or return zeros.
         raise FermentError(
             "OpenGL works only in the process and thread that first used it. Start worker processes "
@@ -46,7 +48,7 @@ def context() -> moderngl.Context:
 def adopt(opened: moderngl.Context) -> moderngl.Context:
     global _context
     _context = opened
-    _this_thread.owner_pid = os.getpid()
+    _this_thread.is_owner = True
     return opened
 
 

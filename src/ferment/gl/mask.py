@@ -1,7 +1,7 @@
 """Keeps draws off the texels that they would not change. The depth test does that before a shader starts."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import moderngl
 
@@ -26,22 +26,14 @@ class Mask:
             self._depth.release()
             raise
 
-    @contextmanager
-    def writing(self, target: Target) -> Iterator[moderngl.Framebuffer]:
+    def writing(self, target: Target) -> AbstractContextManager[moderngl.Framebuffer]:
         """Draws to this framebuffer set the levels."""
-        with self._testing(target, calls.ALWAYS, writes=True) as framebuffer:
-            yield framebuffer
+        return self._testing(target, calls.ALWAYS, (0, 1))
 
-    @contextmanager
-    def up_to(self, level: int, target: Target) -> Iterator[moderngl.Framebuffer]:
+    def up_to(self, level: int, target: Target) -> AbstractContextManager[moderngl.Framebuffer]:
         """Draws to this framebuffer leave the texels of higher levels as they are."""
         depth = (level + 0.5) / LEVELS
-        raw().glDepthRange(depth, depth)
-        try:
-            with self._testing(target, calls.GREATER, writes=False) as framebuffer:
-                yield framebuffer
-        finally:
-            raw().glDepthRange(0, 1)
+        return self._testing(target, calls.GREATER, (depth, depth))
 
     def release(self) -> None:
         for framebuffer in self._framebuffers.values():
@@ -49,12 +41,13 @@ class Mask:
         self._depth.release()
 
     @contextmanager
-    def _testing(self, target: Target, test: int, *, writes: bool) -> Iterator[moderngl.Framebuffer]:
+    def _testing(self, target: Target, test: int, depths: tuple[float, float]) -> Iterator[moderngl.Framebuffer]:
         if target not in self._framebuffers:
             self._framebuffers[target] = new_framebuffer(target.textures, self._depth)
         framebuffer = self._framebuffers[target]
-        framebuffer.depth_mask = writes
+        framebuffer.depth_mask = test == calls.ALWAYS
         gl = raw()
+        gl.glDepthRange(*depths)
         gl.glDepthFunc(test)
         gl.glEnable(calls.DEPTH_TEST)
         try:

@@ -49,7 +49,7 @@ class Shaders:
         self.revision = 0
         self.may_compile = True  # False asks engines to do without programs that would only be faster
         self._expanded = _expansions(self.sources.contents)
-        self._last_use: dict[str, tuple[Defines, dict[str, Any]]] = {}
+        self._last_use: dict[str, tuple[Defines, Mapping[str, Any]]] = {}
         self._reported: set[tuple[Program, str]] = set()
         if folder:
             self._compile_changes(ShaderFiles(), self.sources)
@@ -119,7 +119,7 @@ class Shaders:
         program.draw(framebuffer, values, cover)
         if program.unset:
             self._report_unset(program)
-        self._last_use[name] = defines or {}, dict(values)
+        self._last_use[name] = defines or {}, values
         QUEUE.add_work(program, work)
 
     def reload(self) -> bool:

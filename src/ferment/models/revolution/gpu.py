@@ -85,7 +85,8 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
                 else:
                     yield from (Pass(phase, False) for _ in self._run_phase(phase, uniforms, masked=quick))
                 self._highlight = phase not in ("survey", "metrics")
-                yield Pass(phase, True)
+                if phase == "commit" or not quick:
+                    yield Pass(phase, True)
         finally:
             self._working = None
 
