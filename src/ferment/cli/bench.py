@@ -30,7 +30,7 @@ def bench(as_json: Json = False) -> None:
         "launch": shaders.launch,
         "system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
     }
-    tell("This takes up to a quarter of an hour. Leave the machine idle meanwhile.")
+    tell("This takes up to half an hour. Leave the machine idle meanwhile.")
     if not shutil.which("bgolly"):
         tell("bgolly is not installed (Debian: golly), so there is no comparison with it.")
     turns = len(CASES) * (ROUNDS + OTHER_TURNS) + len(PATTERN_CASES) * PATTERN_ROUNDS
