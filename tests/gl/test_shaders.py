@@ -15,7 +15,9 @@ RULE_LINE = "return next;"
 
 @pytest.mark.parametrize("name", [name for name in SOURCES.texts if not name.endswith(".glsl")])
 def test_glslang_accepts_every_variant(name):
-    for defines in SOURCES.variants(name):
+    # The unrolled leap is no listed variant, as it would be compiled on every save and never run after one.
+    unlisted = [{"WOVEN": 1, "UNROLLED": 1, "PLANE": 1}] if name == "life/step.frag" else []
+    for defines in [*SOURCES.variants(name), *unlisted]:
         stages = {name[-4:]: SOURCES.expand(name, defines)}
         if name.endswith(".frag") and (rewritten := as_compute(stages["frag"])):
             stages["comp"] = rewritten
