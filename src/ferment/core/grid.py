@@ -111,6 +111,14 @@ class Box(NamedTuple):
             Box.between(inner.right, inner.y, self.right, inner.bottom),
         ]
 
+    def cut_into(self, width: int, height: int) -> list["Box"]:
+        """Row by row. Those at the right and the bottom may be smaller."""
+        return [
+            Box(x, y, width, height).overlap(self)
+            for y in range(self.y, self.bottom, height)
+            for x in range(self.x, self.right, width)
+        ]
+
     def bands(self, most: int = BAND_CELLS, multiple: int = 1) -> Iterator["Box"]:
         """Whole rows, top to bottom, about `most` cells at a time."""
         if self.empty:

@@ -42,11 +42,7 @@ def squares(area: Box, cost: float = 1) -> list[Box]:
     side = sqrt(most)
     width = ceil(area.width / ceil(area.width / side))
     height = ceil(area.height / ceil(area.height / min(2 * side, SLACK * most / width)))
-    return [
-        Box(x, y, width, height).overlap(area)
-        for y in range(area.y, area.bottom, height)
-        for x in range(area.x, area.right, width)
-    ]
+    return area.cut_into(width, height)
 
 
 class Releasable(Protocol):

@@ -70,9 +70,9 @@ class Leap:
 
     def _tuned(self, defines: Defines, generations: int, whole: Box) -> Defines:
         key, unrolled = repr(defines), {**defines, "UNROLLED": 1}
-        repays = is_software() and _work_done[key] >= UNROLL_AFTER * band_texels()
+        has_run_long = is_software() and _work_done[key] >= UNROLL_AFTER * band_texels()
         _work_done[key] += generations * whole.size.area
-        fits = repays and generations == STRIDE
+        fits = has_run_long and generations == STRIDE
         return unrolled if fits and self._shaders.can_afford("life/step.frag", unrolled) else defines
 
     def _run_piece(self, piece: Box, draws: Draws, values: dict[str, Any]) -> Iterator[None]:

@@ -84,11 +84,7 @@ def _pieces_to_turn(area: Box) -> list[Box]:
     shorter = min(area.width * TILE.width, area.height * TILE.height)
     side = min(max(shorter, LEAST_TURNED_SIDE), isqrt(band_texels() * TILE.area // COST) // 2)
     width, height = (_equal_part(whole, max(1, side // tile)) for whole, tile in zip(area.size, TILE, strict=True))
-    return [
-        Box(x, y, width, height).overlap(area)
-        for y in range(area.y, area.bottom, height)
-        for x in range(area.x, area.right, width)
-    ]
+    return area.cut_into(width, height)
 
 
 def _equal_part(whole: int, most: int) -> int:
