@@ -9,7 +9,7 @@ from collections import defaultdict
 from statistics import median
 
 import ferment
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
 from ferment.world import simulation_of
 
 START = 200

@@ -15,9 +15,9 @@ import psutil
 import glfw
 
 from ferment.app.loop.application import Application
-from ferment.core.edits import Resize
-from ferment.core.grid import Size
-from ferment.core.topology import Topology
+from ferment.core.simulation.edits import Resize
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import Topology
 from ferment.gl.sources import write_copies
 from ferment.sources import Options, from_source
 

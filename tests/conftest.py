@@ -1,10 +1,13 @@
+import contextlib
 import os
 import subprocess
+from dataclasses import replace
 
 import imgui_bundle  # noqa: F401 (on Wayland it must be loaded before any test imports glfw)
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ferment.gl.device import device, using_device
 from ferment.gl.sources import write_copies
 from tests.gl.clocks import use_fixed_times
 from tests.gl.dirt import make_new_textures_dirty
@@ -21,6 +24,8 @@ FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
 # environment from under it, and changing one cannot, so these exist before any context does.
 for variable in (*FOLDER_VARIABLES, "FERMENT_LAUNCH"):
     os.environ.setdefault(variable, "")
+# Most of the time would go into llvmpipe's optimiser. tests/gl/test_drivers.py also runs with it.
+os.environ.setdefault("GALLIVM_PERF", "nopt")
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +39,13 @@ def own_folders(tmp_path_factory, monkeypatch):
 def fixed_times(monkeypatch):
     """No test may depend on how fast the machine compiles or draws."""
     use_fixed_times(monkeypatch)
+
+
+@pytest.fixture
+def on_device():
+    """`on_device(draw_texels=400)` changes some fields of the device's profile for the rest of the test."""
+    with contextlib.ExitStack() as stack:
+        yield lambda profile=None, **fields: stack.enter_context(using_device(replace(profile or device(), **fields)))
 
 
 @pytest.fixture(params=["gpu", "reference"])

@@ -100,7 +100,7 @@ def from_text(folder, text, **options):
     return ferment.load(path, **options)
 
 
-def recipe(source, **options):
+def spec(source, **options):
     return from_source(source, Options.parse(options))
 
 
@@ -121,4 +121,4 @@ def whole_state(world):
     """All that decides a world's future, in a form that compares equal across engines."""
     simulation = world._simulation
     cells = {name: checksum(world.field(name)) for name in simulation.model.stored_names}
-    return world.bounds, world.stats(), dict(world.parameters), simulation.values(), cells
+    return world.bounds, world.stats(), dict(world.parameters), simulation.reader.values(), cells

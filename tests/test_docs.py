@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 import ferment
-from ferment.core.fields import COMMON_STATISTICS
+from ferment.core.model.fields import COMMON_STATISTICS
 from ferment.models import MODELS
 from tests.support import ROOT, cli
 
 EXAMPLE = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if "```" in page.read_text("utf-8")]
-MOST_STEPS = 12
+MAX_STEPS = 12
 
 
 def table(head, rows):
@@ -73,7 +73,7 @@ def test_the_source_files_that_the_docs_name_exist():
 
 
 def shortened(example):
-    return re.sub(r"(--steps |steps?: )([0-9]+)", lambda match: f"{match[1]}{min(int(match[2]), MOST_STEPS)}", example)
+    return re.sub(r"(--steps |steps?: )([0-9]+)", lambda match: f"{match[1]}{min(int(match[2]), MAX_STEPS)}", example)
 
 
 def run_commands(example):

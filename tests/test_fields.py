@@ -77,7 +77,7 @@ def test_derived_fields_are_what_the_next_step_goes_by(engine, topology):
     assert derived["legitimate"].sum() == world.stats()["legitimate"] > 0
     simulation, white = world._simulation, world.cells() == WHITE
     assert simulation.advance_phase() == "survey"
-    surveyed = simulation.inspect(simulation.grid)
+    surveyed = simulation.reader.unfinished(simulation.grid)
     assert np.array_equal(derived["fear"], surveyed["fear"])
     assert np.array_equal(derived["allies"], surveyed["allies"])
     assert np.array_equal(derived["bold"], white & (surveyed["bold"] == 1))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core import machine
+from ferment.util import memory
 from tests.support import GLIDER, python, whole_state
 
 
@@ -97,7 +97,7 @@ def test_bad_arguments(options, message):
 
 
 def test_a_grid_too_large_for_the_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(machine, "free_memory", lambda: 100 << 20)
+    monkeypatch.setattr(memory, "free_memory", lambda: 100 << 20)
     with pytest.raises(ferment.FermentError, match="and 100 MiB is free"):
         ferment.life(size=4096, engine="reference")
 
@@ -153,7 +153,7 @@ def test_a_copy_is_a_world_of_its_own(duplicate, source, size, engine):
     expected = whole_state(world)
     world.close()
     assert whole_state(twin) == expected
-    assert (twin._simulation.colouring is not None) == (engine == "gpu")
+    assert (twin._simulation.reader.colouring is not None) == (engine == "gpu")
     assert duplicate is ferment.World.copy or "closed" in repr(duplicate(world))
 
 

@@ -1,7 +1,7 @@
 // What a model's code can use, besides its own names. docs/models.md describes each helper.
 // The twin of src/ferment/models/cellwise/given.py. Seeds must give the same worlds in every release.
 
-#include "lib/dice.glsl"
+#include "lib/hash_rng.glsl"
 #include "lib/wide.glsl"
 #include "cellwise/stored.glsl"
 #include "cellwise/loops.glsl"

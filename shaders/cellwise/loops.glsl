@@ -1,7 +1,7 @@
 // The guards of a model's loops. The condition of each asks may_loop first, so none runs without end.
 // src/ferment/models/cellwise/faults.py has the same numbers.
 
-const int MOST_TURNS = 65000;
+const int MAX_TURNS = 65000;
 // What `cut_line` holds if it is no line of the model's file.
 const uint IN_HELPER = 0xffffffffu;
 const uint BY_DRIVER = 0xfffffffeu;
@@ -10,7 +10,7 @@ const uint TRY_AGAIN = 0xfffffffdu;  // only a lower limit was met, so the draw 
 #ifdef LOWERS_LIMIT
 uniform int turn_limit;
 #else
-const int turn_limit = MOST_TURNS;
+const int turn_limit = MAX_TURNS;
 #endif
 uniform bool never;  // false, which no compiler knows. A loop that depends on it cannot be unrolled.
 
@@ -33,5 +33,5 @@ uint loop_cut() {
     do probed++; while (probed < 2 || never);
     if (cut == 0u && probed < 2) cut = BY_DRIVER;
 #endif
-    return cut != 0u && turn_limit < MOST_TURNS ? TRY_AGAIN : cut;
+    return cut != 0u && turn_limit < MAX_TURNS ? TRY_AGAIN : cut;
 }

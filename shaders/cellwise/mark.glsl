@@ -1,5 +1,5 @@
 // A cell's *mark* tells of the first generation in which it was invalid, however soon the model put that right.
-// It is 0, or the generation's low bits above the cause. src/ferment/models/cellwise/marks.py reads it.
+// It is 0, or the generation's low bits above the cause. src/ferment/models/cellwise/fault_log.py reads it.
 
 const uint CAUSE_OF_CUT = 31u;  // the others are the fields, from 1
 

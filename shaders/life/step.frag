@@ -27,12 +27,12 @@
 // Variant: ISOTROPIC=1
 // Variant: ISOTROPIC=1 EXCEPTIONS=arranged(280)
 // Variant: ISOTROPIC=1 DIAGRAM=return(around[0]);
-#include "life/ages.glsl"
-#include "life/counting.glsl"
-#include "life/isotropic.glsl"
-#include "life/marks.glsl"
-#include "life/super.glsl"
-#include "life/walls.glsl"
+#include "life/lib/ages.glsl"
+#include "life/lib/counting.glsl"
+#include "life/lib/isotropic.glsl"
+#include "life/lib/marks.glsl"
+#include "life/lib/super.glsl"
+#include "life/lib/walls.glsl"
 
 #ifndef GENERATIONS
 #define GENERATIONS 1
@@ -52,7 +52,7 @@ uvec4 next_cells(uvec4 above, uvec4 alive, uvec4 below) {
 }
 
 #ifdef WOVEN
-#include "life/leap.glsl"
+#include "life/steppers/wide_step.glsl"
 #else
 // The planes that are stepped here: the live cells, and perhaps the ages of the dying. Else fade.frag ages them.
 #ifdef CARRIES_AGES

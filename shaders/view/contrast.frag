@@ -10,7 +10,7 @@ out vec4 stretched;
 const float MIDDLE = 0.4;              // the coverage of a block of the mean density
 const float PER_DEVIATION = 0.22;
 const float FAINTEST = 0.1;
-const float LEAST_DEVIATION = 0.01;    // a few of the samples' 255 shades
+const float MIN_DEVIATION = 0.01;    // a few of the samples' 255 shades
 const ivec2 AROUND[4] = ivec2[4](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1));
 
 void main() {
@@ -23,7 +23,7 @@ void main() {
     float needless = max(smoothstep(0.12, 0.2, usual.y), smoothstep(0.92, 0.96, usual.x));  // varied enough, or solid
     float amount = sign(ink.a) * smoothstep(1.0, 3.0, crowd) * usual.z * (1.0 - needless);
 
-    float deviations = (ink.a - usual.x) / max(usual.y, LEAST_DEVIATION);
+    float deviations = (ink.a - usual.x) / max(usual.y, MIN_DEVIATION);
     float coverage = clamp(MIDDLE + PER_DEVIATION * deviations, FAINTEST, 1.0);
     vec3 hue = mix(ink_middle, ink.rgb / max(ink.a, 0.001), smoothstep(-1.0, 1.5, deviations));
     stretched = mix(ink, vec4(hue, 1.0) * coverage, amount);

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ferment.core.errors import FermentError, FermentWarning
-from ferment.core.version import VERSION as __version__
+from ferment.util.errors import FermentError, FermentWarning
+from ferment.util.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from ferment.study.batch.public import Batch, batch

@@ -9,17 +9,18 @@ from typing import Any, Self
 from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
 
-from ferment.core.edits import Configure, Paint, PaintField
-from ferment.core.errors import BadInput, FermentError, quoted
-from ferment.core.fields import parse_block
-from ferment.core.grid import Box, parse_box, parse_size, whole
-from ferment.core.model import Model
-from ferment.core.paths import as_path
-from ferment.core.series import run_series
-from ferment.core.simulation import Simulation
-from ferment.formats import files, pickled
+from ferment.core.model.base import Model
+from ferment.core.model.fields import parse_block
+from ferment.core.simulation.edits import Configure, Paint, PaintField
+from ferment.core.simulation.series import run_series
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats import files
+from ferment.formats.snapshot import pickled
+from ferment.geometry.grid import Box, parse_box, parse_size, whole
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source, start
+from ferment.util.errors import BadInput, FermentError, quoted
+from ferment.util.paths import as_path
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas, thumbnail
 
@@ -59,7 +60,7 @@ class World:
 
     def step(self, generations: int = 1) -> None:
         self._simulation.step(whole(generations, "the number of generations", 0))
-        self._simulation.check_faults_after_step()
+        self._simulation.counts.check_faults_after_step()
 
     def run(self, generations: int, every: int = 1) -> dict[str, NDArray[Any]]:
         """Step, and return an array for each statistic: at the start, every so many generations, and at the end."""
@@ -73,8 +74,8 @@ class World:
 
     def field(self, name: str, region: Region | None = None) -> NDArray[Any]:
         """The same for any of `fields`, in its own type."""
-        self._simulation.check_faults()
-        return self._simulation.read(self.bounds if region is None else parse_box(region, "region"), name)
+        self._simulation.counts.check_faults()
+        return self._simulation.reader.read(self.bounds if region is None else parse_box(region, "region"), name)
 
     def paint(self, x: int, y: int, cells: ArrayLike, mask: ArrayLike | None = None, field: str | None = None) -> None:
         """Write a block of states, zeros too, with its top left at (x, y).
@@ -98,7 +99,7 @@ class World:
         for name in parameters:
             if settings[name].starting if name in settings else name in Options.__dataclass_fields__:
                 raise BadInput(f"{name} belongs to the start and cannot be set mid-run. Make a new world with it.")
-        simulation.apply(Configure(simulation.model.with_files(parameters, simulation.shelf)))
+        simulation.apply(Configure(simulation.model.with_files(parameters, simulation.search_path)))
 
     def stats(self) -> dict[str, Any]:
         return self._simulation.stats()
@@ -108,8 +109,8 @@ class World:
         simulation = self._simulation
         if not isinstance(look, str | None):
             raise BadInput(f'look must be words in one text, such as "light no-glow", not {quoted(look)}.')
-        style = Look.parse(look or "", simulation.model.layers)
-        simulation.check_faults()
+        style = Look.parse(look or "", simulation.model.appearance.layers)
+        simulation.counts.check_faults()
         with closing(Canvas(simulation.shaders, parse_size(size))) as canvas:
             return canvas.picture(simulation, style)
 
@@ -120,7 +121,7 @@ class World:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the world in the format that the suffix names."""
         files.save(self._simulation, as_path(path))
-        self._simulation.check_faults()
+        self._simulation.counts.check_faults()
 
     def close(self) -> None:
         """Free the grid. Closing twice is harmless."""
@@ -140,12 +141,17 @@ class World:
         vars(twin).update(vars(self), _open=self._open and self._open.copy())
         return twin
 
-    def __getstate__(self) -> dict[str, Any]:
-        """For pickle and deepcopy."""
-        return vars(self) | {"_open": self._open and pickled.to_state(self._open)}
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For pickle and deepcopy. A subclass, and any attributes that a script has added, go along."""
+        subclass = () if type(self) is World else (type(self),)
+        added = {name: value for name, value in vars(self).items() if name != "_open"}
+        return unpickle, (self._open and pickled.to_state(self._open), *subclass), added or None
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(pickled.revived(state))
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """Pickles of Ferment 0.1 have the world itself among the attributes."""
+        vars(self).update(attributes)
+        if attributes.get("_open"):
+            self._open = pickled.from_state(attributes["_open"])
 
     def __enter__(self) -> Self:
         return self
@@ -157,6 +163,13 @@ class World:
         if self._open is None:
             return "<World, closed>"
         return f"<World {self._open.model.name} {self.bounds.size} {self._open.topology}, generation {self.generation}>"
+
+
+def unpickle(state: dict[str, Any] | None, kind: type[World] = World) -> World:
+    """The one name of Ferment's that a pickled world holds, so it must stay here."""
+    world = object.__new__(kind)
+    vars(world)["_open"] = pickled.from_state(state) if state else None
+    return world
 
 
 def life(rule: str | None = None, *, cells: ArrayLike | None = None, **options: Any) -> World:

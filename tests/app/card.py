@@ -9,6 +9,7 @@ import random
 import time
 import zlib
 from dataclasses import dataclass
+from dataclasses import replace as replace_fields
 from types import SimpleNamespace
 from unittest import mock
 
@@ -20,7 +21,7 @@ from ferment.app.loop import frame_clock
 from ferment.app.loop.window import Window
 from ferment.app.panels.overlay import Overlay
 from ferment.gl import calls, shaders
-from ferment.gl.context import is_software
+from ferment.gl.device import CARD, using_device
 
 CALL_SECONDS = 35e-6  # of the processor, for a draw
 DRAW_SECONDS = 5e-6  # of the card, for a draw of any size
@@ -139,7 +140,7 @@ class Card:
         def draw(name, framebuffer, texels, uniforms):
             stepping = not name.startswith("view/") and not name.endswith(("/colour.frag", "/count.frag"))
             each = TEXEL_SECONDS * (1 + zlib.crc32(name.encode()) % 4)
-            each *= uniforms["range"] if name == "life/larger.frag" else 1
+            each *= uniforms["range"] if name == "life/steppers/larger.frag" else 1
             each = each if stepping else SCREEN_SECONDS
             self._queue(Command(DRAW_SECONDS + texels * each, stepping), on_screen=not framebuffer.glo)
             self.now += CALL_SECONDS
@@ -166,9 +167,8 @@ class Card:
         replace(Window, "show_frame", lambda _: self._swap())
         replace(Window, "refresh_rate", property(lambda _: self.hertz))
         replace(glfw, "swap_interval", lambda interval: setattr(self, "_vsync", bool(interval)))
-        mock.patch("ferment.gl.context.runs_in_software", return_value=False).start()
-        mock.patch.dict("os.environ", FERMENT_LAUNCH="fragment").start()  # it cannot time a race
-        is_software.cache_clear()
+        self._profile = using_device(replace_fields(CARD, races_launches=False))  # it cannot time a race
+        self._profile.__enter__()
         after(shaders.Shaders, "draw", draw_areas)
         after(shaders.Shaders, "draw_pieces", draw_pieces)
         after(Overlay, "draw", lambda _: self._pass(self.overlay_seconds * self._dice.uniform(0.9, 1.1)))

@@ -10,10 +10,10 @@ from ferment.app.input.stroke import stroke
 from ferment.app.input.turns import HEXAGONAL_TURNS, turned
 from ferment.app.panels import library
 from ferment.app.panels.grid_pen import reduced
-from ferment.core.grid import Block, Box, Size
-from ferment.core.work import finish
 from ferment.formats.files import parse_pattern, read_pattern
 from ferment.formats.library import built_in
+from ferment.geometry.grid import Block, Box, Size
+from ferment.util.work import finish
 from tests.app.test_editor import editor_on
 from tests.support import GLIDER, cropped
 

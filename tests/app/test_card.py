@@ -7,6 +7,7 @@ import numpy as np
 import glfw
 
 import ferment
+from ferment.core.engine.base import StepperChoice
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source
 from tests.app.card import Card
@@ -98,7 +99,7 @@ def test_an_open_world_reports_back_seldom_and_keeps_input_quick(window, folder)
     session.starts.open("gosper-gun")
     session.pacer.play(True)
     session.pacer.unlimited, card.hand_moves = True, True
-    session.simulation.specialise = False
+    session.simulation.stepper = StepperChoice(specialised=False)
     window.until(lambda: not window.app.warm_up.busy and window.world.generation > 500)
     card.run(0.05)
     card.run(0.1)

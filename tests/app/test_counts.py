@@ -10,7 +10,7 @@ import pytest
 import ferment
 from ferment.app.history import row_log
 from ferment.app.state.export import export_statistics
-from ferment.core.edits import Paint
+from ferment.core.simulation.edits import Paint
 from ferment.models import MODELS
 from tests.app.test_editor import editor_on
 from tests.app.test_unsaved import lose_history
@@ -42,7 +42,7 @@ def populations(session, folder):
 
 
 def test_the_export_has_every_row_that_was_counted(tmp_path, monkeypatch):
-    monkeypatch.setattr("ferment.app.history.trace.MOST_POINTS", 10)
+    monkeypatch.setattr("ferment.app.history.trace.MAX_POINTS", 10)
     session = editor_on("r-pentomino").session
     step_singly(session, 45)
     world, expected = ferment.load("r-pentomino", engine="reference"), []
@@ -95,7 +95,7 @@ def fall():
     while not rows[-1]["outcome"]:
         world.step()
         rows.append(world.stats())
-    account = MODELS["revolution"].account(rows[-1], lambda name: np.array([row[name] for row in rows]))
+    account = MODELS["revolution"].outcomes.summary(rows[-1], lambda name: np.array([row[name] for row in rows]))
     assert 0 < account.turning_point < world.generation
     return world.generation, account
 

@@ -8,9 +8,9 @@ from ferment import World
 from ferment.app.input.editor import Editor
 from ferment.app.state.last_world import keep_last_world, last_world_path
 from ferment.app.state.session import Session
-from ferment.core.edits import Paint
-from ferment.core.grid import Box
+from ferment.core.simulation.edits import Paint
 from ferment.formats.files import parse_pattern
+from ferment.geometry.grid import Box
 from ferment.sources import Options, from_source
 from tests.support import GLIDER, cropped, require
 
@@ -40,7 +40,7 @@ def test_turning_keeps_every_field_and_is_undone_as_one(engine):
     editor.session.timeline.stepped(0)
 
     def fields():
-        return np.array([editor.session.simulation.read(box, name) for name in ("kind", "energy", "idle")])
+        return np.array([editor.session.simulation.reader.read(box, name) for name in ("kind", "energy", "idle")])
 
     before = fields()
     assert all(len(np.unique(field)) > 2 for field in before)

@@ -8,9 +8,9 @@ import moderngl
 
 import glfw
 
-from ferment.core.edits import Resize
-from ferment.core.grid import Size
-from ferment.core.topology import Topology
+from ferment.core.simulation.edits import Resize
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import Topology
 from ferment.gl import programs, shaders
 from ferment.gl.sources import write_copies
 from tests.app.driver import in_window

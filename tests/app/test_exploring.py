@@ -8,13 +8,13 @@ from ferment.app.state.census import COUNTING
 from ferment.app.state.explorer import TEMPERS, temper_of
 from ferment.app.state.session import Session
 from ferment.app.state.settings import Settings, load_settings, save_settings, settings_path
-from ferment.core.edits import Paint
-from ferment.core.work import finish
-from ferment.models.life.notation import parse_rule, rule_text
-from ferment.models.life.variations import neighbours, random_rules
+from ferment.core.simulation.edits import Paint
+from ferment.models.life.rules.notation import parse_rule, rule_text
+from ferment.models.life.rules.variations import neighbours, random_rules
+from ferment.util.work import finish
 from tests.app.driver import in_window
 from tests.models.life.families import FAMILIES, random_rule
-from tests.support import recipe
+from tests.support import spec
 
 
 def test_neighbours_are_one_change_away():
@@ -52,7 +52,7 @@ def test_a_favourite_that_is_no_rule_is_named():
 
 
 def test_the_census_follows_edits_and_marks_nothing_stale():
-    session = Session(recipe("block"))
+    session = Session(spec("block"))
     census = session.census
 
     def count():
@@ -82,7 +82,7 @@ def test_the_census_follows_edits_and_marks_nothing_stale():
     ],
 )
 def test_a_job_survives_another_model_being_opened_before_it_starts(ask):
-    session = Session(recipe("block"))
+    session = Session(spec("block"))
     ask(session)
     session.starts.open("forest-fire")
     (job,) = session.jobs.values()

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from ferment.app.state.exhibits import PICTURE_SIZE, exhibits
-from ferment.core.grid import Size
 from ferment.formats.library import built_in, built_in_sources
+from ferment.geometry.grid import Size
 from ferment.models.cellwise.files import built_in_models
 from ferment.sources import Options, from_source, start
 from ferment.view.camera import Camera
@@ -20,8 +20,8 @@ TRAIL = 16  # generations
 
 
 def draw(exhibit):
-    recipe = from_source(built_in_sources()[exhibit.source], Options())
-    with closing(start(recipe.with_setup(seed=1) if recipe.drawn_seed else recipe)) as simulation:
+    spec = from_source(built_in_sources()[exhibit.source], Options())
+    with closing(start(spec.with_setup(seed=1) if spec.drawn_seed else spec)) as simulation:
         look = Look(trails=simulation.model.name == "life")
         camera = Camera(Size(*PICTURE_SIZE), hexagonal=look.shows_hexagons(simulation))
         simulation.step(max(0, exhibit.generation - TRAIL))

@@ -6,8 +6,8 @@ import pytest
 
 import ferment
 from ferment.app.state.settings import Settings, load_settings, save_settings
-from ferment.core.edits import Fill
-from ferment.core.grid import Box
+from ferment.core.simulation.edits import Fill
+from ferment.geometry.grid import Box
 from tests.app.test_editor import editor_on
 from tests.support import ROOT
 

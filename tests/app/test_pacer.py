@@ -40,10 +40,10 @@ def test_the_rate_does_not_depend_on_the_frame_rate(rate, frames_per_second, mon
 
 
 def test_frames_that_begin_a_little_early_or_late_keep_the_rate_even(monkeypatch):
-    world, dice, gains = Clockwork(0, monkeypatch), random.Random(1), []
+    world, rng, gains = Clockwork(0, monkeypatch), random.Random(1), []
     clock = FrameClock()
     for refresh in range(1, 201):  # each generation falls due exactly on a refresh
-        world.now, before = refresh / 60 + dice.uniform(-0.004, 0.004), world.generation
+        world.now, before = refresh / 60 + rng.uniform(-0.004, 0.004), world.generation
         clock.begin()
         world.pacer.run(world, Budget(0.012, 0.012), clock.time)
         gains.append(world.generation - before)

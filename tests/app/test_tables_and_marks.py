@@ -1,6 +1,7 @@
 """Rule tables, History and twisted grids in the real window."""
 
 import pytest
+from tests.models.life.rules.tables import SPREADING
 
 from ferment.app.input.editor import Editor
 from ferment.app.state.session import Session
@@ -8,8 +9,7 @@ from ferment.formats.files import parse_pattern
 from ferment.gl.shaders import Shaders
 from ferment.study.verify import check_sample
 from tests.app.driver import in_window
-from tests.models.life.tables import SPREADING
-from tests.support import edit_file, recipe
+from tests.support import edit_file, spec
 
 
 @in_window
@@ -72,7 +72,7 @@ def test_the_world_tab_joins_the_edges_in_other_ways(window, folder):
 
 
 def test_a_pasted_pattern_keeps_its_marks_through_phases_and_turns():
-    session = Session(recipe("life", size=20, density=0))
+    session = Session(spec("life", size=20, density=0))
     editor = Editor(session)
     pattern = parse_pattern(b"x = 7, y = 3, rule = LifeSuper\n6.F$3Q3.X$6.D!", "the clipboard")
     editor.paste.hold(pattern)
@@ -81,10 +81,10 @@ def test_a_pasted_pattern_keeps_its_marks_through_phases_and_turns():
     placed = [[17, 0, 0, 0, 0, 6], [17, 0, 0, 0, 0, 0], [17, 0, 0, 0, 0, 4]]  # the wall has erased the label
 
     def marks():
-        return session.simulation.read_as_saved(session.simulation.occupied).tolist()
+        return session.simulation.reader.as_saved(session.simulation.extents.occupied).tolist()
 
     assert marks() == placed
-    editor.selection.set(session.simulation.occupied)
+    editor.selection.set(session.simulation.extents.occupied)
     editor.selection.turn("left to right")
     assert marks() == [row[::-1] for row in placed]
     assert editor.selection.as_rle().split()[-2:] == ["LifeSuper", "F4.Q$5.Q$D4.Q!"]
@@ -99,7 +99,7 @@ def test_a_pasted_pattern_keeps_its_marks_through_phases_and_turns():
 
 
 def test_reset_keeps_to_the_rule_and_the_marks_that_run_now():
-    session = Session(recipe("brain-ship"))
+    session = Session(spec("brain-ship"))
     session.edits.configure(rule="LifeHistory")
     session.starts.reset()
     assert (session.simulation.model.stored_names, session.simulation.stats()["population"]) == (
@@ -110,5 +110,5 @@ def test_reset_keeps_to_the_rule_and_the_marks_that_run_now():
 
 @pytest.mark.parametrize("topology", ["sphere", "klein-x+1", "tube-y"])
 def test_the_check_against_the_reference_finds_a_size_for_any_grid(topology):
-    chosen = recipe("life", size=10, topology=topology)
+    chosen = spec("life", size=10, topology=topology)
     assert not any(check_sample(chosen.model, chosen.setup, Shaders()))

@@ -6,12 +6,12 @@ import pytest
 
 import ferment
 from ferment.app.history.timeline import Timeline
-from ferment.core.edits import Configure, Paint, Resize
-from ferment.core.grid import Size
-from ferment.core.seams import joinable
-from ferment.core.topology import Topology
+from ferment.core.simulation.edits import Configure, Paint, Resize
+from ferment.geometry.grid import Size
+from ferment.geometry.seams import joinable
+from ferment.geometry.topology import Topology
 from ferment.sources import start
-from tests.support import recipe, whole_state
+from tests.support import spec, whole_state
 
 CHANGES = {
     "life": [{"rule": rule} for rule in ("B3/S23", "B36/S23", "345/2/4", "B0123478/S34678", "B017/S1")],
@@ -20,7 +20,7 @@ CHANGES = {
 
 
 def chapter(source, **options):
-    made = recipe(source, **options)
+    made = spec(source, **options)
     return made, start(made)
 
 
@@ -62,13 +62,13 @@ class Script:
         return world
 
 
-def random_edit(dice, timeline, model):
+def random_edit(rng, timeline, model):
     simulation = timeline.simulation
-    cells = np.random.default_rng(dice.getrandbits(32)).integers(simulation.states, size=(9, 11), dtype=np.uint8)
-    size, topology = Size(dice.randint(21, 40), dice.randint(21, 40)), dice.choice(simulation.model.topologies)
+    cells = np.random.default_rng(rng.getrandbits(32)).integers(simulation.states, size=(9, 11), dtype=np.uint8)
+    size, topology = Size(rng.randint(21, 40), rng.randint(21, 40)), rng.choice(simulation.model.grids.topologies)
     size = joinable(topology, size)
-    edits = [Paint(dice.randint(0, 9), dice.randint(0, 9), cells), Configure(dice.choice(CHANGES[model]))] * 4
-    return dice.choice([*edits, Resize(size, topology), Resize(size, topology), Paint(0, 0, 0 * cells)])
+    edits = [Paint(rng.randint(0, 9), rng.randint(0, 9), cells), Configure(rng.choice(CHANGES[model]))] * 4
+    return rng.choice([*edits, Resize(size, topology), Resize(size, topology), Paint(0, 0, 0 * cells)])
 
 
 @pytest.mark.parametrize(
@@ -76,23 +76,23 @@ def random_edit(dice, timeline, model):
 )
 def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(model, seed, tmp_path, monkeypatch):
     monkeypatch.setattr("time.perf_counter", itertools.count(0, 0.0001).__next__)  # so that checkpoints fall alike
-    dice, script = random.Random(seed), Script(model, seed)
+    rng, script = random.Random(seed), Script(model, seed)
     timeline = Timeline(*new_chapter(model, seed, "gpu"))
     travelled, states = 0, set()
     for _ in range(70 if model == "life" else 55):
-        action = dice.choice(
+        action = rng.choice(
             ["step"] * 4 + ["edit"] * 4 + ["undo", "undo", "redo", "redo", "scrub", "scrub", "new", "save"]
         )
         before = script.done
         if action == "step":
-            step(timeline, count := dice.randint(1, 20 if model == "life" else 3))
+            step(timeline, count := rng.randint(1, 20 if model == "life" else 3))
             for _ in range(count):
                 script.add("step")
         elif action == "edit":
-            timeline.apply(edit := random_edit(dice, timeline, model))
+            timeline.apply(edit := random_edit(rng, timeline, model))
             script.add(edit)
         elif action == "new":
-            timeline.begin(*new_chapter(model, new_seed := dice.randint(0, 99), "gpu"))
+            timeline.begin(*new_chapter(model, new_seed := rng.randint(0, 99), "gpu"))
             script.add(new_seed)
         elif action == "undo":
             go(timeline, timeline.before_last_edit())
@@ -109,7 +109,7 @@ def test_any_mix_of_steps_edits_undo_rewind_and_saving_equals_a_plain_replay(mod
             )
             ends = [n for n in range(first, end) if script.events[n] == "step"] + [end]  # of each generation
             assert timeline.span == (0, len(ends) - 1)
-            go(timeline, timeline.at(generation := dice.randrange(len(ends))))
+            go(timeline, timeline.at(generation := rng.randrange(len(ends))))
             script.done = ends[generation]
         world = ferment.World(timeline.simulation)
         if action == "save":

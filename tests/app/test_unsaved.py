@@ -12,9 +12,9 @@ import ferment
 from ferment.app.loop.reloading import Reloader
 from ferment.app.state.files import state_folder
 from ferment.app.state.kept_drawings import kept_drawings, take_offered
-from ferment.core.edits import Fill, Paint, Scatter
-from ferment.core.grid import Box
+from ferment.core.simulation.edits import Fill, Paint, Scatter
 from ferment.formats.files import parse_pattern
+from ferment.geometry.grid import Box
 from tests.app.driver import in_window
 from tests.app.test_editor import editor_on
 from tests.support import GLIDER, ROOT, cropped, edit_file, running, wait_until
@@ -116,9 +116,9 @@ def test_a_drawing_that_only_undo_holds_is_asked_about_on_quitting(how, tmp_path
 
 WIPES = {
     "fewer states": lambda session: session.edits.configure(rule="Life"),
-    "delete all": lambda session: session.edits.apply(Fill((session.simulation.frame,), 0)),
+    "delete all": lambda session: session.edits.apply(Fill((session.simulation.extents.frame,), 0)),
     "fill all": lambda session: session.edits.apply(
-        Scatter(session.simulation.frame, 1, session.simulation.parameters)
+        Scatter(session.simulation.extents.frame, 1, session.simulation.parameters)
     ),
 }
 
@@ -266,8 +266,8 @@ def test_a_world_that_outgrows_history_keeps_its_drawing_as_it_was_drawn():
 def test_a_world_that_is_too_large_for_history_does_not_take_the_last_one_with_it():
     session = blank()
     drawn = draw(session)
-    session.timeline.budget = 4 * session.simulation.stash_bytes
-    session.starts.start(editor_on(size=99).session.recipe)
+    session.timeline.budget = 4 * session.simulation.reader.state_bytes
+    session.starts.start(editor_on(size=99).session.spec)
     assert session.timeline.too_large and [in_file(path) for path in kept_drawings()] == [drawn]
 
 
@@ -369,7 +369,7 @@ def test_the_question_where_there_is_no_undo(window, folder):
 def open_draw_and_then(ending):
     """In a process of its own."""
     from ferment.app.loop import application
-    from tests.support import recipe
+    from tests.support import spec
 
     tick = application.Application.tick
 
@@ -382,7 +382,7 @@ def open_draw_and_then(ending):
         tick(app)
 
     application.Application.tick = drawing_first
-    application.open_window(recipe(None, size=(41, 33), density=0))
+    application.open_window(spec(None, size=(41, 33), density=0))
 
 
 @pytest.mark.parametrize("ending", ["SIGTERM", "crash"])

@@ -10,11 +10,11 @@ import ferment
 from ferment import World
 from ferment.app.loop.frame_work import FrameWork
 from ferment.app.panels import axes, typed
-from ferment.core.edits import Fill, Paint, Resize
-from ferment.core.grid import Box, Size
-from ferment.core.topology import Topology
+from ferment.core.simulation.edits import Fill, Paint, Resize
+from ferment.geometry.grid import Box, Size
+from ferment.geometry.topology import Topology
 from ferment.gl.meter import Budget
-from ferment.models.life.notation import NAMED_RULES
+from ferment.models.life.rules.notation import NAMED_RULES
 from tests.app.test_editor import editor_on
 from tests.app.test_pacer import Clockwork
 
@@ -140,7 +140,7 @@ def test_numbers_as_people_type_them():
 def test_the_explanation_is_of_the_rule_in_use():
     def story(rule):
         simulation = editor_on(size=40, rule=rule).session.simulation
-        return simulation.model.story_under(simulation.parameters)
+        return simulation.model.appearance.story_under(simulation.parameters)
 
     assert all(name in story(name) for name in NAMED_RULES)
     assert "born with 2, and no live one survives. A cell that dies fades for one generation" in story("/2/3")

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 import ferment
-from ferment.core.simulation import Simulation
-from ferment.formats.snapshot import read_source, write_snapshot
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats.snapshot.snapshot import read_source, write_snapshot
 from ferment.view.recorder import recorded_pictures
 from tests.support import cli, running, wait_until, whole_state
 
@@ -88,15 +88,15 @@ def test_a_world_that_outgrows_plaintext_later_is_saved_as_rle(monkeypatch):
         ("--out loop.rle", "Too many levels"),
         ("--out dangling.rle", "does not exist"),
         ("--stats /proc/version", "/proc/version: "),  # a file in a folder that not even root can write in
-        ("--stats piece.lif", "a part of it"),
+        ("--stats piece.part", "a part of it"),
         ("--checkpoint /dev/null", "can be read back"),
     ],
 )
 def test_places_that_cannot_be_written_are_refused_first(words, cause):
     Path("loop.rle").symlink_to("loop.rle")
     Path("dangling.rle").symlink_to("nowhere/a.rle")
-    Path("piece.lif").write_text("3o!")
-    Path("s.yaml").write_text("size: 9\ncells: {file: piece.lif}")
+    Path("piece.part").write_text("3o!")
+    Path("s.yaml").write_text("size: 9\ncells: {file: piece.part}")
     result = run(f"s.yaml --steps 1000000000000 {words}")
     assert (result.status, cause in result.err) == (2, True), result.err
 

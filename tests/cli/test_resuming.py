@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 import ferment
-from ferment.core import files
 from ferment.study.outputs.checkpoint import Checkpoints
+from ferment.util import files
 from ferment.view.recorder import recorded_pictures
 from tests.study.sweeps import rows_of
 from tests.support import cli

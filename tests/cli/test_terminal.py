@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ferment.core.errors import printable
+from ferment.util.errors import printable
 from tests.support import cli, python
 
 

@@ -8,12 +8,12 @@ import pytest
 
 import ferment
 from ferment.app.history.timeline import Timeline
-from ferment.core.edits import Configure, Resize
-from ferment.core.grid import Size
-from ferment.core.topology import Topology
-from ferment.formats.scenario import parse_scenario, write_scenario
+from ferment.core.simulation.edits import Configure, Resize
+from ferment.formats.documents.scenario import parse_scenario, write_scenario
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import Topology
 from ferment.sources import start
-from tests.support import GLIDER, cli, recipe, whole_state
+from tests.support import GLIDER, cli, spec, whole_state
 
 # A start, what the event at step 5 sets, and the cells that the one at step 9 paints.
 WORLDS = {
@@ -96,7 +96,7 @@ def test_verify_follows_the_events(name, tmp_path):
 
 @pytest.mark.parametrize("name", WORLDS)
 def test_a_rewind_takes_an_event_back_and_lands_it_again(name, tmp_path):
-    made = recipe(scenario(tmp_path, name))
+    made = spec(scenario(tmp_path, name))
     timeline = Timeline(made, start(made))
     for _ in range(4):
         timeline.simulation.step(3)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.grid import Box, Size
-from ferment.formats.snapshot import read_source
+from ferment.formats.snapshot.snapshot import read_source
+from ferment.geometry.grid import Box, Size
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas

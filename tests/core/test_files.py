@@ -7,9 +7,9 @@ from unittest import mock
 import pytest
 
 from ferment import FermentError
-from ferment.core import files
-from ferment.core.files import atomic_write
-from ferment.core.locks import claim
+from ferment.util import files
+from ferment.util.files import atomic_write
+from ferment.util.locks import claim
 from tests.support import cli
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.edits import Fill, Move, Paint, Scatter
-from ferment.core.grid import Box
+from ferment.core.simulation.edits import Fill, Move, Paint, Scatter
+from ferment.geometry.grid import Box
 from ferment.world import simulation_of
 from tests.support import GLIDER
 
@@ -25,7 +25,7 @@ REGION = Box(-300, -200, 800, 700)
 
 def everything(simulation):
     box = REGION if simulation.is_open else simulation.grid
-    return np.stack([simulation.read(box, name) for name in simulation.model.stored_names])
+    return np.stack([simulation.reader.read(box, name) for name in simulation.model.stored_names])
 
 
 def stepped(name):
@@ -69,10 +69,10 @@ def test_a_fill_is_a_painted_block(name):
 def test_a_moved_cell_keeps_its_fields():
     with closing(stepped("revolution")) as simulation:
         box = Box(140, 80, 41, 33)
-        energy = simulation.read(box, "energy")
+        energy = simulation.reader.read(box, "energy")
         simulation.apply(Move(box, 50, 1, overwrite=True))
-        assert len(np.unique(energy)) > 2 and np.array_equal(simulation.read(box.moved(50, 1), "energy"), energy)
-        assert not simulation.read(box).any()
+        assert len(np.unique(energy)) > 2 and np.array_equal(simulation.reader.read(box.moved(50, 1), "energy"), energy)
+        assert not simulation.reader.read(box).any()
 
 
 def test_a_random_fill_has_the_density_and_stays_in_its_box():
@@ -80,7 +80,7 @@ def test_a_random_fill_has_the_density_and_stays_in_its_box():
         simulation = simulation_of(world)
         box = Box(5, 3, 8191, 4093)
         simulation.apply(Scatter(box, 1, simulation.parameters.changed({"density": 0.25})))
-        assert simulation.extent == box
+        assert simulation.extents.live == box
         assert world.stats()["population"] / box.size.area == pytest.approx(0.25, abs=0.001)
 
 

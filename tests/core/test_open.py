@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.edits import Resize
-from ferment.core.errors import OutOfRoom
-from ferment.core.grid import Size
-from ferment.core.growth import FARTHEST
-from ferment.core.simulation import ENGINES
-from ferment.core.topology import Topology
-from ferment.models.life import open_reference
-from ferment.models.life.pages import bench, store
+from ferment.core.simulation.edits import Resize
+from ferment.core.simulation.simulation import ENGINES
+from ferment.geometry.grid import Size
+from ferment.geometry.size_limits import FARTHEST
+from ferment.geometry.topology import Topology
+from ferment.models.life.gpu.sparse import page_store, staging
+from ferment.models.life.reference import open_world
+from ferment.util.errors import OutOfRoom
 from tests.support import GLIDER, cli, from_text, whole_state
 
 
@@ -93,7 +93,7 @@ def test_at_the_end_of_memory_the_run_stops_and_keeps_the_world(engine, monkeypa
 
     world = ferment.life("B1/S012345678", cells=[[1]], topology="open", engine=engine)
     with monkeypatch.context() as scarce:
-        for module in (store, open_reference):
+        for module in (page_store, open_world):
             scarce.setattr(module, "require_memory", require_memory)
         with pytest.raises(ferment.FermentError, match=r"stopped at generation \d+, world kept: .* needs more memory"):
             world.step(5000)
@@ -110,7 +110,7 @@ def test_at_the_end_of_memory_the_run_stops_and_keeps_the_world(engine, monkeypa
 def test_ctrl_c_never_tears_a_round(monkeypatch, request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
-    real = bench.move
+    real = staging.move
 
     def interrupted(*arguments, **keywords):
         if arguments[3] is world._simulation._engine._store.planes[0]:  # the cells are being written back
@@ -119,14 +119,14 @@ def test_ctrl_c_never_tears_a_round(monkeypatch, request):
 
     world, reference = (ferment.life("345/2/4", size=21, seed=1, topology="open", engine=e) for e in ENGINES)
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-        patched.setattr(bench, "move", interrupted)
+        patched.setattr(staging, "move", interrupted)
         world.step(100)
     reference.step(world.generation)
     assert 0 < world.generation < 100 and whole_state(world) == whole_state(reference)
 
 
 def test_ctrl_c_while_pages_are_freed_loses_no_other_page(monkeypatch):
-    real = store.PageStore.measured
+    real = page_store.PageStore.measured
 
     def interrupted(*arguments):
         real(*arguments)
@@ -136,7 +136,7 @@ def test_ctrl_c_while_pages_are_freed_loses_no_other_page(monkeypatch):
     for state in (1, 0):
         world.paint(500, 500, [[state]])
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-        patched.setattr(store.PageStore, "measured", interrupted)
+        patched.setattr(page_store.PageStore, "measured", interrupted)
         world.stats()
     assert np.array_equal(world.cells(), GLIDER)
 

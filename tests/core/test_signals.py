@@ -4,7 +4,7 @@ from tests.support import python
 CLOSED_CONSOLE = """
 import ctypes, os, sys, threading, time
 from unittest import mock
-from ferment.core.signals import interruption
+from ferment.util.signals import interruption
 
 with mock.patch.object(sys, "platform", "win32"):
     ctypes.windll, ctypes.WINFUNCTYPE = mock.Mock(), ctypes.CFUNCTYPE

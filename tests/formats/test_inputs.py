@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ferment
-from ferment.core.text import read_file
+from ferment.util.text import read_file
 from tests.support import GLIDER, cli, cropped, from_text
 
 INPUTS = Path(__file__).parent / "inputs"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import ferment
-from ferment.formats import pattern
+from ferment.formats.patterns import pattern
 from tests.formats.test_headers import FADE
 from tests.support import GLIDER, ROOT, cli, from_text, require
 
@@ -152,7 +152,7 @@ def test_comments_among_the_cells_and_further_patterns_are_kept(name, text, kept
     ],
 )
 def test_out_refuses_to_destroy_what_it_cannot_write(source, text, out, cause, monkeypatch):
-    monkeypatch.setattr(pattern, "MOST_COMMENT_TEXT", 100)
+    monkeypatch.setattr(pattern, "MAX_COMMENT_TEXT", 100)
     Path("piece.rle").write_text("3o!")
     Path(source).write_text(text)
     if "\n" not in text:

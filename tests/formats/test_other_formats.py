@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 import ferment
-from ferment.formats import number_table, picture
+from ferment.formats.patterns import number_table, picture
 from tests.support import GLIDER, cli, cropped, from_text, require
 
 STEPPED = Path(__file__).parent / "stepped"

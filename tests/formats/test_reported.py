@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.formats import pieces, sweep
-from tests.support import GLIDER, cropped, from_text, recipe
+from ferment.formats.documents import pieces, sweep
+from tests.support import GLIDER, cropped, from_text, spec
 
 HIGHLIFE = "x = 3, y = 1, rule = B36/S23\n3o!"
 
@@ -86,9 +86,9 @@ def test_json_means_what_it_does_everywhere(only_ascii, tmp_path):
     (tmp_path / "🚀\u00a0a.rle").write_text("3o!")
     content = {"description": None, "size": 9.0, "seed": None, "cells": [{"at": None, "file": "🚀\u00a0a.rle"}]}
     world = from_text(tmp_path, json.dumps(content, ensure_ascii=only_ascii), engine="reference")
-    assert (recipe(tmp_path / "pattern.rle").description, world.stats()["population"]) == ("", 3)
+    assert (spec(tmp_path / "pattern.rle").description, world.stats()["population"]) == ("", 3)
     from_text(tmp_path, '{"description": "null", "size": 9}')
-    assert recipe(tmp_path / "pattern.rle").description == "null"
+    assert spec(tmp_path / "pattern.rle").description == "null"
 
 
 @pytest.mark.parametrize(

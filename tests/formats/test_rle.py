@@ -4,8 +4,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import ferment
-from ferment.formats import rle_body
 from ferment.formats.files import parse_pattern
+from ferment.formats.patterns.rle import body as rle_body
 from tests.support import GLIDER, cropped, from_text
 
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ferment
-from ferment.formats.pattern import as_comment
-from ferment.formats.scenario import write_scenario
+from ferment.formats.documents.scenario import write_scenario
+from ferment.formats.patterns.pattern import as_comment
 from ferment.sources import Options, from_source, start, to_scenario
 from tests.support import GLIDER, cli, whole_state
 
@@ -36,8 +36,8 @@ def worlds(draw):
     size = draw(st.sampled_from([(1, 1), (1, 9), (75, 1), (8, 8), (71, 13)]))
     options = Options.parse({"rule": rule, "topology": topology, "size": size, "engine": "reference"})
     origin = (draw(PLACES), draw(PLACES)) if topology == "open" else (0, 0)
-    recipe = from_source(None, options).with_setup(generation=draw(GENERATIONS), origin=origin)
-    world = ferment.World(start(replace(recipe, random=False, comments=tuple(draw(COMMENTS)))))
+    spec = from_source(None, options).with_setup(generation=draw(GENERATIONS), origin=origin)
+    world = ferment.World(start(replace(spec, random=False, comments=tuple(draw(COMMENTS)))))
     random, states = np.random.default_rng(draw(st.integers(0, 999))), world._simulation.states
     shown = random.random(size[::-1]) < draw(st.sampled_from([0, 0.03, 0.5, 1]))
     world.paint(
@@ -66,11 +66,11 @@ def test_any_world_in_any_format(tmp_path, world):
 @settings(max_examples=60)
 @given(PHRASES.map("\n".join), st.sampled_from(["a.yaml", "a.json"]), st.sampled_from(["fortress", "gosper-gun"]))
 def test_any_scenario(tmp_path, description, name, source):
-    recipe = replace(from_source(source, Options(engine="reference", seed=2**64 - 1)), description=description.strip())
-    write_scenario(to_scenario(recipe), tmp_path / name)
+    spec = replace(from_source(source, Options(engine="reference", seed=2**64 - 1)), description=description.strip())
+    write_scenario(to_scenario(spec), tmp_path / name)
     again = from_source(tmp_path / name, Options(engine="reference"))
-    assert again.description == recipe.description
-    assert whole_state(ferment.World(start(again))) == whole_state(ferment.World(start(recipe)))
+    assert again.description == spec.description
+    assert whole_state(ferment.World(start(again))) == whole_state(ferment.World(start(spec)))
 
 
 @pytest.mark.parametrize("name", NAMES)

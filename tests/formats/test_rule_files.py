@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tests.models.life.rules.tables import SPREADING, random_table, random_tree
 
 import ferment
-from ferment.formats.scenario import write_scenario
-from ferment.models.life.tables import merging
+from ferment.formats.documents.scenario import write_scenario
+from ferment.models.life.rules.tables import merging
 from ferment.sources import to_scenario
 from tests.formats.test_inputs import SNIPPETS
-from tests.models.life.tables import SPREADING, random_table, random_tree
 from tests.study.sweeps import plan_of, rows_of, run_here, sweep_file
-from tests.support import cli, from_text, recipe, whole_state
+from tests.support import cli, from_text, spec, whole_state
 
 DOT = "x = 1, y = 1, rule = Spreading\nA!\n"
 GROWN = [[0, 2, 0], [2, 1, 2], [0, 2, 0]]
@@ -99,7 +99,7 @@ def test_what_is_saved_carries_the_table(name, tmp_path):
     world = from_text(home, DOT, engine="reference")
     pickled = pickle.dumps(world)
     if name == "w.yaml":
-        write_scenario(to_scenario(recipe(home / "pattern.rle")), tmp_path / name)
+        write_scenario(to_scenario(spec(home / "pattern.rle")), tmp_path / name)
     elif name != "pickle":
         world.save(tmp_path / name)
     shutil.rmtree(home)
@@ -184,7 +184,7 @@ def test_a_table_that_would_expand_too_far_is_refused(monkeypatch):
     text = "@RULE Huge\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n" + "\n".join(lines)
     with pytest.raises(ferment.FermentError, match="line 10: .* has 10,823,317,585,920 transitions .* limit is 78,125"):
         ferment.life(text)
-    monkeypatch.setattr(merging, "MOST_BRANCHES", 100)
+    monkeypatch.setattr(merging, "MAX_BRANCHES", 100)
     with pytest.raises(ferment.FermentError, match="line 2: this table would pass the limit"):
         ferment.life(random_table(np.random.default_rng(7), "Moore", "rotate4", 7))
 

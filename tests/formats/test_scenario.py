@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import ferment
+from ferment.formats.documents.scenario import write_scenario
 from ferment.formats.library import built_in
-from ferment.formats.scenario import write_scenario
 from ferment.sources import Options, from_source, start, to_scenario
 from tests.support import GLIDER, cli
 
@@ -79,10 +79,10 @@ def test_starting_cells_and_overrides(tmp_path):
 @pytest.mark.parametrize("suffix", [".yaml", ".json"])
 @pytest.mark.parametrize("name", built_in("scenarios"))
 def test_each_built_in_is_listed_and_survives_being_saved(name, suffix, tmp_path):
-    recipe = from_source(name, Options(engine="reference"))
-    assert recipe.description in cli("list").out
-    write_scenario(to_scenario(recipe), tmp_path / f"copy{suffix}")
-    copy, original = ferment.load(tmp_path / f"copy{suffix}", engine="reference"), ferment.World(start(recipe))
+    spec = from_source(name, Options(engine="reference"))
+    assert spec.description in cli("list").out
+    write_scenario(to_scenario(spec), tmp_path / f"copy{suffix}")
+    copy, original = ferment.load(tmp_path / f"copy{suffix}", engine="reference"), ferment.World(start(spec))
     assert copy.parameters == original.parameters
     assert np.array_equal(copy.cells(), original.cells())
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 import ferment
-from ferment.core.grid import Box
-from ferment.formats import snapshot
-from ferment.formats.planes import from_planes, to_planes
-from ferment.formats.records import SIGNATURE, RecordReader, RecordWriter
+from ferment.formats.snapshot import snapshot
+from ferment.formats.snapshot.bit_planes import from_planes, to_planes
+from ferment.formats.snapshot.records import SIGNATURE, RecordReader, RecordWriter
+from ferment.geometry.grid import Box
 from tests.support import ROOT, cli, whole_state
 
 WORLDS = {

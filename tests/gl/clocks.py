@@ -4,7 +4,7 @@ from collections import OrderedDict
 
 from ferment.gl import queue
 from ferment.gl.shaders import Shaders
-from ferment.models.life import tuning
+from ferment.models.life.gpu.steppers import tuning
 
 # Of the order of a software renderer's.
 COMPILE_SECONDS = 0.2

@@ -5,11 +5,11 @@ from unittest import mock
 import ferment
 from ferment.gl.context import context
 from ferment.gl.shaders import Shaders
-from ferment.models.life import leap
-from ferment.models.life.pages import sleep
+from ferment.models.life.gpu.sparse import in_place
+from ferment.models.life.gpu.steppers import wide_blocks
 from ferment.study.verify import check_start
 from tests.gl.dirt import make_new_textures_dirty
-from tests.support import GLIDER, recipe
+from tests.support import GLIDER, spec
 
 WORLDS = [
     ("life", 9, {"size": (33, 19)}),
@@ -32,14 +32,14 @@ if __name__ == "__main__":
     for source, steps, options in WORLDS:
         with ferment.load(source, seed=3, **options) as world:
             before = world.cells()
-            difference = check_start(recipe(source, seed=3, **options), Shaders()) or ferment.verify(world, steps)
+            difference = check_start(spec(source, seed=3, **options), Shaders()) or ferment.verify(world, steps)
             assert difference is None, f"{source} {options}: {difference}"
             world.step()
             assert world.cells().tolist() != before.tolist()
             assert len(world.image((40, 30)).getcolors(1200)) > 1
-    with mock.patch.object(leap, "LEAST_BANDS", 0), ferment.life(size=(51, 17), seed=3, topology="plane") as world:
+    with mock.patch.object(wide_blocks, "MIN_BANDS", 0), ferment.life(size=(51, 17), seed=3, topology="plane") as world:
         assert ferment.verify(world, 8) is None
-    sleep.LEAST_BANDS, sleep.MOST_AWAKE = 0, 99  # so that a tiny plane is stepped in windows, against its walls
+    in_place.MIN_BANDS, in_place.MAX_AWAKE = 0, 99  # so that a tiny plane is stepped in windows, against its walls
     with ferment.life(cells=GLIDER, size=(7, 5), topology="plane") as world:
         assert ferment.verify(world, 8) is None
     with ferment.life(cells=GLIDER, topology="open") as world:

@@ -6,9 +6,9 @@ import moderngl
 import pytest
 
 import ferment
-from ferment.core import machine
 from ferment.gl import context, target
 from ferment.gl.driver import runs_in_software, uses_host_memory
+from ferment.util import memory
 
 LLVMPIPE, CARD = "llvmpipe (LLVM 15.0.6, 256 bits)", "NVIDIA GeForce RTX 4070/PCIe/SSE2"
 KINDS = {
@@ -46,9 +46,9 @@ def test_renderers_are_known_by_name(kind, name):
     assert (runs_in_software(name), uses_host_memory(name)) == (kind == "software", kind != "card")
 
 
-def test_host_memory_limits_an_integrated_gpu_and_not_a_card(monkeypatch):
-    monkeypatch.setattr(machine, "free_memory", lambda: 10 << 20)
-    monkeypatch.setattr(target, "is_software", lambda: False)
+def test_host_memory_limits_an_integrated_gpu_and_not_a_card(monkeypatch, on_device):
+    monkeypatch.setattr(memory, "free_memory", lambda: 10 << 20)
+    on_device(texture_bytes=None)
     monkeypatch.setattr(target, "renderer_name", lambda: CARD)
     ferment.life(size=9000, density=0).close()
     monkeypatch.setattr(target, "renderer_name", lambda: "Apple M2 Pro")

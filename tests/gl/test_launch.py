@@ -8,7 +8,7 @@ from ferment.gl import context, launch, programs
 from ferment.gl.compute import as_compute
 from ferment.gl.shaders import Shaders
 from ferment.gl.sources import ShaderError, ShaderFiles
-from ferment.models.life import leap
+from ferment.models.life.gpu.steppers import wide_blocks
 from tests.support import STRICT_33, edit_file, python, require_mesa
 
 WORLDS = [
@@ -44,11 +44,11 @@ def test_compute_equals_the_reference(source, steps, options, compute):
         assert ferment.verify(world, steps) is None
         world.step()
         assert world.cells().tolist() != before.tolist()
-    assert all(name.startswith("pages/") for name in compute)  # which move rectangles about
+    assert all(name.startswith("life/sparse/") for name in compute)  # which move rectangles about
 
 
 def test_a_leap(compute, monkeypatch):
-    monkeypatch.setattr(leap, "LEAST_BANDS", 0)
+    monkeypatch.setattr(wide_blocks, "MIN_BANDS", 0)
     with ferment.life(size=(151, 47), seed=3) as world:
         assert ferment.verify(world, 16) is None
     assert not compute
@@ -72,12 +72,12 @@ def test_an_edit_runs_and_a_mistake_has_its_own_line(compute, shader_copies):
 def test_what_only_a_fragment_can_do_stays_one():
     files = ShaderFiles()
     assert as_compute(files.expand("life/step.frag"))
-    assert not as_compute(files.expand("life/colour.frag"))
-    assert not as_compute(files.expand("revolution/survey_far.frag"))
+    assert not as_compute(files.expand("life/read/colour.frag"))
+    assert not as_compute(files.expand("revolution/fast/survey_far.frag"))
 
 
 @pytest.fixture
-def card(monkeypatch):
+def card(monkeypatch, on_device):
     """A race that is really drawn, and in which the compute launch takes the time and has the fault that are set."""
     rigged = {"seconds": 1.0, "fault": b""}
     race = launch._race
@@ -88,7 +88,7 @@ def card(monkeypatch):
             (rigged["seconds"], drawn + rigged["fault"]) if isinstance(program, programs.ComputeProgram) else (1, drawn)
         )
 
-    monkeypatch.setattr(launch, "is_software", lambda: False)
+    on_device(races_launches=True)
     monkeypatch.setattr(launch, "RACE_SIZE", launch.Size(21, 13))
     monkeypatch.setattr(launch, "_race", timed)
     launch._winner.cache_clear()
@@ -102,13 +102,15 @@ def test_compute_is_chosen_only_where_it_is_clearly_faster(seconds, expected, ca
     assert Shaders().launch == expected
 
 
-def test_nothing_races_in_software_for_edited_shaders_or_once_the_user_has_chosen(card, shader_copies, monkeypatch):
+def test_nothing_races_in_software_for_edited_shaders_or_once_the_user_has_chosen(
+    card, shader_copies, monkeypatch, on_device
+):
     card["seconds"] = 0.05
     assert Shaders(shader_copies).launch == "fragment"
     monkeypatch.setenv("FERMENT_LAUNCH", " Fragment")
     assert Shaders().launch == "fragment"
     monkeypatch.setenv("FERMENT_LAUNCH", "")
-    monkeypatch.setattr(launch, "is_software", lambda: True)
+    on_device(races_launches=False)
     assert Shaders().launch == "fragment"
 
 

@@ -9,9 +9,9 @@ import pytest
 import ferment
 from ferment import World
 from ferment.app.state.session import Session
-from ferment.core.edits import Resize
-from ferment.core.grid import Size
-from ferment.core.topology import Topology
+from ferment.core.simulation.edits import Resize
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import Topology
 from ferment.gl.context import context
 from ferment.gl.target import Target, holding
 from ferment.sources import Options, from_source

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.grid import Box, Size
-from ferment.core.work import finish
+from ferment.geometry.grid import Box, Size
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import PingPong
+from ferment.util.work import finish
 
 
 def test_a_read_gives_the_texels_as_they_were_and_comes_a_wait_later():
@@ -61,10 +61,12 @@ def test_late_statistics_and_explanations_describe_the_world_as_it_was(source, o
     cells = [(x, y) for x in (0, 1, 2) for y in range(7)]
     for world in (gpu, reference):
         world.step(3)
-    counted = finish(gpu._simulation.counting())
-    explained = [gpu._simulation.explanation(*cell) for cell in cells]
+    counted = finish(gpu._simulation.counts.counting())
+    explained = [gpu._simulation.reader.explanation(*cell) for cell in cells]
     gpu.step(5)
     gpu.set(**({"rule": "B3/S23"} if source == "life" else {"fear_factor": 0}))
     gpu.close()
     assert counted.get() == reference.stats()
-    assert [words.get() for words in explained] == [reference._simulation.explanation(*cell).get() for cell in cells]
+    assert [words.get() for words in explained] == [
+        reference._simulation.reader.explanation(*cell).get() for cell in cells
+    ]

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.paths import data_folder
 from ferment.gl.compute import as_compute
 from ferment.gl.sources import CHECKSUM_FILE, ShaderError, ShaderFiles
+from ferment.util.paths import data_folder
 from tests.support import GLIDER, cli, edit_file, require
 
 SOURCES = ShaderFiles()
@@ -48,7 +48,7 @@ def test_a_saved_shader_runs_from_the_next_generation(shader_copies):
         assert np.array_equal(world.cells(), 1 - before)
 
 
-@pytest.mark.parametrize("name", ["life/step.frag", "life/tiles.glsl", "life/extent.frag", "lib/areas.vert"])
+@pytest.mark.parametrize("name", ["life/step.frag", "life/lib/tiles.glsl", "life/read/extent.frag", "lib/areas.vert"])
 def test_a_broken_file_is_named_with_its_own_line_and_the_old_shaders_run_on(shader_copies, name):
     with ferment.life(size=(37, 21), seed=1, shaders=shader_copies) as world:
         path = shader_copies / name
@@ -67,7 +67,7 @@ def test_a_broken_file_is_named_with_its_own_line_and_the_old_shaders_run_on(sha
     ("old", "new", "message"),
     [
         ("#ifdef PLANE", "#ifdef PLANE\noops", "step.frag, line"),  # a branch that this world does not use
-        ("life/ages.glsl", "life/tile.glsl", 'no file "life/tile.glsl"'),
+        ("life/lib/ages.glsl", "life/tile.glsl", 'no file "life/tile.glsl"'),
         ("void main()", "void mane()", "step.frag.*main"),
     ],
 )
@@ -80,9 +80,9 @@ def test_other_faults_are_caught_on_saving(shader_copies, old, new, message):
 
 def test_a_uniform_of_the_wrong_type_is_caught_on_saving(shader_copies):
     with ferment.life(size=9, shaders=shader_copies) as world:
-        edit_file(shader_copies / "life/soup.glsl", "uniform uint density;", "uniform uvec3 density;")
-        edit_file(shader_copies / "life/soup.glsl", ", density)) &", ", density.x)) &")
-        edit_file(shader_copies / "life/soup.glsl", ", density));", ", density.x));")
+        edit_file(shader_copies / "life/edit/soup.glsl", "uniform uint density;", "uniform uvec3 density;")
+        edit_file(shader_copies / "life/edit/soup.glsl", ", density)) &", ", density.x)) &")
+        edit_file(shader_copies / "life/edit/soup.glsl", ", density));", ", density.x));")
         with pytest.raises(ShaderError, match='uniform "density"'):
             world._simulation.shaders.reload()
 

@@ -9,15 +9,15 @@ from imgui_bundle import imgui
 
 import ferment
 from ferment.app.loop.imgui_renderer import ImguiRenderer
-from ferment.core.edits import Fill
-from ferment.core.grid import Box, Size
+from ferment.core.simulation.edits import Fill
+from ferment.geometry.grid import Box, Size
 from ferment.gl import launch
 from ferment.gl.programs import FragmentProgram, Program
 from ferment.gl.shaders import Shaders
 from ferment.gl.sources import ShaderFiles
 from ferment.gl.target import Target
-from ferment.models.life import leap
-from ferment.models.life.pages import sleep
+from ferment.models.life.gpu.sparse import in_place
+from ferment.models.life.gpu.steppers import wide_blocks
 from tests.models.cellwise.samples import IDLE, paired, write
 from tests.support import GLIDER, edit_file, require
 
@@ -37,7 +37,7 @@ def test_one_without_a_value_is_reported_once(shader_copies):
 
 def test_it_does_not_keep_the_value_of_another_world(shader_copies):
     world = ferment.life(size=9, density=1, shaders=shader_copies)
-    program = world._simulation.shaders.program("life/random.frag")
+    program = world._simulation.shaders.program("life/edit/random.frag")
     assert program.program["density"].value == 65536
     program.set({})
     assert ("density" in program.unset, program.program["density"].value) == (True, 0)
@@ -87,10 +87,10 @@ def draw_with_every_shader(monkeypatch, folder):
     far_apart.image(40)
     for rule in ("Life", "/2/3", "B3/S2-i34q"):
         ferment.batch(size=size, seed=range(2), rule=rule).identify(2)
-    monkeypatch.setattr(leap, "LEAST_BANDS", 0)
+    monkeypatch.setattr(wide_blocks, "MIN_BANDS", 0)
     ferment.verify(ferment.life(size=(51, 17)), 8)
-    monkeypatch.setattr(sleep, "LEAST_BANDS", 0)
-    monkeypatch.setattr(sleep, "MOST_AWAKE", 99)
+    monkeypatch.setattr(in_place, "MIN_BANDS", 0)
+    monkeypatch.setattr(in_place, "MAX_AWAKE", 99)
     ferment.verify(ferment.life(cells=GLIDER, size=(7, 5), topology="plane"), 8)
     monkeypatch.setattr(launch, "RACE_SIZE", Size(9, 7))
     launch._winner.__wrapped__()

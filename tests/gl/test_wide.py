@@ -1,6 +1,6 @@
 import numpy as np
 
-from ferment.core.grid import Size
+from ferment.geometry.grid import Size
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 

@@ -2,7 +2,7 @@
 
 import csv
 
-from ferment.formats.sweep import read_sweep
+from ferment.formats.documents.sweep import read_sweep
 from ferment.study.sweep.folder import open_folder
 from ferment.study.sweep.plan import Plan
 from ferment.study.sweep.report import write_report

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl import engine as gl_engine
 from ferment.gl.shaders import Shaders
 from ferment.study.batch import worlds as batch_worlds
 from tests.models.life.families import FAMILIES, random_rule
@@ -46,12 +45,12 @@ def test_worlds_of_range_one_share_each_draw(monkeypatch):
     draw = Shaders.draw
     monkeypatch.setattr(Shaders, "draw", lambda self, name, *rest: (drawn.append(name), draw(self, name, *rest)))
     worlds.step(7)
-    assert drawn == ["sheet/step.frag"] * 7
+    assert drawn == ["life/batch/step.frag"] * 7
 
 
-def test_several_sheets_bands_and_worlds_that_run_in_turn(monkeypatch):
-    monkeypatch.setattr(batch_worlds, "MOST_WORLDS", 2)
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 16)
+def test_several_sheets_bands_and_worlds_that_run_in_turn(monkeypatch, on_device):
+    monkeypatch.setattr(batch_worlds, "MAX_WORLDS", 2)
+    on_device(draw_texels=16)
     rules = ["Life", "Bugs", "Seeds", "/2/3", "HighLife", "Life"]
     seeds = [1, 2, 3, 2**64 - 1, 5, 6]
     worlds = ferment.batch(size=(97, 67), seed=seeds, rule=rules)

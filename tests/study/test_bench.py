@@ -102,7 +102,7 @@ def test_first_runs_are_held_against_the_same_rival():
 
 def test_a_wrong_shader_fails_both_checks(shader_copies, no_fresh_processes):
     require("bgolly")
-    edit_file(shader_copies / "life/counting.glsl", "survival << 1", "survival << 2")
+    edit_file(shader_copies / "life/lib/counting.glsl", "survival << 1", "survival << 2")
     [row] = measure([small(CASES[0])], Shaders(shader_copies), 1, lambda: None)
     assert row.checks == {"bgolly": False, "reference": False}
     [row] = patterns.measure_patterns([replace(brief(PATTERN_CASES[1]), steps=3)], shader_copies, 1, lambda: None)
@@ -114,5 +114,5 @@ def test_sampled_windows_see_a_fault_at_the_edges(topology, shader_copies):
     options = {"size": (1001, 700), "seed": 1, "topology": topology}
     wraps = topology == "torus"
     assert step_and_check(ferment.life(**options), 41, wraps=wraps) is None
-    edit_file(shader_copies / "life/halo.frag", "drawn = wraps ?", "drawn = !wraps ?")
+    edit_file(shader_copies / "life/edges/halo.frag", "drawn = wraps ?", "drawn = !wraps ?")
     assert step_and_check(ferment.life(**options, shaders=shader_copies), 41, wraps=wraps) is not None

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.work import finish
 from ferment.study.census import joining, objects
 from ferment.study.census.apgcode import _wechsler
 from ferment.study.census.names import NAMES, UNSETTLED, WALLED
+from ferment.util.work import finish
 from tests.support import GLIDER, cli
 
 ASH = {"xs4_33": 8, "xq4_153": 6, "xp2_7": 4, "xs6_696": 4, "xs5_253": 1, "xs6_356": 1, "xs7_2596": 1}
@@ -145,7 +145,7 @@ def test_the_edge_of_a_plane_counts():
 
 
 def test_a_world_that_boils_is_not_joined_up(monkeypatch):
-    monkeypatch.setattr(joining, "MOST_FAILURES", 1)
+    monkeypatch.setattr(joining, "MAX_FAILURES", 1)
     monkeypatch.setattr(joining, "FEW_RESTLESS", 0)
     world = ferment.load("queen-bee-shuttle", engine="reference")
     world.paint(99, 99, np.ones((4, 4), np.uint8))  # the largest group, which is tried first and dies down
@@ -217,10 +217,10 @@ def test_refusals(monkeypatch):
     ):
         result = cli(*words.split())
         assert (result.status, message in result.err) == (status, True), result.err
-    monkeypatch.setattr("ferment.cli.census.MOST_STEPS", 70)
+    monkeypatch.setattr("ferment.cli.census.MAX_STEPS", 70)
     result = cli("census", "gosper-gun", "--json")
     assert (result.status, json.loads(result.out)["xq4_153"], "not settled in 70 gen" in result.err) == (1, 2, True)
-    monkeypatch.setattr(objects, "MOST_CELLS", 4)
+    monkeypatch.setattr(objects, "MAX_CELLS", 4)
     with pytest.raises(ferment.FermentError, match="up to 4 cells"):
         ferment.census(open_world(GLIDER))
     with pytest.raises(ferment.FermentError, match="takes a World"):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.work import finish
 from ferment.study.census.ground import Scene
 from ferment.study.settling import growing
+from ferment.util.work import finish
 from tests.support import GLIDER, cli
 
 BLOCK = np.ones((2, 2), np.uint8)
@@ -72,7 +72,7 @@ def test_a_gun_whose_stream_is_eaten_far_away_settles(tmp_path):
     ("words", "setting", "told"),
     [
         ("block --rule B2/S", ("MANY_CELLS", 100), "by generation 60, and has grown from 4 to"),
-        ("block --rule B1c2a3/S012345678", ("LEAST_STEADY", 60), "by generation 120, and has grown from 4 to"),
+        ("block --rule B1c2a3/S012345678", ("MIN_STEADY", 60), "by generation 120, and has grown from 4 to"),
     ],
 )
 def test_other_growth_is_told_as_no_more_than_it_is(words, setting, told, monkeypatch):

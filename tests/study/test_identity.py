@@ -66,7 +66,7 @@ def test_a_snapshot_that_differs_in_another_field_or_a_value_is_refused(what):
     if what == "energy":
         world.paint(0, 0, np.zeros((23, 31)), mask=world.cells() == 1, field="energy")
     else:
-        world._simulation.set_values(world._simulation.values() | {"stress": 5})
+        world._simulation.writer.set_values(world._simulation.reader.values() | {"stress": 5})
     world.save("b.ferment")
     assert (resume("a.ferment", 1).status, "other cells" in resume("b.ferment", 2).err) == (0, True)
     result = cli("run", "a.ferment", "--checkpoint", "c.ferment", "--steps", 1)  # the other engine agrees
@@ -76,7 +76,7 @@ def test_a_snapshot_that_differs_in_another_field_or_a_value_is_refused(what):
 def test_only_shader_copies_that_change_cells_count(shader_copies):
     words = "glider", 2, "--shaders", shader_copies
     resume(*words)
-    edit_file(shader_copies / "life/inks.glsl", "\n", "\n// brighter\n")
+    edit_file(shader_copies / "life/read/inks.glsl", "\n", "\n// brighter\n")
     assert (resume(*words).status, "other shader copies" in resume("glider", 2).err) == (0, True)
     edit_file(shader_copies / "life/step.frag", "\n", "\n// another rule\n")
     assert "other shader copies" in resume(*words).err

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.work import finish
-from ferment.models.life.sheet.joining import packed
-from ferment.models.life.sheet.sheet import Sheet
+from ferment.models.life.batch.atlas import BatchAtlas
+from ferment.models.life.batch.joining import packed
 from ferment.study.census.ground import Scene
 from ferment.study.settling.lifespan import repeating_from, steady_period
 from ferment.study.settling.proof import prove
+from ferment.util.work import finish
 from tests.study.sweeps import plan_of, run_here
 from tests.study.test_settling import run
 from tests.support import GLIDER, cli
@@ -84,7 +84,7 @@ def test_a_proof_holds_and_none_is_missed(topology):
 
 def sheet_of(cells, topology):
     worlds = [ferment.life(cells=each, topology=topology, engine="reference")._simulation for each in cells]
-    return Sheet.of(map(packed, worlds), worlds[0].shaders)
+    return BatchAtlas.of(map(packed, worlds), worlds[0].shaders)
 
 
 @pytest.mark.parametrize(

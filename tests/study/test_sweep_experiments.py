@@ -13,7 +13,7 @@ from PIL import Image
 from scipy import stats
 
 import ferment
-from ferment.formats.sweep import read_sweep
+from ferment.formats.documents.sweep import read_sweep
 from ferment.study.sweep import figures, intervals
 from ferment.study.sweep.plan import Plan
 from ferment.study.sweep.public import as_arrays

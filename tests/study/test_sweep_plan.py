@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from ferment.formats.documents.sweep import read_sweep
 from ferment.formats.library import built_in
-from ferment.formats.sweep import read_sweep
 from ferment.study.sweep.plan import Plan
 from tests.study.sweeps import CROWD, plan_of, sweep_file
 from tests.support import ROOT, cli

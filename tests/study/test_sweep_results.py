@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 import ferment
-from ferment.formats.sweep import read_sweep
-from ferment.formats.table import csv_line, write_table
+from ferment.formats.csv_rows import csv_line, write_table
+from ferment.formats.documents.sweep import read_sweep
 from ferment.study.sweep import intervals
 from ferment.study.sweep.folder import open_folder
 from ferment.study.sweep.plan import Plan

@@ -30,9 +30,9 @@ def test_a_wrong_shader_is_caught_at_its_cell(shader_copies, condition, generati
 @pytest.mark.parametrize(
     ("name", "old", "new", "named"),
     [
-        ("life/soup.glsl", "corner.x + x", "corner.x", '"start"'),
-        ("life/count.frag", "grid_mask(tile)", "uvec4(ALL)", "population"),
-        ("life/halo.frag", "wraps ? tile", "false ? tile", '"step"'),
+        ("life/edit/soup.glsl", "corner.x + x", "corner.x", '"start"'),
+        ("life/read/count.frag", "grid_mask(tile)", "uvec4(ALL)", "population"),
+        ("life/edges/halo.frag", "wraps ? tile", "false ? tile", '"step"'),
         ("lib/bits.glsl", "- 126", "- 125", "extent"),
     ],
 )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.grid import Size
+from ferment.geometry.grid import Size
 from ferment.view.camera import Camera
 from ferment.view.follower import Follower
 from ferment.world import simulation_of
@@ -14,14 +14,14 @@ def followed(source, pictures, every=1, hexagonal=False, **options):
     """Each picture's camera as (x, y, zoom), and whether all of the pattern was in view."""
     simulation = simulation_of(ferment.load(source, engine="reference", **options))
     camera = Camera(VIEW, hexagonal=hexagonal)
-    camera.fit(simulation.extent.grown(4), 16, whole_pixels=True)
+    camera.fit(simulation.extents.live.grown(4), 16, whole_pixels=True)
     follower = Follower(camera, 16)
     path, seen = [], []
     for _ in range(pictures):
         follower.course.watch(simulation)
         follower.steer(camera, simulation, 1 / 30)
         path.append((camera.x, camera.y, camera.zoom))
-        in_view = simulation.read_pattern(simulation.edges.clip(camera.visible.grown(1)))
+        in_view = simulation.reader.pattern(simulation.edges.clip(camera.visible.grown(1)))
         seen.append(np.count_nonzero(in_view) == simulation.stats()["population"])
         simulation.step(every)
     return np.array(path), all(seen)

@@ -9,8 +9,7 @@ import pytest
 from PIL import Image
 
 import ferment
-from ferment.core.grid import Size
-from ferment.gl import engine as gl_engine
+from ferment.geometry.grid import Size
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
@@ -85,9 +84,8 @@ def test_a_strobing_rule_is_drawn_calm():
     assert world.stats()["density"] > 0.9 and np.asarray(world.image(82)).mean() < 40
 
 
-def test_a_picture_made_over_many_frames_is_always_of_one_whole_generation(monkeypatch):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 1)
-    monkeypatch.setattr(gl_engine, "HARDWARE_BAND", 1)
+def test_a_picture_made_over_many_frames_is_always_of_one_whole_generation(on_device):
+    on_device(draw_texels=1)
     world, look = ferment.life(size=(301, 203), seed=1), Look()
     renderer, canvas = Renderer(world._simulation.shaders), Canvas(world._simulation.shaders, Size(100, 60))
     camera = Camera(canvas.size, 150, 100, 0.3)

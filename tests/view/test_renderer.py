@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ferment
-from ferment.core.edges import Edges
-from ferment.core.grid import Size
-from ferment.core.topology import Topology
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import Topology
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas

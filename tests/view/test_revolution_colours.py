@@ -3,7 +3,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from ferment.core.grid import Size
+from ferment.geometry.grid import Size
 from ferment.models import MODELS
 from ferment.models.revolution.terms import Kind
 from ferment.view.palette import PALETTES, THEMES, Look

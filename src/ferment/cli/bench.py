@@ -9,13 +9,13 @@ from typing import Any
 
 from ferment.cli.options import Json
 from ferment.cli.terminal import progress_bar, show, tell
-from ferment.core.errors import FermentError
-from ferment.core.version import VERSION
 from ferment.gl.context import context, renderer_name
 from ferment.gl.shaders import Shaders
 from ferment.study.bench.cases import CASES, PATTERN_CASES
 from ferment.study.bench.measure import OTHER_TURNS, ROUNDS, Row, copy_speed, measure
 from ferment.study.bench.patterns import PATTERN_ROUNDS, PatternRow, measure_patterns
+from ferment.util.errors import FermentError
+from ferment.util.version import VERSION
 
 
 def bench(as_json: Json = False) -> None:

@@ -6,14 +6,14 @@ import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, tell
-from ferment.core.errors import counted
-from ferment.core.simulation import Simulation
-from ferment.core.work import finish, relayed
+from ferment.core.simulation.simulation import Simulation
 from ferment.sources import start
 from ferment.study.census.names import UNSETTLED, name_of
 from ferment.study.census.objects import find_objects, require_countable, tally
 from ferment.study.runner import Runner
-from ferment.study.settling.lookout import MOST_STEPS, Lookout
+from ferment.study.settling.detector import MAX_STEPS, SettleDetector
+from ferment.util.errors import counted
+from ferment.util.work import finish, relayed
 
 
 @opens_a_world
@@ -25,11 +25,11 @@ def census(
     as_json: Json = False,
 ) -> None:
     """Count the objects that a pattern or a soup leaves, by apgcode and name."""
-    recipe = request.recipe()
-    with closing(start(recipe)) as simulation:
+    spec = request.spec()
+    with closing(start(spec)) as simulation:
         require_countable(simulation)
-        if recipe.random and recipe.drawn_seed:
-            tell(f"The seed is {recipe.setup.seed}.")
+        if spec.random and spec.drawn_seed:
+            tell(f"The seed is {spec.setup.seed}.")
         lookout = _run(simulation, steps)
         with progress_bar("Counting", 100) as show_progress:
             counts = tally(finish(relayed(find_objects(simulation), show_progress)))
@@ -50,20 +50,20 @@ def census(
     elif lookout.growth and lookout.growth.is_proved:
         tell(f"{news} {lookout.growth.words}")
     else:
-        words = lookout.growth.words if lookout.growth else f"It has not settled in {MOST_STEPS:,} generations."
+        words = lookout.growth.words if lookout.growth else f"It has not settled in {MAX_STEPS:,} generations."
         tell(f"{news} {words} --steps N counts at another generation.")
         raise typer.Exit(1)
 
 
-def _run(simulation: Simulation, steps: int | None) -> Lookout | None:
+def _run(simulation: Simulation, steps: int | None) -> SettleDetector | None:
     """Returns what has been watching it, if it was to run until settled."""
     with ExitStack() as stack:
-        lookout = stack.enter_context(closing(Lookout(simulation, for_census=True))) if steps is None else None
+        lookout = stack.enter_context(closing(SettleDetector(simulation, for_census=True))) if steps is None else None
 
         def has_grown() -> bool:
             return bool(lookout and lookout.growth and simulation.generation >= lookout.reached)
 
-        runner = Runner(simulation, MOST_STEPS if steps is None else steps, cancelled=has_grown, lookout=lookout)
+        runner = Runner(simulation, MAX_STEPS if steps is None else steps, cancelled=has_grown, lookout=lookout)
         show_progress = stack.enter_context(progress_bar("Running", runner.goal - runner.start))
         runner.on_progress = lambda: show_progress(simulation.generation - runner.start)
         for _ in runner.stops(None):

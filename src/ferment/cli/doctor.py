@@ -8,16 +8,16 @@ import typer
 
 from ferment.app.loop.display import missing_display
 from ferment.cli.terminal import show_fields
-from ferment.core.errors import FermentError
-from ferment.core.machine import amount, free_memory
-from ferment.core.paths import data_folder
-from ferment.core.version import VERSION
-from ferment.gl.context import context, is_software, largest_texture, renderer_name
-from ferment.gl.driver import uses_host_memory
+from ferment.gl.context import context, largest_texture, renderer_name
+from ferment.gl.driver import runs_in_software, uses_host_memory
 from ferment.gl.shaders import Shaders
 from ferment.models import MODELS
 from ferment.sources import Options, from_model
 from ferment.study.verify import check_sample
+from ferment.util.errors import FermentError
+from ferment.util.memory import amount, free_memory
+from ferment.util.paths import data_folder
+from ferment.util.version import VERSION
 
 # A laptop with two GPUs gives programs the integrated one, and OpenGL has no call that asks for the other.
 OTHER_GPU = {
@@ -41,7 +41,7 @@ def doctor() -> None:
     try:
         report["OpenGL"] = context().info["GL_VERSION"]
         report["renderer"] = renderer_name()
-        if is_software():
+        if runs_in_software(renderer_name()):
             report["renderer"] += " (software; a graphics card's driver is faster)"
         if uses_host_memory(renderer_name()) and sys.platform in OTHER_GPU:
             report["other GPU"] = f"If this machine also has a graphics card,\n{OTHER_GPU[sys.platform]}"

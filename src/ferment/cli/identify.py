@@ -7,10 +7,10 @@ import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
-from ferment.core.errors import BadInput
-from ferment.core.work import finish, relayed
 from ferment.sources import start
 from ferment.study.settling import identify as study
+from ferment.util.errors import BadInput
+from ferment.util.work import finish, relayed
 
 
 @opens_a_world
@@ -24,7 +24,7 @@ def identify(
     """Say whether a pattern is a still life, an oscillator or a spaceship, or dies, and how long it lives."""
     if request.source is None and request.options.size is None:
         raise BadInput("identify needs a SOURCE, such as a pattern file or glider.")
-    with closing(start(request.recipe())) as simulation, progress_bar("Watching", steps) as show_progress:
+    with closing(start(request.spec())) as simulation, progress_bar("Watching", steps) as show_progress:
         identity = finish(relayed(study.identify(simulation, steps), show_progress))
     if as_json:
         show(json.dumps(asdict(identity)))

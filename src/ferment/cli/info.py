@@ -7,18 +7,18 @@ import typer
 from ferment.cli.options import Json, RuleFolder
 from ferment.cli.terminal import show, show_fields
 from ferment.core.document import is_document
-from ferment.core.errors import BadInput
-from ferment.core.grid import Box
 from ferment.formats.files import parse_pattern
-from ferment.formats.notes import remarks
-from ferment.formats.pattern import Pattern
-from ferment.formats.snapshot import Snapshot
+from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.patterns.rle.notes import remarks
+from ferment.formats.snapshot.snapshot import Snapshot
+from ferment.geometry.grid import Box
 from ferment.models.cellwise.files import is_model, read_model
 from ferment.models.cellwise.model import CellModel
-from ferment.models.life.tables.finding import as_table
-from ferment.models.life.tables.rule_file import read_table
-from ferment.models.life.tables.table import Table
+from ferment.models.life.rules.tables.finding import as_table
+from ferment.models.life.rules.tables.rule_file import read_table
+from ferment.models.life.rules.tables.table import Table
 from ferment.sources import Options, read_named_source
+from ferment.util.errors import BadInput
 
 
 def info(
@@ -39,7 +39,10 @@ def info(
     else:
         facts = _about_pattern(
             parse_pattern(
-                content, str(path), folder=path.parent, shelf=Options.parse({"rule_folder": rule_folder}).shelf
+                content,
+                str(path),
+                folder=path.parent,
+                search_path=Options.parse({"rule_folder": rule_folder}).search_path,
             )
         )
     if as_json:
@@ -57,13 +60,13 @@ def _about_model(model: CellModel) -> dict[str, Any]:
     return {
         "format": "model",
         "title": model.title,
-        **model.default_size._asdict(),
-        "topology": model.default_topology,
+        **model.grids.default_size._asdict(),
+        "topology": model.grids.default_topology,
         "fields": list(model.stored_names),
         "parameters": list(model.parameters.settings()),
         "phases": list(model.header.phases),
         "counts": list(model.header.counts),
-        "comments": model.story.splitlines(),
+        "comments": model.appearance.story.splitlines(),
     }
 
 
@@ -79,14 +82,14 @@ def _about_table(table: Table) -> dict[str, Any]:
 
 def _about_pattern(pattern: Pattern) -> dict[str, Any]:
     pattern.check()
-    if pattern.table in pattern.shelf.inside:
+    if pattern.table in pattern.search_path.inside:
         pattern.warn(pattern.rule_line, pattern.table_fault)
     return _facts(pattern.format, pattern.box, pattern.population, pattern.rule, pattern.generation, pattern.comments)
 
 
 def _about_snapshot(snapshot: Snapshot) -> dict[str, Any]:
     setup = snapshot.setup
-    rule = snapshot.model.rule_text(setup.parameters)
+    rule = snapshot.model.pattern_files.rule_text(setup.parameters)
     facts = _facts("snapshot", *snapshot.measure(), rule, setup.generation, snapshot.comments)
     return facts | {"model": snapshot.model.name, "topology": setup.topology, "seed": setup.seed}
 

@@ -1,11 +1,11 @@
 from ferment.cli.terminal import show
+from ferment.formats.documents.scenario import parse_scenario
+from ferment.formats.documents.sweep import read_sweep
 from ferment.formats.library import built_in, describe
-from ferment.formats.scenario import parse_scenario
-from ferment.formats.sweep import read_sweep
 from ferment.models.cellwise.files import built_in_models, read_model
-from ferment.models.life.notation.names import ALL_RULES
-from ferment.models.life.tables.finding import built_in_tables
-from ferment.models.life.tables.rule_file import read_table
+from ferment.models.life.rules.notation.names import ALL_RULES
+from ferment.models.life.rules.tables.finding import built_in_tables
+from ferment.models.life.rules.tables.rule_file import read_table
 
 
 def list_built_ins() -> None:
@@ -16,7 +16,7 @@ def list_built_ins() -> None:
             name: parse_scenario(path.read_bytes(), path).description for name, path in scenarios
         },
         "Models (ferment NAME, or ferment new FILE.glsl --from NAME)": {
-            name: read_model(path).story.partition(". ")[0].rstrip(".") + "."
+            name: read_model(path).appearance.story.partition(". ")[0].rstrip(".") + "."
             for name, path in built_in_models().items()
         },
         "Patterns (ferment NAME)": {name: describe(path) for name, path in built_in("patterns").items()},

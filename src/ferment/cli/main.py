@@ -12,10 +12,10 @@ import typer
 from ferment.cli import bench, census, doctor, identify, info, new, run, shaders, sweep, verify, view
 from ferment.cli.list import list_built_ins
 from ferment.cli.terminal import show, silence, tell
-from ferment.core.errors import FermentError, FermentWarning, suggest
-from ferment.core.paths import as_path, is_file
-from ferment.core.version import VERSION
 from ferment.formats.library import built_in_sources
+from ferment.util.errors import FermentError, FermentWarning, suggest
+from ferment.util.paths import as_path, is_file
+from ferment.util.version import VERSION
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "view": view.view,

@@ -4,11 +4,11 @@ from typing import Annotated
 import typer
 
 from ferment.cli.terminal import tell
-from ferment.core.errors import BadInput
-from ferment.core.paths import as_path
 from ferment.models.cellwise.files import STARTER, built_in_models, write_new_model
 from ferment.models.cellwise.model import SUFFIX
 from ferment.sources import Options, from_source
+from ferment.util.errors import BadInput
+from ferment.util.paths import as_path
 
 
 def new(

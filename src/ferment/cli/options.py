@@ -10,11 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from ferment.core.document import as_integer
-from ferment.core.errors import BadInput, quoted
-from ferment.core.paths import as_path
-from ferment.core.recipe import Recipe
-from ferment.formats.events import read_events_file
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.documents.events import read_events_file
 from ferment.sources import Options, final_setup, from_source, with_events
+from ferment.util.errors import BadInput, quoted
+from ferment.util.paths import as_path
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
@@ -29,12 +29,12 @@ class Request:
     options: Options
     events: Path | None = None
 
-    def recipe(self) -> Recipe:
-        recipe = from_source(self.source, self.options)
+    def spec(self) -> WorldSpec:
+        spec = from_source(self.source, self.options)
         if self.events is None:
-            return recipe
-        events, files = read_events_file(self.events, recipe.model, final_setup(recipe).parameters, recipe.shelf)
-        return replace(with_events(recipe, events), files=(*recipe.files, *files))
+            return spec
+        events, files = read_events_file(self.events, spec.model, final_setup(spec).parameters, spec.search_path)
+        return replace(with_events(spec, events), files=(*spec.files, *files))
 
 
 def _option(metavar: str, text: str, *names: str) -> Any:

@@ -11,27 +11,27 @@ from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.run_plan import RunPlan
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.cli.watch import watching
-from ferment.core.errors import BadInput, at, counted, warn
-from ferment.core.grid import parse_size
-from ferment.core.paths import as_path
-from ferment.core.recipe import Recipe
-from ferment.core.signals import interruption
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
+from ferment.geometry.grid import parse_size
 from ferment.models.cellwise.files import has_earlier_text
 from ferment.sources import start
 from ferment.study.outputs.checkpoint import WAY_OUT, Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.outputs.output import Settling
 from ferment.study.runner import Runner
+from ferment.study.settling.detector import MAX_STEPS, SettleDetector
 from ferment.study.settling.lifespan import Ending
-from ferment.study.settling.lookout import MOST_STEPS, Lookout
 from ferment.study.settling.proof import counts_cells
+from ferment.util.errors import BadInput, at, counted, warn
+from ferment.util.paths import as_path
+from ferment.util.signals import interruption
 from ferment.view.filming import Filming
 from ferment.view.palette import Look
-from ferment.view.recorder import USUAL_FPS, check_fps, is_film
+from ferment.view.recorder import DEFAULT_FPS, check_fps, is_film
 
-USUAL_FRAME = "640x640"
-MOST_NOTES = 20
+DEFAULT_FRAME = "640x640"
+MAX_NOTES = 20
 
 
 def _file(metavar: str, text: str) -> Any:
@@ -51,29 +51,29 @@ def run(
     every: Annotated[
         int | None, typer.Option(min=1, metavar="K", help="Generations between rows and pictures; 1 if not given.")
     ] = None,
-    frame: Annotated[str, typer.Option(metavar="WxH|N", help="The size of --record's pictures.")] = USUAL_FRAME,
+    frame: Annotated[str, typer.Option(metavar="WxH|N", help="The size of --record's pictures.")] = DEFAULT_FRAME,
     look: Annotated[str, typer.Option(metavar="WORDS", help="Of pictures, such as light,ember,trails,no-glow.")] = "",
     watch: Annotated[bool, typer.Option("--watch", help="Draw in the terminal; with --every, slowly.")] = False,
     checkpoint: Annotated[Path | None, _file("FILE", "Save here now and then. The same command resumes.")] = None,
     past_outcome: Annotated[bool, typer.Option("--past-outcome", help="Run on after the outcome.")] = False,
     as_json: Json = False,
-    fps: Annotated[int, typer.Option(min=1, metavar="N", help="Pictures a second, in --record's film.")] = USUAL_FPS,
+    fps: Annotated[int, typer.Option(min=1, metavar="N", help="Pictures a second, in --record's film.")] = DEFAULT_FPS,
     caption: Annotated[bool, typer.Option("--caption", help="Write the generation and legend on --record.")] = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
     if steps is None and not until_settled:
         raise BadInput("run needs --steps N, or for Life --until-settled.")
-    steps = MOST_STEPS if steps is None else steps
+    steps = MAX_STEPS if steps is None else steps
     files = Destinations(out, stats, record, checkpoint)
     files.check()
     with ExitStack() as stack:
         stack.enter_context(files.claimed())
         checkpoints = Checkpoints(checkpoint, steps) if checkpoint else None
         with checkpoints.under_stored_text() if checkpoints else nullcontext():
-            recipe = request.recipe()
-        files.spare(recipe)
+            spec = request.spec()
+        files.spare(spec)
         with at("--look"):
-            style = Look.parse(look, recipe.model.layers)
+            style = Look.parse(look, spec.model.appearance.layers)
         with at("--frame"):
             filming = Filming(parse_size(frame), fps, caption)
         if record:
@@ -82,23 +82,23 @@ def run(
         for unused, needed in (
             (every and not (stats or record or watch), "--every does nothing without --stats, --record or --watch."),
             (look and not (record or watch), "--look does nothing without --record or --watch."),
-            (frame != USUAL_FRAME and not record, "--frame does nothing without --record."),
+            (frame != DEFAULT_FRAME and not record, "--frame does nothing without --record."),
             (caption and not record, "--caption does nothing without --record."),
-            (fps != USUAL_FPS and not (record and is_film(record)), "--fps does nothing without a .gif or .mp4."),
+            (fps != DEFAULT_FPS and not (record and is_film(record)), "--fps does nothing without a .gif or .mp4."),
         ):
             if unused:
                 warn(needed)
 
-        simulation = stack.enter_context(closing(checkpoints.open(recipe) if checkpoints else start(recipe)))
+        simulation = stack.enter_context(closing(checkpoints.open(spec) if checkpoints else start(spec)))
         cancelled = stack.enter_context(interruption()).is_set
         first = checkpoints.start if checkpoints else None
-        lookout = stack.enter_context(closing(_lookout(simulation, checkpoints, recipe))) if until_settled else None
+        lookout = stack.enter_context(closing(_lookout(simulation, checkpoints, spec))) if until_settled else None
         runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first, lookout=lookout)
         plan = RunPlan(runner, every or 1, checkpoints)
         stack.enter_context(closing(plan))
-        plan.add(files, filming, style, source_is_out=bool(out and recipe.comes_from(out)))
+        plan.add(files, filming, style, source_is_out=bool(out and spec.comes_from(out)))
         _announce(runner, checkpoint)
-        if recipe.model.text:
+        if spec.model.text:
             plan.in_passing.append(_fault_finder(runner))
         with _onlookers(
             runner, plan, replace(style, glow=False, hexagons=False) if watch else None, slowly=bool(every)
@@ -110,9 +110,9 @@ def run(
         raise typer.Exit(1)
 
 
-def _lookout(simulation: Simulation, checkpoints: Checkpoints | None, recipe: Recipe) -> Lookout:
+def _lookout(simulation: Simulation, checkpoints: Checkpoints | None, spec: WorldSpec) -> SettleDetector:
     if not checkpoints or simulation.generation == checkpoints.start:
-        return Lookout(simulation)
+        return SettleDetector(simulation)
     seen = checkpoints.earlier.settling if checkpoints.earlier else None
     if seen is None:
         cause = "this run was made without --until-settled, so its lifespan is not known"
@@ -120,16 +120,16 @@ def _lookout(simulation: Simulation, checkpoints: Checkpoints | None, recipe: Re
     if not seen.by_proof:
         seen = Settling(populations=seen.populations)
         if not counts_cells(simulation.parameters.parsed_rule):
-            seen = Settling(populations=[]) if checkpoints.in_place else _seen_again(recipe, simulation)
-    lookout = Lookout(simulation, checkpoints.start, seen.populations)
+            seen = Settling(populations=[]) if checkpoints.in_place else _seen_again(spec, simulation)
+    lookout = SettleDetector(simulation, checkpoints.start, seen.populations)
     if seen.lifespan is not None:
         lookout.ending = Ending(simulation.generation, seen.lifespan)
     return lookout
 
 
-def _seen_again(recipe: Recipe, resumed: Simulation) -> Settling:
+def _seen_again(spec: WorldSpec, resumed: Simulation) -> Settling:
     """By running from the start once more."""
-    with closing(start(recipe.with_setup(seed=resumed.setup.seed))) as again, closing(Lookout(again)) as lookout:
+    with closing(start(spec.with_setup(seed=resumed.setup.seed))) as again, closing(SettleDetector(again)) as lookout:
         runner = Runner(again, resumed.generation - again.generation, lookout=lookout)
         for _ in runner.stops(None):
             pass
@@ -144,8 +144,13 @@ def _announce(runner: Runner, checkpoint: Path | None) -> None:
     if has_earlier_text(model):
         tell(f"The run goes on under the earlier text of {model.name} that {checkpoint} holds.")
     paints = any(event.stamps for event in simulation.script.to_come(simulation.generation))
-    if model.outcomes and not simulation.outcome and model.cannot_end(simulation.stats()) and not paints:
-        warn(f"this world has no {model.outcome_needs}, so the run will stay undecided. Try another seed or size.")
+    if (
+        model.outcomes.names
+        and not simulation.counts.outcome
+        and model.outcomes.cannot_end(simulation.stats())
+        and not paints
+    ):
+        warn(f"this world has no {model.outcomes.needs}, so the run will stay undecided. Try another seed or size.")
 
 
 def _fault_finder(runner: Runner) -> Callable[[], None]:
@@ -182,7 +187,7 @@ def _tell_events(runner: Runner) -> None:
     script = runner.simulation.script
     generation = runner.simulation.generation
     notes = [event for event in script.landed(generation) if event.note and event.step >= runner.start]
-    for event in notes[-MOST_NOTES:]:
+    for event in notes[-MAX_NOTES:]:
         tell(f"Step {event.step:,}: {event.note}")
     if to_come := script.to_come(generation):
         tell(f"The run ended before {counted(len(to_come), 'event')}, from step {to_come[0].step:,} on.")
@@ -199,7 +204,7 @@ def _report(runner: Runner, as_json: bool) -> None:
     else:
         show_fields(result)
     _tell_events(runner)
-    for remark in filter(None, (simulation.model.caveat(result), simulation.model.verdict(result))):
+    for remark in filter(None, (simulation.model.outcomes.caveat(result), simulation.model.outcomes.verdict(result))):
         tell(remark)
     if runner.lookout and runner.finished and runner.lifespan is None:
         tell(f"It has not settled in {counted(runner.goal - runner.start, 'generation')}. --steps waits longer.")

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
 from ferment.cli.terminal import tell
-from ferment.core.errors import FermentError, warn
-from ferment.core.files import FileInUse
 from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.outputs.film import Film
@@ -17,6 +15,8 @@ from ferment.study.outputs.last_world import LastWorld
 from ferment.study.outputs.output import Output, Progress, Settling
 from ferment.study.outputs.series import Series
 from ferment.study.runner import Runner
+from ferment.util.errors import FermentError, warn
+from ferment.util.files import FileInUse
 from ferment.view.filming import Filming
 from ferment.view.palette import Look
 

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from ferment.cli.terminal import tell
-from ferment.core.paths import as_path
 from ferment.gl.sources import write_copies
+from ferment.util.paths import as_path
 
 
 def shaders(folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to put them.")]) -> None:

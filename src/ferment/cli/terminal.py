@@ -9,8 +9,8 @@ from typing import IO, Any, cast
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from ferment.core.errors import printable
-from ferment.core.files import writing_to
+from ferment.util.errors import printable
+from ferment.util.files import writing_to
 
 
 class Messages:

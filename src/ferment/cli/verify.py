@@ -7,10 +7,10 @@ import typer
 
 from ferment.cli.options import Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, tell
-from ferment.core.paths import as_path
 from ferment.gl.context import renderer_name
 from ferment.sources import start
 from ferment.study.verify import check_start, check_steps, with_twin
+from ferment.util.paths import as_path
 
 
 @opens_a_world
@@ -23,14 +23,14 @@ def verify(
     ] = None,
 ) -> None:
     """Check the shaders against the numpy reference, and name the first cell that differs."""
-    recipe = request.recipe()
+    spec = request.spec()
     if reference:
-        recipe = replace(recipe, model=with_twin(recipe.model, reference))
-    unchecked = recipe.model.unchecked
+        spec = replace(spec, model=with_twin(spec.model, reference))
+    unchecked = spec.model.unchecked
     if unchecked:
         tell(f"Not compared, as the twin has no such function: {', '.join(unchecked)}.")
-    with closing(start(recipe)) as simulation, progress_bar("Verifying", steps) as show_progress:
-        difference = None if "start" in unchecked else check_start(recipe, simulation.shaders)
+    with closing(start(spec)) as simulation, progress_bar("Verifying", steps) as show_progress:
+        difference = None if "start" in unchecked else check_start(spec, simulation.shaders)
         if not difference:
             for done, found in enumerate(check_steps(simulation, steps), 1):
                 difference = found

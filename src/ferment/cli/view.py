@@ -4,7 +4,7 @@ from ferment.cli.options import Request, opens_a_world
 @opens_a_world
 def view(request: Request) -> None:
     """Open the window. This is what "ferment" does when no command is given."""
-    recipe = request.recipe()
+    spec = request.spec()
     from ferment.app.loop.application import open_window  # ImGui is slow to load, and no other command needs it
 
-    open_window(recipe, request.options.rule_folder)
+    open_window(spec, request.options.rule_folder)

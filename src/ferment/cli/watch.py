@@ -12,8 +12,8 @@ from rich.style import Style
 from rich.text import Text
 
 from ferment.cli.terminal import message_console
-from ferment.core.grid import Size
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Size
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
 
@@ -49,7 +49,7 @@ def _picture_size(simulation: Simulation, console: Console) -> Size:
 
 def _figures(simulation: Simulation) -> str:
     stats = simulation.stats()
-    plotted = [name for plot in simulation.model.plots for name in plot.lines]
+    plotted = [name for plot in simulation.model.appearance.plots for name in plot.lines]
     figures = []
     for name in dict.fromkeys(["generation", "population", *plotted]):
         value = stats[name]

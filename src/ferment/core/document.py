@@ -14,16 +14,16 @@ from typing import Any, TypeVar
 
 import yaml
 
-from ferment.core.errors import BadInput, BadSetting, at, quoted, suggest
-from ferment.core.grid import Size, parse_size, whole
-from ferment.core.text import tidy
+from ferment.geometry.grid import Size, parse_size, whole
+from ferment.util.errors import BadInput, BadSetting, at, quoted, suggest
+from ferment.util.text import tidy
 
 T = TypeVar("T")
 SUFFIXES = (".yaml", ".yml", ".json")
 OWN_WORDS = rb'description"?: .*|(?:file|source)"?: *"[^"\n]*"'
 NULLS = ("null", "Null", "NULL", "~")
 FILLER = re.compile(r"(?m)(?:^[ \t]*+#.*+\n){1,999}|\s{100,}+")
-MOST_FILLER = 1 << 20  # characters of blank lines and comments, which the parser reads at a million a second
+MAX_FILLER = 1 << 20  # characters of blank lines and comments, which the parser reads at a million a second
 
 
 class Loader(yaml.BaseLoader):
@@ -142,9 +142,9 @@ def parse_document(data: bytes, file: str, newest: int, what: str) -> Entry:
 def parse_yaml(text: str, file: str, newest: int, what: str) -> Entry:
     """The top of a file, once its format version is known to be readable. No version means 1."""
     text = text.rstrip() + "\n"
-    if any(total > MOST_FILLER for total in accumulate(len(match[0]) for match in FILLER.finditer(text))):
+    if any(total > MAX_FILLER for total in accumulate(len(match[0]) for match in FILLER.finditer(text))):
         raise BadInput(
-            f"{file}: its blank lines and comments pass the limit of {MOST_FILLER:,} characters. Remove some."
+            f"{file}: its blank lines and comments pass the limit of {MAX_FILLER:,} characters. Remove some."
         )
     if text.lstrip().startswith("{"):
         text = text.replace("\t", " ")  # JSON allows tabs, and YAML does not

@@ -7,34 +7,28 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ferment.core.errors import BadInput, FermentWarning, warn
-from ferment.core.files import atomic_write, require_writable
-from ferment.core.grid import Box, Cells
-from ferment.core.model import Model
-from ferment.core.paths import format_suffix
-from ferment.core.shelf import Excerpt, Shelf, texts_in
-from ferment.core.simulation import Simulation
-from ferment.core.text import read_file, tidy
-from ferment.core.topology import Topology
-from ferment.formats import (
-    detection,
-    life106,
-    macrocell_writer,
-    notes,
-    picture,
-    plaintext,
-    rle,
-    snapshot,
-)
-from ferment.formats.bounds import EXACT_BOUNDS, bounded_size, bounds_text, size_in_golly, top_left
-from ferment.formats.export import Export
-from ferment.formats.pattern import MOST_COMMENT_TEXT, Pattern, as_comment
-from ferment.formats.records import is_container
+from ferment.core.model.base import Model
+from ferment.core.search_path import Excerpt, SearchPath, texts_in
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats.patterns import detection, life106, picture, plaintext
+from ferment.formats.patterns.bounds import EXACT_BOUNDS, bounded_size, bounds_text, size_in_golly, top_left
+from ferment.formats.patterns.export import Export
+from ferment.formats.patterns.macrocell import writer as macrocell_writer
+from ferment.formats.patterns.pattern import MAX_COMMENT_TEXT, Pattern, as_comment
+from ferment.formats.patterns.rle import notes, rle
+from ferment.formats.snapshot import snapshot
+from ferment.formats.snapshot.records import is_container
+from ferment.geometry.grid import Box, Cells
+from ferment.geometry.topology import Topology
 from ferment.models import DEFAULT_MODEL, model_for_rule
-from ferment.models.life.rule import SUPER_STATES
-from ferment.models.life.rules import asks_for_marks
-from ferment.models.life.tables.finding import split_tables
-from ferment.models.life.tables.rule_file import has_transitions
+from ferment.models.life.rules.lookup import asks_for_marks
+from ferment.models.life.rules.rule import SUPER_STATES
+from ferment.models.life.rules.tables.finding import split_tables
+from ferment.models.life.rules.tables.rule_file import has_transitions
+from ferment.util.errors import BadInput, FermentWarning, warn
+from ferment.util.files import atomic_write, require_writable
+from ferment.util.paths import format_suffix
+from ferment.util.text import read_file, tidy
 
 WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
     ".rle": rle.write,
@@ -44,7 +38,7 @@ WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
 }
 WRITTEN_FORMATS = ("RLE", "macrocell", "plaintext", "Life 1.06")  # as their readers name them
 TWO_STATE_WRITERS = (plaintext.write, life106.write)
-MOST_HASH_LINES = 1_000_000  # each is read on its own, and gzip can pack millions into a few kilobytes
+MAX_HASH_LINES = 1_000_000  # each is read on its own, and gzip can pack millions into a few kilobytes
 COMMENT = rb"^[ \t]*(?:#[CNOD!] |!(?!Rule:)).*"
 SAVED_BY_FERMENT = re.compile(
     rb"(?m)^(?:%b$|\[M2\] \(Ferment\)|!Rule: .*\n!Position: .*\n!Generation: )" % re.escape(EXACT_BOUNDS.encode())
@@ -64,26 +58,26 @@ def parse_pattern(
     *,
     folder: Path | None = None,
     running: Model[Any] | None = None,
-    shelf: Shelf | None = None,
+    search_path: SearchPath | None = None,
 ) -> Pattern:
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
-    shelf = (shelf or Shelf()).beside(folder)
+    search_path = (search_path or SearchPath()).beside(folder)
     if picture.SIGNATURE.match(data):
-        pattern = _blank(name, rule, folder, running, shelf)
+        pattern = _blank(name, rule, folder, running, search_path)
         picture.read(data, pattern)
         return pattern
     data = tidy(data, COMMENT)
     if b"```" in data or b"[code" in data or b"[/code" in data:
         data = FORUM_MARKUP.sub(rb"\1", data)
-    if data.count(b"\n#") + data.count(b"\n!#") > MOST_HASH_LINES:
-        raise BadInput(f"{name}: its # lines pass the limit of {MOST_HASH_LINES:,}. Save the pattern as RLE.")
+    if data.count(b"\n#") + data.count(b"\n!#") > MAX_HASH_LINES:
+        raise BadInput(f"{name}: its # lines pass the limit of {MAX_HASH_LINES:,}. Save the pattern as RLE.")
     data, tagged, tagged_line = notes.split_tagged(data)
     data, tables = split_tables(data, name)
     tagged, tagged_tables = split_tables(tagged, name, tagged_line)
     tables += tagged_tables
-    pattern = _blank(name, rule, folder, running, _with_tables(shelf, tables))
-    pattern.exact_bounds = bool(SAVED_BY_FERMENT.search(data, 0, 2 * MOST_COMMENT_TEXT))
+    pattern = _blank(name, rule, folder, running, _with_tables(search_path, tables))
+    pattern.exact_bounds = bool(SAVED_BY_FERMENT.search(data, 0, 2 * MAX_COMMENT_TEXT))
     if not data or data.isspace():
         raise BadInput(f"{name}: the file is empty.")
     if re.match(rb"(?i)\s*<(!doctype|html|head|body|\?xml)", data):
@@ -98,10 +92,10 @@ def parse_pattern(
     return pattern
 
 
-def _with_tables(shelf: Shelf, tables: list[tuple[str, Excerpt]]) -> Shelf:
+def _with_tables(search_path: SearchPath, tables: list[tuple[str, Excerpt]]) -> SearchPath:
     """Of two with one name the first counts, unless it only gives colours."""
     usable = {name: table for name, table in reversed(tables) if has_transitions(table.text)}
-    return replace(shelf, inside={**shelf.inside, **dict(reversed(usable.items()))})
+    return replace(search_path, inside={**search_path.inside, **dict(reversed(usable.items()))})
 
 
 def _keep_notes(pattern: Pattern, words: str, tables: list[str]) -> None:
@@ -112,12 +106,14 @@ def _keep_notes(pattern: Pattern, words: str, tables: list[str]) -> None:
     pattern.add_notes(notes.joined(words, (text for text in tables if text not in running)))
 
 
-def _blank(name: str, rule: str | None, folder: Path | None, running: Model[Any] | None, shelf: Shelf) -> Pattern:
-    pattern = Pattern(name, rule_override=rule, folder=folder, running=running, shelf=shelf)
+def _blank(
+    name: str, rule: str | None, folder: Path | None, running: Model[Any] | None, search_path: SearchPath
+) -> Pattern:
+    pattern = Pattern(name, rule_override=rule, folder=folder, running=running, search_path=search_path)
     if rule is not None:  # it stands in if the file names no rule
         pattern.model = model_for_rule(rule, folder, running)
         pattern.marked = asks_for_marks(rule)
-        pattern.values = pattern.model.with_files(pattern.model.read_rule(rule), shelf)
+        pattern.values = pattern.model.with_files(pattern.model.pattern_files.read_rule(rule), search_path)
     return pattern
 
 
@@ -132,7 +128,7 @@ def _add_marks(data: bytes, pattern: Pattern, blank: Pattern) -> None:
 
 def export(simulation: Simulation, *, marks: bool = True) -> Export:
     """A world as Golly's files hold it: under B0, the cells that differ from the background."""
-    box = simulation.occupied if marks else simulation.extent
+    box = simulation.extents.occupied if marks else simulation.extents.live
     grid = simulation.grid
     cells = export_box(simulation, box, marks=marks)
     rule = cells.rule
@@ -143,7 +139,7 @@ def export(simulation: Simulation, *, marks: bool = True) -> Export:
     lines = [line for text in simulation.comments for line in _plain_lines(text)]
     comments = tuple(as_comment(line) for line in lines if not notes.is_note(line))
     # The shelf has the table that came inside the world's file, even if the rule has been changed since.
-    tables = [cells.appendix, *(table.text for table in simulation.shelf.inside.values())]
+    tables = [cells.appendix, *(table.text for table in simulation.search_path.inside.values())]
     cells = replace(cells, appendix=notes.with_tables(filter(notes.is_note, lines), tables))
     if size_in_golly(grid.size, simulation.topology, simulation.parameters) != grid.size:
         comments += (EXACT_BOUNDS,)
@@ -162,7 +158,7 @@ def export_box(simulation: Simulation, box: Box, *, marks: bool = True) -> Expor
     require_states(simulation)
     if model.pattern_field and not marks:
         model = DEFAULT_MODEL
-    read_cells = simulation.read_as_saved if marks else simulation.read_pattern
+    read_cells = simulation.reader.as_saved if marks else simulation.reader.pattern
 
     def read(part: Box) -> Cells:
         cells = read_cells(part.moved(box.x, box.y))
@@ -171,12 +167,12 @@ def export_box(simulation: Simulation, box: Box, *, marks: bool = True) -> Expor
         return cells
 
     return Export(
-        model.header_rule(simulation.parameters),
+        model.pattern_files.header_rule(simulation.parameters),
         simulation.saved_states if marks else simulation.states,
         Box(0, 0, *box.size),
-        [part.moved(-box.x, -box.y) for part in simulation.boxes_in(box)],
+        [part.moved(-box.x, -box.y) for part in simulation.extents.boxes_in(box)],
         read,
-        appendix=model.rule_appendix(simulation.parameters),
+        appendix=model.pattern_files.rule_appendix(simulation.parameters),
     )
 
 

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from ferment.core.paths import data_folder
 from ferment.formats.files import read_pattern
 from ferment.models.cellwise.files import built_in_models
+from ferment.util.paths import data_folder
 
 
 @cache

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ferment.core.grid import Box
-from ferment.gl.engine import band_texels
+from ferment.geometry.grid import Box
+from ferment.gl.device import device
 from ferment.gl.queue import QUEUE, Timing
 
 FIRST_TEXELS = 256
-LEAST_TEXELS = 16
+MIN_TEXELS = 16
 SECONDS = 0.01  # that a piece should take
 GROWTH = 4
 ROWS = 4  # in the thinnest piece, as drivers shade blocks of texels
@@ -37,13 +37,13 @@ class Banding:
                 texels = max(1, min(self.texels, most))
                 piece = Box(left, top, min(max(1, texels // rows), area.right - left), rows)
                 with QUEUE.timed(partial(self._learn, piece.size.area)):
-                    draw(piece, band_texels() / min(self.texels, band_texels()))
+                    draw(piece, device().draw_texels / min(self.texels, device().draw_texels))
                 left = piece.right
             top += rows
 
     def _learn(self, texels: int, timing: Timing) -> None:
         fitting = texels * SECONDS / timing.seconds if timing.seconds else math.inf
         if timing.seconds > 2 * SECONDS:
-            self.texels = max(LEAST_TEXELS, int(fitting))
+            self.texels = max(MIN_TEXELS, int(fitting))
         else:  # a small last piece is no reason to shrink
-            self.texels = max(self.texels, int(min(fitting, GROWTH * texels, band_texels())))
+            self.texels = max(self.texels, int(min(fitting, GROWTH * texels, device().draw_texels)))

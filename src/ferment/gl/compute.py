@@ -5,7 +5,7 @@ import re
 from ferment.gl.sources import Expanded
 
 GROUP = 8  # invocations each way
-MOST_LAYERS = 8
+MAX_LAYERS = 8
 OUTPUT = re.compile(r"\s*(?:layout\s*\(\s*location\s*=\s*(\d)\s*\)\s*)?out\s+uvec4\s+(\w+)\s*(\[[^\]]*\])?\s*;\s*")
 ONLY_IN_FRAGMENTS = re.compile(
     r"\b(discard|dFd[xy]|fwidth|gl_(?!FragCoord)\w+)\b|^\s*(layout\s*\(.*\)\s*)?(flat\s+)?(in|out)\s.*;"
@@ -14,7 +14,7 @@ ONLY_IN_FRAGMENTS = re.compile(
 HEAD = f"""\
 #version 430 core
 layout(local_size_x = {GROUP}, local_size_y = {GROUP}) in;
-layout(binding = 0) writeonly uniform uimage2D launch_layers[{MOST_LAYERS}];
+layout(binding = 0) writeonly uniform uimage2D launch_layers[{MAX_LAYERS}];
 uniform int launch_layer_count;
 uniform ivec4 launch_area;
 #define LAUNCH_TEXEL (launch_area.xy + ivec2(gl_GlobalInvocationID.xy))

@@ -9,16 +9,16 @@ from typing import Any
 
 import moderngl
 
-from ferment.core.errors import BadInput, FermentError, OutOfRoom, printable
 from ferment.gl.driver import runs_in_software
+from ferment.util.errors import BadInput, FermentError, OutOfRoom, printable
 
 DRIVER_ADVICE = (
     "Install a driver with OpenGL 3.3 (Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri)"
     if sys.platform == "linux"
     else "Install your graphics card's current driver, for OpenGL 3.3"
 )
-MOST_DEVICES = 32
-LEAST_VERSION, COMPUTE_VERSION = 330, 430
+MAX_DEVICES = 32
+MIN_VERSION, COMPUTE_VERSION = 330, 430
 LAUNCH_VARIABLE = "FERMENT_LAUNCH"
 LAUNCHES = ("fragment", "compute")
 
@@ -58,11 +58,6 @@ def renderer_name() -> str:
 
 
 @cache
-def is_software() -> bool:
-    return runs_in_software(renderer_name())
-
-
-@cache
 def largest_texture() -> int:
     return int(context().info["GL_MAX_TEXTURE_SIZE"])
 
@@ -84,7 +79,7 @@ def launch_asked_for() -> str:
 def versions_to_ask_for() -> list[int]:
     """In turn. Some drivers give no more than is asked for, and macOS has no compute shaders."""
     wants_compute = sys.platform != "darwin" and launch_asked_for() != "fragment"
-    return [COMPUTE_VERSION, LEAST_VERSION] if wants_compute else [LEAST_VERSION]
+    return [COMPUTE_VERSION, MIN_VERSION] if wants_compute else [MIN_VERSION]
 
 
 def check_memory(what: str) -> None:
@@ -115,7 +110,7 @@ def _open_best_device(reasons: list[str]) -> moderngl.Context | None:
         return _open(reasons, backend="egl")
     software: list[moderngl.Context] = []
     best = None
-    for index in range(MOST_DEVICES):
+    for index in range(MAX_DEVICES):
         opened = _open(reasons, backend="egl", device_index=index)
         if opened is None:
             if "device index" in reasons[-1] or "not loaded" in reasons[-1]:  # there are no more

@@ -6,39 +6,33 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import ceil, sqrt
 from typing import Any, Protocol, TypeVar
 
-from ferment.core.engine import Colouring, Engine, P, Setup
-from ferment.core.errors import FermentError
-from ferment.core.fields import Array, Fields
-from ferment.core.grid import Box, Size
-from ferment.core.later import Later, at_hand, together
-from ferment.core.model import Model
-from ferment.core.work import Work
-from ferment.gl.context import context, is_software
+from ferment.core.engine.base import Colouring, Engine, P, Setup
+from ferment.core.model.base import Model
+from ferment.core.model.fields import Array, Fields
+from ferment.geometry.grid import Box, Size
+from ferment.gl.context import context
+from ferment.gl.device import device
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, spare_target
+from ferment.util.errors import FermentError
+from ferment.util.future import Future, gather, resolved
+from ferment.util.work import Work
 
-# Texels in one draw of an ordinary shader: a few milliseconds, far from any driver's watchdog.
-SOFTWARE_BAND = 1 << 17
-HARDWARE_BAND = 1 << 20
 SLACK = 1.25  # so that a grid a little larger than a band is still one piece
-LEAST_COLOURING_COST = 0.125  # of a texel, however few cells it shows
+MIN_COLOURING_COST = 0.125  # of a texel, however few cells it shows
 
-Fetch = Callable[[Target, Box, int], Later[Array]]  # the texels of a box in one layer
-
-
-def band_texels() -> int:
-    return SOFTWARE_BAND if is_software() else HARDWARE_BAND
+Fetch = Callable[[Target, Box, int], Future[Array]]  # the texels of a box in one layer
 
 
 def bands(area: Box, cost: float = 1) -> Iterator[Box]:
     """Cut a draw into short ones. `cost` is the shader's time per texel, relative to an ordinary one."""
-    return area.bands(int(band_texels() / cost), multiple=4)
+    return area.bands(int(device().draw_texels / cost), multiple=4)
 
 
 def squares(area: Box, cost: float = 1) -> list[Box]:
     """The same for work that needs a rim around each piece. The first is the largest."""
-    most = band_texels() / cost
+    most = device().draw_texels / cost
     side = sqrt(most)
     width = ceil(area.width / ceil(area.width / side))
     height = ceil(area.height / ceil(area.height / min(2 * side, SLACK * most / width)))
@@ -85,7 +79,7 @@ class GpuEngine(Engine[P]):
         """The targets that hold the last whole generation, and the world's values."""
 
     @abstractmethod
-    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
+    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Future[Fields]:
         """What `read` and `peek` return, from texels that `fetch` gets."""
 
     @abstractmethod
@@ -103,18 +97,18 @@ class GpuEngine(Engine[P]):
     def read(self, box: Box, names: Sequence[str]) -> Fields:
         return self._unpack(box, names, False, _fetch_now).get()
 
-    def peek(self, box: Box, unfinished: bool) -> Later[Fields]:
+    def peek(self, box: Box, unfinished: bool) -> Future[Fields]:
         return self._unpack(box, self.model.stored_names, unfinished, QUEUE.read)
 
     @property
-    def stash_bytes(self) -> int:
+    def state_bytes(self) -> int:
         return sum(target.size.area * target.channels * 4 for target, _ in self._lasting_layers())
 
-    def stash(self) -> Later[Any]:
-        return together(QUEUE.read(target, layer=layer) for target, layer in self._lasting_layers())
+    def save_state(self) -> Future[Any]:
+        return gather(QUEUE.read(target, layer=layer) for target, layer in self._lasting_layers())
 
-    def unstash(self, stash: Any) -> None:
-        for (target, layer), texels in zip(self._lasting_layers(), stash, strict=True):
+    def load_state(self, saved: Any) -> None:
+        for (target, layer), texels in zip(self._lasting_layers(), saved, strict=True):
             target.write(0, 0, texels, layer)
 
     def _lasting_layers(self) -> list[tuple[Target, int]]:
@@ -125,7 +119,7 @@ class GpuEngine(Engine[P]):
         return resource
 
     def throttle(self) -> None:
-        QUEUE.throttle(band_texels())
+        QUEUE.throttle(device().queued_texels)
 
     def wait(self) -> None:
         QUEUE.finish()
@@ -158,8 +152,8 @@ def sampling_uniforms(grid: Size, blocks: Box, uniforms: Mapping[str, Any]) -> d
 
 
 def sampling_cost(level: int, cost_per_cell: float) -> float:
-    return max(LEAST_COLOURING_COST, 4**level * cost_per_cell)
+    return max(MIN_COLOURING_COST, 4**level * cost_per_cell)
 
 
-def _fetch_now(target: Target, box: Box, layer: int) -> Later[Array]:
-    return at_hand(target.read(box, layer))
+def _fetch_now(target: Target, box: Box, layer: int) -> Future[Array]:
+    return resolved(target.read(box, layer))

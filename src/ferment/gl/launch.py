@@ -7,20 +7,21 @@ of card this is, so the two launches race once in each process.
 import time
 from functools import cache
 
-from ferment.core.errors import BadInput, warn
-from ferment.core.grid import Size
+from ferment.geometry.grid import Size
 from ferment.gl.compute import as_compute
-from ferment.gl.context import COMPUTE_VERSION, LAUNCH_VARIABLE, context, is_software, launch_asked_for
+from ferment.gl.context import COMPUTE_VERSION, LAUNCH_VARIABLE, context, launch_asked_for
+from ferment.gl.device import device
 from ferment.gl.programs import Program, compiled
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import ShaderError, ShaderFiles
 from ferment.gl.target import PingPong
+from ferment.util.errors import BadInput, warn
 
 RACE_SIZE = Size(1024, 512)
 DRAWS = 4
 HEATS = 3
 # Compute has no depth test, without which Revolution does twice the work. So a narrow win would be a loss.
-LEAST_GAIN = 2
+MIN_GAIN = 2
 
 
 def has_compute() -> bool:
@@ -35,8 +36,7 @@ def chosen_launch(*, may_race: bool) -> str:
             f"{LAUNCH_VARIABLE}=compute needs OpenGL 4.3, and this driver has {context().info['GL_VERSION']}. "
             f"Unset {LAUNCH_VARIABLE}."
         )
-    # A software renderer has the same cores for both, and its compute launch is the slower.
-    return asked or (_winner() if may_race and has_compute() and not is_software() else "fragment")
+    return asked or (_winner() if may_race and has_compute() and device().races_launches else "fragment")
 
 
 @cache
@@ -53,7 +53,7 @@ def _winner() -> str:
     if found != expected:
         warn("this driver's compute shaders fail their test, so only fragment shaders are used.")
         return "fragment"
-    return "compute" if LEAST_GAIN * seconds <= usual_seconds else "fragment"
+    return "compute" if MIN_GAIN * seconds <= usual_seconds else "fragment"
 
 
 def _race(program: Program) -> tuple[float, bytes]:

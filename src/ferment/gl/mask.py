@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 import moderngl
 
-from ferment.core.grid import Size
+from ferment.geometry.grid import Size
 from ferment.gl import calls
 from ferment.gl.calls import raw
 from ferment.gl.context import check_memory, context

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from ferment.gl.engine import band_texels
+from ferment.gl.device import device
 from ferment.gl.queue import QUEUE, Timing
 
 BAND_SECONDS = 0.004  # assumed, until the first timing comes back
@@ -55,7 +55,7 @@ class Meter:
         return done
 
     def _rate(self, program: object) -> float:
-        guess = CAUTION * self._overall if self._overall else BAND_SECONDS / band_texels()
+        guess = CAUTION * self._overall if self._overall else BAND_SECONDS / device().draw_texels
         return self._seconds_per_work.get(program, guess)
 
     def _expected_seconds(self, timing: Timing) -> float:

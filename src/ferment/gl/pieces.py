@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
 from ferment.gl.target import new_texture
 
-MOST_COLUMNS = 1024
-LEAST_ROWS = 8  # fragments run in square groups, which a single long row would leave mostly idle
+MAX_COLUMNS = 1024
+MIN_ROWS = 8  # fragments run in square groups, which a single long row would leave mostly idle
 
 
 class Pieces:
@@ -18,7 +18,7 @@ class Pieces:
 
     def __init__(self, areas: NDArray[Any], extras: NDArray[Any]) -> None:
         self.count = len(areas)
-        columns = min(MOST_COLUMNS, -(-self.count // LEAST_ROWS))
+        columns = min(MAX_COLUMNS, -(-self.count // MIN_ROWS))
         self.box = Box(0, 0, columns, -(-self.count // columns))  # for a shader that draws a texel for each
         table = np.zeros((self.box.size.area, 8), np.int32)
         table[: self.count, :4] = areas

@@ -11,18 +11,19 @@ from typing import Any
 
 import moderngl
 
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 from ferment.gl import calls
 from ferment.gl.calls import raw
 from ferment.gl.compute import GROUP
-from ferment.gl.context import context, is_software, largest_viewport
+from ferment.gl.context import context, largest_viewport
+from ferment.gl.device import device
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError, stand_ins_in_use
 
 KEPT_PROGRAMS = 160
 KEPT_IDLE_PROGRAMS = 16  # of those, from model texts that no world runs any more
-MOST_AREAS = 4  # the length of `areas` in lib/areas.vert
-WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MOST_AREAS, "target_size": (1, 1)}
+MAX_AREAS = 4  # the length of `areas` in lib/areas.vert
+WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MAX_AREAS, "target_size": (1, 1)}
 before_compiling: list[Callable[[], None]] = []  # each is called, and may draw, before a stall
 
 Cover = list[Box] | int  # the areas to draw, or how many rectangles the vertex shader finds for itself
@@ -127,9 +128,9 @@ class FragmentProgram(Program):
         elif len(cover) == 1 and 0 < min(cover[0].size) <= max(cover[0].size) <= largest_viewport() // 2:
             self._draw_triangle(values, cover[0])
         else:
-            areas = cover + [cover[0]] * (MOST_AREAS - len(cover))
+            areas = cover + [cover[0]] * (MAX_AREAS - len(cover))
             self._draw_rectangles({"target_size": framebuffer.viewport[2:], "areas": areas, **values}, len(cover))
-        if is_software():  # its threads then draw while the next call is made ready. A card would only be slowed.
+        if device().flushes_each_draw:  # its threads then draw while the next call is made ready
             QUEUE.flush()
 
     def _draw_rectangles(self, values: Mapping[str, Any], count: int) -> None:

@@ -16,13 +16,13 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.errors import FermentError
-from ferment.core.grid import Box
-from ferment.core.later import Later, at_hand
+from ferment.geometry.grid import Box
 from ferment.gl import calls
 from ferment.gl.calls import raw
 from ferment.gl.context import OutOfVideoMemory, check_memory, context
 from ferment.gl.target import ARRAY_TYPES, Target
+from ferment.util.errors import FermentError
+from ferment.util.future import Future, resolved
 
 WAIT_NANOSECONDS = 100_000_000  # at a time, so that Ctrl-C gets through
 THROTTLE_SECONDS = 0.004
@@ -80,13 +80,13 @@ class Queue:
         """Wait for all that is queued."""
         self._wait(leave=0)
 
-    def read(self, target: Target, box: Box | None = None, layer: int = 0) -> Later[NDArray[Any]]:
+    def read(self, target: Target, box: Box | None = None, layer: int = 0) -> Future[NDArray[Any]]:
         """`Target.read`, of the texels as all that is queued so far will leave them."""
         box = box or target.box
         texels = np.empty((box.height, box.width, target.channels), ARRAY_TYPES[target.dtype])
         buffer = _readable_buffer(texels.nbytes)
         if buffer is None:  # the same texels, at the cost of a wait
-            return at_hand(target.read(box, layer))
+            return resolved(target.read(box, layer))
         target.framebuffer.read_into(
             buffer, viewport=box, components=target.channels, attachment=layer, dtype=target.dtype
         )
@@ -106,7 +106,7 @@ class Queue:
 
         self.reads += 1
         self._unfenced.append(deliver)
-        return Later(get, lambda: arrived)
+        return Future(get, lambda: arrived)
 
     @contextmanager
     def timed(self, report: Callable[[Timing], None]) -> Iterator[Timing]:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.grid import Size
-from ferment.core.later import Later, together
+from ferment.geometry.grid import Size
 from ferment.gl.context import OutOfVideoMemory
 from ferment.gl.engine import bands
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
+from ferment.util.future import Future, gather
 
 FOLD = 8  # each level folds FOLD x FOLD texels into one, as in shaders/lib/fold.glsl
 FOLD_COST = FOLD * FOLD / 4
@@ -50,10 +50,10 @@ class Reduction:
 
     def run(
         self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
-    ) -> Generator[None, None, Later[list[Any]]]:
+    ) -> Generator[None, None, Future[list[Any]]]:
         """`draw`, and return four numbers a layer."""
         yield from self.draw(name, uniforms, defines, how)
-        layers = together(QUEUE.read(self.levels[-1], layer=layer) for layer in range(self._layers))
+        layers = gather(QUEUE.read(self.levels[-1], layer=layer) for layer in range(self._layers))
         return layers.then(lambda found: _finish(found, how))
 
     def draw(

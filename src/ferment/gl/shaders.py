@@ -7,8 +7,7 @@ from typing import Any
 
 import moderngl
 
-from ferment.core.errors import warn
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 from ferment.gl.compute import as_compute
 from ferment.gl.context import context
 from ferment.gl.launch import chosen_launch
@@ -16,6 +15,7 @@ from ferment.gl.pieces import Pieces
 from ferment.gl.programs import KEPT_PROGRAMS, Cover, Program, already_compiled, compiled
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError, ShaderFiles, check_folder, stamps, stand_ins_in_use
+from ferment.util.errors import warn
 
 Defines = Mapping[str, object]
 Stages = tuple[Expanded | None, Expanded]  # as `compiled` takes them

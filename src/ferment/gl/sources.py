@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from weakref import WeakSet
 
-from ferment.core.errors import BadInput, printable, warn
-from ferment.core.files import atomic_write
-from ferment.core.paths import Stamp, data_folder, stamp
-from ferment.core.version import VERSION
+from ferment.util.errors import BadInput, printable, warn
+from ferment.util.files import atomic_write
+from ferment.util.paths import FileStamp, data_folder, stamp
+from ferment.util.version import VERSION
 
 SUFFIXES = (".frag", ".vert", ".glsl")
 VERSION_FILE = "VERSION"
@@ -20,8 +20,9 @@ INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')
 # Drivers write a place as 0:12(5): (Mesa), 0(12) : (NVIDIA) or ERROR: 0:12: (AMD, Apple, Intel).
 PLACE = re.compile(r"(?:ERROR: )?\d+[:(](\d+)\)?(?:\(\d+\))?\s*:\s*(.*)")
 
-LOOKS = ("/colour.frag", "life/inks.glsl", "pages/sum.frag")  # besides view/, the shaders that change no cell
-NEVER_SKIPPED = ("cellwise/", "sheet/")
+# Besides view/, the shaders that change no cell.
+LOOKS = ("/colour.frag", "life/read/inks.glsl", "life/sparse/sum.frag")
+NEVER_SKIPPED = ("cellwise/", "life/batch/")
 
 
 class ShaderError(BadInput):
@@ -72,7 +73,7 @@ def find_files(folder: Path | None) -> dict[str, Path]:
     return found | _files_in(folder) if folder else found
 
 
-def stamps(folder: Path | None) -> dict[Path, Stamp]:
+def stamps(folder: Path | None) -> dict[Path, FileStamp]:
     return {path: stamp(path) for path in find_files(folder).values()}
 
 
@@ -144,9 +145,6 @@ class ShaderFiles:
                 yield from self._lines(match[1], seen, stand_ins)
 
 
-Sources = ShaderFiles  # as pickles of the first release name it
-
-
 def changes_cells(name: str) -> bool:
     """Whether the shader of this name may decide what the cells become, and not only how they look."""
     return not (name.startswith("view/") or name.endswith(LOOKS))
@@ -163,6 +161,7 @@ def check_folder(folder: Path) -> None:
     advice = f'Write editable copies with "ferment shaders {folder}".'
     if not folder.is_dir():
         raise BadInput(f"{folder}: no such shader folder. {advice}")
+    _refuse_misplaced(folder)
     if not _files_in(folder).keys() & find_files(None).keys():
         raise BadInput(f"{folder}: this folder holds none of Ferment's shaders. {advice}")
     if (folder / VERSION_FILE).is_file():
@@ -171,6 +170,21 @@ def check_folder(folder: Path) -> None:
             warn(
                 f"{folder}: these shaders were copied from another version ({printable(theirs[:40])}; this is "
                 f'{_version_stamp()}) and may not fit. Write fresh copies with "ferment shaders NEW_DIR".'
+            )
+
+
+def _refuse_misplaced(folder: Path) -> None:
+    """A copy that is not where Ferment looks for it would silently go unused."""
+    files = ShaderFiles(folder)
+    built_in = find_files(None)
+    included = {match[1] for text in files.texts.values() for match in INCLUDE.finditer(text)}
+    for name in sorted(files.paths.keys() - built_in.keys() - included):
+        path = files.paths[name]
+        top = name.partition("/")[0]
+        if homes := [each for each in built_in if each.startswith(f"{top}/") and each.endswith(f"/{path.name}")]:
+            raise BadInput(
+                f"{path}: this file would not be used, as this version has it at {' or '.join(homes)}. "
+                'Write fresh copies with "ferment shaders NEW_DIR", and repeat your edits there.'
             )
 
 
@@ -200,7 +214,7 @@ def _version_stamp() -> str:
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    paths = [*folder.glob("*.*"), *folder.glob("*/*.*")]
+    paths = [*folder.glob("*.*"), *folder.glob("*/*.*"), *folder.glob("*/*/*.*")]
     return {
         path.relative_to(folder).as_posix(): path
         for path in sorted(paths)

@@ -9,16 +9,16 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.errors import BadInput, OutOfRoom
-from ferment.core.grid import Box, Size
-from ferment.core.machine import amount, require_memory
+from ferment.geometry.grid import Box, Size
 from ferment.gl import calls
 from ferment.gl.calls import raw
-from ferment.gl.context import OutOfVideoMemory, check_memory, context, is_software, largest_texture, renderer_name
+from ferment.gl.context import OutOfVideoMemory, check_memory, context, largest_texture, renderer_name
+from ferment.gl.device import device
 from ferment.gl.driver import uses_host_memory
+from ferment.util.errors import BadInput, OutOfRoom
+from ferment.util.memory import amount, require_memory
 
 TEXEL_BYTES = 16  # four 32-bit words
-SOFTWARE_TEXTURE_BYTES = 1 << 30  # Mesa's software renderers go no further
 ARRAY_TYPES = {"u4": np.uint32, "u2": np.uint16, "f1": np.uint8, "f2": np.float16}
 
 
@@ -32,10 +32,10 @@ def require_room(
     if max(texels) > largest_texture():
         raise OutOfRoom(f"a {grid} grid is too large: this driver's limit is {largest_grid}.", "Use a smaller size.")
     needed = texels.area * texel_bytes
-    if is_software() and needed > SOFTWARE_TEXTURE_BYTES:
+    if (limit := device().texture_bytes) and needed > limit:
         raise OutOfRoom(
             f"a {grid} grid is too large: it needs textures of {amount(needed)}, and this driver's "
-            f"limit is {amount(SOFTWARE_TEXTURE_BYTES)}.",
+            f"limit is {amount(limit)}.",
             "Use a smaller size.",
         )
     if uses_host_memory(renderer_name()):

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ferment.core.errors import BadInput, quoted
-from ferment.core.model import Model
+from ferment.core.model.base import Model
 from ferment.models.cellwise.files import find_model
 from ferment.models.cellwise.model import SUFFIX, CellModel
 from ferment.models.life.model import Life
 from ferment.models.revolution.model import Revolution
+from ferment.util.errors import BadInput, quoted
 
 MODELS: dict[str, Model[Any]] = {"life": Life(), "revolution": Revolution()}
 
@@ -20,7 +20,7 @@ DEFAULT_MODEL = MODELS["life"]
 def model_for_rule(rule: str, folder: Path | None = None, running: Model[Any] | None = None) -> Model[Any]:
     """A model file is the one that is `running`, or else is in the pattern's `folder`, or is built in."""
     if rule.endswith(SUFFIX):
-        if running and running.text and running.rule_text(None) == rule:
+        if running and running.text and running.pattern_files.rule_text(None) == rule:
             return running
         return find_model(Path(unquote(rule)).name, folder)
     return MODELS.get(rule.strip().lower(), DEFAULT_MODEL)

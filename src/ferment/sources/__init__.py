@@ -1,9 +1,10 @@
-"""Turns a SOURCE and the options that override it into a Recipe."""
+"""Turns a SOURCE and the options that override it into a WorldSpec."""
 
 from ferment.sources.contents import Overrides, PlacedArray, PlacedPattern
 from ferment.sources.loading import LoadedFile, find_file, from_source, read_named_source, start
 from ferment.sources.options import Options
-from ferment.sources.recipes import (
+from ferment.sources.replacing import lost_by_replacing
+from ferment.sources.specs import (
     final_setup,
     from_model,
     from_pattern,
@@ -12,7 +13,6 @@ from ferment.sources.recipes import (
     to_scenario,
     with_events,
 )
-from ferment.sources.replacing import lost_by_replacing
 
 __all__ = [
     "LoadedFile",

@@ -1,16 +1,16 @@
-"""What a Recipe lays on a new world."""
+"""What a WorldSpec lays on a new world."""
 
 from dataclasses import dataclass
 
-from ferment.core.edits import Configure, Paint, Resize
-from ferment.core.errors import BadInput, at
-from ferment.core.events import check_events
-from ferment.core.fields import Array
-from ferment.core.grid import Box, Mask
-from ferment.core.growth import require_within
-from ferment.core.simulation import Simulation
-from ferment.formats.pattern import Pattern
+from ferment.core.model.fields import Array
+from ferment.core.simulation.edits import Configure, Paint, Resize
+from ferment.core.simulation.events import check_events
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats.patterns.pattern import Pattern
+from ferment.geometry.grid import Box, Mask
+from ferment.geometry.size_limits import require_within
 from ferment.sources.options import Options
+from ferment.util.errors import BadInput, at
 
 ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
 
@@ -35,7 +35,7 @@ class PlacedPattern:
     def lay_on(self, simulation: Simulation) -> None:
         pattern = self.pattern
         with at(pattern.name):
-            simulation.reserve(pattern.box.moved(self.x, self.y), pattern.least_pages)
+            simulation.writer.reserve(pattern.box.moved(self.x, self.y), pattern.least_pages)
         if simulation.background and simulation.is_open and pattern.true_cells:
             cause = "under this rule empty space comes to life, so the cells need a board. Add #BOARD, or pass --size."
             raise pattern.error(pattern.rule_line, cause)
@@ -45,10 +45,11 @@ class PlacedPattern:
         if true_cells and not pattern.true_cells:
             cause = "its cells are read as the live ones, as Golly 3 saves them. If Golly 4 or later saved them"
             pattern.warn(
-                pattern.rule_line, f"{cause}, spell the rule {simulation.model.header_rule(simulation.parameters)}."
+                pattern.rule_line,
+                f"{cause}, spell the rule {simulation.model.pattern_files.header_rule(simulation.parameters)}.",
             )
         if true_cells:
-            simulation.fill(simulation.grid, 1)  # unlike the background, so dead
+            simulation.writer.fill(simulation.grid, 1)  # unlike the background, so dead
         for x, y, cells in pattern.blocks():
             simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=not true_cells))
         if pattern.with_marks and simulation.model.pattern_field:
@@ -60,8 +61,9 @@ class PlacedPattern:
         box = marks.box.moved(self.x, self.y)
         with at(marks.name):
             require_within(box, None)
-            simulation.reserve(
-                Box(self.x, self.y, 1, 1) if simulation.extent.empty else simulation.extent, marks.least_pages
+            simulation.writer.reserve(
+                Box(self.x, self.y, 1, 1) if simulation.extents.live.empty else simulation.extents.live,
+                marks.least_pages,
             )
         if not simulation.edges.fits(box):
             cause = (

@@ -8,26 +8,26 @@ from pathlib import Path
 from typing import Any, cast
 
 from ferment.core.document import is_document
-from ferment.core.errors import BadInput, suggest
-from ferment.core.paths import as_path, is_file, real_path
-from ferment.core.recipe import Recipe
-from ferment.core.shelf import Named, Shelf
-from ferment.core.simulation import Simulation
-from ferment.core.text import read_stream
-from ferment.formats import apgcode
+from ferment.core.search_path import Named, SearchPath
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.documents.scenario import Scenario, parse_scenario
 from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
-from ferment.formats.pattern import Pattern
-from ferment.formats.records import is_container
-from ferment.formats.scenario import Scenario, parse_scenario
-from ferment.formats.snapshot import Snapshot, parse_snapshot, read_source
+from ferment.formats.patterns import apgcode
+from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.snapshot.records import is_container
+from ferment.formats.snapshot.snapshot import Snapshot, parse_snapshot, read_source
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
 from ferment.models.cellwise.files import is_model, read_model
 from ferment.models.cellwise.model import CellModel
-from ferment.models.life.tables.finding import as_table
+from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
-from ferment.sources.recipes import from_model, from_pattern, from_scenario, from_snapshot
+from ferment.sources.specs import from_model, from_pattern, from_scenario, from_snapshot
+from ferment.util.errors import BadInput, suggest
+from ferment.util.paths import as_path, is_file, real_path
+from ferment.util.text import read_stream
 
 STANDARD_INPUT = Path("standard input")  # as messages name it
 
@@ -35,16 +35,16 @@ STANDARD_INPUT = Path("standard input")  # as messages name it
 class LoadedFile:
     """A SOURCE that has been read. It can make recipes where its files are not, as on a sweep's workers."""
 
-    def __init__(self, name: Any, shelf: Shelf | None = None) -> None:
+    def __init__(self, name: Any, search_path: SearchPath | None = None) -> None:
         self.path, content = read_named_source(name)
-        self.shelf = (shelf or Shelf()).beside(self.path.parent)
+        self.search_path = (search_path or SearchPath()).beside(self.path.parent)
         self.content: Snapshot | Scenario | CellModel | Named | bytes = content
         if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
             self.content = table
         elif isinstance(self.content, bytes) and is_model(self.path, self.content):
             self.content = read_model(self.path, self.content)
         elif isinstance(self.content, bytes) and is_document(self.path, self.content):
-            self.content = parse_scenario(self.content, self.path, self.shelf)
+            self.content = parse_scenario(self.content, self.path, self.search_path)
         self._parsed: dict[str | None, Pattern] = {}  # how a pattern reads depends on the rule
 
     @property
@@ -55,25 +55,25 @@ class LoadedFile:
         model = self.content if isinstance(self.content, CellModel) else self.content.model
         return model.parameters.settings()
 
-    def recipe(self, options: Options) -> Recipe:
+    def spec(self, options: Options) -> WorldSpec:
         parts = self.content.files if isinstance(self.content, Scenario) else []
-        recipe = self._recipe(options)
-        return replace(recipe, files=(self.path, *parts, *filter(None, [recipe.model.path])))
+        spec = self._recipe(options)
+        return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path])))
 
-    def _recipe(self, options: Options) -> Recipe:
+    def _recipe(self, options: Options) -> WorldSpec:
         if isinstance(self.content, bytes):
             pattern = self._pattern(options.values.get("rule"))
-            return from_pattern(pattern, options.with_files(pattern.model, pattern.shelf))
+            return from_pattern(pattern, options.with_files(pattern.model, pattern.search_path))
         if isinstance(self.content, CellModel):
             return from_model(self.content, options)
         if isinstance(self.content, Named):
-            recipe = from_model(DEFAULT_MODEL, replace(options, values={"rule": self.content, **options.values}))
+            spec = from_model(DEFAULT_MODEL, replace(options, values={"rule": self.content, **options.values}))
         elif isinstance(self.content, Snapshot):
-            recipe = from_snapshot(self.content, options.with_files(self.content.model, self.shelf))
+            spec = from_snapshot(self.content, options.with_files(self.content.model, self.search_path))
         else:
-            recipe = from_scenario(self.content, options.with_files(self.content.model, self.shelf))
-            recipe = replace(recipe, scenario=self.path)
-        return replace(recipe, shelf=self.shelf)
+            spec = from_scenario(self.content, options.with_files(self.content.model, self.search_path))
+            spec = replace(spec, scenario=self.path)
+        return replace(spec, search_path=self.search_path)
 
     def _pattern(self, rule: str | None) -> Pattern:
         """The one under its own rule is always kept, as that rule's table may not be to hand later."""
@@ -81,16 +81,16 @@ class LoadedFile:
         if rule not in self._parsed:
             self._parsed = {None: self._parsed[None]} if None in self._parsed else {}
             self._parsed[rule] = parse_pattern(
-                self.content, str(self.path), rule, folder=self.path.parent, shelf=self.shelf
+                self.content, str(self.path), rule, folder=self.path.parent, search_path=self.search_path
             )
         return self._parsed[rule]
 
 
-def from_source(source: Any, options: Options) -> Recipe:
+def from_source(source: Any, options: Options) -> WorldSpec:
     """`source` is a file, else a built-in name, or None for a Life soup."""
     if source is None:
         return from_model(DEFAULT_MODEL, options)
-    return LoadedFile(source, options.shelf).recipe(options)
+    return LoadedFile(source, options.search_path).spec(options)
 
 
 def read_named_source(source: Any) -> tuple[Path, Snapshot | bytes]:
@@ -120,6 +120,6 @@ def find_file(source: Any) -> Path:
     raise BadInput(f"{source}: no such file or built-in name. {advice}")
 
 
-def start(recipe: Recipe) -> Simulation:
+def start(spec: WorldSpec) -> Simulation:
     """A recipe's world, with shaders of its own."""
-    return recipe.build(Shaders(recipe.shaders))
+    return spec.build(Shaders(spec.shaders))

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ferment.core.dice import checked_seed
-from ferment.core.engine import Setup
-from ferment.core.errors import BadSetting, quoted, suggest
-from ferment.core.grid import Size, parse_size, whole
-from ferment.core.model import Model
-from ferment.core.paths import as_path
-from ferment.core.recipe import Recipe
-from ferment.core.shelf import Shelf, as_rule_folder
-from ferment.core.simulation import ENGINES
-from ferment.core.topology import Topology, parse_topology
-from ferment.formats.bounds import split_bounds
+from ferment.core.engine.base import Setup
+from ferment.core.hash_rng import checked_seed
+from ferment.core.model.base import Model
+from ferment.core.search_path import SearchPath, as_rule_folder
+from ferment.core.simulation.simulation import ENGINES
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.patterns.bounds import split_bounds
+from ferment.geometry.grid import Size, parse_size, whole
+from ferment.geometry.topology import Topology, parse_topology
 from ferment.models import MODELS
+from ferment.util.errors import BadSetting, quoted, suggest
+from ferment.util.paths import as_path
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Options:
     rule_folder: Path | None = None
 
     @property
-    def shelf(self) -> Shelf:
-        return Shelf.of(self.rule_folder)
+    def search_path(self) -> SearchPath:
+        return SearchPath.of(self.rule_folder)
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":
@@ -62,25 +62,30 @@ class Options:
                 own = {"size": size, "topology": bounds.topology} | own
         return cls(engine=engine, values=values, **own)
 
-    def recipe(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> Recipe:
+    def spec(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> WorldSpec:
         """A random start, from a source's choices with these options laid over them."""
         for name in self.values.keys() - model.parameters.settings().keys():
             owner = next((other for other in MODELS.values() if name in other.parameters.settings()), None)
             if owner and not model.text:
                 raise BadSetting(f"{model.title} has no {name}; that is a parameter of {owner.title}.", name)
-        parameters = model.parameters.checked({**values, **model.with_files(self.values, self.shelf)})
+        parameters = model.parameters.checked({**values, **model.with_files(self.values, self.search_path)})
         parameters.warn_of_rounding({**values, **self.values})
         model = model.variant(parameters, {**values, **self.values})
         setup = Setup(
             self.size or size, self.topology or topology, checked_seed(self.seed), parameters, max_size=self.max_size
         )
         self.check_limit(setup.topology)
-        return Recipe(
-            model, setup, engine=self.engine, shaders=self.shaders, drawn_seed=self.seed is None, shelf=self.shelf
+        return WorldSpec(
+            model,
+            setup,
+            engine=self.engine,
+            shaders=self.shaders,
+            drawn_seed=self.seed is None,
+            search_path=self.search_path,
         )
 
-    def with_files(self, model: Model[Any], shelf: Shelf) -> "Options":
-        return replace(self, values=model.with_files(self.values, shelf))
+    def with_files(self, model: Model[Any], search_path: SearchPath) -> "Options":
+        return replace(self, values=model.with_files(self.values, search_path))
 
     def check_limit(self, topology: Topology) -> None:
         if self.max_size and not topology.is_open:

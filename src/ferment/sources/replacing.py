@@ -2,25 +2,25 @@
 
 from pathlib import Path
 
-from ferment.core.paths import format_suffix, real_path
-from ferment.core.recipe import Recipe
-from ferment.formats import snapshot
+from ferment.core.world_spec import WorldSpec
 from ferment.formats.files import TWO_STATE_WRITERS, WRITERS, WRITTEN_FORMATS
-from ferment.formats.pattern import Pattern
+from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.snapshot import snapshot
 from ferment.sources.contents import PlacedPattern
+from ferment.util.paths import format_suffix, real_path
 
 
-def lost_by_replacing(recipe: Recipe, path: Path) -> str:
+def lost_by_replacing(spec: WorldSpec, path: Path) -> str:
     """In a few words, what the file holds that saving the recipe's world there would destroy. Empty if nothing."""
-    if not recipe.comes_from(path):
+    if not spec.comes_from(path):
         return ""
-    if real_path(path) != real_path(recipe.files[0]):
+    if real_path(path) != real_path(spec.files[0]):
         return "a part of the SOURCE"
-    if recipe.scenario:
+    if spec.scenario:
         return "a scenario"
-    for content in recipe.contents:
+    for content in spec.contents:
         if isinstance(content, PlacedPattern):
-            return _lost_of_pattern(content.pattern, recipe, path)
+            return _lost_of_pattern(content.pattern, spec, path)
         if isinstance(content, snapshot.Snapshot):
             if path.suffix.lower() != snapshot.SUFFIX:
                 return "a snapshot, of which a pattern holds only the cells"
@@ -28,7 +28,7 @@ def lost_by_replacing(recipe: Recipe, path: Path) -> str:
     return "the text of a model, a rule table or events"
 
 
-def _lost_of_pattern(pattern: Pattern, recipe: Recipe, path: Path) -> str:
+def _lost_of_pattern(pattern: Pattern, spec: WorldSpec, path: Path) -> str:
     writer = WRITERS.get(format_suffix(path))
     if pattern.format not in WRITTEN_FORMATS:
         return f"a file in a format that Ferment only reads ({pattern.format})"
@@ -37,7 +37,7 @@ def _lost_of_pattern(pattern: Pattern, recipe: Recipe, path: Path) -> str:
     if pattern.table:
         return f"the name of its rule, {pattern.table}"
     marks = pattern.with_marks
-    last = recipe.model.field(recipe.model.pattern_name, recipe.setup.parameters).limits[1]
-    if marks and (marks.highest_state > last or not recipe.model.pattern_field or writer in TWO_STATE_WRITERS):
+    last = spec.model.field(spec.model.pattern_name, spec.setup.parameters).limits[1]
+    if marks and (marks.highest_state > last or not spec.model.pattern_field or writer in TWO_STATE_WRITERS):
         return "the pattern's marks"
     return pattern.left_out

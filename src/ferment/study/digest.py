@@ -4,17 +4,17 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable
 
-from ferment.core.events import Event, Stamp
-from ferment.core.fields import Array
-from ferment.core.grid import Box
-from ferment.core.pages import PAGE, aligned_boxes
-from ferment.core.recipe import Recipe
-from ferment.core.shelf import in_full
-from ferment.core.simulation import Simulation
-from ferment.formats.pattern import Pattern
-from ferment.formats.snapshot import Snapshot
-from ferment.formats.snapshot_header import V1_DEFAULT_MAX_SIZE
-from ferment.models.life.history import WALL
+from ferment.core.model.fields import Array
+from ferment.core.search_path import in_full
+from ferment.core.simulation.events import Event, Stamp
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.snapshot.header import V1_DEFAULT_MAX_SIZE
+from ferment.formats.snapshot.snapshot import Snapshot
+from ferment.geometry.grid import Box
+from ferment.geometry.pages import PAGE, aligned_boxes
+from ferment.models.life.rules.marks import WALL
 from ferment.sources import PlacedPattern
 
 
@@ -45,30 +45,30 @@ def _live_cells(stamp: Stamp) -> Stamp:
 def world_digest(simulation: Simulation, *, with_cells: bool) -> str:
     """Of all the fields and values that a snapshot would hold. Without cells it is only of what kinds they are."""
     names = [field.name for field in simulation.model.saved]
-    frame = simulation.frame
+    frame = simulation.extents.frame
     digest = hashlib.sha256(repr((names, simulation.saved_states, tuple(frame))).encode())
     if not with_cells:
         return digest.hexdigest()[:16]
-    digest.update(json.dumps(simulation.values(), sort_keys=True).encode())
+    digest.update(json.dumps(simulation.reader.values(), sort_keys=True).encode())
     if simulation.is_open:
-        _add_pages(digest, simulation.read_as_saved, aligned_boxes(simulation.boxes, frame), frame)
+        _add_pages(digest, simulation.reader.as_saved, aligned_boxes(simulation.boxes, frame), frame)
     else:
         for band in frame.bands():
-            fields = simulation.read_stored(band)
+            fields = simulation.reader.stored(band)
             for name in names:
                 digest.update(fields[name].tobytes())
     return digest.hexdigest()[:16]
 
 
-def start_digest(recipe: Recipe) -> str:
+def start_digest(spec: WorldSpec) -> str:
     """Of all that a source lays on the grid. Rewording the source does not change it."""
-    parameters = recipe.setup.parameters
-    states = recipe.model.field(recipe.model.pattern_name, parameters).limits
-    digest = hashlib.sha256(repr((live_cells_digest(recipe), recipe.model.pattern_field and states)).encode())
-    for number, content in enumerate(recipe.contents):
+    parameters = spec.setup.parameters
+    states = spec.model.field(spec.model.pattern_name, parameters).limits
+    digest = hashlib.sha256(repr((live_cells_digest(spec), spec.model.pattern_field and states)).encode())
+    for number, content in enumerate(spec.contents):
         if isinstance(content, PlacedPattern):
             pattern = content.pattern
-            if recipe.model.background(parameters, recipe.setup.generation) and pattern.holds_true_cells(parameters):
+            if spec.model.background(parameters, spec.setup.generation) and pattern.holds_true_cells(parameters):
                 digest.update(b"%d holds the true cells" % number)
             if marks := pattern.with_marks:
                 digest.update(repr((number, tuple(marks.box.moved(content.x, content.y)))).encode())
@@ -76,11 +76,11 @@ def start_digest(recipe: Recipe) -> str:
     return digest.hexdigest()[:16]
 
 
-def live_cells_digest(recipe: Recipe) -> str:
+def live_cells_digest(spec: WorldSpec) -> str:
     """The same without a pattern's marks. It is all that a sweep's folder from Ferment 0.1 knows its source by."""
-    digest = hashlib.sha256(repr((recipe.random, recipe.setup.generation)).encode())
-    unlimited = recipe.setup.topology.is_open and not recipe.setup.max_size
-    for content in recipe.contents:
+    digest = hashlib.sha256(repr((spec.random, spec.setup.generation)).encode())
+    unlimited = spec.setup.topology.is_open and not spec.setup.max_size
+    for content in spec.contents:
         if isinstance(content, Snapshot):
             digest.update(content.data or b"")
         elif isinstance(content, PlacedPattern):
@@ -95,9 +95,9 @@ def shape_digest(simulation: Simulation) -> bytes:
     digest = hashlib.sha256(repr((bounds.size, simulation.background)).encode())
     if not simulation.is_open:
         for band in bounds.bands():
-            digest.update(simulation.read(band).data)
+            digest.update(simulation.reader.read(band).data)
         return digest.digest()
-    _add_pages(digest, simulation.read_pattern, aligned_boxes(simulation.boxes, bounds), bounds)
+    _add_pages(digest, simulation.reader.pattern, aligned_boxes(simulation.boxes, bounds), bounds)
     return digest.digest()
 
 

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from ferment.core.grid import whole
-from ferment.core.work import finish
+from ferment.geometry.grid import whole
 from ferment.study.census.objects import find_objects, tally
 from ferment.study.settling import identify as settling
+from ferment.util.work import finish
 from ferment.world import World, simulation_of
 
 

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable, Iterator
 
-from ferment.core.growth import SizeLimit
-from ferment.core.simulation import Simulation
-from ferment.study.settling.lookout import Lookout
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.size_limits import SizeLimit
+from ferment.study.settling.detector import SettleDetector
 
 
 class Runner:
@@ -17,7 +17,7 @@ class Runner:
         past_outcome: bool = False,
         cancelled: Callable[[], bool] = lambda: False,
         start: int | None = None,
-        lookout: Lookout | None = None,
+        lookout: SettleDetector | None = None,
     ) -> None:
         """`start` is the generation from which `steps` and stops count, if the run began earlier.
 
@@ -37,7 +37,7 @@ class Runner:
     def finished(self) -> bool:
         if self.simulation.generation >= self.goal or self.has_settled:
             return True
-        return not self._past_outcome and bool(self.simulation.outcome)
+        return not self._past_outcome and bool(self.simulation.counts.outcome)
 
     @property
     def has_settled(self) -> bool:

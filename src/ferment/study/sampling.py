@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 
-from ferment.core.grid import Box, Cells
+from ferment.geometry.grid import Box, Cells
 from ferment.world import World, life
 
 SIDE = 64
@@ -25,7 +25,7 @@ def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = Tr
     Every generation is checked, at the corners or seams and in some more windows, which move each time.
     """
     goal = world.generation + steps
-    dice = random.Random(steps)
+    rng = random.Random(steps)
     width, height = world.bounds.size
 
     def on_grid(box: Box) -> Box:
@@ -39,8 +39,8 @@ def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = Tr
 
     while count := min(max(1, RIM // reach), goal - world.generation):
         middles = [(0, 0)] if wraps else [(0, 0), (width, 0), (0, height), (width, height)]
-        middles += [(dice.randrange(width), 0), (0, dice.randrange(height))]
-        middles += [(dice.randrange(width), dice.randrange(height)) for _ in range(windows)]
+        middles += [(rng.randrange(width), 0), (0, rng.randrange(height))]
+        middles += [(rng.randrange(width), rng.randrange(height)) for _ in range(windows)]
         boxes = [on_grid(Box(x, y, 0, 0).grown(SIDE // 2)) for x, y in middles]
         expected = [foretell(box, count) for box in boxes]
         world.step(count)

@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.engine import Setup
-from ferment.core.errors import BadInput
-from ferment.core.fields import Stats
-from ferment.core.grid import Size, bands_of, whole
-from ferment.core.model import Model
-from ferment.core.paths import as_path
-from ferment.core.recipe import Recipe
-from ferment.core.seams import joinable
-from ferment.core.simulation import Simulation
+from ferment.core.engine.base import Setup, StepperChoice
+from ferment.core.model.base import Model
+from ferment.core.model.fields import Stats
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
+from ferment.geometry.grid import Size, bands_of, whole
+from ferment.geometry.seams import joinable
 from ferment.gl.shaders import Shaders
 from ferment.models.cellwise.model import CellModel
 from ferment.models.cellwise.twin import Twin
+from ferment.util.errors import BadInput
+from ferment.util.paths import as_path
 from ferment.world import World, simulation_of
 
 STRIDE = 8  # generations that the fastest shaders take in a pair of draws
@@ -75,8 +75,8 @@ def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = N
         reference, careful, fast = (
             stack.enter_context(closing(simulation.copy(engine, model))) for engine in ("reference", "gpu", "gpu")
         )
-        careful.specialise = False
-        fast.specialise = True
+        careful.stepper = StepperChoice(specialised=False)
+        fast.stepper = StepperChoice(specialised=True)
         for done in range(1, steps + 1):
             found = _check_phases(careful, reference)
             if not found and (done % STRIDE == 0 or done == steps):
@@ -91,16 +91,16 @@ def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = N
 
 def check_sample(model: Model[Any], setup: Setup, shaders: Shaders) -> Iterator[Difference | None]:
     """The same for a small random world with these parameters, which is quick whatever the real one's size."""
-    size = joinable(setup.topology, model.fitting(SAMPLE_SIZE))
-    recipe = Recipe(model, replace(setup, size=size, seed=1, generation=0))
-    yield check_start(recipe, shaders)
-    with closing(recipe.build(shaders)) as simulation:
+    size = joinable(setup.topology, model.grids.fitting(SAMPLE_SIZE))
+    spec = WorldSpec(model, replace(setup, size=size, seed=1, generation=0))
+    yield check_start(spec, shaders)
+    with closing(spec.build(shaders)) as simulation:
         yield from check_steps(simulation, SAMPLE_STEPS)
 
 
-def check_start(recipe: Recipe, shaders: Shaders) -> Difference | None:
+def check_start(spec: WorldSpec, shaders: Shaders) -> Difference | None:
     """Whether both engines make the same world from a recipe: the test of the fill and paint shaders."""
-    with closing(recipe.on("gpu").build(shaders)) as gpu, closing(recipe.on("reference").build(shaders)) as reference:
+    with closing(spec.on("gpu").build(shaders)) as gpu, closing(spec.on("reference").build(shaders)) as reference:
         return _cells_differ(gpu, reference, "start") or _stats_differ(gpu, reference)
 
 
@@ -116,18 +116,18 @@ def _check_phases(gpu: Simulation, reference: Simulation) -> Difference | None:
 def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Difference | None:
     generation = reference.generation + 1 if reference.mid_step else reference.generation
     for band in bands_of(dict.fromkeys([*reference.boxes, *gpu.boxes])):
-        found = gpu.inspect(band)
-        for field, expected in reference.inspect(band).items():
+        found = gpu.reader.unfinished(band)
+        for field, expected in reference.reader.unfinished(band).items():
             wrong = ~_close(found[field], expected) if expected.dtype.kind == "f" else found[field] != expected
             if wrong.any():
                 y, x = (int(n) for n in np.argwhere(wrong)[0])
                 values = found[field][y, x].item(), expected[y, x].item()
                 return Difference(generation, phase, field, band.x + x, band.y + y, *values)
-    return _first_unequal(reference.model, gpu.values(), reference.values(), generation, phase)
+    return _first_unequal(reference.model, gpu.reader.values(), reference.reader.values(), generation, phase)
 
 
 def _stats_differ(gpu: Simulation, reference: Simulation) -> Difference | None:
-    found, expected = ({**run.stats(), "extent": tuple(run.extent)} for run in (gpu, reference))
+    found, expected = ({**run.stats(), "extent": tuple(run.extents.live)} for run in (gpu, reference))
     if reference.field().is_float:  # a value that is 0 on one engine may be nearly 0 on the other
         expected = {name: value for name, value in expected.items() if name not in ("population", "density", "extent")}
     return _first_unequal(reference.model, found, expected, reference.generation, "count")

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ferment.core.edges import Axis, Beyond, Edges
-from ferment.core.grid import Box, Size
+from ferment.geometry.edges import Axis, Beyond, Edges
+from ferment.geometry.grid import Box, Size
 
 PLACES = 16  # binary places of a position, as in shaders/view/present.frag
 FARTHEST, CLOSEST = 2.0**-46, 128.0  # at the one, all that coordinates reach is a few pixels wide

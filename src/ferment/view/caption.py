@@ -4,14 +4,14 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ferment.core.errors import printable
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.util.errors import printable
 from ferment.view.palette import Colour, Look, rgb
 
 TEXT = {"dark": "dfe5ee", "light": "1b222d"}
-LEAST_HEIGHT = 11  # of the letters, in pixels
+MIN_HEIGHT = 11  # of the letters, in pixels
 LINES_IN_PICTURE = 36  # of that height
-MOST_SWATCHES = 12
+MAX_SWATCHES = 12
 OPACITY = 215
 ZEROS = str.maketrans("123456789", "0" * 9)
 
@@ -20,17 +20,17 @@ _font = lru_cache(maxsize=4)(ImageFont.load_default)
 
 def add_caption(picture: Image.Image, simulation: Simulation, look: Look) -> None:
     """In the bottom left corner. The legend goes on as many lines as it needs."""
-    side = max(LEAST_HEIGHT, min(picture.size) // LINES_IN_PICTURE)
+    side = max(MIN_HEIGHT, min(picture.size) // LINES_IN_PICTURE)
     font = _font(side)
     inks = look.inks_of(simulation)
-    swatches = simulation.model.legend(simulation.parameters)
+    swatches = simulation.model.appearance.legend(simulation.parameters)
     words = f"Generation {simulation.generation:,}"
     # Widths are taken with all digits alike, so that the caption keeps still.
     entries: list[tuple[Colour | None, str, float]] = [(None, words, font.getlength(words.translate(ZEROS)))]
     if len(swatches) > 1:
-        labels = [(inks[swatch.ink], printable(swatch.label)) for swatch in swatches[:MOST_SWATCHES]]
+        labels = [(inks[swatch.ink], printable(swatch.label)) for swatch in swatches[:MAX_SWATCHES]]
         entries += [(ink, label, 1.2 * side + font.getlength(label)) for ink, label in labels]
-    if (more := len(swatches) - MOST_SWATCHES) > 0:
+    if (more := len(swatches) - MAX_SWATCHES) > 0:
         entries.append((None, f"and {more} more", font.getlength(f"and {more} more")))
 
     places = []

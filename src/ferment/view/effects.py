@@ -1,6 +1,6 @@
 """Contrast, trails and glow. All work on the reduced texture, so their cost follows the window and not the grid."""
 
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
 from ferment.view.camera import for_shader

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, cast
 
-from ferment.core.errors import FermentError, needs_extra
+from ferment.util.errors import FermentError, needs_extra
 
 # Players take an untagged film to be BT.601 or BT.709 by its size, so the matrix is both chosen and written down.
 COLOURS = (

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from ferment.core.grid import Size
-from ferment.view.recorder import USUAL_FPS
+from ferment.geometry.grid import Size
+from ferment.view.recorder import DEFAULT_FPS
 
 
 @dataclass(frozen=True)
 class Filming:
     size: Size
-    fps: int = USUAL_FPS
+    fps: int = DEFAULT_FPS
     caption: bool = False  # whether its pictures carry the generation and the legend

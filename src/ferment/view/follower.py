@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
 from ferment.view.camera import FARTHEST, Camera
-from ferment.view.course import Course, Floats
+from ferment.view.motion import Floats, MotionEstimate
 
 EASING = 0.3  # seconds in which it goes most of the way to a new aim
 # Shares of the view. It is aimed afresh when the pattern takes more than the first or less than the last.
@@ -17,7 +17,7 @@ FULLEST, AIMED, EMPTIEST = 0.94, 0.72, 0.25
 class Follower:
     def __init__(self, camera: Camera, closest: float) -> None:
         """It starts from where the camera is."""
-        self.course = Course()
+        self.course = MotionEstimate()
         self.moving = False  # whether it has yet to reach its aim
         self._closest = closest
         self._now = replace(camera)

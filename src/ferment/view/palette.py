@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from ferment.core.errors import BadInput, quoted, suggest
-from ferment.core.legend import GROUND_INK, Ink
-from ferment.core.model import Model
-from ferment.core.simulation import Simulation
+from ferment.core.model.appearance import GROUND_INK, Ink
+from ferment.core.model.base import Model
+from ferment.core.simulation.simulation import Simulation
+from ferment.util.errors import BadInput, quoted, suggest
 
 Colour = tuple[float, float, float]
 
@@ -66,11 +66,11 @@ class Look:
         return look
 
     def shows_hexagons(self, simulation: Simulation) -> bool:
-        return self.hexagons and simulation.model.is_hexagonal(simulation.parameters)
+        return self.hexagons and simulation.model.appearance.is_hexagonal(simulation.parameters)
 
     def inks(self, model: Model[Any] | None = None, parameters: Any = None) -> dict[str, Colour]:
         """With `parameters`, also those that the model has only under them."""
-        further = model.inks_under(parameters) if model and parameters else {}
+        further = model.appearance.inks_under(parameters) if model and parameters else {}
         return _inks(self.theme, self.palette, model) | {
             name: rgb(getattr(ink, self.theme)) for name, ink in further.items()
         }
@@ -80,7 +80,7 @@ class Look:
 
     def uniforms(self, model: Model[Any] | None = None, parameters: Any = None) -> dict[str, object]:
         uniforms: dict[str, object] = {f"ink_{name}": colour for name, colour in self.inks(model, parameters).items()}
-        layers = model.layers if model else ()
+        layers = model.appearance.layers if model else ()
         return uniforms | {f"show_{layer}": layer in self.layers for layer in layers} | {"calm": self.calm}
 
 
@@ -88,5 +88,5 @@ class Look:
 def _inks(theme: str, palette: str, model: Model[Any] | None) -> dict[str, Colour]:
     inks = GROUND | PALETTES[palette]
     if model:
-        inks |= {**model.inks, **model.palette_inks.get(palette, {})}
+        inks |= {**model.appearance.inks, **model.appearance.palette_inks.get(palette, {})}
     return {name: rgb(getattr(ink, theme)) for name, ink in inks.items()}

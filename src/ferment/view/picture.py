@@ -6,28 +6,28 @@ from dataclasses import replace
 
 from PIL import Image
 
-from ferment.core.errors import BadInput
-from ferment.core.grid import Size
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Size
 from ferment.gl.context import largest_texture
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
+from ferment.util.errors import BadInput
 from ferment.view.camera import Camera
 from ferment.view.follower import Follower
 from ferment.view.palette import Look
-from ferment.view.recorder import USUAL_FPS
+from ferment.view.recorder import DEFAULT_FPS
 from ferment.view.renderer import Renderer
 
 LARGEST_PICTURE = 8192
-LEAST_SIDE = 64  # of a thumbnail
+MIN_SIDE = 64  # of a thumbnail
 CLOSEST_TO_PATTERN = 48
 
 
 def thumbnail(simulation: Simulation, side: int, look: Look) -> bytes:
     """A PNG of the world's own shape."""
-    width, height = (max(length, 1) for length in simulation.frame.size)
+    width, height = (max(length, 1) for length in simulation.extents.frame.size)
     scale = side / max(width, height)
-    size = Size(max(LEAST_SIDE, round(width * scale)), max(LEAST_SIDE, round(height * scale)))
+    size = Size(max(MIN_SIDE, round(width * scale)), max(MIN_SIDE, round(height * scale)))
     with closing(Canvas(simulation.shaders, size)) as canvas:
         canvas.picture(simulation, look).save(data := io.BytesIO(), "PNG")
     return data.getvalue()
@@ -36,7 +36,7 @@ def thumbnail(simulation: Simulation, side: int, look: Look) -> bytes:
 class Canvas:
     """An off-screen surface for the window's own renderer."""
 
-    def __init__(self, shaders: Shaders, size: Size, fps: int = USUAL_FPS) -> None:
+    def __init__(self, shaders: Shaders, size: Size, fps: int = DEFAULT_FPS) -> None:
         """`fps` is how fast its pictures will be shown, which paces its camera."""
         limit = min(LARGEST_PICTURE, largest_texture() - 64)
         if max(size) > limit:
@@ -66,7 +66,7 @@ class Canvas:
             camera.fit(simulation.grid)
             return camera
         if self._follower is None:
-            bounds = simulation.frame
+            bounds = simulation.extents.frame
             camera.fit(bounds.grown(1 + max(bounds.size) // 16), CLOSEST_TO_PATTERN)
             if camera.zoom > 1:  # so that all cells come out the same size
                 camera.zoom = int(camera.zoom)

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from PIL import GifImagePlugin, Image, ImageSequence
 
-from ferment.core.errors import BadInput
-from ferment.core.files import atomic_path, atomic_write, require_writable
-from ferment.core.locks import scratch_file
-from ferment.core.paths import real_path
+from ferment.util.errors import BadInput
+from ferment.util.files import atomic_path, atomic_write, require_writable
+from ferment.util.locks import scratch_file
+from ferment.util.paths import real_path
 from ferment.view.ffmpeg import Ffmpeg, encoder, find_ffmpeg, join
 
-USUAL_FPS = 25
-MOST_FPS = {".gif": 50, ".mp4": 120}  # browsers slow a GIF down if its pictures last under 0.02 s
+DEFAULT_FPS = 25
+MAX_FPS = {".gif": 50, ".mp4": 120}  # browsers slow a GIF down if its pictures last under 0.02 s
 
 AddFrame = Callable[[Image.Image], object]
 
@@ -43,11 +43,11 @@ def check_recording(path: Path) -> None:
 
 def check_fps(path: Path, fps: int) -> None:
     suffix = path.suffix.lower()
-    if is_film(path) and not 1 <= fps <= MOST_FPS[suffix]:
-        raise BadInput(f"a {suffix} plays at 1 to {MOST_FPS[suffix]} pictures a second, not {fps}.")
+    if is_film(path) and not 1 <= fps <= MAX_FPS[suffix]:
+        raise BadInput(f"a {suffix} plays at 1 to {MAX_FPS[suffix]} pictures a second, not {fps}.")
 
 
-def recording(path: Path, fps: int = USUAL_FPS, after: FirstPart | None = None) -> AbstractContextManager[AddFrame]:
+def recording(path: Path, fps: int = DEFAULT_FPS, after: FirstPart | None = None) -> AbstractContextManager[AddFrame]:
     """Yields a function that takes each picture, all of one size. The file appears when the block ends well."""
     check_recording(path)
     check_fps(path, fps)

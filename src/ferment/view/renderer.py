@@ -4,8 +4,8 @@ import math
 
 import moderngl
 
-from ferment.core.grid import Box
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Box
 from ferment.gl.shaders import Shaders
 from ferment.view.camera import PLACES, Camera, for_shader
 from ferment.view.effects import Contrast, Glow, Trails
@@ -28,7 +28,7 @@ class Renderer:
     def look_at(self, simulation: Simulation, camera: Camera, look: Look, budget: float = math.inf) -> None:
         """Bring the picture up to date, or work on that for about `budget` seconds."""
         self.sampler.update(simulation, camera, look, budget)
-        self._evens_out = simulation.model.evens_out
+        self._evens_out = simulation.model.appearance.evens_out
 
     def draw(
         self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, *, repeats: bool = True

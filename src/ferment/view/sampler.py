@@ -4,18 +4,18 @@ import math
 from collections.abc import Generator
 from typing import NamedTuple
 
-from ferment.core.edges import Axis, Beyond, Edges
-from ferment.core.engine import Colouring, Setup
-from ferment.core.grid import Box
-from ferment.core.simulation import Simulation
-from ferment.core.work import finish
+from ferment.core.engine.base import Colouring, Setup
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.edges import Axis, Beyond, Edges
+from ferment.geometry.grid import Box
 from ferment.gl.meter import Budget, Meter
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
+from ferment.util.work import finish
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 
-MOST_PUT_OFF = 4  # pictures in a row
+MAX_PUT_OFF = 4  # pictures in a row
 
 
 class Samples(NamedTuple):
@@ -72,11 +72,11 @@ class Sampler:
 
     def can_wait(self, simulation: Simulation) -> bool:
         """Whether a world that is stepping flat out had better be sampled in a later frame."""
-        colouring = simulation.colouring
+        colouring = simulation.reader.colouring
         if not (colouring and colouring.colouring_needs_step) or not self.samples or self.busy:
             return False
         self._put_off.add(simulation.revision)
-        return len(self._put_off) <= MOST_PUT_OFF
+        return len(self._put_off) <= MAX_PUT_OFF
 
     def update(self, simulation: Simulation, camera: Camera, look: Look, budget: float) -> None:
         self._put_off.clear()
@@ -114,8 +114,8 @@ class Sampler:
 
     def _colouring_of(self, simulation: Simulation) -> Colouring:
         """The reference engine is drawn through a copy of its cells on the GPU."""
-        if simulation.colouring:
-            return simulation.colouring
+        if simulation.reader.colouring:
+            return simulation.reader.colouring
         if self._mirror is None or self._mirrored != (simulation, simulation.revision):
             mirror = simulation.likeness()
             if self._mirror:

@@ -8,7 +8,7 @@ import pytest
 
 import ferment
 from ferment.gl.shaders import Shaders
-from ferment.models.cellwise import marks, pieces
+from ferment.models.cellwise import fault_log
 from ferment.models.cellwise.files import read_model
 from ferment.view.palette import Look
 from tests.models.cellwise.samples import IDLE, paired, write
@@ -59,13 +59,13 @@ def test_neighbours_in_different_loops_are_right_or_reported(tmp_path, turns):
     assert outcome == (0, {turns}) or (turns == 40000 and outcome == (16, {0}))
 
 
-def test_no_piece_does_more_than_its_share_when_a_loop_grows_late(tmp_path, monkeypatch):
+def test_no_piece_does_more_than_its_share_when_a_loop_grows_late(tmp_path, monkeypatch, on_device):
     code = """void update(inout Cell me) {
         me.a = 0;
         while (me.a < (generation > 8 && place.y == 0 ? 5000 : 2) + at(0, 0).a / 9999) me.a++;
     }"""
-    monkeypatch.setattr(pieces, "SOFTWARE_OPERATIONS", operations := 10**8)
-    monkeypatch.setattr(pieces, "HARDWARE_OPERATIONS", operations)
+    operations = 10**8
+    on_device(draw_operations=operations)
     world = ferment.load(write(tmp_path, ONE, code), size=(37, 23))
     world.step(8)
     real = Shaders.draw
@@ -123,7 +123,7 @@ def test_any_look_at_the_world_reports_it_even_after_painting(tmp_path, look):
 def test_it_keeps_its_generation_for_longer_than_a_mark_can_count(tmp_path):
     world = ferment.load(write(tmp_path, *BLIP), when=1)
     with pytest.warns(ferment.FermentWarning, match=blip_in(1)):
-        world.step(marks.GENERATIONS + 9)
+        world.step(fault_log.GENERATIONS + 9)
 
 
 def test_a_model_that_fills_every_output_is_marked_too(tmp_path):
@@ -176,6 +176,9 @@ def test_each_chip_of_an_amounts_legend_has_its_cells_colour(tmp_path, theme):
     picture = world.image((90, 30), f"{theme} no-glow")
     simulation = world._simulation
     inks = Look.parse(theme, {}).inks_of(simulation)
-    chips = {chip.label: np.multiply(inks[chip.ink], 255) for chip in simulation.model.legend(simulation.parameters)}
+    chips = {
+        chip.label: np.multiply(inks[chip.ink], 255)
+        for chip in simulation.model.appearance.legend(simulation.parameters)
+    }
     assert list(chips) == ["h -1", "h 0", "h 1"]
     assert np.allclose(list(chips.values()), [picture.getpixel((x, 15)) for x in (15, 45, 75)], atol=1)

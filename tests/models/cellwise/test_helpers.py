@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 from ferment.gl import banding
 from ferment.gl.queue import QUEUE, Timing
 from tests.models.cellwise.samples import paired, write
@@ -97,7 +97,7 @@ def test_scratch_is_left_out_of_snapshots_and_yet_they_run_on_alike(tmp_path):
     world.save(tmp_path / "w.ferment")
     loaded = ferment.load(tmp_path / "w.ferment")
     assert (set(loaded.field("moved").ravel()), loaded.stats()) == ({-1}, world.stats())
-    loaded._simulation.restore(loaded._simulation.stash())
+    loaded._simulation.save_state().restore(loaded._simulation)
     others = [loaded, loaded.copy()]
     for each in (world, *others):
         each.step()

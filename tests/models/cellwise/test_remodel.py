@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.remodel import Remodel
+from ferment.core.simulation.remodel import Remodel
 from ferment.models.cellwise.files import read_model
 from tests.models.cellwise.samples import write
 

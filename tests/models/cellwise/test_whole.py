@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.formats.scenario import write_scenario
+from ferment.formats.documents.scenario import write_scenario
 from ferment.sources import to_scenario
 from tests.models.cellwise.samples import STORMY, TWIN, WILDFIRE, paired, write
-from tests.support import checksum, cli, edit_file, recipe, whole_state
+from tests.support import checksum, cli, edit_file, spec, whole_state
 
 BARE, TREE, FIRE = range(3)
 OPTIONS = "--size", "33x21", "--seed", 1, "--set", "lightning=0.02"
@@ -150,12 +150,12 @@ def test_a_scenario_names_it_from_its_own_folder(mine):
     Path("sub").mkdir()
     pieces = "cells: [{at: [0, 0], picture: TF}, {at: [2, 0], rle: B!}]"
     Path("sub/a.yaml").write_text(f"model: ../{mine}\nsize: 5x1\nparameters: {{growth: 20%}}\n{pieces}")
-    write_scenario(to_scenario(recipe("sub/a.yaml")), Path("b.yaml"))
+    write_scenario(to_scenario(spec("sub/a.yaml")), Path("b.yaml"))
     for name in ("sub/a.yaml", "b.yaml"):
         world = ferment.load(name)
         assert (world.cells().tolist(), world.parameters["growth"]) == ([[TREE, FIRE, FIRE, 0, 0]], 0.2)
     Path("b.yaml").write_text("model: falling-sand")
-    assert recipe("b.yaml").setup.topology == "plane"
+    assert spec("b.yaml").setup.topology == "plane"
     Path("b.yaml").write_text("size: 9\nmodel: gone.glsl")
     assert "b.yaml, line 2: there is no model file gone.glsl" in cli("run", "b.yaml", "--steps", 0).err
 

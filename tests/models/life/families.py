@@ -2,9 +2,9 @@
 
 import base64
 
-from ferment.models.life import hensel, hexagons
-from ferment.models.life.notation import parse_rule
-from ferment.models.life.rule import ROUND, Rule
+from ferment.models.life.rules import hensel, hexagons
+from ferment.models.life.rules.notation import parse_rule
+from ferment.models.life.rules.rule import ROUND, Rule
 
 FAMILIES = ("moore", "von neumann", "hexagonal", "isotropic", "generations", "larger", "far", "lists")
 RARER_FAMILIES = ("map", "wolfram", "hexagonal letters", "figures", "weights", "larger b0")

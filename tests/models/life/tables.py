@@ -1,6 +1,6 @@
 """Random rule tables and trees, as text."""
 
-from ferment.models.life.tables.symmetries import INPUTS, OFFERED
+from ferment.models.life.rules.tables.symmetries import INPUTS, OFFERED
 
 KINDS = [(neighbourhood, symmetry) for neighbourhood, offered in OFFERED.items() for symmetry in offered]
 SPREADING = "@RULE Spreading\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n010002\n200001\n"

@@ -43,7 +43,7 @@ def test_a_grid_sleeps_rightly_again_once_the_edit_is_undone(shader_copies):
         assert np.array_equal(world.cells(), expected.cells())
 
 
-@pytest.mark.parametrize(("name", "shortcuts"), [("life/inks.glsl", True), ("lib/bits.glsl", False)])
+@pytest.mark.parametrize(("name", "shortcuts"), [("life/read/inks.glsl", True), ("lib/bits.glsl", False)])
 def test_only_an_edit_that_may_change_cells_costs_the_shortcuts(name, shortcuts, shader_copies):
     with (shader_copies / name).open("a") as file:
         file.write("// edited\n")

@@ -4,21 +4,21 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.edits import Fill, Move, Resize
-from ferment.core.grid import Box, Size
-from ferment.core.topology import Topology
-from ferment.formats.scenario import write_scenario
-from ferment.gl import engine as gl_engine
+from ferment.core.engine.base import StepperChoice
+from ferment.core.simulation.edits import Fill, Move, Resize
+from ferment.formats.documents.scenario import write_scenario
+from ferment.geometry.grid import Box, Size
+from ferment.geometry.topology import Topology
 from ferment.sources import to_scenario
 from tests.models.life.test_parity import pair
 from tests.models.life.test_rarer_rules import CASES, golly_5_result
-from tests.support import GLIDER, cropped, from_text, recipe, whole_state
+from tests.support import GLIDER, cropped, from_text, spec, whole_state
 
 GLIDER_AND_MARKS = "x = 9, y = 6, rule = LifeHistory\nD7.B$3.A$4.C$2.E2A2$F!"
 
 
 def marks_of(world):
-    return cropped(world.field("history", world._simulation.occupied))
+    return cropped(world.field("history", world._simulation.extents.occupied))
 
 
 def assert_same(gpu, reference):
@@ -40,7 +40,7 @@ def test_the_engines_agree(rule):
     for topology, size in (("torus", (33, 17)), ("plane", (70, 31)), ("open", (131, 9)), ("torus", (2, 5))):
         marks = random.choice(7, size[::-1], p=[0.3, 0.2, 0.2, 0.1, 0.09, 0.1, 0.01])
         worlds = pair(rule=f"{rule}History", size=size, topology=topology, seed=1)
-        worlds[0]._simulation.specialise = rule == "Life" and topology != "open"
+        worlds[0]._simulation.stepper = StepperChoice(specialised=rule == "Life" and topology != "open")
         assert_same(*worlds)
         for world in worlds:
             world.paint(0, 0, marks, field="history")
@@ -48,8 +48,8 @@ def test_the_engines_agree(rule):
         assert_same(*worlds)
 
 
-def test_a_torus_that_sleeps(monkeypatch, tmp_path):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 4000)
+def test_a_torus_that_sleeps(on_device, tmp_path):
+    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
     worlds = [
         from_text(tmp_path, GLIDER_AND_MARKS, size=(701, 650), seed=1, engine=each) for each in ("gpu", "reference")
     ]
@@ -74,7 +74,7 @@ def test_all_else_is_as_under_the_plain_rule(engine, tmp_path):
 def test_a_glider_that_flies_into_a_wall_is_no_spaceship(tmp_path):
     world = from_text(tmp_path, "x = 20, y = 20, rule = LifeHistory\n.A$2.A$3A9$20F!")
     assert ferment.identify(world, 100)["kind"] == "dies"
-    assert world._simulation.explanation(0, 11).get().startswith("A wall")
+    assert world._simulation.reader.explanation(0, 11).get().startswith("A wall")
 
 
 @pytest.mark.parametrize("options", [{}, {"size": (31, 20), "topology": "plane"}])
@@ -91,7 +91,7 @@ def test_marks_are_saved(name, options, engine, tmp_path):
 def test_marks_alone_are_saved_and_a_scenario_holds_them(tmp_path):
     for text in (GLIDER_AND_MARKS, "x = 5, y = 3, rule = HighLifeHistory\n$2.DF!"):
         world = from_text(tmp_path, text, size=20, seed=1)
-        write_scenario(to_scenario(recipe(tmp_path / "pattern.rle", size=20, seed=1)), tmp_path / "w.yaml")
+        write_scenario(to_scenario(spec(tmp_path / "pattern.rle", size=20, seed=1)), tmp_path / "w.yaml")
         world.save(tmp_path / "w.rle")
         for name in ("w.yaml", "w.rle"):
             assert whole_state(ferment.load(tmp_path / name, seed=1)) == whole_state(world)
@@ -118,7 +118,7 @@ def test_what_cannot_keep_marks_says_so(engine, tmp_path):
 def test_a_grid_holds_all_the_marks_or_is_refused(topology, tmp_path):
     text = "x = 99, y = 1, rule = LifeHistory\n3A5.F!"
     world = from_text(tmp_path, text, size=9, engine="reference", topology=topology)
-    assert sorted(world.field("history", world._simulation.frame).sum(axis=0)) == [0] * 5 + [1, 1, 1, 6]
+    assert sorted(world.field("history", world._simulation.extents.frame).sum(axis=0)) == [0] * 5 + [1, 1, 1, 6]
     with pytest.raises(ferment.FermentError, match=r"line 1: .*9x1 .*not fit.* larger --size"):
         from_text(tmp_path, text, size=8, engine="reference", topology=topology)
 

@@ -6,23 +6,24 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.grid import Box
+from ferment.core.engine.base import StepperChoice
+from ferment.geometry.grid import Box
 from ferment.gl import engine as gl_engine
-from ferment.models.life import leap
+from ferment.models.life.gpu.steppers import wide_blocks
 from tests.models.life.test_parity import assert_same, pair
 from tests.support import edit_file, watching_draws
 
 
 @pytest.fixture
 def any_size_leaps(monkeypatch):
-    monkeypatch.setattr(leap, "LEAST_BANDS", 0)
+    monkeypatch.setattr(wide_blocks, "MIN_BANDS", 0)
 
 
 def leaps_in(world, steps):
-    world._simulation.specialise = True
+    world._simulation.stepper = StepperChoice(specialised=True)
     with watching_draws() as drawn:
         world.step(steps)
-    return [name for name, _ in drawn].count("life/unweave.frag")
+    return [name for name, _ in drawn].count("life/steppers/deinterleave.frag")
 
 
 @pytest.mark.parametrize(
@@ -39,11 +40,11 @@ def test_leaps_of_every_length_on_awkward_sizes(rule, topology, any_size_leaps):
     assert 0 < gpu.stats()["density"] < 1
 
 
-@pytest.mark.parametrize("width_bits", [leap.SOFTWARE_WIDTH_BITS, leap.HARDWARE_WIDTH_BITS])
+@pytest.mark.parametrize("width_bits", [wide_blocks.SOFTWARE_WIDTH_BITS, wide_blocks.HARDWARE_WIDTH_BITS])
 @pytest.mark.parametrize("topology", ["torus", "plane"])
-def test_a_grid_of_several_pieces(topology, width_bits, monkeypatch):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 400)
-    monkeypatch.setattr(leap, "SOFTWARE_WIDTH_BITS", width_bits)
+def test_a_grid_of_several_pieces(topology, width_bits, monkeypatch, on_device):
+    on_device(draw_texels=400, sparse_from=400 // 4, wide_blocks_from=400 // 4)
+    monkeypatch.setattr(wide_blocks, "SOFTWARE_WIDTH_BITS", width_bits)
     gpu, reference = pair(size=(701, 403), topology=topology, seed=6)
     assert leaps_in(gpu, 29) > 3
     reference.step(29)
@@ -51,7 +52,7 @@ def test_a_grid_of_several_pieces(topology, width_bits, monkeypatch):
 
 
 def test_the_longest_leap_uses_the_whole_margin(monkeypatch, any_size_leaps):
-    monkeypatch.setattr(leap, "LEAST_DRAWS", leap.MOST_DRAWS)
+    monkeypatch.setattr(wide_blocks, "MIN_DRAWS", wide_blocks.MAX_DRAWS)
     gpu, reference = pair(size=(211, 173), seed=7)
     assert leaps_in(gpu, 128) == 1
     reference.step(128)
@@ -59,11 +60,11 @@ def test_the_longest_leap_uses_the_whole_margin(monkeypatch, any_size_leaps):
 
 
 def test_a_rule_that_has_run_for_long_is_unrolled(monkeypatch, any_size_leaps):
-    monkeypatch.setattr(leap, "_work_done", Counter())
-    monkeypatch.setattr(leap, "UNROLL_AFTER", 1e-6)
-    monkeypatch.setattr(leap, "is_software", lambda: True)
+    monkeypatch.setattr(wide_blocks, "_work_done", Counter())
+    monkeypatch.setattr(wide_blocks, "UNROLL_AFTER", 1e-6)
+    monkeypatch.setattr(wide_blocks, "is_software", lambda: True)
     gpu, reference = pair(size=(145, 131), seed=8)
-    gpu._simulation.specialise = True
+    gpu._simulation.stepper = StepperChoice(specialised=True)
     with watching_draws() as drawn:
         gpu.step(19)
     assert ["UNROLLED" in defines for name, defines in drawn if name == "life/step.frag"] == [False, True, False]

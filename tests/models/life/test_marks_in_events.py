@@ -5,10 +5,10 @@ import csv
 import pytest
 
 import ferment
-from ferment.formats.scenario import write_scenario
+from ferment.formats.documents.scenario import write_scenario
 from ferment.sources import to_scenario
 from tests.models.life.test_history import marks_of
-from tests.support import cli, recipe
+from tests.support import cli, spec
 
 HEAD = "size: 16\nstart: empty\nseed: 1\n"
 DOOMED_BLOCK = "x = 3, y = 2, rule = LifeHistory\\n2AF$2A!"  # the wall kills it
@@ -43,7 +43,7 @@ def test_a_piece_lands_as_it_would_at_the_start(rule, piece, engine, tmp_path):
     assert max(map(max, wanted)) > 2
     path = scenario(tmp_path, f"{parameters}events: {{step: 2, cells: {{{piece}}}}}")
     ferment.load(path, engine=engine).save(tmp_path / "early.ferment")
-    write_scenario(to_scenario(recipe(path)), tmp_path / "again.yaml")
+    write_scenario(to_scenario(spec(path)), tmp_path / "again.yaml")
     for name in ("w.yaml", "early.ferment", "again.yaml"):
         assert field_after(tmp_path / name, 5, engine=engine) == wanted
 
@@ -54,7 +54,7 @@ def test_a_fill_may_be_of_any_mark_from_the_event_that_asks_for_them_on(tmp_path
         "events:\n- {step: 1, set: {rule: Life Super}, fill: {at: [1, 1], size: 3x1, value: wall}}\n"
         "- {step: 2, fill: [{at: [1, 4], size: 3x1, value: 18}, {at: [3, 0], size: 1x9}]}",
     )
-    write_scenario(to_scenario(recipe(path)), tmp_path / "again.yaml")
+    write_scenario(to_scenario(spec(path)), tmp_path / "again.yaml")
     for each in (path, tmp_path / "again.yaml"):
         world = ferment.load(each, engine="reference")
         world.step(2)

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from ferment import FermentError
-from ferment.models.life import hensel
-from ferment.models.life.notation import parse_rule, rule_text
-from ferment.models.life.notation.names import ALL_RULES
+from ferment.models.life.rules import hensel
+from ferment.models.life.rules.notation import parse_rule, rule_text
+from ferment.models.life.rules.notation.names import ALL_RULES
 from tests.models.life.families import FAMILIES, RARER_FAMILIES, random_rule
 
 LIFE_MAP = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"

@@ -6,11 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ferment
-from ferment.core.grid import Box, Size
-from ferment.core.simulation import ENGINES
-from ferment.gl import engine as gl_engine
-from ferment.models.life.gpu import LifeGpu
-from ferment.models.life.pages import bench, pace, rects, sleep, windows
+from ferment.core.simulation.simulation import ENGINES
+from ferment.geometry.grid import Box, Size
+from ferment.models.life.gpu.engine import LifeGpu
+from ferment.models.life.gpu.sparse import active_regions, in_place, rects, round_length, staging
 from tests.models.life.families import FAMILIES, random_rule
 from tests.support import GLIDER, edit_file
 
@@ -34,15 +33,15 @@ BLOCK = np.ones((2, 2), np.uint8)
 def rounds(monkeypatch):
     """Gets the windows of each round that has any."""
     seen = []
-    real = bench.Bench.step
-    monkeypatch.setattr(bench.Bench, "step", lambda self, job, *rest: (seen.append(job), real(self, job, *rest))[1])
+    real = staging.Bench.step
+    monkeypatch.setattr(staging.Bench, "step", lambda self, job, *rest: (seen.append(job), real(self, job, *rest))[1])
     return seen
 
 
 @pytest.fixture
 def small_grids_sleep(monkeypatch):
-    monkeypatch.setattr(sleep, "LEAST_BANDS", 0)
-    monkeypatch.setattr(sleep, "MOST_AWAKE", 4)
+    monkeypatch.setattr(in_place, "MIN_BANDS", 0)
+    monkeypatch.setattr(in_place, "MAX_AWAKE", 4)
 
 
 def paint_near(corner, random, *worlds, inside=None):
@@ -81,7 +80,7 @@ def play(rules, seed, lengths, engine="gpu", turns=9):
         if random.random() < 0.2:
             world.set(rule=str(random.choice(rules)))
         if random.random() < 0.15:
-            world._simulation.restore(world._simulation.stash())
+            world._simulation.save_state().restore(world._simulation)
         length = int(random.choice(lengths))
         for _ in range(random.integers(1, 4)):  # only a length that is repeated lets anything sleep
             if not world.bounds.empty:
@@ -122,9 +121,9 @@ def test_a_range_that_spans_pages(reach, engine):
     assert world.bounds.width > 2 * reach
 
 
-def test_in_many_short_draws_and_with_the_long_rounds_of_a_card(monkeypatch, rounds):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 300)
-    monkeypatch.setattr(pace, "SOFTWARE_OVERHEAD", pace.HARDWARE_OVERHEAD)
+def test_in_many_short_draws_and_with_the_long_rounds_of_a_card(monkeypatch, on_device, rounds):
+    on_device(draw_texels=300, sparse_from=300 // 4, wide_blocks_from=300 // 4)
+    monkeypatch.setattr(round_length, "SOFTWARE_OVERHEAD", round_length.HARDWARE_OVERHEAD)
     world = ferment.life(size=(141, 37), seed=1, topology="open")
     step_beside_dense(world, 301)
     assert [job.length for job in rounds] == [30, 30, 120, 120, 1]
@@ -161,7 +160,7 @@ def test_a_sleeping_grid_equals_the_dense_reference(topology, rounds):
 @pytest.mark.usefixtures("small_grids_sleep")
 def test_a_wall_in_one_window_does_not_reach_into_the_next(monkeypatch, rounds):
     """Under this rule any fault spreads at the speed of light."""
-    monkeypatch.setattr(windows, "MERGE_LEVELS", ())
+    monkeypatch.setattr(active_regions, "MERGE_LEVELS", ())
     soup = np.random.default_rng(1).integers(0, 2, (403, 610))
     worlds = [ferment.life("B1357/S1357", cells=soup, topology="plane", engine=each) for each in ENGINES]
     for world in worlds:
@@ -228,9 +227,9 @@ def run_flat_out(world, generations):
         world._simulation.throttle()
 
 
-@pytest.mark.parametrize("overhead", [pace.SOFTWARE_OVERHEAD, pace.HARDWARE_OVERHEAD])
+@pytest.mark.parametrize("overhead", [round_length.SOFTWARE_OVERHEAD, round_length.HARDWARE_OVERHEAD])
 def test_a_busy_grid_stays_dense_and_sleeps_for_good_once_it_has_settled(overhead, rounds, monkeypatch):
-    monkeypatch.setattr(pace, "SOFTWARE_OVERHEAD", overhead)
+    monkeypatch.setattr(round_length, "SOFTWARE_OVERHEAD", overhead)
     world = ferment.life(size=(2051, 2049), seed=1)
     world.step(200)
     assert not rounds
@@ -247,14 +246,14 @@ def test_a_busy_grid_stays_dense_and_sleeps_for_good_once_it_has_settled(overhea
 def test_empty_pages_are_freed_and_their_texture_shrinks():
     world = ferment.life(size=1500, seed=1, topology="open")
     simulation = world._simulation
-    large = simulation.stash_bytes
+    large = simulation.reader.state_bytes
     world.set(rule="B/S")
     world.step()
     world.set(rule="Life")
     world.paint(0, 0, GLIDER)
     world.step(3000)
     assert simulation.boxes == [Box(750, 750, 3, 3)]
-    assert simulation.stash_bytes < large / 8
+    assert simulation.reader.state_bytes < large / 8
 
 
 def test_a_round_may_be_dropped_after_any_pass():
@@ -281,7 +280,7 @@ def test_an_edited_shader_wakes_what_was_asleep(shader_copies):
 def test_windows_never_overlap_on_the_bench(shapes):
     cells = rects.from_boxes(Box(0, 0, 16 * width, 8 * height) for width, height, _ in shapes)
     lonely = np.array([alone for *_, alone in shapes])
-    layout = windows.lay_out(cells, 32, lonely)
+    layout = active_regions.lay_out(cells, 32, lonely)
     placed = rects.moved(cells, layout.shifts) // [16, 8, 16, 8]
     own, rims = np.zeros((2, layout.size.height, layout.size.width), int)
     for (left, top, right, bottom), alone in zip(placed, lonely, strict=True):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl import engine as gl_engine
+from ferment.core.engine.base import StepperChoice
 from tests.models.life.families import RARER_FAMILIES, random_rule
 from tests.models.life.test_golly import assert_golly_agrees
 from tests.models.life.test_parity import assert_same, pair
@@ -47,7 +47,7 @@ def test_the_engines_agree(family):
         size = tuple(int(side) for side in random.choice([3, 9, 31, 33, 70, 130], 2))
         topology, rule = ["torus", "plane", "open"][trial % 3], random_rule(family, random)
         gpu, reference = pair(rule=rule, size=size, topology=topology, seed=trial)
-        gpu._simulation.specialise = trial == 0
+        gpu._simulation.stepper = StepperChoice(specialised=trial == 0)
         start = reference.cells(region=(0, 0, *size)) == 1
         for steps in (1, 4):
             for world in (gpu, reference):
@@ -90,8 +90,8 @@ def test_the_weight_of_dead_cells_counts():
 @pytest.mark.parametrize(
     "rule", ["R2,C2,S1-4,B0-3,NN", "R2,C2,S8-12,B0-3,NN", "R2,C2,S0-2,B0-1,N+", "R2,C3,S1-3,B1,NX"]
 )
-def test_a_plane_that_sleeps(rule, monkeypatch):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 4000)
+def test_a_plane_that_sleeps(rule, on_device):
+    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
     worlds = pair(rule=rule, cells=[[0]], size=(701, 650), topology="plane", seed=1)
     for world in worlds:
         world.paint(0, 0, 1 - world.cells((0, 0, 3, 9)))
@@ -125,7 +125,7 @@ def test_run_gives_gollys_population_when_empty_space_is_on():
 def test_a_map_that_is_compiled_in(length, states):
     bits = b"\1" + np.random.default_rng(length).bytes(length - 1)
     worlds = pair(rule=f"MAP{base64.b64encode(bits).decode()}{states}", size=(37, 21), topology="plane", seed=1)
-    worlds[0]._simulation.specialise = True
+    worlds[0]._simulation.stepper = StepperChoice(specialised=True)
     for world in worlds:
         world.step(6)
     assert_same(*worlds)

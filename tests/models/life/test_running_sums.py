@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl import engine as gl_engine
-from ferment.models.life import running
-from ferment.models.life.pages import sleep
+from ferment.models.life.gpu.sparse import in_place
+from ferment.models.life.gpu.steppers import running_sums
 from tests.models.life.test_parity import assert_same, pair
 from tests.support import watching_draws
 
@@ -40,8 +39,8 @@ def test_every_alignment_of_the_range(shape):
 
 @pytest.mark.parametrize("shape", "MN")
 @pytest.mark.parametrize(("topology", "states"), [("torus", 0), ("plane", 5), ("open", 0)])
-def test_in_many_pieces(shape, topology, states, monkeypatch):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 300)
+def test_in_many_pieces(shape, topology, states, on_device):
+    on_device(draw_texels=300, sparse_from=300 // 4, wide_blocks_from=300 // 4)
     assert_steps_alike(3, 13, shape, states, size=(333, 141), topology=topology)
 
 
@@ -57,8 +56,8 @@ def test_the_largest_count(shape):
 
 @pytest.mark.parametrize("shape", "MN")
 def test_windows_against_the_walls_of_a_sleeping_plane(shape, monkeypatch):
-    monkeypatch.setattr(sleep, "LEAST_BANDS", 0)
-    monkeypatch.setattr(sleep, "MOST_AWAKE", 99)
+    monkeypatch.setattr(in_place, "MIN_BANDS", 0)
+    monkeypatch.setattr(in_place, "MAX_AWAKE", 99)
     worlds = pair(rule=f"R9,C0,M1,S20..90,B25..60,N{shape}", size=(201, 150), topology="plane", density=0, seed=1)
     with watching_draws() as drawn:
         for world in worlds:
@@ -71,7 +70,7 @@ def test_windows_against_the_walls_of_a_sleeping_plane(shape, monkeypatch):
 
 
 def test_a_large_grid_has_its_range_compiled_in(monkeypatch):
-    monkeypatch.setattr(running, "LARGE_PIECE", 0)
+    monkeypatch.setattr(running_sums, "LARGE_PIECE", 0)
     with watching_draws() as drawn:
         assert_steps_alike(2, 11, "M", size=(75, 61))
-    assert {defines["RANGE"] for name, defines in drawn if name == "life/square.frag"} == {11}
+    assert {defines["RANGE"] for name, defines in drawn if name == "life/steppers/square.frag"} == {11}

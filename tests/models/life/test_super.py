@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.formats.scenario import write_scenario
-from ferment.gl import engine as gl_engine
+from ferment.core.engine.base import StepperChoice
+from ferment.formats.documents.scenario import write_scenario
 from ferment.sources import to_scenario
 from tests.models.life.test_history import assert_same, marks_of
 from tests.models.life.test_parity import pair
-from tests.support import GLIDER, from_text, recipe
+from tests.support import GLIDER, from_text, spec
 
 SAMPLES = Path(__file__).parent / "super"
 EVERY_STATE = "x = 25, y = 1, rule = LifeSuper\nABCDEFGHIJKLMNOPQRSTUVWXpA!"
@@ -65,7 +65,7 @@ def test_the_engines_agree(rule):
     for topology, size in grids:
         states = patchy_states(random, size)
         worlds = pair(rule=f"{rule}Super", size=size, topology=topology, seed=1)
-        worlds[0]._simulation.specialise = rule == "Life" and topology == "torus"
+        worlds[0]._simulation.stepper = StepperChoice(specialised=rule == "Life" and topology == "torus")
         for world in worlds:
             world.paint(0, 0, states, field="history")
         for steps in (1, 1, 5):
@@ -74,8 +74,8 @@ def test_the_engines_agree(rule):
             assert_same(*worlds)
 
 
-def test_labels_go_on_cycling_in_a_torus_that_sleeps(monkeypatch, tmp_path):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 4000)
+def test_labels_go_on_cycling_in_a_torus_that_sleeps(on_device, tmp_path):
+    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
     text = "x = 70, y = 9, rule = LifeSuper\nN69P2$R69T4$.I$2.I$3I!"  # two rows of labels that change, and a glider
     worlds = [from_text(tmp_path, text, size=(701, 650), seed=1, engine=each) for each in ("gpu", "reference")]
     for world in worlds:
@@ -88,7 +88,7 @@ def test_labels_go_on_cycling_in_a_torus_that_sleeps(monkeypatch, tmp_path):
 @pytest.mark.parametrize("options", [{}, {"size": (31, 20), "topology": "plane"}])
 def test_every_state_is_saved_and_copied(options, engine, tmp_path):
     world = from_text(tmp_path, EVERY_STATE, engine=engine, seed=1, **options)
-    write_scenario(to_scenario(recipe(tmp_path / "pattern.rle", seed=1, **options)), tmp_path / "w.yaml")
+    write_scenario(to_scenario(spec(tmp_path / "pattern.rle", seed=1, **options)), tmp_path / "w.yaml")
     names = ["w.rle", "w.mc", "w.ferment"]
     for name in names:
         world.save(tmp_path / name)
@@ -138,7 +138,9 @@ def test_only_the_users_own_choice_of_history_narrows_a_pattern(tmp_path):
 def test_a_glider_that_leaves_no_trail_is_still_a_glider(engine):
     world = ferment.life("LifeSuper", cells=GLIDER, topology="open", engine=engine)
     world.paint(0, 0, 17 * GLIDER, field="history")
-    assert world._simulation.explanation(1, 0).get() == "Alive, in state 17 (no trail 3): becomes state 0 (empty)"
+    assert (
+        world._simulation.reader.explanation(1, 0).get() == "Alive, in state 17 (no trail 3): becomes state 0 (empty)"
+    )
     world.step(600)
     assert (marks_of(world).tolist(), ferment.census(world)) == ((17 * GLIDER).tolist(), {"xq4_153": 1})
 
@@ -151,6 +153,8 @@ def test_each_state_has_a_colour_of_its_own(topology, theme):
     row = np.asarray(world.image((1000, 100), f"no-glow,{theme}"))[50, :, :3]
     shown = {bytes(colour).hex() for colour in row.tolist()}
     simulation = world._simulation
-    inks = {**simulation.model.inks, **simulation.model.inks_under(simulation.parameters)}
-    wanted = {getattr(inks[swatch.ink], theme) for swatch in simulation.model.legend(simulation.parameters)[1:]}
+    inks = {**simulation.model.appearance.inks, **simulation.model.appearance.inks_under(simulation.parameters)}
+    wanted = {
+        getattr(inks[swatch.ink], theme) for swatch in simulation.model.appearance.legend(simulation.parameters)[1:]
+    }
     assert (len(wanted), wanted - shown) == (24, set())

@@ -4,14 +4,13 @@ import subprocess
 
 import numpy as np
 import pytest
+from tests.models.life.rules.tables import KINDS, SPREADING, random_table, random_tree
 
 import ferment
-from ferment.core.edits import Scatter
-from ferment.core.grid import Box
-from ferment.gl import engine as gl_engine
-from ferment.models.life.tables import merging
-from ferment.models.life.tables.rule_file import read_table
-from tests.models.life.tables import KINDS, SPREADING, random_table, random_tree
+from ferment.core.simulation.edits import Scatter
+from ferment.geometry.grid import Box
+from ferment.models.life.rules.tables import merging
+from ferment.models.life.rules.tables.rule_file import read_table
 from tests.models.life.test_parity import assert_same, pair
 from tests.support import cropped, require
 
@@ -70,8 +69,8 @@ def test_a_table_that_is_too_large_for_one_tree_takes_several(monkeypatch):
     text = random_table(np.random.default_rng(2), "Moore", "rotate8reflect", 7)
     whole = ferment.life(text, size=(37, 21), density=0.7, seed=1, engine="reference")
     whole.step(3)
-    monkeypatch.setattr(merging, "MOST_BRANCHES", 80_000)
-    monkeypatch.setattr(merging, "LEAST_ROOM", 1)
+    monkeypatch.setattr(merging, "MAX_BRANCHES", 80_000)
+    monkeypatch.setattr(merging, "MIN_ROOM", 1)
     assert len(read_table(text + "\n").trees.roots) > 3
     for world in pair(rule=text + "\n", size=(37, 21), density=0.7, seed=1):
         world.step(3)
@@ -104,8 +103,8 @@ def test_langtons_loop_copies_itself_in_151_generations(engine):
     assert np.array_equal(world.cells((11, 0, 15, 10)), start)
 
 
-def test_a_plane_that_sleeps(monkeypatch):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 4000)
+def test_a_plane_that_sleeps(on_device):
+    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
     worlds = pair(rule=SPREADING, cells=[[0]], size=(701, 650), topology="plane", seed=1)
     for world in worlds:
         world.paint(698, 0, [[1]])

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl import engine as gl_engine
 from ferment.gl import shaders
 from ferment.gl.queue import Timing
 from tests.support import cli
@@ -24,7 +23,7 @@ class Driver:
         def noting(files, name, framebuffer, areas, uniforms, defines=None, cost=1):
             draw(files, name, framebuffer, areas, uniforms, defines, cost)
             used.add((name, repr(defines)))
-            if name in ("life/step.frag", "life/larger.frag") and defines.get("GENERATIONS") != 0:
+            if name in ("life/step.frag", "life/steppers/larger.frag") and defines.get("GENERATIONS") != 0:
                 own = "BIRTH" in defines or "RANGE" in defines
                 self.draws.append("own" if own else "general")
                 if not own:
@@ -115,8 +114,8 @@ def test_a_fast_card_compiles_later_than_a_slow_one(driver):
     assert driver.used() == {"general"}
 
 
-def test_a_long_call_compiles_as_soon_as_it_is_measured_even_part_way_through_the_grid(driver, monkeypatch):
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 60)
+def test_a_long_call_compiles_as_soon_as_it_is_measured_even_part_way_through_the_grid(driver, on_device):
+    on_device(draw_texels=60, sparse_from=60 // 4, wide_blocks_from=60 // 4)
     run("B3/S23", (131, 203), 8)
     whole_grid, driver.draws, driver.seconds_per_work = len(driver.draws), [], 1e-3
     cells = run("B36/S23", (131, 203), 40)

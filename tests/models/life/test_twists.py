@@ -4,12 +4,13 @@ import subprocess
 
 import numpy as np
 import pytest
+from tests.models.life.rules.tables import random_table
 
 import ferment
-from ferment.core.edits import Resize
-from ferment.core.grid import Size
-from ferment.core.topology import parse_topology
-from tests.models.life.tables import random_table
+from ferment.core.engine.base import StepperChoice
+from ferment.core.simulation.edits import Resize
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import parse_topology
 from tests.models.life.test_golly import assert_golly_agrees
 from tests.models.life.test_parity import pair
 from tests.support import GLIDER, cropped, from_text, require, whole_state
@@ -55,7 +56,7 @@ def test_the_engines_agree(topology):
     for rule in RULES:
         size = size_for(topology, *(int(side) for side in random.choice([3, 17, 33, 71], 2)))
         worlds = pair(rule=rule, size=size, topology=topology, seed=1)
-        worlds[0]._simulation.specialise = rule == "Life"
+        worlds[0]._simulation.stepper = StepperChoice(specialised=rule == "Life")
         for world in worlds:
             world.step(34 if rule == "Life" else 5)
         assert whole_state(worlds[0]) == whole_state(worlds[1]), rule[:20]
@@ -103,7 +104,7 @@ def test_cells_stay_through_changes_of_topology(engine):
 def test_the_inspector_looks_across_a_seam(topology, cell):
     world = ferment.life(cells=[[0]], size=9, topology=topology)
     world.paint(1, 0, [[1, 1, 1]])
-    assert world._simulation.explanation(*cell).get() == "Dead, with 3 live neighbours: will be born"
+    assert world._simulation.reader.explanation(*cell).get() == "Dead, with 3 live neighbours: will be born"
 
 
 def test_a_glider_comes_back_mirrored():

@@ -27,14 +27,14 @@ class Stage:
                     self.world.paint(at[0] + x, at[1] + y, [[value]], field=name)
             else:
                 self.world.paint(*at, np.full(cells.shape, values), field=name)
-        self.simulation.set_values(self.simulation.values() | {"stress": int(stress * FULL)})
+        self.simulation.writer.set_values(self.simulation.reader.values() | {"stress": int(stress * FULL)})
 
     def run(self, *phases):
         engine = self.simulation._engine
         engine.phases = ("survey", *phases, "commit")
         for _ in engine.phases[:-1]:
             self.simulation.advance_phase()
-        self.whole = self.simulation.inspect(self.simulation.grid)
+        self.whole = self.simulation.reader.unfinished(self.simulation.grid)
         x, y, width, height = self.region
         self.after = {name: values[y : y + height, x : x + width] for name, values in self.whole.items()}
         return self

@@ -123,7 +123,7 @@ def test_backfire_ends_in_revolution_with_more_white():
     ],
 )
 def test_explanations(engine, picture, fields, words):
-    assert Stage(engine, picture, fields, at=(0, 0)).simulation.explanation(0, 0).get() == words
+    assert Stage(engine, picture, fields, at=(0, 0)).simulation.reader.explanation(0, 0).get() == words
 
 
 def test_limits():

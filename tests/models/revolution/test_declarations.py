@@ -5,7 +5,7 @@ from ferment.models.revolution.layout import declarations
 from ferment.models.revolution.terms import Event
 from tests.support import ROOT
 
-GENERATED = ROOT / "shaders/revolution/declarations.glsl"
+GENERATED = ROOT / "shaders/revolution/lib/declarations.glsl"
 
 
 def test_the_shaders_have_the_current_declarations():

@@ -7,15 +7,14 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.edits import Resize
-from ferment.core.grid import Size
-from ferment.core.topology import Topology
-from ferment.gl import engine as gl_engine
+from ferment.core.simulation.edits import Resize
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import Topology
 from ferment.models.revolution.fields import EVENT_COUNTS
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.terms import FULL, PHASES
 from ferment.study.verify import check_start, check_steps
-from tests.support import checksum, edit_file, recipe
+from tests.support import checksum, edit_file, spec
 
 EVENTS = [statistic.name for statistic in EVENT_COUNTS]
 
@@ -44,8 +43,10 @@ def scramble(world, random):
     for name, most in limits.items():
         values = np.choose(random.integers(0, 3, shape), [0, most, random.integers(0, most + 1, shape)])
         fields[name] = (values * (kind == (2 if name == "idle" else 1))).astype(np.uint8)
-    simulation.write(0, 0, fields)
-    simulation.set_values({**simulation.values(), "stress": int(random.choice([0, FULL, random.integers(FULL)]))})
+    simulation.writer.write(0, 0, fields)
+    simulation.writer.set_values(
+        {**simulation.reader.values(), "stress": int(random.choice([0, FULL, random.integers(FULL)]))}
+    )
 
 
 def test_random_states_and_parameters():
@@ -56,7 +57,7 @@ def test_random_states_and_parameters():
         options = {"size": size, "topology": ["torus", "torus", "plane"][seed % 3], "seed": int(random.integers(2**63))}
         options |= random_parameters(random)
         with ferment.revolution(**options) as world:
-            assert check_start(recipe("revolution", **options), world._simulation.shaders) is None, seed
+            assert check_start(spec("revolution", **options), world._simulation.shaders) is None, seed
             scramble(world, random)
             assert ferment.verify(world, 2) is None, seed
             world.step()
@@ -78,9 +79,9 @@ def test_whole_runs(size, topology):
     assert all(totals[name] > 0 for name in EVENTS), totals
 
 
-def test_a_large_grid_in_bands_with_tied_priorities_and_wide_products(monkeypatch):
+def test_a_large_grid_in_bands_with_tied_priorities_and_wide_products(on_device):
     # So many claims and elections that some 16-bit priorities tie, and so many casualties that products pass 2^32.
-    monkeypatch.setattr(gl_engine, "SOFTWARE_BAND", 30_000)
+    on_device(draw_texels=30_000)
     options = {
         **BUSY,
         "white_density": 0.4,
@@ -116,7 +117,7 @@ FAULTS = {
 @pytest.mark.parametrize("phase", PHASES)
 def test_breaking_a_phase_is_caught_and_named(phase, shader_copies):
     name = "red_movement_suppress" if phase == "red_movement" else phase
-    edit_file(shader_copies / f"revolution/{name}.frag", *FAULTS[phase])
+    edit_file(next(shader_copies.glob(f"revolution/*/{name}.frag")), *FAULTS[phase])
     with ferment.revolution(size=(46, 38), seed=1, shaders=shader_copies, max_fear=4, **BUSY) as world:
         difference = ferment.verify(world, 40)
     # Stress is published, and so compared, at the commit.
@@ -145,8 +146,8 @@ def test_painting_resizing_and_a_dropped_step():
 
 def state_checksum(world):
     simulation = world._simulation
-    fields = simulation.read_stored(simulation.grid)
-    values = [simulation.values()[name] for name in ("stress", "tension", "outcome", "outcome_step")]
+    fields = simulation.reader.stored(simulation.grid)
+    values = [simulation.reader.values()[name] for name in ("stress", "tension", "outcome", "outcome_step")]
     return checksum(*(fields[name] for name in sorted(fields)), np.array(values, "<u8"))
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from ferment.core.dice import Dice
-from ferment.core.edges import Edges
-from ferment.core.grid import Box, Size
-from ferment.core.topology import Topology
+from ferment.core.hash_rng import HashRng
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Box, Size
+from ferment.geometry.topology import Topology
 from ferment.models import MODELS
 from ferment.models.revolution.grid import Grid, claim, elect
 from ferment.models.revolution.terms import FULL, NO_DIRECTION, Draw, Event
@@ -55,7 +55,7 @@ def test_white_movement(engine, before, options, after):
 
 
 def test_white_movement_restless_and_contested(engine):
-    direction = Dice(1, 1, Box(0, 0, *SIZE)).roll(Draw.WANDER_DIRECTION)[8, 9] >> 29
+    direction = HashRng(1, 1, Box(0, 0, *SIZE)).roll(Draw.WANDER_DIRECTION)[8, 9] >> 29
     expected = [
         "... ..W ...",
         "... ... ..W",
@@ -149,7 +149,7 @@ def test_collapse(engine):
 
 def test_two_cores_that_tie_in_an_election_both_lose(engine):
     crowd, tying_seed = "WWWWWW WRRRRW WRRRRW WRRRRW WWWWWW", 8225
-    [[first, second]] = Dice(tying_seed, 1, Box(10, 9, 2, 1)).roll(Draw.COLLAPSE_PRIORITY) >> 16
+    [[first, second]] = HashRng(tying_seed, 1, Box(10, 9, 2, 1)).roll(Draw.COLLAPSE_PRIORITY) >> 16
     assert first == second
     assert Stage(engine, crowd, seed=tying_seed).run("collapse").picture == crowd
     assert np.count_nonzero(Stage(engine, crowd, seed=1).run("collapse").after["events"]) == 1

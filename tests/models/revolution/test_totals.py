@@ -33,7 +33,9 @@ def test_totals_sum_every_step_and_account_for_every_cell(engine, size, topology
     assert (last["peak_red"], last["totals_from"]) == (rows["red"].max(), 0)
     assert 0 < last["total_converted_red"] < last["total_converted"]
 
-    red_lost, red_gained, white_lost, white_gained = MODEL.account(last | {"outcome": "regime"}, rows.get).tallies
+    red_lost, red_gained, white_lost, white_gained = MODEL.outcomes.summary(
+        last | {"outcome": "regime"}, rows.get
+    ).tallies
     assert red_gained.total - red_lost.total == last["red"] - rows["red"][0]
     assert white_gained.total - white_lost.total == last["white"] - rows["white"][0]
 
@@ -58,7 +60,7 @@ def test_a_total_carries_past_32_bits(engine):
     world = ferment.revolution(size=(45, 37), seed=1, engine=engine, **CROWDED)
     start = 3 * 2**32 - 1
     simulation = world._simulation
-    simulation.set_values(simulation.values() | {f"total_{name}": start for name in EVENTS})
+    simulation.writer.set_values(simulation.reader.values() | {f"total_{name}": start for name in EVENTS})
     rows = world.run(25)
     assert [world.stats()[f"total_{name}"] for name in EVENTS] == [start + rows[name].sum() for name in EVENTS]
 
@@ -92,7 +94,7 @@ def account_of(steps, red, **last):
     stats = ferment.revolution(size=20, engine="reference").stats()
     stats |= {"generation": steps[-1], "red": red[-1], "peak_red": max(red), **last}
     lines = {"generation": np.array(steps), "red": np.array(red), "stress": np.array(steps) / 1000}
-    return MODEL.verdict(stats), MODEL.account(stats, lines.get)
+    return MODEL.outcomes.verdict(stats), MODEL.outcomes.summary(stats, lines.get)
 
 
 def test_the_turning_point_is_where_the_calm_ends():

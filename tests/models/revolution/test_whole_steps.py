@@ -69,7 +69,9 @@ def test_whole_steps_and_phases_mix():
                     gpu._simulation.advance(1)
             if gpu.generation < goal:  # the phases start again from the first, and show the whole survey
                 assert gpu._simulation.advance_phase() == reference._simulation.advance_phase() == "survey"
-                found, expected = (world._simulation.inspect(world._simulation.grid) for world in (gpu, reference))
+                found, expected = (
+                    world._simulation.reader.unfinished(world._simulation.grid) for world in (gpu, reference)
+                )
                 assert np.array_equal(found["white_heading"], expected["white_heading"])
                 gpu.step()
             reference.step()
@@ -78,7 +80,9 @@ def test_whole_steps_and_phases_mix():
 
 
 def test_an_edited_shader_acts_far_from_red(shader_copies):
-    edit_file(shader_copies / "revolution/legitimacy.frag", "if (!is(red, RED)) return cell(p);", "return EMPTY;")
+    edit_file(
+        shader_copies / "revolution/phases/legitimacy.frag", "if (!is(red, RED)) return cell(p);", "return EMPTY;"
+    )
     with ferment.revolution(size=(46, 38), seed=1, cluster_density=0, shaders=shader_copies) as world:
         assert world.stats()["white"] > 0
         world.step()

@@ -3,12 +3,12 @@
 import time
 from typing import NamedTuple
 
-from ferment.core.simulation import Simulation, Stash
+from ferment.core.simulation.simulation import SavedState, Simulation
 
-LEAST_INTERVAL = 0.1  # seconds of work between checkpoints
+MIN_INTERVAL = 0.1  # seconds of work between checkpoints
 REST = 50  # and at least this many times as long as the last one took
 COPY_SPEED = 2e9  # bytes a second, at best: a checkpoint comes back from the GPU later, where no clock sees it
-MOST_SPARE = 512
+MAX_SPARE = 512
 OVERHEAD_BYTES = 1 << 10
 
 
@@ -23,8 +23,8 @@ class CheckpointStore:
     """A *pinned* checkpoint is where a world begins. The others only shorten replays, and can be thinned out."""
 
     def __init__(self) -> None:
-        self._pinned: dict[Moment, Stash] = {}
-        self._spare: dict[Moment, Stash] = {}
+        self._pinned: dict[Moment, SavedState] = {}
+        self._spare: dict[Moment, SavedState] = {}
         self._seconds_to_next = 0.0
 
     @property
@@ -48,17 +48,17 @@ class CheckpointStore:
         began = time.perf_counter()
         if moment not in self._pinned and moment not in self._spare:
             kind = self._pinned if pinned else self._spare
-            kind[moment] = simulation.stash()
-        seconds = max(time.perf_counter() - began, simulation.stash_bytes / COPY_SPEED)
-        self._seconds_to_next = max(LEAST_INTERVAL, REST * seconds)
+            kind[moment] = simulation.save_state()
+        seconds = max(time.perf_counter() - began, simulation.reader.state_bytes / COPY_SPEED)
+        self._seconds_to_next = max(MIN_INTERVAL, REST * seconds)
 
-    def last_before(self, goal: Moment) -> tuple[Moment, Stash]:
+    def last_before(self, goal: Moment) -> tuple[Moment, SavedState]:
         moment = max(moment for moment in self.moments if moment <= goal)
         return moment, (self._pinned | self._spare)[moment]
 
     def drop_after(self, last: Moment) -> None:
-        self._pinned = {moment: stash for moment, stash in self._pinned.items() if moment <= last}
-        self._spare = {moment: stash for moment, stash in self._spare.items() if moment <= last}
+        self._pinned = {moment: saved for moment, saved in self._pinned.items() if moment <= last}
+        self._spare = {moment: saved for moment, saved in self._spare.items() if moment <= last}
 
     def start_at(self, first: Moment) -> None:
         """Drop those before one, whose segment becomes number 0."""
@@ -66,8 +66,8 @@ class CheckpointStore:
             self._pinned[first] = self._spare.pop(first)
         self._pinned, self._spare = (
             {
-                moment._replace(segment=moment.segment - first.segment): stash
-                for moment, stash in kind.items()
+                moment._replace(segment=moment.segment - first.segment): saved
+                for moment, saved in kind.items()
                 if moment >= first
             }
             for kind in (self._pinned, self._spare)
@@ -75,10 +75,10 @@ class CheckpointStore:
 
     def thin_out(self, most_bytes: int) -> None:
         """Every other spare one goes, so the distant past thins out most."""
-        while self._spare and (self.spare_bytes > most_bytes or len(self._spare) > MOST_SPARE):
+        while self._spare and (self.spare_bytes > most_bytes or len(self._spare) > MAX_SPARE):
             for moment in sorted(self._spare)[::2]:
                 del self._spare[moment]
 
 
-def _bytes(stashes: dict[Moment, Stash]) -> int:
-    return sum(stash.bytes + OVERHEAD_BYTES for stash in stashes.values())
+def _bytes(states: dict[Moment, SavedState]) -> int:
+    return sum(saved.bytes + OVERHEAD_BYTES for saved in states.values())

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ferment.app.history.checkpoints import CheckpointStore, Moment
 from ferment.app.history.segments import Chapter, Drawing, Segment
-from ferment.core.edits import Configure, Limit, Resize
-from ferment.core.remodel import Remodel
-from ferment.core.simulation import Edit, Simulation
+from ferment.core.simulation.edits import Configure, Limit, Resize
+from ferment.core.simulation.remodel import Remodel
+from ferment.core.simulation.simulation import Edit, Simulation
 from ferment.gl.shaders import Shaders
 
 
@@ -56,12 +56,12 @@ def replayed(
     segments: list[Segment], checkpoints: CheckpointStore, goal: Moment, shaders: Shaders
 ) -> Iterator[Simulation]:
     """A world of its own, so that the running one stays as it is."""
-    start, stash = checkpoints.last_before(goal)
+    start, saved = checkpoints.last_before(goal)
     original = segments[goal.segment].chapter.simulation
-    with closing(Simulation(stash.model, stash.setup, original.engine_name, shaders)) as world:
+    with closing(Simulation(saved.model, saved.setup, original.engine_name, shaders)) as world:
         world.comments = original.comments
-        world.shelf = original.shelf
-        world.restore(stash)
+        world.search_path = original.search_path
+        saved.restore(world)
         for segment in segments[start.segment + 1 : goal.segment + 1]:
             assert segment.edit  # a new world has a checkpoint, and that would have been nearer
             world.step(segment.first - world.generation)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ferment.app.history.trace import Trace
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
 
-MOST_GHOSTS = 3
+MAX_GHOSTS = 3
 SEED = "the seed"  # no parameter has a space in its name
 
 Settings = dict[str, Any]
@@ -67,7 +67,7 @@ def with_ghost(ghosts: list[Ghost], newest: Ghost) -> list[Ghost]:
     if not newest.log.changes or not newest.trace.latest:
         return ghosts
     # One more than is shown, as the next run may repeat one of them.
-    return [newest, *(ghost for ghost in ghosts if ghost.differences(newest.log))][: MOST_GHOSTS + 1]
+    return [newest, *(ghost for ghost in ghosts if ghost.differences(newest.log))][: MAX_GHOSTS + 1]
 
 
 def _shown(value: Any) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ferment.core.paths import Stamp
+from ferment.util.paths import FileStamp
 
 if TYPE_CHECKING:
     from ferment.app.history.segments import Segment
@@ -14,6 +14,6 @@ if TYPE_CHECKING:
 class OpenFile:
     path: Path
     name: str  # as the title has it
-    stamp: Stamp  # as it was then
+    stamp: FileStamp  # as it was then
     can_take_world: bool  # whether Ctrl+S may write over it
     saved: tuple["Segment", int]  # the stretch of history and the generation that it holds

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from ferment.core.errors import FermentError
-from ferment.core.fields import Stats
-from ferment.core.later import Later
+from ferment.core.model.fields import Stats
+from ferment.util.errors import FermentError
+from ferment.util.future import Future
 
 _log_numbers = itertools.count()
 _abandoned: list[int] = []  # logs whose rows are still to be deleted
@@ -29,12 +29,12 @@ class RowLog:
     def __init__(self) -> None:
         self._number = next(_log_numbers)
         self._last = Place(-1, 0)  # no row lies beyond it
-        self._waiting: deque[tuple[Place, Later[Stats]]] = deque()
+        self._waiting: deque[tuple[Place, Future[Stats]]] = deque()
         self._names: dict[tuple[str, ...], int] = {}  # each set of columns, and the number that stands for it
         self._failure = ""
         weakref.finalize(self, _abandoned.append, self._number)
 
-    def add(self, place: Place, row: Later[Stats]) -> None:
+    def add(self, place: Place, row: Future[Stats]) -> None:
         """An empty row is left out."""
         self._waiting.append((place, row))
         self._last = max(self._last, place)

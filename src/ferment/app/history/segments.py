@@ -7,10 +7,10 @@ from datetime import datetime
 from ferment.app.history.ghosts import Ghost, SettingsLog
 from ferment.app.history.open_file import OpenFile
 from ferment.app.history.trace import Trace
-from ferment.core.edits import Fill, Paint, PaintField, Paints
-from ferment.core.recipe import Recipe
-from ferment.core.remodel import Remodel
-from ferment.core.simulation import Edit, Simulation
+from ferment.core.simulation.edits import Fill, Paint, PaintField, Paints
+from ferment.core.simulation.remodel import Remodel
+from ferment.core.simulation.simulation import Edit, Simulation
+from ferment.core.world_spec import WorldSpec
 
 EDIT_BYTES = 1 << 10
 BOX_BYTES = 200
@@ -32,7 +32,7 @@ class Drawing:
 class Chapter:
     """One world's part of the history."""
 
-    recipe: Recipe
+    spec: WorldSpec
     simulation: Simulation
     trace: Trace = field(default_factory=Trace)
     opening: list[Edit] = field(default_factory=list)  # made before the first step, so Reset returns to them
@@ -41,7 +41,7 @@ class Chapter:
     file: OpenFile | None = None
 
     def __post_init__(self) -> None:
-        self.first_edges = self.recipe.setup.edges
+        self.first_edges = self.spec.setup.edges
 
     def close(self) -> None:
         self.trace.interrupt()

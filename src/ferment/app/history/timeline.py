@@ -21,10 +21,10 @@ from ferment.app.history.drawings import Unsaved, draws, find_dropped, find_unsa
 from ferment.app.history.ghosts import Ghost, settings_of, with_ghost
 from ferment.app.history.row_log import Place
 from ferment.app.history.segments import PLOT_BYTES, Chapter, Drawing, Segment
-from ferment.core.edits import Configure, Resize
-from ferment.core.recipe import Recipe
-from ferment.core.remodel import Remodel
-from ferment.core.simulation import Edit, Simulation
+from ferment.core.simulation.edits import Configure, Resize
+from ferment.core.simulation.remodel import Remodel
+from ferment.core.simulation.simulation import Edit, Simulation
+from ferment.core.world_spec import WorldSpec
 from ferment.gl.meter import Budget, Meter
 from ferment.gl.shaders import Shaders
 
@@ -35,12 +35,12 @@ FOOTHOLD = 12  # a long replay leaves a checkpoint this far before its goal, as 
 class Timeline:
     """Owns the running world. Whoever steps it calls `stepped` before anything else is done to it."""
 
-    def __init__(self, recipe: Recipe, simulation: Simulation, budget: int = BUDGET) -> None:
+    def __init__(self, spec: WorldSpec, simulation: Simulation, budget: int = BUDGET) -> None:
         self.budget = budget
         self.goal: Moment | None = None  # where it is travelling to
         self.too_large = False
         self.on_drop: Callable[[Unsaved, AbstractContextManager[Simulation]], None] = lambda unsaved, world: None
-        self._segments = [Segment(Chapter(recipe, simulation), None, simulation.generation, simulation.generation)]
+        self._segments = [Segment(Chapter(spec, simulation), None, simulation.generation, simulation.generation)]
         self._index = 0
         self._segment_bytes = 0
         self._checkpoints = CheckpointStore()
@@ -110,7 +110,7 @@ class Timeline:
         self.simulation.apply(edit)
         if draws(edit) and not again:
             segment.drawing = Drawing()
-        if segment.first == self.chapter.recipe.setup.generation and not isinstance(edit, Configure):
+        if segment.first == self.chapter.spec.setup.generation and not isinstance(edit, Configure):
             self.chapter.opening[segment.opening :] = [edit]
             segment.opening += 1
             segment.opening_drawing = segment.drawing
@@ -119,13 +119,13 @@ class Timeline:
         self._economise()
 
     def begin(
-        self, recipe: Recipe, simulation: Simulation, *, restart: bool = False, drawing: Drawing | None = None
+        self, spec: WorldSpec, simulation: Simulation, *, restart: bool = False, drawing: Drawing | None = None
     ) -> None:
         """After a `restart` of the same world, the run so far stays on the plots. `drawing` will be made again."""
         old = self.chapter
         ghosts = with_ghost(old.ghosts, Ghost(old.trace, old.log)) if restart else []
         first = simulation.generation
-        chapter = Chapter(recipe, simulation, ghosts=ghosts)
+        chapter = Chapter(spec, simulation, ghosts=ghosts)
         self._append(Segment(chapter, None, first, first, drawing=drawing, opening_drawing=drawing))
         old.close()
         if self.too_large or not self._fits():
@@ -247,11 +247,11 @@ class Timeline:
 
     def _replay(self, goal: Moment) -> Iterator[None]:
         self.simulation.drop_step()  # it may be heading past the goal
-        nearest, stash = self._checkpoints.last_before(goal)
+        nearest, saved = self._checkpoints.last_before(goal)
         if not nearest <= self.now <= goal:
             left = self.chapter
             reached = self._segments[nearest.segment].chapter
-            reached.simulation.restore(stash)
+            saved.restore(reached.simulation)
             if left is not reached:
                 left.close()
             self._index = nearest.segment
@@ -285,7 +285,7 @@ class Timeline:
         return self._segment_bytes + self._checkpoints.pinned_bytes
 
     def _fits(self) -> bool:
-        return self.simulation.stash_bytes <= self.budget // 4
+        return self.simulation.reader.state_bytes <= self.budget // 4
 
     def _append(self, segment: Segment) -> None:
         self._cut()

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.app.history.row_log import Place, RowLog
-from ferment.core.fields import Stats
-from ferment.core.later import Later, arrivals
-from ferment.core.simulation import Simulation
+from ferment.core.model.fields import Stats
+from ferment.core.simulation.simulation import Simulation
 from ferment.gl.meter import Budget, Meter
+from ferment.util.future import Future, arrivals
 
-MOST_POINTS = 1200
+MAX_POINTS = 1200
 SMOOTHING = 1 / 50  # of a run, on each side of a row
-LEAST_SMOOTHING = 8  # generations
+MIN_SMOOTHING = 8  # generations
 REST = 25  # while running, wait this many times as long as counting took before counting again
 
 
@@ -32,7 +32,7 @@ class Trace:
         self._counted: object = None  # the world's state when counting last began
         self._work: Iterator[None] | None = None
         self._meter = Meter()
-        self._waiting: deque[Later[tuple[Stats, bool]]] = deque()
+        self._waiting: deque[Future[tuple[Stats, bool]]] = deque()
         self._lines: dict[str, NDArray[np.float64]] = {}
 
     @property
@@ -72,7 +72,7 @@ class Trace:
 
     def note(self, simulation: Simulation, place: Place) -> None:
         """Call before each step. Unlike `observe` it leaves no generation out, whatever the speed."""
-        names = simulation.model.account_lines
+        names = simulation.model.outcomes.summary_lines
         if not names or place == self._noted:
             return
 
@@ -84,7 +84,7 @@ class Trace:
             return row if stats["outcome_step"] == place.generation else {}
 
         self._noted = place
-        self.course.add(place, simulation.quick_counts().then(needed))
+        self.course.add(place, simulation.counts.quick().then(needed))
 
     def collect(self) -> None:
         """Take in the counts that have come back from the GPU."""
@@ -118,7 +118,7 @@ class Trace:
         key = f"smoothed {name}"
         if key not in self._lines:
             generations = self.line("generation")
-            reach = max(LEAST_SMOOTHING, (generations[-1] - generations[0]) * SMOOTHING)
+            reach = max(MIN_SMOOTHING, (generations[-1] - generations[0]) * SMOOTHING)
             first = np.searchsorted(generations, generations - reach, "left")
             end = np.searchsorted(generations, generations + reach, "right")
             values = self.line(name)
@@ -129,7 +129,7 @@ class Trace:
         return self._lines[key]
 
     def _count(self, simulation: Simulation, place: Place, rewound: bool) -> Iterator[None]:
-        counted = yield from simulation.counting()
+        counted = yield from simulation.counts.counting()
         self.counted.add(place, counted)
         self._waiting.append(counted.then(lambda stats: (stats, rewound)))
 
@@ -139,6 +139,6 @@ class Trace:
             self._rows.pop()
         if not self._rows or generation - self._rows[-1]["generation"] >= self._spacing:
             self._rows.append(stats)
-        if len(self._rows) > MOST_POINTS:
+        if len(self._rows) > MAX_POINTS:
             del self._rows[1::2]
             self._spacing = (generation - self._rows[0]["generation"]) // len(self._rows)

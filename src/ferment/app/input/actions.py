@@ -11,11 +11,11 @@ from ferment.app.panels.go_to import GoTo
 from ferment.app.panels.model_editor import ModelEditor
 from ferment.app.panels.record_form import RecordForm
 from ferment.app.state.settings import TEXT_SIZES, Settings
-from ferment.core.errors import BadInput, printable
-from ferment.core.legend import Plot
-from ferment.core.paths import is_plain_file
-from ferment.formats import picture
+from ferment.core.model.appearance import Plot
 from ferment.formats.files import parse_pattern
+from ferment.formats.patterns import picture
+from ferment.util.errors import BadInput, printable
+from ferment.util.paths import is_plain_file
 from ferment.view.recorder import save_picture
 
 PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".txt", ".lif", ".life", ".l", ".mcl", ".csv", *picture.SUFFIXES)
@@ -113,7 +113,10 @@ class Actions:
         running = self.session.simulation.model
         self.editor.paste.hold(
             parse_pattern(
-                text.encode(errors="replace"), "the clipboard", running=running, shelf=self.session.simulation.shelf
+                text.encode(errors="replace"),
+                "the clipboard",
+                running=running,
+                search_path=self.session.simulation.search_path,
             )
         )
 

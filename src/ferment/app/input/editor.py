@@ -7,8 +7,8 @@ from ferment.app.input.paste import Paste
 from ferment.app.input.selection import Selection
 from ferment.app.input.stroke import FINE_BRUSH
 from ferment.app.state.session import Session
-from ferment.core.grid import Box, Size
-from ferment.core.legend import Brush
+from ferment.core.model.appearance import Brush
+from ferment.geometry.grid import Box, Size
 
 Tool = Literal["draw", "erase", "line", "rectangle", "select"]
 OPEN_BRUSH = 1024  # the largest in an open world
@@ -36,7 +36,7 @@ class Editor:
     def brush(self) -> Brush:
         """With the eraser and the size taken into account."""
         simulation = self.session.simulation
-        brushes = simulation.model.brushes(simulation.parameters)
+        brushes = simulation.model.appearance.brushes(simulation.parameters)
         brush = Brush("Eraser", 0) if self.tool == "erase" else brushes[self.brush_number % len(brushes)]
         return brush._replace(size=max(brush.size, self.size))
 
@@ -54,7 +54,7 @@ class Editor:
         self.selection.set(box)
 
     def select_all(self) -> None:
-        self.select(self.session.simulation.frame)
+        self.select(self.session.simulation.extents.frame)
 
     def turn(self, how: str) -> None:
         """Rotate or flip the waiting pattern, or else the selection."""

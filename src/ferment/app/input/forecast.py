@@ -9,12 +9,12 @@ import numpy as np
 
 from ferment.app.input.paste import Paste
 from ferment.app.state.session import Session
-from ferment.core.edits import Paint
-from ferment.core.grid import Block, Box
+from ferment.core.simulation.edits import Paint
+from ferment.geometry.grid import Block, Box
 
 GENERATIONS = 480
 STRIDE = 6  # generations between looks; a glider's looks still overlap
-MOST_POPULATION = 10_000  # in a crowd, paths would cover everything
+MAX_POPULATION = 10_000  # in a crowd, paths would cover everything
 LARGEST_WORLD = 4 << 20  # bytes
 LARGEST_VIEW = 1 << 21  # cells
 STILLNESS = 0.15  # seconds for which the pattern must rest before a forecast begins
@@ -50,7 +50,7 @@ class Forecast:
             return f"{simulation.model.title} has none."
         if session.pacer.playing or session.timeline.goal:
             return "Pause to see it."
-        if session.trace.latest.get("population", 0) > MOST_POPULATION or simulation.stash_bytes > LARGEST_WORLD:
+        if session.trace.latest.get("population", 0) > MAX_POPULATION or simulation.reader.state_bytes > LARGEST_WORLD:
             return "This world is too large or too crowded for it."
         if _in_view(session).size.area > LARGEST_VIEW:
             return "Zoom in to see it."
@@ -84,7 +84,7 @@ class Forecast:
             future.apply(paint)
             for _ in range(GENERATIONS // STRIDE):
                 future.step(STRIDE)
-                cells = future.read_pattern(view) != 0
+                cells = future.reader.pattern(view) != 0
                 passed = np.where(cells, np.uint8(PASSED), passed)
                 self.paths = Block(view.x, view.y, passed)
                 yield

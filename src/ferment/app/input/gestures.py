@@ -2,8 +2,8 @@
 
 from ferment.app.input.editor import Editor
 from ferment.app.input.stroke import Point, rectangle, spanned, straightened, stroke
-from ferment.core.edits import Fill
-from ferment.core.grid import Box
+from ferment.core.simulation.edits import Fill
+from ferment.geometry.grid import Box
 
 
 class Gesture:
@@ -36,7 +36,9 @@ class Painting(Gesture):
         simulation = editor.session.simulation
         brush = editor.brush
         toggles = brush.size == 1 and simulation.edges.has_cell(*start)
-        self._state = 0 if toggles and simulation.read_as_saved(Box(*start, 1, 1))[0, 0] == brush.state else brush.state
+        self._state = (
+            0 if toggles and simulation.reader.as_saved(Box(*start, 1, 1))[0, 0] == brush.state else brush.state
+        )
         self._paint(start, start, self._state)
 
     def drag(self, cell: Point, *, shift: bool) -> None:

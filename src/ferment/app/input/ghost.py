@@ -7,15 +7,15 @@ import numpy as np
 
 from ferment.app.input.selection import LARGEST_PIECE
 from ferment.app.input.turns import turned, turned_within
-from ferment.core.edits import Paint
-from ferment.core.engine import Setup
-from ferment.core.errors import BadInput
-from ferment.core.grid import NOWHERE, Block, Box, Size
-from ferment.core.simulation import Simulation
-from ferment.core.topology import Topology
-from ferment.formats.pattern import Pattern
+from ferment.core.engine.base import Setup
+from ferment.core.simulation.edits import Paint
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats.patterns.pattern import Pattern
+from ferment.geometry.grid import NOWHERE, Block, Box, Size
+from ferment.geometry.topology import Topology
+from ferment.util.errors import BadInput
 
-MOST_HELD = 4 * LARGEST_PIECE.area  # cells, in all its phases
+MAX_HELD = 4 * LARGEST_PIECE.area  # cells, in all its phases
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,9 @@ class Ghost:
     def advanced(self, world: Simulation) -> "Ghost":
         """To its next phase under the world's rule, alone in empty space."""
         model = world.model
-        if Topology.OPEN not in model.topologies:
+        if Topology.OPEN not in model.grids.topologies:
             raise BadInput(f"A pattern of {model.title} has no phases of its own.")
-        if sum(block.cells.size for block in self.phases) > MOST_HELD:
+        if sum(block.cells.size for block in self.phases) > MAX_HELD:
             raise BadInput("The pattern is too large to advance further. Place it, and step the world.")
         flashes = model.background(world.parameters, 1) != model.background(world.parameters, 2)
         generations = 2 if flashes else 1  # so that it still suits the world's background
@@ -66,10 +66,10 @@ class Ghost:
         with closing(Simulation(model, setup, "reference", world.shaders)) as alone:
             alone.apply(self.painted_at(0, 0, overwrite=False))
             alone.step(generations)
-            if alone.extent.empty:
+            if alone.extents.live.empty:
                 raise BadInput("The pattern would die out in its next generation.")
-            box = alone.occupied if self.mark_states else alone.extent
-            block = Block(box.x, box.y, (alone.read_as_saved if self.mark_states else alone.read_pattern)(box))
+            box = alone.extents.occupied if self.mark_states else alone.extents.live
+            block = Block(box.x, box.y, (alone.reader.as_saved if self.mark_states else alone.reader.pattern)(box))
         return replace(self, phases=(*self.phases, block), generations=self.generations + generations)
 
     def taken_back(self) -> "Ghost":

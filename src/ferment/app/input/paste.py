@@ -7,11 +7,11 @@ from ferment.app.input.ghost import Ghost
 from ferment.app.input.selection import LARGEST_PIECE
 from ferment.app.input.stroke import Point
 from ferment.app.state.session import Session
-from ferment.core.edits import Paint
-from ferment.core.errors import BadInput
-from ferment.core.grid import Box
-from ferment.core.model import Model
-from ferment.formats.pattern import Pattern
+from ferment.core.model.base import Model
+from ferment.core.simulation.edits import Paint
+from ferment.formats.patterns.pattern import Pattern
+from ferment.geometry.grid import Box
+from ferment.util.errors import BadInput
 
 
 class Paste:

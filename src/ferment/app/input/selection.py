@@ -4,12 +4,12 @@ import numpy as np
 
 from ferment.app.input.turns import TURNS, turned, turned_within
 from ferment.app.state.session import Session
-from ferment.core.dice import checked_seed
-from ferment.core.edits import Fill, Move, Paint, PaintField, Paints, Scatter
-from ferment.core.errors import BadInput
-from ferment.core.grid import NOWHERE, Block, Box, Size
-from ferment.formats import rle
+from ferment.core.hash_rng import checked_seed
+from ferment.core.simulation.edits import Fill, Move, Paint, PaintField, Paints, Scatter
 from ferment.formats.files import export_box
+from ferment.formats.patterns.rle import rle
+from ferment.geometry.grid import NOWHERE, Block, Box, Size
+from ferment.util.errors import BadInput
 
 LARGEST_PIECE = Size(4096, 4096)  # by area: what is copied, moved, turned or pasted is held at a byte per cell
 
@@ -80,10 +80,10 @@ class Selection:
         reached = NOWHERE
         for part in moving:
             place = turned_within(part.moved(-old.x, -old.y), old.size, how).moved(new.x, new.y)
-            cells = TURNS[how](simulation.read_as_saved(part))
+            cells = TURNS[how](simulation.reader.as_saved(part))
             paints.append(Paint(place.x, place.y, cells, is_pattern=True))
             for name in other_names:
-                other_fields.append(PaintField(place.x, place.y, name, TURNS[how](simulation.read(part, name))))
+                other_fields.append(PaintField(place.x, place.y, name, TURNS[how](simulation.reader.read(part, name))))
             reached = reached.union(Box.around(cells).moved(place.x, place.y))
         lost = self._population(covered) - self._population([part.overlap(old) for part in covered])
         if self._session.edits.apply(Paints(reached, tuple(paints))):
@@ -100,7 +100,7 @@ class Selection:
         if old.size.area > LARGEST_PIECE.area:
             raise BadInput(f"The selection covers {old.size} cells. The limit is the area of {LARGEST_PIECE}.")
         x, y = old.width // 2, old.height // 2
-        block = turned(Block(-x, -y, simulation.read_as_saved(old)), how, hexagonal=True)
+        block = turned(Block(-x, -y, simulation.reader.as_saved(old)), how, hexagonal=True)
         new = block.box.moved(old.x + x, old.y + y)
         if not simulation.edges.fits(new):
             raise BadInput("Turned, the selection would not fit on the grid.")
@@ -117,7 +117,7 @@ class Selection:
     def _held_parts(self, box: Box) -> list[Box]:
         """Outside which it is empty. In an open world only those count toward the limit."""
         simulation = self._session.simulation
-        parts = simulation.boxes_in(box)
+        parts = simulation.extents.boxes_in(box)
         area = sum(part.size.area for part in parts)
         if area > LARGEST_PIECE.area:
             covers = f"holds {area:,} cells' worth of pages" if simulation.is_open else f"covers {box.size} cells"
@@ -130,5 +130,5 @@ class Selection:
 
     def _population(self, parts: list[Box]) -> int:
         return sum(
-            int(np.count_nonzero(self._session.simulation.read_pattern(part))) for part in parts if not part.empty
+            int(np.count_nonzero(self._session.simulation.reader.pattern(part))) for part in parts if not part.empty
         )

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ferment.core.edits import Fill, Paint
-from ferment.core.errors import BadInput
-from ferment.core.grid import Box, Mask
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.edits import Fill, Paint
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Box, Mask
+from ferment.util.errors import BadInput
 
 Point = tuple[int, int]
 PIECE = 256  # a long stroke is painted in pieces, as the box around it may hold billions of cells

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ferment.core.fields import Array
-from ferment.core.grid import Block, Box, Size
+from ferment.core.model.fields import Array
+from ferment.geometry.grid import Block, Box, Size
 
 TURNS: dict[str, Callable[[Array], Array]] = {
     "clockwise": lambda cells: np.rot90(cells, -1),

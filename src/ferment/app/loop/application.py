@@ -25,19 +25,19 @@ from ferment.app.loop.warm_up import ShaderWarmUp
 from ferment.app.loop.window import Window
 from ferment.app.panels import theme
 from ferment.app.panels.overlay import Overlay
-from ferment.app.state.files import MOST_RECENT
+from ferment.app.state.files import MAX_RECENT
 from ferment.app.state.last_world import keep_last_world, offer_kept_drawings, offer_last_world, withdraw_offer
 from ferment.app.state.session import Session
 from ferment.app.state.settings import load_settings, refresh_favourites, save_settings
-from ferment.core.errors import FermentError, warn
-from ferment.core.grid import Box, Size
-from ferment.core.recipe import Recipe
-from ferment.core.signals import interruption
-from ferment.gl.context import is_software
+from ferment.core.world_spec import WorldSpec
+from ferment.geometry.grid import Box, Size
+from ferment.gl.device import device
 from ferment.gl.programs import before_compiling
 from ferment.gl.queue import QUEUE
 from ferment.gl.target import spare_target
 from ferment.models import DEFAULT_MODEL
+from ferment.util.errors import FermentError, warn
+from ferment.util.signals import interruption
 
 PICTURE_BUDGET = WARM_UP_BUDGET = 0.012
 LEAD = 0.1  # on a card, frames run this long ahead of a generation, so that vsync and not a timer places it
@@ -47,7 +47,7 @@ LINGER = 0.7  # frames go on this long after the last input, for tooltips and qu
 
 
 class Application:
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, spec: WorldSpec) -> None:
         with warnings.catch_warnings(record=True, action="always") as complaints:
             self.settings = load_settings()
         with ExitStack() as stack:
@@ -65,14 +65,14 @@ class Application:
             self._show_empty_frame()
             before_compiling.append(self.sign.announce)
             stack.callback(before_compiling.remove, self.sign.announce)
-            self.session = Session(recipe)
+            self.session = Session(spec)
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
         self.session.look = self.settings.look
         self.session.explorer.favourites = self.settings.favourites
         self._look_is_lifes = True
         files = self.session.files
-        files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MOST_RECENT]
+        files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MAX_RECENT]
         for complaint in complaints:
             self.session.notices.post(str(complaint.message), "warning", "settings")
         offer_last_world(self.session)
@@ -209,7 +209,7 @@ class Application:
             self._imgui.draw(session.shaders, window.screen(), panels)
             with session.notices.catching("drawing"):
                 self.sign.finish_frame(sign)
-            if is_software():  # its swap would wait for the drawing anyway, and here the wait is timed
+            if device().swap_waits:  # its swap would wait for the drawing anyway, and here the wait is timed
                 window.gl.finish()
         window.show_frame()
         self.frames += 1
@@ -254,11 +254,11 @@ class Application:
         moving = session.viewpoint.moving or self.overlay.animating
         if preparing or awake or moving or self.sign.shown or self.frames < 3:
             return 0.0
-        return max(0.0, session.pacer.next_due - (0 if is_software() else LEAD))
+        return max(0.0, session.pacer.next_due - (0 if device().swap_waits else LEAD))
 
 
-def open_window(recipe: Recipe, rule_folder: Path | None = None) -> None:
-    application = Application(recipe)
+def open_window(spec: WorldSpec, rule_folder: Path | None = None) -> None:
+    application = Application(spec)
     application.session.starts.rule_folder = rule_folder
     with closing(application), interruption(application.stop):  # between frames, the world is whole
         try:

@@ -13,7 +13,7 @@ from ferment.app.loop.imgui_renderer import DrawList, ImguiRenderer
 from ferment.app.loop.window import Window
 from ferment.app.panels import theme
 from ferment.app.panels.widgets import em
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, blit, holding
 

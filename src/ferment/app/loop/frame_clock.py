@@ -5,7 +5,7 @@ import time
 from collections import deque
 from statistics import median
 
-from ferment.gl.context import is_software
+from ferment.gl.device import device
 from ferment.gl.meter import Budget
 from ferment.gl.queue import Timing
 
@@ -48,7 +48,7 @@ class FrameClock:
             refreshes = max(refreshes, int(WATCHED_FRAME / self.period))
         usable = USABLE * refreshes * self.period
         cpu = min(usable - in_all, LONGEST_BUDGET)
-        if is_software():  # its passes are long and it has no refresh to miss, so the last one may run over
+        if device().swap_waits:  # its passes are long and it has no refresh to miss, so the last one may run over
             return Budget(cpu, gpu=2 * cpu)
         return Budget(cpu, gpu=min(usable - on_gpu, LONGEST_BUDGET))
 

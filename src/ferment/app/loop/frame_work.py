@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ferment.app.state.session import Session
-from ferment.core.errors import FermentError
-from ferment.core.work import work_on
 from ferment.gl.meter import Budget
 from ferment.gl.queue import QUEUE
+from ferment.util.errors import FermentError
+from ferment.util.work import work_on
 
 
 class FrameWork:
@@ -32,7 +32,7 @@ class FrameWork:
                     session.viewpoint.watch(hurried=True)
                 if not hold:
                     self._step(budget, now)
-                if not (session.pacer.behind and session.simulation.extent_is_due):
+                if not (session.pacer.behind and session.simulation.extents.is_due):
                     self._count(budget, dragging)
         with session.notices.catching():
             session.inspector.ask(session.simulation)
@@ -82,8 +82,8 @@ class FrameWork:
         session.death_watch.look()
         session.story.show_notes()
         with session.notices.showing_warnings("invalid"):
-            simulation = session.simulation
-            if simulation.report_faults(session.trace.latest) or simulation.report_earlier_faults(wait=False):
+            faults = session.simulation.faults
+            if faults.report(session.trace.latest) or (faults.poll() and faults.report_earlier()):
                 session.pacer.play(False)  # before it spreads. Rewind goes back to where it began.
 
     @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 from imgui_bundle import imgui
 from pyrr import matrix44
 
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
 from ferment.gl.context import context, largest_texture
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import new_texture

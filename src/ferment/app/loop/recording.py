@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ferment.app.state.session import Session
-from ferment.core.errors import BadInput
-from ferment.core.grid import Size
-from ferment.core.locks import claim
+from ferment.geometry.grid import Size
+from ferment.util.errors import BadInput
+from ferment.util.locks import claim
 from ferment.view.camera import Camera
 from ferment.view.caption import add_caption
 from ferment.view.filming import Filming

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ferment.app.state.session import Session
-from ferment.core.errors import BadInput, FermentError
-from ferment.core.paths import Stamp, stamp
-from ferment.core.shelf import texts_in
-from ferment.core.text import read_file
-from ferment.formats.scenario import parse_scenario
+from ferment.core.search_path import texts_in
+from ferment.formats.documents.scenario import parse_scenario
 from ferment.gl.sources import changes_cells
-from ferment.models.life.tables.finding import read_named
+from ferment.models.life.rules.tables.finding import read_named
 from ferment.sources import Options, from_scenario
+from ferment.util.errors import BadInput, FermentError
+from ferment.util.paths import FileStamp, stamp
+from ferment.util.text import read_file
 
 
 class WatchedFile:
@@ -20,7 +20,7 @@ class WatchedFile:
 
     def __init__(self) -> None:
         self._path: Path | None = None
-        self._stamp: Stamp = None
+        self._stamp: FileStamp = None
 
     def was_saved(self, path: Path | None) -> bool:
         """Since the last call, which named the same file."""
@@ -63,12 +63,12 @@ class Reloader:
 
     def _reload_scenario(self) -> bool:
         session = self._session
-        old = session.recipe
+        old = session.spec
         path = old.scenario
         if not self._scenario.was_saved(path) or path is None:
             return False
         with session.notices.catching("scenario"):
-            scenario = parse_scenario(read_file(path), path, old.shelf)
+            scenario = parse_scenario(read_file(path), path, old.search_path)
             model = session.simulation.model
             if scenario.model != model:
                 raise BadInput(f"{path}: it is now a scenario of {scenario.model.title}. Open it to switch.")
@@ -80,7 +80,7 @@ class Reloader:
             was = before.as_dict()
             live = {name: value for name, value in parameters.values(starting=False).items() if value != was[name]}
             if not live or session.edits.configure(**live):
-                session.timeline.chapter.recipe = replace(new, scenario=path, shelf=old.shelf)
+                session.timeline.chapter.spec = replace(new, scenario=path, search_path=old.search_path)
                 session.starts.values.update(parameters.values(starting=True))
                 changed = [f"{name} = {value}" for name, value in parameters.as_dict().items() if value != was[name]]
                 news = f"Reloaded {path.name}: {', '.join(changed) or 'no parameter changed'}."

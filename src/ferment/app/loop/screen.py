@@ -9,8 +9,8 @@ from PIL.Image import Image
 
 from ferment.app.loop.recording import Recording
 from ferment.app.state.session import Session
-from ferment.core.errors import counted
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
+from ferment.util.errors import counted
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from ferment.app.state.session import Session
-from ferment.core.edits import Paint
-from ferment.core.engine import Setup
-from ferment.core.grid import Size
-from ferment.core.recipe import Recipe
-from ferment.core.seams import joinable
-from ferment.core.topology import Topology
-from ferment.core.work import work_on
+from ferment.core.engine.base import Setup, StepperChoice
+from ferment.core.simulation.edits import Paint
+from ferment.core.world_spec import WorldSpec
+from ferment.geometry.grid import Size
+from ferment.geometry.seams import joinable
+from ferment.geometry.topology import Topology
+from ferment.util.work import work_on
 from ferment.view.camera import Camera
 from ferment.view.sampler import Sampler
 
@@ -53,8 +53,8 @@ class ShaderWarmUp:
         model = session.simulation.model
         for parameters in samples:
             setup = Setup(joinable(topology, SIZE), topology, 1, parameters)
-            with closing(Recipe(model, setup, random=False).build(session.shaders)) as simulation:
-                simulation.specialise = False
+            with closing(WorldSpec(model, setup, random=False).build(session.shaders)) as simulation:
+                simulation.stepper = StepperChoice(specialised=False)
                 for generations in (1, 8):
                     simulation.step(generations)
                     yield
@@ -62,7 +62,7 @@ class ShaderWarmUp:
                     simulation.apply(Paint(x, 0, np.ones((2, 2), np.uint8), is_pattern=True))
                     simulation.stats()
                     yield
-                _ = simulation.extent
+                _ = simulation.extents.live
                 sampler = Sampler(session.shaders)
                 sampler.update(simulation, Camera(SIZE), session.look, float("inf"))
                 sampler.release()

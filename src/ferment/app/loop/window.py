@@ -15,19 +15,19 @@ from moderngl_window.context.glfw.window import Window as GlfwWindow
 
 from ferment.app.input.keyboard import Keyboard
 from ferment.app.loop.display import HEADLESS_ADVICE, missing_display
-from ferment.core.errors import FermentError
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
 from ferment.gl.context import DRIVER_ADVICE, adopt, versions_to_ask_for
+from ferment.util.errors import FermentError
 
-USUAL = Size(1280, 720)
+DEFAULT_SIZE = Size(1280, 720)
 SMALLEST = Size(960, 560)
-USUAL_REFRESH_RATE = 60
+DEFAULT_REFRESH_RATE = 60
 
 
 class Window:
     def __init__(self, size: Size) -> None:
         """`size` is in the desktop's units, as `outer_size` gives it, or zero for the usual size."""
-        self._native = _open(USUAL)
+        self._native = _open(DEFAULT_SIZE)
         self._native.exit_key = None
         self._handle = self._native._window  # noqa: SLF001 (moderngl-window offers no other way to it)
         self.gl = adopt(self._native.ctx)
@@ -40,8 +40,10 @@ class Window:
         self.last_input = time.perf_counter()
         glfw.set_window_size_limits(self._handle, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
         if not size.area:
-            size = Size(*(round(side * self.scale * self.outer_size.width / max(1, self.size.width)) for side in USUAL))
-        if size != USUAL and (monitor := glfw.get_primary_monitor()):
+            size = Size(
+                *(round(side * self.scale * self.outer_size.width / max(1, self.size.width)) for side in DEFAULT_SIZE)
+            )
+        if size != DEFAULT_SIZE and (monitor := glfw.get_primary_monitor()):
             room = zip(size, SMALLEST, glfw.get_monitor_workarea(monitor)[2:], strict=True)
             glfw.set_window_size(self._handle, *(max(least, min(side, most)) for side, least, most in room))
 
@@ -100,7 +102,7 @@ class Window:
     @property
     def refresh_rate(self) -> int:
         mode = (monitor := self._monitor()) and glfw.get_video_mode(monitor)
-        return int(mode.refresh_rate) if mode and mode.refresh_rate > 0 else USUAL_REFRESH_RATE
+        return int(mode.refresh_rate) if mode and mode.refresh_rate > 0 else DEFAULT_REFRESH_RATE
 
     @property
     def clipboard(self) -> str:

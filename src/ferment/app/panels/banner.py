@@ -6,8 +6,8 @@ from imgui_bundle import imgui
 from ferment.app.panels import widgets
 from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
-from ferment.core.account import Account
-from ferment.core.grid import Box
+from ferment.core.model.outcomes import RunSummary
+from ferment.geometry.grid import Box
 
 WIDTH = 33  # font heights, of wrapped text
 
@@ -43,7 +43,7 @@ def _phase(session: Session, phase: str) -> None:
     _headline(f"Phase {list(model.phases).index(phase) + 1} of {len(model.phases)}: {phase.replace('_', ' ')}")
     if model.phases[phase]:
         imgui.text_disabled(model.phases[phase])
-    for number, swatch in enumerate(model.phase_legend()):
+    for number, swatch in enumerate(model.appearance.phase_legend()):
         if number:
             imgui.same_line(0, em(1))
         widgets.swatch(session.look.inks(model)[swatch.ink], swatch.label)
@@ -58,7 +58,7 @@ def _death(session: Session, words: str) -> None:
 
 
 def _outcome(session: Session) -> None:
-    _headline(session.simulation.model.verdict(session.trace.latest))
+    _headline(session.simulation.model.outcomes.verdict(session.trace.latest))
     if account := session.story.account:
         _account(session, account)
     if widgets.button("Run on", lit=True):
@@ -69,7 +69,7 @@ def _outcome(session: Session) -> None:
 
 def _all_but_over(session: Session) -> None:
     """Only a line while the run goes on, so that it hides little of the grid."""
-    verdict = session.simulation.model.verdict(session.trace.latest)
+    verdict = session.simulation.model.outcomes.verdict(session.trace.latest)
     account = None if session.pacer.playing else session.story.account
     if not account:
         imgui.text_unformatted(verdict)
@@ -87,7 +87,7 @@ def _all_but_over(session: Session) -> None:
         session.story.put_away()
 
 
-def _account(session: Session, account: Account) -> None:
+def _account(session: Session, account: RunSummary) -> None:
     if account.course:
         imgui.text_unformatted(account.course)
     if account.turning_point is not None:
@@ -106,7 +106,7 @@ def _account(session: Session, account: Account) -> None:
         if tally.words:
             imgui.same_line(0, em(0.8))
             imgui.text_disabled(tally.words)
-    if caveat := session.simulation.model.caveat(session.trace.latest):
+    if caveat := session.simulation.model.outcomes.caveat(session.trace.latest):
         imgui.text_disabled(caveat)
     imgui.separator()
 
@@ -114,7 +114,7 @@ def _account(session: Session, account: Account) -> None:
 def _restarts(session: Session) -> None:
     if widgets.button("Restart", "The same start again. Change a setting first, and this run stays on the plots."):
         session.starts.reset(play=True)
-    if not session.recipe.random:
+    if not session.spec.random:
         return
     imgui.same_line()
     if widgets.button("New seed", "Another random start"):

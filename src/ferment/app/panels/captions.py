@@ -6,7 +6,7 @@ from ferment.app.panels import statistics, widgets
 from ferment.app.panels.widgets import Flags, em
 from ferment.app.state.session import Session
 from ferment.app.state.settings import Settings
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 
 UNTOUCHABLE = widgets.FLOATING | Flags.no_inputs
 
@@ -37,6 +37,6 @@ def generation_and_legend(session: Session, area: Box) -> None:
     imgui.push_font(None, imgui.get_style().font_size_base * 1.3)
     imgui.text_unformatted(f"Generation {session.simulation.generation:,}")
     imgui.pop_font()
-    if len(session.simulation.model.legend(session.simulation.parameters)) > 1:
+    if len(session.simulation.model.appearance.legend(session.simulation.parameters)) > 1:
         statistics.swatches(session)
     imgui.end()

@@ -8,15 +8,15 @@ from ferment.app.panels import theme, widgets
 from ferment.app.panels.library import picture_of
 from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
-from ferment.core.errors import counted
 from ferment.models import DEFAULT_MODEL
-from ferment.models.life.notation import rule_text
+from ferment.models.life.rules.notation import rule_text
 from ferment.study.census.names import UNSETTLED, name_of
-from ferment.study.settling.lookout import MOST_STEPS
+from ferment.study.settling.detector import MAX_STEPS
+from ferment.util.errors import counted
 
 WIDTH = 21.0  # in font heights, as is the next
 PICTURE = 3.2
-SETTLE_TIP = f"Runs a copy for up to {MOST_STEPS:,} generations, and then takes the world to where that settled."
+SETTLE_TIP = f"Runs a copy for up to {MAX_STEPS:,} generations, and then takes the world to where that settled."
 
 
 class CensusPanel:

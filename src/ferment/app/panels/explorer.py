@@ -13,9 +13,9 @@ from ferment.app.panels import theme, widgets
 from ferment.app.panels.widgets import em
 from ferment.app.state.explorer import SIDE, TRIAL, Candidate, Choice, Explorer
 from ferment.app.state.settings import set_favourite
-from ferment.core.grid import Cells
+from ferment.geometry.grid import Cells
 from ferment.models import DEFAULT_MODEL
-from ferment.models.life.notation import RULE_NAMES, parse_rule
+from ferment.models.life.rules.notation import RULE_NAMES, parse_rule
 from ferment.view.palette import Look
 
 WIDTH = 32.5  # in font heights, as is the next

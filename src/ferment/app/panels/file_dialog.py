@@ -8,10 +8,10 @@ from imgui_bundle import imgui
 
 from ferment.app.panels import widgets
 from ferment.app.state.session import Session
-from ferment.core.errors import FermentError, printable
-from ferment.core.paths import as_path, format_suffix, real_path
+from ferment.util.errors import FermentError, printable
+from ferment.util.paths import as_path, format_suffix, real_path
 
-MOST_LISTED = 2000
+MAX_LISTED = 2000
 SAVE_HINT = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc, .cells and .lif keep its cells."
 
 
@@ -143,9 +143,9 @@ class FileDialog:
             ]
         found.sort(key=lambda entry: (entry[0], entry[1].lower()))
         self.folder = folder
-        self._entries = [(False, ".."), *found[:MOST_LISTED]]
-        if len(found) > MOST_LISTED:
-            self._problem = f"Only the first {MOST_LISTED} names are listed. Type any other."
+        self._entries = [(False, ".."), *found[:MAX_LISTED]]
+        if len(found) > MAX_LISTED:
+            self._problem = f"Only the first {MAX_LISTED} names are listed. Type any other."
 
     def _accept(self, session: Session, action: Callable[[Path], object]) -> None:
         self._focus = True

@@ -17,16 +17,16 @@ from ferment.app.state.exhibits import PICTURE_SIZE, Exhibit, exhibits
 from ferment.app.state.kept_drawings import kept_drawings
 from ferment.app.state.last_world import last_world_path
 from ferment.app.state.model_file import own_folder
-from ferment.core.errors import printable
-from ferment.core.paths import is_plain_file
 from ferment.formats.library import built_in_sources
 from ferment.models.cellwise.model import SUFFIX
+from ferment.util.errors import printable
+from ferment.util.paths import is_plain_file
 
 # In font heights.
 WIDEST = 96
 TILE = 13  # the least width
 WORDS = 4.1  # the height under a picture
-MOST_LISTED = 24  # of the models, and of the drawings
+MAX_LISTED = 24  # of the models, and of the drawings
 
 Choice = Callable[[], object]
 
@@ -130,9 +130,9 @@ def _find_yours(actions: Actions) -> list[tuple[str, str, Path]]:
     models = [path for path in sorted((own_folder() / "models").glob(f"*{SUFFIX}")) if path not in recent]
     found = [
         (icons.ICON_FA_ROTATE_LEFT, "The world from last time", last_world_path()),
-        *((icons.ICON_FA_PAINTBRUSH, path.name, path) for path in kept_drawings()[:MOST_LISTED]),
+        *((icons.ICON_FA_PAINTBRUSH, path.name, path) for path in kept_drawings()[:MAX_LISTED]),
         *((icons.ICON_FA_CLOCK_ROTATE_LEFT, path.name, path) for path in recent),
-        *((icons.ICON_FA_FILE_CODE, path.name, path) for path in models[:MOST_LISTED]),
+        *((icons.ICON_FA_FILE_CODE, path.name, path) for path in models[:MAX_LISTED]),
     ]
     return [entry for entry in found if is_plain_file(entry[2])]
 

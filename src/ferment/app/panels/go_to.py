@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from ferment.app.panels import typed, widgets
 from ferment.app.state.pacer import LONGEST_STRIDE
 from ferment.app.state.session import Session
-from ferment.core.errors import BadInput, FermentError, printable
+from ferment.util.errors import BadInput, FermentError, printable
 from ferment.view.camera import OUTERMOST
 
 HINT = "+100 and -100 count from now. The step size is that of Step, Back and Play."

@@ -6,11 +6,11 @@ from imgui_bundle import imgui
 from ferment.app.loop.imgui_renderer import ImguiRenderer
 from ferment.app.panels import theme
 from ferment.app.panels.widgets import em
-from ferment.core.grid import Block, Box, Cells
+from ferment.geometry.grid import Block, Box, Cells
 from ferment.view.camera import Camera
 
 LARGEST_STAMP = 2048  # pixels a side
-MOST_HEXAGONS = 1500  # more are drawn as slanted cells
+MAX_HEXAGONS = 1500  # more are drawn as slanted cells
 # A hexagon's corners, from the top left of its slanted cell.
 HEXAGON = [(0.5 + x / 3, 0.5 + y / 3) for x, y in ((-1, -2), (1, -1), (2, 1), (1, 2), (-1, 1), (-2, -1))]
 
@@ -73,7 +73,7 @@ class Stamp:
         """`inks` are RGBA, for each state. Later states repeat the last."""
         camera = pen.camera
         box = block.box.moved(dx, dy)
-        if camera.hexagonal and camera.zoom > 4 and np.count_nonzero(block.cells) <= MOST_HEXAGONS:
+        if camera.hexagonal and camera.zoom > 4 and np.count_nonzero(block.cells) <= MAX_HEXAGONS:
             for y, x in np.argwhere(block.cells).tolist():
                 ink = imgui.ImVec4(*inks[min(block.cells[y, x], len(inks) - 1)])
                 pen.fill(Box(box.x + x, box.y + y, 1, 1), imgui.get_color_u32(ink))

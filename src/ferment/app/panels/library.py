@@ -10,11 +10,11 @@ from PIL import Image
 from ferment.app.input.editor import Editor
 from ferment.app.loop.imgui_renderer import ImguiRenderer
 from ferment.app.panels import widgets
-from ferment.core.grid import Cells
-from ferment.core.model import Model
+from ferment.core.model.base import Model
 from ferment.formats.files import read_pattern
 from ferment.formats.library import built_in
-from ferment.formats.pattern import Pattern
+from ferment.formats.patterns.pattern import Pattern
+from ferment.geometry.grid import Cells
 from ferment.view.palette import Look
 
 COLUMNS = 3
@@ -67,9 +67,9 @@ def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
 def picture_of(cells: Cells, model: Model[Any], parameters: Any, look: Look, side: int) -> np.ndarray:
     """RGBA pixels. Drawn here and not by a world of its own, which would compile shaders for every family."""
     colours = look.inks(model, parameters)
-    inks = (255 * np.array([colours[name] for name in model.state_inks_under(parameters)])).astype(np.uint8)
+    inks = (255 * np.array([colours[name] for name in model.appearance.state_inks_under(parameters)])).astype(np.uint8)
     picture = Image.fromarray(inks[np.minimum(cells, len(inks) - 1)])
-    if look.hexagons and model.is_hexagonal(parameters):
+    if look.hexagons and model.appearance.is_hexagonal(parameters):
         picture = _staggered(picture, tuple(inks[0]))
     if zoom := min((side - 6) // max(picture.size), side // 8):
         picture = picture.resize((picture.width * zoom, picture.height * zoom), Image.Resampling.NEAREST)
@@ -119,7 +119,7 @@ class Library:
                 widgets.text("No pattern here matches. Any RLE can be pasted with Ctrl+V.", "faint")
             return
         simulation = editor.session.simulation
-        rule = simulation.model.rule_text(simulation.parameters)
+        rule = simulation.model.pattern_files.rule_text(simulation.parameters)
         suited = {name: kind_of(pattern) for name, pattern in self._patterns.items() if pattern.rule == rule}
         for kind in KINDS.values():
             if names := [name for name in suited if suited[name] == kind]:

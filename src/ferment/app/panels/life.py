@@ -7,25 +7,25 @@ from imgui_bundle import imgui
 
 from ferment.app.panels import theme, widgets
 from ferment.app.state.session import Session
-from ferment.core.errors import FermentError
-from ferment.core.shelf import Named
-from ferment.models.life import hensel
-from ferment.models.life.notation import RULE_NAMES, rule_text
-from ferment.models.life.notation.counts import has_letters
-from ferment.models.life.rule import (
+from ferment.core.search_path import Named
+from ferment.models.life.rules import hensel
+from ferment.models.life.rules.lookup import AnyRule, rule_of, with_table
+from ferment.models.life.rules.notation import RULE_NAMES, rule_text
+from ferment.models.life.rules.notation.counts import has_letters
+from ferment.models.life.rules.rule import (
     LARGER,
     LETTERS,
     LONGEST_RANGE,
-    MOST_STATES,
+    MAX_STATES,
     Neighbourhood,
     Rule,
     arrangements,
     by_count,
     intervals,
 )
-from ferment.models.life.rules import AnyRule, rule_of, with_table
-from ferment.models.life.tables.finding import built_in_tables
-from ferment.models.life.tables.table import Table
+from ferment.models.life.rules.tables.finding import built_in_tables
+from ferment.models.life.rules.tables.table import Table
+from ferment.util.errors import FermentError
 
 B0_NOTE = "Under B0 empty space turns on. While Calm is on (Look tab), the grid shows the cells that differ from it."
 ARRANGEMENTS_ACROSS = 7
@@ -80,7 +80,7 @@ class RuleEditor:
             widgets.text("Enter applies it. Esc leaves it.", "faint")
         if entered and typed != running:
             try:
-                rule_of(with_table(typed, simulation.shelf))
+                rule_of(with_table(typed, simulation.search_path))
                 return typed
             except FermentError as error:
                 self._typed = typed
@@ -137,7 +137,7 @@ def _family(rule: Rule) -> Rule:
             return rule
     elif rule.larger and (reach := _slider("Range", rule.range, 1, LONGEST_RANGE, logarithmic=True)):
         rule = reshaped(rule, rule.neighbourhood, reach)
-    states = _slider("States", rule.states, 2, MOST_STATES, logarithmic=True)
+    states = _slider("States", rule.states, 2, MAX_STATES, logarithmic=True)
     widgets.tooltip("With more than two, a cell that does not survive fades for a while and blocks births.")
     return replace(rule, states=states) if states else rule
 

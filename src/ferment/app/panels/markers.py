@@ -14,10 +14,10 @@ from ferment.app.loop.imgui_renderer import ImguiRenderer
 from ferment.app.panels import seams, theme
 from ferment.app.panels.grid_pen import GridPen, Stamp
 from ferment.app.state.session import Session
-from ferment.core.grid import Block, Box
-from ferment.core.model import Model
+from ferment.core.model.base import Model
+from ferment.geometry.grid import Block, Box
 
-MOST_STAMPS = 400  # a longer line is shown as a plain one
+MAX_STAMPS = 400  # a longer line is shown as a plain one
 LARGEST_LIFTED = 1 << 20  # cells; a larger selection is dragged as an outline
 
 
@@ -77,7 +77,7 @@ class Markers:
         session = gesture.editor.session
         if self._lifted[0] is not gesture:
             small = box.size.area <= LARGEST_LIFTED and session.simulation.states
-            self._lifted = gesture, Block(0, 0, session.simulation.read_as_saved(box)) if small else None
+            self._lifted = gesture, Block(0, 0, session.simulation.reader.as_saved(box)) if small else None
         goal = box.moved(*gesture.offset)
         pen.fill(box, theme.packed("panel", 0.7))
         if lifted := self._lifted[1]:
@@ -87,13 +87,13 @@ class Markers:
 
 def _inks(session: Session, model: Model[Any]) -> np.ndarray:
     inks = session.look.inks(model, session.simulation.parameters)
-    names = model.state_inks_under(session.simulation.parameters)
+    names = model.appearance.state_inks_under(session.simulation.parameters)
     return np.array([(*inks[name], 0 if name == "empty" else 0.95) for name in names])
 
 
 def _line(pen: GridPen, line: gestures.Line, size: int) -> None:
     ink = theme.packed("marker", 1.0)
-    if np.abs(np.subtract(line.end, line.start)).max() < MOST_STAMPS:
+    if np.abs(np.subtract(line.end, line.start)).max() < MAX_STAMPS:
         for x, y in points_between(line.start, line.end).tolist():
             pen.fill(brush_at(x, y, size), ink)
     else:

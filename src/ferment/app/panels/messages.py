@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 from ferment.app.panels import theme, widgets
 from ferment.app.panels.widgets import em
 from ferment.app.state.notices import Notices
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 
 ROLES = {"news": "accent", "note": "accent", "answer": "accent", "warning": "warning", "error": "error"}
 

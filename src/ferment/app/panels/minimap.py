@@ -8,7 +8,7 @@ from ferment.app.loop.screen import Screen
 from ferment.app.panels import theme, widgets
 from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
 
 
 def _around(cells: Box) -> Box:
@@ -20,12 +20,12 @@ def _around(cells: Box) -> Box:
 def draw(session: Session, screen: Screen, view: Box) -> None:
     simulation = session.simulation
     camera = screen.map_camera
-    grid = _around(simulation.last_extent) if simulation.is_open else simulation.grid
+    grid = _around(simulation.extents.last) if simulation.is_open else simulation.grid
     seen = session.camera.visible
     edges = simulation.edges
     nearly_seen = seen.grown(math.ceil(1 / session.camera.zoom))  # `seen` stops at the middles of the outer pixels
     spans_all = nearly_seen.width >= grid.width and nearly_seen.height >= grid.height
-    if spans_all or (simulation.is_open and nearly_seen.holds(simulation.last_extent)) or view.width < em(22):
+    if spans_all or (simulation.is_open and nearly_seen.holds(simulation.extents.last)) or view.width < em(22):
         return
     scale = em(8) / max(grid.size)
     camera.view = Size(*(max(int(em(1.5)), round(side * scale)) for side in grid.size))

@@ -12,9 +12,9 @@ from ferment.app.panels.widgets import em
 from ferment.app.state.draft import Draft
 from ferment.app.state.model_file import write_copy
 from ferment.app.state.session import Session
-from ferment.core.errors import printable
-from ferment.core.paths import is_plain_file, real_path
 from ferment.models.cellwise.files import STARTER, built_in_models, is_built_in, model_text
+from ferment.util.errors import printable
+from ferment.util.paths import is_plain_file, real_path
 
 WIDTHS = (24.0, 90.0)  # the least and the most, in font heights
 CONFLICT = "The file has been changed outside, and so has the text here. Neither has been overwritten."

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from ferment.app.panels.life import RuleEditor
 from ferment.app.state.session import Session
-from ferment.core.model import Model
+from ferment.core.model.base import Model
 from ferment.models import MODELS
 
 

@@ -39,15 +39,15 @@ from ferment.app.panels.widgets import Flags, docked, em
 from ferment.app.panels.world import WorldPanel
 from ferment.app.state.session import Session
 from ferment.app.state.settings import CONTROLS_WIDTHS, STATISTICS_WIDTHS, Settings
-from ferment.core.grid import NOWHERE, Box
-from ferment.models import DEFAULT_MODEL
+from ferment.core.model.base import Capability
+from ferment.geometry.grid import NOWHERE, Box
 
 NO_SCROLLING = Flags.no_scrollbar | Flags.no_scroll_with_mouse
 # In font heights.
 BAR = 2.6
 STATUS = 1.6
 EDGE = 0.3
-LEAST_GRID = 12
+MIN_GRID = 12
 
 
 class Overlay:
@@ -119,7 +119,7 @@ class Overlay:
         return grid
 
     def _drop_side_without_life(self) -> None:
-        if self.session.side and self.session.simulation.model != DEFAULT_MODEL:
+        if self.session.side and not self.session.simulation.model.can(Capability.CENSUS):
             self.session.show_side(None)
 
     def _aim(self, grid: Box) -> None:
@@ -134,9 +134,9 @@ class Overlay:
         left = min(em(settings.controls_width), max(em(CONTROLS_WIDTHS[0]), 0.4 * width))
         right = min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width))
         if self.actions.model_editor.shown:  # in place of the statistics
-            right = min(em(self.actions.model_editor.width), width - left - em(LEAST_GRID))
+            right = min(em(self.actions.model_editor.width), width - left - em(MIN_GRID))
         elif self.session.side:
-            right = min(em(self._side_widths[self.session.side]), width - left - em(LEAST_GRID))
+            right = min(em(self._side_widths[self.session.side]), width - left - em(MIN_GRID))
         elif not settings.show_statistics:
             right = 0
         grid = Box.between(int(left), int(em(BAR)), width - int(right), height - int(em(BAR + STATUS)))
@@ -198,7 +198,7 @@ class Overlay:
             "library": ("Library", lambda: self._library.draw(self.editor)),
             "look": ("Look", lambda: look.draw(self.actions)),
         }
-        if session.simulation.model != DEFAULT_MODEL:  # its patterns are all Life's
+        if not session.simulation.model.can(Capability.PATTERN_LIBRARY):
             del tabs["library"]
         if imgui.begin_tab_bar("tabs"):
             for name, (title, draw) in tabs.items():

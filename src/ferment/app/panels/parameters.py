@@ -7,9 +7,9 @@ from imgui_bundle import imgui
 
 from ferment.app.panels import sliders, widgets
 from ferment.app.state.session import Session
-from ferment.core.parameters import Setting
+from ferment.core.model.parameters import Setting
 
-MOST_FEATURED = 6  # unless a scenario names them
+MAX_FEATURED = 6  # unless a scenario names them
 
 
 def draw(session: Session) -> None:
@@ -38,15 +38,15 @@ def draw(session: Session) -> None:
 
 def _featured(session: Session) -> list[str]:
     simulation = session.simulation
-    names = session.recipe.featured
+    names = session.spec.featured
     if not names:
-        in_events = [name for event in simulation.script.events[:MOST_FEATURED] for name in event.values]
-        names = tuple(dict.fromkeys([*in_events, *simulation.model.featured]))[:MOST_FEATURED]
+        in_events = [name for event in simulation.script.events[:MAX_FEATURED] for name in event.values]
+        names = tuple(dict.fromkeys([*in_events, *simulation.model.appearance.featured]))[:MAX_FEATURED]
     return [name for name in names if name in simulation.parameters.settings()]  # its model may have been edited
 
 
 def _control(session: Session, setting: Setting, value: Any) -> None:
-    moved = sliders.parameter(setting, value, session.recipe.given.get(setting.name))
+    moved = sliders.parameter(setting, value, session.spec.given.get(setting.name))
     if moved is None:
         return
     if setting.starting:

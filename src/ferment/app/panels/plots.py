@@ -13,8 +13,8 @@ from ferment.app.panels import axes, theme, widgets
 from ferment.app.panels.widgets import em
 from ferment.app.state.export import export_statistics
 from ferment.app.state.session import Session
-from ferment.core.grid import Box
-from ferment.core.legend import Plot
+from ferment.core.model.appearance import Plot
+from ferment.geometry.grid import Box
 
 GHOST_ALPHAS = (0.42, 0.27, 0.16)  # the latest first
 CSV_HINT = (
@@ -40,7 +40,7 @@ def large(actions: Actions, area: Box, *, moved: bool) -> None:
     """It goes back to its usual place when the grid's area has `moved`."""
     session = actions.session
     plot = actions.large_plot
-    if plot is None or plot not in session.simulation.model.plots:
+    if plot is None or plot not in session.simulation.model.appearance.plots:
         actions.large_plot = None
         return
     if not session.trace.latest:

@@ -7,11 +7,11 @@ from imgui_bundle import imgui
 from ferment.app.loop.recording import Recording, Shots, natural_size
 from ferment.app.panels import typed, widgets
 from ferment.app.state.session import Session
-from ferment.core.errors import BadInput
-from ferment.core.grid import parse_size
-from ferment.core.growth import LAST_GENERATION
+from ferment.geometry.grid import parse_size
+from ferment.geometry.size_limits import LAST_GENERATION
+from ferment.util.errors import BadInput
 from ferment.view.filming import Filming
-from ferment.view.recorder import USUAL_FPS
+from ferment.view.recorder import DEFAULT_FPS
 
 ROWS = (
     (("Size", "In pixels, such as 1280x720"), ("Pictures a second", "How fast it plays")),
@@ -26,7 +26,7 @@ ROWS = (
 class RecordForm:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._typed = {"Pictures a second": str(USUAL_FPS), "To generation": ""}
+        self._typed = {"Pictures a second": str(DEFAULT_FPS), "To generation": ""}
         self._caption = False
 
     def prepare(self) -> None:

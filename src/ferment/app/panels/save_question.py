@@ -6,10 +6,10 @@ from ferment.app.panels import widgets
 from ferment.app.panels.file_dialog import SAVE_HINT, FileDialog
 from ferment.app.state.session import Session
 from ferment.app.state.unsaved import AtRisk, Question
-from ferment.core.errors import FermentError, printable
-from ferment.core.paths import free_name
+from ferment.util.errors import FermentError, printable
+from ferment.util.paths import free_name
 
-MOST_LISTED = 6
+MAX_LISTED = 6
 KEYS = (imgui.Key.enter, imgui.Key.keypad_enter, imgui.Key.escape)
 
 
@@ -54,11 +54,11 @@ class SaveQuestion:
         widgets.text(f"{cause} would lose what you drew on:")
         imgui.spacing()
         imgui.indent()
-        for each in at_risk[:MOST_LISTED]:
+        for each in at_risk[:MAX_LISTED]:
             widgets.text(f"{each.name}, at generation {each.generation:,}", "accent")
             where = "" if each.is_current else ". Another world has replaced it"
             widgets.text(f"Last drawn on at {each.drawing.time:%H:%M}{where}.", "faint")
-        if more := len(at_risk[MOST_LISTED:]):
+        if more := len(at_risk[MAX_LISTED:]):
             widgets.text(f"and {more} more", "accent")
         imgui.unindent()
         imgui.spacing()

@@ -7,8 +7,8 @@ from imgui_bundle import imgui
 from ferment.app.panels import theme
 from ferment.app.panels.grid_pen import GridPen
 from ferment.app.panels.widgets import em
-from ferment.core.edges import Edges
-from ferment.core.seams import mirrored_axes, shifts
+from ferment.geometry.edges import Edges
+from ferment.geometry.seams import mirrored_axes, shifts
 
 Arrow = tuple[float, float, int, int, int]  # its place, the way that it points, and how many heads it has
 

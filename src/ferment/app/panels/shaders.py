@@ -7,10 +7,10 @@ from imgui_bundle import imgui
 from ferment.app.panels import jobs, widgets
 from ferment.app.state.model_file import own_folder
 from ferment.app.state.session import Session
-from ferment.core.errors import FermentError, printable
-from ferment.core.paths import free_name, real_path
 from ferment.gl.sources import write_copies
 from ferment.study.verify import check_sample
+from ferment.util.errors import FermentError, printable
+from ferment.util.paths import free_name, real_path
 
 
 def draw(session: Session) -> None:

@@ -8,11 +8,11 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.panels.widgets import CLAMPED, button, em, label, lower_handle, slider, tooltip
-from ferment.core.legend import as_words
-from ferment.core.parameters import Setting
+from ferment.core.model.appearance import as_words
+from ferment.core.model.parameters import Setting
 
 WIDEST = 1e9  # ImGui's sliders go no further. A parameter with no range is dragged in place.
-MOST_DECIMALS = 24
+MAX_DECIMALS = 24
 
 
 def parameter(setting: Setting, value: Any, given: Any = None) -> Any:
@@ -54,7 +54,7 @@ def _float(name: str, value: float, least: float, most: float, default: float) -
     logarithmic = 0 < abs(default) < span / 20
     finest = abs(default) / 100 if logarithmic else span / 100
     decimals = max(0 if span > 100 else 2, math.ceil(-math.log10(finest) - 1e-9), _decimals(default))
-    decimals = min(decimals, MOST_DECIMALS)
+    decimals = min(decimals, MAX_DECIMALS)
     shown = f"{value:.6g}" if logarithmic or round(value, decimals) != value else f"{value:.{decimals}f}"
     # ImGui hides what follows ##, and takes from it how finely to drag.
     form = f"{shown}##%.{decimals}f"

@@ -6,10 +6,10 @@ from imgui_bundle import imgui
 from ferment.app.input.actions import Actions
 from ferment.app.panels import widgets
 from ferment.app.state.session import Session
-from ferment.core.errors import printable
 from ferment.formats.library import built_in
-from ferment.formats.notes import remarks
+from ferment.formats.patterns.rle.notes import remarks
 from ferment.models import MODELS
+from ferment.util.errors import printable
 
 
 def draw(actions: Actions) -> None:
@@ -23,7 +23,7 @@ def _choices(actions: Actions) -> None:
     running = session.simulation.model
     for name, model in MODELS.items():
         if widgets.button(model.title, f"Switch to {model.title}", lit=model == running) and model != running:
-            session.starts.open(built_in("scenarios")[model.first_scenario or name])
+            session.starts.open(built_in("scenarios")[model.appearance.first_scenario or name])
         imgui.same_line()
     tip = "Showpieces, stories, other models and your own files (Ctrl+G)"
     if widgets.button(f"{icons.ICON_FA_IMAGES}  Gallery", tip, -widgets.em(2.1)):
@@ -50,12 +50,12 @@ def _model_file(actions: Actions) -> None:
 
 def tell_story(session: Session) -> None:
     simulation = session.simulation
-    recipe = session.recipe
-    notes = [recipe.description, *remarks(simulation.comments[:12])]
-    made_for = {**recipe.setup.parameters.as_dict(), **recipe.given}.get("rule")
+    spec = session.spec
+    notes = [spec.description, *remarks(simulation.comments[:12])]
+    made_for = {**spec.setup.parameters.as_dict(), **spec.given}.get("rule")
     if not simulation.model.text and made_for != simulation.chosen_parameters.as_dict().get("rule"):
         notes = []  # they were true of another rule
-    story = simulation.model.story_under(simulation.parameters)
+    story = simulation.model.appearance.story_under(simulation.parameters)
     if (story or any(notes)) and imgui.collapsing_header("What am I looking at?", imgui.TreeNodeFlags_.default_open):
         if any(notes):
             widgets.text(printable("\n".join(filter(None, notes))[:1500]))

@@ -8,10 +8,10 @@ from imgui_bundle import imgui
 from ferment.app.input.actions import Actions
 from ferment.app.panels import jobs, plots, story, widgets
 from ferment.app.state.session import Session
-from ferment.core.legend import Swatch
+from ferment.core.model.appearance import Swatch
 from ferment.study.settling.identify import DEFAULT_STEPS, identify
 
-MOST_SWATCHES = 26
+MAX_SWATCHES = 26
 
 
 def draw(actions: Actions) -> None:
@@ -27,14 +27,14 @@ def draw(actions: Actions) -> None:
     if simulation.states:
         _figure("Population", f"{stats['population']:,}")
         if not simulation.is_open and simulation.model.background(simulation.parameters, 1):
-            _figure("Unlike space", f"{simulation.unlike_space(stats):,}")
+            _figure("Unlike space", f"{simulation.counts.unlike_space(stats):,}")
             widgets.tooltip("The cells that differ from empty space, which under B0 turns on. Golly counts these.")
         _figure("Density", f"{100 * stats['density']:.4g}%")
     if stats.get("invalid"):
         _figure("Invalid cells", f"{stats['invalid']:,}")
-    if verdict := simulation.model.verdict(stats):
+    if verdict := simulation.model.outcomes.verdict(stats):
         widgets.text(verdict, "accent" if stats["outcome"] else "faint")
-    if caveat := simulation.model.caveat(stats):
+    if caveat := simulation.model.outcomes.caveat(stats):
         widgets.text(caveat, "faint")
     if simulation.model.deterministic:
         tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
@@ -42,8 +42,8 @@ def draw(actions: Actions) -> None:
         imgui.same_line()
         if widgets.button("Census", "Counts the blocks, gliders and other objects, and finds them (K).", -0.001):
             session.show_side("census")
-    minor = [plot for plot in simulation.model.plots if plot.minor]
-    major = [plot for plot in simulation.model.plots if not plot.minor]
+    minor = [plot for plot in simulation.model.appearance.plots if plot.minor]
+    major = [plot for plot in simulation.model.appearance.plots if not plot.minor]
     for plot in major:
         plots.small(actions, plot, widgets.em(6.5 if len(major) < 3 else 5))
     story.earlier_runs(session)
@@ -56,31 +56,31 @@ def draw(actions: Actions) -> None:
 
 def swatches(session: Session) -> None:
     simulation = session.simulation
-    legend = simulation.model.legend(simulation.parameters)
-    if session.trace.latest.get("invalid") and "invalid" in simulation.model.inks:
+    legend = simulation.model.appearance.legend(simulation.parameters)
+    if session.trace.latest.get("invalid") and "invalid" in simulation.model.appearance.inks:
         legend.insert(0, Swatch("invalid", "invalid"))
     left = imgui.get_cursor_pos_x()
     in_pairs = all(imgui.calc_text_size(swatch.label).x < widgets.em(6.6) for swatch in legend[::2])
-    for number, swatch in enumerate(legend[:MOST_SWATCHES]):
+    for number, swatch in enumerate(legend[:MAX_SWATCHES]):
         if number % 2 and in_pairs:
             imgui.same_line(left + widgets.em(8))
         widgets.swatch(session.look.inks_of(simulation)[swatch.ink], swatch.label)
-    if len(legend) > MOST_SWATCHES:
-        imgui.text_disabled(f"and {len(legend) - MOST_SWATCHES} more")
+    if len(legend) > MAX_SWATCHES:
+        imgui.text_disabled(f"and {len(legend) - MAX_SWATCHES} more")
 
 
 def _legend(session: Session) -> None:
     simulation = session.simulation
-    if not simulation.model.legend(simulation.parameters) and not session.trace.latest.get("invalid"):
+    if not simulation.model.appearance.legend(simulation.parameters) and not session.trace.latest.get("invalid"):
         return
     imgui.separator_text("Legend")
     swatches(session)
-    for layer in simulation.model.layers:
+    for layer in simulation.model.appearance.layers:
         if imgui.checkbox(layer, layer in session.look.layers)[0]:
             session.look = replace(session.look, layers=session.look.layers ^ {layer})
-        widgets.tooltip(simulation.model.layers[layer])
+        widgets.tooltip(simulation.model.appearance.layers[layer])
         imgui.same_line()
-    if simulation.model.layers:
+    if simulation.model.appearance.layers:
         imgui.new_line()
 
 

@@ -9,8 +9,8 @@ from ferment.app.input.pointer import Pointer
 from ferment.app.input.stroke import spanned
 from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
-from ferment.core.errors import counted
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.util.errors import counted
 
 HINTS = {
     "draw": "Click to toggle, drag to paint",

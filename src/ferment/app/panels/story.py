@@ -5,10 +5,10 @@ from imgui_bundle import imgui
 from ferment.app.panels import plots, theme, widgets
 from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
-from ferment.core.errors import printable
+from ferment.util.errors import printable
 
-MOST_EVENTS = 6
-MOST_DIFFERENCES = 4
+MAX_EVENTS = 6
+MAX_DIFFERENCES = 4
 
 
 def earlier_runs(session: Session) -> None:
@@ -20,7 +20,7 @@ def earlier_runs(session: Session) -> None:
         start = imgui.get_cursor_screen_pos() + imgui.ImVec2(0, em(0.55))
         colour = theme.packed("text", alpha)
         imgui.get_window_draw_list().add_line(start, start + imgui.ImVec2(em(1), 0), colour, em(0.13))
-        words = run.differences[:MOST_DIFFERENCES]
+        words = run.differences[:MAX_DIFFERENCES]
         if more := len(run.differences) - len(words):
             words.append(f"and {more} more")
         imgui.indent(em(1.4))
@@ -38,8 +38,8 @@ def events(session: Session) -> None:
         return
     imgui.separator_text("Events")
     landed = len(simulation.script.landed(simulation.generation))
-    first = max(0, min(landed - MOST_EVENTS // 2, len(every) - MOST_EVENTS))
-    for number, event in enumerate(every[first : first + MOST_EVENTS], first):
+    first = max(0, min(landed - MAX_EVENTS // 2, len(every) - MAX_EVENTS))
+    for number, event in enumerate(every[first : first + MAX_EVENTS], first):
         moment = session.timeline.at(event.step)
         imgui.begin_disabled(moment is None)
         if imgui.small_button(f"{event.step:,}##event {number}"):
@@ -48,5 +48,5 @@ def events(session: Session) -> None:
         widgets.tooltip("Go to this step")
         imgui.same_line()
         widgets.text(printable(event.words), "text" if number < landed else "faint")
-    if len(every) > MOST_EVENTS:
-        imgui.text_disabled(f"and {len(every) - MOST_EVENTS:,} more")
+    if len(every) > MAX_EVENTS:
+        imgui.text_disabled(f"and {len(every) - MAX_EVENTS:,} more")

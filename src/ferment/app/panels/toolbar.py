@@ -8,7 +8,7 @@ from ferment.app.input.editor import Editor, Tool
 from ferment.app.input.forecast import GENERATIONS
 from ferment.app.panels import widgets
 from ferment.app.panels.widgets import em, icon
-from ferment.core.errors import printable
+from ferment.util.errors import printable
 
 TOOLS: dict[Tool, tuple[str, str]] = {
     "draw": (icons.ICON_FA_PENCIL, "Draw (D)"),
@@ -55,7 +55,7 @@ def _brushes(actions: Actions) -> None:
     imgui.set_next_item_width(em(6))
     _, editor.size = widgets.slider("##brush size", editor.size, 1, editor.largest_brush, "Brush %d", logarithmic=True)
     widgets.tooltip("The brush's side, in cells ( [ and ] )")
-    brushes = simulation.model.brushes(simulation.parameters)
+    brushes = simulation.model.appearance.brushes(simulation.parameters)
     if len(brushes) < 2 or editor.tool == "erase":
         return
     if sum(imgui.calc_text_size(brush.label).x + em(1.35) for brush in brushes) > imgui.get_window_width() - em(45):
@@ -107,11 +107,11 @@ def _ghost(actions: Actions) -> None:
         paste.open_alone()
     if icon(icons.ICON_FA_XMARK, "drop paste", "Put it down (Esc)"):
         paste.ghost = None
-    rule = pattern.model.rule_text(pattern.parameters)
+    rule = pattern.model.pattern_files.rule_text(pattern.parameters)
     if (
         pattern.rule_line
         and pattern.model == simulation.model
-        and rule != simulation.model.rule_text(simulation.parameters)
+        and rule != simulation.model.pattern_files.rule_text(simulation.parameters)
     ):
         imgui.same_line(0, em(0.6))
         if widgets.button("Use its rule", f"It was made for {printable(rule)}, which is not running.", lit=True):

@@ -11,7 +11,7 @@ from ferment.app.panels.widgets import em, icon
 from ferment.app.state.pacer import FASTEST, Trip
 from ferment.app.state.playback import TOO_LARGE
 from ferment.app.state.session import Session
-from ferment.core.errors import counted
+from ferment.util.errors import counted
 
 LONGEST_WAIT = 999 * 24 * 3600  # seconds that are counted
 

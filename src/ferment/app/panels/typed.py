@@ -3,8 +3,8 @@
 import re
 
 from ferment.core.document import as_integer
-from ferment.core.errors import BadInput, quoted
-from ferment.core.grid import whole
+from ferment.geometry.grid import whole
+from ferment.util.errors import BadInput, quoted
 
 
 def number(text: str, name: str, least: int | None = None, most: int | None = None) -> int:

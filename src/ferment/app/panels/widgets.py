@@ -8,7 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.panels import theme
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 from ferment.view.palette import Colour
 
 T = TypeVar("T")

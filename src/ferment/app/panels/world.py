@@ -5,11 +5,11 @@ from imgui_bundle import imgui
 
 from ferment.app.panels import shaders, sliders, widgets
 from ferment.app.state.session import Session
-from ferment.core.dice import LARGEST_SEED
 from ferment.core.document import as_integer
-from ferment.core.edits import Limit, Resize
-from ferment.core.grid import parse_size, whole
-from ferment.core.topology import Topology, joined
+from ferment.core.hash_rng import LARGEST_SEED
+from ferment.core.simulation.edits import Limit, Resize
+from ferment.geometry.grid import parse_size, whole
+from ferment.geometry.topology import Topology, joined
 
 NO_LIMIT = "none"
 LONGEST_SHIFT = 10**9
@@ -48,7 +48,7 @@ class WorldPanel:
         imgui.separator_text("Random start (applies on restart)")
         settings = session.simulation.model.parameters.settings()
         for name, value in session.starts.values.items():
-            if (moved := sliders.parameter(settings[name], value, session.recipe.given.get(name))) is not None:
+            if (moved := sliders.parameter(settings[name], value, session.spec.given.get(name))) is not None:
                 session.starts.values[name] = moved
         if session.starts.values != session.simulation.parameters.values(starting=True):
             widgets.text("Applies on restart: Randomize, Use seed or Reset.", "warning")
@@ -82,7 +82,9 @@ class WorldPanel:
         if simulation.topology != Topology.OPEN:
             self._size(session)
         widgets.label("Topology")
-        options = {topology: TITLES.get(topology, topology.capitalize()) for topology in simulation.model.topologies}
+        options = {
+            topology: TITLES.get(topology, topology.capitalize()) for topology in simulation.model.grids.topologies
+        }
         topology = widgets.choice("topology", simulation.topology.example, options)
         widgets.tooltip(simulation.topology.about)
         if topology:

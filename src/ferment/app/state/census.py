@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from ferment.core.errors import FermentError
-from ferment.core.grid import Box
-from ferment.core.work import relayed
-from ferment.models.life.rule import Rule
+from ferment.geometry.grid import Box
+from ferment.models.life.rules.rule import Rule
 from ferment.study.census.names import UNSETTLED
 from ferment.study.census.objects import Found, find_objects, tally
-from ferment.study.settling.lookout import MOST_STEPS, Lookout
+from ferment.study.settling.detector import MAX_STEPS, SettleDetector
 from ferment.study.settling.repeats import last_change
+from ferment.util.errors import FermentError
+from ferment.util.work import relayed
 
 if TYPE_CHECKING:
     from ferment.app.state.session import Session
@@ -124,10 +124,10 @@ class Census:
         if moment != self._begun_at:
             return
         self.looked_to = session.simulation.generation
-        last = self.looked_to + MOST_STEPS
+        last = self.looked_to + MAX_STEPS
         with closing(session.simulation.copy()) as copy:
             yield from copy.stepping(min(last, last_change(copy.script, copy.generation)) - copy.generation)
-            with closing(Lookout(copy, for_census=True)) as lookout:
+            with closing(SettleDetector(copy, for_census=True)) as lookout:
                 while not lookout.ending and not lookout.growth and lookout.reached < last:
                     yield from lookout.looking(last)
                     self.looked_to = lookout.reached

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ferment.app.history.timeline import Timeline
 from ferment.app.state.pacer import Pacer
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
 
 DOODLE = 8  # generations; cells that are drawn on an empty world mid-run, and are gone so soon, are no news
 
@@ -64,9 +64,9 @@ class DeathWatch:
         edited = timeline.stretch.first
         since = last_alive + 1 if edited < last_alive < timeline.simulation.generation else edited
         generation = timeline.first_when(_is_empty, since)
-        mid_run = edited > timeline.chapter.recipe.setup.generation and self._pacer.playing
+        mid_run = edited > timeline.chapter.spec.setup.generation and self._pacer.playing
         return Death(generation, exact=True) if generation - edited > (DOODLE if mid_run else 0) else None
 
 
 def _is_empty(simulation: Simulation) -> bool:
-    return simulation.extent.empty
+    return simulation.extents.live.empty

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from ferment.app.state.model_file import write_copy
-from ferment.core.errors import FermentError, warn
-from ferment.core.files import atomic_write
-from ferment.core.paths import Stamp, free_name, is_plain_file, labelled, stamp
 from ferment.models.cellwise.files import model_text, write_new_model
+from ferment.util.errors import FermentError, warn
+from ferment.util.files import atomic_write
+from ferment.util.paths import FileStamp, free_name, is_plain_file, labelled, stamp
 
 
 class Draft:
@@ -14,7 +14,7 @@ class Draft:
         """`fallback` is its text if the file has been deleted."""
         self.path = path
         self.text = self._base = self._on_disk = fallback  # as edited, as the editing began, and in the file
-        self._stamp: Stamp = None
+        self._stamp: FileStamp = None
         self.follow_file()
 
     @property

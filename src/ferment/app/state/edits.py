@@ -6,9 +6,9 @@ from ferment.app.history.timeline import Timeline
 from ferment.app.state.notices import Notices
 from ferment.app.state.playback import Playback
 from ferment.app.state.unsaved import UnsavedWork
-from ferment.core.edits import Configure, Fill, Scatter
-from ferment.core.remodel import Remodel
-from ferment.core.simulation import Edit, Simulation
+from ferment.core.simulation.edits import Configure, Fill, Scatter
+from ferment.core.simulation.remodel import Remodel
+from ferment.core.simulation.simulation import Edit, Simulation
 
 
 class Edits:
@@ -36,7 +36,7 @@ class Edits:
     def configure(self, /, **changes: Any) -> bool:
         simulation = self._timeline.simulation
         with self._notices.catching():
-            return self.apply(Configure(simulation.model.with_files(changes, simulation.shelf)))
+            return self.apply(Configure(simulation.model.with_files(changes, simulation.search_path)))
         return False
 
     def begin_gesture(self) -> None:
@@ -51,9 +51,9 @@ class Edits:
 def _wipes_cells(edit: Edit, simulation: Simulation) -> bool:
     """Whether it drops states or fields, or covers the whole world. A resize that crops has a question of its own."""
     if isinstance(edit, Fill):
-        return any(box.holds(simulation.frame) for box in edit.boxes)
+        return any(box.holds(simulation.extents.frame) for box in edit.boxes)
     if isinstance(edit, Scatter):
-        return edit.box.holds(simulation.frame)
+        return edit.box.holds(simulation.extents.frame)
     if isinstance(edit, Remodel):
         return bool(edit.losses(simulation))
     if not isinstance(edit, Configure):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
-from ferment.core.paths import data_folder
+from ferment.util.paths import data_folder
 
 PICTURE_SIZE = 288, 180
 

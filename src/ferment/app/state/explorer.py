@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from ferment.core.dice import checked_seed
-from ferment.core.grid import Cells, Size
-from ferment.core.work import finish
+from ferment.core.hash_rng import checked_seed
+from ferment.geometry.grid import Cells, Size
 from ferment.models import DEFAULT_MODEL
-from ferment.models.life.notation import parse_rule, rule_text
-from ferment.models.life.rule import Rule
-from ferment.models.life.tables.table import Table
-from ferment.models.life.variations import neighbours, random_rules
+from ferment.models.life.rules.notation import parse_rule, rule_text
+from ferment.models.life.rules.rule import Rule
+from ferment.models.life.rules.tables.table import Table
+from ferment.models.life.rules.variations import neighbours, random_rules
 from ferment.sources import Options, from_model
 from ferment.study.batch.worlds import Worlds
+from ferment.util.work import finish
 
 if TYPE_CHECKING:
     from ferment.app.state.session import Session
@@ -27,9 +27,9 @@ TEMPERS = ("lively", "settles", "boils", "dies")  # in the order that they are s
 SIDE = 52  # of a world that is shown. It is twice that in a trial, and under Larger than Life
 TRIAL = 200  # generations, after which a rule is judged by its activity
 TRIAL_SEED = 1  # always one soup, so that a rule is always judged alike
-LEAST_LIVELY = 0.005
-LEAST_LEFT = 0.005  # of the grid, for a rule not to have died out or filled it
-LEAST_BOILING = 0.22
+MIN_LIVELY = 0.005
+MIN_LEFT = 0.005  # of the grid, for a rule not to have died out or filled it
+MIN_BOILING = 0.22
 RANDOM_RULES = 240  # are tried, as few are lively
 RANDOM_SHOWN = 60
 RANDOM_LARGER_RULES = 24  # which run in turn
@@ -47,11 +47,11 @@ class Candidate(NamedTuple):
 def temper_of(before: Cells, after: Cells) -> tuple[str, float]:
     """From a world's cells, and those two generations later."""
     activity = float(np.mean(before != after))
-    if activity < LEAST_LIVELY and not LEAST_LEFT <= np.mean(after > 0) <= 1 - LEAST_LEFT:
+    if activity < MIN_LIVELY and not MIN_LEFT <= np.mean(after > 0) <= 1 - MIN_LEFT:
         return "dies", activity
-    if activity < LEAST_LIVELY:
+    if activity < MIN_LIVELY:
         return "settles", activity
-    return "lively" if activity < LEAST_BOILING else "boils", activity
+    return "lively" if activity < MIN_BOILING else "boils", activity
 
 
 class Explorer:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from ferment.app.history.timeline import Timeline
-from ferment.core.errors import BadInput
-from ferment.core.files import atomic_write
-from ferment.core.paths import format_suffix
-from ferment.formats.table import csv_line
+from ferment.formats.csv_rows import csv_line
+from ferment.util.errors import BadInput
+from ferment.util.files import atomic_write
+from ferment.util.paths import format_suffix
 
 
 def export_statistics(timeline: Timeline, path: Path) -> None:

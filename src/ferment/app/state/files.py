@@ -8,14 +8,14 @@ import platformdirs
 from ferment.app.history.checkpoints import Moment
 from ferment.app.history.open_file import OpenFile
 from ferment.app.history.timeline import Timeline
-from ferment.core.errors import BadInput, printable
-from ferment.core.paths import data_folder, format_suffix, is_plain_file, real_path, stamp
-from ferment.core.simulation import Simulation
-from ferment.formats import snapshot
+from ferment.core.simulation.simulation import Simulation
 from ferment.formats.files import TWO_STATE_WRITERS, WRITERS, save
+from ferment.formats.snapshot import snapshot
 from ferment.sources import lost_by_replacing
+from ferment.util.errors import BadInput, printable
+from ferment.util.paths import data_folder, format_suffix, is_plain_file, real_path, stamp
 
-MOST_RECENT = 8
+MAX_RECENT = 8
 NEVER = -1  # a generation that no world has
 
 
@@ -60,7 +60,7 @@ class Files:
         if self.open is None or timeline.marks:
             return False
         stretch, generation = self.open.saved
-        at_start = generation == timeline.chapter.recipe.setup.generation
+        at_start = generation == timeline.chapter.spec.setup.generation
         return at_start and stretch.chapter is timeline.chapter and stretch.opening == timeline.stretch.opening
 
     def mark_unchanged(self) -> None:
@@ -70,9 +70,9 @@ class Files:
 
     def opened(self) -> None:
         """The world has just been made from its recipe."""
-        recipe = self._timeline.chapter.recipe
-        if recipe.files and is_plain_file(path := real_path(recipe.files[0])):
-            self._take(path, can_take_world=_is_users(path) and not lost_by_replacing(recipe, path))
+        spec = self._timeline.chapter.spec
+        if spec.files and is_plain_file(path := real_path(spec.files[0])):
+            self._take(path, can_take_world=_is_users(path) and not lost_by_replacing(spec, path))
 
     def save(self, path: Path) -> None:
         timeline = self._timeline
@@ -95,7 +95,7 @@ class Files:
 
     def _note_recent(self, path: Path) -> None:
         if _is_users(path):
-            self.recent = [path, *(other for other in self.recent if other != path)][:MOST_RECENT]
+            self.recent = [path, *(other for other in self.recent if other != path)][:MAX_RECENT]
 
     def _take(self, path: Path, *, can_take_world: bool) -> None:
         timeline = self._timeline

@@ -3,8 +3,8 @@
 from collections import deque
 from typing import NamedTuple
 
-from ferment.core.later import Later, arrivals
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.util.future import Future, arrivals
 
 
 class Answer(NamedTuple):
@@ -18,7 +18,7 @@ class Inspector:
         self.cell: tuple[int, int] | None = None  # the one to ask about
         self.answer: Answer | None = None  # the latest, which may be a frame or two old
         self._asked: object = None
-        self._waiting: deque[Later[Answer]] = deque()
+        self._waiting: deque[Future[Answer]] = deque()
 
     def ask(self, simulation: Simulation) -> None:
         question = simulation, simulation.revision, self.cell
@@ -31,7 +31,9 @@ class Inspector:
         else:
             cell = simulation.edges.home(*self.cell)
             generation = simulation.generation
-            self._waiting.append(simulation.explanation(*cell).then(lambda words: Answer(cell, generation, words)))
+            self._waiting.append(
+                simulation.reader.explanation(*cell).then(lambda words: Answer(cell, generation, words))
+            )
 
     def collect(self) -> None:
         for answer in arrivals(self._waiting):

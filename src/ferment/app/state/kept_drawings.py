@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ferment.app.history.segments import Drawing
 from ferment.app.state.files import state_folder
-from ferment.core.files import make_folder, writing_to
-from ferment.core.paths import free_name
-from ferment.core.simulation import Simulation
-from ferment.formats.snapshot import write_snapshot
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats.snapshot.snapshot import write_snapshot
+from ferment.util.files import make_folder, writing_to
+from ferment.util.paths import free_name
 
 
 def keep_drawing(drawing: Drawing, world: Simulation) -> Path:

@@ -6,10 +6,10 @@ from ferment.app.state.files import state_folder
 from ferment.app.state.kept_drawings import take_offered
 from ferment.app.state.notices import Offer
 from ferment.app.state.session import Session
-from ferment.core.errors import FermentError
-from ferment.core.files import make_folder, writing_to
-from ferment.core.machine import amount
-from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
+from ferment.formats.snapshot.snapshot import Snapshot, read_source, write_snapshot
+from ferment.util.errors import FermentError
+from ferment.util.files import make_folder, writing_to
+from ferment.util.memory import amount
 
 LARGEST = 64 << 20  # as the engine holds it; a larger world would make quitting slow
 GLANCE = 60  # seconds; a chance soup that was only looked at for less is not worth a kept world
@@ -46,14 +46,14 @@ def keep_last_world(session: Session, seconds_open: float) -> None:
     simulation = session.simulation
     path = last_world_path()
     if (
-        session.recipe.drawn_seed
-        and session.recipe.random
+        session.spec.drawn_seed
+        and session.spec.random
         and not session.edits.touched
         and seconds_open < GLANCE
         and path.exists()
     ):
         return
-    if simulation.stash_bytes > LARGEST:
+    if simulation.reader.state_bytes > LARGEST:
         if session.timeline.stretch.drawing:  # it has been saved, kept or given up
             return
         raise FermentError(f"the world was not kept for next time, as it is larger than {amount(LARGEST)}.")

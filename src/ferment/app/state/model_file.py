@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 import platformdirs
 
 from ferment.app.state.notices import Offer
-from ferment.core.errors import BadInput, FermentError, at
-from ferment.core.files import make_folder
-from ferment.core.grid import Box, Size
-from ferment.core.model import Model
-from ferment.core.paths import Stamp, free_name, is_plain_file, stamp
-from ferment.core.remodel import Remodel
-from ferment.core.simulation import Simulation
+from ferment.core.model.base import Model
+from ferment.core.simulation.remodel import Remodel
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Box, Size
 from ferment.models.cellwise.files import read_model, write_new_model
 from ferment.models.cellwise.model import SUFFIX, CellModel
+from ferment.util.errors import BadInput, FermentError, at
+from ferment.util.files import make_folder
+from ferment.util.paths import FileStamp, free_name, is_plain_file, stamp
 
 if TYPE_CHECKING:
     from ferment.app.state.session import Session
@@ -43,7 +43,7 @@ class ModelFile:
         self.problem = ""  # why the file, as last saved, is not what is running
         self._in_editor = False
         self._newest: Model[Any] | None = None  # as last read from a file, without a fault
-        self._seen: tuple[Path | None, Stamp] = None, None
+        self._seen: tuple[Path | None, FileStamp] = None, None
 
     @property
     def path(self) -> Path | None:
@@ -100,11 +100,14 @@ class ModelFile:
             return
         session.edits.end_gesture()
         session.notices.dismiss("invalid")
-        if model.speed != old.speed:
-            session.pacer.suggest(model.speed)
+        if model.appearance.speed != old.appearance.speed:
+            session.pacer.suggest(model.appearance.speed)
         news = f"Reloaded {path.name}" + (f": {'; '.join(losses)}." if losses else ", and kept the world.")
         offer = None
-        if (model.default_size, model.default_topology) != (old.default_size, old.default_topology):
+        if (model.grids.default_size, model.grids.default_topology) != (
+            old.grids.default_size,
+            old.grids.default_topology,
+        ):
             news += " Its new grid applies when it is opened again."
             offer = Offer("Open again", lambda: session.starts.open(path))
         session.notices.post(news, "answer" if losses or offer else "news", "model", offer)
@@ -114,19 +117,19 @@ class ModelFile:
         simulation = self._session.simulation
         setup = simulation.setup
         with at(model.file, "Resize the grid in the World tab, and save again."):
-            model.check_grid(setup.size, setup.topology)
-        size = simulation.grid.overlap(Box(0, 0, *model.fitting(TRIAL_SIZE))).size
+            model.grids.check(model.title, setup.size, setup.topology)
+        size = simulation.grid.overlap(Box(0, 0, *model.grids.fitting(TRIAL_SIZE))).size
         edit = Remodel(model)
         setup = replace(setup, size=size, parameters=edit.kept_parameters(simulation))
         with closing(Simulation(model, setup, simulation.engine_name, simulation.shaders)) as trial:
             if not model.code.has_loops:
                 return
             if model.code.loops_in("start"):
-                trial.randomize()
+                trial.writer.randomize()
             else:
-                trial.write(0, 0, edit.kept_fields(simulation.model, simulation.read_stored(trial.grid)))
+                trial.writer.write(0, 0, edit.kept_fields(simulation.model, simulation.reader.stored(trial.grid)))
             trial.step(1)
-            if cut := trial.cut_loop():
+            if cut := trial.reader.cut_loop():
                 raise BadInput(f"{cut}.")
 
     def _report(self, problem: str) -> None:

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ferment.core.errors import FermentError, FermentWarning, printable
+from ferment.util.errors import FermentError, FermentWarning, printable
 
 SECONDS_SHOWN = {"news": 4.0, "note": 10.0}
-MOST_SHOWN = 4
+MAX_SHOWN = 4
 
 
 class Offer(NamedTuple):
@@ -37,7 +37,7 @@ class Notices:
         """A notice replaces the last one on its topic."""
         self.dismiss(topic or kind)
         self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter(), offer)
-        if len(self.shown) > MOST_SHOWN:
+        if len(self.shown) > MAX_SHOWN:
             del self.shown[next(iter(self.shown))]
 
     def dismiss(self, topic: str) -> None:

@@ -7,10 +7,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
 from ferment.gl.meter import Budget, Meter
 
-USUAL_RATE = 30
+DEFAULT_RATE = 30
 FASTEST = 100_000  # the top of the speed slider; beyond it is unlimited
 LONGEST_STRIDE = 10**12
 LEGS = 100  # frames that a trip takes at least, so that the plots show what happened on the way
@@ -25,7 +25,7 @@ class Trip(NamedTuple):
 class Pacer:
     def __init__(self) -> None:
         self.playing = False
-        self.rate = USUAL_RATE  # generations per second
+        self.rate = DEFAULT_RATE  # generations per second
         self._suggested = False
         self.unlimited = False
         self.stride = 1  # generations in a step, and between the pictures of a run at a set speed
@@ -77,7 +77,7 @@ class Pacer:
     def suggest(self, rate: int | None) -> None:
         """Take a model's own speed, or drop that of the model before."""
         if rate or self._suggested:
-            self.rate = rate or USUAL_RATE
+            self.rate = rate or DEFAULT_RATE
         self._suggested = rate is not None
 
     def step_once(self) -> None:

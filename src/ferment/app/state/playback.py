@@ -1,13 +1,13 @@
 """Moving through time: playing, stepping, undoing and rewinding, and stopping at an outcome."""
 
-from ferment.app.history.checkpoints import LEAST_INTERVAL, Moment
+from ferment.app.history.checkpoints import MIN_INTERVAL, Moment
 from ferment.app.history.timeline import BUDGET, Timeline
 from ferment.app.state.notices import Notices
 from ferment.app.state.pacer import Pacer
-from ferment.core.errors import BadInput
-from ferment.core.growth import LAST_GENERATION
-from ferment.core.machine import amount
+from ferment.geometry.size_limits import LAST_GENERATION
 from ferment.gl.meter import Budget
+from ferment.util.errors import BadInput
+from ferment.util.memory import amount
 
 TOO_LARGE = f"This grid is too large for undo and rewind, which need it to fit in {amount(BUDGET // 4)}."
 
@@ -23,13 +23,18 @@ class Playback:
     def at_outcome(self) -> bool:
         """Whether the statistics tell of an outcome that the user has yet to answer."""
         step = self._timeline.chapter.trace.latest.get("outcome_step")
-        if self._outcome_known or self._timeline.goal or step is None or not self._timeline.simulation.model.outcomes:
+        if (
+            self._outcome_known
+            or self._timeline.goal
+            or step is None
+            or not self._timeline.simulation.model.outcomes.names
+        ):
             return False
         return step <= self._timeline.simulation.generation  # or they are from before a rewind
 
     def accept_outcome(self) -> None:
         """If the world has one now, it is no news. This waits for the GPU."""
-        self._outcome_known = self._timeline.simulation.outcome is not None
+        self._outcome_known = self._timeline.simulation.counts.outcome is not None
 
     def stop_at_outcome(self) -> None:
         if self._pacer.playing and not self._pacer.trip and self.at_outcome:
@@ -41,11 +46,11 @@ class Playback:
         """Returns whether the world may go on. With no history, steps past an outcome could not be taken back."""
         timeline = self._timeline
         simulation = timeline.simulation
-        if simulation.mid_step or not simulation.model.outcomes:
+        if simulation.mid_step or not simulation.model.outcomes.names:
             return True
         timeline.chapter.trace.note(simulation, timeline.place)
         if timeline.too_large and self._pacer.playing and not (self._pacer.trip or self._outcome_known):
-            return not simulation.quick_counts().get()["outcome"]
+            return not simulation.counts.quick().get()["outcome"]
         return True
 
     # Forward
@@ -83,7 +88,7 @@ class Playback:
         elif moment := timeline.at(goal):
             self.go_to(moment)
         else:
-            start = timeline.chapter.recipe.setup.generation
+            start = timeline.chapter.spec.setup.generation
             if goal < start:
                 raise BadInput(f"This world begins at generation {start:,}.")
             cause = TOO_LARGE if timeline.too_large else f"History goes back only to generation {timeline.span[0]:,}."
@@ -143,4 +148,4 @@ class Playback:
         self.before_pass()
         simulation.advance_phase()
         if not simulation.mid_step:
-            self._timeline.stepped(LEAST_INTERVAL / 10)
+            self._timeline.stepped(MIN_INTERVAL / 10)

@@ -19,23 +19,23 @@ from ferment.app.state.starts import Starts
 from ferment.app.state.story import Story
 from ferment.app.state.unsaved import UnsavedWork
 from ferment.app.state.viewpoint import Viewpoint
-from ferment.core.edits import Resize
-from ferment.core.errors import BadInput
-from ferment.core.recipe import Recipe
-from ferment.core.simulation import Simulation
+from ferment.core.model.base import Capability
+from ferment.core.simulation.edits import Resize
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
 from ferment.gl.shaders import Shaders
-from ferment.models import DEFAULT_MODEL
+from ferment.util.errors import BadInput
 from ferment.view.palette import Look
 
 Side = Literal["explorer", "census"]
 
 
 class Session:
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, spec: WorldSpec) -> None:
         self.notices = Notices()
         with self.notices.showing_warnings():
-            self.shaders = Shaders(recipe.shaders)
-            self.timeline = Timeline(recipe, recipe.build(self.shaders))
+            self.shaders = Shaders(spec.shaders)
+            self.timeline = Timeline(spec, spec.build(self.shaders))
         self.pacer = Pacer()
         self.playback = Playback(self.timeline, self.pacer, self.notices)
         self.unsaved = UnsavedWork(self)
@@ -54,16 +54,16 @@ class Session:
         self.side: Side | None = None  # what stands in place of the statistics, under Life
         self.look = Look()
         self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
-        self.pacer.suggest(recipe.model.speed)
-        self.pacer.play(recipe.random)
+        self.pacer.suggest(spec.model.appearance.speed)
+        self.pacer.play(spec.random)
 
     @property
     def simulation(self) -> Simulation:
         return self.timeline.simulation
 
     @property
-    def recipe(self) -> Recipe:
-        return self.timeline.chapter.recipe
+    def spec(self) -> WorldSpec:
+        return self.timeline.chapter.spec
 
     @property
     def trace(self) -> Trace:
@@ -80,7 +80,7 @@ class Session:
             self.viewpoint.follow_cells(*shift)
 
     def show_side(self, side: Side | None) -> None:
-        if side and self.simulation.model != DEFAULT_MODEL:
+        if side and not self.simulation.model.can(Capability.CENSUS):
             raise BadInput(f"The {side} is for Life and its relatives.")
         self.explorer.close()
         self.census.close()

@@ -9,13 +9,13 @@ from typing import Annotated
 import platformdirs
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from ferment.core.errors import BadInput, warn
-from ferment.core.files import atomic_write, make_folder
-from ferment.models.life.notation import parse_rule, rule_text
+from ferment.models.life.rules.notation import parse_rule, rule_text
+from ferment.util.errors import BadInput, warn
+from ferment.util.files import atomic_write, make_folder
 from ferment.view.palette import PALETTES, THEMES, Look
 
 VERSION = 3
-MOST_FAVOURITES = 200
+MAX_FAVOURITES = 200
 TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
 CONTROLS_WIDTHS = (20.5, 40.0)  # the least and the most, in font heights
 STATISTICS_WIDTHS = (17.0, 40.0)
@@ -45,7 +45,7 @@ class Settings(BaseModel):
     has_clicked: bool = False  # the hint shows until both are so
     has_seen_help: bool = False
     recent: list[str] = Field(default_factory=list)
-    favourites: list[Annotated[str, AfterValidator(_as_rule)]] = Field(default_factory=list, max_length=MOST_FAVOURITES)
+    favourites: list[Annotated[str, AfterValidator(_as_rule)]] = Field(default_factory=list, max_length=MAX_FAVOURITES)
     minimap: bool = True
     show_statistics: bool = True
     controls_width: float = Field(default=CONTROLS_WIDTHS[0], ge=CONTROLS_WIDTHS[0], le=CONTROLS_WIDTHS[1])
@@ -122,8 +122,8 @@ def set_favourite(settings: Settings, rule: str, is_favourite: bool) -> None:
     if not is_favourite and rule in settings.favourites:
         settings.favourites.remove(rule)
     elif is_favourite and rule not in settings.favourites:
-        if len(settings.favourites) >= MOST_FAVOURITES:
-            raise BadInput(f"There can be {MOST_FAVOURITES} favourites. Take the star from another first.")
+        if len(settings.favourites) >= MAX_FAVOURITES:
+            raise BadInput(f"There can be {MAX_FAVOURITES} favourites. Take the star from another first.")
         settings.favourites.append(rule)
     save_settings(settings)
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ferment.app.history.ghosts import MOST_GHOSTS, SettingsLog, settings_of
+from ferment.app.history.ghosts import MAX_GHOSTS, SettingsLog, settings_of
 from ferment.app.history.trace import Trace
-from ferment.core.account import Account
-from ferment.core.events import Event
-from ferment.core.fields import Stats
+from ferment.core.model.fields import Stats
+from ferment.core.model.outcomes import RunSummary
+from ferment.core.simulation.events import Event
 
 if TYPE_CHECKING:
     from ferment.app.state.session import Session
@@ -25,15 +25,15 @@ class Story:
         self._session = session
         self._told: object = None  # the world and the event whose note was last shown
         self._put_away: object = None  # the chapter whose account the user has closed
-        self._account: tuple[object, Account | None] = None, None
+        self._account: tuple[object, RunSummary | None] = None, None
         self._earlier: tuple[object, list[EarlierRun]] = None, []
 
     @property
-    def account(self) -> Account | None:
+    def account(self) -> RunSummary | None:
         """Made from every generation, so that it is the same at any speed."""
         session = self._session
         latest = session.trace.latest
-        if not latest or session.timeline.goal or not session.simulation.model.has_account(latest):
+        if not latest or session.timeline.goal or not session.simulation.model.outcomes.has_summary(latest):
             return None
         is_past_outcome = latest["outcome"] and latest["outcome_step"] < latest["generation"]
         key = session.timeline.stretch.number, latest["outcome_step"] if is_past_outcome else latest
@@ -43,11 +43,11 @@ class Story:
                 self._account = key, self._work_out_account(latest)
         return self._account[1]
 
-    def _work_out_account(self, latest: Stats) -> Account | None:
+    def _work_out_account(self, latest: Stats) -> RunSummary | None:
         session = self._session
         model = session.simulation.model
         end = latest["outcome_step"] or latest["generation"]
-        lines = {name: array("d") for name in ("generation", *model.account_lines)}
+        lines = {name: array("d") for name in ("generation", *model.outcomes.summary_lines)}
         stats = latest
         for row in session.trace.course.rows(session.timeline.place):
             if row["generation"] < end:
@@ -55,7 +55,7 @@ class Story:
                     line.append(row[name])
             elif row["generation"] == end < latest["generation"]:  # the run has gone on past its outcome
                 stats = row
-        return model.account(stats, lambda name: np.append(lines[name], stats[name]))
+        return model.outcomes.summary(stats, lambda name: np.append(lines[name], stats[name]))
 
     @property
     def is_all_but_over(self) -> bool:
@@ -64,7 +64,7 @@ class Story:
         latest = session.trace.latest
         if self._put_away is session.timeline.chapter or not latest or latest.get("outcome") or session.timeline.goal:
             return False
-        return session.simulation.model.has_account(latest)
+        return session.simulation.model.outcomes.has_summary(latest)
 
     def put_away(self) -> None:
         self._put_away = self._session.timeline.chapter
@@ -79,7 +79,7 @@ class Story:
             log = SettingsLog(list(chapter.log.changes))
             log.note(simulation.generation, settings_of(simulation))
             runs = [EarlierRun(ghost.trace, ghost.differences(log)) for ghost in chapter.ghosts]
-            self._earlier = key, [run for run in runs if run.differences][:MOST_GHOSTS]
+            self._earlier = key, [run for run in runs if run.differences][:MAX_GHOSTS]
         return self._earlier[1]
 
     def show_notes(self) -> None:

@@ -16,10 +16,10 @@ from ferment.app.history.segments import Drawing
 from ferment.app.state.files import require_whole_drawing
 from ferment.app.state.kept_drawings import keep_drawing, offer_next_time
 from ferment.app.state.notices import Offer
-from ferment.core.errors import FermentError, printable, warn
-from ferment.core.signals import uninterrupted
-from ferment.core.simulation import Simulation, Stash
+from ferment.core.simulation.simulation import SavedState, Simulation
 from ferment.formats.files import save
+from ferment.util.errors import FermentError, printable, warn
+from ferment.util.signals import uninterrupted
 
 if TYPE_CHECKING:
     from ferment.app.state.session import Session
@@ -146,7 +146,7 @@ class UnsavedWork:
             try:
                 path = keep_drawing(drawing, world)
             except FermentError as error:
-                restored = partial(_restored, world, world.stash())
+                restored = partial(_restored, world, world.save_state())
                 self._held.append(AtRisk(drawing, name, generation, False, restored, partial(_save, drawing, restored)))
                 session.notices.post(f"{about}. Quitting will offer to save it. {error}", "warning", "kept drawing")
             else:
@@ -160,9 +160,9 @@ def _name(unsaved: Unsaved) -> str:
 
 
 @contextmanager
-def _restored(world: Simulation, stash: Stash) -> Iterator[Simulation]:
+def _restored(world: Simulation, saved: SavedState) -> Iterator[Simulation]:
     with closing(world):
-        world.restore(stash)
+        saved.restore(world)
         yield world
 
 

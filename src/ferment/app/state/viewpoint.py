@@ -3,8 +3,8 @@
 import time
 
 from ferment.app.history.timeline import Timeline
-from ferment.core.grid import Box, Size
-from ferment.core.topology import Topology
+from ferment.geometry.grid import Box, Size
+from ferment.geometry.topology import Topology
 from ferment.view.camera import Camera
 from ferment.view.follower import Follower
 
@@ -29,7 +29,7 @@ class Viewpoint:
     @property
     def can_follow(self) -> bool:
         """Only where patterns roam in empty space."""
-        return Topology.OPEN in self._timeline.simulation.model.topologies
+        return Topology.OPEN in self._timeline.simulation.model.grids.topologies
 
     @property
     def following(self) -> bool:
@@ -109,14 +109,14 @@ class Viewpoint:
 
     def fit_cells(self) -> None:
         simulation = self._timeline.simulation
-        cells = simulation.occupied
+        cells = simulation.extents.occupied
         box = simulation.grid if cells.empty else cells.grown(2 + max(cells.size) // 8)
         self.camera.fit(box, PATTERN_ZOOM * self.scale, whole_pixels=True)
         self.follow(self.following)
 
     def _first_look(self) -> None:
-        self.follow(not self._timeline.chapter.recipe.random)
-        if not self._timeline.chapter.recipe.random:
+        self.follow(not self._timeline.chapter.spec.random)
+        if not self._timeline.chapter.spec.random:
             self.fit_cells()
             return
         self.fit()

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from ferment.core.errors import BadInput
 from ferment.models.cellwise import helpers, mistakes, names
 from ferment.models.cellwise.header import Header
 from ferment.models.cellwise.language import constants
@@ -25,6 +24,7 @@ from ferment.models.cellwise.language.syntax import (
 )
 from ferment.models.cellwise.language.tokens import CodeError
 from ferment.models.cellwise.states import keeps_to_states
+from ferment.util.errors import BadInput
 
 
 class Code:

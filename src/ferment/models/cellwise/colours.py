@@ -6,10 +6,10 @@ import re
 from PIL import ImageColor
 
 from ferment.core.document import Entry
-from ferment.core.errors import BadInput, quoted
-from ferment.core.legend import GROUND_INK, Ink
+from ferment.core.model.appearance import GROUND_INK, Ink
+from ferment.util.errors import BadInput, quoted
 
-USUAL = (  # after Okabe and Ito
+DEFAULT_INKS = (  # after Okabe and Ito
     Ink("56b4e9", "0072b2"),
     Ink("e69f00", "d55e00"),
     Ink("2fbf94", "00795a"),
@@ -26,8 +26,8 @@ BARE_COLOUR = re.compile(
 
 def usual_ink(number: int, count: int) -> Ink:
     """One of so many that can be told apart."""
-    if count <= len(USUAL):
-        return USUAL[number]
+    if count <= len(DEFAULT_INKS):
+        return DEFAULT_INKS[number]
     hue = 0.72 * (1 - number / count)  # from blue to red, as magenta is for invalid cells
     return Ink(_code(hue, 0.62, 0.7), _code(hue, 0.42, 0.7))
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ferment.core.grid import Size
-from ferment.core.later import Later
-from ferment.core.work import finish
+from ferment.geometry.grid import Size
 from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.cellwise.language.costs import MAX_TURNS
+from ferment.util.future import Future
+from ferment.util.work import finish
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
@@ -27,7 +27,7 @@ class Search:
     def __init__(self, shaders: Shaders, size: Size) -> None:
         self._reduction = Reduction(shaders, size)
 
-    def finds(self, target: Target, word: int, least: int, most: int) -> Later[bool]:
+    def finds(self, target: Target, word: int, least: int, most: int) -> Future[bool]:
         """Whether that word of any texel is within a range."""
         uniforms = {"searched": target.textures[word // 4], "channel": word % 4, "wanted": (least, most)}
         return finish(self._reduction.run("cellwise/find.frag", uniforms, {}, Fold.LARGEST)).then(any)

@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ferment.core.errors import BadInput, suggest
-from ferment.core.files import atomic_write
-from ferment.core.machine import amount
-from ferment.core.model import Model
-from ferment.core.paths import as_path, data_folder, format_suffix, is_file
-from ferment.core.text import read_file, tidy
+from ferment.core.model.base import Model
 from ferment.models.cellwise.header import OPENING
 from ferment.models.cellwise.model import SUFFIX, CellModel
 from ferment.models.cellwise.shipped import stored_text
+from ferment.util.errors import BadInput, suggest
+from ferment.util.files import atomic_write
+from ferment.util.memory import amount
+from ferment.util.paths import as_path, data_folder, format_suffix, is_file
+from ferment.util.text import read_file, tidy
 
 LARGEST_FILE = 1 << 18
 OWN_WORDS = rb'(?:title|about|help)"?: [^,}\n]*'

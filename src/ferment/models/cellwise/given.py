@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.dice import Dice, mix32
-from ferment.core.edges import Edges
-from ferment.core.errors import BadInput, quoted, suggest
-from ferment.core.fields import Array, Fields
-from ferment.core.grid import Mask
+from ferment.core.hash_rng import HashRng, mix32
+from ferment.core.model.fields import Array, Fields
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Mask
+from ferment.util.errors import BadInput, quoted, suggest
 
 GOLDEN = 0x9E3779B9
 FARTHEST_CLAIM = 127
@@ -19,13 +19,13 @@ FARTHEST_CLAIM = 127
 class Given:
     """An offset is a whole number, or an array with one for each cell. The model's own names are attributes too."""
 
-    def __init__(self, before: Fields, edges: Edges, dice: Dice, total: Callable[[str], int]) -> None:
+    def __init__(self, before: Fields, edges: Edges, rng: HashRng, total: Callable[[str], int]) -> None:
         self.__before = before
         self.__edges = edges
-        self.__dice = dice
+        self.__dice = rng
         self.__total = total
         self.size = edges.size
-        self.generation = dice.step % (1 << 31)
+        self.generation = rng.step % (1 << 31)
         self.place = np.meshgrid(*(np.arange(side, dtype=np.int32) for side in self.size), copy=False)
 
     def at(self, dx: Any, dy: Any) -> Any:

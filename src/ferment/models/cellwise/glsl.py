@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ferment.core.fields import NO_STATE, Field
+from ferment.core.model.fields import NO_STATE, Field
 from ferment.gl.sources import StandIn
-from ferment.models.cellwise.census import is_valid, member
 from ferment.models.cellwise.layout import Layout
 from ferment.models.cellwise.names import own
+from ferment.models.cellwise.statistics import is_valid, member
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel

@@ -6,24 +6,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ferment.core.dice import Dice
-from ferment.core.edges import Edges
-from ferment.core.engine import Engine, Pass, Soup
-from ferment.core.faults import EarlierFault
-from ferment.core.fields import Fields, Stats, Values
-from ferment.core.grid import Box, Mask, Size
-from ferment.core.later import Later, at_hand, together
-from ferment.core.topology import Topology
-from ferment.core.work import Work
+from ferment.core.engine.base import Engine, Pass, Soup
+from ferment.core.hash_rng import HashRng
+from ferment.core.model.fields import Fields, Stats, Values
+from ferment.core.simulation.faults import EarlierFault
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Box, Mask, Size
+from ferment.geometry.topology import Topology
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GpuEngine, bands, sampling_cost, sampling_uniforms
 from ferment.gl.target import Target, require_room
 from ferment.models.cellwise import faults, totals
-from ferment.models.cellwise.marks import MARK_BYTES, Marks
+from ferment.models.cellwise.bounded_draws import BoundedDraws
+from ferment.models.cellwise.fault_log import MARK_BYTES, Marks
 from ferment.models.cellwise.names import own
 from ferment.models.cellwise.passes import Passes, Shader
-from ferment.models.cellwise.pieces import Pieces
 from ferment.models.cellwise.sums import Sums
+from ferment.util.future import Future, gather, resolved
+from ferment.util.work import Work
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
@@ -41,7 +41,7 @@ class CellGpu(GpuEngine[Any]):
         self._layout = layout = model.layout
         self._passes = Passes(model, wraps=self.edges.wraps)
         self._passes.compile(self.shaders)
-        self._pieces: dict[tuple[str, tuple[str, ...]], Pieces] = {}  # of each heavy shader
+        self._pieces: dict[tuple[str, tuple[str, ...]], BoundedDraws] = {}  # of each heavy shader
         # The phases ping-pong between two spares, and leave the last generation whole.
         targets = 1 + min(2, len(model.header.phases))
         textures = targets * layout.layers + (totals.layer_count(counts) if counts else 0)
@@ -67,7 +67,7 @@ class CellGpu(GpuEngine[Any]):
 
     # Stepping
 
-    def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+    def advance(self, limit: int) -> Generator[Pass, None, None]:
         phases = self._passes.phases
         source = self.committed
         marks = None if self._is_marked else self._marks
@@ -138,7 +138,7 @@ class CellGpu(GpuEngine[Any]):
     ) -> Iterator[None]:
         key = shader.file, shader.functions
         if key not in self._pieces:
-            self._pieces[key] = Pieces(shader, self.model.code, self.shaders, self._search)
+            self._pieces[key] = BoundedDraws(shader, self.model.code, self.shaders, self._search)
         settings = {**self.parameters.as_dict(), "size": self.size}
         return self._pieces[key].draw(framebuffer, areas, uniforms, settings, cuts)
 
@@ -158,10 +158,10 @@ class CellGpu(GpuEngine[Any]):
             self._totals.current = False
 
     def _uniforms(self, source: Target, generation: int) -> dict[str, Any]:
-        dice = Dice(self.seed, generation, self.grid)
+        rng = HashRng(self.seed, generation, self.grid)
         uniforms = {own(name): value for name, value in self.parameters.uniforms().items()}
         uniforms |= {"size": self.size, "generation": generation % (1 << 31)}
-        uniforms |= {"dice_key": dice.key(0), "shared_key": dice.key(1)[0], "never": False}
+        uniforms |= {"dice_key": rng.key(0), "shared_key": rng.key(1)[0], "never": False}
         if self._totals:
             uniforms["totals"] = self._totals.sums.texture
         return uniforms | _layers_of(source)
@@ -210,9 +210,9 @@ class CellGpu(GpuEngine[Any]):
         if other.setup != self.setup:
             self._changed()
 
-    def values(self) -> Later[Values]:
+    def values(self) -> Future[Values]:
         if not self._totals or not self.model.world_values:
-            return at_hand({})
+            return resolved({})
         self._finish(self._count_totals())
         return self._totals.read()
 
@@ -220,16 +220,16 @@ class CellGpu(GpuEngine[Any]):
         if self._totals and values and None not in values.values():
             self._totals.write(values)
 
-    def stash(self) -> Later[Any]:
-        return together([super().stash(), self.values()])
+    def save_state(self) -> Future[Any]:
+        return gather([super().save_state(), self.values()])
 
-    def unstash(self, stash: Any) -> None:
-        super().unstash(stash[0])
-        self.set_values(stash[1])
+    def load_state(self, saved: Any) -> None:
+        super().load_state(saved[0])
+        self.set_values(saved[1])
 
-    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
+    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Future[Fields]:
         state = self._working if unfinished and self._working else self.committed
-        layers = together(fetch(state, box, layer) for layer in range(self._layout.layers))
+        layers = gather(fetch(state, box, layer) for layer in range(self._layout.layers))
         return layers.then(lambda texels: self._layout.unpack(np.dstack(texels), names))
 
     def _lasting(self) -> list[Target]:
@@ -237,15 +237,15 @@ class CellGpu(GpuEngine[Any]):
 
     # Counting
 
-    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
+    def counting(self, bounds: Box) -> Generator[None, None, Future[Stats]]:
         uniforms = _layers_of(self.committed)
-        counts: Later[Values] = at_hand({})
+        counts: Future[Values] = resolved({})
         if self._totals:
             yield from self._count_totals()
             uniforms["shares"] = self._totals.shares.texture
             counts = self._totals.read()
         sums = yield from self._sums.counting(uniforms)
-        return together([sums, counts]).then(lambda parts: parts[0] | parts[1])
+        return gather([sums, counts]).then(lambda parts: parts[0] | parts[1])
 
     def cut_loop(self) -> str:
         found = faults.cut_loop(self.model, self.committed, self._layout.cut_word)
@@ -257,8 +257,8 @@ class CellGpu(GpuEngine[Any]):
     def first_fault(self) -> str:
         return faults.beyond_256_states(self.model, self.committed) or super().first_fault()
 
-    def has_earlier_fault(self) -> Later[bool]:
-        return self._marks.any() if self._marks else at_hand(False)
+    def has_earlier_fault(self) -> Future[bool]:
+        return self._marks.any() if self._marks else resolved(False)
 
     def take_earlier_fault(self) -> EarlierFault | None:
         return self._marks.take(self.generation) if self._marks else None
@@ -275,7 +275,7 @@ class CellGpu(GpuEngine[Any]):
         shown = self._working if uniforms["unfinished"] and self._working else self.committed
         values = sampling_uniforms(self.size, blocks, uniforms) | self._uniforms(shown, self.generation)
         values["ramp_ends"] = model.fields[0].range or (0, 1)
-        values["state_inks"] = _packed_inks([uniforms[f"ink_{ink}"] for ink in model.state_inks])
+        values["state_inks"] = _packed_inks([uniforms[f"ink_{ink}"] for ink in model.appearance.state_inks])
         if (self._passes.inks or shader).uses_totals:
             yield from self._count_totals()
         if self._passes.inks:

@@ -8,14 +8,14 @@ from typing import Any
 import yaml
 
 from ferment.core.document import Entry, as_integer, parse_yaml, read_size
-from ferment.core.errors import BadInput, printable, quoted, suggest
-from ferment.core.fields import Field
-from ferment.core.grid import Size
-from ferment.core.legend import Ink
-from ferment.core.parameters import Setting, as_float
-from ferment.core.topology import Topology
-from ferment.models.cellwise import census, names
+from ferment.core.model.appearance import Ink
+from ferment.core.model.fields import Field
+from ferment.core.model.parameters import Setting, as_float
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import Topology
+from ferment.models.cellwise import names, statistics
 from ferment.models.cellwise.colours import read_ink, refuse_bare_colours
+from ferment.util.errors import BadInput, printable, quoted, suggest
 
 VERSION = 1
 KEYS = (
@@ -26,7 +26,7 @@ OPENING = r"(?i)(?:\s|//.*+)*/\*+\s*ferment\b:?"
 # As releases from before model files wrote it into snapshots. They reserved fewer names, and had more helpers.
 EARLY = re.compile(r'/\* ferment\n\{"title": .*, "phases": \[.*\]\}\n\*/\n')
 
-MOST = {"fields": 16, "states": 256, "parameters": 64, "phases": 32, "counts": 16}
+MAX_ENTRIES = {"fields": 16, "states": 256, "parameters": 64, "phases": 32, "counts": 16}
 FIELD_TYPES = {"int": "int32", "float": "float32", "int64": "int64"}
 PARAMETER_TYPES = {"float": float, "int": int, "bool": bool}
 PARAMETER_LIMITS: dict[type, tuple[Any, Any]] = {float: (-3.4e38, 3.4e38), int: (-(2**31), 2**31 - 1)}
@@ -130,8 +130,8 @@ def _members(entry: Entry) -> list[Entry]:
 
 
 def _limited(members: list[Entry], entry: Entry, least: int = 0) -> list[Entry]:
-    if not least <= len(members) <= MOST[entry.name]:
-        raise entry.error(f"there are {len(members):,} {entry.name}. Give from {least} to {MOST[entry.name]}.")
+    if not least <= len(members) <= MAX_ENTRIES[entry.name]:
+        raise entry.error(f"there are {len(members):,} {entry.name}. Give from {least} to {MAX_ENTRIES[entry.name]}.")
     return members
 
 
@@ -222,7 +222,7 @@ def _functions(header: Header, entry: Entry, least: int) -> tuple[str, ...]:
 
 def _refuse_like_statistics(header: Header) -> None:
     owners = {"density": "every model"}
-    made = [(each.name, statistic.name) for each in header.fields for statistic in census.declare([each])]
+    made = [(each.name, statistic.name) for each in header.fields for statistic in statistics.declare([each])]
     for owner, statistic in (*made, *zip(header.counts, header.counts, strict=True)):
         if statistic in owners:
             cause = f"the statistic {quoted(statistic)} would be used twice, as {owners[statistic]} has it too"

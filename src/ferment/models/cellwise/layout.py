@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.fields import Field, Fields
+from ferment.core.model.fields import Field, Fields
 
 WORD_TYPES = {"uint8": "<u4", "int32": "<i4", "float32": "<f4", "int64": "<i8"}
 

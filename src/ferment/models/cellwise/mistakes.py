@@ -1,6 +1,5 @@
 """The mistakes in a model's code that a driver would explain badly, or not see at all."""
 
-from ferment.core.errors import quoted, suggest
 from ferment.models.cellwise.header import Header
 from ferment.models.cellwise.language.analysis import Program, root_of
 from ferment.models.cellwise.language.calls import CallGraph
@@ -16,6 +15,7 @@ from ferment.models.cellwise.language.syntax import (
     statements_in,
 )
 from ferment.models.cellwise.language.tokens import CodeError
+from ferment.util.errors import quoted, suggest
 
 OF_A_CELL = {
     *("at", "inside", "count", "count_within", "total", "place"),

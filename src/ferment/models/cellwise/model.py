@@ -1,27 +1,31 @@
 """A model that is one text: a header, and the GLSL of one cell's rule."""
 
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from ferment.core.document import blaming
-from ferment.core.engine import Engine, Setup
-from ferment.core.errors import BadSetting, printable
-from ferment.core.fields import Field, Statistic
-from ferment.core.legend import Brush, Swatch
-from ferment.core.model import Model
-from ferment.core.parameters import parameters_of
-from ferment.models.cellwise import census, looks
+from ferment.core.engine.base import Engine, Setup
+from ferment.core.model.base import Model
+from ferment.core.model.fields import Field, Statistic
+from ferment.core.model.grid_limits import GridLimits
+from ferment.core.model.outcomes import Outcomes
+from ferment.core.model.parameters import parameters_of
+from ferment.core.model.pattern_files import PatternFiles
+from ferment.models.cellwise import statistics
+from ferment.models.cellwise.appearance import CellAppearance, letters
 from ferment.models.cellwise.code import Code
 from ferment.models.cellwise.gpu import CellGpu
 from ferment.models.cellwise.header import read_header
 from ferment.models.cellwise.layout import Layout
 from ferment.models.cellwise.reference import CellReference
 from ferment.models.cellwise.twin import Twin, built_in_twin
+from ferment.util.errors import BadSetting, printable
 
 SUFFIX = ".glsl"
-MOST_MEASURES = 6
+MAX_MEASURES = 6
 
 
 class CellModel(Model[Any]):
@@ -37,35 +41,32 @@ class CellModel(Model[Any]):
         self.layout = Layout(header.fields, self.code.has_loops)
 
         self.title = header.title or printable(name.replace("-", " ").replace("_", " ").capitalize())
-        self.story = header.about
         self.fields = header.fields
         self.parameters = parameters_of(header.settings)
         self.phases = dict.fromkeys(header.phases, "") if len(header.phases) > 1 else {}
         counts = [Statistic(count, int, "The sum of this function over all cells.") for count in header.counts]
-        self.statistics = (*census.declare(self.fields), *counts, census.INVALID)
+        self.statistics = (*statistics.declare(self.fields), *counts, statistics.INVALID)
         if self.saved != self.stored:  # the counts may then rest on what a snapshot leaves out
             self.world_values = tuple(Field(count, "int64") for count in header.counts)
 
-        self.size_multiple = header.size_multiple
-        self.default_size = header.size or self.fitting(self.default_size)
-        self.default_topology = header.topology
-        self.speed = header.speed
+        limits = GridLimits(default_topology=header.topology, size_multiple=header.size_multiple)
+        self.grids = replace(limits, default_size=header.size or limits.fitting(limits.default_size))
         with blaming(header.entries):
-            self.check_grid(self.default_size, self.default_topology)
+            self.grids.check(self.title, self.grids.default_size, header.topology)
 
-        self.inks = looks.inks(header)
-        self.state_inks = looks.state_inks(header)
-        self.plots = looks.plots(header)
-        self.letters = looks.letters(self.fields[0])
-        self.measures = tuple(name for plot in self.plots for name in plot.lines)[:MOST_MEASURES]
+        self.appearance = CellAppearance(header, colours_itself=bool(self.code.colour))
+        plotted = tuple(line for plot in self.appearance.plots for line in plot.lines)
+        self.outcomes = Outcomes(measures=plotted[:MAX_MEASURES])
+        # A header gives the file's name, which no rule of Life can be taken for.
+        self.pattern_files = PatternFiles(quote(name, safe="", errors="replace") + SUFFIX, letters(self.fields[0]))
 
     @classmethod
     def from_text(cls, name: str, text: str, path: Path | None = None) -> "CellModel":
-        """Pickles call it by this name."""
+        """Stored pickles of worlds call it by this name."""
         return cls(name, text, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CellModel.from_text, (self.name, self.text, self.path)
+        return CellModel, (self.name, self.text, self.path)
 
     def with_twin(self, twin: Twin) -> "CellModel":
         """The same model, with a reference engine."""
@@ -92,13 +93,3 @@ class CellModel(Model[Any]):
             way_out = 'To check it against a numpy twin, run "ferment verify MODEL.glsl --reference TWIN.py".'
             raise BadSetting(f"{self.title} has no reference engine, and runs only on the GPU. {way_out}", "engine")
         return CellReference(self, setup, self.twin)
-
-    def legend(self, parameters: Any) -> list[Swatch]:
-        return looks.legend(self.header, colours_itself=bool(self.code.colour))
-
-    def brushes(self, parameters: Any) -> list[Brush]:
-        return looks.brushes(self.fields[0])
-
-    def rule_text(self, parameters: Any) -> str:
-        """The file's name, which no rule of Life can be taken for."""
-        return quote(self.name, safe="", errors="replace") + SUFFIX

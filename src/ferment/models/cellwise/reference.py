@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ferment.core.array_engine import ArrayEngine
-from ferment.core.dice import Dice
-from ferment.core.engine import Engine, Pass, Setup
-from ferment.core.errors import BadInput, at, quoted, suggest
-from ferment.core.faults import EarlierFault
-from ferment.core.fields import NO_STATE, Array, Field, Fields, Stats, Values
-from ferment.core.grid import Box, Mask
-from ferment.core.later import Later, at_hand
-from ferment.models.cellwise import census
+from ferment.core.engine.arrays import ArrayEngine
+from ferment.core.engine.base import Engine, Pass, Setup
+from ferment.core.hash_rng import HashRng
+from ferment.core.model.fields import NO_STATE, Array, Field, Fields, Stats, Values
+from ferment.core.simulation.faults import EarlierFault
+from ferment.geometry.grid import Box, Mask
+from ferment.models.cellwise import statistics
 from ferment.models.cellwise.given import Given
 from ferment.models.cellwise.twin import Twin
+from ferment.util.errors import BadInput, at, quoted, suggest
+from ferment.util.future import Future, resolved
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
@@ -33,7 +33,7 @@ class CellReference(ArrayEngine[Any]):
         self._totals: Values = {}  # those that are known for the cells as they are
         self._earlier_fault: EarlierFault | None = None
 
-    def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+    def advance(self, limit: int) -> Generator[Pass, None, None]:
         phases = self.model.header.phases
         arrays = self.arrays | {each.name: each.filled(self.grid.shape) for each in self.model.stored if each.scratch}
         try:
@@ -64,18 +64,18 @@ class CellReference(ArrayEngine[Any]):
         if other.setup != self.setup:
             self._totals = {}
 
-    def values(self) -> Later[Values]:
-        return at_hand({value.name: self._known_total(value.name) for value in self.model.world_values})
+    def values(self) -> Future[Values]:
+        return resolved({value.name: self._known_total(value.name) for value in self.model.world_values})
 
     def set_values(self, values: Values) -> None:
         self._totals = {name: value for name, value in values.items() if value is not None}
 
     def count(self, bounds: Box) -> Stats:
         totals = {name: self._known_total(name) for name in self.model.header.counts}
-        return census.count(self.model.saved, self.arrays) | totals
+        return statistics.count(self.model.saved, self.arrays) | totals
 
-    def has_earlier_fault(self) -> Later[bool]:
-        return at_hand(self._earlier_fault is not None)
+    def has_earlier_fault(self) -> Future[bool]:
+        return resolved(self._earlier_fault is not None)
 
     def take_earlier_fault(self) -> EarlierFault | None:
         fault, self._earlier_fault = self._earlier_fault, None
@@ -107,7 +107,7 @@ class CellReference(ArrayEngine[Any]):
     def _call(self, function: str, before: Fields, generation: int) -> tuple[Fields, Any]:
         """What it made of `me`, and what it returned."""
         me = SimpleNamespace(**{name: values.copy() for name, values in before.items()})
-        given = Given(before, self.edges, Dice(self.seed, generation, self.grid), self._total)
+        given = Given(before, self.edges, HashRng(self.seed, generation, self.grid), self._total)
         for name, value in self.parameters.as_dict().items():
             setattr(given, name, np.float32(value) if isinstance(value, float) else value)
         for name, number in self.model.header.constants.items():

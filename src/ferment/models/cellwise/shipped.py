@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from ferment.core.paths import data_folder
+from ferment.util.paths import data_folder
 
 _held: ContextVar[tuple[str, str]] = ContextVar("held", default=("", ""))  # a model's name and text
 

@@ -1,6 +1,6 @@
 """Proves from a model's code that a field never holds anything but one of its states. Such a field needs no marks."""
 
-from ferment.core.fields import Field
+from ferment.core.model.fields import Field
 from ferment.models.cellwise.language.analysis import Program
 from ferment.models.cellwise.language.syntax import Expression, Kind, expressions_in
 from ferment.models.cellwise.language.types import BOOL, Type

@@ -5,13 +5,13 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from ferment.core.fields import Array, Values
-from ferment.core.grid import Box, Size
-from ferment.core.later import Later
+from ferment.core.model.fields import Array, Values
+from ferment.geometry.grid import Box, Size
 from ferment.gl.queue import QUEUE
 from ferment.gl.reduce import Reduction, level_uniforms
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
+from ferment.util.future import Future
 
 LAST_TEXELS = 64  # that one fragment sums
 
@@ -48,7 +48,7 @@ class Totals:
             self._shaders.draw("cellwise/total.frag", self.sums.framebuffer, Box(4 * number, 0, 4, 1), uniforms)
         self.current = True
 
-    def read(self) -> Later[Values]:
+    def read(self) -> Future[Values]:
         def named(texels: Array) -> Values:
             return dict(zip(self._counts, texels.view("<i8")[0, 1:, 0].tolist(), strict=False))
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ferment.core.errors import BadInput, printable
-from ferment.core.text import read_file, tidy
 from ferment.models.cellwise.shipped import twin_path
+from ferment.util.errors import BadInput, printable
+from ferment.util.text import read_file, tidy
 
 LARGEST_FILE = 1 << 20
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.fields import Array, Field, Fields
-from ferment.core.legend import Brush, Ink, Swatch, as_words
-from ferment.core.model import Model
-from ferment.core.patch import Patch
-from ferment.models.life import explain, history, looks
+from ferment.core.model.base import Model
+from ferment.core.model.fields import Array, Field, Fields
+from ferment.core.model.patch import Patch
+from ferment.models.life.describe import explain
+from ferment.models.life.describe.appearance import HistoryAppearance, SuperAppearance
 from ferment.models.life.model import Life
 from ferment.models.life.parameters import LifeParameters
-from ferment.models.life.rule import HISTORY_STATES, SUPER_STATES, Rule
-from ferment.models.life.rules import asks_for_marks
-
-STORY = "This is a {} world: it keeps track of where cells have been alive, and of those that its author marked."
+from ferment.models.life.pattern_files import MarkedPatternFiles
+from ferment.models.life.rules import marks
+from ferment.models.life.rules.lookup import asks_for_marks
+from ferment.models.life.rules.rule import HISTORY_STATES, SUPER_STATES, Rule
 
 
 def _fields(states: int) -> tuple[Field, ...]:
@@ -24,12 +24,11 @@ def _fields(states: int) -> tuple[Field, ...]:
 
 
 class MarkedLife(Life):
-    suffix = "History"  # of its rules
     marked_states = HISTORY_STATES
-    brush_states: tuple[int, ...] = (1, 3, 4, 5, 2, 6)
     fields = _fields(marked_states)
     pattern_field = "history"
-    state_inks: tuple[str, ...] = looks.HISTORY_STATE_INKS
+    appearance = HistoryAppearance()
+    pattern_files = MarkedPatternFiles(Life.name, suffix="History")
 
     def variant(self, parameters: LifeParameters, given: Mapping[str, Any]) -> Model[LifeParameters]:
         return Life().with_marks(parameters, asks_for_marks(given.get("rule", "")) or self.marked_states)
@@ -40,7 +39,7 @@ class MarkedLife(Life):
     def stepped_rule(self, parameters: LifeParameters) -> Rule:
         rule = parameters.parsed_rule
         assert isinstance(rule, Rule)
-        return history.marked(rule, self.marked_states)
+        return marks.marked(rule, self.marked_states)
 
     def painted(self, cells: Array, parameters: LifeParameters) -> Fields:
         return self.from_pattern(self._narrowed(cells))
@@ -51,44 +50,21 @@ class MarkedLife(Life):
     def agreeing(self, fields: Fields, leader: str = "") -> Fields:
         if leader == "history" or "history" not in fields:
             return self.from_pattern(fields[leader or "state"])
-        return self.from_pattern(self._narrowed(history.following(fields["history"], fields["state"] == 1)))
+        return self.from_pattern(self._narrowed(marks.following(fields["history"], fields["state"] == 1)))
 
     def _narrowed(self, cells: Array) -> Array:
         """Under History, Super's further states are alive or once alive."""
-        return history.AS_HISTORY[cells] if cells.max(initial=0) >= self.marked_states else cells
+        return marks.AS_HISTORY[cells] if cells.max(initial=0) >= self.marked_states else cells
 
     def explain(self, patch: Patch) -> str:
         return explain.explain_marked_cell(patch)
 
-    def legend(self, parameters: LifeParameters) -> list[Swatch]:
-        return [Swatch(*pair) for pair in zip(history.NAMES[1:], self.state_inks[1:], strict=False)]
-
-    def brushes(self, parameters: LifeParameters) -> list[Brush]:
-        return [Brush(as_words(history.NAMES[state]), state) for state in self.brush_states]
-
-    def story_under(self, parameters: LifeParameters) -> str:
-        return f"{super().story_under(parameters)} {STORY.format(self.suffix)}"
-
-    def header_rule(self, parameters: LifeParameters) -> str:
-        return ("Life" if parameters.rule == "B3/S23" else parameters.rule) + self.suffix
-
 
 class SuperLife(MarkedLife):
-    suffix = "Super"
     marked_states = SUPER_STATES
-    brush_states = tuple(range(1, SUPER_STATES))
     fields = _fields(marked_states)
-    state_inks = looks.SUPER_STATE_INKS
+    appearance = SuperAppearance()
+    pattern_files = MarkedPatternFiles(Life.name, suffix="Super")
 
     def explain(self, patch: Patch) -> str:
         return explain.explain_super_cell(patch)
-
-    def inks_under(self, parameters: LifeParameters) -> Mapping[str, Ink]:
-        return looks.SUPER_INKS
-
-    def state_inks_under(self, parameters: LifeParameters) -> tuple[str, ...]:
-        return self.state_inks
-
-    def brushes(self, parameters: LifeParameters) -> list[Brush]:
-        """With their numbers, by which Golly's users know them."""
-        return [brush._replace(label=f"{brush.state}  {brush.label}") for brush in super().brushes(parameters)]

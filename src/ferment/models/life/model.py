@@ -5,28 +5,32 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ferment.core.engine import Engine, Setup
-from ferment.core.errors import BadSetting, quoted
-from ferment.core.fields import Array, Field, Fields
-from ferment.core.grid import Size
-from ferment.core.legend import Brush, Ink, Plot, Swatch, as_words
-from ferment.core.model import Model
-from ferment.core.patch import Patch
-from ferment.core.shelf import Named, Shelf
-from ferment.core.topology import KINDS, Topology
-from ferment.models.life import census, explain, history, reference, story
-from ferment.models.life.board import SHORTEST_STACKED_RANGE
-from ferment.models.life.gpu import LifeGpu
-from ferment.models.life.looks import HISTORY_INKS, table_inks
-from ferment.models.life.notation import larger, rule_text
-from ferment.models.life.notation.names import is_ambiguous
-from ferment.models.life.open_reference import OpenLifeReference
-from ferment.models.life.pages.engine import OpenLifeGpu
+from ferment.core.engine.base import Engine, Setup
+from ferment.core.model.base import Capability, Model
+from ferment.core.model.fields import Array, Field, Fields
+from ferment.core.model.grid_limits import GridLimits
+from ferment.core.model.outcomes import Outcomes
+from ferment.core.model.patch import Patch
+from ferment.core.search_path import SearchPath
+from ferment.geometry.grid import Size
+from ferment.geometry.topology import KINDS, Topology
+from ferment.models.life import statistics
+from ferment.models.life.describe import explain
+from ferment.models.life.describe.appearance import LifeAppearance
+from ferment.models.life.gpu.bit_grid import SHORTEST_STACKED_RANGE
+from ferment.models.life.gpu.engine import LifeGpu
+from ferment.models.life.gpu.sparse.open_engine import OpenLifeGpu
+from ferment.models.life.gpu.steppers.running_sums import has_running_sums
 from ferment.models.life.parameters import LifeParameters
-from ferment.models.life.rule import HISTORY_STATES, MOST_STATES, Neighbourhood, Rule
-from ferment.models.life.rules import AnyRule, asks_for_marks, with_table
-from ferment.models.life.running import has_running_sums
-from ferment.models.life.tables.table import Table
+from ferment.models.life.pattern_files import LifePatternFiles
+from ferment.models.life.reference import bounded
+from ferment.models.life.reference.open_world import OpenLifeReference
+from ferment.models.life.rules import marks
+from ferment.models.life.rules.lookup import AnyRule, asks_for_marks, with_table
+from ferment.models.life.rules.notation import rule_text
+from ferment.models.life.rules.rule import HISTORY_STATES, MAX_STATES, Neighbourhood, Rule
+from ferment.models.life.rules.tables.table import Table
+from ferment.util.errors import BadSetting, quoted
 
 
 class Life(Model[LifeParameters]):
@@ -37,25 +41,23 @@ class Life(Model[LifeParameters]):
         Field(
             "state",
             "uint8",
-            (0, MOST_STATES - 1),
+            (0, MAX_STATES - 1),
             "0 is dead, 1 alive, and higher states dying, unless a table says what they are.",
             strict=True,
         ),
     )
-    statistics = census.STATISTICS
-    default_size = Size(2048, 2048)
-    topologies = tuple(map(Topology, KINDS))
+    statistics = statistics.STATISTICS
     deterministic = True
-    measures = ("density", "entropy")
-    evens_out = True
-    inks = HISTORY_INKS  # here and not in MarkedLife, as inks are cached by model and the two are equal
-    state_inks: tuple[str, ...] = ("empty", "high", "middle")
-    plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))
+    capabilities = frozenset(Capability)
+    grids = GridLimits(default_size=Size(2048, 2048), topologies=tuple(map(Topology, KINDS)))
+    appearance = LifeAppearance()
+    outcomes = Outcomes(measures=("density", "entropy"))
+    pattern_files = LifePatternFiles(name)
 
     def reference(self, setup: Setup) -> Engine[LifeParameters]:
         if setup.topology.is_open:
             return OpenLifeReference(self, setup)
-        return reference.LifeReference(self, setup)
+        return bounded.LifeReference(self, setup)
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[LifeParameters]:
         if setup.topology.is_open:
@@ -70,7 +72,7 @@ class Life(Model[LifeParameters]):
         return self.with_marks(parameters, asks_for_marks(given.get("rule", "")))
 
     def with_marks(self, parameters: LifeParameters, states: int) -> Model[LifeParameters]:
-        if states <= 2 or not history.can_keep_marks(parameters.parsed_rule):
+        if states <= 2 or not marks.can_keep_marks(parameters.parsed_rule):
             return self
         from ferment.models.life.marked_model import MarkedLife, SuperLife  # each is a Life
 
@@ -90,9 +92,6 @@ class Life(Model[LifeParameters]):
     def stays_empty(self, parameters: LifeParameters) -> bool:
         return not parameters.parsed_rule.fills_space
 
-    def is_hexagonal(self, parameters: LifeParameters) -> bool:
-        return parameters.parsed_rule.hexagonal
-
     def reach(self, parameters: LifeParameters) -> int:
         rule = parameters.parsed_rule
         if not rule.stays_blank:
@@ -106,55 +105,15 @@ class Life(Model[LifeParameters]):
             return ()
         return _samples_of(rule.neighbourhood, larger=rule.larger, arranged=rule.arranged)
 
-    def with_files(self, values: Mapping[str, Any], shelf: Shelf) -> Mapping[str, Any]:
+    def with_files(self, values: Mapping[str, Any], search_path: SearchPath) -> Mapping[str, Any]:
         rule = values.get("rule")
-        return {**values, "rule": with_table(rule, shelf)} if isinstance(rule, str) else values
-
-    def inks_under(self, parameters: LifeParameters) -> Mapping[str, Ink]:
-        rule = parameters.parsed_rule
-        return table_inks(rule) if isinstance(rule, Table) else {}
-
-    def state_inks_under(self, parameters: LifeParameters) -> tuple[str, ...]:
-        own = self.inks_under(parameters)
-        return ("empty", *own) if own else self.state_inks
-
-    def legend(self, parameters: LifeParameters) -> list[Swatch]:
-        if isinstance(rule := parameters.parsed_rule, Table):
-            return [Swatch(*pair) for pair in zip(rule.names[1:], table_inks(rule), strict=True)]
-        swatches = [Swatch("alive", "high"), Swatch("dying", "middle"), Swatch("nearly gone", "low")]
-        return swatches[: self.states(parameters) - 1]
-
-    def story_under(self, parameters: LifeParameters) -> str:
-        return story.tell(parameters.parsed_rule)
-
-    def brushes(self, parameters: LifeParameters) -> list[Brush]:
-        if isinstance(rule := parameters.parsed_rule, Table):
-            return [Brush(as_words(name), state) for state, name in enumerate(rule.names) if state]
-        return [Brush("Alive", 1)]
+        return {**values, "rule": with_table(rule, search_path)} if isinstance(rule, str) else values
 
     def sight(self, parameters: LifeParameters) -> int:
         return parameters.parsed_rule.range
 
     def explain(self, patch: Patch) -> str:
         return explain.explain_cell(patch)
-
-    def rule_text(self, parameters: LifeParameters) -> str:
-        return parameters.rule
-
-    def header_rule(self, parameters: LifeParameters) -> str:
-        rule = parameters.parsed_rule
-        if isinstance(rule, Rule) and rule.larger and rule.background(1):
-            return larger.write_lists(rule)  # in the other spelling, older programs' files hold the true cells
-        return parameters.rule
-
-    def rule_appendix(self, parameters: LifeParameters) -> str:
-        return parameters.rule.text if isinstance(parameters.rule, Named) else ""
-
-    def is_ambiguous(self, rule: str) -> bool:
-        return is_ambiguous(rule) and not isinstance(rule, Named)
-
-    def read_rule(self, text: str) -> dict[str, Any]:
-        return {"rule": text}
 
 
 @cache

@@ -2,9 +2,9 @@ from typing import Any
 
 from pydantic import ValidatorFunctionWrapHandler, field_validator
 
-from ferment.core.parameters import Parameters, setting
-from ferment.core.shelf import Named
-from ferment.models.life.rules import AnyRule, one_spelling, rule_of
+from ferment.core.model.parameters import Parameters, setting
+from ferment.core.search_path import Named
+from ferment.models.life.rules.lookup import AnyRule, one_spelling, rule_of
 
 
 class LifeParameters(Parameters):

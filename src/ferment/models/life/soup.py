@@ -4,17 +4,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ferment.core.dice import Dice, fixed
-from ferment.core.engine import Setup
-from ferment.core.grid import Box, Cells
-from ferment.models.life.tables.table import Table
+from ferment.core.engine.base import Setup
+from ferment.core.hash_rng import HashRng, fixed
+from ferment.geometry.grid import Box, Cells
+from ferment.models.life.rules.tables.table import Table
 
 SOUP_DRAW = 0  # the purpose of the one random draw that Life makes
 
 
 def soup_cells(setup: Setup, box: Box) -> Cells:
     """The high half of a roll says whether a cell is alive, and the low half picks its state."""
-    rolled = Dice(setup.seed, 0, box).roll(SOUP_DRAW)
+    rolled = HashRng(setup.seed, 0, box).roll(SOUP_DRAW)
     alive = (rolled >> 16 < fixed(setup.parameters.density)).view(np.uint8)
     if (kinds := _live_states(setup)) == 1:
         return alive
@@ -22,7 +22,7 @@ def soup_cells(setup: Setup, box: Box) -> Cells:
 
 
 class SoupPass(NamedTuple):
-    """For shaders/life/soup.glsl."""
+    """For shaders/life/edit/soup.glsl."""
 
     uniforms: dict[str, Any]
     defines: dict[str, object]
@@ -31,7 +31,7 @@ class SoupPass(NamedTuple):
 def soup_passes(setup: Setup) -> list[SoupPass]:
     """One for each plane that the soup has cells in."""
     kinds = _live_states(setup)
-    shared = {"key": Dice(setup.seed, 0, setup.grid).key(SOUP_DRAW), "density": fixed(setup.parameters.density)}
+    shared = {"key": HashRng(setup.seed, 0, setup.grid).key(SOUP_DRAW), "density": fixed(setup.parameters.density)}
     defines: dict[str, object] = {"LIVE_STATES": kinds} if kinds > 1 else {}
     return [SoupPass({**shared, "plane": plane}, defines) for plane in range(1 + (kinds - 1).bit_length())]
 

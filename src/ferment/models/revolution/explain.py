@@ -1,10 +1,10 @@
 """What follows from the real state: the derived fields, and a cell in words."""
 
-from ferment.core.edges import Edges
-from ferment.core.fields import Array
-from ferment.core.grid import Box
-from ferment.core.patch import Patch
-from ferment.core.topology import Topology
+from ferment.core.model.fields import Array
+from ferment.core.model.patch import Patch
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Box
+from ferment.geometry.topology import Topology
 from ferment.models.revolution.grid import Grid
 from ferment.models.revolution.phases import allies_needed, courage
 from ferment.models.revolution.terms import Event, Kind

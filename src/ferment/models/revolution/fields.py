@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ferment.core.fields import CELLS, COUNT, Field, Statistic, Stats, Values
+from ferment.core.model.fields import CELLS, COUNT, Field, Statistic, Stats, Values
 from ferment.models.revolution.terms import FULL, OUTCOMES, Event, Kind
 
 

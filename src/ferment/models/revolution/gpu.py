@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.dice import Dice
-from ferment.core.engine import Engine, Pass, Soup
-from ferment.core.fields import Fields, Stats, Values
-from ferment.core.grid import Box, Mask, Size
-from ferment.core.later import Later, together
-from ferment.core.work import finish
+from ferment.core.engine.base import Engine, Pass, Soup
+from ferment.core.hash_rng import HashRng
+from ferment.core.model.fields import Fields, Stats, Values
+from ferment.geometry.grid import Box, Mask, Size
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GridEngine, bands
 from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution import layout, passes, quads
-from ferment.models.revolution.ledger import Ledger
+from ferment.models.revolution.counters import Ledger
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.passes import PASSES, SCRATCH_LAYERS
 from ferment.models.revolution.reference import RevolutionReference
 from ferment.models.revolution.scratch import Draws, Scratch, Uniforms
 from ferment.models.revolution.terms import PHASES, Draw
+from ferment.util.future import Future, gather
+from ferment.util.work import finish
 
 CELLS, MARKS = 0, 1  # the layers of a state
 ALL_MARKS = 0xFFFFFFFF
@@ -54,10 +54,10 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
 
     # Stepping
 
-    def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+    def advance(self, limit: int) -> Generator[Pass, None, None]:
         return self._walk(quick=self._may_be_quick)
 
-    def advance_by_phase(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+    def advance_by_phase(self, limit: int) -> Generator[Pass, None, None]:
         return self._walk(quick=False)
 
     @property
@@ -153,18 +153,18 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._counted = True
 
     def _draws(self, step: int) -> Uniforms:
-        dice = Dice(self.seed, step, self.grid)
-        return {f"draw_{draw.name.lower()}": dice.key(draw) for draw in Draw}
+        rng = HashRng(self.seed, step, self.grid)
+        return {f"draw_{draw.name.lower()}": rng.key(draw) for draw in Draw}
 
     # Reading
 
-    def counting(self, bounds: Box) -> Generator[None, None, Later[Stats]]:
+    def counting(self, bounds: Box) -> Generator[None, None, Future[Stats]]:
         yield from self._any_survey()  # for who is bold. The next step then need not make it.
         self._recount()
         surveyed = {name: self._scratch[name].texture for name in ("standing", "survey")}
         return (yield from self._ledger.counting(surveyed | {"grid_size": self.size}, self.generation))
 
-    def quick_counts(self) -> Later[Stats]:
+    def quick_counts(self) -> Future[Stats]:
         self._recount()
         return self._ledger.quick_counts(self.generation)
 
@@ -175,11 +175,11 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             self._ledger.recount(self._rules)
             self._counted = True
 
-    def values(self) -> Later[Values]:
+    def values(self) -> Future[Values]:
         return self._ledger.values()
 
-    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Later[Fields]:
-        def words(target: Target, layer: int) -> Later[quads.Words]:
+    def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Future[Fields]:
+        def words(target: Target, layer: int) -> Future[quads.Words]:
             return fetch(target, quads.quads_under(box), layer).then(lambda texels: quads.from_quads(texels, box))
 
         working = self._working if unfinished else None
@@ -192,7 +192,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             parts.append(marks.then(layout.unpack_events))
         if working:
             parts.append(words(self._scratch["survey"], 0).then(layout.unpack_survey))
-        return together(parts).then(lambda found: {name: values for part in found for name, values in part.items()})
+        return gather(parts).then(lambda found: {name: values for part in found for name, values in part.items()})
 
     def _lasting(self) -> list[Target]:
         return [self.committed, self._ledger.row]
@@ -242,7 +242,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             for name, words in (("new_cells", cells), ("new_marks", marks)):
                 uniforms[name] = new_texture(area.size, data=quads.to_quads(words, box))
                 stack.callback(uniforms[name].release)
-            self.shaders.draw("revolution/paint.frag", spare.framebuffer, area, uniforms)
+            self.shaders.draw("revolution/io/paint.frag", spare.framebuffer, area, uniforms)
         self.shaders.draw(
             passes.COPY.shader, self.committed.framebuffer, area, self._scratch.inputs(passes.COPY, spare)
         )
@@ -254,7 +254,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             "end": (box.right, box.bottom),
         }
         for band in bands(quads.quads_under(box)):
-            self.shaders.draw("revolution/fill.frag", spare.framebuffer, band, uniforms | filling)
+            self.shaders.draw("revolution/io/fill.frag", spare.framebuffer, band, uniforms | filling)
             self.shaders.draw(
                 passes.COPY.shader, self.committed.framebuffer, band, self._scratch.inputs(passes.COPY, spare)
             )

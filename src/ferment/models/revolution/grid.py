@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ferment.core.edges import Edges
-from ferment.core.fields import Array, Fields, Values
-from ferment.core.grid import Box, Mask
+from ferment.core.model.fields import Array, Fields, Values
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Box, Mask
 from ferment.models.revolution.fields import CARRIED, KIND, TOTALS
 from ferment.models.revolution.terms import DIRECTIONS, NO_DIRECTION, Event, Kind
 

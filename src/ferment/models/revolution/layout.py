@@ -1,4 +1,4 @@
-"""Where each field lies in the GPU's words. shaders/revolution/declarations.glsl is generated from this.
+"""Where each field lies in the GPU's words. shaders/revolution/lib/declarations.glsl is generated from this.
 
 After a change here, or to the fields or parameters, run: python -m tests.models.revolution.test_declarations
 """
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ferment.core.fields import Fields
+from ferment.core.model.fields import Fields
 from ferment.models.revolution.fields import CARRIED, EVENTS, KIND
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.quads import Words
@@ -42,9 +42,9 @@ def _cell_layout() -> dict[str, Bits]:
 
 
 CELL = _cell_layout()
-MOST_IN_VIEW = 17 * 17
+MAX_IN_VIEW = 17 * 17
 SURVEY = _side_by_side(
-    {"fear": MOST_IN_VIEW, "crowd": MOST_IN_VIEW, "bold": 1}
+    {"fear": MAX_IN_VIEW, "crowd": MAX_IN_VIEW, "bold": 1}
     | dict.fromkeys(("toward_red", "white_heading", "distress_heading"), NO_DIRECTION)
 )
 EVENT_BITS = EVENTS.limits[1]  # of a mark; above them it says what the last phase changed

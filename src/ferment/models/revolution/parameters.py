@@ -1,6 +1,6 @@
 from typing import Any
 
-from ferment.core.parameters import Parameters, setting
+from ferment.core.model.parameters import Parameters, setting
 
 
 def _start(default: float, help: str) -> Any:

@@ -1,6 +1,6 @@
 """The draws that make each phase on the GPU, with what each reads and writes.
 
-"state" is the cells and their marks, and "world" the row of shaders/revolution/world.glsl. The other names are
+"state" is the cells and their marks, and "world" the row of shaders/revolution/lib/world.glsl. The other names are
 scratch textures, which a later pass reads under the name that an earlier one wrote.
 
 Most passes act only near RED, and a whole step masks the rest of the grid. A pass's *reach* is how far it is then drawn
@@ -27,57 +27,57 @@ FARTHEST = 5  # that the mask tells
 NEUTRAL_TOO = 6  # as a reach: that, and each NEUTRAL
 SCRATCH_LAYERS = {"standing": 1, "rows": 2, "survey": 1, "plans": 1, "chosen": 1, "tally": 1}
 
-START = _pass("start", reads="", writes="state")
-COPY = _pass("copy", reads="state", writes="state")
-STANDING = _pass("standing", reads="state", writes="standing")
-ELECTION = _pass("election", reads="plans", writes="chosen")
-TALLY = _pass("metrics_tally", reads="state", writes="tally")
-TOTALS = _pass("metrics_totals", reads="tally", writes="the ledger's sums")
-QUICK_TOTALS = _pass("metrics_quick", reads="state standing", writes="the ledger's sums")
-COLOUR = _pass("colour", reads="state standing survey", writes="the view's samples")
+START = _pass("io/start", reads="", writes="state")
+COPY = _pass("io/copy", reads="state", writes="state")
+STANDING = _pass("phases/red_status", reads="state", writes="standing")
+ELECTION = _pass("plans/election", reads="plans", writes="chosen")
+TALLY = _pass("phases/metrics_tally", reads="state", writes="tally")
+TOTALS = _pass("phases/metrics_totals", reads="tally", writes="the ledger's sums")
+QUICK_TOTALS = _pass("fast/metrics_quick", reads="state standing", writes="the ledger's sums")
+COLOUR = _pass("io/colour", reads="state standing survey", writes="the view's samples")
 
 # The quick survey, after STANDING.
-BIT_ROWS = _pass("bit_rows", reads="standing", writes="bit_rows")
-SURVEY_FAR = _pass("survey_far", reads="standing bit_rows", writes="survey")
-SURVEY_NEAR = _pass("survey_near", reads="standing bit_rows world", writes="survey")
+BIT_ROWS = _pass("fast/bit_rows", reads="standing", writes="bit_rows")
+SURVEY_FAR = _pass("fast/survey_far", reads="standing bit_rows", writes="survey")
+SURVEY_NEAR = _pass("fast/survey_near", reads="standing bit_rows world", writes="survey")
 
 PASSES = {
     "survey": [
         STANDING,
-        _pass("survey_rows", reads="standing", writes="rows"),
-        _pass("survey", reads="rows world", writes="survey"),
+        _pass("phases/survey_rows", reads="standing", writes="rows"),
+        _pass("phases/survey", reads="rows world", writes="survey"),
     ],
     "white_movement": [
-        _pass("white_movement_plan", reads="state survey", writes="plans"),
-        _pass("white_movement", reads="state plans", writes="state"),
+        _pass("plans/white_movement_plan", reads="state survey", writes="plans"),
+        _pass("phases/white_movement", reads="state plans", writes="state"),
     ],
-    "legitimacy": [_pass("legitimacy", reads="state", writes="state", reach=0)],
+    "legitimacy": [_pass("phases/legitimacy", reads="state", writes="state", reach=0)],
     "red_movement": [
-        _pass("red_movement_advance_plan", reads="state survey", writes="plans", reach=0),
+        _pass("plans/red_movement_advance_plan", reads="state survey", writes="plans", reach=0),
         ELECTION._replace(reach=0),
-        _pass("red_movement_advance", reads="state chosen", writes="state", reach=1),
-        _pass("red_movement_suppress_plan", reads="state world", writes="plans", reach=1),
-        _pass("red_movement_suppress", reads="state plans", writes="state", reach=2),
+        _pass("phases/red_movement_advance", reads="state chosen", writes="state", reach=1),
+        _pass("plans/red_movement_suppress_plan", reads="state world", writes="plans", reach=1),
+        _pass("phases/red_movement_suppress", reads="state plans", writes="state", reach=2),
     ],
-    "white_attacks": [_pass("white_attacks", reads="state survey", writes="state", reach=2)],
+    "white_attacks": [_pass("phases/white_attacks", reads="state survey", writes="state", reach=2)],
     "collapse": [
-        _pass("collapse_plan", reads="state", writes="plans", reach=1),
+        _pass("plans/collapse_plan", reads="state", writes="plans", reach=1),
         ELECTION._replace(reach=1),
-        _pass("collapse", reads="state chosen", writes="state", reach=2),
+        _pass("phases/collapse", reads="state chosen", writes="state", reach=2),
     ],
     "reforming": [
-        _pass("reforming_plan", reads="state survey", writes="plans", reach=2),
-        _pass("reforming", reads="state plans", writes="state", reach=3),
+        _pass("plans/reforming_plan", reads="state survey", writes="plans", reach=2),
+        _pass("phases/reforming", reads="state plans", writes="state", reach=3),
     ],
     "counter_attack": [
-        _pass("counter_attack_plan", reads="state", writes="plans", reach=3),
-        _pass("counter_attack", reads="state plans", writes="state", reach=4),
+        _pass("plans/counter_attack_plan", reads="state", writes="plans", reach=3),
+        _pass("phases/counter_attack", reads="state plans", writes="state", reach=4),
     ],
-    "radicalization": [_pass("radicalization", reads="state", writes="state", reach=5)],
+    "radicalization": [_pass("phases/radicalization", reads="state", writes="state", reach=5)],
     "rebuilding": [
-        _pass("rebuilding_gaps", reads="state", writes="chosen", reach=4),
-        _pass("rebuilding_plan", reads="state chosen", writes="plans", reach=3),
-        _pass("rebuilding", reads="state plans", writes="state", reach=5),
+        _pass("plans/rebuilding_gaps", reads="state", writes="chosen", reach=4),
+        _pass("plans/rebuilding_plan", reads="state chosen", writes="plans", reach=3),
+        _pass("phases/rebuilding", reads="state plans", writes="state", reach=5),
     ],
-    "conversion": [_pass("conversion", reads="state", writes="state", reach=NEUTRAL_TOO)],
+    "conversion": [_pass("phases/conversion", reads="state", writes="state", reach=NEUTRAL_TOO)],
 }

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.dice import Dice, fixed
-from ferment.core.fields import Array, Values
-from ferment.core.grid import Mask
+from ferment.core.hash_rng import HashRng, fixed
+from ferment.core.model.fields import Array, Values
+from ferment.geometry.grid import Mask
 from ferment.models.revolution.grid import Claims, Grid, Survey, claim, direction_of, elect, opposite, random_neighbour
 from ferment.models.revolution.parameters import RevolutionParameters as Rules
 from ferment.models.revolution.terms import DIRECTIONS, FULL, NO_DIRECTION, OUTCOMES, Draw, Event, Kind
@@ -15,10 +15,10 @@ from ferment.models.revolution.terms import DIRECTIONS, FULL, NO_DIRECTION, OUTC
 FALLEN = Event.TRAMPLED, Event.SUPPRESSED, Event.COUNTERED
 
 
-def start(grid: Grid, rules: Rules, dice: Dice) -> Grid:
-    grid = grid.born(dice.chance(Draw.START_NEUTRAL, rules.neutral_density), Kind.NEUTRAL)
-    grid = grid.born(dice.chance(Draw.START_WHITE, rules.white_density), Kind.WHITE)
-    blocks = grid.within(dice.chance(Draw.START_CLUSTER, rules.cluster_density), 1) > 0
+def start(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
+    grid = grid.born(rng.chance(Draw.START_NEUTRAL, rules.neutral_density), Kind.NEUTRAL)
+    grid = grid.born(rng.chance(Draw.START_WHITE, rules.white_density), Kind.WHITE)
+    blocks = grid.within(rng.chance(Draw.START_CLUSTER, rules.cluster_density), 1) > 0
     return grid.born(blocks, Kind.RED, rules.legitimacy, rules.max_energy)
 
 
@@ -35,7 +35,7 @@ def courage(grid: Grid, rules: Rules) -> tuple[Array, Array, Mask]:
     return fear, allies, allies >= allies_needed(fear, rules, grid.stress)
 
 
-def survey(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def survey(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 1: each place records the fear, the allies and the pulls around it."""
     red = grid.holds(Kind.RED)
     white = grid.holds(Kind.WHITE)
@@ -49,22 +49,22 @@ def survey(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     return replace(grid, survey=surveyed, events=np.zeros_like(grid.events))
 
 
-def white_movement(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def white_movement(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 2: WHITE drifts toward RED or wanders. The bold hold their ground; the afraid keep away."""
     white = grid.holds(Kind.WHITE)
     bold = grid.surveyed.bold
     toward_red = grid.surveyed.toward_red
     grid = grid.where(white, idle=np.minimum(grid.idle + 1, 255))
     near_red = grid.neighbours(Kind.RED) > 0
-    wanders = (toward_red == NO_DIRECTION) & dice.chance(Draw.WANDER, rules.wander)
-    random_step = (dice.roll(Draw.WANDER_DIRECTION) >> 29).astype(np.int8)
+    wanders = (toward_red == NO_DIRECTION) & rng.chance(Draw.WANDER, rules.wander)
+    random_step = (rng.roll(Draw.WANDER_DIRECTION) >> 29).astype(np.int8)
     step = np.where((grid.idle > rules.patience) | wanders, random_step, toward_red)
     allowed = grid.ahead(grid.holds(Kind.EMPTY), step) & (bold | ~grid.ahead(near_red, step))
-    claims = claim(grid, white & ~(bold & near_red) & allowed, step, dice.roll(Draw.MOVE_PRIORITY))
+    claims = claim(grid, white & ~(bold & near_red) & allowed, step, rng.roll(Draw.MOVE_PRIORITY))
     return _move(grid, claims).where(claims.taken, idle=0)
 
 
-def legitimacy(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def legitimacy(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 3: legitimate RED is refreshed, and loose RED decays."""
     loose = grid.loose
     decay = np.where(grid.neighbours(Kind.RED) < 2, rules.isolated_decay, 1)
@@ -74,15 +74,15 @@ def legitimacy(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     return grid.eliminated(loose & (grid.timer <= 0), Event.DECAYED)
 
 
-def red_movement(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def red_movement(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 4: blocks advance, then legitimate RED suppresses."""
-    return suppress(advance(grid, rules, dice), rules, dice)
+    return suppress(advance(grid, rules, rng), rules, rng)
 
 
-def advance(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def advance(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     distress = grid.surveyed.distress_heading
     goal = np.where(distress != NO_DIRECTION, distress, grid.surveyed.white_heading)
-    turn = np.where(dice.chance(Draw.ADVANCE_COIN, 0.5), 1, 7)
+    turn = np.where(rng.chance(Draw.ADVANCE_COIN, 0.5), 1, 7)
     heading = np.where(goal & 1, (goal + turn) & 7, goal)
 
     cost = np.zeros_like(grid.energy)
@@ -92,8 +92,8 @@ def advance(grid: Grid, rules: Rules, dice: Dice) -> Grid:
         victims = ((front == Kind.WHITE.value) | (front == Kind.NEUTRAL.value)).sum(axis=0, dtype=np.int16)
         cost = np.where(heading == d, rules.move_cost + rules.trample_cost * victims, cost)
         clear |= (heading == d) & ~((front == Kind.RED.value) | (front == Kind.WALL.value)).any(axis=0)
-    candidates = grid.core & dice.chance(Draw.ADVANCE, rules.move_chance) & clear & (grid.energy >= cost)
-    elected = elect(grid, candidates, dice.roll(Draw.ADVANCE_PRIORITY))
+    candidates = grid.core & rng.chance(Draw.ADVANCE, rules.move_chance) & clear & (grid.energy >= cost)
+    elected = elect(grid, candidates, rng.roll(Draw.ADVANCE_PRIORITY))
 
     paid = grid.within(elected, 1) > 0
     bills = sum(grid.at(np.where(elected, cost, 0), [(0, 0), *DIRECTIONS]))
@@ -109,17 +109,17 @@ def advance(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     return grid.taking(source).emptied(vacated).noting(trampled, Event.TRAMPLED)
 
 
-def suppress(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def suppress(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     watching = grid.legitimate & (grid.neighbours(Kind.WHITE) > 0)
     grid = grid.where(grid.holds(Kind.RED), alert=np.where(watching, np.minimum(grid.alert + 1, 63), 0))
     ready = (grid.alert > rules.reaction * (FULL - grid.stress) >> 30) & (grid.energy >= rules.strike_cost)
-    target = random_neighbour(grid, grid.holds(Kind.WHITE), dice.roll(Draw.STRIKE_TARGET))
-    claims = claim(grid, watching & ready, target, dice.roll(Draw.STRIKE_PRIORITY))
+    target = random_neighbour(grid, grid.holds(Kind.WHITE), rng.roll(Draw.STRIKE_TARGET))
+    claims = claim(grid, watching & ready, target, rng.roll(Draw.STRIKE_PRIORITY))
     grid = grid.where(claims.won, energy=grid.energy - rules.strike_cost, alert=0)
     return grid.eliminated(claims.taken, Event.SUPPRESSED)
 
 
-def white_attacks(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def white_attacks(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 5: supported WHITE lay siege, and RED under a long enough siege is eliminated."""
     red = grid.holds(Kind.RED)
     white = grid.holds(Kind.WHITE)
@@ -129,10 +129,10 @@ def white_attacks(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     return grid.eliminated(red & (grid.siege >= rules.buildup), Event.OVERTHROWN)
 
 
-def collapse(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def collapse(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 6: a crowd scatters the block that it surrounds."""
     candidates = grid.core & (grid.within(grid.holds(Kind.WHITE), 2) >= rules.collapse_ring)
-    elected = elect(grid, candidates, dice.roll(Draw.COLLAPSE_PRIORITY))
+    elected = elect(grid, candidates, rng.roll(Draw.COLLAPSE_PRIORITY))
     source = np.full(elected.shape, NO_DIRECTION, np.int8)
     for d, (dx, dy) in enumerate(DIRECTIONS):
         inner, outer = grid.at(elected, [(-dx, -dy), (-2 * dx, -2 * dy)])
@@ -142,56 +142,56 @@ def collapse(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     return grid.where(grid.within(elected, 1) > 0, energy=0).taking(source).noting(elected, Event.COLLAPSED)
 
 
-def reforming(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def reforming(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 7: a loose RED steps toward other RED."""
     step = grid.surveyed.toward_red
     company = grid.neighbours(Kind.RED)
     better = (company == 0) | (grid.ahead(company, step) - 1 > company)
     claimants = grid.loose & grid.ahead(grid.holds(Kind.EMPTY), step) & better
-    return _move(grid, claim(grid, claimants, step, dice.roll(Draw.REFORM_PRIORITY)))
+    return _move(grid, claim(grid, claimants, step, rng.roll(Draw.REFORM_PRIORITY)))
 
 
-def counter_attack(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def counter_attack(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 8: a loose RED with company makes its one kill."""
     able = grid.loose & (grid.neighbours(Kind.RED) > 0) & (grid.spent == 0)
-    target = random_neighbour(grid, grid.holds(Kind.WHITE), dice.roll(Draw.COUNTER_TARGET))
-    claimants = able & dice.chance(Draw.COUNTER, rules.counter_chance)
-    claims = claim(grid, claimants, target, dice.roll(Draw.COUNTER_PRIORITY))
+    target = random_neighbour(grid, grid.holds(Kind.WHITE), rng.roll(Draw.COUNTER_TARGET))
+    claimants = able & rng.chance(Draw.COUNTER, rules.counter_chance)
+    claims = claim(grid, claimants, target, rng.roll(Draw.COUNTER_PRIORITY))
     return grid.where(claims.won, spent=1).eliminated(claims.taken, Event.COUNTERED)
 
 
-def radicalization(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def radicalization(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 9: new cells spawn around each place where a WHITE fell."""
     fallen = grid.saw(*FALLEN)
     fertile = grid.holds(Kind.EMPTY) & ~fallen & (grid.count(fallen) > 0)
-    spawned = fertile & dice.chance(Draw.SPAWN, rules.spawn_chance)
-    white = dice.chance(Draw.SPAWN_KIND, rules.white_share)
+    spawned = fertile & rng.chance(Draw.SPAWN, rules.spawn_chance)
+    white = rng.chance(Draw.SPAWN_KIND, rules.white_share)
     return grid.born(spawned & white, Kind.WHITE).born(spawned & ~white, Kind.NEUTRAL).noting(spawned, Event.SPAWNED)
 
 
-def rebuilding(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def rebuilding(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 10: RED fills the gaps in its ranks."""
     red = grid.holds(Kind.RED)
     gaps = grid.holds(Kind.EMPTY) & (grid.within(grid.within(red, 1) >= rules.rebuild_threshold, 1) > 0)
-    builders = red & (grid.energy >= rules.rebuild_cost) & dice.chance(Draw.REBUILD, rules.rebuild_chance)
-    target = random_neighbour(grid, gaps, dice.roll(Draw.REBUILD_TARGET))
-    claims = claim(grid, builders, target, dice.roll(Draw.REBUILD_PRIORITY))
+    builders = red & (grid.energy >= rules.rebuild_cost) & rng.chance(Draw.REBUILD, rules.rebuild_chance)
+    target = random_neighbour(grid, gaps, rng.roll(Draw.REBUILD_TARGET))
+    claims = claim(grid, builders, target, rng.roll(Draw.REBUILD_PRIORITY))
     grid = grid.where(claims.won, energy=grid.energy - rules.rebuild_cost)
     return grid.born(claims.taken, Kind.RED, rules.legitimacy).noting(claims.taken, Event.REBUILT)
 
 
-def conversion(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def conversion(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 11: a NEUTRAL joins the side that surrounds it."""
     red = grid.neighbours(Kind.RED)
     white = grid.neighbours(Kind.WHITE)
-    deciding = grid.holds(Kind.NEUTRAL) & dice.chance(Draw.CONVERT, rules.convert_chance)
+    deciding = grid.holds(Kind.NEUTRAL) & rng.chance(Draw.CONVERT, rules.convert_chance)
     assimilated = deciding & (red >= rules.red_to_convert) & (red > white)
     radicalized = deciding & (white >= rules.white_to_convert) & (white > red)
     grid = grid.born(assimilated, Kind.RED, rules.legitimacy).born(radicalized, Kind.WHITE)
     return grid.noting(assimilated | radicalized, Event.CONVERTED)
 
 
-def metrics(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def metrics(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 12: casualties set the tension, and stress follows it."""
     casualties = sum(int(grid.saw(event).sum()) for event in (*FALLEN, Event.OVERTHROWN))
     population = int(np.count_nonzero(grid.kind))
@@ -200,14 +200,14 @@ def metrics(grid: Grid, rules: Rules, dice: Dice) -> Grid:
     return replace(grid, tension=tension, stress=stress, totals=_totals_after_step(grid))
 
 
-def commit(grid: Grid, rules: Rules, dice: Dice) -> Grid:
+def commit(grid: Grid, rules: Rules, rng: HashRng) -> Grid:
     """Phase 13: the outcome is judged. The first one is kept."""
     red, white, neutral = (int(grid.holds(kind).sum()) for kind in (Kind.RED, Kind.WHITE, Kind.NEUTRAL))
     dominant = white == 0 or red << 16 >= fixed(rules.dominance) * (red + white + neutral)
     fallen = red == 0 and grid.saw(Event.OVERTHROWN, Event.DECAYED).any()  # RED is lost in no other way
     if not grid.outcome and (fallen or (dominant and grid.core.any())):
         outcome = "revolution" if fallen else "regime"
-        grid = replace(grid, outcome=OUTCOMES.index(outcome), outcome_step=dice.step)
+        grid = replace(grid, outcome=OUTCOMES.index(outcome), outcome_step=rng.step)
     return replace(grid, survey=None)
 
 

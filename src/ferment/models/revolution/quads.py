@@ -1,11 +1,11 @@
-"""Packs a word for each place into 2 x 2 quads, as shaders/revolution/quads.glsl describes."""
+"""Packs a word for each place into 2 x 2 quads, as shaders/revolution/lib/quads.glsl describes."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 
 Words = NDArray[np.uint32]
 KEEP = 0xFFFFFFFF  # in a painted block: leave this place as it is

@@ -4,11 +4,11 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ferment.core.array_engine import ArrayEngine
-from ferment.core.dice import Dice
-from ferment.core.engine import Pass
-from ferment.core.fields import Fields, Stats
-from ferment.core.grid import Box
+from ferment.core.engine.arrays import ArrayEngine
+from ferment.core.engine.base import Pass
+from ferment.core.hash_rng import HashRng
+from ferment.core.model.fields import Fields, Stats
+from ferment.geometry.grid import Box
 from ferment.models.revolution import phases
 from ferment.models.revolution.fields import statistics
 from ferment.models.revolution.grid import Grid
@@ -21,13 +21,13 @@ class RevolutionReference(ArrayEngine[RevolutionParameters]):
     memory_factor = 20
     before_phase: Fields  # as the last phase of an unfinished step found them
 
-    def advance(self, limit: int, specialise: bool | None) -> Generator[Pass, None, None]:
+    def advance(self, limit: int) -> Generator[Pass, None, None]:
         grid = self._as_grid()
-        dice = Dice(self.seed, self.generation + 1, self.grid)
+        rng = HashRng(self.seed, self.generation + 1, self.grid)
         try:
             for name in self.phases:
                 self.before_phase = self._fields_of(grid)
-                grid = getattr(phases, name)(grid, self.parameters, dice)
+                grid = getattr(phases, name)(grid, self.parameters, rng)
                 if name == "commit":
                     self._keep(grid)
                     self.generation += 1
@@ -38,7 +38,7 @@ class RevolutionReference(ArrayEngine[RevolutionParameters]):
             self.unfinished = None
 
     def randomize(self) -> None:
-        self._keep(phases.start(self._as_grid(), self.parameters, Dice(self.seed, 0, self.grid)))
+        self._keep(phases.start(self._as_grid(), self.parameters, HashRng(self.seed, 0, self.grid)))
 
     def count(self, bounds: Box) -> Stats:
         grid = self._as_grid()

@@ -7,14 +7,14 @@ from typing import Any
 
 import moderngl
 
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.mask import Mask
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target, new_framebuffer, release_framebuffer
 from ferment.models.revolution import passes
-from ferment.models.revolution.ledger import Ledger
+from ferment.models.revolution.counters import Ledger
 from ferment.models.revolution.passes import SCRATCH_LAYERS, ShaderPass
 from ferment.models.revolution.quads import quads_under
 

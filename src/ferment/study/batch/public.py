@@ -10,20 +10,20 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ferment.core.errors import BadInput, at, counted, quoted
-from ferment.core.grid import Box, parse_box, whole
-from ferment.core.machine import require_memory
-from ferment.core.model import Model
-from ferment.core.recipe import Recipe
-from ferment.core.work import finish
+from ferment.core.model.base import Model
+from ferment.core.world_spec import WorldSpec
+from ferment.geometry.grid import Box, parse_box, whole
 from ferment.gl.shaders import Shaders
 from ferment.sources import LoadedFile, Options, final_setup, from_model
 from ferment.study.batch.worlds import Worlds
 from ferment.study.settling.identify import DEFAULT_STEPS
 from ferment.study.settling.identity import Identity
+from ferment.util.errors import BadInput, at, counted, quoted
+from ferment.util.memory import require_memory
+from ferment.util.work import finish
 from ferment.world import Region, World
 
-MOST_WORLDS = 1_000_000
+MAX_WORLDS = 1_000_000
 SHARED = ("size", "topology", "max_size", "engine", "shaders", "rule_folder")
 BYTES_PER_WORLD = 2000  # besides its cells
 
@@ -107,36 +107,36 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
 
     Options are those of `load`. `seed` and any parameter may be a sequence, with a value for each world.
     """
-    file = LoadedFile(source, Options.parse({"rule_folder": options.get("rule_folder")}).shelf)
+    file = LoadedFile(source, Options.parse({"rule_folder": options.get("rule_folder")}).search_path)
     varied = {name: value for name, value in options.items() if _is_sequence(name, value)}
     if cells is not None:
         varied["cells"] = _as_stack(cells)
     count = _common_length(varied)
     columns = {name: list(values) for name, values in varied.items()}
 
-    def recipe_of(world: int) -> Recipe:
+    def recipe_of(world: int) -> WorldSpec:
         own = options | {name: values[world] for name, values in columns.items()}
         with at(f"world {world}") if varied else nullcontext():
             given = own.pop("cells", None)
             parsed = Options.parse(own)
-            return file.recipe(parsed) if given is None else _with_cells(file, given, parsed)
+            return file.spec(parsed) if given is None else _with_cells(file, given, parsed)
 
     first = recipe_of(0)
     grid = final_setup(first)
     needed = count * (BYTES_PER_WORLD + grid.size.area // 4)
     require_memory(needed, f"a batch of {count:,} {grid.size} grids", "Use fewer worlds, or a smaller size.")
 
-    def recipes() -> Iterator[Recipe]:
+    def specs() -> Iterator[WorldSpec]:
         yield first
         for world in range(1, count):
-            recipe = recipe_of(world)
-            own = final_setup(recipe)
+            spec = recipe_of(world)
+            own = final_setup(spec)
             if (own.size, own.topology) != (grid.size, grid.topology):
                 cause = f"world {world} has a {own.size} {own.topology}, and world 0 a {grid.size} {grid.topology}"
                 raise BadInput(f"{cause}. A batch shares its size and topology.")
-            yield recipe
+            yield spec
 
-    return Batch(Worlds(recipes(), Shaders(first.shaders)), first.model)
+    return Batch(Worlds(specs(), Shaders(first.shaders)), first.model)
 
 
 def _is_sequence(name: str, value: Any) -> bool:
@@ -162,8 +162,8 @@ def _as_stack(cells: Any) -> NDArray[Any]:
 def _common_length(varied: Mapping[str, Any]) -> int:
     lengths = {}
     for name, values in varied.items():
-        if (isinstance(values, range) and values[MOST_WORLDS:]) or len(values) > MOST_WORLDS:  # len() can overflow
-            raise BadInput(f"{name} has more than {MOST_WORLDS:,} values, which is the limit for a batch.")
+        if (isinstance(values, range) and values[MAX_WORLDS:]) or len(values) > MAX_WORLDS:  # len() can overflow
+            raise BadInput(f"{name} has more than {MAX_WORLDS:,} values, which is the limit for a batch.")
         if not len(values):
             raise BadInput(f"{name} has no values, and a batch needs at least one world.")
         lengths[name] = len(values)
@@ -173,9 +173,9 @@ def _common_length(varied: Mapping[str, Any]) -> int:
     return max(lengths.values(), default=1)
 
 
-def _with_cells(file: LoadedFile, cells: Any, options: Options) -> Recipe:
+def _with_cells(file: LoadedFile, cells: Any, options: Options) -> WorldSpec:
     """The source gives the model and its parameters."""
-    given = file.recipe(replace(options, size=None, max_size=None, topology=None))
+    given = file.spec(replace(options, size=None, max_size=None, topology=None))
     if given.contents or given.events:
         raise BadInput(f'{file.path.name} has cells or events of its own. With cells, name a model, such as "life".')
     values = {**given.setup.parameters.values(starting=False), **options.values}

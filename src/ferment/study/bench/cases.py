@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ferment.core.grid import Size, parse_size
+from ferment.geometry.grid import Size, parse_size
 
 REFERENCE = "the numpy reference"
 

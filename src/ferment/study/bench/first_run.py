@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ferment.core.errors import FermentError
+from ferment.util.errors import FermentError
 
 SCRIPT = """
 import json, sys, time

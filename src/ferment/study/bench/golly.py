@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ferment.core.errors import FermentError
-from ferment.core.paths import data_folder
 from ferment.study.bench.cases import Case
+from ferment.util.errors import FermentError
+from ferment.util.paths import data_folder
 from ferment.world import World, load
 
 

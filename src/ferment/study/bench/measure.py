@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from ferment.core.errors import BadInput
-from ferment.core.grid import Box, Size
+from ferment.geometry.grid import Box, Size
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import TEXEL_BYTES, PingPong
 from ferment.study.bench.cases import Case
 from ferment.study.bench.trial import Trial
+from ferment.util.errors import BadInput
 
 ROUNDS = 5
 OTHER_TURNS = 3  # of each case, besides the rounds: its warm-up, its cold run and its check

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from ferment.core.errors import BadInput
 from ferment.study.bench.cases import Case
 from ferment.study.bench.golly import Golly
 from ferment.study.bench.trial import WARM_UP, seconds_to_step
 from ferment.study.verify import verify
+from ferment.util.errors import BadInput
 from ferment.world import World, load
 
 PATTERN_ROUNDS = 3

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.grid import Cells
-from ferment.models.life.rule import Rule, is_symmetric
+from ferment.geometry.grid import Cells
+from ferment.models.life.rules.rule import Rule, is_symmetric
 from ferment.study.census.shapes import Loop, Shape, Space
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ferment.core.edges import Beyond, Edges
-from ferment.core.grid import Box, Cells, Mask, bands_of
-from ferment.core.simulation import Simulation
-from ferment.core.topology import Topology
-from ferment.models.life.history import WALL, is_erased_by_walls
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.edges import Beyond, Edges
+from ferment.geometry.grid import Box, Cells, Mask, bands_of
+from ferment.geometry.topology import Topology
 from ferment.models.life.marked_model import MarkedLife
-from ferment.models.life.reference import step
-from ferment.models.life.rules import AnyRule
+from ferment.models.life.reference.bounded import step
+from ferment.models.life.rules.lookup import AnyRule
+from ferment.models.life.rules.marks import WALL, is_erased_by_walls
 from ferment.study.census.neighbours import Crowded, Laps, tree_of
 from ferment.study.census.shapes import Loop, Points, Shape, Space
 
@@ -43,7 +43,7 @@ class Ground:
         if not isinstance(model, MarkedLife):
             return cls(simulation.edges)
         bands = bands_of(simulation.boxes)
-        blocks = (Shape(band.x, band.y, _acting_marks(simulation.read_as_saved(band))) for band in bands)
+        blocks = (Shape(band.x, band.y, _acting_marks(simulation.reader.as_saved(band))) for band in bands)
         return cls(simulation.edges, _points(blocks, most_marks, "marks"), model.stepped_rule(simulation.parameters))
 
     @property
@@ -143,7 +143,9 @@ class Scene(NamedTuple):
     def of(cls, simulation: Simulation, most_cells: int) -> "Scene":
         """Raises Crowded if it has more cells, or more marks."""
         bands = list(bands_of(simulation.boxes))
-        points = _points((Shape(band.x, band.y, simulation.read_pattern(band)) for band in bands), most_cells, "cells")
+        points = _points(
+            (Shape(band.x, band.y, simulation.reader.pattern(band)) for band in bands), most_cells, "cells"
+        )
         space = Space.of(simulation.parameters.parsed_rule, simulation.generation)
         return cls(space, Ground.of(simulation, most_cells), points)
 

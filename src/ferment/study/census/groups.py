@@ -7,19 +7,19 @@ from itertools import count, islice
 
 import numpy as np
 
-from ferment.core.grid import Box
-from ferment.core.work import finish
+from ferment.geometry.grid import Box
 from ferment.study.census.ground import Scene
 from ferment.study.census.meetings import Meeting, side_by_side
 from ferment.study.census.neighbours import labels_of, members_of, near_pairs, tree_of
 from ferment.study.census.shapes import Loop, Part, Points, Shape, Space
+from ferment.util.work import finish
 
 QUICK_PERIOD = 64  # that each new shape is given to come back in
 QUICK_AREA = 1 << 14  # and the most cells that its box may have for that
 LONGEST_PERIOD = 4096
 LARGEST_AREA = 1 << 22
-LEAST_GROWTH, MOST_GROWTH = 32, 128  # in ranges of the rule. What has spread so much further is not waited for
-LONGEST_FLIGHT = 4 * MOST_GROWTH  # generations between two turns of a glider that is part of an oscillator
+MIN_GROWTH, MAX_GROWTH = 32, 128  # in ranges of the rule. What has spread so much further is not waited for
+LONGEST_FLIGHT = 4 * MAX_GROWTH  # generations between two turns of a glider that is part of an oscillator
 GAPS = (4, 8, 16, 32)  # in ranges too: how far to look for the rest of an object, when a group touches nothing
 # The work of joining is counted in cells stepped, so that it ends at the same point on every machine.
 WORK_PER_GENERATION = 1 << 16
@@ -116,7 +116,7 @@ class Groups:
             return Part(loop, shape.x, shape.y) if ground.has_room(*loop.largest, self._reach) else None
         if ground.is_clear(shape.box.grown(self._reach)):
             return None
-        loop = finish(self.space.returning(shape, islice(ground.future(self.space, shape), QUICK_PERIOD), LEAST_GROWTH))
+        loop = finish(self.space.returning(shape, islice(ground.future(self.space, shape), QUICK_PERIOD), MIN_GROWTH))
         return self._as_part(loop) if loop else None
 
     def _as_part(self, loop: Loop) -> Part | None:
@@ -193,7 +193,7 @@ class Groups:
         self, shape: Shape, groups: set[int], longest: int, with_ships: bool
     ) -> Generator[None, None, tuple[Loop | None, set[int]]]:
         """Until it comes back, or has been in reach of where other groups are now."""
-        growth = min(max(longest // 4, LEAST_GROWTH), MOST_GROWTH)
+        growth = min(max(longest // 4, MIN_GROWTH), MAX_GROWTH)
         run = self.space.returning(shape, islice(self.ground.future(self.space, shape), longest), growth)
         passed: list[Shape] = []
         look_at = 8
@@ -252,4 +252,4 @@ class Groups:
 def _quick_loop(space: Space, size: tuple[int, ...], cells: bytes) -> Loop | None:
     """With the shape's top left at (0, 0)."""
     shape = Shape(0, 0, np.frombuffer(cells, np.uint8).reshape(size))
-    return finish(space.returning(shape, islice(space.future(shape), QUICK_PERIOD), LEAST_GROWTH))
+    return finish(space.returning(shape, islice(space.future(shape), QUICK_PERIOD), MIN_GROWTH))

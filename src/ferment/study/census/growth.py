@@ -21,11 +21,11 @@ from ferment.study.census.neighbours import tree_of
 from ferment.study.census.shapes import Loop, Part, Points, Shape, Space
 
 LONGEST_PERIOD = 1024
-MOST_RESTLESS = 256
+MAX_RESTLESS = 256
 MARGINS = (4, 16, 64)  # in ranges of the rule: how far beyond its restless groups an emitter may reach
 WORK = 1 << 26  # cells stepped
-MOST_TRIES = 16  # of generations at which the restless groups are back
-MOST_PAIRS = 20_000  # of a part and a later output, that are compared cell by cell
+MAX_TRIES = 16  # of generations at which the restless groups are back
+MAX_PAIRS = 20_000  # of a part and a later output, that are compared cell by cell
 
 
 class Emitter(NamedTuple):
@@ -93,7 +93,7 @@ class Emitter(NamedTuple):
     def _output_misses(self, parts: Sequence[Part], first: int) -> Generator[None, None, bool]:
         """`parts` are as they are one period from now. The output is that of `first` periods later, and so on."""
         loop = self.loop
-        pairs_left = MOST_PAIRS
+        pairs_left = MAX_PAIRS
         for (velocity, (ours, boxes)), (output_velocity, (theirs, output_boxes)) in product(
             by_velocity(parts).items(), by_velocity(self.output).items()
         ):
@@ -117,7 +117,7 @@ class Emitter(NamedTuple):
 def finding_emitter(groups: Groups) -> Generator[None, None, Emitter | None]:
     """One that holds all the restless groups. What lies further off may yet get in its way."""
     space, restless = groups.space, groups.restless
-    if not groups.ground.is_open or not 0 < len(restless) <= MOST_RESTLESS or not (core := groups.shape_of(restless)):
+    if not groups.ground.is_open or not 0 < len(restless) <= MAX_RESTLESS or not (core := groups.shape_of(restless)):
         return None
     choices = dict.fromkeys(
         frozenset(groups.reaching_into(core.box.grown(each * space.rule.range))) for each in MARGINS
@@ -134,7 +134,7 @@ def finding_emitter(groups: Groups) -> Generator[None, None, Emitter | None]:
         if work_left < 0 or not 0 < later.cells.size <= LARGEST_AREA or later.key == widest[0].key:
             return None
         for dx, dy in _shifts(later, core, samples) if space.rule.keeps_background(period) else ():
-            work_left -= WORK // MOST_TRIES
+            work_left -= WORK // MAX_TRIES
             for members, phases in runs.items() if work_left > 0 else ():
                 rest = _without((yield from _phase(space, phases, period)), phases[0].moved(dx, dy), space)
                 if output := len(rest) and (yield from lasting_parts(Scene(space, groups.ground, rest), QUICK_PERIOD)):
@@ -171,7 +171,7 @@ def _shifts(whole: Shape, shape: Shape, samples: list[list[int]]) -> list[tuple[
             break
         fits = whole.cells[tops + y, lefts + x] == state
         tops, lefts = tops[fits], lefts[fits]
-    if len(tops) > MOST_TRIES:  # it lies in an agar
+    if len(tops) > MAX_TRIES:  # it lies in an agar
         return []
     shifts = zip((whole.x + lefts - shape.x).tolist(), (whole.y + tops - shape.y).tolist(), strict=True)
     return [(dx, dy) for dx, dy in shifts if _holds(whole, shape.moved(dx, dy))]

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from ferment.core.work import Work
 from ferment.study.census.groups import LONGEST_FLIGHT, LONGEST_PERIOD, Groups
 from ferment.study.census.meetings import crossing
 from ferment.study.census.neighbours import labels_of, members_of
+from ferment.util.work import Work
 
-USUAL_PERIOD = 256  # the longest that is looked for while many groups are restless
+DEFAULT_PERIOD = 256  # the longest that is looked for while many groups are restless
 FEW_RESTLESS = 32
-MOST_FAILURES = 200  # to join restless groups. With more the world still boils, and trying on would take minutes
+MAX_FAILURES = 200  # to join restless groups. With more the world still boils, and trying on would take minutes
 
 
 def joining_all(groups: Groups) -> Work:
     """All that belongs together in some phase, so that the answer is the same in each."""
-    yield from joining_restless(groups, USUAL_PERIOD, share_work=False)
+    yield from joining_restless(groups, DEFAULT_PERIOD, share_work=False)
     is_calm = len(groups.restless) <= FEW_RESTLESS
     groups.allow(LONGEST_PERIOD)
     if is_calm:
@@ -22,7 +22,7 @@ def joining_all(groups: Groups) -> Work:
         groups.allow(LONGEST_PERIOD)
         yield from joining_restless(groups, LONGEST_PERIOD, share_work=True)
     groups.allow(LONGEST_PERIOD)
-    meetings = yield from groups.joining_neighbours(LONGEST_PERIOD if is_calm else USUAL_PERIOD)
+    meetings = yield from groups.joining_neighbours(LONGEST_PERIOD if is_calm else DEFAULT_PERIOD)
     if collisions := [meeting[:2] for meeting in meetings if meeting.collides]:
         numbers, pairs = np.unique(collisions, return_inverse=True)
         for members in members_of(labels_of(len(numbers), pairs)):
@@ -43,7 +43,7 @@ def joining_restless(groups: Groups, longest: int, *, share_work: bool) -> Work:
                 tried |= members
                 failures += 1
                 break
-        if failures >= MOST_FAILURES:
+        if failures >= MAX_FAILURES:
             return
 
 

@@ -9,7 +9,7 @@ from ferment.study.census.meetings import Meeting, crossing
 from ferment.study.census.neighbours import Crowded
 from ferment.study.census.shapes import Part
 
-MOST_FAILURES = 2  # to join a restless group. The first may be a piece of an object that a later one leads to
+MAX_FAILURES = 2  # to join a restless group. The first may be a piece of an object that a later one leads to
 
 
 def lasting_parts(scene: Scene, longest: int) -> Generator[None, None, list[Part] | None]:
@@ -33,7 +33,7 @@ def _all_come_back(groups: Groups, longest: int) -> Generator[None, None, bool]:
             if not (yield from groups.joining(members, longest)):
                 tried |= members
                 failures += 1
-                if failures == MOST_FAILURES:
+                if failures == MAX_FAILURES:
                     return False
         yield
     return not groups.restless

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ferment.core.grid import Box
+from ferment.geometry.grid import Box
 from ferment.study.census.ground import Ground
 from ferment.study.census.neighbours import Laps, tree_of
 from ferment.study.census.shapes import Loop, Part, Points, Shape, Space
@@ -217,5 +217,5 @@ def _disturb(space: Space, one: Shape, other: Shape, later: int) -> bool:
     ours, theirs = one.within(box), other.within(box)
     if np.minimum(ours, theirs).any():
         return True
-    together, ours, theirs = (space.stepped(cells, later) for cells in (ours | theirs, ours, theirs))
-    return bool(np.minimum(ours, theirs).any() or (together != ours | theirs).any())
+    both, ours, theirs = (space.stepped(cells, later) for cells in (ours | theirs, ours, theirs))
+    return bool(np.minimum(ours, theirs).any() or (both != ours | theirs).any())

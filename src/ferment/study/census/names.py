@@ -1,6 +1,6 @@
 """What the commonest objects are called, as on LifeWiki."""
 
-from ferment.models.life.rule import Rule
+from ferment.models.life.rules.rule import Rule
 
 UNSETTLED = "zz_UNSETTLED"  # in place of an apgcode, for cells that do not come back on their own
 WALLED = "zz_WALLED"  # and for those that do only because of a wall, or of the edge of a plane

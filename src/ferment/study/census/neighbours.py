@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.errors import BadInput
 from ferment.study.census.shapes import Points
+from ferment.util.errors import BadInput
 
-MOST_PAIRS = 1 << 25  # of cells that are near each other
+MAX_PAIRS = 1 << 25  # of cells that are near each other
 
 Laps = tuple[int, int]  # how far it is round the world along x and y, or 0 where it does not wrap
 FLAT: Laps = 0, 0
@@ -28,9 +28,9 @@ def tree_of(places: Any, laps: tuple[int, ...] = FLAT) -> Any:
 
 def near_pairs(tree: Any, distance: int) -> Points:
     """A row of two indices for each two of its points that are at most so many king's moves apart."""
-    if tree.n * (2 * distance + 1) ** tree.m > 2 * MOST_PAIRS:
+    if tree.n * (2 * distance + 1) ** tree.m > 2 * MAX_PAIRS:
         sample = tree.data[:: 1 + tree.n // 4096]
-        if tree.n * tree.query_ball_point(sample, distance, p=np.inf, return_length=True).mean() > 2 * MOST_PAIRS:
+        if tree.n * tree.query_ball_point(sample, distance, p=np.inf, return_length=True).mean() > 2 * MAX_PAIRS:
             raise Crowded("the cells are too crowded for a census. Let the world settle first.")
     return tree.query_pairs(distance, p=np.inf, output_type="ndarray")
 

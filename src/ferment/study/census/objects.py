@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ferment.core.errors import BadInput, quoted
-from ferment.core.simulation import Simulation
-from ferment.core.work import reporting
-from ferment.models import DEFAULT_MODEL
-from ferment.models.life.tables.table import Table
+from ferment.core.model.base import Capability
+from ferment.core.simulation.simulation import Simulation
+from ferment.models.life.rules.tables.table import Table
 from ferment.study.census.apgcode import apgcode, growth_code
 from ferment.study.census.ground import Scene
 from ferment.study.census.groups import Groups
@@ -20,9 +18,11 @@ from ferment.study.census.joining import joining_all
 from ferment.study.census.names import UNSETTLED, WALLED
 from ferment.study.census.parting import objects_of, passing
 from ferment.study.census.shapes import Loop, Part, Shape, Space
+from ferment.util.errors import BadInput, quoted
+from ferment.util.work import reporting
 
-MOST_CELLS = 1 << 21
-MOST_PASSING = 100  # cells. A larger group that does not come back is not searched for pieces that do
+MAX_CELLS = 1 << 21
+MAX_PASSING = 100  # cells. A larger group that does not come back is not searched for pieces that do
 
 
 class Found(NamedTuple):
@@ -37,7 +37,7 @@ def tally(objects: list[Found]) -> dict[str, int]:
 
 
 def require_countable(simulation: Simulation) -> None:
-    if simulation.model != DEFAULT_MODEL:
+    if not simulation.model.can(Capability.CENSUS):
         raise BadInput(f"a census is of Life and its relatives, and this world is {simulation.model.title}.")
     if simulation.topology.has_seams:
         raise BadInput(f"a census cannot follow objects across the seams of this {simulation.edges}.")
@@ -50,7 +50,7 @@ def require_countable(simulation: Simulation) -> None:
 def find_objects(simulation: Simulation) -> Generator[int, None, list[Found]]:
     """Yields the percentage that is done. The cells are read before that, so the world may then move on."""
     require_countable(simulation)
-    groups = Groups(Scene.of(simulation, MOST_CELLS))
+    groups = Groups(Scene.of(simulation, MAX_CELLS))
     for _ in groups.running_each():
         yield groups.percent_run // 2
     objects = yield from reporting(_joining(groups), 50)
@@ -94,7 +94,7 @@ def _found_in_restless(groups: Groups, group: int) -> list[Found]:
     if shape is None:
         x, y, _ = groups.points_of([group])[0].tolist()
         return [Found(UNSETTLED, Shape(x, y, np.zeros((1, 1), np.uint8)))]  # only its place is kept
-    pieces = passing(groups.space, shape) if np.count_nonzero(shape.cells) <= MOST_PASSING else [shape]
+    pieces = passing(groups.space, shape) if np.count_nonzero(shape.cells) <= MAX_PASSING else [shape]
     parts = [groups.part_of(piece) if len(pieces) > 1 else None for piece in pieces]
     objects = []
     for piece, part in zip(pieces, parts, strict=True):

@@ -7,12 +7,12 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from ferment.core.work import finish
 from ferment.study.census.neighbours import labels_of, members_of, near_pairs, tree_of
 from ferment.study.census.shapes import Loop, Points, Shape, Space
+from ferment.util.work import finish
 
 PASSING = 8  # generations for which things that are about to part or meet must go on undisturbed
-MOST_ISLANDS = 12  # that hold each other up, for every way to share them out to be tried
+MAX_ISLANDS = 12  # that hold each other up, for every way to share them out to be tried
 
 Cell = tuple[int, int, int]
 Islands = frozenset[int]
@@ -27,7 +27,7 @@ def objects_of(space: Space, loop: Loop) -> list[Loop]:
     blocks = []
     for whole in course.joined(atoms, if_forced=False):
         inside = [atom for atom in atoms if atom <= whole]
-        blocks += course.finest(inside) if 1 < len(inside) <= MOST_ISLANDS else [whole]
+        blocks += course.finest(inside) if 1 < len(inside) <= MAX_ISLANDS else [whole]
     return [course.loop_of(block) for block in blocks]
 
 

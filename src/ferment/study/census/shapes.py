@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.edges import Edges
-from ferment.core.grid import Box, Cells
-from ferment.core.topology import Topology
-from ferment.models.life.reference import step
-from ferment.models.life.rule import Rule
-from ferment.models.life.rules import AnyRule
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Box, Cells
+from ferment.geometry.topology import Topology
+from ferment.models.life.reference.bounded import step
+from ferment.models.life.rules.lookup import AnyRule
+from ferment.models.life.rules.rule import Rule
 
 Points = NDArray[np.int64]  # a row of x, y and state for each cell that differs from empty space
 

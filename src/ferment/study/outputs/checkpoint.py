@@ -10,19 +10,19 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ferment.core.errors import BadInput, printable, warn
-from ferment.core.fields import Stats
-from ferment.core.recipe import Recipe
-from ferment.core.shelf import texts_in
-from ferment.core.simulation import Simulation
-from ferment.formats.snapshot import Snapshot, read_source, write_snapshot
+from ferment.core.model.fields import Stats
+from ferment.core.search_path import texts_in
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.snapshot.snapshot import Snapshot, read_source, write_snapshot
 from ferment.gl.sources import copies_digest
 from ferment.models.cellwise.shipped import under_stored_text
 from ferment.sources import Options, from_snapshot, start
 from ferment.study.digest import events_digest, shape_digest, world_digest
 from ferment.study.outputs.output import Progress
+from ferment.util.errors import BadInput, printable, warn
 
-LEAST_INTERVAL = 2.0  # seconds between saves
+MIN_INTERVAL = 2.0  # seconds between saves
 REST = 20  # and at least this many times as long as the last one took
 OWN_KEYS = ("start", "cells", "pages")  # of a run's description, which a model may use for parameters too
 WORLD, SHADERS = "all fields", "shader copies"  # further keys, which no parameter can have as its name
@@ -61,46 +61,48 @@ class Checkpoints:
             return nullcontext()
         return under_stored_text(self._saved.model.name, self._saved.model.text)
 
-    def open(self, recipe: Recipe) -> Simulation:
+    def open(self, spec: WorldSpec) -> Simulation:
         """The world as far as an earlier run of this recipe took it, or else at its start."""
-        simulation = self._open(recipe)
+        simulation = self._open(spec)
         if self._earlier_fault:
             warn(f"before {self.path} was saved, this run went wrong. {printable(self._earlier_fault)}")
         return simulation
 
-    def _open(self, recipe: Recipe) -> Simulation:
+    def _open(self, spec: WorldSpec) -> Simulation:
         saved = self._saved
-        if isinstance(saved, Snapshot) and recipe.drawn_seed:
-            recipe = recipe.with_setup(seed=saved.setup.seed)
-        simulation = start(recipe)
-        self._run = _describe_start(simulation, recipe)
+        if isinstance(saved, Snapshot) and spec.drawn_seed:
+            spec = spec.with_setup(seed=saved.setup.seed)
+        simulation = start(spec)
+        self._run = _describe_start(simulation, spec)
         if saved is None:
             return simulation
-        if isinstance(saved, Snapshot) and recipe.comes_from(self.path):
+        if isinstance(saved, Snapshot) and spec.comes_from(self.path):
             self._go_on_in_place(saved)
             return simulation
         with closing(simulation):
             if not isinstance(saved, Snapshot) or not isinstance(saved.header.get("run"), dict):
                 raise BadInput(f"{self.path}: this file exists and is not a checkpoint. {WAY_OUT}")
-            if saved.model.name == recipe.model.name and saved.model != recipe.model:
+            if saved.model.name == spec.model.name and saved.model != spec.model:
                 raise BadInput(f"{self.path}: this is the checkpoint of another text of the model. {WAY_OUT}")
-            self._require_same_run(saved, self._run | _as_before_version_5(simulation, recipe, saved.header["run"]))
+            self._require_same_run(saved, self._run | _as_before_version_5(simulation, spec, saved.header["run"]))
             if saved.setup.generation > self.start:
                 self.earlier = self._progress_in(saved)
                 self.first = simulation.stats()
-        resumed = from_snapshot(saved, Options(engine=recipe.engine, shaders=recipe.shaders))
-        model = recipe.model if recipe.model.text else resumed.model  # a model file knows its path
-        return start(replace(resumed, model=model, shelf=recipe.shelf).with_setup(max_size=recipe.setup.max_size))
+        resumed = from_snapshot(saved, Options(engine=spec.engine, shaders=spec.shaders))
+        model = spec.model if spec.model.text else resumed.model  # a model file knows its path
+        return start(
+            replace(resumed, model=model, search_path=spec.search_path).with_setup(max_size=spec.setup.max_size)
+        )
 
     def save(self, simulation: Simulation, progress: Progress) -> None:
         progress.steps = self._steps
         progress.in_place = self.in_place
-        simulation.check_faults()
+        simulation.counts.check_faults()
         progress.fault = self._earlier_fault or simulation.faults.first
         write_snapshot(simulation, self.path, {"run": self._run, "progress": progress.model_dump()})
 
     def rest(self, seconds_spent: float) -> None:
-        self._due = time.perf_counter() + max(LEAST_INTERVAL, REST * seconds_spent)
+        self._due = time.perf_counter() + max(MIN_INTERVAL, REST * seconds_spent)
 
     def _go_on_in_place(self, saved: Snapshot) -> None:
         """The SOURCE is the checkpoint. The same command ends its unfinished run, and any other begins a new one."""
@@ -150,10 +152,10 @@ def _key(parameter: str) -> str:
     return f"parameter {parameter}" if parameter in OWN_KEYS else parameter
 
 
-def _describe_start(simulation: Simulation, recipe: Recipe) -> dict[str, Any]:
+def _describe_start(simulation: Simulation, spec: WorldSpec) -> dict[str, Any]:
     parameters = simulation.parameters.as_dict()
     tables = "".join(each.text for each in texts_in(parameters))
-    with_cells = bool(recipe.contents)  # else the seed and the parameters decide them, and a huge grid is not read
+    with_cells = bool(spec.contents)  # else the seed and the parameters decide them, and a huge grid is not read
     return {
         "model": simulation.model.name,
         "topology": str(simulation.topology),
@@ -161,23 +163,23 @@ def _describe_start(simulation: Simulation, recipe: Recipe) -> dict[str, Any]:
         "seed": simulation.setup.seed,
         "start": simulation.generation,
         **{_key(name): value for name, value in parameters.items()},
-        WORLD: f"{'random' if recipe.random else 'empty'} {world_digest(simulation, with_cells=with_cells)}",
-        SHADERS: copies_digest(recipe.shaders) if recipe.shaders else "",
+        WORLD: f"{'random' if spec.random else 'empty'} {world_digest(simulation, with_cells=with_cells)}",
+        SHADERS: copies_digest(spec.shaders) if spec.shaders else "",
         "events": events_digest(simulation.script.events),
         **({"table": hashlib.sha256(tables.encode()).hexdigest()[:16]} if tables else {}),
     }
 
 
-def _as_before_version_5(simulation: Simulation, recipe: Recipe, earlier: dict[str, Any]) -> dict[str, str]:
+def _as_before_version_5(simulation: Simulation, spec: WorldSpec, earlier: dict[str, Any]) -> dict[str, str]:
     """Such a checkpoint knew its start by the first field alone, as `cells` or `pages`, and events without marks."""
     if WORLD in earlier:
         return {}
     by_pages = simulation.is_open and "cells" not in earlier
     digest = hashlib.sha256(repr(tuple(simulation.bounds)).encode())
-    if recipe.contents and by_pages:
+    if spec.contents and by_pages:
         digest.update(shape_digest(simulation))
-    elif recipe.contents:
+    elif spec.contents:
         for band in simulation.bounds.bands():
-            digest.update(simulation.read(band).data)
+            digest.update(simulation.reader.read(band).data)
     events = events_digest(simulation.script.events, with_marks=False)
     return {"pages" if by_pages else "cells": digest.hexdigest(), "events": events}

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ferment.core import document
-from ferment.core.errors import BadInput, warn
-from ferment.core.files import is_stream, require_writable
-from ferment.core.locks import claim
-from ferment.core.paths import format_suffix, real_path
-from ferment.core.recipe import Recipe
-from ferment.formats import life106, snapshot
+from ferment.core.world_spec import WorldSpec
 from ferment.formats.files import WRITERS, check_destination
+from ferment.formats.snapshot import snapshot
 from ferment.models.cellwise import model
 from ferment.sources import lost_by_replacing
+from ferment.util.errors import BadInput, warn
+from ferment.util.files import is_stream, require_writable
+from ferment.util.locks import claim
+from ferment.util.paths import format_suffix, real_path
 from ferment.view.recorder import RECORDERS, check_recording
 
-# Life 1.06's names are not among them, as scripts may already use those for other outputs.
-RESERVED = {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX} - {*life106.SUFFIXES}
+RESERVED = {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX}
 NOT_CSV = (".tsv", ".xls", ".xlsx", ".ods", ".parquet", ".npy", ".npz", ".zip", ".bz2", ".xz", ".zst", *RECORDERS)
 
 
@@ -52,14 +51,14 @@ class Destinations:
         if self.checkpoint and is_stream(self.checkpoint):
             raise BadInput(f"{self.checkpoint}: a checkpoint must be a file that can be read back. Name one.")
 
-    def spare(self, recipe: Recipe) -> None:
+    def spare(self, spec: WorldSpec) -> None:
         """Only a later state of the world may replace what it was made from."""
         for path in (self.stats, self.record):
-            if path and recipe.comes_from(path) and not is_stream(path):
+            if path and spec.comes_from(path) and not is_stream(path):
                 raise BadInput(
                     f"{path}: this is the SOURCE or a part of it, and would be overwritten. Name another file."
                 )
-        if self.out and not is_stream(self.out) and (lost := lost_by_replacing(recipe, self.out)):
+        if self.out and not is_stream(self.out) and (lost := lost_by_replacing(spec, self.out)):
             raise BadInput(f"{self.out}: saving the world here would destroy {lost}. Name another file for --out.")
 
     @contextmanager

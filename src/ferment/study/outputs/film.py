@@ -5,11 +5,11 @@ from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from pathlib import Path
 
-from ferment.core.errors import FermentError, warn
-from ferment.core.files import is_stream, writing_to
-from ferment.core.paths import free_name, labelled
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
 from ferment.study.outputs.output import Output, Pictures, Progress, put_in_place, where_saved
+from ferment.util.errors import FermentError, warn
+from ferment.util.files import is_stream, writing_to
+from ferment.util.paths import free_name, labelled
 from ferment.view.caption import add_caption
 from ferment.view.filming import Filming
 from ferment.view.palette import Look

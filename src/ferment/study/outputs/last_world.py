@@ -3,13 +3,14 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ferment.core.errors import BadInput, FermentError, at
-from ferment.core.grid import bands_of
-from ferment.core.growth import SizeLimit
-from ferment.core.paths import format_suffix, free_name
-from ferment.core.simulation import Simulation
-from ferment.formats import files, plaintext
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats import files
+from ferment.formats.patterns import plaintext
+from ferment.geometry.grid import bands_of
+from ferment.geometry.size_limits import SizeLimit
 from ferment.study.outputs.output import Output, Progress
+from ferment.util.errors import BadInput, FermentError, at
+from ferment.util.paths import format_suffix, free_name
 
 TRIAL_STEPS = 16
 
@@ -24,7 +25,7 @@ class LastWorld(Output):
                 files.require_states(simulation)
         if format_suffix(path) in plaintext.SUFFIXES:
             with at(str(path)):
-                plaintext.require_small(simulation.extent)
+                plaintext.require_small(simulation.extents.live)
         holds_two = files.WRITERS.get(format_suffix(path)) in files.TWO_STATE_WRITERS
         if holds_two and simulation.states > 2 and _shows_more_states(simulation, steps):
             kind = "plaintext" if format_suffix(path) in plaintext.SUFFIXES else "Life 1.06"
@@ -44,4 +45,4 @@ def _shows_more_states(simulation: Simulation, steps: int) -> bool:
     with closing(simulation.copy()) as trial:
         with suppress(SizeLimit):
             trial.step(min(steps, TRIAL_STEPS))
-        return any(trial.read(band).max() > 1 for band in bands_of(trial.boxes_in(trial.extent)))
+        return any(trial.reader.read(band).max() > 1 for band in bands_of(trial.extents.boxes_in(trial.extents.live)))

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from ferment.core.errors import warn
-from ferment.core.files import FileInUse
-from ferment.core.paths import real_path
+from ferment.util.errors import warn
+from ferment.util.files import FileInUse
+from ferment.util.paths import real_path
 
 
 class Rows(BaseModel):

@@ -11,13 +11,13 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
-from ferment.core.errors import BadInput, FermentError, warn
-from ferment.core.fields import Stats
-from ferment.core.files import atomic_write, is_stream, writing_to
-from ferment.core.simulation import Simulation
-from ferment.core.text import read_file
-from ferment.formats.table import guarded, undated, unguarded
+from ferment.core.model.fields import Stats
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats.csv_rows import guarded, undated, unguarded
 from ferment.study.outputs.output import Output, Progress, Rows, put_in_place, where_saved
+from ferment.util.errors import BadInput, FermentError, warn
+from ferment.util.files import atomic_write, is_stream, writing_to
+from ferment.util.text import read_file
 
 Row = dict[str, str]
 CONSTANT = ("model", "seed", "rule")  # over a run, unless an event sets it

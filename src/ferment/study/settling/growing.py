@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.errors import counted
 from ferment.study.census.ground import Scene
 from ferment.study.census.groups import Groups
 from ferment.study.census.growth import Emitter, finding_emitter
-from ferment.study.census.joining import FEW_RESTLESS, USUAL_PERIOD, joining_restless
+from ferment.study.census.joining import DEFAULT_PERIOD, FEW_RESTLESS, joining_restless
 from ferment.study.census.neighbours import Crowded
-from ferment.study.census.objects import MOST_CELLS
+from ferment.study.census.objects import MAX_CELLS
 from ferment.study.settling.lifespan import LONGEST_QUIET, Watch, steady_period
+from ferment.util.errors import counted
 
 FIRST_TRY = 120  # generations
-LEAST_STEADY = 1000  # for which growth must have been even, before the wait ends without a proof
+MIN_STEADY = 1000  # for which growth must have been even, before the wait ends without a proof
 # The wait also ends when a world has this many cells, and so many times as many as at first.
 MANY_CELLS, MANY_TIMES = 1 << 16, 16
 # For uneven growth. Golly's methuselahs stay below that record, except for the two arks, which grow for long.
@@ -41,7 +41,7 @@ class GrowthCheck:
         first, now, most = int(populations[0]), watch.population, int(populations.max())
         grown = f"has grown from {first:,} to as many as {most:,} cells"
         unproved = f"It has not settled by generation {watch.generation:,}, and {grown}."
-        if now > min(MOST_CELLS // 2, max(MANY_CELLS, MANY_TIMES * first)) and now > 2 * first:
+        if now > min(MAX_CELLS // 2, max(MANY_CELLS, MANY_TIMES * first)) and now > 2 * first:
             return Growth(unproved)
         if watched < self._next_try:
             return None
@@ -51,7 +51,7 @@ class GrowthCheck:
             emitter, is_unhindered = yield from _finding(scene())
             if emitter:  # if something is in its way, it may yet settle
                 return Growth(_told(emitter), is_proved=True) if is_unhindered else None
-        keeps_rising = _rises_evenly(latest, order=3, least=LEAST_STEADY) or _has_risen_all_along(populations)
+        keeps_rising = _rises_evenly(latest, order=3, least=MIN_STEADY) or _has_risen_all_along(populations)
         return Growth(unproved) if keeps_rising else None
 
 
@@ -78,8 +78,8 @@ def _finding(scene: Scene | None) -> Generator[None, None, tuple[Emitter | None,
         yield
     emitter = yield from finding_emitter(groups)
     if not emitter and len(restless := groups.restless) <= FEW_RESTLESS:  # some may be pieces of oscillators
-        groups.allow(USUAL_PERIOD)
-        yield from joining_restless(groups, USUAL_PERIOD, share_work=True)
+        groups.allow(DEFAULT_PERIOD)
+        yield from joining_restless(groups, DEFAULT_PERIOD, share_work=True)
         if groups.restless != restless:
             emitter = yield from finding_emitter(groups)
     return emitter, emitter is not None and (yield from emitter.is_unhindered(groups))

@@ -3,13 +3,13 @@
 from collections.abc import Generator
 from contextlib import closing
 
-from ferment.core.simulation import Simulation
-from ferment.core.work import relayed, reporting
+from ferment.core.simulation.simulation import Simulation
+from ferment.study.settling.batched import sheet_for
 from ferment.study.settling.identify_all import identify_all
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import Watch
 from ferment.study.settling.repeats import Repeat, find_repeat, last_change, require_determined
-from ferment.study.settling.sheets import sheet_for
+from ferment.util.work import relayed, reporting
 
 DEFAULT_STEPS = 2000
 

@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.errors import counted
-from ferment.core.machine import require_memory
-from ferment.core.simulation import Simulation
-from ferment.core.work import reporting
-from ferment.models.life.sheet.sheet import Sheet
-from ferment.models.life.sheet.tiles import across
+from ferment.core.simulation.simulation import Simulation
+from ferment.models.life.batch.atlas import BatchAtlas
+from ferment.models.life.batch.tiles import across
+from ferment.study.settling.batched import Watched
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import CHECK_EVERY, Watch, repeating_from
-from ferment.study.settling.repeats import MOST_TIES, Repeat, find_repeat
-from ferment.study.settling.sheets import Watched
+from ferment.study.settling.repeats import MAX_TIES, Repeat, find_repeat
+from ferment.util.errors import counted
+from ferment.util.memory import require_memory
+from ferment.util.work import reporting
 
 BYTES_PER_GENERATION = 200  # that is remembered of a world
-MOST_REFERENCE_TILES = 256  # a world with more is quicker on the GPU
+MAX_REFERENCE_TILES = 256  # a world with more is quicker on the GPU
 
 
-def identify_all(sheet: Sheet, steps: int) -> Generator[int, None, list[Identity]]:
+def identify_all(sheet: BatchAtlas, steps: int) -> Generator[int, None, list[Identity]]:
     """Yields the generations done so far."""
     watched = Watched(sheet, outlined=True)
     repeats: list[Repeat | None] = [None] * len(sheet)
@@ -48,7 +48,7 @@ def identify_all(sheet: Sheet, steps: int) -> Generator[int, None, list[Identity
     return [Identity.of(*each) for each in zip(repeats, watched.watches, activities, strict=True)]
 
 
-def _repeats(sheet: Sheet, watched: Watched, worlds: list[int]) -> Generator[None, None, dict[int, Repeat]]:
+def _repeats(sheet: BatchAtlas, watched: Watched, worlds: list[int]) -> Generator[None, None, dict[int, Repeat]]:
     """A hash shows a repeat in place. The few worlds that may have moved as a whole are run again on their own."""
     found = {}
     suspects = {}
@@ -72,7 +72,7 @@ def _repeats(sheet: Sheet, watched: Watched, worlds: list[int]) -> Generator[Non
     return found
 
 
-def _moving_periods(sheet: Sheet, populations: NDArray[Any], outlines: NDArray[Any]) -> list[int]:
+def _moving_periods(sheet: BatchAtlas, populations: NDArray[Any], outlines: NDArray[Any]) -> list[int]:
     """How long ago the world had its present population and outline, in another place."""
     earlier = np.flatnonzero(populations[:-1] == populations[-1])
     if not sheet.grid:
@@ -88,7 +88,7 @@ def _moving_periods(sheet: Sheet, populations: NDArray[Any], outlines: NDArray[A
     return (len(populations) - 1 - earlier[moved]).tolist()
 
 
-def _sizes(sheet: Sheet, outlines: NDArray[Any]) -> NDArray[Any]:
+def _sizes(sheet: BatchAtlas, outlines: NDArray[Any]) -> NDArray[Any]:
     """What a move leaves as it is."""
     return np.bitwise_count(outlines).sum(axis=1, dtype=int) if sheet.grid else outlines[:, 2:] - outlines[:, :2]
 
@@ -102,7 +102,7 @@ def _turned(earlier: NDArray[Any], now: NDArray[Any], length: int) -> tuple[NDAr
     same = (earlier == now).all(axis=1)
     turned = np.zeros_like(same)
     ring = as_bytes(now)
-    if 0 in ring or length <= MOST_TIES:  # else `find_repeat` has no place to cut the torus
+    if 0 in ring or length <= MAX_TIES:  # else `find_repeat` has no place to cut the torus
         twice = (ring + ring)[1:-1]
         turned[same] = ring in twice
         for index in np.flatnonzero(~same & (np.bitwise_count(earlier).sum(axis=1) == ring.count(1))):
@@ -110,7 +110,7 @@ def _turned(earlier: NDArray[Any], now: NDArray[Any], length: int) -> tuple[NDAr
     return same, turned
 
 
-def _activities(sheet: Sheet, repeats: list[Repeat | None], steps: int) -> Generator[None, None, list[float]]:
+def _activities(sheet: BatchAtlas, repeats: list[Repeat | None], steps: int) -> Generator[None, None, list[float]]:
     found = [0.0] * len(sheet)
     generations = {}
     for world, repeat in enumerate(repeats):
@@ -131,6 +131,6 @@ def _activities(sheet: Sheet, repeats: list[Repeat | None], steps: int) -> Gener
     return found
 
 
-def _on_its_own(sheet: Sheet, world: int) -> Simulation:
-    small = len(sheet.tiles.of_world(world).keys) <= MOST_REFERENCE_TILES
+def _on_its_own(sheet: BatchAtlas, world: int) -> Simulation:
+    small = len(sheet.tiles.of_world(world).keys) <= MAX_REFERENCE_TILES
     return sheet.simulation(world, "reference" if small else "gpu")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ferment.core.grid import bands_of
-from ferment.core.pages import aligned_boxes
-from ferment.core.simulation import Simulation
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import bands_of
+from ferment.geometry.pages import aligned_boxes
 from ferment.study.settling.lifespan import Watch
 from ferment.study.settling.repeats import Repeat
 
@@ -59,5 +59,7 @@ def activity_start(repeat: Repeat | None, start: int, steps: int) -> int | None:
 def activity(before: Simulation, after: Simulation) -> float:
     bounds = after.bounds
     boxes = aligned_boxes([*before.boxes, *after.boxes], bounds) if after.is_open else [bounds]
-    changed = sum(int(np.count_nonzero(before.read(band) != after.read(band))) for band in bands_of(boxes))
+    changed = sum(
+        int(np.count_nonzero(before.reader.read(band) != after.reader.read(band))) for band in bands_of(boxes)
+    )
     return changed / max(1, bounds.size.area)

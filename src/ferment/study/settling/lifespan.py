@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.engine import Setup
-from ferment.core.work import Work
+from ferment.core.engine.base import Setup
 from ferment.study.census.ground import Scene
 from ferment.study.census.groups import LONGEST_PERIOD, QUICK_PERIOD
 from ferment.study.settling.proof import Forecast, prove
+from ferment.util.work import Work
 
 CHECK_EVERY = 60
 REMEMBERED = 1 << 18  # populations, in a checkpoint
 # A population that repeats proves nothing. These only choose the times at which a proof is worth trying for.
-USUAL_PERIOD = 120
-LEAST_QUIET = 60  # generations for which it must have repeated
+DEFAULT_PERIOD = 120
+MIN_QUIET = 60  # generations for which it must have repeated
 CELLS_PER_QUIET = 1000  # and one more for so many cells, since a proof then costs more
 LONGEST_QUIET = 1 << 14
 FIRST_LONG_TRY = 8 * CHECK_EVERY  # from which on a longer period is allowed for
@@ -40,7 +40,7 @@ def repeating_from(series: NDArray[Any], period: int) -> int:
     return int(breaks[-1]) + 1 if len(breaks) else 0
 
 
-def steady_period(series: NDArray[Any], order: int, least: int = LEAST_QUIET) -> int:
+def steady_period(series: NDArray[Any], order: int, least: int = MIN_QUIET) -> int:
     """The least period for which the differences of some order have been 0, for a period and `least` values. Or 0.
 
     Under the order 1 a series repeats, under 2 it may also rise evenly, and under 3 it may rise as a square does.
@@ -148,7 +148,7 @@ class Watch:
             return 0
         if is_last or is_doubling(watched, FIRST_LONG_TRY):
             if period := steady_period(np.array(self._populations[-LONGEST_QUIET:]), order=1):
-                return 2 * period + LEAST_QUIET
+                return 2 * period + MIN_QUIET
             if watched >= FIRST_BLIND_TRY and self._is_level(watched // 4):
                 return watched // 2
         quiet, needed = self._quiet()
@@ -162,12 +162,12 @@ class Watch:
 
     def _quiet(self) -> tuple[int, int]:
         """For how many generations the population has repeated, and how many it takes to try for a proof."""
-        latest = np.array(self._populations[-3 * USUAL_PERIOD :])
-        for period in (np.flatnonzero(latest[-2 : -2 - USUAL_PERIOD : -1] == latest[-1]) + 1).tolist():
-            needed = max(LEAST_QUIET, 3 * period)
+        latest = np.array(self._populations[-3 * DEFAULT_PERIOD :])
+        for period in (np.flatnonzero(latest[-2 : -2 - DEFAULT_PERIOD : -1] == latest[-1]) + 1).tolist():
+            needed = max(MIN_QUIET, 3 * period)
             if len(latest) >= needed and not repeating_from(latest[-needed:], period):
                 latest = np.array(self._populations[-LONGEST_QUIET:])
                 if (quiet := len(latest) - repeating_from(latest, period)) == LONGEST_QUIET:
                     break  # and it is left to the blind tries
-                return quiet, needed + min(int(latest[-period:].max()) // CELLS_PER_QUIET, USUAL_PERIOD * 4)
+                return quiet, needed + min(int(latest[-period:].max()) // CELLS_PER_QUIET, DEFAULT_PERIOD * 4)
         return 0, 1

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.dice import mix64
-from ferment.core.simulation import Simulation
-from ferment.models.life.rules import AnyRule
-from ferment.models.life.tables.table import Table
+from ferment.core.hash_rng import mix64
+from ferment.core.simulation.simulation import Simulation
+from ferment.models.life.rules.lookup import AnyRule
+from ferment.models.life.rules.tables.table import Table
 from ferment.study.census.ground import Scene
 from ferment.study.census.lasting import lasting_parts
 from ferment.study.census.neighbours import Crowded
 
-MOST_CELLS = 1 << 23
+MAX_CELLS = 1 << 23
 
 Forecast = list[NDArray[np.int64]]  # the populations from now on are the sum of these, each repeated for ever
 
@@ -41,7 +41,7 @@ def scene_of(simulation: Simulation) -> Scene | None:
     if edited or not (topology.is_plain or topology.is_tube) or not simulation.parameters.parsed_rule.stays_blank:
         return None
     try:
-        return Scene.of(simulation, MOST_CELLS)
+        return Scene.of(simulation, MAX_CELLS)
     except Crowded:
         return None
 

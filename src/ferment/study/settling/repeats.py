@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ferment.core.errors import BadInput
-from ferment.core.events import Script
-from ferment.core.grid import Cells, bands_of
-from ferment.core.simulation import Simulation
-from ferment.models.life.history import WALL
+from ferment.core.simulation.events import Script
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Cells, bands_of
+from ferment.models.life.rules.marks import WALL
 from ferment.study.census.ground import Ground
 from ferment.study.digest import shape_digest
 from ferment.study.settling.lifespan import Cycle, Watch
 from ferment.study.settling.proof import counts_cells, population_of, scene_of
+from ferment.util.errors import BadInput
 
-MOST_TIES = 4  # places to cut a torus, on each axis, that are worth comparing
+MAX_TIES = 4  # places to cut a torus, on each axis, that are worth comparing
 
 
 class Repeat(NamedTuple):
@@ -69,9 +69,9 @@ def show(simulation: Simulation, watch: Watch) -> tuple[bytes, int, int]:
         shape += b"labels"  # the same live cells may fare otherwise later
     rule = simulation.parameters.parsed_rule
     if counts_cells(rule):
-        population = simulation.unlike_space(simulation.stats())
+        population = simulation.counts.unlike_space(simulation.stats())
     else:
-        population = sum(population_of(simulation.read(band), rule) for band in bands_of(simulation.boxes))
+        population = sum(population_of(simulation.reader.read(band), rule) for band in bands_of(simulation.boxes))
     watch.show([population], [int.from_bytes(hashlib.sha256(shape + repr((x, y)).encode()).digest())])
     return shape, x, y
 
@@ -79,7 +79,7 @@ def show(simulation: Simulation, watch: Watch) -> tuple[bytes, int, int]:
 def _has_walls(simulation: Simulation) -> bool:
     """Of History's, into which a spaceship may yet fly."""
     bands = bands_of(simulation.boxes) if simulation.model.pattern_field else ()
-    return any((simulation.read_as_saved(band) == WALL).any() for band in bands)
+    return any((simulation.reader.as_saved(band) == WALL).any() for band in bands)
 
 
 def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:
@@ -88,7 +88,7 @@ def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:
     if not simulation.edges.wraps or box.size.area > 1 << 24:
         return shape_digest(simulation), box.x, box.y
     digest = hashlib.sha256(repr((box.size, simulation.background)).encode())
-    cells = simulation.read_pattern(box)
+    cells = simulation.reader.pattern(box)
     cuts = [(x, y) for x in _cuts(cells, 0) for y in _cuts(cells, 1)]
     rolled, x, y = min((np.roll(cells, (-y, -x), (0, 1)).tobytes(), x, y) for x, y in cuts)
     digest.update(rolled)
@@ -102,4 +102,4 @@ def _cuts(cells: Cells, axis: int) -> list[int]:
         return [0]
     gaps = np.diff(used, prepend=used[-1] - cells.shape[1 - axis])
     starts = used[gaps == gaps.max()].tolist()
-    return starts if len(starts) <= MOST_TIES else [0]
+    return starts if len(starts) <= MAX_TIES else [0]

@@ -3,28 +3,28 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from ferment.core.grid import parse_size
-from ferment.core.topology import Topology
-from ferment.formats.sweep import MOST_SERIES_ROWS
-from ferment.models import DEFAULT_MODEL
-from ferment.models.life.rules import rule_of
-from ferment.models.life.sheet.joining import LARGEST_STEPPED, runs_on_sheets
-from ferment.models.life.sheet.tiles import SIDE
+from ferment.core.model.base import Capability
+from ferment.formats.documents.sweep import MAX_SERIES_ROWS
+from ferment.geometry.grid import parse_size
+from ferment.geometry.topology import Topology
+from ferment.models.life.batch.joining import LARGEST_STEPPED, fits_atlas
+from ferment.models.life.batch.tiles import SIDE
+from ferment.models.life.rules.lookup import rule_of
 from ferment.study.sweep.plan import Case, Plan, Run
 
 LARGEST_BATCH = 256
-MOST_WORK = 1 << 34  # cells times steps: some seconds in software, which is all that a kill can lose
+MAX_WORK = 1 << 34  # cells times steps: some seconds in software, which is all that a kill can lose
 OPEN_AREA = 1 << 14  # a guess at what a small open world comes to cover
-USUAL_LIFE = 4000  # and at the most steps that a run until settled takes
+DEFAULT_LIFE = 4000  # and at the most steps that a run until settled takes
 
 
 def batches(plan: Plan, runs: Iterator[Run], engine: str, share: Callable[[], int]) -> Iterator[list[Run]]:
     """In the order of `runs`. None is larger than a worker's `share`, which falls as workers join."""
     size = 1
-    if engine == "gpu" and plan.model == DEFAULT_MODEL and (area := _largest_area(plan.cases)):
-        steps = min(plan.file.steps, USUAL_LIFE) if plan.file.until_settled else plan.file.steps
+    if engine == "gpu" and plan.model.can(Capability.BATCH_ATLAS) and (area := _largest_area(plan.cases)):
+        steps = min(plan.file.steps, DEFAULT_LIFE) if plan.file.until_settled else plan.file.steps
         rows = plan.file.steps // plan.file.series if plan.file.series else 0
-        size = max(1, min(LARGEST_BATCH, MOST_WORK // (area * max(1, steps)), MOST_SERIES_ROWS // max(1, rows)))
+        size = max(1, min(LARGEST_BATCH, MAX_WORK // (area * max(1, steps)), MAX_SERIES_ROWS // max(1, rows)))
     while batch := list(islice(runs, min(size, share()))):
         yield batch
 
@@ -36,7 +36,7 @@ def _largest_area(cases: list[Case]) -> int | None:
         area = parse_size(case.settings["size"]).area
         if not Topology(case.settings["topology"]).is_plain:
             return None
-        if area > LARGEST_STEPPED or case.events or not runs_on_sheets(rule_of(case.settings["rule"])):
+        if area > LARGEST_STEPPED or case.events or not fits_atlas(rule_of(case.settings["rule"])):
             return None
         largest = max(largest, area, OPEN_AREA if case.settings["topology"] == Topology.OPEN else 0)
     return largest

@@ -22,13 +22,13 @@ import dask
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, Reschedule, get_worker
 
-from ferment.core.errors import BadInput, FermentError, quoted
-from ferment.core.paths import real_path
 from ferment.study.sweep import worker
 from ferment.study.sweep.plan import Run
 from ferment.study.sweep.worker import Job, Result
+from ferment.util.errors import BadInput, FermentError, quoted
+from ferment.util.paths import real_path
 
-MOST_DEFAULT_WORKERS = 8  # each has an OpenGL context, and they may share one card
+MAX_DEFAULT_WORKERS = 8  # each has an OpenGL context, and they may share one card
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.2
 LOST = "lost the connection to the scheduler. The finished runs are kept, and the same command resumes."
@@ -39,7 +39,7 @@ SPAWN = {"distributed.worker.multiprocessing-method": "spawn"}  # a fork of a pr
 
 
 def default_workers() -> int:
-    return min(CPU_COUNT, MOST_DEFAULT_WORKERS)
+    return min(CPU_COUNT, MAX_DEFAULT_WORKERS)
 
 
 def packed(job: Job) -> bytes:

@@ -10,30 +10,30 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ferment.core.errors import warn
-from ferment.core.fields import Array
+from ferment.core.model.fields import Array
 from ferment.study.sweep.drawing import DISTINCT, Chart, cut, short, steps_label
 from ferment.study.sweep.folder import FAILED, Folder
 from ferment.study.sweep.summary import PointSummary
+from ferment.util.errors import warn
 
 POINTS_IN_A_ROW = 5
-MOST_POINTS = 60
-MOST_RUNS = 100  # of a point
-MOST_MEASURES = 4
-MOST_TIMES = 500
-MOST_MARKS = 20
+MAX_POINTS = 60
+MAX_RUNS = 100  # of a point
+MAX_MEASURES = 4
+MAX_TIMES = 500
+MAX_MARKS = 20
 
 
 def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     plan = folder.plan
-    names = plan.model.measures[:MOST_MEASURES]
-    drawn = points[:MOST_POINTS]
+    names = plan.model.outcomes.measures[:MAX_MEASURES]
+    drawn = points[:MAX_POINTS]
     groups = [drawn[first : first + POINTS_IN_A_ROW] for first in range(0, len(drawn), POINTS_IN_A_ROW)]
     figure = Figure(figsize=(11, 3.2 * len(groups)))
     for part, group in zip(figure.subfigures(len(groups), squeeze=False)[:, 0], groups, strict=True):
         panels = list(part.subplots(1, len(names), squeeze=False)[0])
         last = max(max(steps, default=0) for point in group for steps in [[], *point.steps.values()])
-        times = np.unique(np.linspace(0, last, MOST_TIMES).round())
+        times = np.unique(np.linspace(0, last, MAX_TIMES).round())
         for point, colour in zip(group, DISTINCT, strict=False):
             _draw_point(folder, point, dict(zip(names, panels, strict=True)), times, colour)
         for name, axes in zip(names, panels, strict=True):
@@ -47,13 +47,13 @@ def chart(folder: Folder, points: list[PointSummary]) -> Chart:
         "The median of each point's runs, and a band that holds the middle 80% of them. A run that has ended keeps its "
         "last values. Dotted lines mark events."
     )
-    if plan.file.replicates > MOST_RUNS:
-        caption += f" The first {MOST_RUNS} runs of each point are used."
-    return Chart("series", "Over time", caption + cut(points, MOST_POINTS), figure)
+    if plan.file.replicates > MAX_RUNS:
+        caption += f" The first {MAX_RUNS} runs of each point are used."
+    return Chart("series", "Over time", caption + cut(points, MAX_POINTS), figure)
 
 
 def _draw_point(folder: Folder, point: PointSummary, panels: dict[str, Axes], times: Array, colour: str) -> None:
-    runs = list(islice(_runs(folder, point.number, list(panels), times), MOST_RUNS))
+    runs = list(islice(_runs(folder, point.number, list(panels), times), MAX_RUNS))
     if not runs:
         return
     case = folder.plan.cases[point.number - 1]
@@ -61,7 +61,7 @@ def _draw_point(folder: Folder, point: PointSummary, panels: dict[str, Axes], ti
     for axes, (low, median, high) in zip(panels.values(), bands.swapaxes(0, 1), strict=True):
         axes.fill_between(times, low, high, color=colour, alpha=0.16, linewidth=0)
         axes.plot(times, median, color=colour, linewidth=1.4)
-        for step in sorted({event.step for event in case.events})[:MOST_MARKS]:
+        for step in sorted({event.step for event in case.events})[:MAX_MARKS]:
             axes.axvline(step - case.origin, color=colour, linestyle=":", linewidth=1)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ferment.core.errors import printable
 from ferment.study.sweep.plan import Plan
+from ferment.util.errors import printable
 
 STYLE: Any = {
     "text.parse_math": False,  # users' text stays text

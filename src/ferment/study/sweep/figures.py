@@ -17,13 +17,13 @@ from ferment.study.sweep.measuring import NUMBER, TRUTH
 from ferment.study.sweep.plan import LIFESPAN, SETTLED, Plan
 from ferment.study.sweep.summary import PointSummary, outcomes_of
 
-MOST_PANELS = 24
-MOST_LABELS = 12
-MOST_WORDS = 6  # along an axis. More points than that get a row each.
-MOST_UNSORTED = 8
-MOST_ROWS = 150
-MOST_ACROSS = 4
-MOST_MEASURED = 12  # of the user's own columns
+MAX_PANELS = 24
+MAX_LABELS = 12
+MAX_WORDS = 6  # along an axis. More points than that get a row each.
+MAX_UNSORTED = 8
+MAX_ROWS = 150
+MAX_ACROSS = 4
+MAX_MEASURED = 12  # of the user's own columns
 T_INTERVALS = "95% t intervals, cut off where a value is impossible"
 
 Points = list[PointSummary]
@@ -52,13 +52,15 @@ class Quantities(NamedTuple):
     def of(cls, folder: Folder, first: PointSummary) -> "Quantities":
         model = folder.plan.model
         shares = [Quantity(name, f"Outcome: {name}", True) for name in outcomes_of(folder)]
-        shares += [Quantity(each.name, each.title, True) for each in model.findings if each.name in first.shares]
-        means = [Quantity(f"final_{name}", f"Final {name}", False) for name in model.measures]
+        shares += [
+            Quantity(each.name, each.title, True) for each in model.outcomes.findings if each.name in first.shares
+        ]
+        means = [Quantity(f"final_{name}", f"Final {name}", False) for name in model.outcomes.measures]
         if folder.plan.file.until_settled:
             shares.append(Quantity(SETTLED, "Settled", True))
             means.insert(0, Quantity(LIFESPAN, "Lifespan, of those that settled", False))
         measured = [Quantity(name, name, kind == TRUTH) for kind in (TRUTH, NUMBER) for name in folder.measured(kind)]
-        return cls(shares, [each for each in means if each.column in first.means], measured[:MOST_MEASURED])
+        return cls(shares, [each for each in means if each.column in first.means], measured[:MAX_MEASURED])
 
     @property
     def differences(self) -> list[Quantity]:
@@ -90,11 +92,11 @@ def charts(folder: Folder, points: Points) -> Iterator[Chart]:
             f"intervals, and means have paired {T_INTERVALS}."
         )
         yield _dots(Chart("differences", "Paired differences", caption, Figure()), points[1:], quantities.differences)
-    if plan.file.series and plan.model.measures:
+    if plan.file.series and plan.model.outcomes.measures:
         yield courses.chart(folder, points)
     if plan.file.until_settled:
         yield lifespans.chart(folder, points)
-    if plan.model.survival:
+    if plan.model.outcomes.survival:
         yield _survival(plan, points, names, on_axes)
 
 
@@ -106,7 +108,7 @@ def _fits_axes(plan: Plan, points: Points, names: list[str]) -> bool:
 
 
 def _is_wordy(points: Points, names: list[str]) -> bool:
-    return any(isinstance(points[0].values[name], str) and len(_levels(points, name)) > MOST_WORDS for name in names)
+    return any(isinstance(points[0].values[name], str) and len(_levels(points, name)) > MAX_WORDS for name in names)
 
 
 def _curves(points: Points, names: list[str], measures: list[Quantity]) -> Figure:
@@ -140,15 +142,15 @@ def _curves(points: Points, names: list[str], measures: list[Quantity]) -> Figur
 def _dots(chart: Chart, points: Points, measures: list[Quantity]) -> Chart:
     """A labelled row for each point."""
     caption = chart.caption
-    if len(points) > MOST_UNSORTED:
+    if len(points) > MAX_UNSORTED:
         leading = next((each for each in measures if len({each.of(point).value for point in points}) > 1), measures[0])
         points = sorted(points, key=lambda point: _rank(leading.of(point)))
         caption += f" The points are sorted by “{leading.title}”."
-    if len(points) > MOST_ROWS:
-        caption += f" Of {len(points):,}, the highest and the lowest {MOST_ROWS // 2} are drawn; summary.csv has all."
-        points = points[: MOST_ROWS // 2] + points[-MOST_ROWS // 2 :]
+    if len(points) > MAX_ROWS:
+        caption += f" Of {len(points):,}, the highest and the lowest {MAX_ROWS // 2} are drawn; summary.csv has all."
+        points = points[: MAX_ROWS // 2] + points[-MAX_ROWS // 2 :]
     labels = [short(point.label) for point in points]
-    rows = -(-len(measures) // MOST_ACROSS)
+    rows = -(-len(measures) // MAX_ACROSS)
     across = -(-len(measures) // rows)
     row_height = 0.36 if any("\n" in label for label in labels) else 0.24
     chart.figure.set_size_inches(11 if across > 1 else 7, rows * (0.9 + row_height * len(points)))
@@ -171,7 +173,7 @@ def _draw_dots(axes: Axes, points: Points, measure: Quantity) -> None:
     axes.plot(value, range(len(points)), "o", color=DISTINCT[0], markersize=4, clip_on=False)
     axes.set(title=short(measure.title), ylim=(len(points) - 0.5, -0.5))
     axes.grid(True)
-    if len(points) > 2 * MOST_LABELS:
+    if len(points) > 2 * MAX_LABELS:
         axes.tick_params(labeltop=True)
     if measure.is_difference:
         axes.axvline(0, color="#333333", linewidth=0.8)
@@ -188,20 +190,20 @@ def _phase_diagram(points: Points, names: list[str], measure: Quantity) -> Chart
     groups = list(_groups(points, names[2:]).items())
     known = [value for point in points if (value := measure.of(point).value) is not None]
     least, most = (0, 1) if measure.is_share else (min(known), max(known))
-    figure, panels = drawing.panels(min(len(groups), MOST_PANELS), height=4.2)
+    figure, panels = drawing.panels(min(len(groups), MAX_PANELS), height=4.2)
     for axes, (label, members) in zip(panels, groups, strict=False):
         grid = np.full((len(ys), len(xs)), np.nan)
         for point in members:
             grid[ys.index(point.values[names[1]]), xs.index(point.values[names[0]])] = measure.of(point).value
         image = axes.imshow(grid, "viridis", origin="lower", aspect="auto", vmin=least, vmax=most)
-        if max(grid.shape) <= MOST_LABELS:
+        if max(grid.shape) <= MAX_LABELS:
             _write_values(axes, grid, measure, dark_below=0.4 * least + 0.6 * most)
         axes.set(title=label or measure.title, xlabel=names[0], ylabel=names[1])
         _label_ticks(axes.xaxis, xs)
         _label_ticks(axes.yaxis, ys)
     figure.colorbar(image, ax=panels, format=PercentFormatter(1) if measure.is_share else None)
     caption = f"{measure.title}, as {'a share of the' if measure.is_share else 'a mean over the'} runs at each point."
-    return Chart("phases", "Phase diagram", caption + cut(groups, MOST_PANELS), figure)
+    return Chart("phases", "Phase diagram", caption + cut(groups, MAX_PANELS), figure)
 
 
 def _write_values(axes: Axes, grid: np.ndarray, measure: Quantity, dark_below: float) -> None:
@@ -213,13 +215,13 @@ def _write_values(axes: Axes, grid: np.ndarray, measure: Quantity, dark_below: f
 
 
 def _survival(plan: Plan, points: Points, names: list[str], on_axes: bool) -> Chart:
-    assert plan.model.survival
-    subject, ending = plan.model.survival
+    assert plan.model.outcomes.survival
+    subject, ending = plan.model.outcomes.survival
     groups = list(_groups(points, names[1:]).items())
     on_axes = on_axes and not _is_wordy(points, names)
     if not on_axes:
         groups = [("", points[first : first + len(DISTINCT)]) for first in range(0, len(points), len(DISTINCT))]
-    figure, panels = drawing.panels(min(len(groups), MOST_PANELS), height=3 if on_axes else 4.6)
+    figure, panels = drawing.panels(min(len(groups), MAX_PANELS), height=3 if on_axes else 4.6)
     for axes, (title, members) in zip(panels, groups, strict=False):
         for colour, point in zip(drawing.colours(len(members), ordered=on_axes), members, strict=True):
             at_risk = point.runs - point.false_starts
@@ -243,7 +245,7 @@ def _survival(plan: Plan, points: Points, names: list[str], on_axes: bool) -> Ch
         f"Kaplan–Meier estimates. {subject.capitalize()} ends with the outcome “{ending}”. Undecided runs are censored "
         "at the step limit, and any other outcome counts as surviving to it."
     )
-    return Chart("survival", f"Survival of {subject}", caption + cut(groups, MOST_PANELS), figure)
+    return Chart("survival", f"Survival of {subject}", caption + cut(groups, MAX_PANELS), figure)
 
 
 def _levels(points: Points, name: str) -> list[Any]:
@@ -268,12 +270,12 @@ def _as_shares(axes: Axes) -> None:
 
 
 def _label_ticks(axis: Any, levels: list[Any]) -> None:
-    shown = range(0, len(levels), -(-len(levels) // MOST_LABELS))
+    shown = range(0, len(levels), -(-len(levels) // MAX_LABELS))
     slant = {"rotation": 30, "ha": "right"} if axis.axis_name == "x" and isinstance(levels[0], str) else {}
     axis.set_ticks(shown, [show(levels[n]) for n in shown], **slant)
 
 
 def _legend(figure: Figure, axes: Axes) -> None:
     handles, labels = axes.get_legend_handles_labels()
-    every = -(-len(labels) // MOST_LABELS)
+    every = -(-len(labels) // MAX_LABELS)
     figure.legend(handles[::every], labels[::every], loc="outside right upper")

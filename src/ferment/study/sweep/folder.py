@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ferment.core.errors import BadInput, FermentError
-from ferment.core.files import atomic_write, make_folder, require_writable
-from ferment.core.locks import claim
-from ferment.formats.table import csv_line, guarded, plain_csv_line, write_table
+from ferment.formats.csv_rows import csv_line, guarded, plain_csv_line, write_table
 from ferment.study.sweep.manifest import Manifest
 from ferment.study.sweep.measuring import NUMBER, TRUTH, Measure
 from ferment.study.sweep.plan import LIFESPAN, UNDECIDED, Plan, Run
 from ferment.study.sweep.worker import Result
+from ferment.util.errors import BadInput, FermentError
+from ferment.util.files import atomic_write, make_folder, require_writable
+from ferment.util.locks import claim
 
 FAILED = "error"
 FIRST_INVALID = "first invalid"  # a column that is added if any run needs it. No parameter can have this name.
@@ -85,7 +85,7 @@ class Folder:
         row |= {"replicate": run.replicate, "seed": run.seed, "steps": result.steps}
         if self.plan.file.until_settled:
             row[LIFESPAN] = result.lifespan
-        outcome = stats.get("outcome") if self.plan.model.outcomes else None
+        outcome = stats.get("outcome") if self.plan.model.outcomes.names else None
         row |= {"outcome": FAILED if result.error else outcome or UNDECIDED, "error": result.error}
         row |= {f"final_{name}": value for name, value in stats.items()}
         line = csv_line(row.get(name) for name in self.columns)
@@ -186,7 +186,7 @@ class Folder:
         if not fits or int(row["seed"]) != self.plan.run(point, replicate).seed:
             raise ValueError
         if row["outcome"] != FAILED:
-            if row["outcome"] not in (*self.plan.model.outcomes, UNDECIDED):
+            if row["outcome"] not in (*self.plan.model.outcomes.names, UNDECIDED):
                 raise ValueError
             for name in ("steps", *(f"final_{name}" for name in self.plan.numbers)):
                 float(row.get(name, 0))  # raises ValueError if it is no number

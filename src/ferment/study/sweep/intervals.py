@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from ferment.core.fields import Array
+from ferment.core.model.fields import Array
 
 CONFIDENCE = 0.95
 Limits = tuple[float, float]

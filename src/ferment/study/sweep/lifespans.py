@@ -9,15 +9,15 @@ from ferment.study.sweep.folder import FAILED, Folder
 from ferment.study.sweep.plan import LIFESPAN
 from ferment.study.sweep.summary import PointSummary
 
-MOST_POINTS = len(drawing.DISTINCT)
-MOST_TIMES = 400
+MAX_POINTS = len(drawing.DISTINCT)
+MAX_TIMES = 400
 
 
 def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     plan = folder.plan
-    drawn = points[:MOST_POINTS]
+    drawn = points[:MAX_POINTS]
     figure, (axes,) = drawing.panels(1, 3.6)
-    times = np.unique(np.geomspace(1, max(2, plan.file.steps), MOST_TIMES).round())
+    times = np.unique(np.geomspace(1, max(2, plan.file.steps), MAX_TIMES).round())
     for point, colour in zip(drawn, drawing.DISTINCT, strict=False):
         rows = (row for row in folder.rows(point.number) if row["outcome"] != FAILED)
         lives = np.sort([float(row[LIFESPAN] or "inf") for row in rows]) - plan.cases[point.number - 1].origin
@@ -33,4 +33,4 @@ def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     if len(axes.lines) > 1:
         figure.legend(list(axes.lines), [str(line.get_label()) for line in axes.lines], loc="outside right upper")
     caption = "The share of each point's runs whose lifespan is longer. One that did not settle outlives the last step."
-    return Chart("lifespans", "Lifespans", caption + cut(points, MOST_POINTS), figure)
+    return Chart("lifespans", "Lifespans", caption + cut(points, MAX_POINTS), figure)

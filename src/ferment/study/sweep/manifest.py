@@ -8,16 +8,16 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ferment.core.errors import BadInput, FermentError, warn
-from ferment.core.files import atomic_write
-from ferment.core.shelf import texts_in
-from ferment.core.text import read_file
-from ferment.core.version import VERSION as FERMENT_VERSION
+from ferment.core.search_path import texts_in
 from ferment.study.digest import events_digest
 from ferment.study.sweep import worker
 from ferment.study.sweep.fingerprint import fingerprint, fingerprint_of_uses
-from ferment.study.sweep.measuring import KINDS, MOST_COLUMNS, TRUTH, Measure, Measured, kind_of
+from ferment.study.sweep.measuring import KINDS, MAX_COLUMNS, TRUTH, Measure, Measured, kind_of
 from ferment.study.sweep.plan import Plan
+from ferment.util.errors import BadInput, FermentError, warn
+from ferment.util.files import atomic_write
+from ferment.util.text import read_file
+from ferment.util.version import VERSION as FERMENT_VERSION
 
 VERSION = 1  # of the whole folder
 LIBRARIES = ("numpy", "moderngl", "distributed", "scipy", "matplotlib")
@@ -67,8 +67,8 @@ class Manifest:
         """Record what kind of value each of the user's columns holds, which CSV cannot say."""
         known = self.content["measured"]
         kinds = {name: max(kind_of(value), known.get(name, TRUTH), key=KINDS.index) for name, value in measured.items()}
-        if len(known | kinds) > MOST_COLUMNS:
-            raise FermentError(f"measure has returned more than {MOST_COLUMNS:,} different columns in all.")
+        if len(known | kinds) > MAX_COLUMNS:
+            raise FermentError(f"measure has returned more than {MAX_COLUMNS:,} different columns in all.")
         if known | kinds != known:
             known |= kinds
             self.write()

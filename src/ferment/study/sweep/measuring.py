@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.errors import FermentError, quoted
 from ferment.study.sweep.plan import OWN_COLUMNS, OWN_PREFIXES
+from ferment.util.errors import FermentError, quoted
 from ferment.world import World
 
 Measure = Callable[[World], Mapping[str, Any]]
 Measured = dict[str, bool | int | float | str | None]
 
-MOST_COLUMNS = 1000
+MAX_COLUMNS = 1000
 LONGEST_TEXT = 10_000
 TRUTH, NUMBER, TEXT = KINDS = ("truth", "number", "text")  # a column with several is of the last
 
@@ -32,8 +32,8 @@ def take(measure: Measure, world: World, taken: frozenset[str]) -> Measured:
         raise MeasureFailed(f"measure raised {type(error).__name__}{place}: {error}") from None
     if not isinstance(found, Mapping):
         raise MeasureFailed(f'measure must return a dict, such as {{"mass": 3.5}}, not {type(found).__name__}.')
-    if len(found) > MOST_COLUMNS:
-        raise MeasureFailed(f"measure returned {len(found):,} columns, and the limit is {MOST_COLUMNS:,}.")
+    if len(found) > MAX_COLUMNS:
+        raise MeasureFailed(f"measure returned {len(found):,} columns, and the limit is {MAX_COLUMNS:,}.")
     return {_checked_name(name, taken): _checked_value(name, value) for name, value in found.items()}
 
 

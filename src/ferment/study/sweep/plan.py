@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ferment.core.dice import checked_seed, mix64
 from ferment.core.document import Entry
-from ferment.core.errors import BadInput, BadSetting, quoted
-from ferment.core.events import Event, Script
-from ferment.core.paths import as_path, is_file
-from ferment.core.recipe import Recipe
-from ferment.core.shelf import Shelf, in_full
-from ferment.formats.events import EventReader
+from ferment.core.hash_rng import checked_seed, mix64
+from ferment.core.search_path import SearchPath, in_full
+from ferment.core.simulation.events import Event, Script
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.documents.events import EventReader
+from ferment.formats.documents.sweep import GRID_KEYS, Point, SweepFile, Values, refuse_misplaced
 from ferment.formats.library import built_in_sources
-from ferment.formats.snapshot import Snapshot
-from ferment.formats.snapshot_header import V1_DEFAULT_MAX_SIZE
-from ferment.formats.sweep import GRID_KEYS, Point, SweepFile, Values, refuse_misplaced
-from ferment.models.life.rules import asks_for_marks
+from ferment.formats.snapshot.header import V1_DEFAULT_MAX_SIZE
+from ferment.formats.snapshot.snapshot import Snapshot
+from ferment.models.life.rules.lookup import asks_for_marks
 from ferment.sources import LoadedFile, Options, final_setup, with_events
 from ferment.study.digest import events_digest, live_cells_digest, start_digest
+from ferment.util.errors import BadInput, BadSetting, quoted
+from ferment.util.paths import as_path, is_file
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
 UNDECIDED = "undecided"
@@ -59,9 +59,9 @@ class Plan:
         self.seed = checked_seed(file.seed)
         self.varied = list(dict.fromkeys(name for point in file.points for name in point.values))
         self._sources: dict[str, LoadedFile] = {}
-        self._last_recipes: dict[LoadedFile, Recipe] = {}
-        self._shelf = Shelf.of(file.rule_folder).beside(file.path.parent)
-        self._events = EventReader(file.path.parent, self._shelf)
+        self._last_recipes: dict[LoadedFile, WorldSpec] = {}
+        self._search_path = SearchPath.of(file.rule_folder).beside(file.path.parent)
+        self._events = EventReader(file.path.parent, self._search_path)
         self.source = self._source(file.source)
         self.cases = [self._check(point) for point in file.points]
         self.model = self._last_recipes[self.cases[0].source].model
@@ -120,12 +120,12 @@ class Plan:
     @cached_property
     def starts(self) -> dict[LoadedFile, str]:
         """A checksum of what each source lays on the grid."""
-        return {source: start_digest(recipe) for source, recipe in self._last_recipes.items()}
+        return {source: start_digest(spec) for source, spec in self._last_recipes.items()}
 
     @cached_property
     def live_cells(self) -> dict[LoadedFile, str]:
         """The same without marks."""
-        return {source: live_cells_digest(recipe) for source, recipe in self._last_recipes.items()}
+        return {source: live_cells_digest(spec) for source, spec in self._last_recipes.items()}
 
     def _source(self, entry: Entry) -> LoadedFile:
         if entry.text not in self._sources:
@@ -135,7 +135,7 @@ class Plan:
     def _read_source(self, name: str) -> LoadedFile:
         beside = self.file.path.parent / as_path(name)
         known = not is_file(beside) and (name.lower() in built_in_sources() or "." not in name)
-        source = LoadedFile(built_in_sources().get(name.lower(), name) if known else beside, self._shelf)
+        source = LoadedFile(built_in_sources().get(name.lower(), name) if known else beside, self._search_path)
         if isinstance(source.content, Snapshot) and source.content.data is None:  # workers may not have the file
             source.content = replace(source.content, data=source.path.read_bytes())
         return source
@@ -143,18 +143,18 @@ class Plan:
     def _check(self, point: Point) -> Case:
         entry = point.source or self.file.source
         source = self._source(entry)
-        options, recipe = _recipe(source, entry, self.file.fixed | point.values)
-        model = next(iter(self._last_recipes.values()), recipe).model
-        if recipe.model != model:
-            cause = f"{quoted(entry.text)} runs {recipe.model.title}, and the first point runs {model.title}"
+        options, spec = _recipe(source, entry, self.file.fixed | point.values)
+        model = next(iter(self._last_recipes.values()), spec).model
+        if spec.model != model:
+            cause = f"{quoted(entry.text)} runs {spec.model.title}, and the first point runs {model.title}"
             raise entry.error(f"{cause}. A sweep has one model, so that its points can be compared.")
-        self._last_recipes[source] = recipe
+        self._last_recipes[source] = spec
 
-        setup = final_setup(recipe)
-        own_events = self._events.read(point.events, recipe.model, setup.parameters) if point.events else []
-        recipe = with_events(recipe, own_events)
+        setup = final_setup(spec)
+        own_events = self._events.read(point.events, spec.model, setup.parameters) if point.events else []
+        spec = with_events(spec, own_events)
         stored = source.content.script.to_come(setup.generation) if isinstance(source.content, Snapshot) else ()
-        events = Script(stored).adding(recipe.events).events
+        events = Script(stored).adding(spec.events).events
         last_step = setup.generation + self.file.steps
         if late := [event for event in own_events if event.step > last_step]:
             cause = f"step {late[0].step:,} never comes, as the runs end at step {last_step:,}"
@@ -165,7 +165,7 @@ class Plan:
         settings = grid | setup.parameters.as_dict()
         given = [*(name for name in GRID_KEYS if getattr(options, name)), *options.values]
         laid_over = {name: settings[name] for name in given}
-        if marked_rule := _marked_rule(options, recipe):
+        if marked_rule := _marked_rule(options, spec):
             laid_over["rule"] = marked_rule
         return Case(
             point.name,
@@ -195,27 +195,27 @@ class Plan:
             seen.add(key)
 
 
-def _marked_rule(options: Options, recipe: Recipe) -> str:
+def _marked_rule(options: Options, spec: WorldSpec) -> str:
     """The rule with its History or Super, if the options ask for that. The parameter holds only the plain rule."""
     if "rule" not in options.values or not asks_for_marks(options.values["rule"]):
         return ""
-    parameters = final_setup(recipe).parameters
-    model = recipe.model.variant(parameters, options.values)
-    return model.header_rule(parameters) if model.pattern_field else ""
+    parameters = final_setup(spec).parameters
+    model = spec.model.variant(parameters, options.values)
+    return model.pattern_files.header_rule(parameters) if model.pattern_field else ""
 
 
-def _recipe(source: LoadedFile, entry: Entry, values: Values) -> tuple[Options, Recipe]:
+def _recipe(source: LoadedFile, entry: Entry, values: Values) -> tuple[Options, WorldSpec]:
     """Checked as far as can be without building it."""
     refuse_misplaced(values, source.parameter_names)
     try:
         options = Options.parse({name: value.given for name, value in values.items()})
-        recipe = source.recipe(options)
-        setup = final_setup(recipe)
+        spec = source.spec(options)
+        setup = final_setup(spec)
         setup.parameters.warn_of_rounding(options.values if isinstance(source.content, Snapshot) else ())
-        recipe.model.check_grid(setup.size, setup.topology)
+        spec.model.grids.check(spec.model.title, setup.size, setup.topology)
         if setup.topology.is_open:
-            recipe.model.reach(setup.parameters)
+            spec.model.reach(setup.parameters)
     except BadInput as error:
         guilty = values.get(error.name) if isinstance(error, BadSetting) else None
         raise (guilty.entry if guilty else entry).error(str(error)) from None
-    return options, recipe
+    return options, spec

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.core.errors import BadInput, FermentError, warn
-from ferment.core.grid import whole
-from ferment.core.paths import as_path
-from ferment.formats.table import unguarded
+from ferment.formats.csv_rows import unguarded
+from ferment.geometry.grid import whole
 from ferment.study.sweep.folder import RUNS, Folder
 from ferment.study.sweep.measuring import TEXT, Measure
 from ferment.study.sweep.sweeping import Sweeper
+from ferment.util.errors import BadInput, FermentError, warn
+from ferment.util.paths import as_path
 
 TRUTHS = {"True": True, "False": False}
 

@@ -11,16 +11,16 @@ from typing import Any, NamedTuple
 import jinja2
 import matplotlib
 
-from ferment.core.errors import printable, warn
-from ferment.core.files import atomic_write, make_folder
-from ferment.formats.table import write_table
+from ferment.formats.csv_rows import write_table
 from ferment.study.sweep import drawing, figures
 from ferment.study.sweep.folder import FIGURES, FIRST_INVALID, REPORT, RUNS, SUMMARY, Folder
 from ferment.study.sweep.intervals import Estimate
 from ferment.study.sweep.labels import show
 from ferment.study.sweep.summary import PointSummary, outcomes_of, summarise
 from ferment.study.sweep.watching import command
-from ferment.study.sweep.worker import MOST_PICTURES
+from ferment.study.sweep.worker import MAX_PICTURES
+from ferment.util.errors import printable, warn
+from ferment.util.files import atomic_write, make_folder
 
 DPI = 144
 
@@ -45,7 +45,7 @@ def write_report(folder: Folder) -> Path:
     write_table(folder.path / SUMMARY, [point.row(outcomes_of(folder)) for point in points])
     false_starts = sum(point.false_starts for point in points)
     if false_starts:
-        warn(f"{false_starts:,} of {folder.done:,} runs began with no {plan.model.outcome_needs}, and are undecided.")
+        warn(f"{false_starts:,} of {folder.done:,} runs began with no {plan.model.outcomes.needs}, and are undecided.")
     if invalid := sum(point.invalid for point in points):
         first = next(point.number for point in points if point.invalid)
         column = FIRST_INVALID if FIRST_INVALID in folder.columns else "final_invalid"
@@ -53,7 +53,7 @@ def write_report(folder: Folder) -> Path:
             f"{invalid:,} of {folder.done:,} runs had invalid cells, first at point {first}. "
             f'See "{column}" in {folder.path / RUNS}.'
         )
-    lost = [column for name in plan.model.measures if (column := f"final_{name}") not in folder.columns]
+    lost = [column for name in plan.model.outcomes.measures if (column := f"final_{name}") not in folder.columns]
     if lost:
         warn(f"{folder.path / RUNS} has no column {' or '.join(lost)}, so the report leaves it out.")
     page = _template().generate(
@@ -64,7 +64,7 @@ def write_report(folder: Folder) -> Path:
         invalid=invalid,
         pictures=list(_pictures(folder, points)) if folder.done > folder.failed else [],
         examples=[_example(folder, point) for point in points],
-        most_pictures=MOST_PICTURES,
+        most_pictures=MAX_PICTURES,
         quantities=figures.Quantities.of(folder, points[0]),
         late_totals=any(point.means.get("final_totals_from", Estimate()).value for point in points),
         manifest=folder.manifest.content,

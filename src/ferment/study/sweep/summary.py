@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.fields import Array
+from ferment.core.model.fields import Array
 from ferment.study.sweep import intervals
 from ferment.study.sweep.folder import FAILED, FIRST_INVALID, Folder, Row
 from ferment.study.sweep.intervals import Estimate, Limits
@@ -71,7 +71,7 @@ def _columns(name: str, kind: str, estimate: Estimate) -> dict[str, float | None
 
 
 def outcomes_of(folder: Folder) -> tuple[str, ...]:
-    outcomes = folder.plan.model.outcomes
+    outcomes = folder.plan.model.outcomes.names
     return (*outcomes, UNDECIDED) if outcomes else ()
 
 
@@ -117,7 +117,7 @@ def _sample(folder: Folder, number: int) -> Sample:
     plan = folder.plan
     model = plan.model
     recorded = [name for name in plan.numbers if f"final_{name}" in folder.columns]
-    findings = [finding for finding in model.findings if set(finding.needs) <= set(recorded)]
+    findings = [finding for finding in model.outcomes.findings if set(finding.needs) <= set(recorded)]
     own_truths = folder.measured(TRUTH)
     truths = [*outcomes_of(folder), *(finding.name for finding in findings), *own_truths]
     numbers = ["steps", *(f"final_{name}" for name in recorded), *folder.measured(NUMBER)]
@@ -135,7 +135,7 @@ def _sample(folder: Folder, number: int) -> Sample:
         sample.invalid += bool(row.get(FIRST_INVALID) or float(row.get("final_invalid") or 0))
         sample.example = sample.example or row
         last = {name: float(row.get(f"final_{name}", "nan")) for name in plan.numbers}
-        if model.cannot_end(last):  # older results may call it a win
+        if model.outcomes.cannot_end(last):  # older results may call it a win
             row["outcome"] = UNDECIDED
             sample.false_starts += 1
         sample.steps[row["outcome"]].append(float(row["steps"]))

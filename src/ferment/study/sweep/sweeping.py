@@ -7,11 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ferment.core.errors import FermentError, counted, needs_extra
-from ferment.core.paths import as_path, is_file
-from ferment.core.shelf import as_rule_folder
+from ferment.core.search_path import as_rule_folder
+from ferment.formats.documents.sweep import read_sweep
 from ferment.formats.library import built_in
-from ferment.formats.sweep import read_sweep
 from ferment.models.cellwise.files import has_earlier_text
 from ferment.models.cellwise.shipped import under_stored_text
 from ferment.sources import Options
@@ -21,6 +19,8 @@ from ferment.study.sweep.manifest import stored_model_text
 from ferment.study.sweep.measuring import Measure
 from ferment.study.sweep.plan import Plan
 from ferment.study.sweep.worker import Job
+from ferment.util.errors import FermentError, counted, needs_extra
+from ferment.util.paths import as_path, is_file
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 

@@ -2,13 +2,13 @@
 
 import shlex
 
-from ferment.core.files import atomic_write, make_folder
-from ferment.core.paths import real_path
-from ferment.formats.events import write_events_file
+from ferment.formats.documents.events import write_events_file
+from ferment.formats.documents.sweep import GRID_KEYS
 from ferment.formats.library import built_in_sources
-from ferment.formats.sweep import GRID_KEYS
 from ferment.models.cellwise.files import has_earlier_text
 from ferment.study.sweep.folder import POINTS, Folder
+from ferment.util.files import atomic_write, make_folder
+from ferment.util.paths import real_path
 
 
 def command(folder: Folder, point: int, replicate: int) -> str:

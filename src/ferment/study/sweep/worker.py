@@ -8,24 +8,24 @@ from contextlib import ExitStack, closing, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from ferment.core.errors import FermentError, FermentWarning
-from ferment.core.events import Event
-from ferment.core.fields import Stats
-from ferment.core.recipe import Recipe
-from ferment.core.version import VERSION
+from ferment.core.model.fields import Stats
+from ferment.core.simulation.events import Event
+from ferment.core.world_spec import WorldSpec
 from ferment.gl.context import renderer_name
 from ferment.gl.shaders import Shaders
 from ferment.sources import LoadedFile, Options, with_events
 from ferment.study.runner import Runner
-from ferment.study.settling.lookout import Lookout
+from ferment.study.settling.detector import SettleDetector
+from ferment.study.sweep.batched_runs import Course, run_together
 from ferment.study.sweep.measuring import Measure, Measured, MeasureFailed, take
 from ferment.study.sweep.plan import LIFESPAN, SETTLED, UNDECIDED, Plan, Run
-from ferment.study.sweep.together import Course, run_together
+from ferment.util.errors import FermentError, FermentWarning
+from ferment.util.version import VERSION
 from ferment.view.palette import Look
 from ferment.view.picture import thumbnail
 from ferment.world import World, simulation_of
 
-MOST_PICTURES = 500
+MAX_PICTURES = 500
 PICTURE_SIDE = 256
 
 # OpenGL works in one thread of a process, however many Dask gives a worker.
@@ -53,16 +53,14 @@ class Job(NamedTuple):
     @classmethod
     def of(cls, plan: Plan, engine: str, measure: Measure | None = None) -> "Job":
         starts = [Start(case.source, case.own_events) for case in plan.cases]
-        shares = (*plan.model.outcomes, UNDECIDED, *(finding.name for finding in plan.model.findings))
+        shares = (*plan.model.outcomes.names, UNDECIDED, *(finding.name for finding in plan.model.outcomes.findings))
         file = plan.file
         columns = frozenset([*plan.varied, *shares, *((LIFESPAN, SETTLED) if file.until_settled else ())])
         return cls(starts, file.steps, file.until_settled, file.series, engine, measure, columns)
 
-    def recipe(self, run: Run) -> Recipe:
+    def spec(self, run: Run) -> WorldSpec:
         source, events = self.starts[run.point - 1]
-        return with_events(
-            source.recipe(Options.parse({**run.options, "seed": run.seed, "engine": self.engine})), events
-        )
+        return with_events(source.spec(Options.parse({**run.options, "seed": run.seed, "engine": self.engine})), events)
 
 
 class Result(NamedTuple):
@@ -111,8 +109,8 @@ def perform_all(job: Job, runs: list[Run], cancelled: Callable[[], bool]) -> lis
     if len(runs) > 1:
         # If anything goes wrong, each is run on its own, so that only those at fault fail.
         with suppress(FermentError, MemoryError), _without_warnings():
-            recipes = [job.recipe(run) for run in runs]
-            courses = run_together(recipes, shaders(), job.steps, job.until_settled, job.series, cancelled)
+            specs = [job.spec(run) for run in runs]
+            courses = run_together(specs, shaders(), job.steps, job.until_settled, job.series, cancelled)
     return [perform(job, run, cancelled, courses.get(index)) for index, run in enumerate(runs) if not cancelled()]
 
 
@@ -121,7 +119,7 @@ def perform(job: Job, run: Run, cancelled: Callable[[], bool], course: Course | 
     try:
         with _without_warnings():
             if course is None:
-                with World(job.recipe(run).build(shaders())) as world:
+                with World(job.spec(run).build(shaders())) as world:
                     return _looked_at(world, job, run, _run_alone(world, job, cancelled))
             result = Result(course.steps, course.stats, course.series, _renderer(job.engine), lifespan=course.lifespan)
             if not job.measure and not _has_picture(run):
@@ -142,7 +140,7 @@ def _without_warnings() -> warnings.catch_warnings:
 def _run_alone(world: World, job: Job, cancelled: Callable[[], bool]) -> Result:
     simulation = simulation_of(world)
     with ExitStack() as stack:
-        lookout = stack.enter_context(closing(Lookout(simulation))) if job.until_settled else None
+        lookout = stack.enter_context(closing(SettleDetector(simulation))) if job.until_settled else None
         runner = Runner(simulation, job.steps, cancelled=cancelled, lookout=lookout)
         series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
     if runner.obstacle:
@@ -153,7 +151,7 @@ def _run_alone(world: World, job: Job, cancelled: Callable[[], bool]) -> Result:
 
 
 def _has_picture(run: Run) -> bool:
-    return run.replicate == 1 and run.point <= MOST_PICTURES
+    return run.replicate == 1 and run.point <= MAX_PICTURES
 
 
 def _looked_at(world: World, job: Job, run: Run, result: Result) -> Result:

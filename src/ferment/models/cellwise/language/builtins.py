@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.fields import Array
+from ferment.core.model.fields import Array
 from ferment.models.cellwise.language.types import BOOL, FLOAT, INT, Type, common_base
 
 Table = dict[str, Callable[..., Any]]

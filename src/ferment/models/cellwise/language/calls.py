@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
-from ferment.core.errors import quoted
 from ferment.models.cellwise.language.analysis import Program
 from ferment.models.cellwise.language.syntax import Function, Statement, expressions_in
+from ferment.util.errors import quoted
 
 
 class CallGraph:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.fields import Array
+from ferment.core.model.fields import Array
 from ferment.models.cellwise.language import builtins, types
 from ferment.models.cellwise.language.syntax import Expression, Kind
 from ferment.models.cellwise.language.types import BOOL, FLOAT, INT, UINT, Type

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ferment.core.errors import quoted
 from ferment.models.cellwise.language.syntax import Brackets, Expression, Kind
 from ferment.models.cellwise.language.tokens import CodeError, Token
+from ferment.util.errors import quoted
 
 MAX_NESTING = 100  # of brackets and blocks. It keeps the parser's recursion within Python's limit.
 MAX_HEIGHT = 4096  # of an expression's tree, which a driver walks by recursion

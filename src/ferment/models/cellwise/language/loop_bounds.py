@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Mapping
 from itertools import product
 
-from ferment.core.fields import Array
+from ferment.core.model.fields import Array
 from ferment.models.cellwise.language import constants, types
 from ferment.models.cellwise.language.analysis import Program
 from ferment.models.cellwise.language.calls import CallGraph

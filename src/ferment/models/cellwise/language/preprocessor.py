@@ -7,11 +7,11 @@ from typing import Any
 
 import pcpp
 
-from ferment.core.errors import printable, quoted
 from ferment.models.cellwise.language.constants import integer_literal
 from ferment.models.cellwise.language.expressions import MAX_NESTING, ExpressionParser
 from ferment.models.cellwise.language.syntax import Expression, Kind
 from ferment.models.cellwise.language.tokens import CodeError, Token, tokenize
+from ferment.util.errors import printable, quoted
 
 MAX_EXPANSION = 1_000_000  # characters that macros produce, counted at every level of expansion
 MAX_TOKENS = 1 << 18  # in the end. No file that is within its own limit has more without macros.

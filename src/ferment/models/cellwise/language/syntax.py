@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ferment.core.fields import Array
+from ferment.core.model.fields import Array
 from ferment.models.cellwise.language.types import Type
 
 

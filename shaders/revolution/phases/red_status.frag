@@ -1,0 +1,9 @@
+#version 330 core
+// Phase 1, survey, first of three passes: who is legitimate, and who is in distress. The colours use it too.
+// Variant: RIM=1
+#include "revolution/lib/plan.glsl"
+
+uint plan(ivec2 p) {
+    bool distressed = loose(p) && get(cell(p), SIEGE) > 0;
+    return set(set(uint(get(cell(p), KIND)), LEGITIMATE, int(legitimate(p))), DISTRESSED, int(distressed));
+}

@@ -1,0 +1,73 @@
+"""Random numbers as a hash of seed, step, purpose and place. shaders/lib/hash_rng.glsl is the twin.
+
+Seeds must give the same worlds in every release, so nothing here may change its results.
+"""
+
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.geometry.grid import Box, Mask, whole
+
+ONE = 1 << 16  # fractions keep 16 binary places
+LARGEST_SEED = (1 << 64) - 1
+
+Words64 = TypeVar("Words64", int, NDArray[Any])  # one, or an array of uint64
+
+
+def fixed(fraction: float) -> int:
+    """A fraction in 16 binary places, rounded half up."""
+    return int(fraction * ONE + 0.5)
+
+
+def checked_seed(seed: Any) -> int:
+    # A drawn seed is kept short, so that people can retype it and spreadsheets do not round it.
+    return secrets.randbits(32) if seed is None else whole(seed, "seed", 0, LARGEST_SEED)
+
+
+def mix64(value: Words64) -> Words64:
+    """One step of SplitMix64."""
+    value = (value + 0x9E3779B97F4A7C15) & LARGEST_SEED
+    value = ((value ^ value >> 30) * 0xBF58476D1CE4E5B9) & LARGEST_SEED
+    value = ((value ^ value >> 27) * 0x94D049BB133111EB) & LARGEST_SEED
+    return value ^ value >> 31
+
+
+def mix32(value: NDArray[Any]) -> NDArray[np.uint32]:
+    """The lowbias32 integer hash."""
+    value = (value ^ value >> 16) * np.uint32(0x7FEB352D)
+    value = (value ^ value >> 15) * np.uint32(0x846CA68B)
+    return value ^ value >> 16
+
+
+@dataclass(frozen=True)
+class HashRng:
+    """The draws of one step, for every place in a box."""
+
+    seed: int
+    step: int
+    box: Box
+
+    @cached_property
+    def _step_key(self) -> int:
+        return mix64(mix64(self.seed) ^ self.step)
+
+    def key(self, purpose: int) -> tuple[int, int]:
+        """The two words that a shader needs to make the same draws."""
+        key = mix64(self._step_key ^ purpose)
+        return key & 0xFFFFFFFF, key >> 32
+
+    def roll(self, purpose: int) -> NDArray[np.uint32]:
+        """32 random bits for each place, [y, x]."""
+        low, high = self.key(purpose)
+        # Mixing before the key goes in keeps one key's field from being a shuffled copy of another's.
+        columns = mix32(mix32(np.arange(self.box.x, self.box.right, dtype=np.uint32)) + np.uint32(low))
+        rows = mix32(mix32(~np.arange(self.box.y, self.box.bottom, dtype=np.uint32)) + np.uint32(high))
+        return mix32(columns[None, :] + rows[:, None])
+
+    def chance(self, purpose: int, probability: float) -> Mask:
+        return self.roll(purpose) >> 16 < fixed(probability)

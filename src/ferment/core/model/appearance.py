@@ -1,0 +1,85 @@
+"""How a model shows itself: its story, colours, legend, brushes and plots."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Generic, NamedTuple
+
+from ferment.core.engine.base import P
+
+
+class Ink(NamedTuple):
+    """A colour for each theme, as six hexadecimal digits."""
+
+    dark: str
+    light: str
+
+
+GROUND_INK = Ink(dark="0d1117", light="fbfaf7")
+
+
+def as_words(name: str) -> str:
+    """A name such as fear_factor, as a label. Capitals stay, as T may not be t."""
+    words = name.replace("_", " ").strip() or name
+    return words[0].upper() + words[1:] if len(words) > 1 else words
+
+
+class Swatch(NamedTuple):
+    """A line of the legend. `ink` names one of the model's inks, or of the palette's."""
+
+    label: str
+    ink: str
+
+
+class Brush(NamedTuple):
+    label: str
+    state: float
+    size: int = 1  # the least; a brush that is larger than one cell always paints and never toggles
+
+
+class Plot(NamedTuple):
+    title: str
+    lines: dict[str, str]  # statistic: ink
+    noisy: tuple[str, ...] = ()  # lines that are drawn as a moving mean
+    minor: bool = False  # whether it is folded away at first
+    prefix: str = ""  # of the statistics' names, which the labels leave out
+
+
+class Appearance(ABC, Generic[P]):
+    """Besides the model's own inks, every palette has "high", "middle" and "low", and the ground is "empty"."""
+
+    story: str = ""  # answers "what am I looking at?"
+    first_scenario: str = ""  # the built-in one that the window shows of the model, if that has another name
+    featured: tuple[str, ...] = ()  # the parameters to show first, unless a scenario names its own
+    speed: int | None = None  # the generations a second at which it is best watched, if it says
+
+    inks: Mapping[str, Ink] = MappingProxyType({})  # its colouring shader has a uniform ink_NAME for each
+    palette_inks: Mapping[str, Mapping[str, Ink]] = MappingProxyType({})  # those that differ in some palette
+    state_inks: tuple[str, ...] = ("empty", "high")  # of the first states; later ones repeat the last
+    layers: Mapping[str, str] = MappingProxyType({})  # name: how to read it; the shader has a uniform show_NAME
+    plots: tuple[Plot, ...] = (Plot("Population", {"population": "high"}),)
+    evens_out: bool = False  # whether from afar it is all of nearly one density, which is then drawn with more contrast
+
+    @abstractmethod
+    def legend(self, parameters: P) -> list[Swatch]: ...
+
+    @abstractmethod
+    def brushes(self, parameters: P) -> list[Brush]: ...
+
+    def phase_legend(self) -> list[Swatch]:
+        """For the highlights that show what a phase has done."""
+        return []
+
+    def story_under(self, parameters: P) -> str:
+        return self.story
+
+    def inks_under(self, parameters: P) -> Mapping[str, Ink]:
+        """Further inks, which depend on the parameters."""
+        return {}
+
+    def state_inks_under(self, parameters: P) -> tuple[str, ...]:
+        return self.state_inks
+
+    def is_hexagonal(self, parameters: P) -> bool:
+        """Whether a cell's neighbours are six: all of the eight but north-east and south-west."""
+        return False

@@ -1,0 +1,176 @@
+"""Changes that a scenario makes at given steps.
+
+An event lands as soon as the world reaches its step. So a world's generation alone says which have landed, and a
+rewind or a snapshot has nothing more to remember.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ferment.core.engine.base import Setup
+from ferment.core.model.base import Model
+from ferment.core.model.fields import Array
+from ferment.core.simulation import rebuilding
+from ferment.geometry.grid import NOWHERE, Box, Size
+from ferment.geometry.size_limits import require_within
+from ferment.util.errors import BadInput, at, warn
+
+if TYPE_CHECKING:
+    from ferment.core.simulation.simulation import Simulation
+
+
+class Stamp(NamedTuple):
+    """Some cells that an event paints."""
+
+    cells: Array
+    at: tuple[int, int] | None  # the top left, or None for the middle of a grid that is not known yet
+    solid: bool  # whether its empty cells are painted too
+    marked: bool = False  # whether its states are History's or Super's, of which the odd ones are alive
+
+    @property
+    def box(self) -> Box:
+        assert self.at is not None
+        return Box.of(self.cells, *self.at)
+
+    @property
+    def anchor(self) -> Box:
+        """The part of its cells that a file places: without the marks, unless it has nothing else."""
+        live = Box.around(self.cells & 1) if self.marked else NOWHERE
+        return Box.of(self.cells) if live.empty else live
+
+    def placed_on(self, grid: Size) -> "Stamp":
+        x, y, width, height = self.anchor
+        return self._replace(at=self.at or (grid.width // 2 - width // 2 - x, grid.height // 2 - height // 2 - y))
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    step: int
+    values: Mapping[str, Any] = field(default_factory=dict)  # of parameters
+    stamps: tuple[Stamp, ...] = ()
+    note: str = ""
+    written_at: str = ""  # its file and line, if it has just been read
+
+    @property
+    def place(self) -> str:
+        return self.written_at or f"the event at step {self.step:,}"
+
+    @property
+    def words(self) -> str:
+        """Its note, or else what it does."""
+        deeds = [f"{name} {value}" for name, value in self.values.items()]
+        if self.stamps:
+            deeds.append("new cells")
+        return self.note or ", ".join(deeds)
+
+    def placed_on(self, grid: Size) -> "Event":
+        return replace(self, stamps=tuple(stamp.placed_on(grid) for stamp in self.stamps))
+
+    def moved(self, dx: int, dy: int) -> "Event":
+        stamps = [stamp._replace(at=(stamp.box.x + dx, stamp.box.y + dy)) for stamp in self.stamps]
+        return replace(self, stamps=tuple(stamps))
+
+    def check(self, model: Model[Any], setup: Setup) -> Setup:
+        """Refuse it if it cannot land on such a world. Returns the world's setup afterwards."""
+        with at(self.place):
+            parameters = setup.parameters.changed(self.values)
+            if setup.topology.is_open:
+                model.reach(parameters)
+            for stamp in self.stamps:
+                _check_place(stamp, setup)
+                if not stamp.marked:
+                    _check_cells(stamp.cells, model, parameters)
+        return replace(setup, parameters=parameters)
+
+    def land(self, simulation: "Simulation") -> None:
+        parameters = self.check(simulation.model, simulation.setup).parameters
+        if self.values:
+            rebuilding.configure(simulation, parameters, self.values)
+        for stamp in self.stamps:
+            cells = self._with_marks(stamp.cells, simulation) if stamp.marked else stamp.cells
+            fields = simulation.model.painted(simulation.as_pattern(cells), parameters)
+            simulation.writer.write(stamp.box.x, stamp.box.y, fields, None if stamp.solid else cells > 0)
+
+    def _with_marks(self, cells: Array, simulation: "Simulation") -> Array:
+        """The world takes on History or Super if it must. Where its rule allows neither, the live cells remain."""
+        rebuilding.take_marks(simulation, int(cells.max()) + 1)
+        if simulation.model.pattern_field:
+            return cells
+        rule = simulation.model.pattern_files.rule_text(simulation.parameters)
+        warn(f"{self.place}: {rule} cannot keep History's marks or walls, so only the live cells are painted.")
+        return cells & 1
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    """A world's events, past and to come, in the order in which they land."""
+
+    events: tuple[Event, ...] = ()
+    replaced: Mapping[str, Any] = field(default_factory=dict)  # what parameters were before events set them
+
+    def adding(self, events: Iterable[Event]) -> "Script":
+        return replace(self, events=tuple(sorted([*self.events, *events], key=lambda event: event.step)))
+
+    def moved(self, dx: int, dy: int) -> "Script":
+        return replace(self, events=tuple(event.moved(dx, dy) for event in self.events))
+
+    def landed(self, generation: int) -> tuple[Event, ...]:
+        return self.events[: self._count(generation)]
+
+    def to_come(self, generation: int) -> tuple[Event, ...]:
+        return self.events[self._count(generation) :]
+
+    def at(self, generation: int) -> tuple[Event, ...]:
+        return self.events[self._count(generation - 1) : self._count(generation)]
+
+    def next_step(self, generation: int) -> int | None:
+        count = self._count(generation)
+        return self.events[count].step if count < len(self.events) else None
+
+    def replacing(self, old_values: Mapping[str, Any]) -> "Script":
+        return replace(self, replaced={**old_values, **self.replaced})
+
+    def yielding(self, names: Iterable[str]) -> "Script":
+        """The user has now chosen these parameters."""
+        chosen = set(names)
+        return replace(self, replaced={name: value for name, value in self.replaced.items() if name not in chosen})
+
+    def fitted_to(self, parameters: Any) -> "Script":
+        """For another text of the model, whose parameters may not take the old values."""
+        kept = {}
+        for name, value in self.replaced.items():
+            with suppress(BadInput):
+                kept[name] = parameters.changed({name: value}).as_dict()[name]
+        return replace(self, replaced=kept)
+
+    def _count(self, generation: int) -> int:
+        return bisect_right(self.events, generation, key=lambda event: event.step)
+
+
+def check_events(events: Iterable[Event], model: Model[Any], setup: Setup) -> None:
+    """Before the first step, and not hours into a run."""
+    for event in Script().adding(events).events:
+        if event.step < setup.generation:
+            cause = f"step {event.step:,} is past, as this world starts at generation {setup.generation:,}"
+            raise BadInput(f"{event.place}: {cause}. Steps count from generation 0.")
+        setup = event.check(model, setup)
+
+
+def _check_place(stamp: Stamp, setup: Setup) -> None:
+    box = stamp.box
+    corner = stamp.anchor._replace(width=1, height=1).moved(box.x, box.y)
+    if setup.topology.is_open:
+        require_within(box, setup.max_size)
+    if not (setup.edges.fits(box) and (setup.topology.is_open or setup.grid.holds(corner))):
+        raise BadInput(f"these {box.size} cells at ({box.x}, {box.y}) do not fit on the {setup.size} grid.")
+
+
+def _check_cells(cells: Array, model: Model[Any], parameters: Any) -> None:
+    first = model.field(None, parameters)
+    if cells.dtype != first.dtype:
+        raise BadInput(f"its cells were made for another type of {first.name}.")
+    if first.has_states and cells.max() > first.limits[1]:
+        raise BadInput(f"it paints state {cells.max()}, and by then the last state is {first.limits[1]}.")

@@ -1,0 +1,45 @@
+"""CSV that a spreadsheet opens as it was meant."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ferment.util.errors import printable
+from ferment.util.files import atomic_write
+
+FORMULAS = ("=", "+", "-", "@")  # how they start
+
+
+def undated(text: str) -> str:
+    """A rule such as 12/3/4 would be taken for a date. B3/S12/C4 is the same rule."""
+    return re.sub(r"^([0-9]+)/([0-9]+)/([0-9]+)$", r"B\2/S\1/C\3", text)
+
+
+def csv_line(values: Iterable[Any]) -> bytes:
+    return plain_csv_line(guarded(value) if isinstance(value, str) else value for value in values)
+
+
+def plain_csv_line(values: Iterable[Any]) -> bytes:
+    """For values that have been read from such a file."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(values)
+    return line.getvalue().encode()
+
+
+def write_table(path: Path, rows: list[Mapping[str, Any]]) -> None:
+    with atomic_write(path) as file:
+        file.write(csv_line(rows[0]))
+        file.writelines(csv_line(row.values()) for row in rows)
+
+
+def guarded(text: str) -> str:
+    """On one line, and neither a formula nor a date."""
+    text = undated(printable(re.sub(r"[ \t\r\n]+", " ", text).strip()))
+    return f"'{text}" if text.startswith(FORMULAS) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULAS) else text

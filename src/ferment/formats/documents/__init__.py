@@ -1,0 +1,1 @@
+"""The files that users write in YAML or JSON: scenarios, events and sweeps."""

@@ -1,0 +1,126 @@
+"""A scenario's cells: pictures, RLE and pattern files."""
+
+import re
+import textwrap
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ferment.core.document import Entry
+from ferment.core.model.base import Model
+from ferment.formats.files import parse_pattern, read_pattern
+from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.patterns.rle.body import write_body
+from ferment.formats.patterns.runs import Runs, find_runs
+from ferment.geometry.grid import Box, Cells, Size
+from ferment.util.errors import quoted, warn
+from ferment.util.paths import as_path
+
+SHAPES = ("picture", "rle", "file")
+
+
+class Piece(NamedTuple):
+    """Some starting cells. `at` is the top left of their box, or None for the middle of the grid."""
+
+    pattern: Pattern
+    at: tuple[int, int] | None
+
+
+class PieceReader:
+    def __init__(self, model: Model[Any], parameters: Any, folder: Path) -> None:
+        self._model = model
+        self._parameters = parameters
+        self._folder = folder
+        self._rule = model.pattern_files.header_rule(parameters)
+        self._read: dict[tuple[str, object], Pattern] = {}  # a YAML alias can repeat a shape thousands of times
+        self.files: list[Path] = []
+
+    def read(self, entry: Entry) -> Piece:
+        keys = {"picture": entry} if entry.is_text else entry.keys(("at", *SHAPES))
+        given = [name for name in SHAPES if name in keys]
+        if len(given) != 1:
+            raise entry.error(f"give each piece of cells exactly one of {', '.join(SHAPES)}.")
+        kind = given[0]
+        shape = keys[kind]
+        key = kind, shape.text if kind == "file" else shape.node
+        if key not in self._read:
+            self._read[key] = self._pattern(kind, shape)
+        pattern = replace(self._read[key], name=shape.file, rule_line=shape.line)
+        if "at" not in keys:
+            return Piece(pattern, None)
+        place = read_place(keys["at"])
+        # A picture's blank margin counts, as its author sees it.
+        margin = pattern.box if kind == "picture" else (0, 0)
+        return Piece(pattern, (place[0] + margin[0], place[1] + margin[1]))
+
+    def _pattern(self, kind: str, shape: Entry) -> Pattern:
+        if kind == "picture":
+            pattern = _picture(shape, self._model.pattern_files.letters)
+        elif kind == "rle":
+            pattern = shape.read(
+                lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", self._rule, running=self._model)
+            )
+        else:
+            self.files.append(self._folder / shape.read(as_path))
+            pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule, self._model))
+        pattern.name = shape.file
+        pattern.rule_line = shape.line
+        pattern.check_states(self._model.states(self._parameters))
+        return pattern
+
+
+def read_place(entry: Entry) -> tuple[int, int]:
+    place = [number.whole() for number in entry.items()]
+    if len(place) != 2:
+        raise entry.error("at must be [x, y].")
+    return place[0], place[1]
+
+
+def as_rle(size: Size, read: Callable[[Box], Cells], many_states: bool) -> str:
+    return b"".join(write_body([Box(0, 0, *size)], read, many_states)).decode()
+
+
+def _picture(entry: Entry, letters: str) -> Pattern:
+    states = {letter: n for n, capital in enumerate(letters) for letter in (capital, capital.lower(), str(n))}
+    states[" "] = 0
+    found = []
+    for y, row in enumerate(_rows(entry, dead=letters[0] + "0")):
+        if wrong := next((letter for letter in row if letter not in states), None):
+            raise entry.error(f"row {y + 1} of the picture has {quoted(wrong)}. Its letters are {' '.join(letters)}.")
+        if row:
+            x, _, length, state = find_runs(np.array([[states[letter] for letter in row]], np.uint8))
+            found.append((x, np.full_like(x, y), length, state))
+    pattern = Pattern(entry.file)
+    if any(x.size for x, *_ in found):
+        pattern.parts.append(Runs.of(*map(np.concatenate, zip(*found, strict=True))))
+    return pattern
+
+
+def _rows(entry: Entry, dead: str) -> list[str]:
+    """As they are drawn. A space that is left is a dead cell."""
+    text = entry.text
+    style = getattr(entry.node, "style", None)
+    words = text.split()
+    is_spaced = all(len(word) == 1 for word in words)  # as in ". O ."
+    if style != "|" and is_spaced and 1 < entry.node.end_mark.line - entry.node.start_mark.line + 1 < len(words):
+        warn(f'{entry.place}: YAML joins these lines, so their spaces may part rows. Start the picture with "|".')
+    if style in (None, ">"):  # YAML has turned line breaks into spaces, and blank lines into line breaks
+        text = re.sub(r"\n+", lambda breaks: breaks[0] + "\n", text.strip())
+        return re.sub(r"[^\S\n]+", "\n", text).split("\n")
+    if "\n" not in text.strip() and not (is_spaced and "\n" in text):
+        return words
+
+    rows = [row.rstrip() for row in textwrap.dedent("\n".join(text.splitlines())).strip("\n").split("\n")]
+    if any(letter in text for letter in dead):
+        if is_spaced:
+            return ["".join(row.split()) for row in rows]
+        rows = [row.strip() for row in rows]
+        if any(" " in row for row in rows):
+            warn(f'{entry.place}: the spaces in this picture are read as dead cells. Write "{dead[0]}" for those.')
+    elif words and all(re.fullmatch(r"(\S( \S)+)?", row) for row in rows):
+        warn(f'{entry.place}: the spaces in this picture are read as mere spacing. Write "{dead[0]}" for a gap.')
+        return [row[::2] for row in rows]
+    return rows

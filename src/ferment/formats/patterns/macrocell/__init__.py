@@ -1,0 +1,1 @@
+"""Golly's macrocell format (.mc): its reader and its writer."""

@@ -1,0 +1,95 @@
+"""A table of numbers, one for each cell, as numpy or a spreadsheet saves it or a person types it."""
+
+import io
+import re
+
+import numpy as np
+
+from ferment.formats.patterns.pattern import Pattern
+from ferment.geometry.grid import Cells, Size
+from ferment.util.errors import quoted
+
+ROW = re.compile(rb"(?=.*[0-9])[-+0-9.eE\[\]\",; \t]+")
+DECIMAL_COMMA = re.compile(rb"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
+SEPARATOR_HINT = re.compile(rb'"?sep=.?"?')  # a first line that some programs write for Excel
+COMMENT = re.compile(rb"!|#(?![A-Z/0]+[!?]?[,;\t])")  # but no spreadsheet's error, such as #N/A
+CHUNK_CELLS = 1 << 20
+LOOKED_AT = 20  # lines, of which a title may take some
+
+Row = tuple[int, list[bytes]]  # its line and its entries
+
+
+def is_table(content: bytes) -> bool:
+    first = content.split(b"\n", LOOKED_AT)[:LOOKED_AT]
+    rows = [line for line in first if ROW.fullmatch(line) and len(_entries(line)) > 1]
+    return len(rows) >= len(first) / 2 and b"$" not in content and not content.endswith(b"!")
+
+
+def only_starts_like_coordinates(content: bytes) -> bool:
+    """Zeros and ones give four places. Rows that repeat those, or have more entries, are no list of x and y."""
+    if content.translate(None, b"01, \t\n") or re.search(rb"[01]{2}", content):
+        return False
+    rows = [tuple(re.findall(rb"[01]", line)) for line in content.split(b"\n", LOOKED_AT)[:LOOKED_AT] if line]
+    return len(set(rows)) < len(rows) or any(len(row) != 2 for row in rows)
+
+
+def read(data: bytes, pattern: Pattern) -> None:
+    pattern.format = "table of numbers"
+    rows: list[Row] = []
+    width = height = 0
+    for number, text in enumerate(io.BytesIO(data), 1):
+        line = text.strip(b" \n")  # tabs at its ends are empty entries
+        if COMMENT.match(line):
+            if not pattern.offer_rule(line.decode(), number):
+                pattern.add_comment(line.decode().removeprefix("!"))
+        elif (width or not SEPARATOR_HINT.fullmatch(line)) and (entries := _entries(line)):
+            if len(entries) != (width := width or len(entries)):
+                _as_cells(rows[:1], pattern)  # a title would be the better cause to name
+                _as_cells([(number, entries)], pattern)
+                raise pattern.error(number, f"this row has {len(entries):,} cells, and the first has {width:,}.")
+            rows.append((number, entries))
+        if len(rows) * width >= CHUNK_CELLS:
+            pattern.add_cells(_as_cells(rows, pattern), top=height)
+            height += len(rows)
+            rows = []
+    if rows:
+        pattern.add_cells(_as_cells(rows, pattern), top=height)
+    pattern.header = Size(width, height + len(rows))
+
+
+def _entries(line: bytes) -> list[bytes]:
+    """An empty one is a dead cell."""
+    text = line.replace(b"],", b"").translate(None, b"[]")
+    if b'",' in text or b',"' in text:  # commas part the entries, except within quotes
+        pieces = text.split(b'"')
+        pieces[::2] = [piece.replace(b",", b";") for piece in pieces[::2]]
+        text = b"".join(pieces)
+    text = text.replace(b'"', b"")
+    entries = [entry.strip() or b"0" for entry in re.split(rb"[;\t]", text)]
+    if b";" not in text and b"\t" not in text:
+        entries = text.split()
+    if b"," in text and not (len(entries) > 1 and all(map(_is_one_number, set(entries)))):
+        return [entry.strip() or b"0" for entry in text.rstrip(b";").split(b",")]
+    return [bytes([digit]) for digit in entries[0]] if len(entries) == 1 and entries[0].isdigit() else entries
+
+
+def _is_one_number(entry: bytes) -> bool:
+    """Where something else parts the entries, a comma is the decimal mark, as in most of Europe."""
+    return b"," not in entry or bool(DECIMAL_COMMA.fullmatch(entry))
+
+
+def _as_cells(rows: list[Row], pattern: Pattern) -> Cells:
+    states: dict[bytes, int] = {}
+    for number, entries in rows:
+        states |= {entry: _state(entry, number, pattern) for entry in dict.fromkeys(entries) if entry not in states}
+    return np.array([list(map(states.__getitem__, entries)) for _, entries in rows], np.uint8)
+
+
+def _state(entry: bytes, line: int, pattern: Pattern) -> int:
+    number = entry.replace(b",", b".")
+    if re.fullmatch(rb"[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?", number) and float(number) in range(256):
+        return int(float(number))
+    advice = "A table holds only numbers, such as 0 for dead and 1 for alive."
+    if DECIMAL_COMMA.fullmatch(entry) or re.search(rb"[0-9][; \t]+[0-9]", entry):
+        advice = "Part all entries in the same way: beside semicolons, tabs or spaces, a comma is a decimal mark."
+    raise pattern.error(line, f"{quoted(entry.decode(errors='replace'))} is not a state. {advice}")

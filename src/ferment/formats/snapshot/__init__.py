@@ -1,0 +1,1 @@
+"""Snapshots (.ferment): a whole world, exactly. Checkpoints and pickles hold one too."""

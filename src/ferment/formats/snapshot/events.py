@@ -1,0 +1,56 @@
+"""Events as a snapshot's header holds them."""
+
+import base64
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ferment.core.search_path import in_full
+from ferment.core.simulation.events import Event, Stamp
+from ferment.formats.snapshot.bit_planes import from_planes, to_planes
+from ferment.geometry.grid import Box, parse_size, whole
+from ferment.geometry.size_limits import LAST_GENERATION
+from ferment.models.life.rules.rule import SUPER_STATES
+from ferment.models.life.rules.tables.rule_file import is_rule_file
+
+MAX_PLACES = 1 << 25  # several files' worth
+
+
+def as_stored(event: Event) -> dict[str, Any]:
+    stamps = [
+        {
+            "box": list(stamp.box),
+            "type": stamp.cells.dtype.name,
+            "solid": stamp.solid,
+            "planes": base64.b64encode(to_planes(stamp.cells)).decode(),
+        }
+        | ({"marked": True} if stamp.marked else {})
+        for stamp in event.stamps
+    ]
+    return {"step": event.step, "set": in_full(event.values), "cells": stamps, "note": event.note}
+
+
+def from_stored(stored: Iterable[dict[str, Any]], parameters: Any) -> list[Event]:
+    """What is not as it should be raises BadInput, or whatever error its first use brings."""
+    events = []
+    places = 0
+    for each in stored:
+        stamps = []
+        for stamp in each["cells"]:
+            x, y, *sides = (whole(number, "a box") for number in stamp["box"])
+            box = Box(x, y, *parse_size(sides))
+            places = whole(places + box.size.area, "the places that its events paint", 0, MAX_PLACES)
+            if stamp["type"] not in ("uint8", "int32", "int64", "float32"):
+                raise ValueError
+            cells = from_planes(base64.b64decode(stamp["planes"]), box, np.dtype(stamp["type"]))
+            marked = bool(stamp.get("marked"))
+            if marked and (cells.dtype != np.uint8 or cells.max() >= SUPER_STATES):
+                raise ValueError
+            stamps.append(Stamp(cells, (x, y), bool(stamp["solid"]), marked))
+        step = whole(each["step"], "an event's step", 0, LAST_GENERATION)
+        values = dict(each["set"])
+        if isinstance(rule := values.get("rule"), str) and is_rule_file(rule):
+            values["rule"] = parameters.changed({"rule": rule}).rule  # which has a name to show
+        events.append(Event(step, values, tuple(stamps), each["note"].strip()))
+    return events

@@ -1,0 +1,87 @@
+"""Remembers on the GPU which cells have been invalid, so that no step need wait to find out.
+
+A step's first phase marks the invalid cells that it reads. If it is the only phase, it also marks those that it writes,
+and the next step is spared the work. shaders/cellwise/mark.glsl says what a mark holds.
+"""
+
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import moderngl
+import numpy as np
+
+from ferment.core.simulation.faults import EarlierFault
+from ferment.geometry.grid import Size
+from ferment.gl.target import Target, new_framebuffer, release_framebuffer
+from ferment.models.cellwise.faults import Search
+from ferment.util.future import Future, resolved
+
+if TYPE_CHECKING:
+    from ferment.models.cellwise.model import CellModel
+
+CAUSES = 32
+CAUSE_OF_CUT = 31
+GENERATIONS = (1 << 16) // CAUSES  # that marks can tell apart
+MARK_BYTES = 2 * 2  # for each cell
+
+
+class Marks:
+    def __init__(self, model: "CellModel", size: Size, search: Search) -> None:
+        self._model = model
+        self._search = search
+        self._steps = 0  # since the marks were last known to be blank
+        self._found: EarlierFault | None = None  # and not yet taken
+        self._framebuffers: dict[tuple[Target, Target], moderngl.Framebuffer] = {}
+        with ExitStack() as stack:
+            self._kept = Target(size, dtype="u2", channels=1)
+            stack.callback(self._kept.release)
+            self.next = Target(size, dtype="u2", channels=1)
+            stack.callback(self.next.release)
+            self._cleanup = stack.pop_all()
+
+    def uniforms(self, generation: int) -> dict[str, Any]:
+        """For the pass that reads the cells of this generation."""
+        return {"marks": self._kept.texture, "marked_generation": generation % GENERATIONS}
+
+    def beside(self, cells: Target) -> moderngl.Framebuffer:
+        """It draws the cells' layers, and then the next marks."""
+        if (cells, self.next) not in self._framebuffers:
+            self._framebuffers[cells, self.next] = framebuffer = new_framebuffer([*cells.textures, self.next.texture])
+            self._cleanup.callback(release_framebuffer, framebuffer)
+        return self._framebuffers[cells, self.next]
+
+    def commit(self, generation: int, *, are_drawn: bool) -> None:
+        """The step that has made this generation is whole."""
+        if are_drawn:
+            self._kept, self.next = self.next, self._kept
+        self._steps += 1
+        if self._steps == GENERATIONS - 1:
+            self._found = self.take(generation)
+
+    def any(self) -> Future[bool]:
+        if self._found or not self._steps:
+            return resolved(bool(self._found))
+        return self._search.finds(self._kept, 0, 1, CAUSES * GENERATIONS)
+
+    def take(self, generation: int) -> EarlierFault | None:
+        """The earliest, given the present generation. All are then forgotten."""
+        found = self._found or (self._earliest(generation) if self.any().get() else None)
+        if found:
+            self._kept.clear()
+        self._found = None
+        self._steps = 0
+        return found
+
+    def release(self) -> None:
+        self._cleanup.close()
+
+    def _earliest(self, generation: int) -> EarlierFault:
+        oldest, cell, cause = -1, (0, 0), 0
+        for band in self._kept.box.bands():
+            marks = self._kept.read(band)[..., 0].astype(np.int32)
+            ages = np.where(marks, (generation % GENERATIONS - marks // CAUSES) % GENERATIONS, -1)
+            y, x = np.unravel_index(np.argmax(ages), ages.shape)
+            if ages[y, x] > oldest:
+                oldest, cell, cause = int(ages[y, x]), (int(x), band.y + int(y)), int(marks[y, x]) % CAUSES
+        field = None if cause == CAUSE_OF_CUT else self._model.fields[cause - 1]
+        return EarlierFault(generation - oldest, cell, field)

@@ -1,0 +1,206 @@
+"""An open world's pages on the GPU: a texture for each bit plane, cut into *slots*, and a table of what is where."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from itertools import repeat
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ferment.core.engine.open_world import LESS
+from ferment.geometry.grid import Size
+from ferment.geometry.pages import PAGE, Page
+from ferment.gl.context import largest_texture, renderer_name
+from ferment.gl.device import device
+from ferment.gl.driver import uses_host_memory
+from ferment.gl.shaders import Shaders
+from ferment.gl.target import Target
+from ferment.models.life.gpu.sparse import rects
+from ferment.models.life.gpu.sparse.changes import Located
+from ferment.models.life.gpu.sparse.rects import PAGE_TILES, TILE_SIZE, Numbers, Points, Rects
+from ferment.models.life.gpu.sparse.staging import move
+from ferment.util.errors import OutOfRoom
+from ferment.util.memory import require_memory
+from ferment.util.work import finish
+
+BLANK = 0  # the slot of every page that holds nothing
+PAGE_BYTES = PAGE * PAGE // 8  # in one plane
+TABLE_BYTES = 300  # of the processor's memory, for a page
+MIN_SLOTS = 16
+SPARE = 1.5  # times the pages, in a new texture
+MAX_IDLE = 6  # times the pages, before it shrinks
+
+
+def most_slots() -> int:
+    """That one texture can have."""
+    most = int((largest_texture() // PAGE_TILES).prod())
+    return min(most, limit // PAGE_BYTES) if (limit := device().texture_bytes) else most
+
+
+class Contents(NamedTuple):
+    """All that a store needs besides its textures' texels."""
+
+    pages: Points
+    slots: Numbers
+    shape: Size  # in slots
+
+
+class PageStore:
+    """A slot that is not in use is blank."""
+
+    def __init__(self, shaders: Shaders, planes: int) -> None:
+        self._shaders = shaders
+        self.slots: dict[Page, int] = {}
+        self.planes: list[Target] = []
+        self._renew(_shape_for(MIN_SLOTS), planes)
+
+    # Finding
+
+    @property
+    def used(self) -> Numbers:
+        return self._is_used.nonzero()[0]
+
+    def find(self, pages: Points) -> Numbers:
+        keys = zip(*pages.T.tolist(), strict=True)
+        return np.fromiter(map(self.slots.get, keys, repeat(BLANK)), np.int64, len(pages))
+
+    def texels(self, slots: Numbers) -> Points:
+        return self._texels[slots]
+
+    def texel_of(self, page: Page) -> list[int]:
+        return self._texels[self.slots[page]].tolist()
+
+    def locate(self, pieces: Rects, slots: Numbers) -> Located:
+        """For rects of whole tiles, each within the page of its slot."""
+        return Located(pieces, self._texels[slots] + (pieces[:, :2] & (PAGE - 1)) // TILE_SIZE)
+
+    def whole_pages(self, slots: Numbers) -> Located:
+        return Located(rects.page_rects(self.pages[slots]), self._texels[slots])
+
+    # Adding and freeing
+
+    def claim(self, pages: Points) -> Numbers:
+        """Slots for all of them, or an error and no change. Those that stay blank must be `measured` to be freed."""
+        slots = self.find(pages)
+        lacking = pages[slots == BLANK]
+        new = list(dict.fromkeys(zip(*lacking.T.tolist(), strict=True)))
+        if self.make_room(len(new)):
+            slots = self.find(pages)
+        if new:
+            taken = self._free[-len(new) :]
+            del self._free[-len(new) :]
+            self.slots.update(zip(new, taken, strict=True))
+            self.pages[taken] = new
+            self._is_used[taken] = True
+            slots[slots == BLANK] = self.find(lacking)
+        return slots
+
+    def make_room(self, more: int) -> bool:
+        """For so many more pages. Returns whether the pages have moved to other slots."""
+        needed = len(self.slots) + more + 1
+        if more <= len(self._free) and self._shape.area <= MAX_IDLE * max(needed, MIN_SLOTS):
+            return False
+        what = f"a pattern in {needed - 1:,} pages of {PAGE}x{PAGE}"
+        wanted = min(int(needed * SPARE), most_slots())
+        stored = len(self.planes) * PAGE_BYTES if uses_host_memory(renderer_name()) else 0
+        require_memory(max(needed, wanted) * (stored + TABLE_BYTES), what, LESS)
+        if needed > wanted:
+            raise OutOfRoom(f"{what} is too large: this driver's largest texture holds {wanted - 1:,}.")
+        self._move_to(_shape_for(wanted))
+        return True
+
+    def measured(self, slots: Numbers, held: Rects) -> None:
+        """Note the box around the cells of some pages, and free those that have none."""
+        self.held[slots] = held
+        empty = slots[~rects.has_cells(held) & (slots != BLANK)]  # BLANK stands for those that are freed already
+        self._is_used[empty] = False
+        for page in zip(*self.pages[empty].T.tolist(), strict=True):
+            if slot := self.slots.pop(page, BLANK):
+                self._free.append(slot)
+
+    def new_planes(self, count: int) -> list[Target]:
+        return _targets(self._shape, count)
+
+    def replace_ages(self, ages: list[Target]) -> None:
+        for plane in self.planes[1:]:
+            if plane not in ages:
+                plane.release()
+        self.planes[1:] = ages
+
+    # Copies
+
+    def contents(self) -> Contents:
+        used = self.used
+        return Contents(self.pages[used], used, self._shape)
+
+    def take_table(self, contents: Contents) -> None:
+        """Take another store's pages, in the same slots. Their texels and `held` are still to come."""
+        old = self.planes
+        self._renew(contents.shape, len(old))
+        self._fill_table(contents.pages, contents.slots)
+        _release(old)
+
+    def release(self) -> None:
+        _release(self.planes)
+
+    def _renew(self, shape: Size, planes: int) -> None:
+        """Take new, blank textures. If they cannot be had, nothing changes."""
+        self.planes = _targets(shape, planes)
+        self._shape = shape
+        self._texels = _first_texels(np.arange(shape.area), shape)
+        self.pages: Points = np.zeros((shape.area, 2), np.int64)  # by slot, as the next two are
+        self.held: Rects = np.zeros((shape.area, 4), np.int64)  # around a page's cells, as last measured
+        self._is_used = np.zeros(shape.area, np.bool_)
+        self._fill_table(self.pages[:0], np.zeros(0, np.int64))
+
+    def _fill_table(self, pages: Points, slots: Numbers) -> None:
+        self.slots = dict(zip(zip(*pages.T.tolist(), strict=True), slots.tolist(), strict=True))
+        self.pages[slots] = pages
+        self._is_used[slots] = True
+        self._free: list[int] = (~self._is_used).nonzero()[0][:BLANK:-1].tolist()
+
+    def _move_to(self, shape: Size) -> None:
+        used = self.used
+        pages = self.pages[used]
+        held = self.held[used]
+        slots = np.arange(1, len(used) + 1)
+        old = self.planes
+        with ExitStack() as stack:
+            table = None
+            if len(used):
+                texels = _first_texels(slots, shape)
+                table = stack.enter_context(Located(rects.page_rects(pages), texels).table(self._texels[used] - texels))
+            self._renew(shape, len(old))
+            stack.callback(_release, old)
+            self._fill_table(pages, slots)
+            self.held[slots] = held
+            if table:
+                for source, target in zip(old, self.planes, strict=True):
+                    finish(move(self._shaders, table, source, target))
+
+
+def _shape_for(slots: int) -> Size:
+    """A power of two wide, so that the most that a texture can have is a shape too."""
+    columns = min(1 << isqrt(2 * slots).bit_length(), largest_texture() // int(PAGE_TILES[0]))
+    return Size(columns, -(-slots // columns))
+
+
+def _first_texels(slots: Numbers, shape: Size) -> Points:
+    rows, columns = np.divmod(slots, shape.width)
+    return np.stack([columns, rows], axis=1) * PAGE_TILES
+
+
+def _targets(shape: Size, count: int) -> list[Target]:
+    made: list[Target] = []
+    with ExitStack() as undo:
+        undo.callback(_release, made)
+        for _ in range(count):
+            made.append(Target(Size(*(PAGE_TILES * shape).tolist())))
+        undo.pop_all()
+    return made
+
+
+def _release(targets: Iterable[Target]) -> None:
+    for target in targets:
+        target.release()

@@ -1,0 +1,1 @@
+"""Life in plain numpy: the definition that the shaders must equal."""

@@ -1,0 +1,109 @@
+"""The counts and the world's values on the GPU, in the texels that shaders/revolution/lib/world.glsl describes."""
+
+from collections.abc import Generator
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from ferment.core.model.fields import Stats, Values
+from ferment.geometry.grid import Size
+from ferment.gl.queue import QUEUE
+from ferment.gl.reduce import Reduction, level_uniforms
+from ferment.gl.shaders import Shaders
+from ferment.gl.target import Target
+from ferment.models.revolution.fields import COUNTS, TALLIED, statistics
+from ferment.models.revolution.quads import Words
+from ferment.util.future import Future, gather
+from ferment.util.work import finish
+
+ROW = Size(12, 1)
+MOOD = 4  # the first texel after the counts
+FIRST_TOTAL = 6
+LAST_SUMS = 64  # texels, which metrics.frag adds up itself
+
+
+class Ledger:
+    """Stress follows the counts without a trip to the processor, so a step never waits for the GPU."""
+
+    def __init__(self, shaders: Shaders, quads: Size) -> None:
+        self._shaders = shaders
+        with ExitStack() as stack:
+            rows = []
+            for _ in range(3):
+                rows.append(Target(ROW))
+                stack.callback(rows[-1].release)
+            self._sums = Reduction(shaders, quads, layers=4, last_texels=LAST_SUMS)
+            stack.callback(self._sums.release)
+            self._bold = Reduction(shaders, quads)
+            stack.callback(self._bold.release)
+            self._cleanup = stack.pop_all()
+        self.row, self._pending, self._spare = rows  # `row` is of the last whole generation
+
+    def add_up(self, shader: str, uniforms: dict[str, Any]) -> None:
+        """The grid's counts, for `count_step` or `recount`. The shader makes the first level of their sums."""
+        finish(self._sums.draw(shader, uniforms, {}))
+
+    def count_step(self, rules: dict[str, Any]) -> None:
+        """Phase 12. Nothing shows until `commit`."""
+        self._count(self._pending, rules | {"stepping": True})
+
+    def commit(self, step: int, rules: dict[str, Any]) -> None:
+        """Phase 13."""
+        high, low = divmod(step, 1 << 32)
+        uniforms = rules | {"world": self._pending.texture, "this_step": (low, high)}
+        self._shaders.draw("revolution/phases/commit.frag", self._spare.framebuffer, self._spare.box, uniforms)
+        self.row, self._spare = self._spare, self.row
+
+    def recount(self, rules: dict[str, Any]) -> None:
+        """After an edit. The world's values stay."""
+        self._count(self._spare, rules | {"stepping": False})
+        self.row, self._spare = self._spare, self.row
+
+    def counting(self, surveyed: dict[str, Any], generation: int) -> Generator[None, None, Future[Stats]]:
+        """`surveyed` is what bold.frag reads."""
+        bold = yield from self._bold.run("revolution/io/bold.frag", surveyed, {})
+        parts: list[Future[Any]] = [QUEUE.read(self.row), bold]
+
+        def as_stats(found: list[Any]) -> Stats:
+            row, (bold, *_) = found
+            return statistics(_counts(row), bold, _values(row), generation)
+
+        return gather(parts).then(as_stats)
+
+    def quick_counts(self, generation: int) -> Future[Stats]:
+        """All but who is bold, which takes a survey."""
+
+        def as_stats(row: Words) -> Stats:
+            stats = statistics(_counts(row), 0, _values(row), generation)
+            return {name: value for name, value in stats.items() if name not in ("bold", "afraid")}
+
+        return QUEUE.read(self.row).then(as_stats)
+
+    def values(self) -> Future[Values]:
+        return QUEUE.read(self.row).then(_values)
+
+    def set_values(self, values: Values) -> None:
+        high, low = divmod(values["outcome_step"], 1 << 32)
+        mood = [values["stress"], values["tension"], values["outcome"], values["peak_red"], low, high, 0, 0]
+        highs, lows = zip(*(divmod(values[f"total_{name}"], 1 << 32) for name in TALLIED), strict=True)
+        self.row.write(MOOD, 0, np.array([*mood, *lows, *highs], np.uint32).reshape(1, -1, 4))
+
+    def release(self) -> None:
+        self._cleanup.close()
+
+    def _count(self, into: Target, uniforms: dict[str, Any]) -> None:
+        uniforms = uniforms | level_uniforms(self._sums.levels[-1]) | {"world": self.row.texture}
+        self._shaders.draw("revolution/phases/metrics.frag", into.framebuffer, into.box, uniforms)
+
+
+def _counts(row: Words) -> dict[str, int]:
+    return dict(zip(COUNTS, row.ravel().tolist(), strict=False))
+
+
+def _values(row: Words) -> Values:
+    stress, tension, outcome, peak_red, low, high, _, _ = row[0, MOOD:FIRST_TOTAL].ravel().tolist()
+    values = {"stress": stress, "tension": tension, "outcome": outcome, "outcome_step": high << 32 | low}
+    lows, highs = row[0, FIRST_TOTAL:].reshape(2, -1).tolist()
+    totals = {f"total_{name}": highs[n] << 32 | lows[n] for n, name in enumerate(TALLIED)}
+    return values | {"peak_red": peak_red} | totals

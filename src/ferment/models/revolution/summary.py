@@ -1,0 +1,100 @@
+"""A run in words: how it stands, and how it came to that."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ferment.core.model.fields import Array, Stats
+from ferment.core.model.outcomes import Finding, Outcomes, RunSummary, Tally
+
+Lines = Callable[[str], Array]
+
+
+def has_fallen(stats: Stats) -> bool:
+    """Under a third is left. A block or two often lingers long after that."""
+    return bool(3 * stats["red"] < stats["peak_red"])
+
+
+class RevolutionOutcomes(Outcomes):
+    def cannot_end(self, stats: Stats) -> bool:
+        return not (stats["red"] or stats["overthrown"] or stats["decayed"])
+
+    def verdict(self, stats: Stats) -> str:
+        if stats["outcome"] == "revolution":
+            return f"Revolution at step {stats['outcome_step']:,}: no RED was left."
+        if stats["outcome"] == "regime":
+            return f"The regime won at step {stats['outcome_step']:,}."
+        if stats["red"] and has_fallen(stats):
+            lingering = "a block still stands" if stats["legitimate"] else "no block stands"
+            return f"Most of RED has fallen: {stats['red']:,} of {stats['peak_red']:,} are left, and {lingering}."
+        if stats["legitimate"]:
+            return "Undecided: RED has a block standing."
+        return "Undecided: no block of RED stands." if stats["red"] else "Undecided: there is no RED."
+
+    def has_summary(self, stats: Stats) -> bool:
+        return bool(stats["outcome"]) or has_fallen(stats)
+
+    def summary(self, stats: Stats, line: Lines) -> RunSummary | None:
+        if not self.has_summary(stats):
+            return None
+        steps = line("generation")
+        so_far = steps <= (stats["outcome_step"] or stats["generation"])
+        steps = steps[so_far].astype(np.int64)
+        red = line("red")[so_far].astype(np.int64)
+        stress = line("stress")[so_far]
+        if len(steps) < 2 or (stats["outcome"] != "regime" and 3 * red.max() < stats["peak_red"]):  # opened too late
+            return RunSummary("", None, "", _tallies(stats))
+        if stats["outcome"] == "regime":
+            turn = len(red) - 1 - int(np.argmin(red[::-1]))
+            held = f"It held throughout, and ended with {stats['red']:,} RED to {stats['white']:,} WHITE."
+            why = f"RED was at its weakest, with {red[turn]:,}."
+        else:
+            fall = _fall(red, stats["peak_red"])
+            turn = _knee(steps[: fall + 1], red[: fall + 1])
+            held = f"The regime held for {steps[fall]:,} steps, until under a third of RED was left."
+            why = (
+                f"RED then fell from {red[turn]:,} to {red[fall]:,} in {steps[fall] - steps[turn]:,} steps, "
+                f"while stress went from {stress[turn]:.2f} to {stress[fall]:.2f}."
+            )
+        if steps[0]:
+            why += f" Only the steps from {steps[0]:,}, where this run was opened, are taken into account."
+        return RunSummary(held, int(steps[turn]), why, _tallies(stats))
+
+    def caveat(self, stats: Stats) -> str:
+        if not stats["totals_from"]:
+            return ""
+        return f"Totals count from step {stats['totals_from']:,}, as the file that this run came from held none."
+
+
+OUTCOMES = RevolutionOutcomes(
+    names=("revolution", "regime"),
+    needs="RED",
+    survival=("the regime", "revolution"),
+    measures=("red", "white", "stress"),
+    findings=(Finding("fallen", "Most of RED has fallen", ("red", "peak_red"), has_fallen),),
+    summary_lines=("red", "stress"),
+)
+
+
+def _fall(red: Array, peak: int) -> int:
+    """The first row from which RED stays under a third of its peak."""
+    return min(int(np.flatnonzero(3 * red >= peak)[-1]) + 1, len(red) - 1)
+
+
+def _knee(steps: Array, red: Array) -> int:
+    """Where a decline sets in: the row that stands farthest above the straight line from the first to the last."""
+    line = np.interp(steps, [steps[0], steps[-1]], [red[0], red[-1]])
+    return int(np.argmax(red - line))
+
+
+def _tallies(stats: Stats) -> tuple[Tally, ...]:
+    def totals(**words: str) -> dict[str, int]:
+        return {phrase: stats[f"total_{name}"] for name, phrase in words.items()}
+
+    joined_white = stats["total_converted"] - stats["total_converted_red"]
+    return (
+        Tally("RED lost", totals(overthrown="to sieges", decayed="to decay")),
+        Tally("RED gained", totals(rebuilt="by rebuilding", converted_red="from NEUTRAL")),
+        Tally("WHITE lost", totals(trampled="trampled", suppressed="struck down", countered="to counter-attacks")),
+        Tally("WHITE gained", totals(spawned_white="by backlash") | {"from NEUTRAL": joined_white}),
+    )

@@ -1,0 +1,210 @@
+"""The WorldSpec for each kind of SOURCE, with the options laid over it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from ferment.core.document import blaming
+from ferment.core.engine.base import Setup
+from ferment.core.model.base import Model
+from ferment.core.model.fields import parse_block
+from ferment.core.simulation.events import Event, check_events
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.documents.pieces import Piece
+from ferment.formats.documents.scenario import Scenario
+from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.snapshot.snapshot import Snapshot
+from ferment.geometry.grid import Box, Size, parse_size
+from ferment.geometry.seams import joinable
+from ferment.geometry.size_limits import require_within
+from ferment.geometry.topology import Topology
+from ferment.models.life.rules.lookup import asks_for_marks
+from ferment.models.life.rules.marks import can_keep_marks
+from ferment.sources.contents import ROOM, Overrides, PlacedArray, PlacedPattern
+from ferment.sources.options import Options
+from ferment.util.errors import BadInput, at
+
+
+def from_model(model: Model[Any], options: Options, cells: Any = None) -> WorldSpec:
+    spec = options.spec(model, model.grids.default_size, model.grids.default_topology, {})
+    if cells is None:
+        return spec
+    options.refuse_starting(model, "an array")
+    array, mask = parse_block(cells, model.field(None, spec.setup.parameters))
+    box = Box.of(array)
+    size = options.size or parse_size(box.size)
+    if not Box(0, 0, *size).holds(box):
+        raise BadInput(f"the {box.size} array of cells does not fit on a {size} grid. Use a larger size.")
+    content = PlacedArray(array, size.width // 2 - box.width // 2, size.height // 2 - box.height // 2, mask)
+    return replace(spec.with_setup(size=size), random=False, contents=(content,))
+
+
+def from_pattern(pattern: Pattern, options: Options) -> WorldSpec:
+    options.refuse_starting(pattern.model, pattern.name)
+    bounds = pattern.bounds
+    box = pattern.box
+    if bounds and not bounds.topology and not options.topology:
+        cause = f"{bounds.text} is no grid, as {bounds.fault}. Fix the header, or pass --topology."
+        raise pattern.error(pattern.rule_line, cause)
+    if pattern.table and "rule" not in options.values:
+        raise pattern.error(pattern.rule_line, f"{pattern.table_fault} Pass --rule to use the cells.")
+    model = pattern.model
+    room = min(ROOM, model.grids.default_size.width // 4)
+    # The room is measured from the cells, unless that would leave some marks outside.
+    measured = (
+        pattern.with_marks if pattern.with_marks and not box.grown(room).holds(pattern.with_marks.box) else pattern
+    )
+    size = roomy = model.grids.fitting(measured.box.grown(room).size)
+    topology = model.grids.default_topology
+    if bounds:
+        size = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height)
+        topology = bounds.topology or topology
+    elif Topology.OPEN in model.grids.topologies and not options.size:
+        topology = Topology.OPEN
+    spec = options.spec(model, size, topology, pattern.values)
+    pattern.check_states(model.states(spec.setup.parameters))
+    setup = spec.setup
+    # Golly saves no such bounds, so one that has a position may come from Ferment 0.1, which ran them as stated.
+    if pattern.enlarged_from and pattern.position and not (options.size or pattern.true_cells):
+        cause = f"as in Golly, each side is raised to twice the range, which makes the grid {size}"
+        pattern.warn(pattern.rule_line, f"{cause}. --size {pattern.enlarged_from} keeps the stated one.")
+    if not (bounds or options.size):
+        roomy = joinable(setup.topology, roomy)
+        spec = spec.with_setup(size=roomy)
+    if setup.topology.is_open:
+        options.refuse_size(setup.topology)
+        place = pattern.position or (0, 0)
+        if setup.topology.is_tube:
+            place = _place_with_marks(pattern, setup, lambda each: _place_in_tube(each, setup))
+        with at(f"{pattern.name}, line {pattern.rule_line or 1}"):
+            require_within(box.moved(*place), spec.setup.max_size)
+            model.reach(spec.setup.parameters)
+        spec = spec.with_setup(size=setup.edges.widened(Box(0, 0, 1, 1)).size)
+    elif bounds or options.size:
+        place = _place_with_marks(pattern, setup, lambda each: each.place_on(setup.size))
+    else:
+        place = replace(measured, position=None, header=None).place_on(roomy)
+    spec = replace(spec.with_setup(generation=pattern.generation), search_path=pattern.search_path)
+    return replace(spec, random=False, contents=(PlacedPattern(pattern, *place),), comments=tuple(pattern.comments))
+
+
+def _place_with_marks(
+    pattern: Pattern, setup: Setup, place_of: Callable[[Pattern], tuple[int, int]]
+) -> tuple[int, int]:
+    """The live cells decide, unless that would leave some marks beyond an edge."""
+    place = place_of(pattern)
+    marks = pattern.with_marks
+    if marks and can_keep_marks(setup.parameters.parsed_rule) and not setup.edges.fits(marks.box.moved(*place)):
+        return place_of(marks)
+    return place
+
+
+def _place_in_tube(pattern: Pattern, setup: Setup) -> tuple[int, int]:
+    """Across it, as on a bounded grid. Along it, as on an open one."""
+    along = setup.topology.axis
+    x, y = pattern.position or (0, 0)
+    stated = Box(0, 0, *(pattern.header or (1, 1)))
+    # A length that holds the pattern wherever it is placed.
+    length = 2 * (max(map(abs, (x, y, *pattern.box))) * 3 + max(stated.size))
+    across = pattern.place_on(
+        setup.size._replace(height=length) if along else setup.size._replace(width=length), str(setup.edges)
+    )
+    return (across[0], y) if along else (x, across[1])
+
+
+def from_scenario(scenario: Scenario, options: Options) -> WorldSpec:
+    model = scenario.model
+    options = replace(options, seed=scenario.seed if options.seed is None else options.seed)
+    if not scenario.random:
+        options.refuse_starting(model, "the scenario")
+    spec = options.spec(
+        model,
+        scenario.size or model.grids.default_size,
+        scenario.topology or model.grids.default_topology,
+        scenario.values,
+    )
+    if not asks_for_marks(options.values.get("rule", "")):  # or the user has chosen History or Super
+        spec = replace(spec, model=spec.model.with_marks(spec.setup.parameters, scenario.mark_states))
+    with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
+        model.grids.check(model.title, spec.setup.size, spec.setup.topology)
+    size = spec.setup.size
+    contents = []
+    repeats: dict[tuple[int, int, int], PlacedPattern] = {}  # of one shape in one place, as YAML aliases make
+    for pattern, place in scenario.pieces:
+        pattern.check_states(model.states(spec.setup.parameters))
+        if "rule" not in options.values:  # or the user has chosen
+            pattern.check_rule(model.pattern_files.rule_text(spec.setup.parameters))
+        box = pattern.box
+        x, y = place or (size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
+        wrapping = spec.setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height
+        fits = Box(0, 0, *size).holds(Box(0, 0, *box.size) if wrapping else Box(x, y, *box.size))
+        if spec.setup.topology.is_open:
+            fits = spec.setup.edges.fits(Box(x, y, *box.size))
+        if not fits:
+            raise pattern.error(
+                pattern.rule_line, f"these {box.size} cells at ({x}, {y}) do not fit on the {size} grid."
+            )
+        if spec.setup.topology.is_open:
+            with at(f"{pattern.name}, line {pattern.rule_line}"):
+                require_within(Box(x, y, *box.size), spec.setup.max_size)
+        contents.append(repeats.setdefault((id(pattern.parts), x, y), PlacedPattern(pattern, x - box.x, y - box.y)))
+    spec = replace(spec, random=scenario.random, contents=tuple(contents), description=scenario.description)
+    given = model.parameters.checked(scenario.values).as_dict()
+    spec = replace(spec, featured=scenario.featured, given={name: given[name] for name in scenario.values})
+    return with_events(spec, scenario.events)
+
+
+def with_events(spec: WorldSpec, events: Iterable[Event]) -> WorldSpec:
+    """After any that it has for the same step."""
+    setup = final_setup(spec)
+    added = (*spec.events, *(event.placed_on(setup.size) for event in events))
+    check_events(added, spec.model, setup)
+    return replace(spec, events=added)
+
+
+def final_setup(spec: WorldSpec) -> Setup:
+    """With what the options change in a snapshot's world once it is restored."""
+    setup = spec.setup
+    for content in spec.contents:
+        if isinstance(content, Overrides):
+            options = content.options
+            setup = replace(setup, parameters=setup.parameters.changed(options.values))
+            setup = replace(setup, size=options.size or setup.size, topology=options.topology or setup.topology)
+    return setup if setup.topology.is_open else replace(setup, origin=(0, 0))
+
+
+def from_snapshot(snapshot: Snapshot, options: Options) -> WorldSpec:
+    """Options act as they would on the running world."""
+    name = str(snapshot.path)
+    setup = snapshot.setup
+    options.refuse_starting(snapshot.model, name)
+    setup.parameters.changed(options.values)
+    topology = options.topology or setup.topology
+    options.check_limit(topology)
+    options.refuse_size(topology)
+    setup = replace(
+        setup, seed=setup.seed if options.seed is None else options.seed, max_size=options.max_size or setup.max_size
+    )
+    return WorldSpec(
+        snapshot.model,
+        setup,
+        False,
+        (snapshot, Overrides(name, options)),
+        snapshot.comments,
+        options.engine,
+        options.shaders,
+    )
+
+
+def to_scenario(spec: WorldSpec) -> Scenario:
+    """The scenario that makes this recipe's world."""
+    setup = spec.setup
+    placed = [content for content in spec.contents if isinstance(content, PlacedPattern)]
+    if len(placed) < len(spec.contents):
+        raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
+    pieces = [Piece(p.pattern, (p.x + p.pattern.box.x, p.y + p.pattern.box.y)) for p in placed]
+    values = setup.parameters.as_dict()
+    if spec.model.pattern_field:
+        values["rule"] = spec.model.pattern_files.header_rule(setup.parameters)
+    scenario = Scenario(spec.model, spec.description, setup.size, setup.topology, setup.seed, values, pieces)
+    return replace(scenario, random=spec.random, events=list(spec.events), featured=spec.featured)

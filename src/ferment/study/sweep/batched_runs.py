@@ -1,0 +1,75 @@
+"""Takes some runs of a sweep through their steps on sheets."""
+
+from collections import defaultdict
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ferment.core.model.fields import Stats
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
+from ferment.gl.shaders import Shaders
+from ferment.models.life.batch.atlas import BatchAtlas
+from ferment.models.life.batch.joining import BatchMember
+from ferment.models.life.batch.tiles import Tiles
+from ferment.study.batch.worlds import for_a_sheet
+from ferment.study.settling.batched import settle_all
+
+
+class Course(NamedTuple):
+    """How a run went."""
+
+    steps: int
+    lifespan: int | None
+    series: list[Stats]
+    stats: Stats
+    end: Callable[[], Simulation]
+
+
+def run_together(
+    specs: list[WorldSpec],
+    shaders: Shaders,
+    steps: int,
+    until_settled: bool,
+    every: int | None,
+    cancelled: Callable[[], bool],
+) -> dict[int, Course]:
+    """By index, for those that have another to share a sheet with."""
+    by_grid: dict[object, dict[int, tuple[BatchMember, Tiles]]] = defaultdict(dict)
+    for index, spec in enumerate(specs):
+        if start := for_a_sheet(spec, shaders):
+            setup = start[0].setup
+            by_grid[None if setup.topology.is_open else setup.edges][index] = start
+    courses: dict[int, Course] = {}
+
+    def running() -> Generator[None, None, None]:
+        for starts in by_grid.values():
+            if len(starts) > 1:
+                found = yield from _courses(BatchAtlas.of(starts.values(), shaders), steps, until_settled, every)
+                courses.update(zip(starts, found, strict=True))
+
+    for _ in running():
+        if cancelled():
+            break
+    return courses
+
+
+def _courses(
+    sheet: BatchAtlas, steps: int, until_settled: bool, every: int | None
+) -> Generator[None, None, list[Course]]:
+    worlds = range(len(sheet))
+    ends: list[tuple[int, int | None]] = [(steps, None)] * len(sheet)
+    if until_settled:
+        ends = yield from settle_all(sheet, steps)
+    goals = np.array([goal for goal, _ in ends])
+    series = [[sheet.stats(world)] if every else [] for world in worlds]
+    while (left := goals - sheet.taken).any():
+        yield from sheet.stepping(np.minimum(left, min(every or steps, steps)))
+        for world in np.flatnonzero(left).tolist() if every else ():
+            series[world].append(sheet.stats(world))
+    return [
+        Course(*ends[world], series[world], sheet.stats(world), partial(sheet.simulation, world, "gpu"))
+        for world in worlds
+    ]

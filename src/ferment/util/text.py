@@ -1,0 +1,76 @@
+"""Turns a file, as people really save it, into UTF-8 with plain line ends."""
+
+import codecs
+import gzip
+import re
+import zlib
+from collections.abc import Iterator
+from io import BufferedReader
+from pathlib import Path
+
+import chardet
+
+from ferment.util.errors import BadInput
+from ferment.util.memory import amount
+
+LARGEST_FILE = 1 << 30  # as stored, and again when unpacked
+ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
+# Byte order marks, and the odd spaces that come with text copied from a web page.
+INVISIBLE = {"\ufeff".encode(): b"", "\u200b".encode(): b"", "\u00ad".encode(): b"", "\u00a0".encode(): b" "}
+
+
+def read_file(path: Path, most: int = LARGEST_FILE) -> bytes:
+    try:
+        if path.stat().st_size > most:
+            raise BadInput(f"{path}: the file is larger than the limit of {amount(most)}.")
+        with path.open("rb") as file:
+            return read_stream(file, path, most)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}.") from None
+
+
+def read_stream(file: BufferedReader, name: Path, most: int = LARGEST_FILE) -> bytes:
+    """Unpacked, if it is gzip."""
+    try:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+        pieces = []
+        size = 0
+        while piece := stream.read(1 << 24):
+            pieces.append(piece)
+            if (size := size + len(piece)) > most:
+                raise BadInput(f"{name}: the content is larger than the limit of {amount(most)}.")
+    except EOFError:
+        raise BadInput(f"{name}: the gzip stream stops half way. Download or copy the file again.") from None
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise BadInput(f"{name}: the gzip stream is damaged ({error}). Download or copy it again.") from None
+    return b"".join(pieces)
+
+
+def tidy(data: bytes, verbatim: bytes) -> bytes:
+    """`verbatim` is a pattern for users' own words, whose odd spaces are meant."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    data = data.decode(encoding or "utf-8", "replace").encode()
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return _without_invisible(data, verbatim).rstrip(b"\x1a")  # DOS marked the end of a file
+
+
+def _without_invisible(data: bytes, verbatim: bytes) -> bytes:
+    if not any(old in data for old in INVISIBLE):
+        return data
+    pieces = re.split(b"(?m)(%b)" % verbatim, data)
+    for old, new in INVISIBLE.items():
+        pieces[::2] = [piece.replace(old, new) for piece in pieces[::2]]
+    return b"".join(pieces)
+
+
+def lines(data: bytes) -> Iterator[tuple[int, int, bytes]]:
+    """The number, offset and stripped text of each line that is not blank, without splitting the whole file."""
+    number = 1
+    counted = 0
+    for match in re.finditer(rb"\S.*", data):
+        start = data.rfind(b"\n", 0, match.start()) + 1
+        number += data.count(b"\n", counted, start)
+        counted = start
+        yield number, start, match[0].rstrip()

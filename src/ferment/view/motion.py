@@ -1,0 +1,77 @@
+"""Where a pattern has lately been, and so where it is heading."""
+
+from collections import deque
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Box
+
+Floats = NDArray[np.float64]
+
+MEMORY = 128  # generations; longer than most periods, so that an oscillator's or a ship's wobble cancels out
+MIN_SIGHTINGS = 8  # are kept, however far apart
+MIN_TRAVEL = 1.5  # cells
+LARGEST_SEARCH = 1 << 20  # cells that are read to find a pattern on a torus's seam
+
+
+class MotionEstimate:
+    def __init__(self) -> None:
+        self.velocity: Floats = np.zeros(2)  # in cells a generation; zero unless the whole pattern travels
+        self._sightings: deque[tuple[int, Box]] = deque()
+        self._growth: Floats = np.zeros(4)  # the speeds of its left, top, right and bottom
+        self._envelope: Floats = np.zeros(4)
+        self._seen: object = None
+
+    def __bool__(self) -> bool:
+        return bool(self._sightings)
+
+    def watch(self, simulation: Simulation) -> None:
+        """Measure the pattern, if it has changed. That waits for the GPU."""
+        if self._seen == (simulation, simulation.revision):
+            return
+        self._seen = simulation, simulation.revision
+        sightings = self._sightings
+        generation = simulation.generation
+        if sightings and generation <= sightings[-1][0]:  # edited, or rewound
+            sightings.clear()
+        box = self._unwrapped(simulation) if sightings and simulation.edges.wraps else simulation.extents.live
+        if box.empty:
+            sightings.clear()
+            return
+        sightings.append((generation, box))
+        while len(sightings) > MIN_SIGHTINGS and generation - sightings[0][0] > MEMORY:
+            sightings.popleft()
+        self._fit()
+
+    def sides_at(self, generation: int) -> Floats:
+        """The left, top, right and bottom of all its phases. A generation that was not seen is guessed."""
+        unseen = max(0, generation - self._sightings[-1][0])
+        return self._envelope + unseen * self._growth
+
+    def _fit(self) -> None:
+        newest = self._sightings[-1][0]
+        times = np.array([generation - newest for generation, _ in self._sightings], np.float64)
+        sides = np.array([(box.x, box.y, box.right, box.bottom) for _, box in self._sightings], np.float64)
+        centred = times - times.mean()
+        speeds = centred @ (sides - sides[-1]) / max(centred @ centred, 1e-9)
+        wobble = np.ptp(sides - np.outer(times, speeds), axis=0)
+        steady = np.abs(speeds) * -times[0] > MIN_TRAVEL + wobble
+        first, last = speeds[:2], speeds[2:]
+        travels = steady[:2] & steady[2:] & (np.abs(first - last) < np.abs(first + last) / 4)
+        self.velocity = np.where(travels, (first + last) / 2, 0)
+        self._growth = np.where(steady, speeds, 0)
+        carried = sides - np.outer(times, np.tile(self.velocity, 2))
+        self._envelope = np.concatenate([carried[:, :2].min(axis=0), carried[:, 2:].max(axis=0)])
+
+    def _unwrapped(self, simulation: Simulation) -> Box:
+        """The repeat of a torus's pattern that carries on from the last. On a seam, its extent says nothing."""
+        then, last = self._sightings[-1]
+        extent = simulation.extents.live
+        reach = last.grown((simulation.generation - then) * simulation.model.reach(simulation.parameters))
+        torn = extent.width > reach.width or extent.height > reach.height
+        if torn and reach.size.area <= LARGEST_SEARCH and simulation.edges.fits(reach):
+            return Box.around(simulation.reader.pattern(reach)).moved(reach.x, reach.y)
+        dx, dy = simulation.edges.shortest(extent.x - last.x, extent.y - last.y)
+        return Box(last.x + dx, last.y + dy, *extent.size)
