@@ -1,9 +1,9 @@
 #version 330 core
-// The quick survey, first pass: where RED, WHITE and distress are, as bits. See bit_rows.glsl.
-// Variant: RIM=1
+// The fast survey, first pass: where RED, WHITE and distress are, as bits. See bit_rows.glsl.
+// Variant: EDGE=1
 #include "revolution/fast/bit_rows.glsl"
 
-uniform usampler2D standing;
+uniform usampler2D red_status;
 layout(location = 0) out uvec4 red;
 layout(location = 1) out uvec4 white;
 layout(location = 2) out uvec4 distress;
@@ -23,10 +23,10 @@ void main() {
     uvec2 reds = uvec2(0u), whites = uvec2(0u), distressed = uvec2(0u);
     for (int i = 0; i < 16; i++) {
         ivec2 quad = min(ivec2(8 * texel.x + i, texel.y) - SIGHT_QUADS, last);
-        uvec4 ranks = fetch_quad(standing, quad - texel, WALL);
-        reds |= as_bits(uvec4(equal(ranks & KIND.most, uvec4(RED))), i);
-        whites |= as_bits(uvec4(equal(ranks & KIND.most, uvec4(WHITE))), i);
-        distressed |= as_bits(ranks >> DISTRESSED.first & 1u, i);
+        uvec4 statuses = fetch_quad(red_status, quad - texel, WALL);
+        reds |= as_bits(uvec4(equal(statuses & KIND.mask, uvec4(RED))), i);
+        whites |= as_bits(uvec4(equal(statuses & KIND.mask, uvec4(WHITE))), i);
+        distressed |= as_bits(statuses >> DISTRESSED.shift & 1u, i);
     }
     red = with_mirror(reds);
     white = with_mirror(whites);

@@ -1,14 +1,14 @@
 #version 330 core
-// The quick survey, second pass: that of a quad with no RED in view, and its level in the mask.
+// The fast survey, second pass: surveys each quad as if no RED were in view, and gives it its level in the mask.
 //
 // The level is the distance to the nearest RED, up to FARTHEST. Beyond that it tells whether a NEUTRAL is here.
 #include "revolution/fast/bit_rows.glsl"
 
-uniform usampler2D standing, red_rows, white_rows;
+uniform usampler2D red_status, red_rows, white_rows;
 out uvec4 surveyed;
 
 const int LEVELS = 16;  // as in src/ferment/gl/mask.py
-const int FARTHEST = 5, NEUTRAL_TOO = 6;  // as in passes.py
+const int FARTHEST = 5, NEUTRAL_TOO = 6;  // as in src/ferment/models/revolution/gpu/passes.py
 
 int distance_to_red() {
     int nearest = LEVELS;
@@ -25,9 +25,9 @@ int distance_to_red() {
 void main() {
     ivec4 crowd = count_within(white_rows, support_radius);
     uint no_pulls = set(set(set(0u, TOWARD_RED, NO_DIRECTION), WHITE_HEADING, NO_DIRECTION), DISTRESS_HEADING, NO_DIRECTION);
-    surveyed = no_pulls | uvec4(crowd) << CROWD.first | uvec4(greaterThan(crowd, ivec4(base_allies))) << BOLD.first;
+    surveyed = no_pulls | uvec4(crowd) << CROWD.shift | uvec4(greaterThan(crowd, ivec4(base_allies))) << BOLD.shift;
 
-    bool has_neutral = any(equal(texelFetch(standing, this_quad(), 0) & KIND.most, uvec4(NEUTRAL)));
+    bool has_neutral = any(equal(texelFetch(red_status, this_quad(), 0) & KIND.mask, uvec4(NEUTRAL)));
     int red = distance_to_red(), level = red <= FARTHEST ? red : has_neutral ? NEUTRAL_TOO : LEVELS;
     gl_FragDepth = float(level) / float(LEVELS);
 }

@@ -1,11 +1,11 @@
 #version 330 core
-// The quick survey, last pass: that of a quad with RED in view. Only a block heads for WHITE or for distress, so
+// The fast survey, last pass: surveys the quads with RED in view. Only a block heads for WHITE or for distress, so
 // those two pulls are left out where nothing is legitimate.
 // Variant: SIGHT=8 FEAR_RADIUS=1 SUPPORT_RADIUS=2
 #include "revolution/fast/bit_rows.glsl"
 #include "revolution/lib/record.glsl"
 
-uniform usampler2D standing, red_rows, white_rows, distress_rows;
+uniform usampler2D red_status, red_rows, white_rows, distress_rows;
 out uvec4 surveyed;
 
 // Read as a number, the bits beside a place are the sum of their weights: each counts twice the one beyond it.
@@ -27,7 +27,7 @@ Pull pull_of(usampler2D members, bool needed) {
 }
 
 void main() {
-    bool has_block = (texelFetch(standing, this_quad(), 0) >> LEGITIMATE.first & 1u) != uvec4(0u);
+    bool has_block = (texelFetch(red_status, this_quad(), 0) >> LEGITIMATE.shift & 1u) != uvec4(0u);
     fear = count_within(red_rows, fear_radius);
     crowd = count_within(white_rows, support_radius);
     red_pull = pull_of(red_rows, true);

@@ -3,30 +3,30 @@
 #include "view/sample.glsl"
 #include "revolution/lib/cell.glsl"
 
-uniform usampler2D cells, marks, standing, survey;
+uniform usampler2D cells, flags, red_status, survey;
 uniform vec3 ink_strong, ink_weak, ink_bright, ink_dim, ink_neutral, ink_flash, ink_trail;
 uniform bool show_fear, show_energy, show_timer;
 uniform bool flash;      // show the last step's eliminations
 uniform bool highlight;  // fade all that the last phase left alone
 
-vec4 ink_of(uint cell, uint mark, uint rank, uint surveyed) {
-    vec3 red = get(rank, LEGITIMATE) == 1 ? ink_strong : ink_weak;
+vec4 ink_of(uint cell, uint flag_word, uint status, uint surveyed) {
+    vec3 red = get(status, LEGITIMATE) == 1 ? ink_strong : ink_weak;
     if (show_energy) red = mix(ink_weak, ink_flash, min(1.0, float(get(cell, ENERGY)) / float(max(max_energy, 1))));
-    if (show_timer && !(show_energy && get(rank, LEGITIMATE) == 1)) {
+    if (show_timer && !(show_energy && get(status, LEGITIMATE) == 1)) {
         red = mix(ink_low, ink_high, min(1.0, float(get(cell, TIMER)) / float(legitimacy)));
     }
     vec3 white = get(surveyed, BOLD) == 1 ? ink_bright : ink_dim;
     vec4 ink = vec4(is(cell, RED) ? red : is(cell, WHITE) ? white : ink_neutral, 1.0);
 
     if (is(cell, EMPTY)) {
-        float dread = float(get(surveyed, FEAR)) * float(fear_factor) / 65536.0 / float(max(max_fear, 1));
-        ink = vec4(ink_middle, 1.0) * (show_fear ? 0.4 * min(1.0, dread) : 0.0);
+        float fear_level = float(get(surveyed, FEAR)) * float(fear_factor) / 65536.0 / float(max(max_fear, 1));
+        ink = vec4(ink_middle, 1.0) * (show_fear ? 0.4 * min(1.0, fear_level) : 0.0);
     }
-    if (flash && (mark & (FALLEN | OVERTHROWN)) != 0u) ink = mix(ink, vec4(ink_flash, 1.0), is(cell, EMPTY) ? 0.9 : 0.45);
+    if (flash && (flag_word & (FALLEN | OVERTHROWN)) != 0u) ink = mix(ink, vec4(ink_flash, 1.0), is(cell, EMPTY) ? 0.9 : 0.45);
     if (highlight) {
-        if ((mark & KIND_CHANGED) == 0u) ink *= (mark & FIELDS_CHANGED) != 0u ? 0.55 : 0.25;
-        else if (is(cell, EMPTY)) ink = vec4((mark & EVENT_NOTED) != 0u ? ink_flash : ink_trail, 1.0) * 0.55;
-        bool on_its_victim = (mark & (EVENT_NOTED | TRAMPLED | COLLAPSED | REBUILT)) == (EVENT_NOTED | TRAMPLED);
+        if ((flag_word & KIND_CHANGED) == 0u) ink *= (flag_word & FIELDS_CHANGED) != 0u ? 0.55 : 0.25;
+        else if (is(cell, EMPTY)) ink = vec4((flag_word & EVENT_NOTED) != 0u ? ink_flash : ink_trail, 1.0) * 0.55;
+        bool on_its_victim = (flag_word & (EVENT_NOTED | TRAMPLED | COLLAPSED | REBUILT)) == (EVENT_NOTED | TRAMPLED);
         if (on_its_victim && is(cell, RED)) ink = mix(ink, vec4(ink_flash, 1.0), 0.6);
     }
     return ink;
@@ -37,11 +37,11 @@ vec4 sum_inks(ivec2 first, ivec2 end) {
     for (int y = first.y >> 1; 2 * y < end.y; y++) {
         for (int x = first.x >> 1; 2 * x < end.x; x++) {
             ivec2 quad = ivec2(x, y);
-            uvec4 cell = texelFetch(cells, quad, 0), mark = texelFetch(marks, quad, 0);
-            uvec4 rank = texelFetch(standing, quad, 0), surveyed = texelFetch(survey, quad, 0);
+            uvec4 cell = texelFetch(cells, quad, 0), flag_word = texelFetch(flags, quad, 0);
+            uvec4 status = texelFetch(red_status, quad, 0), surveyed = texelFetch(survey, quad, 0);
             for (int i = 0; i < 4; i++) {
                 ivec2 place = 2 * quad + ivec2(i & 1, i >> 1);
-                if (place == clamp(place, first, end - 1)) sum += ink_of(cell[i], mark[i], rank[i], surveyed[i]);
+                if (place == clamp(place, first, end - 1)) sum += ink_of(cell[i], flag_word[i], status[i], surveyed[i]);
             }
         }
     }

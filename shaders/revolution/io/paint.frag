@@ -2,10 +2,10 @@
 // Lays a block over the grid. A word of all ones leaves its place as it is.
 #include "lib/bits.glsl"
 
-uniform usampler2D cells, marks, new_cells, new_marks;
+uniform usampler2D cells, flags, new_cells, new_flags;
 uniform ivec2 first_quad;
 layout(location = 0) out uvec4 drawn_cells;
-layout(location = 1) out uvec4 drawn_marks;
+layout(location = 1) out uvec4 drawn_flags;
 
 uvec4 painted(usampler2D old, usampler2D block) {
     ivec2 quad = ivec2(gl_FragCoord.xy);
@@ -15,5 +15,5 @@ uvec4 painted(usampler2D old, usampler2D block) {
 
 void main() {
     drawn_cells = painted(cells, new_cells);
-    drawn_marks = painted(marks, new_marks);
+    drawn_flags = painted(flags, new_flags);
 }

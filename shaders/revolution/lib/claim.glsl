@@ -9,7 +9,7 @@ const Field NOTE = Field(0, 1u), RANK = Field(1, 15u), PRIORITY = Field(5, 0xfff
 int claimed_direction(uint word) { return NO_DIRECTION - get(word, RANK); }
 
 uint claim(bool claims, int direction, uint rolled) {
-    return claims ? set((rolled >> 16) << PRIORITY.first, RANK, NO_DIRECTION - direction) : 0u;
+    return claims ? set((rolled >> 16) << PRIORITY.shift, RANK, NO_DIRECTION - direction) : 0u;
 }
 
 // One of a set of directions, or NO_DIRECTION: of n, in order, number (rolled's top 16 bits) * n / 2^16.

@@ -3,9 +3,9 @@
 #include "revolution/lib/claim.glsl"
 
 uniform usampler2D plans;
-Window claims;
+Nearby claims;
 
-void load_claims() { claims = load_window(plans, 0u); }
+void load_claims() { claims = load_nearby(plans, 0u); }
 
 // The claim that a place accepts, or 0.
 uint accepted(ivec2 p) {
@@ -30,4 +30,4 @@ bool won(ivec2 p) {
 }
 
 // The cell that has won this place, if it is taken.
-uint winner(Window grid, ivec2 p) { return ahead(grid, p, opposite(claimed_direction(accepted(p))), EMPTY); }
+uint winner(Nearby grid, ivec2 p) { return ahead(grid, p, opposite(claimed_direction(accepted(p))), EMPTY); }

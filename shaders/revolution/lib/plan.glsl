@@ -6,6 +6,6 @@ out uvec4 planned;
 uint plan(ivec2 p);
 
 void main() {
-    look_around();
+    load_grid();
     planned = EACH_PLACE(plan);
 }

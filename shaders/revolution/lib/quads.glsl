@@ -1,8 +1,8 @@
 // How the grid is stored, and how a fragment sees its surroundings.
 //
 // A texel is a *quad* of 2 x 2 places, a word each. A fragment draws one quad, and calls its pass's rule
-// once for each place. Places are named by their offset from the quad's top left, so nine fetches give a
-// *window* in which each of the four can look two places in any direction:
+// once for each place. Places are named by their offset from the quad's top left, so nine fetches give the
+// *nearby* words, in which each of the four can look two places in any direction:
 //
 //          -2 -1   0  1   2  3
 //     -2    .  . | .  . | .  .
@@ -12,7 +12,7 @@
 //      2    .  . | .  . | .  .
 //      3    .  . | .  . | .  .
 //
-// Keep offsets constant, as in a loop over DIRECTIONS. The compiler then holds the window in registers,
+// Keep offsets constant, as in a loop over DIRECTIONS. The compiler then holds them in registers,
 // shares work between the four places, and drops the fetches that a rule does not use.
 #include "lib/hash_rng.glsl"
 #include "revolution/lib/cell.glsl"
@@ -33,7 +33,7 @@ ivec2 wrap_once(ivec2 value, ivec2 period) {
 
 bool on_grid(ivec2 p) { return wrap_once(place(p), grid_size) == place(p); }
 
-#ifdef RIM
+#ifdef EDGE
 // Near an edge that quads do not line up with, each place is found on its own.
 uint fetch_word(usampler2D words, ivec2 p, uint outside) {
     ivec2 found = wrap_once(place(p), grid_size);
@@ -53,24 +53,24 @@ uvec4 fetch_quad(usampler2D words, ivec2 offset, uint outside) {
 }
 #endif
 
-struct Window { uvec4 quads[9]; };
+struct Nearby { uvec4 quads[9]; };
 
 // `outside` is the word beyond the edge of a plane.
-Window load_window(usampler2D words, uint outside) {
-    Window window;
-    for (int i = 0; i < 9; i++) window.quads[i] = fetch_quad(words, ivec2(i % 3, i / 3) - 1, outside);
-    return window;
+Nearby load_nearby(usampler2D words, uint outside) {
+    Nearby nearby;
+    for (int i = 0; i < 9; i++) nearby.quads[i] = fetch_quad(words, ivec2(i % 3, i / 3) - 1, outside);
+    return nearby;
 }
 
-uint at(Window window, ivec2 p) { return word_of(window.quads[(p.x + 2) / 2 + (p.y + 2) / 2 * 3], p); }
+uint at(Nearby nearby, ivec2 p) { return word_of(nearby.quads[(p.x + 2) / 2 + (p.y + 2) / 2 * 3], p); }
 
 // The word one step from `p` in a direction that is not a constant, or `otherwise` for NO_DIRECTION.
-uint ahead(Window window, ivec2 p, int direction, uint otherwise) {
+uint ahead(Nearby nearby, ivec2 p, int direction, uint otherwise) {
     uint found = otherwise;
-    for (int d = 0; d < 8; d++) found = d == direction ? at(window, p + DIRECTIONS[d]) : found;
+    for (int d = 0; d < 8; d++) found = d == direction ? at(nearby, p + DIRECTIONS[d]) : found;
     return found;
 }
 
-// Random draws belong to the place of the cell that acts.
-uint roll_at(uvec2 draw, ivec2 p) { return roll(draw, place(p)); }
-bool chance_at(uvec2 draw, ivec2 p, uint probability) { return chance(roll_at(draw, p), probability); }
+// Random numbers belong to the place of the cell that acts. `key` stands for the seed, the step and the purpose.
+uint roll_at(uvec2 key, ivec2 p) { return roll(key, place(p)); }
+bool chance_at(uvec2 key, ivec2 p, uint probability) { return chance(roll_at(key, p), probability); }

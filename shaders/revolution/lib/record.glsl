@@ -1,6 +1,6 @@
 // The end of the survey: from the sums around each place to its word.
 #include "revolution/lib/sums.glsl"
-#include "revolution/lib/world.glsl"
+#include "revolution/lib/counters.glsl"
 
 // For each of the quad's four places.
 struct Pull { ivec4 x, y; };
@@ -14,9 +14,9 @@ int along(Pull pulls, int i, int tolerance) {
 }
 
 int allies_needed(int red_in_view) {
-    uint dread = min(uint(red_in_view) * fear_factor, uint(max_fear) << 16);
+    uint fear_level = min(uint(red_in_view) * fear_factor, uint(max_fear) << 16);
     uint unrelieved = FULL - wide_down(wide_product(stress(), stress_relief), 16);
-    return base_allies + int(wide_product(dread, unrelieved).y >> 14);
+    return base_allies + int(wide_product(fear_level, unrelieved).y >> 14);
 }
 
 uint record(int i) {

@@ -3,9 +3,9 @@
 
 uniform usampler2D cells;
 
-Window grid;
+Nearby grid;
 
-void look_around() { grid = load_window(cells, WALL); }
+void load_grid() { grid = load_nearby(cells, WALL); }
 
 uint cell(ivec2 p) { return at(grid, p); }
 bool holds(ivec2 p, uint kind) { return is(cell(p), kind); }
@@ -21,7 +21,7 @@ int within_one(ivec2 p, uint kind) {
 
 int neighbours(ivec2 p, uint kind) { return within_one(p, kind) - int(holds(p, kind)); }
 
-// The same for the place one step from `p`.
+// How many neighbours of this kind the place one step from `p` has.
 int neighbours_ahead(ivec2 p, int direction, uint kind) {
     int found = 0;
     for (int d = 0; d < 8; d++) {
@@ -38,13 +38,13 @@ uint neighbour_set(ivec2 p, uint kind) {
     return members;
 }
 
-// The most RED in any 3 x 3 window that holds `p`.
-int densest_window(ivec2 p) {
+// The most RED in any 3 x 3 square that holds `p`.
+int densest_square(ivec2 p) {
     int most = within_one(p, RED);
     for (int d = 0; d < 8; d++) most = max(most, within_one(p + DIRECTIONS[d], RED));
     return most;
 }
 
 bool core(ivec2 p) { return within_one(p, RED) == 9; }
-bool legitimate(ivec2 p) { return densest_window(p) == 9; }
+bool legitimate(ivec2 p) { return densest_square(p) == 9; }
 bool loose(ivec2 p) { return !legitimate(p) && holds(p, RED); }

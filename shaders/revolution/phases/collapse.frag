@@ -1,6 +1,6 @@
 #version 330 core
 // Phase 6, structural collapse: an elected block loses its energy, and its cell at offset d swaps with 2d.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/act.glsl"
 #include "revolution/lib/elected.glsl"
 
@@ -16,7 +16,7 @@ uint act(ivec2 p) {
     uint drained = set(cell(p), ENERGY, 0);
 
     if (!near) return cell(p);
-    if (offset == ivec2(0)) return happen(COLLAPSED, drained);
+    if (offset == ivec2(0)) return note_event(COLLAPSED, drained);
     if (inner) return is(partner, WALL) ? drained : partner;
     return offset == 2 * sign(offset) ? set(partner, ENERGY, 0) : cell(p);
 }

@@ -1,6 +1,6 @@
 #version 330 core
 // Phase 8, RED counter-attack: one cell, one kill.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/act.glsl"
 #include "revolution/lib/claimed.glsl"
 
@@ -8,5 +8,5 @@ void prepare() { load_claims(); }
 
 uint act(ivec2 p) {
     uint survivor = won(p) ? set(cell(p), SPENT, 1) : cell(p);
-    return taken(p) ? happen(COUNTERED, EMPTY) : survivor;
+    return taken(p) ? note_event(COUNTERED, EMPTY) : survivor;
 }

@@ -1,6 +1,6 @@
 #version 330 core
 // Phase 3, legitimacy: legitimate RED is refreshed, and loose RED decays.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/act.glsl"
 
 void prepare() {}
@@ -13,5 +13,5 @@ uint act(ivec2 p) {
         return set(red, ENERGY, min(get(red, ENERGY) + regen, max_energy));
     }
     if (!is(red, RED)) return cell(p);
-    return get(red, TIMER) > decay ? add(red, TIMER, -decay) : happen(DECAYED, EMPTY);
+    return get(red, TIMER) > decay ? add(red, TIMER, -decay) : note_event(DECAYED, EMPTY);
 }

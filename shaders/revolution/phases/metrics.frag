@@ -3,7 +3,7 @@
 // totals grow.
 #define LAYERS 4
 #include "lib/level.glsl"
-#include "revolution/lib/world.glsl"
+#include "revolution/lib/counters.glsl"
 
 uniform ivec2 fold_size;
 uniform bool stepping;  // false for a recount after painting
@@ -33,9 +33,9 @@ void main() {
     sums[SIDES].w = 1u;
 
     int texel = int(gl_FragCoord.x);
-    drawn = world_texel(texel);
+    drawn = counter_texel(texel);
     for (int i = 0; i < 4; i++) drawn = i == texel ? sums[i] : drawn;
-    if (texel == MOOD && stepping) {
+    if (texel == WORLD_VALUES && stepping) {
         uvec4 kinds = sums[KINDS], lost = sums[CASUALTIES];
         uint tension = tension_of(lost.x + lost.y + lost.z + lost.w, kinds.x + kinds.y + kinds.z);
         drawn.xy = uvec2(follow(stress(), tension), tension);
@@ -43,7 +43,7 @@ void main() {
         drawn.w = max(drawn.w, max(red_before, kinds.x));
     }
     for (int i = 0; i < 3 && stepping; i++) {
-        uvec4 added = sums[CASUALTIES + i], low = world_texel(TOTALS + i) + added;
+        uvec4 added = sums[CASUALTIES + i], low = counter_texel(TOTALS + i) + added;
         if (texel == TOTALS + i) drawn = low;
         if (texel == HIGH_TOTALS + i) drawn += uvec4(lessThan(low, added));  // the carry
     }

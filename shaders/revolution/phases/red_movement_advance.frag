@@ -1,6 +1,6 @@
 #version 330 core
 // Phase 4, RED cluster movement: each elected block shifts whole, and destroys what was ahead.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/act.glsl"
 #include "revolution/lib/elected.glsl"
 
@@ -17,5 +17,5 @@ uint act(ivec2 p) {
 
     if (!near || abs(offset.y) > 1 || along < -1) return cell(p);
     if (along == -1) return EMPTY;
-    return holds(p, WHITE) ? happen(TRAMPLED, follower) : follower;
+    return holds(p, WHITE) ? note_event(TRAMPLED, follower) : follower;
 }

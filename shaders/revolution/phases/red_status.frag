@@ -1,6 +1,6 @@
 #version 330 core
-// Phase 1, survey, first of three passes: who is legitimate, and who is in distress. The colours use it too.
-// Variant: RIM=1
+// Phase 1, survey, first of three passes: the RED status, or who is legitimate and who in distress. The colours use it too.
+// Variant: EDGE=1
 #include "revolution/lib/plan.glsl"
 
 uint plan(ivec2 p) {

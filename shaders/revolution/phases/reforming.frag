@@ -1,6 +1,6 @@
 #version 330 core
 // Phase 7, RED reforming: the winners move.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/act.glsl"
 #include "revolution/lib/claimed.glsl"
 

@@ -1,12 +1,12 @@
 #version 330 core
 // Phase 1, survey, last pass: sums down each column, and records fear, allies and the pulls for each place.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/record.glsl"
 
 uniform usampler2D rows, more_rows;
 out uvec4 surveyed;
 
-ivec4 get4(uvec4 words, Field field) { return ivec4((words >> field.first) & field.most); }
+ivec4 get4(uvec4 words, Field field) { return ivec4((words >> field.shift) & field.mask); }
 
 void add_row(inout Pull pull, uvec4 sides, ivec4 here, int dy) {
     ivec4 left = ivec4(sides & 255u), right = ivec4((sides >> 8) & 255u);

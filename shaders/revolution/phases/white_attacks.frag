@@ -1,12 +1,12 @@
 #version 330 core
 // Phase 5, WHITE attacks: supported WHITE lay siege, and RED under a long enough siege is eliminated.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/act.glsl"
 #include "revolution/lib/surveyed.glsl"
 
-Window surveys;
+Nearby surveys;
 
-void prepare() { surveys = load_window(survey, 0u); }
+void prepare() { surveys = load_nearby(survey, 0u); }
 
 int bold_white(ivec2 p) { return int(holds(p, WHITE)) & get(at(surveys, p), BOLD); }
 
@@ -21,5 +21,5 @@ uint act(ivec2 p) {
     for (int d = 0; d < 8; d++) around += attacker(p + DIRECTIONS[d]);
     if (!holds(p, RED)) return cell(p);
     uint red = around >= attackers ? add(cell(p), SIEGE, 1) : set(cell(p), SIEGE, 0);
-    return get(red, SIEGE) >= buildup ? happen(OVERTHROWN, EMPTY) : red;
+    return get(red, SIEGE) >= buildup ? note_event(OVERTHROWN, EMPTY) : red;
 }

@@ -1,6 +1,6 @@
 #version 330 core
 // Phase 2, WHITE movement: the winners move, and the rest wait a step longer.
-// Variant: RIM=1 TWICE=1
+// Variant: EDGE=1 TWICE=1
 #include "revolution/lib/act.glsl"
 #include "revolution/lib/claimed.glsl"
 

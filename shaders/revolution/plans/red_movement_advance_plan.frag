@@ -1,16 +1,16 @@
 #version 330 core
 // Phase 4, RED cluster movement: a core that has a goal, a clear way and the energy stands for election.
-// Variant: RIM=1
+// Variant: EDGE=1
 #include "revolution/lib/plan.glsl"
 #include "revolution/lib/ballot.glsl"
 #include "revolution/lib/surveyed.glsl"
 
-uniform uvec2 draw_advance, draw_advance_coin, draw_advance_priority;
+uniform uvec2 key_advance, key_advance_coin, key_advance_priority;
 
 uint plan(ivec2 p) {
     int distress = surveyed(p, DISTRESS_HEADING);
     int goal = distress != NO_DIRECTION ? distress : surveyed(p, WHITE_HEADING);
-    int turn = chance_at(draw_advance_coin, p, 0x8000u) ? 1 : 7;
+    int turn = chance_at(key_advance_coin, p, 0x8000u) ? 1 : 7;
     int heading = (goal & 1) == 1 ? (goal + turn) & 7 : goal;
 
     bool clear = heading != NO_DIRECTION;
@@ -23,7 +23,7 @@ uint plan(ivec2 p) {
         clear = clear && !is(front, RED) && !is(front, WALL);
         cost += is(front, EMPTY) ? 0 : trample_cost;
     }
-    bool considers = chance_at(draw_advance, p, move_chance);
+    bool considers = chance_at(key_advance, p, move_chance);
     bool candidate = core(p) && considers && clear && get(cell(p), ENERGY) >= cost;
-    return stand(candidate, roll_at(draw_advance_priority, p), heading, cost);
+    return ballot_of(candidate, roll_at(key_advance_priority, p), heading, cost);
 }

@@ -8,8 +8,8 @@ from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Box, Size
 from ferment.geometry.topology import Topology
 from ferment.models import MODELS
-from ferment.models.revolution.grid import Grid, claim, elect
-from ferment.models.revolution.terms import FULL, NO_DIRECTION, Draw, Event
+from ferment.models.revolution.reference.grid import Grid, claim, elect
+from ferment.models.revolution.terms import FULL, NO_DIRECTION, CellEvent, Purpose
 from tests.models.revolution.stage import SIZE, Stage, kinds
 
 BOLD = {"base_allies": 0, "fear_factor": 0}
@@ -55,7 +55,7 @@ def test_white_movement(engine, before, options, after):
 
 
 def test_white_movement_restless_and_contested(engine):
-    direction = HashRng(1, 1, Box(0, 0, *SIZE)).roll(Draw.WANDER_DIRECTION)[8, 9] >> 29
+    direction = HashRng(1, 1, Box(0, 0, *SIZE)).roll(Purpose.WANDER_DIRECTION)[8, 9] >> 29
     expected = [
         "... ..W ...",
         "... ... ..W",
@@ -77,7 +77,7 @@ def test_legitimacy(engine):
     assert stage.picture == "RRR... RRRR.. RRR..."
     assert [stage[name, 2, 1] for name in fields] == [60, 100, 0]
     assert [stage[name, 3, 1] for name in fields] == [2, 98, 1]
-    assert stage["events", 5, 0] == 1 << Event.DECAYED
+    assert stage["events", 5, 0] == 1 << CellEvent.DECAYED
 
 
 ADVANCING = {"move_chance": 1, "strike_cost": 255}
@@ -133,7 +133,7 @@ def test_red_movement_suppress(engine, alert, energy, stress, strikes):
 )
 def test_white_attacks(engine, picture, options, siege, after):
     stage = Stage(engine, picture, {"siege": siege}, **options).run("white_attacks")
-    expected = (0, 0, 1 << Event.OVERTHROWN) if after is None else (1, after, 0)
+    expected = (0, 0, 1 << CellEvent.OVERTHROWN) if after is None else (1, after, 0)
     assert (stage["kind", 2, 0], stage["siege", 2, 0], stage["events", 2, 0]) == expected
 
 
@@ -141,7 +141,11 @@ def test_collapse(engine):
     crowd = "WWWWW WRRR. WRRRN WRRR. ....."
     stage = Stage(engine, crowd, {"timer": {(1, 1): 7}}).run("collapse")
     assert stage.picture == "RWRWR WWWW. RWRNR W.... R.R.R"
-    assert (stage["timer", 0, 0], stage.after["energy"].max(), stage["events", 2, 2]) == (7, 0, 1 << Event.COLLAPSED)
+    assert (stage["timer", 0, 0], stage.after["energy"].max(), stage["events", 2, 2]) == (
+        7,
+        0,
+        1 << CellEvent.COLLAPSED,
+    )
     assert Stage(engine, crowd, collapse_ring=9).run("collapse").picture == crowd
     walled = Stage(engine, "RRRW RRRW RRRW ....", at=(0, 0), topology="plane", collapse_ring=3).run("collapse")
     assert walled.picture == "RRRW RRWR R..W .R.R"
@@ -149,7 +153,7 @@ def test_collapse(engine):
 
 def test_two_cores_that_tie_in_an_election_both_lose(engine):
     crowd, tying_seed = "WWWWWW WRRRRW WRRRRW WRRRRW WWWWWW", 8225
-    [[first, second]] = HashRng(tying_seed, 1, Box(10, 9, 2, 1)).roll(Draw.COLLAPSE_PRIORITY) >> 16
+    [[first, second]] = HashRng(tying_seed, 1, Box(10, 9, 2, 1)).roll(Purpose.COLLAPSE_PRIORITY) >> 16
     assert first == second
     assert Stage(engine, crowd, seed=tying_seed).run("collapse").picture == crowd
     assert np.count_nonzero(Stage(engine, crowd, seed=1).run("collapse").after["events"]) == 1

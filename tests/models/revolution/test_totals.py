@@ -1,4 +1,4 @@
-"""The running totals, the counts of bold and afraid WHITE, and the account that is made of them."""
+"""The running totals, the counts of bold and afraid WHITE, and the run summary that is made of them."""
 
 import json
 import shutil
@@ -82,15 +82,15 @@ def test_an_old_snapshot_counts_from_where_it_resumes_and_says_so(version, tmp_p
 
 
 def test_rows_from_before_the_totals_are_carried_on_twice(tmp_path):
-    saved, table = (shutil.copy(RELEASED / f"progress-v2.{end}", tmp_path) for end in ("ferment", "csv"))
-    command = "run", "revolution", "--size", 40, "--seed", 1, "--stats", table, "--checkpoint", saved
+    saved, csv_file = (shutil.copy(RELEASED / f"progress-v2.{end}", tmp_path) for end in ("ferment", "csv"))
+    command = "run", "revolution", "--size", 40, "--seed", 1, "--stats", csv_file, "--checkpoint", saved
     assert [cli(*command, "--steps", steps).status for steps in (3, 4)] == [0, 0]
-    rows = rows_of(Path(table))
+    rows = rows_of(Path(csv_file))
     assert [row["generation"] for row in rows] == list("01234")
     assert [row["totals_from"] for row in rows] == ["", "", "2", "2", "2"]
 
 
-def account_of(steps, red, **last):
+def summary_of(steps, red, **last):
     stats = ferment.revolution(size=20, engine="reference").stats()
     stats |= {"generation": steps[-1], "red": red[-1], "peak_red": max(red), **last}
     lines = {"generation": np.array(steps), "red": np.array(red), "stress": np.array(steps) / 1000}
@@ -100,26 +100,26 @@ def account_of(steps, red, **last):
 def test_the_turning_point_is_where_the_calm_ends():
     steps = [0, 100, 200, 300, 310, 320, 400, 500]
     red = [150, 150, 141, 141, 100, 30, 9, 0]
-    _, account = account_of(steps, red, outcome="revolution", outcome_step=500)
-    assert account.turning_point == 300
-    assert "held for 320 steps" in account.course
-    assert account.turn == "RED then fell from 141 to 30 in 20 steps, while stress went from 0.30 to 0.32."
+    _, summary = summary_of(steps, red, outcome="revolution", outcome_step=500)
+    assert summary.turning_point == 300
+    assert "held for 320 steps" in summary.course
+    assert summary.turn == "RED then fell from 141 to 30 in 20 steps, while stress went from 0.30 to 0.32."
 
 
 def test_a_regime_turns_at_its_weakest_and_later_steps_do_not_count():
-    _, account = account_of([0, 10, 20, 30, 40], [90, 40, 60, 900, 5], outcome="regime", outcome_step=30)
-    assert (account.turning_point, account.turn) == (10, "RED was at its weakest, with 40.")
+    _, summary = summary_of([0, 10, 20, 30, 40], [90, 40, 60, 900, 5], outcome="regime", outcome_step=30)
+    assert (summary.turning_point, summary.turn) == (10, "RED was at its weakest, with 40.")
 
 
 def test_a_lingering_block_does_not_hide_the_fall():
-    verdict, account = account_of([0, 50, 60, 900], [90, 90, 9, 9], legitimate=9)
+    verdict, summary = summary_of([0, 50, 60, 900], [90, 90, 9, 9], legitimate=9)
     assert verdict == "Most of RED has fallen: 9 of 90 are left, and a block still stands."
-    assert account.turning_point == 50
-    assert account_of([0, 900], [90, 30], legitimate=27) == ("Undecided: RED has a block standing.", None)
+    assert summary.turning_point == 50
+    assert summary_of([0, 900], [90, 30], legitimate=27) == ("Undecided: RED has a block standing.", None)
 
 
 def test_a_run_that_was_opened_late_tells_only_what_it_knows():
-    _, account = account_of([400, 401, 402, 403], [90, 90, 50, 9], peak_red=99)
-    assert (account.turning_point, "Only the steps from 400," in account.turn) == (401, True)
-    _, account = account_of([500, 501], [9, 9], peak_red=99)
-    assert (account.course, account.turning_point) == ("", None)
+    _, summary = summary_of([400, 401, 402, 403], [90, 90, 50, 9], peak_red=99)
+    assert (summary.turning_point, "Only the steps from 400," in summary.turn) == (401, True)
+    _, summary = summary_of([500, 501], [9, 9], peak_red=99)
+    assert (summary.course, summary.turning_point) == ("", None)

@@ -1,11 +1,11 @@
-"""A whole step takes shortcuts: a quick survey, and a mask that keeps most passes near RED."""
+"""A whole step takes shortcuts: a fast survey, and a mask that keeps most passes near RED."""
 
 import numpy as np
 import pytest
 
 import ferment
 from ferment.gl.context import largest_texture
-from ferment.models.revolution import passes, scratch
+from ferment.models.revolution.gpu import pass_runner, passes
 from tests.support import edit_file, watching_draws, whole_state
 
 # All that can carry a change away from RED happens whenever it can.
@@ -27,7 +27,7 @@ def first_difference(steps, **options):
 @pytest.mark.parametrize("seed", range(12))
 def test_sparse_worlds_equal_the_reference(seed):
     random = np.random.default_rng(seed)
-    radii = {name: int(random.integers(1, 9)) for name in scratch.RADII}
+    radii = {name: int(random.integers(1, 9)) for name in pass_runner.RADII}
     size = [(96, 70), (97, 83), (50, 131)][seed % 3]
     topology = ["torus", "plane"][seed // 6]
     assert first_difference(4, size=size, topology=topology, seed=seed, **EAGER, **radii) is None

@@ -1,4 +1,4 @@
-"""How Revolution shows itself."""
+"""Revolution's story, colours, legend, brushes and plots."""
 
 from ferment.core.model.appearance import Appearance, Brush, Ink, Plot, Swatch
 from ferment.models.revolution.parameters import RevolutionParameters

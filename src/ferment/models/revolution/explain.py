@@ -1,20 +1,20 @@
-"""What follows from the real state: the derived fields, and a cell in words."""
+"""The derived fields, and the inspector's sentence about a cell."""
 
 from ferment.core.model.fields import Array
 from ferment.core.model.patch import Patch
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Box
 from ferment.geometry.topology import Topology
-from ferment.models.revolution.grid import Grid
-from ferment.models.revolution.phases import allies_needed, courage
-from ferment.models.revolution.terms import Event, Kind
+from ferment.models.revolution.reference.grid import Grid
+from ferment.models.revolution.reference.phases import allies_needed, courage
+from ferment.models.revolution.terms import CellEvent, Kind
 
 HAPPENED = {
-    Event.TRAMPLED: "a WHITE was trampled here",
-    Event.SUPPRESSED: "a WHITE was struck down here",
-    Event.COUNTERED: "a WHITE fell to a counter-attack here",
-    Event.OVERTHROWN: "a RED was overthrown here",
-    Event.DECAYED: "a RED decayed here",
+    CellEvent.TRAMPLED: "a WHITE was trampled here",
+    CellEvent.SUPPRESSED: "a WHITE was struck down here",
+    CellEvent.COUNTERED: "a WHITE fell to a counter-attack here",
+    CellEvent.OVERTHROWN: "a RED was overthrown here",
+    CellEvent.DECAYED: "a RED decayed here",
 }
 
 
@@ -47,26 +47,26 @@ def _explain_white(cell: dict[str, int], patch: Patch) -> str:
     else:
         fear, allies, _ = (patch.inner(values).item() for values in courage(_as_grid(patch), patch.parameters))
     needed = allies_needed(fear, patch.parameters, patch.values["stress"])
-    mood = "bold" if allies >= needed else "afraid"
+    courage_word = "bold" if allies >= needed else "afraid"
     noun = "ally" if needed == 1 else "allies"
-    return f"WHITE, {mood}: sees {fear} RED, needs {needed} {noun}, has {max(allies, 0)}"
+    return f"WHITE, {courage_word}: sees {fear} RED, needs {needed} {noun}, has {max(allies, 0)}"
 
 
 def _explain_red(cell: dict[str, int], patch: Patch) -> str:
     grid = _as_grid(patch)
     facts = [f"energy {cell['energy']}"]
     if patch.inner(grid.core).item():
-        standing = "a core"
+        status = "a core"
     elif patch.inner(grid.legitimate).item():
-        standing = "legitimate"
+        status = "legitimate"
     else:
-        standing = "loose"
+        status = "loose"
         facts += [f"timer {cell['timer']}", "has made its one kill" if cell["spent"] else "can still kill once"]
     if cell["alert"]:
         facts.append(f"on alert for {cell['alert']}")
     if cell["siege"]:
         facts.append(f"under siege for {cell['siege']} of {patch.parameters.buildup} steps")
-    return f"RED, {standing}: {', '.join(facts)}"
+    return f"RED, {status}: {', '.join(facts)}"
 
 
 def _explain_neutral(patch: Patch) -> str:

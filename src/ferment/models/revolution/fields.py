@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from ferment.core.model.fields import CELLS, COUNT, Field, Statistic, Stats, Values
-from ferment.models.revolution.terms import FULL, OUTCOMES, Event, Kind
+from ferment.models.revolution.terms import FULL, OUTCOMES, CellEvent, Kind
 
 
-def _carried(name: str, most: int, kind: Kind, help: str) -> Field:
-    return Field(name, "uint8", (0, most), help, strict=True, carriers=(kind.value,))
+def _carried(name: str, largest: int, kind: Kind, help: str) -> Field:
+    return Field(name, "uint8", (0, largest), help, strict=True, carriers=(kind.value,))
 
 
 KIND = Field(
@@ -28,7 +28,7 @@ CARRIED = (
 EVENTS = Field(
     "events",
     "uint16",
-    (0, (1 << len(Event)) - 1),
+    (0, (1 << len(CellEvent)) - 1),
     "What happened at the place in the last step: a bit each, lowest first, from `trampled` to `converted`.",
     strict=True,
     of_place=True,
@@ -42,7 +42,7 @@ DERIVED = (
 FIELDS = (KIND, *CARRIED, EVENTS, *DERIVED)
 
 # Counted in each step, in the order of the GPU's texels: the events, two parts of them, and the step itself.
-TALLIED = (*(event.name.lower() for event in Event), "converted_red", "spawned_white", "steps")
+TALLIED = (*(event.name.lower() for event in CellEvent), "converted_red", "spawned_white", "steps")
 TOTALS = (Field("peak_red", "uint32"), *(Field(f"total_{name}", "uint64") for name in TALLIED))
 WORLD_VALUES = (
     Field("stress", "uint32", (0, FULL), strict=True),
@@ -67,7 +67,7 @@ KIND_COUNTS = (
     _cells("neutral", "NEUTRAL cells."),
     _cells("legitimate", "RED in a 3×3 block."),
 )
-EVENT_COUNTS = (  # in the order of Event
+EVENT_COUNTS = (  # in the order of CellEvent
     _cells("trampled", "WHITE that an advancing block destroyed in the last step."),
     _cells("suppressed", "WHITE that legitimate RED struck down in it."),
     _cells("countered", "WHITE that loose RED killed in it."),
@@ -104,7 +104,7 @@ STATISTICS = (
 
 
 def statistics(counts: Mapping[str, int], bold: int, values: Values, generation: int) -> Stats:
-    """From either engine's COUNTS and WORLD_VALUES."""
+    """Return the model's statistics, from either engine's COUNTS and WORLD_VALUES."""
     return {
         **counts,
         **{value.name: values[value.name] for value in TOTALS},

@@ -12,9 +12,9 @@ from ferment.geometry.grid import Size
 from ferment.models.revolution import explain
 from ferment.models.revolution.appearance import RevolutionAppearance
 from ferment.models.revolution.fields import FIELDS, STATISTICS, TOTALS, WORLD_VALUES
-from ferment.models.revolution.gpu import RevolutionGpu
+from ferment.models.revolution.gpu.engine import RevolutionGpu
 from ferment.models.revolution.parameters import RevolutionParameters
-from ferment.models.revolution.reference import RevolutionReference
+from ferment.models.revolution.reference.engine import RevolutionReference
 from ferment.models.revolution.summary import OUTCOMES
 from ferment.models.revolution.terms import PHASES, Kind
 
@@ -40,7 +40,7 @@ class Revolution(Model[RevolutionParameters]):
         return RevolutionGpu(self, setup, shaders)
 
     def painted(self, cells: Array, parameters: RevolutionParameters) -> Fields:
-        """RED starts with a full timer and full energy."""
+        """Return the fields of painted cells. RED starts with a full timer and full energy."""
         fields = super().painted(cells, parameters)
         red = cells == Kind.RED.value
         fields["timer"][red] = parameters.legitimacy

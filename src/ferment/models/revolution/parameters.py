@@ -1,3 +1,5 @@
+"""Revolution's parameters. Sliders, uniforms and the table in docs/revolution.md follow from these."""
+
 from typing import Any
 
 from ferment.core.model.parameters import Parameters, setting
@@ -65,7 +67,7 @@ class RevolutionParameters(Parameters):
         help="The chance that a loose RED makes its one attack.")
 
     rebuild_threshold: int = setting(7, 1, 9, group="Rebuilding",
-        help="RED in a 3×3 window that make its empty places gaps to fill. 9 means never.")
+        help="RED in a 3×3 square that make its empty places gaps to fill. 9 means never.")
     rebuild_chance: float = setting(0.04, 0, 1, group="Rebuilding",
         help="The chance that a RED beside a gap tries to fill it.")
     rebuild_cost: int = setting(20, 0, 255, group="Rebuilding",

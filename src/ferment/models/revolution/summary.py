@@ -1,4 +1,4 @@
-"""A run in words: how it stands, and how it came to that."""
+"""A run in words: its verdict so far, and the run summary that says how it came to that."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ Lines = Callable[[str], Array]
 
 
 def has_fallen(stats: Stats) -> bool:
-    """Under a third is left. A block or two often lingers long after that."""
+    """Whether under a third of RED's peak is left. A block or two often lingers long after that."""
     return bool(3 * stats["red"] < stats["peak_red"])
 
 

@@ -31,7 +31,7 @@ class Kind(IntEnum):
     WALL = 4  # the outside of a plane; never stored
 
 
-class Event(IntEnum):
+class CellEvent(IntEnum):
     """What happened at a place in a step, as the number of a bit."""
 
     TRAMPLED = 0
@@ -45,8 +45,8 @@ class Event(IntEnum):
     CONVERTED = 8
 
 
-class Draw(IntEnum):
-    """The purposes of random draws. Their numbers go into the hash, so they can never change."""
+class Purpose(IntEnum):
+    """The purposes of random numbers. Their numbers go into the hash, so they can never change."""
 
     START_WHITE = 1
     START_NEUTRAL = 2

@@ -1,17 +1,17 @@
 #version 330 core
-// metrics_tally.frag and metrics_totals.frag in one, from the standing that the next survey needs anyway.
+// metrics_tally.frag and metrics_totals.frag in one, from the RED status that the next survey needs anyway.
 #include "revolution/lib/tally.glsl"
 
-uniform usampler2D standing, marks;
+uniform usampler2D red_status, flags;
 uniform ivec2 grid_size;
 layout(location = 0) out uvec4 folded[4];  // of 8 x 8 quads, as lib/fold.glsl would leave them
 
 uvec4 tally_at(ivec2 quad) {
     ivec2 fetched = min(quad, (grid_size - 1) / 2);
-    uvec4 ranks = texelFetch(standing, fetched, 0), own = texelFetch(marks, fetched, 0), tally = uvec4(0u);
+    uvec4 statuses = texelFetch(red_status, fetched, 0), own = texelFetch(flags, fetched, 0), tally = uvec4(0u);
     for (int i = 0; i < 4; i++) {
         bool on_grid = all(lessThan(2 * quad + ivec2(i & 1, i >> 1), grid_size));
-        tally += tally_of(on_grid ? ranks[i] : EMPTY, on_grid && get(ranks[i], LEGITIMATE) == 1, on_grid ? own[i] : 0u);
+        tally += tally_of(on_grid ? statuses[i] : EMPTY, on_grid && get(statuses[i], LEGITIMATE) == 1, on_grid ? own[i] : 0u);
     }
     return tally;
 }

@@ -14,13 +14,13 @@ from ferment.core.model.fields import Array, Fields, Values
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Box, Mask
 from ferment.models.revolution.fields import CARRIED, KIND, TOTALS
-from ferment.models.revolution.terms import DIRECTIONS, NO_DIRECTION, Event, Kind
+from ferment.models.revolution.terms import DIRECTIONS, NO_DIRECTION, CellEvent, Kind
 
 MOVING = tuple(each.name for each in (KIND, *CARRIED))  # what goes with a cell
 Pull = tuple[Array, Array]
 
 
-class Survey(NamedTuple):
+class SurveyFields(NamedTuple):
     """What phase 1 records for each place. The last three are directions."""
 
     fear: Array
@@ -41,17 +41,17 @@ class Grid:
     alert: Array
     spent: Array
     idle: Array
-    events: Array  # a bit for each Event; stays with the place
+    events: Array  # a bit for each CellEvent; stays with the place
     stress: int = 0
     tension: int = 0
     outcome: int = 0
     outcome_step: int = 0
     totals: Values = field(default_factory=dict)
-    survey: Survey | None = None
+    survey: SurveyFields | None = None
 
     @classmethod
     def of(cls, edges: Edges, fields: Fields, values: Values) -> "Grid":
-        """In signed numbers, so that the rules can subtract."""
+        """Make a Grid from stored fields. It holds them as signed numbers, so that the rules can subtract."""
         arrays: dict[str, Any] = {name: fields[name].astype(np.int16) for name in (*MOVING, "events")}
         totals = {value.name: values.get(value.name, 0) for value in TOTALS}
         return cls(edges, **arrays, **{name: values[name] for name in values.keys() - totals.keys()}, totals=totals)
@@ -79,6 +79,7 @@ class Grid:
         return self.count(self.holds(kind))
 
     def within(self, members: Mask, radius: int) -> Array:
+        """Count the members within `radius` of each place, itself included."""
         side = 2 * radius + 1
         height, width = members.shape
         padded = self.edges.pad(members.astype(np.int8 if side * side < 128 else np.int16), radius)
@@ -86,6 +87,7 @@ class Grid:
         return reduce(np.add, (rows[y : y + height] for y in range(side)))
 
     def pull(self, members: Mask, sight: int) -> Pull:
+        """Return the x and y of the members' pull on each place, as docs/revolution.md defines it."""
         weights = [2 ** (sight - abs(d)) for d in range(-sight, sight + 1)]
         signed = [weight * int(np.sign(d - sight)) for d, weight in enumerate(weights)]
         padded = self.edges.pad(members.astype(np.int16), sight)
@@ -112,16 +114,18 @@ class Grid:
         return self.holds(Kind.RED) & ~self.legitimate
 
     @property
-    def surveyed(self) -> Survey:
+    def surveyed(self) -> SurveyFields:
         assert self.survey is not None, "the survey comes first"
         return self.survey
 
-    def saw(self, *events: Event) -> Mask:
+    def saw(self, *events: CellEvent) -> Mask:
+        """Return the places where any of these events happened in this step."""
         return self.events & sum(1 << event for event in events) != 0
 
     # Changes
 
     def where(self, places: Mask, **values: Any) -> "Grid":
+        """Return a Grid in which the named fields have new values at some places."""
         changed: dict[str, Any] = {name: getattr(self, name).copy() for name in values}
         chosen = np.flatnonzero(places)
         for name, value in values.items():
@@ -134,10 +138,10 @@ class Grid:
     def emptied(self, places: Mask) -> "Grid":
         return self.born(places, Kind.EMPTY)
 
-    def noting(self, places: Mask, event: Event) -> "Grid":
+    def noting(self, places: Mask, event: CellEvent) -> "Grid":
         return self.where(places, events=self.events | 1 << event)
 
-    def eliminated(self, places: Mask, event: Event) -> "Grid":
+    def eliminated(self, places: Mask, event: CellEvent) -> "Grid":
         return self.emptied(places).noting(places, event)
 
     def taking(self, source: Array) -> "Grid":

@@ -1,4 +1,4 @@
-"""The counts and the world's values on the GPU, in the texels that shaders/revolution/lib/world.glsl describes."""
+"""The counts and the world's values on the GPU, in the texels that shaders/revolution/lib/counters.glsl describes."""
 
 from collections.abc import Generator
 from contextlib import ExitStack
@@ -13,18 +13,18 @@ from ferment.gl.reduce import Reduction, level_uniforms
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.revolution.fields import COUNTS, TALLIED, statistics
-from ferment.models.revolution.quads import Words
+from ferment.models.revolution.gpu.quads import Words
 from ferment.util.future import Future, gather
 from ferment.util.work import finish
 
 ROW = Size(12, 1)
-MOOD = 4  # the first texel after the counts
+FIRST_VALUE = 4  # the first texel after the counts
 FIRST_TOTAL = 6
 LAST_SUMS = 64  # texels, which metrics.frag adds up itself
 
 
-class Ledger:
-    """Stress follows the counts without a trip to the processor, so a step never waits for the GPU."""
+class Counters:
+    """Keeps the counts and stress in a texture, so that a step never waits to read them back."""
 
     def __init__(self, shaders: Shaders, quads: Size) -> None:
         self._shaders = shaders
@@ -41,27 +41,27 @@ class Ledger:
         self.row, self._pending, self._spare = rows  # `row` is of the last whole generation
 
     def add_up(self, shader: str, uniforms: dict[str, Any]) -> None:
-        """The grid's counts, for `count_step` or `recount`. The shader makes the first level of their sums."""
+        """Sum the grid's counts, for `count_step` or `recount`. `shader` makes the first level of the sums."""
         finish(self._sums.draw(shader, uniforms, {}))
 
     def count_step(self, rules: dict[str, Any]) -> None:
-        """Phase 12. Nothing shows until `commit`."""
+        """Phase 12: work out tension, stress and totals from the sums. Nothing shows until `commit`."""
         self._count(self._pending, rules | {"stepping": True})
 
     def commit(self, step: int, rules: dict[str, Any]) -> None:
-        """Phase 13."""
+        """Phase 13: judge the outcome, and publish what `count_step` found."""
         high, low = divmod(step, 1 << 32)
-        uniforms = rules | {"world": self._pending.texture, "this_step": (low, high)}
+        uniforms = rules | {"counters": self._pending.texture, "this_step": (low, high)}
         self._shaders.draw("revolution/phases/commit.frag", self._spare.framebuffer, self._spare.box, uniforms)
         self.row, self._spare = self._spare, self.row
 
     def recount(self, rules: dict[str, Any]) -> None:
-        """After an edit. The world's values stay."""
+        """Publish the sums after an edit. The world's values stay as they are."""
         self._count(self._spare, rules | {"stepping": False})
         self.row, self._spare = self._spare, self.row
 
     def counting(self, surveyed: dict[str, Any], generation: int) -> Generator[None, None, Future[Stats]]:
-        """`surveyed` is what bold.frag reads."""
+        """Count the bold WHITE and return all statistics. `surveyed` holds the uniforms of bold.frag."""
         bold = yield from self._bold.run("revolution/io/bold.frag", surveyed, {})
         parts: list[Future[Any]] = [QUEUE.read(self.row), bold]
 
@@ -72,7 +72,7 @@ class Ledger:
         return gather(parts).then(as_stats)
 
     def quick_counts(self, generation: int) -> Future[Stats]:
-        """All but who is bold, which takes a survey."""
+        """Return all statistics but `bold` and `afraid`, which take a survey."""
 
         def as_stats(row: Words) -> Stats:
             stats = statistics(_counts(row), 0, _values(row), generation)
@@ -85,15 +85,15 @@ class Ledger:
 
     def set_values(self, values: Values) -> None:
         high, low = divmod(values["outcome_step"], 1 << 32)
-        mood = [values["stress"], values["tension"], values["outcome"], values["peak_red"], low, high, 0, 0]
+        words = [values["stress"], values["tension"], values["outcome"], values["peak_red"], low, high, 0, 0]
         highs, lows = zip(*(divmod(values[f"total_{name}"], 1 << 32) for name in TALLIED), strict=True)
-        self.row.write(MOOD, 0, np.array([*mood, *lows, *highs], np.uint32).reshape(1, -1, 4))
+        self.row.write(FIRST_VALUE, 0, np.array([*words, *lows, *highs], np.uint32).reshape(1, -1, 4))
 
     def release(self) -> None:
         self._cleanup.close()
 
     def _count(self, into: Target, uniforms: dict[str, Any]) -> None:
-        uniforms = uniforms | level_uniforms(self._sums.levels[-1]) | {"world": self.row.texture}
+        uniforms = uniforms | level_uniforms(self._sums.levels[-1]) | {"counters": self.row.texture}
         self._shaders.draw("revolution/phases/metrics.frag", into.framebuffer, into.box, uniforms)
 
 
@@ -102,7 +102,7 @@ def _counts(row: Words) -> dict[str, int]:
 
 
 def _values(row: Words) -> Values:
-    stress, tension, outcome, peak_red, low, high, _, _ = row[0, MOOD:FIRST_TOTAL].ravel().tolist()
+    stress, tension, outcome, peak_red, low, high, _, _ = row[0, FIRST_VALUE:FIRST_TOTAL].ravel().tolist()
     values = {"stress": stress, "tension": tension, "outcome": outcome, "outcome_step": high << 32 | low}
     lows, highs = row[0, FIRST_TOTAL:].reshape(2, -1).tolist()
     totals = {f"total_{name}": highs[n] << 32 | lows[n] for n, name in enumerate(TALLIED)}

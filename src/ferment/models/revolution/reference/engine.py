@@ -1,4 +1,4 @@
-"""The engine that walks the numpy phases."""
+"""The engine that runs the numpy phases in order."""
 
 from collections.abc import Generator
 
@@ -9,11 +9,11 @@ from ferment.core.engine.base import Pass
 from ferment.core.hash_rng import HashRng
 from ferment.core.model.fields import Fields, Stats
 from ferment.geometry.grid import Box
-from ferment.models.revolution import phases
 from ferment.models.revolution.fields import statistics
-from ferment.models.revolution.grid import Grid
 from ferment.models.revolution.parameters import RevolutionParameters
-from ferment.models.revolution.terms import PHASES, Event, Kind
+from ferment.models.revolution.reference import phases
+from ferment.models.revolution.reference.grid import Grid
+from ferment.models.revolution.terms import PHASES, CellEvent, Kind
 
 
 class RevolutionReference(ArrayEngine[RevolutionParameters]):
@@ -42,11 +42,11 @@ class RevolutionReference(ArrayEngine[RevolutionParameters]):
 
     def count(self, bounds: Box) -> Stats:
         grid = self._as_grid()
-        marked = {kind.name.lower(): grid.holds(kind) for kind in Kind} | {"legitimate": grid.legitimate}
-        marked |= {event.name.lower(): grid.saw(event) for event in Event}
-        counts = {name: int(np.count_nonzero(places)) for name, places in marked.items()}
+        places_of = {kind.name.lower(): grid.holds(kind) for kind in Kind} | {"legitimate": grid.legitimate}
+        places_of |= {event.name.lower(): grid.saw(event) for event in CellEvent}
+        counts = {name: int(np.count_nonzero(places)) for name, places in places_of.items()}
         *_, bold = phases.courage(grid, self.parameters)
-        return statistics(counts, int(np.count_nonzero(bold & marked["white"])), self.world_values, self.generation)
+        return statistics(counts, int(np.count_nonzero(bold & places_of["white"])), self.world_values, self.generation)
 
     def _as_grid(self) -> Grid:
         return Grid.of(self.edges, self.arrays, self.world_values)

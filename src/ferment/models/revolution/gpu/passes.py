@@ -1,7 +1,7 @@
 """The draws that make each phase on the GPU, with what each reads and writes.
 
-"state" is the cells and their marks, and "world" the row of shaders/revolution/lib/world.glsl. The other names are
-scratch textures, which a later pass reads under the name that an earlier one wrote.
+"state" is the cells and their flags, and "counters" the row of shaders/revolution/lib/counters.glsl. The other names
+are scratch textures, which a later pass reads under the name that an earlier one wrote.
 
 Most passes act only near RED, and a whole step masks the rest of the grid. A pass's *reach* is how far it is then drawn
 from where RED stood when the step began. A block may advance one place, scatter one more and reform another. Its victim
@@ -23,29 +23,29 @@ def _pass(shader: str, *, reads: str, writes: str, reach: int | None = None) -> 
     return ShaderPass(f"revolution/{shader}.frag", tuple(reads.split()), writes, reach)
 
 
-FARTHEST = 5  # that the mask tells
-NEUTRAL_TOO = 6  # as a reach: that, and each NEUTRAL
-SCRATCH_LAYERS = {"standing": 1, "rows": 2, "survey": 1, "plans": 1, "chosen": 1, "tally": 1}
+FARTHEST = 5  # the greatest distance from RED that the mask records
+NEUTRAL_TOO = 6  # a reach that covers all within FARTHEST, and each NEUTRAL too
+SCRATCH_LAYERS = {"red_status": 1, "rows": 2, "survey": 1, "plans": 1, "chosen": 1, "tally": 1}
 
 START = _pass("io/start", reads="", writes="state")
 COPY = _pass("io/copy", reads="state", writes="state")
-STANDING = _pass("phases/red_status", reads="state", writes="standing")
+RED_STATUS = _pass("phases/red_status", reads="state", writes="red_status")
 ELECTION = _pass("plans/election", reads="plans", writes="chosen")
 TALLY = _pass("phases/metrics_tally", reads="state", writes="tally")
-TOTALS = _pass("phases/metrics_totals", reads="tally", writes="the ledger's sums")
-QUICK_TOTALS = _pass("fast/metrics_quick", reads="state standing", writes="the ledger's sums")
-COLOUR = _pass("io/colour", reads="state standing survey", writes="the view's samples")
+TOTALS = _pass("phases/metrics_totals", reads="tally", writes="the counters' sums")
+FAST_TOTALS = _pass("fast/metrics_fast", reads="state red_status", writes="the counters' sums")
+COLOUR = _pass("io/colour", reads="state red_status survey", writes="the view's samples")
 
-# The quick survey, after STANDING.
-BIT_ROWS = _pass("fast/bit_rows", reads="standing", writes="bit_rows")
-SURVEY_FAR = _pass("fast/survey_far", reads="standing bit_rows", writes="survey")
-SURVEY_NEAR = _pass("fast/survey_near", reads="standing bit_rows world", writes="survey")
+# The fast survey, after RED_STATUS.
+BIT_ROWS = _pass("fast/bit_rows", reads="red_status", writes="bit_rows")
+SURVEY_FAR = _pass("fast/survey_far", reads="red_status bit_rows", writes="survey")
+SURVEY_NEAR = _pass("fast/survey_near", reads="red_status bit_rows counters", writes="survey")
 
 PASSES = {
     "survey": [
-        STANDING,
-        _pass("phases/survey_rows", reads="standing", writes="rows"),
-        _pass("phases/survey", reads="rows world", writes="survey"),
+        RED_STATUS,
+        _pass("phases/survey_rows", reads="red_status", writes="rows"),
+        _pass("phases/survey", reads="rows counters", writes="survey"),
     ],
     "white_movement": [
         _pass("plans/white_movement_plan", reads="state survey", writes="plans"),
@@ -56,7 +56,7 @@ PASSES = {
         _pass("plans/red_movement_advance_plan", reads="state survey", writes="plans", reach=0),
         ELECTION._replace(reach=0),
         _pass("phases/red_movement_advance", reads="state chosen", writes="state", reach=1),
-        _pass("plans/red_movement_suppress_plan", reads="state world", writes="plans", reach=1),
+        _pass("plans/red_movement_suppress_plan", reads="state counters", writes="plans", reach=1),
         _pass("phases/red_movement_suppress", reads="state plans", writes="state", reach=2),
     ],
     "white_attacks": [_pass("phases/white_attacks", reads="state survey", writes="state", reach=2)],

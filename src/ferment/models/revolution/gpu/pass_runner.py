@@ -13,38 +13,40 @@ from ferment.gl.engine import bands
 from ferment.gl.mask import Mask
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target, new_framebuffer, release_framebuffer
-from ferment.models.revolution import passes
-from ferment.models.revolution.counters import Ledger
-from ferment.models.revolution.passes import SCRATCH_LAYERS, ShaderPass
-from ferment.models.revolution.quads import quads_under
+from ferment.models.revolution.gpu import passes
+from ferment.models.revolution.gpu.counters import Counters
+from ferment.models.revolution.gpu.passes import SCRATCH_LAYERS, ShaderPass
+from ferment.models.revolution.gpu.quads import quads_under
 
-REACH = 4  # the farthest, in quads, that any pass looks
+HALO_QUADS = 4  # the farthest, in quads, that any pass looks
 QUADS_ACROSS = 8  # that a texel of bit_rows.glsl serves
 BIT_ROWS_COST = 2
 MASKED_COST = 1 / 2
 RADII = ("sight", "fear_radius", "support_radius")
 LARGE_AREA = 1 << 16  # quads, from which it repays compiling the radii in
 SAMPLERS = {  # of the layers, where there are several
-    "state": ("cells", "marks"),
+    "state": ("cells", "flags"),
     "rows": ("rows", "more_rows"),
     "bit_rows": ("red_rows", "white_rows", "distress_rows"),
 }
 
 Uniforms = dict[str, Any]
-Aim = AbstractContextManager[moderngl.Framebuffer]
+Binding = AbstractContextManager[moderngl.Framebuffer]
 Draws = Generator[None, None, None]
 
 
-class Scratch:
-    def __init__(self, shaders: Shaders, ledger: Ledger, grid: Size, *, wraps: bool) -> None:
+class PassRunner:
+    """Holds the scratch textures, by the names in passes.py, and the mask. Its draws yield after each band."""
+
+    def __init__(self, shaders: Shaders, counters: Counters, grid: Size, *, wraps: bool) -> None:
         self._shaders = shaders
-        self._ledger = ledger
+        self._counters = counters
         self._grid = grid
-        self._has_rim = not wraps or grid.width % 2 == 1 or grid.height % 2 == 1
+        self._has_edge = not wraps or grid.width % 2 == 1 or grid.height % 2 == 1
         self._area = quads_under(Box(0, 0, *grid))
         size = self._area.size
         wanted = {name: (size, layers) for name, layers in SCRATCH_LAYERS.items()}
-        bit_rows = Size(-(-size.width // QUADS_ACROSS), size.height + 2 * REACH)
+        bit_rows = Size(-(-size.width // QUADS_ACROSS), size.height + 2 * HALO_QUADS)
         self.has_bit_rows = bit_rows.height <= largest_texture()  # the very tallest grids leave them no room
         if self.has_bit_rows:
             wanted["bit_rows"] = bit_rows, len(SAMPLERS["bit_rows"])
@@ -65,24 +67,27 @@ class Scratch:
         self._targets[one], self._targets[other] = self._targets[other], self._targets[one]
 
     def inputs(self, each: ShaderPass, state: Target) -> Uniforms:
-        """The textures that a pass names, and no others."""
+        """Return the samplers for the textures that a pass reads, and no others."""
         textures: Uniforms = {}
         for name in each.reads:
-            target = state if name == "state" else self._ledger.row if name == "world" else self._targets[name]
+            target = state if name == "state" else self._counters.row if name == "counters" else self._targets[name]
             textures.update(zip(SAMPLERS.get(name, (name,)), target.textures, strict=True))
         return textures
 
     def draw(
         self, each: ShaderPass, state: Target, target: Target, uniforms: Uniforms, *, masked: bool = False
     ) -> Draws:
-        """One pass over the grid, a band at a time. If `masked`, only within its reach."""
+        """Draw one pass over the grid, a band at a time. If `masked`, draw it only within its reach."""
         reach = each.reach if masked else None
-        aim = partial(self._aimed_at, target, reach)
+        bind = partial(self._binding, target, reach)
         cost = 1 if reach is None else MASKED_COST
-        return self._draw(each.shader, aim, uniforms | self.inputs(each, state), {}, cost)
+        return self._draw(each.shader, bind, uniforms | self.inputs(each, state), {}, cost)
 
     def draw_before_masking(self, each: ShaderPass, state: Target, both: list[Target], uniforms: Uniforms) -> Draws:
-        """The last pass to reach all places. Far from RED both states must then be final, and no plan be left."""
+        """Draw the last pass that reaches all places, into `both` working states, and clear the plans.
+
+        Later passes skip the places far from RED, so there both states must be final and no plan may be left.
+        """
         pair = frozenset(both)
         if pair not in self._pairs:
             self._pairs[pair] = new_framebuffer([texture for target in both for texture in target.textures])
@@ -92,8 +97,8 @@ class Scratch:
         self._targets["plans"].clear()
         self._targets["chosen"].clear()
 
-    def survey_quickly(self, state: Target, rules: Uniforms) -> Draws:
-        """From the standing. It also makes the mask."""
+    def survey_fast(self, state: Target, rules: Uniforms) -> Draws:
+        """Make the survey and the mask from the RED status, by way of bit rows."""
         yield from self._draw_bit_rows(rules | self.inputs(passes.BIT_ROWS, state))
         in_view = max(rules["sight"], rules["fear_radius"])
         uniforms = rules | self.inputs(passes.SURVEY_NEAR, state)
@@ -104,38 +109,43 @@ class Scratch:
         for band in bands(self._area):
             with self._mask.writing(survey) as framebuffer:
                 self._shaders.draw(passes.SURVEY_FAR.shader, framebuffer, band, uniforms, defines)
-            with self._aimed_at(survey, in_view if in_view <= passes.FARTHEST else None) as framebuffer:
+            with self._binding(survey, in_view if in_view <= passes.FARTHEST else None) as framebuffer:
                 self._shaders.draw(passes.SURVEY_NEAR.shader, framebuffer, band, uniforms, defines)
             yield
 
     def release(self) -> None:
         self._cleanup.close()
 
-    def _draw(self, shader: str, aim: Callable[[], Aim], uniforms: Uniforms, defines: Defines, cost: float) -> Draws:
-        """Whole quads wrap exactly only on a torus with even sides.
+    def _draw(
+        self, shader: str, bind: Callable[[], Binding], uniforms: Uniforms, defines: Defines, cost: float
+    ) -> Draws:
+        """Draw a shader over the grid.
 
-        Elsewhere the rim is drawn by a slower variant of the same shader, which finds each cell on its own.
+        Whole quads wrap exactly only on a torus with even sides. On other grids the quads near the edge are drawn by
+        the shader's slower EDGE variant, which finds each cell on its own.
         """
         inner = self._area
-        if self._has_rim:
-            inner = Box.between(REACH, REACH, self._grid.width // 2 - REACH, self._grid.height // 2 - REACH)
-            with aim() as framebuffer:
-                self._shaders.draw(shader, framebuffer, self._area.ring_around(inner), uniforms, {**defines, "RIM": 1})
+        if self._has_edge:
+            inner = Box.between(
+                HALO_QUADS, HALO_QUADS, self._grid.width // 2 - HALO_QUADS, self._grid.height // 2 - HALO_QUADS
+            )
+            with bind() as framebuffer:
+                self._shaders.draw(shader, framebuffer, self._area.ring_around(inner), uniforms, {**defines, "EDGE": 1})
         for band in bands(inner, cost):
-            with aim() as framebuffer:
+            with bind() as framebuffer:
                 self._shaders.draw(shader, framebuffer, band, uniforms, defines, cost)
             yield
 
-    def _aimed_at(self, target: Target, reach: int | None) -> Aim:
+    def _binding(self, target: Target, reach: int | None) -> Binding:
         return nullcontext(target.framebuffer) if reach is None else self._mask.up_to(reach, target)
 
     def _draw_bit_rows(self, uniforms: Uniforms) -> Draws:
         target, shader = self._targets["bit_rows"], passes.BIT_ROWS.shader
         inner = target.box
-        if self._has_rim:
-            right = max(1, (self._grid.width // 2 - REACH) // QUADS_ACROSS)
-            inner = Box.between(1, REACH, right, self._grid.height // 2 + REACH)
-            self._shaders.draw(shader, target.framebuffer, target.box.ring_around(inner), uniforms, {"RIM": 1})
+        if self._has_edge:
+            right = max(1, (self._grid.width // 2 - HALO_QUADS) // QUADS_ACROSS)
+            inner = Box.between(1, HALO_QUADS, right, self._grid.height // 2 + HALO_QUADS)
+            self._shaders.draw(shader, target.framebuffer, target.box.ring_around(inner), uniforms, {"EDGE": 1})
         for band in bands(inner, BIT_ROWS_COST):
             self._shaders.draw(shader, target.framebuffer, band, uniforms, cost=BIT_ROWS_COST)
             yield
