@@ -5,7 +5,8 @@ import pytest
 
 import ferment
 from ferment.gl.shaders import Shaders
-from ferment.study.batch import worlds as batch_worlds
+from ferment.study.batch import groups
+from ferment.util.work import finish
 from tests.models.life.families import FAMILIES, random_rule
 from tests.support import GLIDER, edit_file, whole_state
 
@@ -48,8 +49,8 @@ def test_worlds_of_range_one_share_each_draw(monkeypatch):
     assert drawn == ["life/batch/step.frag"] * 7
 
 
-def test_several_sheets_bands_and_worlds_that_run_in_turn(monkeypatch, on_device):
-    monkeypatch.setattr(batch_worlds, "MAX_WORLDS", 2)
+def test_several_atlases_bands_and_worlds_that_run_in_turn(monkeypatch, on_device):
+    monkeypatch.setattr(groups, "MAX_WORLDS", 2)
     on_device(draw_texels=16)
     rules = ["Life", "Bugs", "Seeds", "/2/3", "HighLife", "Life"]
     seeds = [1, 2, 3, 2**64 - 1, 5, 6]
@@ -64,6 +65,21 @@ def test_several_sheets_bands_and_worlds_that_run_in_turn(monkeypatch, on_device
     assert worlds.stats()["seed"].tolist() == seeds
     assert np.array_equal(worlds.cells((90, -3, 20, 9))[2], alone[2].cells((90, -3, 20, 9)))
     assert worlds.identify(4)["activity"].tolist() == [ferment.identify(world, 4)["activity"] for world in alone]
+
+
+@pytest.mark.parametrize("topology", ["torus", "open"])
+def test_an_atlas_takes_copies_of_running_worlds_and_gives_them_back(topology, engine):
+    alone = [ferment.life(size=(33, 9), seed=seed, topology=topology, engine=engine) for seed in (1, 2)]
+    alone[1].step(3)
+    simulations = [world._simulation for world in alone]
+    assert all(map(groups.AtlasGroup.supports, simulations))
+    group = groups.AtlasGroup.of(simulations)
+    finish(group.stepping(5))
+    for number, world in enumerate(alone):
+        world.step(5)
+        assert whole_state(ferment.World(group.copy_of(number, "reference"))) == whole_state(world)
+    for other in (ferment.life("Bugs", size=16, engine="reference"), ferment.revolution(size=20, engine="reference")):
+        assert not groups.AtlasGroup.supports(other._simulation)
 
 
 def test_many_open_worlds_keep_their_gliders():

@@ -9,7 +9,7 @@ import pytest
 
 import ferment
 from ferment.models.life.batch.atlas import BatchAtlas
-from ferment.models.life.batch.joining import packed
+from ferment.models.life.batch.members import pack_world
 from ferment.study.census.ground import Scene
 from ferment.study.settling.lifespan import repeating_from, steady_period
 from ferment.study.settling.proof import prove
@@ -69,8 +69,8 @@ def test_a_proof_holds_and_none_is_missed(topology):
             shape = np.rot90(shapes[random.integers(len(shapes))], random.integers(4))
             x, y = left + random.integers(4), 1 + random.integers(17)
             world[y : y + len(shape), x : x + shape.shape[1]] = shape
-    sheet = sheet_of(cells, topology)
-    populations = finish(sheet.reading(320)).populations.T  # a glider is back on the torus after 288
+    atlas = atlas_of(cells, topology)
+    populations = finish(atlas.reading(320)).populations.T  # a glider is back on the torus after 288
     proved = []
     for world, later in zip(cells, populations, strict=True):
         forecast = forecast_of(ferment.life(cells=world, topology=topology, engine="reference"))
@@ -82,9 +82,9 @@ def test_a_proof_holds_and_none_is_missed(topology):
     assert 5 < sum(proved) < 55
 
 
-def sheet_of(cells, topology):
+def atlas_of(cells, topology):
     worlds = [ferment.life(cells=each, topology=topology, engine="reference")._simulation for each in cells]
-    return BatchAtlas.of(map(packed, worlds), worlds[0].shaders)
+    return BatchAtlas.of(map(pack_world, worlds), worlds[0].shaders)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 #version 330 core
-// Draws a texel for each tile of a sheet: what is needed to see a world settle, without reading its cells.
+// Draws a texel for each tile of a batch atlas: what is needed to see a world settle, without reading its cells.
 //     x  the population in its low 11 bits, and above them a hash of the cells
 //     y  a bit for each column that holds anything
-//     z  the same for rows
+//     z  a bit for each row that holds anything
 //     w  another hash
 // A blank tile gives zeros.
 //
-// Variant: PLANES=3
+// Variant: BIT_PLANES=3
 #include "lib/hash_rng.glsl"
 #include "life/batch/tiles.glsl"
 
@@ -23,7 +23,7 @@ void main() {
         population += count_bits(held);
         columns |= held.x | held.y | held.z | held.w;
         rows |= (used.x | used.y | used.z | used.w) << (4 * texel);
-        for (int word = 0; word < 4 * PLANES; word++) {
+        for (int word = 0; word < 4 * BIT_PLANES; word++) {
             hash = uvec2(hash.y + mix32(hash.x + state[word / 4][word % 4]), hash.x);
         }
     }

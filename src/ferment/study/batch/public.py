@@ -114,14 +114,14 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
     count = _common_length(varied)
     columns = {name: list(values) for name, values in varied.items()}
 
-    def recipe_of(world: int) -> WorldSpec:
+    def spec_of(world: int) -> WorldSpec:
         own = options | {name: values[world] for name, values in columns.items()}
         with at(f"world {world}") if varied else nullcontext():
             given = own.pop("cells", None)
             parsed = Options.parse(own)
             return file.spec(parsed) if given is None else _with_cells(file, given, parsed)
 
-    first = recipe_of(0)
+    first = spec_of(0)
     grid = final_setup(first)
     needed = count * (BYTES_PER_WORLD + grid.size.area // 4)
     require_memory(needed, f"a batch of {count:,} {grid.size} grids", "Use fewer worlds, or a smaller size.")
@@ -129,7 +129,7 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
     def specs() -> Iterator[WorldSpec]:
         yield first
         for world in range(1, count):
-            spec = recipe_of(world)
+            spec = spec_of(world)
             own = final_setup(spec)
             if (own.size, own.topology) != (grid.size, grid.topology):
                 cause = f"world {world} has a {own.size} {own.topology}, and world 0 a {grid.size} {grid.topology}"

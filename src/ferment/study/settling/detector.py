@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.size_limits import SizeLimit
 from ferment.study.census.ground import Scene
-from ferment.study.settling.batched import Watched, scene_on, sheet_for
+from ferment.study.settling.batched import Watched, atlas_for, scene_on
 from ferment.study.settling.growing import Growth, GrowthCheck
 from ferment.study.settling.lifespan import Ending, Watch
 from ferment.study.settling.proof import counts_cells, scene_of
@@ -34,7 +34,7 @@ class SettleDetector:
         self.watch: Watch | None = None
         may_grow = for_census and simulation.is_open and counts_cells(simulation.parameters.parsed_rule)
         self._growth_check = GrowthCheck() if may_grow else None
-        self._sheet: Watched | None = None
+        self._atlas: Watched | None = None
         self._copy: Simulation | None = None
 
     @property
@@ -70,24 +70,24 @@ class SettleDetector:
     def _scene(self) -> Scene | None:
         if self._copy:
             return scene_of(self._copy)
-        assert self._sheet
-        return scene_on(self._sheet.sheet, 0)
+        assert self._atlas
+        return scene_on(self._atlas.atlas, 0)
 
     def _beginning(self, last: int) -> Work:
         world = self._world
         watch = Watch(world.setup, last_change(world.script, self._start), self._earlier)
-        if sheet := sheet_for(world):
-            self._sheet = Watched(sheet, [watch])
-            yield from self._sheet.going_on(0, is_last=world.generation >= last)
+        if atlas := atlas_for(world):
+            self._atlas = Watched(atlas, [watch])
+            yield from self._atlas.going_on(0, is_last=world.generation >= last)
         else:
             self._copy = world.copy()
             show(self._copy, watch)
         self.watch = watch
 
     def _going_on(self, watch: Watch, generations: int, last: int) -> Work:
-        if self._sheet:
+        if self._atlas:
             try:
-                yield from self._sheet.going_on(generations, is_last=self.reached + generations >= last)
+                yield from self._atlas.going_on(generations, is_last=self.reached + generations >= last)
             except OutOfRoom as error:
                 raise SizeLimit(f"stopped at generation {self.reached}, world kept: {error.cause}") from None
             return

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from ferment.core.simulation.simulation import Simulation
-from ferment.study.settling.batched import sheet_for
+from ferment.study.settling.batched import atlas_for
 from ferment.study.settling.identify_all import identify_all
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import Watch
@@ -17,8 +17,8 @@ DEFAULT_STEPS = 2000
 def identify(original: Simulation, steps: int) -> Generator[int, None, Identity]:
     """Yields the generations done so far."""
     require_determined(original, "Identify")
-    if sheet := sheet_for(original):
-        return (yield from identify_all(sheet, steps))[0]
+    if atlas := atlas_for(original):
+        return (yield from identify_all(atlas, steps))[0]
     start = original.generation
     repeat: Repeat | None = None
     with closing(original.copy()) as simulation:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ferment.core.simulation.simulation import Simulation
 from ferment.models.life.batch.atlas import BatchAtlas
-from ferment.models.life.batch.tiles import across
+from ferment.models.life.batch.tiles import tiles_across
 from ferment.study.settling.batched import Watched
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import CHECK_EVERY, Watch, repeating_from
@@ -22,10 +22,10 @@ BYTES_PER_GENERATION = 200  # that is remembered of a world
 MAX_REFERENCE_TILES = 256  # a world with more is quicker on the GPU
 
 
-def identify_all(sheet: BatchAtlas, steps: int) -> Generator[int, None, list[Identity]]:
+def identify_all(atlas: BatchAtlas, steps: int) -> Generator[int, None, list[Identity]]:
     """Yields the generations done so far."""
-    watched = Watched(sheet, outlined=True)
-    repeats: list[Repeat | None] = [None] * len(sheet)
+    watched = Watched(atlas, outlined=True)
+    repeats: list[Repeat | None] = [None] * len(atlas)
     done = more = 0
     look_at = CHECK_EVERY
     while True:
@@ -38,17 +38,17 @@ def identify_all(sheet: BatchAtlas, steps: int) -> Generator[int, None, list[Ide
             needed = len(watched.worlds) * min(done, steps - done) * BYTES_PER_GENERATION
             require_memory(needed, f"watching {counted(len(watched.worlds), 'world')} for longer", "Use fewer steps.")
         due = [world for world in watched.worlds if looking or watched.watches[world].cycle]
-        found = yield from reporting(_repeats(sheet, watched, due), done)
+        found = yield from reporting(_repeats(atlas, watched, due), done)
         for world, repeat in found.items():
             repeats[world] = repeat
         watched.drop(set(found))
         if not watched.worlds or not more:
             break
-    activities = yield from reporting(_activities(sheet, repeats, steps), done)
+    activities = yield from reporting(_activities(atlas, repeats, steps), done)
     return [Identity.of(*each) for each in zip(repeats, watched.watches, activities, strict=True)]
 
 
-def _repeats(sheet: BatchAtlas, watched: Watched, worlds: list[int]) -> Generator[None, None, dict[int, Repeat]]:
+def _repeats(atlas: BatchAtlas, watched: Watched, worlds: list[int]) -> Generator[None, None, dict[int, Repeat]]:
     """A hash shows a repeat in place. The few worlds that may have moved as a whole are run again on their own."""
     found = {}
     suspects = {}
@@ -58,11 +58,11 @@ def _repeats(sheet: BatchAtlas, watched: Watched, worlds: list[int]) -> Generato
             found[world] = Repeat(watch.cycle)
         populations = watch.populations
         outlines = np.concatenate(watched.outlines[world])[: len(populations)]
-        if not watch.died and (periods := _moving_periods(sheet, populations, outlines)):
-            measures = np.column_stack([populations, _sizes(sheet, outlines)])
+        if not watch.died and (periods := _moving_periods(atlas, populations, outlines)):
+            measures = np.column_stack([populations, _sizes(atlas, outlines)])
             suspects[world] = min(repeating_from(measures, period) for period in periods)  # no cycle began earlier
     if suspects:
-        again = sheet.copy(list(suspects))
+        again = atlas.copy(list(suspects))
         yield from again.stepping(np.array(list(suspects.values())))
         for place, world in enumerate(suspects):
             with closing(_on_its_own(again, place)) as simulation:
@@ -72,25 +72,25 @@ def _repeats(sheet: BatchAtlas, watched: Watched, worlds: list[int]) -> Generato
     return found
 
 
-def _moving_periods(sheet: BatchAtlas, populations: NDArray[Any], outlines: NDArray[Any]) -> list[int]:
+def _moving_periods(atlas: BatchAtlas, populations: NDArray[Any], outlines: NDArray[Any]) -> list[int]:
     """How long ago the world had its present population and outline, in another place."""
     earlier = np.flatnonzero(populations[:-1] == populations[-1])
-    if not sheet.grid:
+    if not atlas.grid:
         shifts = outlines[-1] - outlines[earlier]
         moved = (shifts[:, :2] == shifts[:, 2:]).all(axis=1) & shifts.any(axis=1)
-    elif sheet.edges.wraps:
-        columns, rows = np.hsplit(outlines, [across(sheet.grid.width)])
-        same_x, moved_x = _turned(columns[earlier], columns[-1], sheet.grid.width)
-        same_y, moved_y = _turned(rows[earlier], rows[-1], sheet.grid.height)
+    elif atlas.edges.wraps:
+        columns, rows = np.hsplit(outlines, [tiles_across(atlas.grid.width)])
+        same_x, moved_x = _turned(columns[earlier], columns[-1], atlas.grid.width)
+        same_y, moved_y = _turned(rows[earlier], rows[-1], atlas.grid.height)
         moved = (moved_x & (same_y | moved_y)) | (same_x & moved_y)
     else:
         return []
     return (len(populations) - 1 - earlier[moved]).tolist()
 
 
-def _sizes(sheet: BatchAtlas, outlines: NDArray[Any]) -> NDArray[Any]:
+def _sizes(atlas: BatchAtlas, outlines: NDArray[Any]) -> NDArray[Any]:
     """What a move leaves as it is."""
-    return np.bitwise_count(outlines).sum(axis=1, dtype=int) if sheet.grid else outlines[:, 2:] - outlines[:, :2]
+    return np.bitwise_count(outlines).sum(axis=1, dtype=int) if atlas.grid else outlines[:, 2:] - outlines[:, :2]
 
 
 def _turned(earlier: NDArray[Any], now: NDArray[Any], length: int) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -110,27 +110,27 @@ def _turned(earlier: NDArray[Any], now: NDArray[Any], length: int) -> tuple[NDAr
     return same, turned
 
 
-def _activities(sheet: BatchAtlas, repeats: list[Repeat | None], steps: int) -> Generator[None, None, list[float]]:
-    found = [0.0] * len(sheet)
+def _activities(atlas: BatchAtlas, repeats: list[Repeat | None], steps: int) -> Generator[None, None, list[float]]:
+    found = [0.0] * len(atlas)
     generations = {}
     for world, repeat in enumerate(repeats):
-        start = sheet.generation(world)
+        start = atlas.generation(world)
         if (generation := activity_start(repeat, start, steps)) is not None:
             generations[world] = generation - start
     if generations:
-        before = sheet.copy(list(generations))
+        before = atlas.copy(list(generations))
         yield from before.stepping(np.array(list(generations.values())))
         after = before.copy()
         yield from after.stepping(2)
         for place, world in enumerate(generations):
-            if sheet.grid:
-                found[world] = int(np.count_nonzero(before.pattern(place) != after.pattern(place))) / sheet.grid.area
+            if atlas.grid:
+                found[world] = int(np.count_nonzero(before.pattern(place) != after.pattern(place))) / atlas.grid.area
             else:
                 found[world] = activity(before.simulation(place, "reference"), after.simulation(place, "reference"))
             yield
     return found
 
 
-def _on_its_own(sheet: BatchAtlas, world: int) -> Simulation:
-    small = len(sheet.tiles.of_world(world).keys) <= MAX_REFERENCE_TILES
-    return sheet.simulation(world, "reference" if small else "gpu")
+def _on_its_own(atlas: BatchAtlas, world: int) -> Simulation:
+    small = len(atlas.tiles.of_world(world).keys) <= MAX_REFERENCE_TILES
+    return atlas.simulation(world, "reference" if small else "gpu")

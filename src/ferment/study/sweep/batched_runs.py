@@ -12,9 +12,9 @@ from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
 from ferment.gl.shaders import Shaders
 from ferment.models.life.batch.atlas import BatchAtlas
-from ferment.models.life.batch.joining import BatchMember
+from ferment.models.life.batch.members import BatchMember
 from ferment.models.life.batch.tiles import Tiles
-from ferment.study.batch.worlds import for_a_sheet
+from ferment.study.batch.groups import pack_for_atlas
 from ferment.study.settling.batched import settle_all
 
 
@@ -39,7 +39,7 @@ def run_together(
     """By index, for those that have another to share a sheet with."""
     by_grid: dict[object, dict[int, tuple[BatchMember, Tiles]]] = defaultdict(dict)
     for index, spec in enumerate(specs):
-        if start := for_a_sheet(spec, shaders):
+        if start := pack_for_atlas(spec, shaders):
             setup = start[0].setup
             by_grid[None if setup.topology.is_open else setup.edges][index] = start
     courses: dict[int, Course] = {}
@@ -57,19 +57,19 @@ def run_together(
 
 
 def _courses(
-    sheet: BatchAtlas, steps: int, until_settled: bool, every: int | None
+    atlas: BatchAtlas, steps: int, until_settled: bool, every: int | None
 ) -> Generator[None, None, list[Course]]:
-    worlds = range(len(sheet))
-    ends: list[tuple[int, int | None]] = [(steps, None)] * len(sheet)
+    worlds = range(len(atlas))
+    ends: list[tuple[int, int | None]] = [(steps, None)] * len(atlas)
     if until_settled:
-        ends = yield from settle_all(sheet, steps)
+        ends = yield from settle_all(atlas, steps)
     goals = np.array([goal for goal, _ in ends])
-    series = [[sheet.stats(world)] if every else [] for world in worlds]
-    while (left := goals - sheet.taken).any():
-        yield from sheet.stepping(np.minimum(left, min(every or steps, steps)))
+    series = [[atlas.stats(world)] if every else [] for world in worlds]
+    while (left := goals - atlas.elapsed).any():
+        yield from atlas.stepping(np.minimum(left, min(every or steps, steps)))
         for world in np.flatnonzero(left).tolist() if every else ():
-            series[world].append(sheet.stats(world))
+            series[world].append(atlas.stats(world))
     return [
-        Course(*ends[world], series[world], sheet.stats(world), partial(sheet.simulation, world, "gpu"))
+        Course(*ends[world], series[world], atlas.stats(world), partial(atlas.simulation, world, "gpu"))
         for world in worlds
     ]

@@ -7,7 +7,7 @@ from ferment.core.model.base import Capability
 from ferment.formats.documents.sweep import MAX_SERIES_ROWS
 from ferment.geometry.grid import parse_size
 from ferment.geometry.topology import Topology
-from ferment.models.life.batch.joining import LARGEST_STEPPED, fits_atlas
+from ferment.models.life.batch.members import MAX_STEPPED_CELLS, fits_atlas
 from ferment.models.life.batch.tiles import SIDE
 from ferment.models.life.rules.lookup import rule_of
 from ferment.study.sweep.plan import Case, Plan, Run
@@ -36,7 +36,7 @@ def _largest_area(cases: list[Case]) -> int | None:
         area = parse_size(case.settings["size"]).area
         if not Topology(case.settings["topology"]).is_plain:
             return None
-        if area > LARGEST_STEPPED or case.events or not fits_atlas(rule_of(case.settings["rule"])):
+        if area > MAX_STEPPED_CELLS or case.events or not fits_atlas(rule_of(case.settings["rule"])):
             return None
         largest = max(largest, area, OPEN_AREA if case.settings["topology"] == Topology.OPEN else 0)
     return largest

@@ -1,4 +1,4 @@
-"""Worlds of Life that are stepped together. Between rounds their cells are in numpy, so a sheet needs no closing."""
+"""The batch atlas. Between rounds its cells are in numpy, so a copy needs no GPU and there is nothing to close."""
 
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import replace
@@ -13,131 +13,135 @@ from ferment.geometry.size_limits import LAST_GENERATION, SizeLimit
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
 from ferment.models.life.batch import gpu
-from ferment.models.life.batch.joining import BatchMember
+from ferment.models.life.batch.members import BatchMember
 from ferment.models.life.batch.readings import Readings
-from ferment.models.life.batch.tiles import PLACE_BITS, SIDE, Numbers, Tiles, across, key_of
+from ferment.models.life.batch.tiles import PLACE_BITS, SIDE, Numbers, Tiles, key_of, tiles_across
 from ferment.models.life.reference.bounded import count_grid
 from ferment.util.errors import FermentError
 from ferment.util.signals import uninterrupted
 from ferment.util.work import Work
 
-LONGEST_ROUND = 256
+MAX_ROUND = 256
 
 
 class BatchAtlas:
-    """Its worlds have one topology and, unless they are open, one size. Each has its own rule and generation."""
+    """Life worlds that step together, and are numbered from 0.
 
-    def __init__(self, entries: Sequence[BatchMember], tiles: Tiles, taken: Numbers, shaders: Shaders) -> None:
-        self.entries = entries
+    They share their topology and, unless they are open, their size. Each has its own rule and generation.
+    """
+
+    def __init__(self, members: Sequence[BatchMember], tiles: Tiles, elapsed: Numbers, shaders: Shaders) -> None:
+        self.members = members
         self.tiles = tiles
-        self.taken = taken  # the generations that each has gone on since it joined
+        self.elapsed = elapsed  # for each world, the generations since it joined
         self.shaders = shaders
-        setup = entries[0].setup
+        setup = members[0].setup
         self.edges = setup.edges
         self.grid: Size | None = None if setup.topology.is_open else setup.size
-        self._rules = gpu.rule_table([entry.rule for entry in entries])
-        starts = [(entry.rule, entry.setup.generation) for entry in entries]
+        self._rules = gpu.rule_rows([member.rule for member in members])
+        starts = [(member.rule, member.setup.generation) for member in members]
         self._backgrounds = np.array([(rule.background(start), rule.background(start + 1)) for rule, start in starts])
 
     @classmethod
     def of(cls, worlds: Iterable[tuple[BatchMember, Tiles]], shaders: Shaders) -> "BatchAtlas":
-        """At most MAX_WORLDS, each as `packed` gives it."""
-        entries, parts = zip(*worlds, strict=True)
+        """Make an atlas of at most MAX_WORLDS worlds, each as `pack_world` returns it."""
+        members, parts = zip(*worlds, strict=True)
         numbered = (part._replace(keys=part.keys | world << 2 * PLACE_BITS) for world, part in enumerate(parts))
-        return cls(entries, Tiles.joined(numbered), np.zeros(len(entries), np.int64), shaders)
+        return cls(members, Tiles.merged(numbered), np.zeros(len(members), np.int64), shaders)
 
     def __len__(self) -> int:
-        return len(self.entries)
+        return len(self.members)
 
     def copy(self, worlds: Sequence[int] | Numbers | None = None) -> "BatchAtlas":
-        """Of all its worlds, or of some, in rising order."""
+        """Return an independent atlas of all the worlds, or of those whose numbers are given in rising order."""
         chosen = np.arange(len(self)) if worlds is None else np.asarray(worlds, np.int64)
-        tiles = self.tiles.part(np.isin(self.tiles.worlds, chosen))
+        tiles = self.tiles.select(np.isin(self.tiles.worlds, chosen))
         tiles = tiles._replace(keys=key_of(np.searchsorted(chosen, tiles.worlds), tiles.x, tiles.y))
-        return BatchAtlas([self.entries[world] for world in chosen], tiles, self.taken[chosen], self.shaders)
+        return BatchAtlas([self.members[world] for world in chosen], tiles, self.elapsed[chosen], self.shaders)
 
     # Stepping
 
     def stepping(self, generations: int | Numbers) -> Work:
-        """So many for all worlds, or a number for each."""
-        self._require_generations(int(np.max(generations)))
-        goals = self.taken + generations
-        while (left := goals - self.taken).any():
+        """Advance the worlds. `generations` is one number for all, or an array with one for each world."""
+        self._check_generation_limit(int(np.max(generations)))
+        goals = self.elapsed + generations
+        while (left := goals - self.elapsed).any():
             tiles = self.tiles
-            resting = None
+            finished = None
             if not left.all():
-                moving = left[tiles.worlds] > 0
-                tiles, resting = tiles.part(moving), tiles.part(~moving)
-            job = self._plan(tiles, left)
-            tiles, _ = yield from gpu.run(self.shaders, job, reading=False)
-            self._land(Tiles.joined([tiles, resting]) if resting else tiles, job)
+                unfinished = left[tiles.worlds] > 0
+                tiles, finished = tiles.select(unfinished), tiles.select(~unfinished)
+            batch_round = self._plan(tiles, left)
+            tiles, _ = yield from gpu.run(self.shaders, batch_round, reading=False)
+            self._commit(Tiles.merged([tiles, finished]) if finished else tiles, batch_round)
 
     def reading(self, generations: int, *, outlined: bool = False) -> Generator[None, None, Readings]:
-        """Step all worlds, and read them after each generation. With 0, read them as they are."""
-        self._require_generations(generations)
+        """Advance all worlds, and return the readings after each generation. With 0, read them as they are."""
+        self._check_generation_limit(generations)
         parts: list[Readings] = []
         while generations or not parts:
-            job = self._plan(self.tiles, np.full(len(self), generations), reading=True)
-            tiles, texels = yield from gpu.run(self.shaders, job, reading=True)
+            batch_round = self._plan(self.tiles, np.full(len(self), generations), reading=True)
+            tiles, texels = yield from gpu.run(self.shaders, batch_round, reading=True)
             assert texels is not None
             readings = Readings.of(tiles, texels, self.grid, outlined=outlined)
-            later = np.minimum(np.arange(1, job.length + 1)[:, None], job.generations)
-            backgrounds = (job.backgrounds >> later % 2 & 1).astype(np.uint64)  # part of the state, under B0
+            later = np.minimum(np.arange(1, batch_round.length + 1)[:, None], batch_round.generations)
+            backgrounds = (batch_round.backgrounds >> later % 2 & 1).astype(np.uint64)  # part of the state, under B0
             parts.append(readings._replace(hashes=readings.hashes + backgrounds))
-            self._land(tiles, job)
-            generations -= int(job.generations[0])
-        return Readings.joined(parts)
+            self._commit(tiles, batch_round)
+            generations -= int(batch_round.generations[0])
+        return Readings.merged(parts)
 
-    def _plan(self, tiles: Tiles, left: Numbers, *, reading: bool = False) -> gpu.Round:
-        length = min(max(1, int(left.max())), LONGEST_ROUND)
+    def _plan(self, tiles: Tiles, left: Numbers, *, reading: bool = False) -> gpu.BatchRound:
+        """Plan the next round, given how many generations each world has `left`."""
+        length = min(max(1, int(left.max())), MAX_ROUND)
         if not self.grid:
-            length = min(length, _open_round(len(tiles.keys)))
-            tiles = tiles.with_room(length)
+            length = min(length, _open_round_length(len(tiles.keys)))
+            tiles = tiles.padded_for(length)
         if reading:
-            length = min(length, gpu.most_readings(len(tiles.keys)))
-        now, then = np.where(self.taken[:, None] % 2, self._backgrounds[:, ::-1], self._backgrounds).T
+            length = min(length, gpu.max_readings(len(tiles.keys)))
+        now, then = np.where(self.elapsed[:, None] % 2, self._backgrounds[:, ::-1], self._backgrounds).T
         wraps = self.edges.wraps
-        return gpu.Round(tiles, self.grid, wraps, self._rules, now | then << 1, np.minimum(left, length), length)
+        return gpu.BatchRound(tiles, self.grid, wraps, self._rules, now | then << 1, np.minimum(left, length), length)
 
-    def _land(self, tiles: Tiles, job: gpu.Round) -> None:
+    def _commit(self, tiles: Tiles, batch_round: gpu.BatchRound) -> None:
         with uninterrupted():
             self.tiles = tiles
-            self.taken = self.taken + job.generations
+            self.elapsed = self.elapsed + batch_round.generations
 
-    def _require_generations(self, more: int) -> None:
+    def _check_generation_limit(self, more: int) -> None:
         if max(map(self.generation, range(len(self)))) + more >= LAST_GENERATION:
             raise SizeLimit(f"{more:,} more generations would pass the last that a file can hold.")
 
     # One of its worlds
 
     def generation(self, world: int) -> int:
-        return self.entries[world].setup.generation + int(self.taken[world])
+        return self.members[world].setup.generation + int(self.elapsed[world])
 
     def pattern(self, world: int) -> Cells:
-        """Of a fixed grid: the cells, where 0 is the background."""
+        """Return the cells [y, x] of a world on a fixed grid, with 0 for the background whatever its state."""
         assert self.grid
-        width, height = map(across, self.grid)
+        width, height = map(tiles_across, self.grid)
         tiled = self.tiles.of_world(world).cells().reshape(height, width, SIDE, SIDE)
         return tiled.swapaxes(1, 2).reshape(height * SIDE, -1)[: self.grid.height, : self.grid.width]
 
     def cells(self, world: int) -> Cells:
-        """Of a fixed grid."""
-        return self.pattern(world) ^ np.uint8(self.entries[world].rule.background(self.generation(world)))
+        """Return the states [y, x] of a world on a fixed grid."""
+        return self.pattern(world) ^ np.uint8(self.members[world].rule.background(self.generation(world)))
 
     def stats(self, world: int) -> Stats:
         if not self.grid:
             return self.simulation(world, "reference").stats()
-        setup = self.entries[world].setup
+        setup = self.members[world].setup
         counted = count_grid(self.cells(world), setup.parameters.rule)
         return DEFAULT_MODEL.all_stats(self.generation(world), setup.seed, self.grid, counted)
 
     def simulation(self, world: int, engine: str) -> Simulation:
-        """A copy that runs on its own."""
-        entry = self.entries[world]
-        setup = replace(entry.setup, generation=self.generation(world))
+        """Return a copy of one world that runs alone, on the named engine."""
+        member = self.members[world]
+        setup = replace(member.setup, generation=self.generation(world))
         simulation = Simulation(DEFAULT_MODEL, setup, engine, self.shaders)
-        simulation.comments = entry.comments
-        simulation.script = entry.script
+        simulation.comments = member.comments
+        simulation.script = member.script
         try:
             for x, y, pattern in self._blocks(world):
                 simulation.writer.write(x, y, {"state": simulation.as_pattern(pattern)})
@@ -150,12 +154,12 @@ class BatchAtlas:
         if self.grid:
             return [(0, 0, self.pattern(world))]
         tiles = self.tiles.of_world(world).without_blanks()
-        left, top = self.entries[world].corner
+        left, top = self.members[world].corner
         return zip((left + SIDE * tiles.x).tolist(), (top + SIDE * tiles.y).tolist(), tiles.cells(), strict=True)
 
 
-def _open_round(tiles: int) -> int:
-    """Longer rounds are planned less often, but need more blank tiles around the cells."""
+def _open_round_length(tiles: int) -> int:
+    """Choose the generations in a round of open worlds. Longer rounds need less planning, but more blank tiles."""
     if tiles < 64:
         return SIDE
     return SIDE // 2 if tiles < 1024 else SIDE // 4

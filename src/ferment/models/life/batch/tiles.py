@@ -21,45 +21,48 @@ Words = NDArray[np.uint32]
 
 
 def key_of(world: Any, x: Any, y: Any) -> Numbers:
+    """Return the keys of the tiles in column `x` and row `y` of a world. Each argument may be an array."""
     return (world << PLACE_BITS | y + MIDDLE) << PLACE_BITS | x + MIDDLE
 
 
-def across(side: int) -> int:
-    """The tiles that cover so many cells."""
+def tiles_across(side: int) -> int:
+    """Return how many tiles it takes to cover a row of so many cells."""
     return -(-side // SIDE)
 
 
 class Tiles(NamedTuple):
-    """A value: its arrays are never changed. Every world has the tile (0, 0), so that none is without any."""
+    """An immutable set of tiles. Every world has the tile (0, 0), so that none is without any."""
 
     keys: Numbers  # sorted
-    words: Words  # [tile, plane, row]. Plane k holds bit k of each state, and a row's lowest bit is its leftmost cell
+    words: Words  # [tile, bit of the state, row]. A row's lowest bit is its leftmost cell
 
     @classmethod
-    def of(cls, cells: Cells, x: int, y: int, planes: int) -> "Tiles":
-        """A block of world 0, whose top left is that of the tile (x, y)."""
-        height, width = map(across, cells.shape)
+    def of(cls, cells: Cells, x: int, y: int, bit_planes: int) -> "Tiles":
+        """Pack cells as tiles of world 0, with their top left corner at that of the tile (x, y)."""
+        height, width = map(tiles_across, cells.shape)
         whole = np.zeros((height * SIDE, width * SIDE), np.uint8)
         whole[Box.of(cells).slices] = cells
-        rows = np.stack([np.packbits(whole >> bit & 1, axis=1, bitorder="little").view("<u4") for bit in range(planes)])
-        words = rows.reshape(planes, height, SIDE, width).transpose(1, 3, 0, 2).reshape(-1, planes, SIDE)
+        rows = np.stack(
+            [np.packbits(whole >> bit & 1, axis=1, bitorder="little").view("<u4") for bit in range(bit_planes)]
+        )
+        words = rows.reshape(bit_planes, height, SIDE, width).transpose(1, 3, 0, 2).reshape(-1, bit_planes, SIDE)
         return cls(key_of(0, x + np.arange(width), y + np.arange(height)[:, None]).ravel(), words)
 
     @classmethod
-    def joined(cls, parts: Iterable["Tiles"]) -> "Tiles":
-        """Of two tiles with one key, the first is kept."""
+    def merged(cls, parts: Iterable["Tiles"]) -> "Tiles":
+        """Merge sets of tiles. Of two tiles with one key, the first is kept."""
         listed = list(parts)
         keys = np.concatenate([part.keys for part in listed])
-        words = np.zeros((len(keys), max(part.planes for part in listed), SIDE), np.uint32)
+        words = np.zeros((len(keys), max(part.bit_planes for part in listed), SIDE), np.uint32)
         end = 0
         for part in listed:
             end += len(part.keys)
-            words[end - len(part.keys) : end, : part.planes] = part.words
+            words[end - len(part.keys) : end, : part.bit_planes] = part.words
         keys, firsts = np.unique(keys, return_index=True)
         return cls(keys, words[firsts])
 
     @property
-    def planes(self) -> int:
+    def bit_planes(self) -> int:
         return self.words.shape[1]
 
     @property
@@ -74,23 +77,23 @@ class Tiles(NamedTuple):
     def y(self) -> Numbers:
         return (self.keys >> PLACE_BITS & 2 * MIDDLE - 1) - MIDDLE
 
-    def part(self, which: Any) -> "Tiles":
+    def select(self, which: Any) -> "Tiles":
         return Tiles(self.keys[which], self.words[which])
 
     def of_world(self, world: int) -> "Tiles":
-        return self.part(slice(*np.searchsorted(self.keys, [world << 2 * PLACE_BITS, world + 1 << 2 * PLACE_BITS])))
+        return self.select(slice(*np.searchsorted(self.keys, [world << 2 * PLACE_BITS, world + 1 << 2 * PLACE_BITS])))
 
     def find(self, keys: Numbers) -> Numbers:
-        """Each one's index, or one past the last if there is no such tile."""
+        """Return the index of the tile with each key, or one past the last index where there is no such tile."""
         found = np.searchsorted(self.keys, keys)
         return np.where(self.keys.take(found, mode="clip") == keys, found, len(self.keys))
 
     def cells(self) -> Cells:
-        """[tile, y, x]"""
+        """Unpack the states, as [tile, y, x]."""
         rows = np.ascontiguousarray(self.words, "<u4").view(np.uint8)
-        bits = np.unpackbits(rows, axis=2, bitorder="little").reshape(-1, self.planes, SIDE, SIDE)
+        bits = np.unpackbits(rows, axis=2, bitorder="little").reshape(-1, self.bit_planes, SIDE, SIDE)
         cells = bits[:, 0]
-        for bit in range(1, self.planes):
+        for bit in range(1, self.bit_planes):
             cells |= bits[:, bit] << bit
         return cells
 
@@ -99,22 +102,22 @@ class Tiles(NamedTuple):
         return int(np.bitwise_count(np.bitwise_or.reduce(self.words, axis=1)).sum())
 
     def without_blanks(self) -> "Tiles":
-        return self.part(self.words.any(axis=(1, 2)))
+        return self.select(self.words.any(axis=(1, 2)))
 
     def has_cells_of(self, other: "Tiles") -> bool:
-        """Each holds one world, of any number."""
+        """Return whether two sets of tiles, each of one world, hold the same cells. The worlds' numbers may differ."""
         ours, theirs = self.without_blanks(), other.without_blanks()
         return all(np.array_equal(getattr(ours, name), getattr(theirs, name)) for name in ("x", "y", "words"))
 
     def points(self) -> Numbers:
-        """Of one world: a row of x, y and state for each cell that is not 0."""
+        """Return a row of x, y and state for each cell that is not 0. The tiles must be of one world."""
         held = self.without_blanks()
         cells = held.cells()
         tile, y, x = np.nonzero(cells)
         return np.column_stack([SIDE * held.x[tile] + x, SIDE * held.y[tile] + y, cells[tile, y, x]])
 
-    def with_room(self, generations: int) -> "Tiles":
-        """For open worlds: just the tiles that the cells can reach in so many generations, which are at most SIDE."""
+    def padded_for(self, generations: int) -> "Tiles":
+        """Return just the tiles that the cells of open worlds can reach in so many generations, at most SIDE."""
         rows = np.bitwise_or.reduce(self.words, axis=1)
         columns = np.bitwise_or.reduce(rows, axis=1)
         held = columns != 0
@@ -131,15 +134,15 @@ class Tiles(NamedTuple):
         return Tiles(keys, with_blank[self.find(keys)])
 
     def neighbours(self, torus: Size | None) -> Numbers:
-        """[tile, direction], in the order of AROUND and as `find` gives them."""
+        """Return the indices of the tiles around each, as `find` does: [tile, direction], in the order of AROUND."""
         if torus is None:
             return np.stack([self.find(self.keys + (dy << PLACE_BITS) + dx) for dx, dy in AROUND], axis=1)
         worlds, x, y = self.worlds, self.x, self.y
-        width, height = map(across, torus)
+        width, height = map(tiles_across, torus)
         return np.stack([self.find(key_of(worlds, (x + dx) % width, (y + dy) % height)) for dx, dy in AROUND], axis=1)
 
     def sizes(self, grid: Size | None) -> tuple[Numbers, Numbers]:
-        """Each one's width and height, on a fixed grid or in open worlds."""
+        """Return each tile's width and height in cells. The last tiles of a fixed grid may be smaller than the rest."""
         if grid is None:
             return np.full(len(self.keys), SIDE), np.full(len(self.keys), SIDE)
         return np.minimum(grid.width - SIDE * self.x, SIDE), np.minimum(grid.height - SIDE * self.y, SIDE)

@@ -1,0 +1,70 @@
+"""Which worlds can join a batch atlas, and how one is packed for it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ferment.core.engine.base import Setup
+from ferment.core.model.base import Capability
+from ferment.core.simulation.events import Script
+from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.pages import aligned_boxes
+from ferment.geometry.size_limits import FARTHEST
+from ferment.models.life.batch.tiles import SIDE, Tiles
+from ferment.models.life.rules.lookup import AnyRule
+from ferment.models.life.rules.rule import Rule
+
+MAX_START_SPAN = 1 << 20  # of an open world's cells
+MAX_STEPPED_CELLS = 1 << 17  # cells. A larger world steps faster on its own
+MAX_READ_CELLS = 1 << 28  # cells. The limit for a world whose population and hash are read in every generation
+
+
+class BatchMember(NamedTuple):
+    """Everything about a world except its cells, as it was when it joined the atlas."""
+
+    setup: Setup
+    rule: Rule
+    comments: tuple[str, ...]
+    script: Script  # all of its events have been applied
+    corner: tuple[int, int]  # of its tile (0, 0)
+
+
+def fits_atlas(rule: AnyRule) -> bool:
+    """Return whether the atlas's shader can run a rule."""
+    return isinstance(rule, Rule) and not rule.larger
+
+
+def can_join_atlas(simulation: Simulation, max_cells: int = MAX_READ_CELLS) -> bool:
+    """Return whether an atlas can run a world, and would hold at most `max_cells` of it. Its engine does not matter."""
+    if (
+        not simulation.model.can(Capability.BATCH_ATLAS)
+        or not fits_atlas(simulation.parameters.parsed_rule)
+        or simulation.setup.max_size
+    ):
+        return False
+    if simulation.model.pattern_field or not simulation.topology.is_plain:  # History's marks, or twisted seams
+        return False
+    edited = not simulation.shaders.are_built_in  # then its own step shader must run it
+    if edited or simulation.script.to_come(simulation.generation):
+        return False
+    if simulation.is_open:
+        extent = simulation.extents.live
+        if max(extent.size) > MAX_START_SPAN or max(abs(extent.x), abs(extent.y)) > FARTHEST // 2:
+            return False
+    return sum(box.size.area for box in simulation.boxes) <= max_cells
+
+
+def pack_world(simulation: Simulation) -> tuple[BatchMember, Tiles]:
+    """Copy a world that `can_join_atlas` into the form that `BatchAtlas.of` takes."""
+    bounds = simulation.bounds
+    rule = simulation.parameters.parsed_rule
+    bit_planes = (rule.states - 1).bit_length()
+    boxes = aligned_boxes(simulation.boxes, bounds) if simulation.is_open else bounds.bands(multiple=SIDE)
+    parts = [
+        Tiles.of(simulation.reader.pattern(box), (box.x - bounds.x) // SIDE, (box.y - bounds.y) // SIDE, bit_planes)
+        for box in boxes
+    ]
+    if simulation.is_open:
+        parts.append(Tiles.of(np.zeros((1, 1), np.uint8), 0, 0, bit_planes))
+    member = BatchMember(simulation.setup, rule, simulation.comments, simulation.script, (bounds.x, bounds.y))
+    return member, parts[0] if len(parts) == 1 else Tiles.merged(parts)

@@ -1,0 +1,186 @@
+"""The protocol for a group of worlds, its implementations, and the choice between them.
+
+A new way to step worlds together is a class that meets `WorldGroup`, and a branch in `form_groups`.
+"""
+
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from typing import ClassVar, NamedTuple, Protocol, Self
+
+from ferment.core.model.base import Capability
+from ferment.core.model.fields import Array, Stats
+from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
+from ferment.geometry.grid import Box, Cells
+from ferment.gl.shaders import Shaders
+from ferment.models.life.batch.atlas import BatchAtlas
+from ferment.models.life.batch.members import MAX_STEPPED_CELLS, BatchMember, can_join_atlas, pack_world
+from ferment.models.life.batch.tiles import MAX_WORLDS, Tiles
+from ferment.sources import final_setup
+from ferment.study.settling.identify import identify
+from ferment.study.settling.identify_all import identify_all
+from ferment.study.settling.identity import Identity
+from ferment.util.work import Work
+
+
+class WorldGroup(Protocol):
+    """Worlds that step together, numbered from 0. Each equals, bit for bit, the same world run alone."""
+
+    name: ClassVar[str]  # of the mechanism, for messages
+
+    def __len__(self) -> int: ...
+
+    def stepping(self, generations: int) -> Work:
+        """Advance every world."""
+
+    def identifying(self, steps: int) -> Generator[int, None, list[Identity]]:
+        """Identify a copy of every world, within so many steps. Yields the generations done so far."""
+
+    def stats(self, world: int) -> Stats:
+        """Return one world's statistics."""
+
+    def bounds(self, world: int) -> Box:
+        """Return one world's grid or, if it is open, the box around its cells."""
+
+    def read(self, world: int, box: Box) -> Array:
+        """Return the states [y, x] in a box of one world."""
+
+    def pattern(self, world: int) -> Cells:
+        """Return the cells [y, x] of a world on a fixed grid, with 0 for the background whatever its state."""
+
+    def copy_of(self, world: int, engine: str | None = None) -> Simulation:
+        """Return a copy of one world that runs alone, on the named engine or else on the group's own."""
+
+    def close(self) -> None:
+        """Free whatever the group holds on the GPU."""
+
+
+class AtlasGroup:
+    """Life worlds of range 1 in a batch atlas, where one draw steps them all."""
+
+    name: ClassVar[str] = "batch atlas"
+
+    def __init__(self, atlas: BatchAtlas) -> None:
+        self._atlas = atlas
+
+    @staticmethod
+    def supports(simulation: Simulation) -> bool:
+        """Return whether an atlas can run a world, whichever engine it is on now, and even if it is faster alone."""
+        return can_join_atlas(simulation)
+
+    @classmethod
+    def of(cls, simulations: list[Simulation]) -> Self:
+        """Copy supported worlds into a new atlas. They must share their topology and, unless open, their size."""
+        return cls(BatchAtlas.of(map(pack_world, simulations), simulations[0].shaders))
+
+    def __len__(self) -> int:
+        return len(self._atlas)
+
+    def stepping(self, generations: int) -> Work:
+        return self._atlas.stepping(generations)
+
+    def identifying(self, steps: int) -> Generator[int, None, list[Identity]]:
+        return identify_all(self._atlas, steps)
+
+    def stats(self, world: int) -> Stats:
+        return self._atlas.stats(world)
+
+    def bounds(self, world: int) -> Box:
+        grid = self._atlas.grid
+        return Box(0, 0, *grid) if grid else self.copy_of(world, "reference").bounds
+
+    def read(self, world: int, box: Box) -> Array:
+        if self._atlas.grid and box == self.bounds(world):
+            return self._atlas.cells(world)
+        return self.copy_of(world, "reference").reader.read(box)
+
+    def pattern(self, world: int) -> Cells:
+        return self._atlas.pattern(world)
+
+    def copy_of(self, world: int, engine: str | None = None) -> Simulation:
+        return self._atlas.simulation(world, engine or "gpu")
+
+    def close(self) -> None:
+        """An atlas holds nothing on the GPU between rounds."""
+
+
+class SingleWorld:
+    """A group of one world of any model, on its own engine. The group owns the simulation, and closes it."""
+
+    name: ClassVar[str] = "single world"
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+
+    def __len__(self) -> int:
+        return 1
+
+    def stepping(self, generations: int) -> Work:
+        return self._simulation.stepping(generations)
+
+    def identifying(self, steps: int) -> Generator[int, None, list[Identity]]:
+        return [(yield from identify(self._simulation, steps))]
+
+    def stats(self, world: int) -> Stats:
+        return self._simulation.stats()
+
+    def bounds(self, world: int) -> Box:
+        return self._simulation.bounds
+
+    def read(self, world: int, box: Box) -> Array:
+        self._simulation.counts.check_faults()
+        return self._simulation.reader.read(box)
+
+    def pattern(self, world: int) -> Cells:
+        return self._simulation.reader.pattern(self._simulation.grid)
+
+    def copy_of(self, world: int, engine: str | None = None) -> Simulation:
+        return self._simulation.copy(engine)
+
+    def close(self) -> None:
+        self._simulation.close()
+
+
+class Slot(NamedTuple):
+    """Where one world of a batch is."""
+
+    group: WorldGroup
+    number: int  # of the world, in that group
+
+
+def form_groups(specs: Iterable[WorldSpec], shaders: Shaders) -> list[Slot]:
+    """Build each world in the fastest kind of group that can run it, and return their slots in the order given."""
+    slots: dict[int, Slot] = {}
+    waiting: dict[int, tuple[BatchMember, Tiles]] = {}  # for the next atlas, by index in `specs`
+
+    with ExitStack() as on_failure:
+
+        def add(group: WorldGroup, indices: Iterable[int]) -> None:
+            on_failure.callback(group.close)
+            slots.update((index, Slot(group, number)) for number, index in enumerate(indices))
+
+        for index, spec in enumerate(specs):
+            if packed := pack_for_atlas(spec, shaders):
+                waiting[index] = packed
+            else:
+                add(SingleWorld(spec.build(shaders)), [index])
+            if len(waiting) == MAX_WORLDS:
+                add(AtlasGroup(BatchAtlas.of(waiting.values(), shaders)), waiting)
+                waiting = {}
+        if waiting:
+            add(AtlasGroup(BatchAtlas.of(waiting.values(), shaders)), waiting)
+        on_failure.pop_all()
+    return [slots[index] for index in range(len(slots))]
+
+
+def pack_for_atlas(spec: WorldSpec, shaders: Shaders) -> tuple[BatchMember, Tiles] | None:
+    """Pack a world's start for an atlas, or return None if it cannot join one or is faster alone.
+
+    The reference engine lays out the cells, which costs no draw.
+    """
+    if spec.engine != "gpu" or not spec.model.can(Capability.BATCH_ATLAS):
+        return None
+    if max(spec.setup.size.area, final_setup(spec).size.area) > MAX_STEPPED_CELLS:
+        return None
+    with closing(spec.on("reference").build(shaders)) as start:
+        return pack_world(start) if can_join_atlas(start, MAX_STEPPED_CELLS) else None
