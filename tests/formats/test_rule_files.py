@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.models.life.rules.tables import SPREADING, random_table, random_tree
 
 import ferment
 from ferment.formats.documents.scenario import write_scenario
 from ferment.models.life.rules.tables import merging
 from ferment.sources import to_scenario
 from tests.formats.test_inputs import SNIPPETS
+from tests.models.life.tables import SPREADING, random_table, random_tree
 from tests.study.sweeps import plan_of, rows_of, run_here, sweep_file
 from tests.support import cli, from_text, spec, whole_state
 

@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 import ferment
 from ferment.formats.snapshot import snapshot
-from ferment.formats.snapshot.bit_planes import from_planes, to_planes
+from ferment.formats.snapshot.bit_planes import from_bit_planes, to_bit_planes
 from ferment.formats.snapshot.records import SIGNATURE, RecordReader, RecordWriter
 from ferment.geometry.grid import Box
 from tests.support import ROOT, cli, whole_state
@@ -121,7 +121,7 @@ def test_a_file_that_contradicts_itself_is_refused_whatever_its_checksums(change
         ({"memory": {"stress": 1}}, "header"),
     ],
 )
-def test_so_is_one_of_version_1(change, cause, tmp_path):
+def test_a_file_of_version_1_that_contradicts_itself_is_refused(change, cause, tmp_path):
     path = rewritten(ROOT / "tests/formats/released/life-v1.ferment", tmp_path / "bad.ferment", change)
     with pytest.raises(ferment.FermentError, match=cause):
         ferment.load(path, engine="reference")
@@ -130,10 +130,10 @@ def test_so_is_one_of_version_1(change, cause, tmp_path):
 @pytest.mark.parametrize("dtype", ["uint8", "int8", "uint16", "int32", "int64", "uint64", "float32", "float64"])
 @settings(max_examples=20)
 @given(st.data())
-def test_planes_keep_every_bit(dtype, data):
+def test_bit_planes_keep_every_bit(dtype, data):
     values = data.draw(arrays(dtype, array_shapes(min_dims=2, max_dims=2, max_side=11)))
-    assert from_planes(to_planes(values), Box.of(values), values.dtype).tobytes() == values.tobytes()
+    assert from_bit_planes(to_bit_planes(values), Box.of(values), values.dtype).tobytes() == values.tobytes()
 
 
-def test_small_signed_numbers_take_few_planes():
-    assert len(to_planes(np.array([[-2, -1, 0, 1]], np.int64))) == 2
+def test_small_signed_numbers_take_few_bit_planes():
+    assert len(to_bit_planes(np.array([[-2, -1, 0, 1]], np.int64))) == 2

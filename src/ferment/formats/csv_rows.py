@@ -14,16 +14,17 @@ FORMULAS = ("=", "+", "-", "@")  # how they start
 
 
 def undated(text: str) -> str:
-    """A rule such as 12/3/4 would be taken for a date. B3/S12/C4 is the same rule."""
+    """Respell a rule such as 12/3/4, which a spreadsheet would take for a date, as B3/S12/C4."""
     return re.sub(r"^([0-9]+)/([0-9]+)/([0-9]+)$", r"B\2/S\1/C\3", text)
 
 
 def csv_line(values: Iterable[Any]) -> bytes:
+    """Return a row, with each string guarded."""
     return plain_csv_line(guarded(value) if isinstance(value, str) else value for value in values)
 
 
 def plain_csv_line(values: Iterable[Any]) -> bytes:
-    """For values that have been read from such a file."""
+    """Return a row with no guards added, for values that were read from such a file and already have them."""
     line = io.StringIO()
     csv.writer(line, lineterminator="\n").writerow(values)
     return line.getvalue().encode()
@@ -36,7 +37,7 @@ def write_table(path: Path, rows: list[Mapping[str, Any]]) -> None:
 
 
 def guarded(text: str) -> str:
-    """On one line, and neither a formula nor a date."""
+    """Return a text on one line, in a form that a spreadsheet takes for neither a formula nor a date."""
     text = undated(printable(re.sub(r"[ \t\r\n]+", " ", text).strip()))
     return f"'{text}" if text.startswith(FORMULAS) else text
 

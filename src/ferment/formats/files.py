@@ -1,8 +1,7 @@
-"""Chooses the reader by a file's content, and the writer by its name."""
+"""Reads a pattern in any format, and saves a world in the format that a file's name asks for."""
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,34 +9,28 @@ from typing import Any
 from ferment.core.model.base import Model
 from ferment.core.search_path import Excerpt, SearchPath, texts_in
 from ferment.core.simulation.simulation import Simulation
-from ferment.formats.patterns import detection, life106, picture, plaintext
+from ferment.formats.patterns import detection, plaintext
 from ferment.formats.patterns.bounds import EXACT_BOUNDS, bounded_size, bounds_text, size_in_golly, top_left
 from ferment.formats.patterns.export import Export
-from ferment.formats.patterns.macrocell import writer as macrocell_writer
 from ferment.formats.patterns.pattern import MAX_COMMENT_TEXT, Pattern, as_comment
-from ferment.formats.patterns.rle import notes, rle
+from ferment.formats.patterns.registry import FORMATS, WRITABLE, format_to_write
+from ferment.formats.patterns.rle import notes
 from ferment.formats.snapshot import snapshot
 from ferment.formats.snapshot.records import is_container
 from ferment.geometry.grid import Box, Cells
 from ferment.geometry.topology import Topology
-from ferment.models import DEFAULT_MODEL, model_for_rule
+from ferment.models import model_for_rule, stored_model
 from ferment.models.life.rules.lookup import asks_for_marks
 from ferment.models.life.rules.rule import SUPER_STATES
 from ferment.models.life.rules.tables.finding import split_tables
 from ferment.models.life.rules.tables.rule_file import has_transitions
 from ferment.util.errors import BadInput, FermentWarning, warn
 from ferment.util.files import atomic_write, require_writable
-from ferment.util.paths import format_suffix
 from ferment.util.text import read_file, tidy
 
-WRITERS: dict[str, Callable[[Export], Iterator[bytes]]] = {
-    ".rle": rle.write,
-    ".mc": macrocell_writer.write,
-    **dict.fromkeys(plaintext.SUFFIXES, plaintext.write),
-    **dict.fromkeys(life106.SUFFIXES, life106.write),
-}
-WRITTEN_FORMATS = ("RLE", "macrocell", "plaintext", "Life 1.06")  # as their readers name them
-TWO_STATE_WRITERS = (plaintext.write, life106.write)
+WRITERS = {suffix: each.write for suffix, each in WRITABLE.items()}
+WRITTEN_FORMATS = tuple(each.name for each in FORMATS if each.write)
+TWO_STATE_WRITERS = tuple(each.write for each in FORMATS if each.two_states)
 MAX_HASH_LINES = 1_000_000  # each is read on its own, and gzip can pack millions into a few kilobytes
 COMMENT = rb"^[ \t]*(?:#[CNOD!] |!(?!Rule:)).*"
 SAVED_BY_FERMENT = re.compile(
@@ -47,7 +40,7 @@ FORUM_MARKUP = re.compile(rb"(?m)(%b)|```\w*|\[/?code\]" % COMMENT)
 
 
 def read_pattern(path: Path, rule: str | None = None, running: Model[Any] | None = None) -> Pattern:
-    """`rule` is the user's own choice of rule, which excuses a header that cannot be used."""
+    """Read a pattern file. The arguments are as for `parse_pattern`."""
     return parse_pattern(read_file(path), str(path), rule, folder=path.parent, running=running)
 
 
@@ -60,12 +53,17 @@ def parse_pattern(
     running: Model[Any] | None = None,
     search_path: SearchPath | None = None,
 ) -> Pattern:
+    """Read a pattern from a file's bytes, in any format. `name` is what messages call the file.
+
+    `rule` is the user's own choice, which excuses a header that cannot be used. A rule table or a model file that the
+    pattern names is looked for in `folder` and on `search_path`, unless it is the model that is `running`.
+    """
     if is_container(data):
         raise BadInput(f"{name}: this is a snapshot, and a pattern is needed here. Save its cells as .rle.")
     search_path = (search_path or SearchPath()).beside(folder)
-    if picture.SIGNATURE.match(data):
+    if binary := detection.binary_format(data):
         pattern = _blank(name, rule, folder, running, search_path)
-        picture.read(data, pattern)
+        detection.read_as(binary, data, pattern)
         return pattern
     data = tidy(data, COMMENT)
     if b"```" in data or b"[code" in data or b"[/code" in data:
@@ -85,7 +83,7 @@ def parse_pattern(
     if data.startswith(b"PK\3\4"):
         raise pattern.error(1, "this is a zip archive. Unpack it and open a pattern from it.")
     blank = replace(pattern, parts=[], comments=[], keeps_marks=True)
-    detection.read(data, pattern)
+    detection.read_text(data, pattern)
     _keep_notes(pattern, f"{tagged.decode()}\n{pattern.notes}", [table.text for _, table in tables])
     if pattern.marked:
         _add_marks(data, pattern, blank)
@@ -93,13 +91,13 @@ def parse_pattern(
 
 
 def _with_tables(search_path: SearchPath, tables: list[tuple[str, Excerpt]]) -> SearchPath:
-    """Of two with one name the first counts, unless it only gives colours."""
+    """Add a file's rule tables to a search path. Of two with one name the first counts, unless it is only colours."""
     usable = {name: table for name, table in reversed(tables) if has_transitions(table.text)}
     return replace(search_path, inside={**search_path.inside, **dict(reversed(usable.items()))})
 
 
 def _keep_notes(pattern: Pattern, words: str, tables: list[str]) -> None:
-    """The table that the rule names goes with the world anyway."""
+    """Keep the text and the rule tables as notes, but for the table that the rule names, which the world carries."""
     running = [each.text for each in texts_in(pattern.values)]
     if tables:
         words = re.sub("\n{3,}", "\n\n", words)  # where they stood
@@ -118,8 +116,9 @@ def _blank(
 
 
 def _add_marks(data: bytes, pattern: Pattern, blank: Pattern) -> None:
+    """Read a History or Super file again into `blank`, this time with its marks, and attach that to the pattern."""
     with warnings.catch_warnings(action="ignore", category=FermentWarning):  # the first reading has given them
-        detection.read(data, blank)
+        detection.read_text(data, blank)
     pattern.with_marks = blank
     pattern.position = blank.position
     blank.check_states(SUPER_STATES)
@@ -127,7 +126,7 @@ def _add_marks(data: bytes, pattern: Pattern, blank: Pattern) -> None:
 
 
 def export(simulation: Simulation, *, marks: bool = True) -> Export:
-    """A world as Golly's files hold it: under B0, the cells that differ from the background."""
+    """Return a whole world for a writer. As in Golly's files, under B0 its cells are those unlike the background."""
     box = simulation.extents.occupied if marks else simulation.extents.live
     grid = simulation.grid
     cells = export_box(simulation, box, marks=marks)
@@ -138,7 +137,7 @@ def export(simulation: Simulation, *, marks: bool = True) -> Export:
         position = box.moved(*top_left(bounded_size(simulation.topology, grid.size)))
     lines = [line for text in simulation.comments for line in _plain_lines(text)]
     comments = tuple(as_comment(line) for line in lines if not notes.is_note(line))
-    # The shelf has the table that came inside the world's file, even if the rule has been changed since.
+    # The search path has the table that came inside the world's file, even if the rule has been changed since.
     tables = [cells.appendix, *(table.text for table in simulation.search_path.inside.values())]
     cells = replace(cells, appendix=notes.with_tables(filter(notes.is_note, lines), tables))
     if size_in_golly(grid.size, simulation.topology, simulation.parameters) != grid.size:
@@ -153,11 +152,11 @@ def require_states(simulation: Simulation) -> None:
 
 
 def export_box(simulation: Simulation, box: Box, *, marks: bool = True) -> Export:
-    """Some of its cells, with their rule alone."""
+    """Return one box of a world for a writer, with the rule but no bounds, position or comments."""
     model = simulation.model
     require_states(simulation)
     if model.pattern_field and not marks:
-        model = DEFAULT_MODEL
+        model = stored_model(model.name, model.text)  # its variant with no marks
     read_cells = simulation.reader.as_saved if marks else simulation.reader.pattern
 
     def read(part: Box) -> Cells:
@@ -177,30 +176,32 @@ def export_box(simulation: Simulation, box: Box, *, marks: bool = True) -> Expor
 
 
 def _plain_lines(text: str) -> list[str]:
-    """A snapshot's comments may hold what no text file can."""
+    """Split a comment into lines that a text file can hold. A snapshot's comments may hold anything."""
     return re.split(r"\r\n?|\n", text.encode(errors="backslashreplace").decode())
 
 
 def check_destination(path: Path) -> None:
-    if format_suffix(path) not in WRITERS and path.suffix.lower() != snapshot.SUFFIX:
+    """Refuse a name that `save` could not write to."""
+    if not format_to_write(path) and path.suffix.lower() != snapshot.SUFFIX:
         raise BadInput(
             f"{path}: the suffix picks the format. Use {snapshot.SUFFIX} for the whole world, "
-            f"or {' or '.join(WRITERS)} for its cells, with .gz to pack them."
+            f"or {' or '.join(WRITABLE)} for its cells, with .gz to pack them."
         )
     require_writable(path)
 
 
 def save(simulation: Simulation, path: Path) -> None:
+    """Write a world as a snapshot or a pattern, by the file's suffix."""
     check_destination(path)
-    if path.suffix.lower() == snapshot.SUFFIX:
+    chosen = format_to_write(path)
+    if not (chosen and chosen.write):
         snapshot.write_snapshot(simulation, path)
         return
-    writer = WRITERS[format_suffix(path)]
-    pieces = writer(export(simulation, marks=writer not in TWO_STATE_WRITERS))
+    pieces = chosen.write(export(simulation, marks=not chosen.two_states))
     try:
         with atomic_write(path) as file:
             file.writelines(pieces)
     except plaintext.Unfit as error:
         raise plaintext.Unfit(f"{path}: {error}") from None
-    if simulation.model.pattern_field and writer in TWO_STATE_WRITERS:
+    if simulation.model.pattern_field and chosen.two_states:
         warn(f"{path}: this format holds only the live cells. To keep History's marks, use .rle.")

@@ -10,7 +10,7 @@ from ferment.util.paths import data_folder
 
 @cache
 def built_in(kind: str) -> dict[str, Path]:
-    """`kind` is a folder of config/, such as "scenarios"."""
+    """Return the files of a folder of config/, such as "scenarios", by name."""
     return {path.stem: path for path in sorted((data_folder("config") / kind).glob("[!.]*.*"))}
 
 

@@ -1,4 +1,8 @@
-"""The models that have engines of their own, and how files name a model."""
+"""The models, one to a folder, and how files name them.
+
+`life` and `revolution` have engines of their own, and are listed in MODELS. `cellwise` runs model files, which are
+GLSL with a YAML header. Each folder has a `model.py` that declares it, a `reference` in numpy and a `gpu` engine.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -18,7 +22,10 @@ DEFAULT_MODEL = MODELS["life"]
 
 
 def model_for_rule(rule: str, folder: Path | None = None, running: Model[Any] | None = None) -> Model[Any]:
-    """A model file is the one that is `running`, or else is in the pattern's `folder`, or is built in."""
+    """Return the model that a pattern's rule names. Any text that names no model is a rule of DEFAULT_MODEL.
+
+    A model file is the one that is `running`, or else is in the pattern's `folder`, or is built in.
+    """
     if rule.endswith(SUFFIX):
         if running and running.text and running.pattern_files.rule_text(None) == rule:
             return running
@@ -26,8 +33,19 @@ def model_for_rule(rule: str, folder: Path | None = None, running: Model[Any] | 
     return MODELS.get(rule.strip().lower(), DEFAULT_MODEL)
 
 
+def canonical_rule(rule: str) -> str | None:
+    """Return a rule as its model spells it, or None if it is no rule."""
+    if rule.endswith(SUFFIX):
+        return rule
+    model = model_for_rule(rule)
+    try:
+        return model.pattern_files.rule_text(model.parameters.checked(model.pattern_files.read_rule(rule)))
+    except BadInput:
+        return None
+
+
 def stored_model(name: str, text: str) -> Model[Any]:
-    """The model that a file holds."""
+    """Return the model with this name and text, as a snapshot gives them. It is never a variant with marks."""
     if name in MODELS and MODELS[name].text == text:
         return MODELS[name]
     if not text:

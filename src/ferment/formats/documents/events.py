@@ -28,11 +28,11 @@ KEYS = ("step", "set", "cells", "fill", "note")
 MAX_EVENTS = 10_000
 MAX_PLACES = 1 << 22  # that all of a file's events paint. A snapshot's header has room for several times as many.
 MIN_PLACES = 256  # that a piece counts as
-LONGEST_NOTE = 500
+MAX_NOTE_LENGTH = 500
 
 
 class EventReader:
-    """One for a file, as its limits are for all the events in it."""
+    """Reads events. Use one for a whole file, as its limits are on all the events in it."""
 
     def __init__(self, folder: Path, search_path: SearchPath) -> None:
         self.files: list[Path] = []  # that cells came from
@@ -42,7 +42,7 @@ class EventReader:
         self._places = 0
 
     def read(self, entry: Entry, model: Model[Any], parameters: Any) -> list[Event]:
-        """In the order in which they land. `parameters` are the world's before the first."""
+        """Return the events in the order in which they happen. `parameters` are the world's before the first."""
         if entry.is_text and not entry.text:
             return []
         items = entry.items() if entry.is_list else [entry]
@@ -101,7 +101,7 @@ class EventReader:
 def read_events_file(
     path: Path, model: Model[Any], parameters: Any, search_path: SearchPath
 ) -> tuple[list[Event], list[Path]]:
-    """Its events, and all the files that were read for them."""
+    """Return a file's events, and all the files that were read for them."""
     document = parse_document(read_file(path), str(path), VERSION, "a file of events")
     entry = document if document.is_list else document.keys(("version", "events")).get("events")
     if entry is None:
@@ -153,13 +153,13 @@ def _read_values(entry: Entry, model: Model[Any], parameters: Any, search_path: 
 
 def _read_note(entry: Entry | None) -> str:
     note = " ".join(entry.text.split()) if entry else ""
-    if entry and len(note) > LONGEST_NOTE:
-        raise entry.error(f"this note has {len(note):,} characters, and the limit is {LONGEST_NOTE}.")
+    if entry and len(note) > MAX_NOTE_LENGTH:
+        raise entry.error(f"this note has {len(note):,} characters, and the limit is {MAX_NOTE_LENGTH}.")
     return note
 
 
 def _read_cell(text: str, field: Field, names: Sequence[str]) -> Any:
-    """A number, or the name of a state."""
+    """Return a cell's value, given as a number or as the name of a state."""
     states = [state.lower() for state in names]
     if text.strip().lower() in states:
         return states.index(text.strip().lower())
@@ -172,7 +172,7 @@ def _read_cell(text: str, field: Field, names: Sequence[str]) -> Any:
 
 
 def as_written(event: Event) -> dict[str, Any]:
-    """What `EventReader` reads back as the same event."""
+    """Return an event as the YAML data that `EventReader` reads back as the same event."""
     fills = []
     cells = []
     for stamp in event.stamps:

@@ -100,7 +100,7 @@ def _picture(entry: Entry, letters: str) -> Pattern:
 
 
 def _rows(entry: Entry, dead: str) -> list[str]:
-    """As they are drawn. A space that is left is a dead cell."""
+    """Return a picture's rows as they are drawn. A space that is left in one is a dead cell."""
     text = entry.text
     style = getattr(entry.node, "style", None)
     words = text.split()

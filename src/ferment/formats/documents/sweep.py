@@ -36,12 +36,12 @@ KEYS = (
 )
 KEYS_OF_POINTS = ("set", "vary", "points")
 OWN_KEYS = ("name", "source", "events")  # of a listed point, besides its settings
-LONGEST_NAME = 200
+MAX_NAME_LENGTH = 200
 MAX_POINTS = 10_000
 MAX_RUNS = 10_000_000
 MAX_SERIES_ROWS = 100_000
 MAX_SETTINGS = len(GRID_KEYS) + MAX_ENTRIES["parameters"]
-LARGEST_FILE = 1 << 24
+MAX_FILE_BYTES = 1 << 24
 
 
 class Value(NamedTuple):
@@ -85,7 +85,7 @@ class SweepFile:
 
 
 def read_sweep(path: Path) -> SweepFile:
-    document = parse_document(read_file(path, LARGEST_FILE), str(path), VERSION, "a sweep file")
+    document = parse_document(read_file(path, MAX_FILE_BYTES), str(path), VERSION, "a sweep file")
     top = document.keys((*KEYS, *KEYS_OF_POINTS), _misplaced)
     if "vary" in top and "points" in top:
         raise top["points"].error('give either "vary" or "points", not both.')
@@ -119,7 +119,7 @@ def read_sweep(path: Path) -> SweepFile:
         top["seed"].whole(0, LARGEST_SEED) if "seed" in top else None,
         top["series"].whole(max(1, -(-steps // MAX_SERIES_ROWS))) if "series" in top else None,
         top["engine"].one_of(ENGINES) if "engine" in top else "gpu",
-        "paired" in top and _truth(top["paired"]),
+        "paired" in top and _as_bool(top["paired"]),
         fixed,
         points,
         top.get("until"),
@@ -146,7 +146,7 @@ def _refuse_twice(name: str, entry: Entry, fixed: Values) -> None:
 
 
 def _settings(entry: Entry) -> dict[str, Entry]:
-    """Parameters are checked later, once the source has said which model this is."""
+    """Return a group's keys. Parameters are checked later, once the source has said which model this is."""
     found = entry.keys(None)
     if len(found) > MAX_SETTINGS + len(OWN_KEYS):
         raise entry.error(f"{entry.name} has {len(found):,} settings, and no model has more than {MAX_SETTINGS}.")
@@ -154,7 +154,7 @@ def _settings(entry: Entry) -> dict[str, Entry]:
 
 
 def refuse_misplaced(values: Values, parameters: Collection[str]) -> None:
-    """A key of the file among a point's settings, unless the model has a parameter of that name."""
+    """Refuse a top-level key among a point's settings, unless the model has a parameter of that name."""
     for name, value in values.items():
         if name in (*KEYS, *KEYS_OF_POINTS, "shaders") and name not in (*GRID_KEYS, *parameters):
             advice = 'Each run gets its own, from "seed" and "replicates".' if name == "seed" else ""
@@ -167,7 +167,7 @@ def _value(entry: Entry) -> Value:
     return Value(entry.whole(1) if entry.name == "max_size" else entry.text, entry)
 
 
-def _truth(entry: Entry) -> bool:
+def _as_bool(entry: Entry) -> bool:
     return entry.one_of(("true", "false", "yes", "no")) in ("true", "yes")
 
 
@@ -186,8 +186,8 @@ def _listed(entry: Entry) -> list[Point]:
             raise entries["set"].error('write a point\'s settings beside its name, with no "set:".')
         own = {key: entries.pop(key) for key in OWN_KEYS if key in entries}
         name = " ".join(own["name"].text.split()) if "name" in own else ""
-        if len(name) > LONGEST_NAME:
-            raise own["name"].error(f"this name has {len(name):,} characters, and the limit is {LONGEST_NAME}.")
+        if len(name) > MAX_NAME_LENGTH:
+            raise own["name"].error(f"this name has {len(name):,} characters, and the limit is {MAX_NAME_LENGTH}.")
         if name and named.setdefault(name, own["name"]) is not own["name"]:
             raise own["name"].error(f"{quoted(name)} names two points, here and on line {named[name].line}.")
         points.append(Point(_values(entries), name, own.get("source"), own.get("events"), item))

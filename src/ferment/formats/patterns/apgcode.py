@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.patterns.rule_lookup import offer_rule, set_rule
 from ferment.geometry.grid import Cells
 from ferment.util.errors import quoted
 from ferment.util.text import lines
@@ -22,12 +23,15 @@ def is_code(text: str) -> bool:
     return bool(match and (match["shape"] or match["kind"].startswith("ov")))
 
 
+def looks_like(head: bytes, content: bytes) -> bool:
+    return is_code(content.partition(b"\n")[0].strip().decode(errors="replace"))
+
+
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "apgcode"
     codes: list[tuple[int, str]] = []
     for number, offset, line in lines(data):
         if line.startswith((b"#", b"!")):
-            if not pattern.offer_rule(line.decode(), number):
+            if not offer_rule(pattern, line.decode(), number):
                 pattern.add_comment(line.decode().removeprefix("!"))
         elif codes:
             pattern.warn(number, "only the first apgcode is read. Give each a file of its own.")
@@ -41,7 +45,7 @@ def read(data: bytes, pattern: Pattern) -> None:
     if not match["kind"].startswith("x"):
         raise pattern.error(number, f"{quoted(text)} names a kind of object, and does not hold its cells.")
     if match["rule"]:
-        pattern.set_rule(match["rule"], number)
+        set_rule(pattern, match["rule"], number)
     layers = [_layer(each, pattern, number) for each in match["shape"][1:].split("_", 7)]
     cells = np.zeros(np.max([layer.shape for layer in layers], axis=0), np.uint8)
     for bit, layer in enumerate(layers):
@@ -60,7 +64,7 @@ def read(data: bytes, pattern: Pattern) -> None:
 
 
 def _layer(text: str, pattern: Pattern, line: int) -> Cells:
-    """The extended Wechsler format: strips are parted by z, and w, x and y stand for runs of zeros."""
+    """Decode one bit plane from the extended Wechsler format: z parts the strips, and w, x and y are runs of zeros."""
     spelt = re.sub("y([0-9a-z])", lambda run: "0" * (4 + int(run[1], 36)), text).replace("w", "00").replace("x", "000")
     if re.search("[^0-9a-vz]", spelt):
         raise pattern.error(line, f"{quoted(text)} is not the shape of an apgcode, which has only 0 to 9 and a to z.")

@@ -33,7 +33,7 @@ def top_left(size: Size) -> tuple[int, int]:
 
 
 def bounded_size(topology: Topology, size: Size) -> Size:
-    """With 0 for a side that is endless."""
+    """Return the size as Golly writes it, with 0 for a side that is endless."""
     if not topology.is_tube:
         return size
     return size._replace(height=0) if topology.axis else size._replace(width=0)
@@ -49,7 +49,7 @@ def bounds_text(topology: Topology, size: Size) -> str:
 
 
 def size_in_golly(size: Size, topology: Topology | None, parameters: Any) -> Size:
-    """Golly runs Larger than Life only on a torus or a plane, and raises each side to twice the range."""
+    """Return the size that Golly would run. Under Larger than Life it raises each side to twice the range."""
     rule = parameters.parsed_rule if isinstance(parameters, LifeParameters) else None
     if isinstance(rule, Rule) and rule.larger and topology in (Topology.TORUS, Topology.PLANE):
         return Size(*(max(side, 2 * rule.range) for side in size))
@@ -57,6 +57,7 @@ def size_in_golly(size: Size, topology: Topology | None, parameters: Any) -> Siz
 
 
 def split_bounds(rule: str) -> tuple[str, Bounds | None]:
+    """Split a text such as B3/S23:T30,20 into the rule and its bounds, which may be None."""
     if isinstance(rule, Named) or is_rule_file(rule) or names_a_file(rule):
         return rule, None
     name, colon, suffix = rule.rpartition(":")

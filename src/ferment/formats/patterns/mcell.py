@@ -8,9 +8,9 @@ from ferment.core.search_path import Named
 from ferment.formats.patterns.bounds import top_left
 from ferment.formats.patterns.pattern import Pattern
 from ferment.formats.patterns.rle.body import PREFIXES, read_body
+from ferment.formats.patterns.rule_lookup import set_rule
 from ferment.geometry.grid import Box
 from ferment.geometry.topology import Topology
-from ferment.models import DEFAULT_MODEL
 from ferment.models.life.rules.rule import Neighbourhood, Rule
 from ferment.util.errors import quoted
 from ferment.util.text import lines
@@ -25,7 +25,6 @@ Keywords = dict[str, tuple[str, int]]  # the text after each, and its line
 
 
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "MCell"
     pattern.true_cells = True
     found: Keywords = {}
     body = []  # with all of the file's line ends, so that errors keep their numbers
@@ -48,7 +47,7 @@ def read(data: bytes, pattern: Pattern) -> None:
     read_body(b"".join(body).partition(b"!")[0].translate(TO_RLE), pattern, 1, many_states=True)
     if pattern.bounds and "BOARD" in found:
         _place(pattern)
-        if pattern.bounds.topology == Topology.PLANE and pattern.model == DEFAULT_MODEL:
+        if pattern.bounds.topology == Topology.PLANE and pattern.rule_override is None:
             _keep_edges_dead(pattern)
 
 
@@ -65,20 +64,20 @@ def _read_rule(found: Keywords, pattern: Pattern) -> None:
         if not (sides := re.fullmatch(r"([0-9]+)\s*[xX]\s*([0-9]+)", size)):
             raise pattern.error(line_number, f"{quoted(size)} is not a board size like 40x30.")
         rule = f"{rule.partition(':')[0]}:{'T' if found.get('WRAP', '0')[0] == '1' else 'P'}{sides[1]},{sides[2]}"
-    pattern.set_rule(rule, number)
+    set_rule(pattern, rule, number)
     states = np.arange(256, dtype=np.uint8)
     if written.startswith(HISTORICAL_LIFE + ","):
         states[list(MOVED_MARKS)] = list(MOVED_MARKS.values())
     elif not (pattern.marked or pattern.table) and (game.lower() in GAMES or "GOLLY" in found):
         states[pattern.model.states(pattern.parameters) :] = 1  # MCell saves the ages by which it colours live cells
-    pattern.meanings = states
+    pattern.state_map = states
 
 
 def _keep_edges_dead(pattern: Pattern) -> None:
-    """Under B0 the space around a plane comes to life, but not around MCell's board, nor under a rule table."""
-    rule = pattern.parameters.parsed_rule
-    if not (isinstance(rule, Rule) and rule.fills_space and rule.stays_blank) or pattern.rule_override is not None:
+    """Replace a B0 rule by a rule table, under which the space around a plane stays dead, as around MCell's board."""
+    if not pattern.model.background(pattern.parameters, 1):
         return
+    rule: Rule = pattern.parameters.parsed_rule  # only Life's rules turn empty space on
     if rule.neighbourhood is not Neighbourhood.MOORE or rule.arranged:
         cause = "Ferment cannot keep the space around the board dead under this rule, as MCell does"
         raise pattern.error(pattern.rule_line, f"{cause}. Set #WRAP 1, or pass --rule to use the cells.")
@@ -91,7 +90,7 @@ def _keep_edges_dead(pattern: Pattern) -> None:
 
 
 def _place(pattern: Pattern) -> None:
-    """In the middle, rounding the other way than for RLE."""
+    """Centre the cells on the board, rounding the other way than for RLE."""
     assert pattern.bounds
     board = pattern.bounds.size
     x, y = ((room + 1 - used) // 2 for room, used in zip(board, pattern.box.size, strict=True))

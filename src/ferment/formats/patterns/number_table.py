@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.patterns.rule_lookup import offer_rule
 from ferment.geometry.grid import Cells, Size
 from ferment.util.errors import quoted
 
@@ -14,33 +15,32 @@ DECIMAL_COMMA = re.compile(rb"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 SEPARATOR_HINT = re.compile(rb'"?sep=.?"?')  # a first line that some programs write for Excel
 COMMENT = re.compile(rb"!|#(?![A-Z/0]+[!?]?[,;\t])")  # but no spreadsheet's error, such as #N/A
 CHUNK_CELLS = 1 << 20
-LOOKED_AT = 20  # lines, of which a title may take some
+PROBED_LINES = 20  # lines, of which a title may take some
 
 Row = tuple[int, list[bytes]]  # its line and its entries
 
 
-def is_table(content: bytes) -> bool:
-    first = content.split(b"\n", LOOKED_AT)[:LOOKED_AT]
+def looks_like(head: bytes, content: bytes) -> bool:
+    first = content.split(b"\n", PROBED_LINES)[:PROBED_LINES]
     rows = [line for line in first if ROW.fullmatch(line) and len(_entries(line)) > 1]
     return len(rows) >= len(first) / 2 and b"$" not in content and not content.endswith(b"!")
 
 
 def only_starts_like_coordinates(content: bytes) -> bool:
-    """Zeros and ones give four places. Rows that repeat those, or have more entries, are no list of x and y."""
+    """Whether rows of zeros and ones are a table and no list of x and y: they repeat, or have more than two entries."""
     if content.translate(None, b"01, \t\n") or re.search(rb"[01]{2}", content):
         return False
-    rows = [tuple(re.findall(rb"[01]", line)) for line in content.split(b"\n", LOOKED_AT)[:LOOKED_AT] if line]
+    rows = [tuple(re.findall(rb"[01]", line)) for line in content.split(b"\n", PROBED_LINES)[:PROBED_LINES] if line]
     return len(set(rows)) < len(rows) or any(len(row) != 2 for row in rows)
 
 
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "table of numbers"
     rows: list[Row] = []
     width = height = 0
     for number, text in enumerate(io.BytesIO(data), 1):
         line = text.strip(b" \n")  # tabs at its ends are empty entries
         if COMMENT.match(line):
-            if not pattern.offer_rule(line.decode(), number):
+            if not offer_rule(pattern, line.decode(), number):
                 pattern.add_comment(line.decode().removeprefix("!"))
         elif (width or not SEPARATOR_HINT.fullmatch(line)) and (entries := _entries(line)):
             if len(entries) != (width := width or len(entries)):
@@ -58,7 +58,7 @@ def read(data: bytes, pattern: Pattern) -> None:
 
 
 def _entries(line: bytes) -> list[bytes]:
-    """An empty one is a dead cell."""
+    """Split a row into its entries. An empty one is a dead cell."""
     text = line.replace(b"],", b"").translate(None, b"[]")
     if b'",' in text or b',"' in text:  # commas part the entries, except within quotes
         pieces = text.split(b'"')
@@ -74,7 +74,7 @@ def _entries(line: bytes) -> list[bytes]:
 
 
 def _is_one_number(entry: bytes) -> bool:
-    """Where something else parts the entries, a comma is the decimal mark, as in most of Europe."""
+    """Whether an entry has no comma, or only a decimal comma, as in most of Europe."""
     return b"," not in entry or bool(DECIMAL_COMMA.fullmatch(entry))
 
 

@@ -1,68 +1,46 @@
-"""What pattern files hold, whatever their format."""
+"""What a pattern file holds, whatever its format. rule_lookup.py fills in the rule."""
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, Protocol
-from urllib.parse import unquote
 
 import numpy as np
 
 from ferment.core.model.base import Model
 from ferment.core.search_path import SearchPath
-from ferment.formats.patterns.bounds import EXACT_BOUNDS, Bounds, bounds_text, size_in_golly, split_bounds
+from ferment.formats.patterns.bounds import EXACT_BOUNDS, Bounds
 from ferment.formats.patterns.rle.notes import as_notes
 from ferment.formats.patterns.runs import Runs, find_runs
 from ferment.geometry.grid import NOWHERE, Block, Box, Cells, Size
 from ferment.geometry.pages import PAGE
 from ferment.geometry.size_limits import LAST_GENERATION
-from ferment.models import DEFAULT_MODEL, model_for_rule
-from ferment.models.cellwise.model import SUFFIX
-from ferment.models.life.rules.lookup import asks_for_marks
+from ferment.models import DEFAULT_MODEL, canonical_rule
 from ferment.models.life.rules.marks import WALL
-from ferment.models.life.rules.notation import HISTORY
-from ferment.models.life.rules.tables.finding import names_a_file
-from ferment.util.errors import BadInput, at, quoted, warn
-from ferment.util.paths import as_path, is_plain_file
+from ferment.util.errors import BadInput, quoted, warn
 
-# Golly's best-known rule tables. Even without those, their patterns can be described, and run under --rule.
-RULE_TABLES = re.compile(
-    r"(?i)wireworld\w+|jvn29|nobili32|hutton32|langtons-ant|codd2?|devore|banks-\w+|byl-loop|chou-reggia-\d"
-    r"|evoloop\S*|sdsr-loop|tempesti|perrier|hpp|turmite_\w+|worm-\w+|\S+_emulated"
-)
-OFFERED_RULE = re.compile(r"(?i)(?:#r\s(?!\s*-?[0-9]+\s+-?[0-9]+$)|[#!]? ?rule ?[:=])\s*(\S.*)")  # #R 1 2 is an offset
-MAX_RULES = 1000  # in one file, of which the last counts
 MAX_COMMENTS = 100_000  # lines
 MAX_COMMENT_TEXT = 4_000_000  # characters, so that any snapshot's header can hold them
 COMMENT_LIMIT = f"{MAX_COMMENTS:,} lines and {MAX_COMMENT_TEXT:,} characters"
 
 
 def read_generation(text: str) -> int | None:
+    """Return the generation that a text gives, or None if it is no number from 0 to 2^63."""
     digits = text.replace(",", "")
     return int(digits) if re.fullmatch("[0-9]{1,30}", digits) and int(digits) <= LAST_GENERATION else None
 
 
-def _one_spelling(rule: str) -> str | None:
-    if rule.endswith(SUFFIX):
-        return rule
-    model = model_for_rule(rule)
-    try:
-        return model.pattern_files.rule_text(model.parameters.checked(model.pattern_files.read_rule(rule)))
-    except BadInput:
-        return None
-
-
 def as_comment(line: str) -> str:
-    """A line as a name, an author or a remark: #N, #O or #C, and then a space and its text."""
+    """Return a line as a name, an author or a remark: #N, #O or #C, and then a space and its text."""
     line = line.rstrip()
     if re.match(r"#[CNO](\s|$)", line):
         return f"{line[:2]} {line[3:]}".rstrip()
     return f"#C {re.sub(r'^#([cD]( |$))?', '', line).strip()}".rstrip()
 
 
-class Part(Protocol):
+class CellSource(Protocol):
     """Some of a pattern's cells, held in whatever form is smallest."""
 
     @property
@@ -93,7 +71,7 @@ class Pattern:
     marked: int = 0  # how many states its rule has, if that is History or Super. `parts` then hold only the live cells
     with_marks: "Pattern | None" = None  # the same file, whose `parts` hold those states
     keeps_marks: bool = False  # whether this is that one
-    meanings: Cells | None = None  # what each state that is written stands for, unless itself
+    state_map: Cells | None = None  # what each state that is written stands for, unless itself
     notes: str = ""  # the text that follows its cells
     left_out: str = ""  # what the file holds and its world does not, in a few words
     bounds: Bounds | None = None
@@ -102,7 +80,7 @@ class Pattern:
     true_cells: bool = False  # whether its format holds the live cells even under B0
     stated_rule: str = ""  # as the file has it, and if it can be read, without bounds or marks
     rule_line: int = 0  # 0 if the file names no rule
-    parts: list[Part] = field(default_factory=list)
+    parts: list[CellSource] = field(default_factory=list)
     position: tuple[int, int] | None = None  # of the parts' (0, 0); None if the file does not say
     header: Size | None = None
     generation: int = 0
@@ -118,74 +96,6 @@ class Pattern:
 
     def warn_of_second(self, line: int) -> None:
         self.warn(line, "a second pattern starts here, and is kept only as a note. Give it a file of its own.")
-
-    def _count_rule(self, line: int) -> None:
-        self.rules_seen += 1
-        if self.rules_seen > MAX_RULES:
-            raise self.error(line, f"the file names more than {MAX_RULES:,} rules. Leave one.")
-
-    def offer_rule(self, text: str, line: int) -> bool:
-        """Take a line such as "#R 23/36" that may be a mere remark, if it names a rule and the file names no other."""
-        if self.rule_line or not (match := OFFERED_RULE.fullmatch(text)):
-            return False
-        self._count_rule(line)
-        try:
-            model, values = self._look_up(split_bounds(match[1])[0])
-            model.parameters.checked(values)
-        except BadInput:
-            return False
-        self.set_rule(match[1], line)
-        return True
-
-    def set_rule(self, text: str, line: int) -> None:
-        self.rule_line = line
-        self.stated_rule = text
-        self._count_rule(line)
-        way_out = "Put it beside the pattern." if SUFFIX in text else "Fix the header or pass --rule."
-        with at(f"{self.name}, line {line}", way_out):
-            self.table = None
-            rule = text
-            try:
-                rule, self.bounds = split_bounds(text)
-                self._take_rule(rule, line)
-            except BadInput as error:
-                if RULE_TABLES.fullmatch(rule) or rule in self.search_path.inside:
-                    self.table = rule
-                    self.table_fault = str(error)
-                elif self.rule_override is None:
-                    raise
-
-    def _take_rule(self, rule: str, line: int) -> None:
-        self.marked = asks_for_marks(rule)
-        if self.marked and (match := HISTORY.fullmatch(rule)):
-            rule = match[1]
-        self.stated_rule = rule
-        model, values = self._look_up(rule)
-        parameters = model.parameters.checked(values)
-        self.model = model
-        self.values = values
-        self._enlarge_bounds(parameters)
-        if self.rule_override is None and model.pattern_files.is_ambiguous(values.get("rule", rule)):
-            cause = f"{quoted(rule)} names different rules in different programs, and is read as {self.rule}"
-            self.warn(line, f"{cause}. Pass --rule if another is meant.")
-
-    def _look_up(self, rule: str) -> tuple[Model[Any], Mapping[str, Any]]:
-        """A pattern may come from anyone, so the files that its rule names must lie in its own folder."""
-        search_path = replace(self.search_path, confined=True)
-        if names_a_file(rule) and len(PureWindowsPath(rule).parts) > 1 and not is_plain_file(Path(self.name)):
-            raise BadInput(f"rule {quoted(rule)}: a pattern that is in no file may not name a path.")
-        if rule.endswith(SUFFIX) and self.folder:
-            search_path.require_inside(self.folder / as_path(Path(unquote(rule)).name), self.folder)
-        model = model_for_rule(rule, self.folder, self.running)
-        return model, model.with_files(model.pattern_files.read_rule(rule), search_path)
-
-    def _enlarge_bounds(self, parameters: Any) -> None:
-        self.enlarged_from = None
-        if self.bounds and self.bounds.topology and not self.exact_bounds:
-            topology = self.bounds.topology
-            if (size := size_in_golly(self.bounds.size, topology, parameters)) != self.bounds.size:
-                self.enlarged_from = self.bounds.size
-                self.bounds = Bounds(bounds_text(topology, size), size, topology)
 
     @property
     def parameters(self) -> Any:
@@ -210,12 +120,12 @@ class Pattern:
 
     @property
     def least_pages(self) -> int:
-        """An open world needs no fewer. A few bytes of a file can ask for more than any machine has."""
+        """A lower bound on the pages that an open world needs. A few bytes can ask for more than any machine has."""
         return max([self.population // PAGE**2, *(part.least_pages for part in self.parts)])
 
     @property
     def box(self) -> Box:
-        """Around the parts, in their own coordinates."""
+        """The box around all the cells, in their own coordinates."""
         return reduce(Box.union, (part.box for part in self.parts), NOWHERE)
 
     def blocks(self) -> Iterator[Block]:
@@ -223,7 +133,7 @@ class Pattern:
             yield from part.blocks()
 
     def bands(self) -> Iterator[Cells]:
-        """The cells of `box`, in bands of whole rows."""
+        """Yield the cells of `box`, in bands of whole rows."""
         return map(self.read, self.box.bands())
 
     def read(self, box: Box) -> Cells:
@@ -237,7 +147,8 @@ class Pattern:
         return cells
 
     def add_cells(self, cells: Cells, top: int = 0) -> None:
-        x, y, length, state = find_runs(self.as_played(cells))
+        """Add an array of states as the file writes them, with its top left at (0, `top`)."""
+        x, y, length, state = find_runs(self.decode_states(cells))
         if x.size:
             self.parts.append(Runs.of(x, y + top, length, state))
 
@@ -253,17 +164,17 @@ class Pattern:
             raise BadInput(f"{self.name}: its comments pass the limit of {COMMENT_LIMIT}. Shorten them.")
 
     def add_notes(self, text: str) -> None:
-        """The cells do not need them, so too long a text is no reason to refuse the file."""
+        """Keep the text that follows the cells. If it is too long it is dropped with a warning, and not refused."""
         if len(self.comments) + text.count("\n") < MAX_COMMENTS and self.comment_length + len(text) <= MAX_COMMENT_TEXT:
             self.comments += as_notes(text)
         elif text:
             self.left_out = "the text after its cells"
             warn(f"{self.name}: {self.left_out} passes the limit of {COMMENT_LIMIT}, so saved copies will lack it.")
 
-    def as_played(self, states: Cells) -> Cells:
-        """States as they are written, but without their marks unless this pattern keeps those."""
-        if self.meanings is not None:
-            states = self.meanings[states]
+    def decode_states(self, states: Cells) -> Cells:
+        """Return the states that written ones stand for, without marks unless this pattern keeps those."""
+        if self.state_map is not None:
+            states = self.state_map[states]
         return states & np.uint8(1) if self.marked and not self.keeps_marks else states
 
     @property
@@ -277,13 +188,16 @@ class Pattern:
             self.warn(self.rule_line, f"{why}. The pattern's History marks are left out{walls}.")
 
     def holds_true_cells(self, parameters: Any) -> bool:
-        """MCell's files do. So did those of Larger than Life with B0 and bounds, before it was written with lists."""
+        """Whether, under B0, the file holds the live cells and not those unlike the background.
+
+        MCell's files do. So did those of Larger than Life with bounds, before its rule was written with lists.
+        """
         first_form = re.search(r"(?i),\s*m[01]\s*,", self.stated_rule)
         return self.true_cells or bool(first_form and self.bounds and parameters.parsed_rule.larger)
 
     def check_rule(self, rule: str) -> None:
         """Warn if the cells were made for another rule than the one that a scenario lays them under."""
-        if self.stated_rule and rule not in (self.stated_rule, _one_spelling(self.stated_rule)):
+        if self.stated_rule and rule not in (self.stated_rule, canonical_rule(self.stated_rule)):
             cause = f"these cells were made for {quoted(self.stated_rule)}, and the scenario has {rule}"
             self.warn(self.rule_line, f"{cause}. They may not behave as they should.")
 
@@ -302,7 +216,7 @@ class Pattern:
             self.place_on(self.bounds.size)
 
     def _starts_in_the_corner(self, grid: Size) -> bool:
-        """As in Golly, if on its own grid the header's size is of no use."""
+        """Whether it goes at the top left, as in Golly when the header's size is of no use on the rule's own grid."""
         if not (self.bounds and self.header) or any(
             own not in (0, side) for own, side in zip(self.bounds.size, grid, strict=True)
         ):
@@ -310,7 +224,7 @@ class Pattern:
         return not all(0 < stated <= side for stated, side in zip(self.header, grid, strict=True))
 
     def place_on(self, grid: Size, called: str = "") -> tuple[int, int]:
-        """Where the runs' (0, 0) falls on a bounded grid."""
+        """Return where the pattern's (0, 0) falls on a bounded grid, or refuse it if it does not fit."""
         box = self.box
         called = called or f"{grid} grid"
         whole = Box(0, 0, *grid)

@@ -19,7 +19,6 @@ WHITE = 255
 
 
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "picture"
     too_large = BadInput(f"{pattern.name}: the picture has more than {MAX_PIXELS:,} pixels, which is the limit.")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as opened:

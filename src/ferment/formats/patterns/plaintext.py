@@ -10,7 +10,8 @@ from ferment.formats.patterns import dblife
 from ferment.formats.patterns.export import Export
 from ferment.formats.patterns.pattern import MAX_COMMENTS, Pattern, read_generation
 from ferment.formats.patterns.rle.notes import as_notes, is_note
-from ferment.formats.patterns.rows import read_rows
+from ferment.formats.patterns.rows import has_row_ends, looks_drawn, read_rows
+from ferment.formats.patterns.rule_lookup import offer_rule, set_rule
 from ferment.geometry.grid import Box
 from ferment.util.errors import BadInput
 from ferment.util.text import lines
@@ -26,8 +27,12 @@ class Unfit(BadInput):
     """A format of two states cannot hold this world, and RLE can."""
 
 
+def looks_like(head: bytes, content: bytes) -> bool:
+    is_dblife = re.match(rb"(?m)[0-9.O]*[.O]$", content) and not has_row_ends(content)
+    return bool(looks_drawn(content) or is_dblife or re.match(rb"!\s*\S", head))
+
+
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "plaintext"
     head = []
     rows = b""
     first_row = 1
@@ -62,7 +67,7 @@ def _read_comments(head: list[tuple[int, str]], below: list[tuple[int, str]], pa
     for number, text in [*head, *below]:
         key, value = _split(text)
         is_setting = last[key] == number and _read_setting(key, value, number, pattern)
-        if is_setting or ("rule" not in last and pattern.offer_rule(text, number)):
+        if is_setting or ("rule" not in last and offer_rule(pattern, text, number)):
             continue
         if key in SETTINGS and number > last[key]:
             pattern.warn(number, f"the {key} is already given on line {last[key]}, so this is kept only as a comment.")
@@ -77,7 +82,7 @@ def _split(line: str) -> tuple[str, str]:
 
 def _read_setting(key: str, value: str, number: int, pattern: Pattern) -> bool:
     if key == "rule" and value:
-        pattern.set_rule(value, number)
+        set_rule(pattern, value, number)
     elif key == "position" and (match := re.fullmatch(r"(-?[0-9]{1,18}), *(-?[0-9]{1,18})", value)):
         pattern.position = int(match[1]), int(match[2])
     elif key == "generation" and (generation := read_generation(value)) is not None:
@@ -99,7 +104,7 @@ def _comment(line: str) -> str:
 
 
 def _comment_line(comment: str) -> str:
-    """The usual spelling, or where that would read back as something else, RLE's own."""
+    """Return a comment in plaintext's usual spelling, or in RLE's if that would read back as something else."""
     names = {tag: f"{key.capitalize()}: " for key, tag in TAGS.items()}
     usual = "!" + names.get(comment[:2], "") + comment[3:]
     is_plain = _comment(usual) == comment and _split(usual)[0] not in SETTINGS and not is_note(usual[1:])

@@ -12,6 +12,15 @@ LIVE = b"Oo*Xx"
 CHUNK = 1 << 20
 
 
+def has_row_ends(content: bytes) -> bool:
+    """Whether the text has RLE's "$" or "!", which drawn rows never do."""
+    return b"$" in content or content.endswith(b"!")
+
+
+def looks_drawn(content: bytes) -> bool:
+    return bool(re.match(rb"(?m)[.*OoXx \t]+$", content)) and not has_row_ends(content)
+
+
 def read_rows(text: bytes, pattern: Pattern, first_line: int, left: int = 0, top: int = 0) -> None:
     def refuse(match: re.Match[bytes] | None, cause: str) -> None:
         if match:

@@ -37,7 +37,7 @@ class Runs(NamedTuple):
 
     @property
     def least_pages(self) -> int:
-        """The longest run of every other row of pages. However the pages fall, no two of those share one."""
+        """A lower bound on its pages, from the longest run in every other row of pages. No two of those share one."""
         long = self.length >= PAGE
         rows, which = np.unique(self.y[long].astype(np.int64) // PAGE, return_inverse=True)
         longest = np.zeros(len(rows))

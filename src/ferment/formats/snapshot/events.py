@@ -8,7 +8,7 @@ import numpy as np
 
 from ferment.core.search_path import in_full
 from ferment.core.simulation.events import Event, Stamp
-from ferment.formats.snapshot.bit_planes import from_planes, to_planes
+from ferment.formats.snapshot.bit_planes import from_bit_planes, to_bit_planes
 from ferment.geometry.grid import Box, parse_size, whole
 from ferment.geometry.size_limits import LAST_GENERATION
 from ferment.models.life.rules.rule import SUPER_STATES
@@ -23,7 +23,7 @@ def as_stored(event: Event) -> dict[str, Any]:
             "box": list(stamp.box),
             "type": stamp.cells.dtype.name,
             "solid": stamp.solid,
-            "planes": base64.b64encode(to_planes(stamp.cells)).decode(),
+            "planes": base64.b64encode(to_bit_planes(stamp.cells)).decode(),
         }
         | ({"marked": True} if stamp.marked else {})
         for stamp in event.stamps
@@ -32,7 +32,7 @@ def as_stored(event: Event) -> dict[str, Any]:
 
 
 def from_stored(stored: Iterable[dict[str, Any]], parameters: Any) -> list[Event]:
-    """What is not as it should be raises BadInput, or whatever error its first use brings."""
+    """Return a header's events. A faulty one raises BadInput, or whatever error its first use brings."""
     events = []
     places = 0
     for each in stored:
@@ -43,7 +43,7 @@ def from_stored(stored: Iterable[dict[str, Any]], parameters: Any) -> list[Event
             places = whole(places + box.size.area, "the places that its events paint", 0, MAX_PLACES)
             if stamp["type"] not in ("uint8", "int32", "int64", "float32"):
                 raise ValueError
-            cells = from_planes(base64.b64decode(stamp["planes"]), box, np.dtype(stamp["type"]))
+            cells = from_bit_planes(base64.b64decode(stamp["planes"]), box, np.dtype(stamp["type"]))
             marked = bool(stamp.get("marked"))
             if marked and (cells.dtype != np.uint8 or cells.max() >= SUPER_STATES):
                 raise ValueError

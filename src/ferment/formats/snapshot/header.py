@@ -20,6 +20,7 @@ V1_DEFAULT_MAX_SIZE = 32768
 
 
 def describe(simulation: Simulation) -> Header:
+    """Return the header of a world, as the newest version has it."""
     model = simulation.model
     setup = simulation.setup
     held = simulation.extents.frame
@@ -43,6 +44,7 @@ def describe(simulation: Simulation) -> Header:
 
 
 def upgrade(header: Header, version: int) -> Header:
+    """Return a header of any version as the newest has it."""
     if version == 1:
         header = _from_version_1(header)
     if version <= 2:
@@ -63,12 +65,12 @@ def _from_version_1(header: Header) -> Header:
 
 
 def had_no_background(model: Model[Any], setup: Setup) -> bool:
-    """Before version 4, what no block covered was dead under Larger than Life, even with B0."""
+    """Whether, before version 4, what no block covered was dead and not background: Larger than Life with B0."""
     return bool(model.background(setup.parameters, setup.generation)) and setup.parameters.parsed_rule.larger
 
 
-def understand(header: Header) -> tuple[Model[Any], Setup]:
-    """A header that is not as it should be raises BadInput, or whatever error its first use brings."""
+def parse_header(header: Header) -> tuple[Model[Any], Setup]:
+    """Return the model and the setup. A faulty header raises BadInput, or whatever error its first use brings."""
     model = stored_model(header["model"], header["text"])
     parameters = model.parameters.checked(header["parameters"])
     if header["fields"] != _types(model):

@@ -23,7 +23,7 @@ def to_state(simulation: Simulation) -> dict[str, Any]:
 
 
 def from_state(state: dict[str, Any]) -> Simulation:
-    """Pickles of Ferment 0.1 hold the `model` itself, in place of its path."""
+    """Rebuild the world that `to_state` described. Older pickles hold the `model` itself, in place of its path."""
     snapshot = parse_snapshot(Path("the pickled world"), state["snapshot"])
     model: Model[Any] = state.get("model", snapshot.model)
     if state.get("model_path"):

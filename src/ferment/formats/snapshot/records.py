@@ -57,11 +57,11 @@ class RecordReader:
     def damaged(self, cause: str) -> BadInput:
         return BadInput(f"{self._name}: the snapshot is damaged: {cause}. Use another copy.")
 
-    def read(self, most: int) -> bytes:
-        """The next record, which may unpack to at most `most` bytes."""
+    def read(self, max_bytes: int) -> bytes:
+        """The next record, which may unpack to at most `max_bytes` bytes."""
         self._count += 1
         length, checksum = HEAD.unpack(self._take(HEAD.size))
-        if length > 2 * most + 1024:
+        if length > 2 * max_bytes + 1024:
             raise self.damaged(f"record {self._count} has an impossible length")
         packed = self._take(length)
         self._checksum = zlib.crc32(packed, self._checksum)
@@ -69,10 +69,10 @@ class RecordReader:
             raise self.damaged(f"record {self._count} fails its checksum")
         unpacker = zlib.decompressobj()
         try:
-            data = unpacker.decompress(packed, most + 1)
+            data = unpacker.decompress(packed, max_bytes + 1)
         except zlib.error:
             data = b""
-        if not unpacker.eof or len(data) > most:
+        if not unpacker.eof or len(data) > max_bytes:
             raise self.damaged(f"record {self._count} does not unpack as it should")
         return data
 

@@ -16,9 +16,9 @@ from ferment.core.model.base import Model
 from ferment.core.model.fields import Array, Field, Fields
 from ferment.core.simulation.events import Script
 from ferment.core.simulation.simulation import Simulation
-from ferment.formats.snapshot.bit_planes import from_planes, plane_bytes, to_planes
+from ferment.formats.snapshot.bit_planes import bit_plane_bytes, from_bit_planes, to_bit_planes
 from ferment.formats.snapshot.events import from_stored
-from ferment.formats.snapshot.header import Header, describe, had_no_background, understand, upgrade
+from ferment.formats.snapshot.header import Header, describe, had_no_background, parse_header, upgrade
 from ferment.formats.snapshot.records import RecordReader, RecordWriter, is_container
 from ferment.geometry.grid import BAND_CELLS, NOWHERE, Box, bands_of, whole
 from ferment.util.errors import BadInput, at
@@ -28,15 +28,15 @@ from ferment.util.text import read_file
 
 VERSION = 5
 SUFFIX = ".ferment"
-LARGEST_HEADER = 1 << 26
+MAX_HEADER_BYTES = 1 << 26
 BLOCK = struct.Struct("<4q")  # x, y, width, height
 MIN_ROWS = 8  # in a block
-LARGEST_BLOCK = 1 << 25  # cells, unless the least rows hold more
+MAX_BLOCK_CELLS = 1 << 25  # cells, unless the least rows hold more
 KEPT_BYTES = 1 << 26  # a smaller file is held in memory, so that Reset still works once it is overwritten
 
 
 def write_snapshot(simulation: Simulation, path: Path, checkpoint: Mapping[str, Any] | None = None) -> None:
-    """`checkpoint` adds to the header what a run needs in order to resume."""
+    """Save a world. `checkpoint` adds to the header what a run needs in order to resume."""
     with atomic_write(path) as file:
         dump_snapshot(simulation, file, checkpoint)
 
@@ -52,12 +52,12 @@ def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[s
             continue
         records.write(BLOCK.pack(*block))
         for name in names:
-            records.write(to_planes(fields[name]))
+            records.write(to_bit_planes(fields[name]))
     records.write(b"")
 
 
 def _is_only(values: Array, value: Array) -> bool:
-    """Bit for bit, as -0.0 is not 0.0."""
+    """Whether all the values equal one, bit for bit, as -0.0 is not 0.0."""
     bits = f"u{values.itemsize}"
     return bool((values.view(bits) == value.view(bits)).all())
 
@@ -82,10 +82,10 @@ class Snapshot:
         return parse_snapshot, (self.path, self.data)  # a model's parameters may be of a class made from its text
 
     def blocks(self) -> Iterator[tuple[Box, Fields]]:
-        """What they leave out of the grid is blank."""
+        """Yield each stored box with its fields. What they leave out of the grid is blank."""
         fields = [self.model.field(field.name, self.setup.parameters) for field in self.model.saved]
         with _records(self.path, self.data) as records:
-            if json.loads(records.read(LARGEST_HEADER)) != self.stored_header:
+            if json.loads(records.read(MAX_HEADER_BYTES)) != self.stored_header:
                 raise BadInput(f"{self.path}: the file has changed since it was opened. Open it again.")
             fills_gaps = records.version < 4 and had_no_background(self.model, self.setup)
             row = 0
@@ -112,24 +112,24 @@ class Snapshot:
         first = self.model.stored[0]
         background = self.model.background(setup.parameters, setup.generation)
         extent = NOWHERE
-        marked = 0
+        population = 0
         left_out = setup.size.area
         for box, fields in self.blocks():
             unlike = fields[first.name] != background
             extent = extent.union(Box.around(unlike).moved(box.x, box.y))
-            marked += int(np.count_nonzero(unlike))
+            population += int(np.count_nonzero(unlike))
             left_out -= box.size.area
         if first.default:
-            marked += left_out
+            population += left_out
         bounds = setup.edges.widened(extent) if setup.topology.is_open else setup.grid
-        return bounds, bounds.size.area - marked if background and not setup.topology.is_open else marked
+        return bounds, bounds.size.area - population if background and not setup.topology.is_open else population
 
     def _boxes(self, records: RecordReader) -> Iterator[Box]:
         room = self.setup.size.area
         while place := records.read(BLOCK.size):
             box = Box(*BLOCK.unpack(place)) if len(place) == BLOCK.size else NOWHERE
             room -= box.size.area
-            if min(box.size) < 1 or box.height > _most_rows(box.width) or room < 0 or not self.setup.grid.holds(box):
+            if min(box.size) < 1 or box.height > _max_rows(box.width) or room < 0 or not self.setup.grid.holds(box):
                 raise records.damaged(f"its {box.size} block at ({box.x}, {box.y}) does not fit the grid")
             yield box
 
@@ -142,15 +142,15 @@ class Snapshot:
         return self.setup.grid.bands(self.header["rows"] * self.setup.size.width)
 
 
-def _most_rows(width: int) -> int:
-    return max(MIN_ROWS, LARGEST_BLOCK // width)
+def _max_rows(width: int) -> int:
+    return max(MIN_ROWS, MAX_BLOCK_CELLS // width)
 
 
 def _read_field(records: RecordReader, box: Box, field: Field) -> Array:
-    data = records.read(8 * field.dtype.itemsize * plane_bytes(box))
-    if len(data) % plane_bytes(box):
+    data = records.read(8 * field.dtype.itemsize * bit_plane_bytes(box))
+    if len(data) % bit_plane_bytes(box):
         raise records.damaged(f"{field.name} has the wrong size at row {box.y}")
-    values = from_planes(data, box, field.dtype)
+    values = from_bit_planes(data, box, field.dtype)
     least, most = field.limits
     if field.strict and not least <= values.min() <= values.max() <= most:
         raise records.damaged(f"{field.name} is above {most} or below {least} near row {box.y}")
@@ -170,13 +170,13 @@ def read_source(path: Path) -> Snapshot | bytes:
 def parse_snapshot(path: Path, data: bytes | None) -> Snapshot:
     with _records(path, data) as records:
         try:
-            stored = json.loads(records.read(LARGEST_HEADER))
+            stored = json.loads(records.read(MAX_HEADER_BYTES))
             with at(f"{path}: the snapshot's header"):
                 header = upgrade(stored, records.version)
-                model, setup = understand(header)
+                model, setup = parse_header(header)
                 script = Script().adding(from_stored(header["events"], setup.parameters))
                 if records.version == 1:
-                    whole(header["rows"], "rows", 1, _most_rows(setup.size.width))
+                    whole(header["rows"], "rows", 1, _max_rows(setup.size.width))
         except (KeyError, TypeError, ValueError, AttributeError, NameError, RecursionError):
             raise records.damaged("its header is not as it should be") from None
     return Snapshot(path, data, header, stored, model, setup, script)

@@ -8,12 +8,13 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from ferment.formats.patterns.pattern import Pattern, read_generation
+from ferment.formats.patterns.rule_lookup import set_rule
 from ferment.geometry.grid import NOWHERE, Block, Box, Cells
 from ferment.geometry.pages import PAGE_LEVEL
 from ferment.util.errors import quoted
 from ferment.util.text import lines
 
-DEEPEST = 128
+MAX_LEVEL = 128
 BLOCK_LEVEL = 9  # nodes of 512 cells a side are expanded one at a time
 SMALL_LEVEL = 6
 CORNERS = (0, 0), (1, 0), (0, 1), (1, 1)
@@ -65,7 +66,6 @@ class Node:
 
 
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "macrocell"
     nodes: list[Node | None] = [None]
     for number, _, raw in lines(data):  # these first, as the rule says what the states mean
         if raw.startswith(b"#"):
@@ -93,7 +93,7 @@ def _read_hash_line(line: str, number: int, pattern: Pattern) -> None:
     if line.startswith("#FRAME"):
         raise pattern.error(number, "this is a timeline. Save one generation of it from Golly.")
     if line.startswith("#R"):
-        pattern.set_rule(value, number)
+        set_rule(pattern, value, number)
     elif line.startswith("#G"):
         if (generation := read_generation(value)) is None:
             raise pattern.error(number, f"{quoted(value)} is not a generation from 0 to 2^63.")
@@ -120,12 +120,12 @@ def _numbered_node(line: str, number: int, nodes: list[Node | None], pattern: Pa
     if not re.fullmatch(r"[0-9]{1,12}([ \t]+[0-9]{1,12}){4}", line):
         raise pattern.error(number, f"{quoted(line)} is not a node: a level and four numbers.")
     level, *quarters = map(int, line.split())
-    if not 1 <= level <= DEEPEST:
-        raise pattern.error(number, f"a node's level must be from 1 to {DEEPEST}, not {level}.")
+    if not 1 <= level <= MAX_LEVEL:
+        raise pattern.error(number, f"a node's level must be from 1 to {MAX_LEVEL}, not {level}.")
     if level == 1:
         if max(quarters) > 255:
             raise pattern.error(number, f"{max(quarters)} is not a state: they end at 255.")
-        return _leaf(pattern.as_played(np.array(quarters, np.uint8)).reshape(2, 2))
+        return _leaf(pattern.decode_states(np.array(quarters, np.uint8)).reshape(2, 2))
     if max(quarters) >= len(nodes):
         raise pattern.error(number, f"node {max(quarters)} is not defined yet.")
     children = tuple(nodes[index] for index in quarters)

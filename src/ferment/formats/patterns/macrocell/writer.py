@@ -53,7 +53,7 @@ def _lines(nodes: list[list[int]], level: int, *, drawn: bool) -> str:
 
 
 def _leaves(export: Export, box: Box, level: int) -> Level:
-    """Each is 2 x 2 states, or 8 rows of 8 bits. `box` is the cells' place within the root."""
+    """Return the leaves that hold cells: 2 x 2 states, or 8 rows of 8 bits. `box` is the cells' place in the root."""
     side = 1 << level
     found = []
     count = 0
@@ -79,7 +79,7 @@ def _parents(children: Level) -> Level:
 
 
 def _joined(parts: Level) -> Level:
-    """Parts of the same square, which are zero where another is not, as one."""
+    """Merge the parts that belong to the same square. Each is zero where another is not."""
     order = np.lexsort((parts.x, parts.y))
     x, y, values = (column[order] for column in parts)
     starts = np.flatnonzero(np.diff(x, prepend=-1) | np.diff(y, prepend=-1))
@@ -87,6 +87,6 @@ def _joined(parts: Level) -> Level:
 
 
 def _distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """And for each row, which of those it is."""
+    """Return the distinct rows, and for each given row its index among them."""
     _, firsts, numbers = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
     return rows[firsts], numbers

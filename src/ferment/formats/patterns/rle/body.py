@@ -68,7 +68,7 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
         count = _counts(chars, ends, digits)
         if max(x, y) + count.sum(dtype=np.float64) > 1 << 62:
             raise pattern.error(first_line, "the pattern is too large for any grid.")
-        state = pattern.as_played(state)
+        state = pattern.decode_states(state)
 
         new_row = letter == ord("$")
         row_ends = np.flatnonzero(new_row)
@@ -84,7 +84,7 @@ def read_body(body: bytes, pattern: Pattern, first_line: int, many_states: bool)
 
 
 def _counts(chars: Cells, ends: Numbers, digits: Numbers) -> Numbers:
-    """The number before each letter, or 1."""
+    """Return the number before each letter, or 1 where there is none."""
     count = np.where(digits > 0, chars[ends - 1] - np.uint8(ord("0")), np.uint8(0)).astype(np.int64)
     longer = np.flatnonzero(digits > 1)
     place = 1
@@ -96,7 +96,7 @@ def _counts(chars: Cells, ends: Numbers, digits: Numbers) -> Numbers:
 
 
 def write_body(parts: Sequence[Box], read: Callable[[Box], Cells], many_states: bool) -> Iterator[bytes]:
-    """The cells of some boxes that do not overlap, and lie right of and below (0, 0)."""
+    """Yield the RLE of some boxes, which do not overlap and lie right of and below (0, 0)."""
     last_row = column = 0
     for strip in strips(parts):
         x, y, length, state = _runs_in(strip, read)
@@ -120,7 +120,7 @@ def write_body(parts: Sequence[Box], read: Callable[[Box], Cells], many_states: 
 
 
 def _runs_in(strip: list[Box], read: Callable[[Box], Cells]) -> tuple[Numbers, Numbers, Numbers, Cells]:
-    """As `find_runs`. Side by side, the boxes are one band from which the gaps between them are left out."""
+    """Return the runs of a strip as `find_runs` does. Its boxes are read into one band, without the gaps."""
     widths = [box.width + 1 for box in strip]  # an empty column parts each from the next
     starts = np.cumsum([0, *widths[:-1]])
     band = np.zeros((strip[0].height, sum(widths)), np.uint8)
@@ -132,19 +132,19 @@ def _runs_in(strip: list[Box], read: Callable[[Box], Cells]) -> tuple[Numbers, N
 
 
 def _spell(count: Numbers, prefix: Cells, letter: Cells, column: int) -> tuple[bytes, int]:
-    """Items as text in lines of at most LINE, going on from `column`. Also returns the new column."""
+    """Return items as text in lines of at most LINE, going on from `column`, and the column where that ends."""
     places = len(str(count.max()))
-    table = np.zeros((len(count), places + 3), np.uint8)  # line break, digits, prefix, letter; 0 is unused
+    chars = np.zeros((len(count), places + 3), np.uint8)  # line break, digits, prefix, letter; 0 is unused
     size = 1 + (prefix > 0).astype(np.int64)
     shown = np.flatnonzero(count > 1)
     for place in range(places):
-        table[shown, places - place] = count[shown] // 10**place % 10 + ord("0")
+        chars[shown, places - place] = count[shown] // 10**place % 10 + ord("0")
         size[shown] += 1
         shown = shown[count[shown] >= 10 ** (place + 1)]
-    table[:, -2] = prefix
-    table[:, -1] = letter
+    chars[:, -2] = prefix
+    chars[:, -1] = letter
     # An item goes on the line where it starts, so lines are cut short enough for the longest, and a "!".
     line = (np.cumsum(size) - size + column) // (LINE - places - 2)
-    table[np.diff(line, prepend=0) > 0, 0] = ord("\n")
-    text = table[table > 0].tobytes()
+    chars[np.diff(line, prepend=0) > 0, 0] = ord("\n")
+    text = chars[chars > 0].tobytes()
     return text, len(text) - text.rfind(b"\n") - 1 if b"\n" in text else column + len(text)

@@ -3,6 +3,7 @@
 import re
 
 from ferment.formats.patterns.pattern import Pattern, read_generation
+from ferment.formats.patterns.rule_lookup import set_rule
 from ferment.geometry.grid import Size
 from ferment.util.errors import quoted
 
@@ -18,13 +19,13 @@ CELLS = re.compile(rb"[0-9.bop-yA-X$]*+(?:!.*)?")
 
 
 def read(text: str, line: int, pattern: Pattern) -> str:
-    """Returns the keys that mean nothing here, as they are written."""
+    """Set the pattern's size, rule and generation from a header line. Returns any other keys, as they are written."""
     match = WHOLE.fullmatch(" ".join(text.split()).rstrip(" ,"))
     if not match:
         raise pattern.error(line, f'{quoted(text)} is not a header like "x = 3, y = 3, rule = B3/S23".')
     pattern.header = Size(max(0, int(match[1])), max(0, int(match[2])))
     if match["rule"]:
-        pattern.set_rule(match["rule"], line)
+        set_rule(pattern, match["rule"], line)
     others = match["before"] + (match["after"] or "")
     if (stated := GENERATION.search(others)) and (generation := read_generation(stated[1])) is not None:
         pattern.generation = generation
@@ -33,7 +34,7 @@ def read(text: str, line: int, pattern: Pattern) -> str:
 
 
 def length_of(line: bytes) -> int:
-    """Chat programs and web pages join lines, so the cells may follow on the same one."""
+    """Return how much of a line is the header. Chat programs and web pages join lines, so cells may follow on it."""
     if b"$" not in line and b"!" not in line:
         return len(line)
     end = line.find(b"!") + 1 or len(line)
@@ -46,7 +47,7 @@ def length_of(line: bytes) -> int:
 
 
 def on_its_own_line(data: bytes) -> bytes:
-    """If it has been joined to the comments before it."""
+    """Return the file with its line breaks restored, if the header has been joined to the comments before it."""
     joined = None if LINE.search(data, 0, 1 << 20) else re.match(rb"(#.*?[ \t])(%b.*!\s*)\Z" % SIZE, data[: 1 << 20])
     if not joined:
         return data

@@ -29,7 +29,7 @@ def remarks(comments: Iterable[str]) -> list[str]:
 
 
 def split_tagged(data: bytes) -> tuple[bytes, bytes, int]:
-    """A tidied file with blank lines in place of its tagged ones, their text, and the line on which it starts."""
+    """Return a tidied file with its tagged lines blanked, their text, and the line on which that starts."""
     first = re.search(rb"(?m)^%b" % TAGGED, data) if TAG.encode() in data else None
     if not first or re.search(rb"(?m)^[^#!\[\n]", data[: first.start()]):
         return data, b"", 1
@@ -41,7 +41,7 @@ def split_tagged(data: bytes) -> tuple[bytes, bytes, int]:
 
 
 def joined(words: str, tables: Iterable[str]) -> str:
-    """The words come first, as they would otherwise read as part of a table. Each table stands once."""
+    """Join notes and rule tables, each table once. The words come first, or they would read as part of a table."""
     parts = [re.sub(r"\A\s*\n", "", words).rstrip(), *dict.fromkeys(table.strip() for table in tables)]
     return "\n\n".join(filter(None, parts))
 

@@ -8,6 +8,7 @@ from ferment.formats.patterns.export import Export
 from ferment.formats.patterns.pattern import Pattern, read_generation
 from ferment.formats.patterns.rle import header as rle_header
 from ferment.formats.patterns.rle.body import read_body, write_body
+from ferment.formats.patterns.rule_lookup import offer_rule, set_rule
 from ferment.util.errors import quoted
 from ferment.util.text import lines
 
@@ -20,11 +21,17 @@ CXRLE_KEY = re.compile(r"(?i)\b(pos|gen)\s*=\s*((?:,\s*|[^\s,])*)")
 Remark = tuple[int, str]  # a line that is neither the header nor cells, with its number
 
 
+class NoCells(Exception):
+    """The text has neither a header nor a body. RLE is the last format to be tried, so it is no pattern at all."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "RLE"
     data = rle_header.on_its_own_line(data)
     remarks, body_line, body_start = _read_head(data, pattern)
-    end = _closing_mark(data, body_start)
+    end = _end_of_body(data, body_start)
     ended = end < len(data)
     body = data[body_start:end]
     if b"#" in body:
@@ -34,8 +41,7 @@ def read(data: bytes, pattern: Pattern) -> None:
         body = b"".join(pieces[::2])
     _read_remarks(remarks, pattern)
     if not pattern.header and not (body.strip() and (ended or re.fullmatch(rb"[0-9bo$\s]*", body))):
-        formats = "RLE, plaintext, Life 1.05, Life 1.06, macrocell, MCell, an apgcode, a table of numbers or a picture"
-        raise pattern.error(body_line, f"there is no pattern here: this is not {formats}.")
+        raise NoCells(body_line)
     # B and O are states 2 and 15, unless a two-state pattern has merely been put in capitals.
     many_states = pattern.model.states(pattern.parameters) > 2 or bool(
         pattern.marked or pattern.table or ((b"A" in body or b"." in body) and re.search(rb"[B-NP-X]", body))
@@ -67,7 +73,7 @@ def _read_head(data: bytes, pattern: Pattern) -> tuple[list[Remark], int, int]:
     number = 1
     for number, offset, line in lines(data):
         if re.match(rb"#r\s+\S", line) and not pattern.header:
-            pattern.set_rule(line[2:].decode().strip(), number)
+            set_rule(pattern, line[2:].decode().strip(), number)
         elif line.startswith(b"#"):
             remarks.append((number, line.decode()))
         elif rle_header.START.match(line) and not pattern.header:
@@ -79,13 +85,13 @@ def _read_head(data: bytes, pattern: Pattern) -> tuple[list[Remark], int, int]:
         elif header and offset < header.start() and not BARE_BODY.fullmatch(line):
             remarks.append((number, line.decode()))  # the words of a post, above its pattern
         elif not pattern.rule_line and (wrapped := WRAPPED_RULE.fullmatch(line)):
-            pattern.set_rule(wrapped[1].decode(), number)
+            set_rule(pattern, wrapped[1].decode(), number)
         else:
             return remarks, number, offset
     return remarks, number, len(data)
 
 
-def _closing_mark(data: bytes, start: int) -> int:
+def _end_of_body(data: bytes, start: int) -> int:
     """The offset of the first "!" that is in no comment, or else the end."""
     while (found := data.find(b"!", start)) >= 0:
         comment = COMMENT_LINE.match(data, max(start, data.rfind(b"\n", start, found) + 1))
@@ -101,7 +107,7 @@ def _read_remarks(remarks: list[Remark], pattern: Pattern) -> None:
         at_top &= bool(CXRLE.match(text))
         if CXRLE.match(text):
             _read_cxrle(text, number, pattern, at_top)
-        elif not pattern.offer_rule(text, number):
+        elif not offer_rule(pattern, text, number):
             pattern.add_comment(text if text.startswith("#") else f"#C {text}")
 
 

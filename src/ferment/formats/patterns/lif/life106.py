@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ferment.formats.patterns.export import Export
-from ferment.formats.patterns.life105 import read_hash_line
+from ferment.formats.patterns.lif.life105 import read_hash_line
+from ferment.formats.patterns.number_table import only_starts_like_coordinates
 from ferment.formats.patterns.pattern import Pattern, read_generation
 from ferment.formats.patterns.plaintext import Unfit
 from ferment.formats.patterns.rle.notes import as_notes
@@ -14,14 +15,20 @@ from ferment.formats.patterns.runs import Runs, merged
 from ferment.geometry.grid import bands_of
 from ferment.util.errors import quoted
 
-SUFFIXES = (".lif", ".life")
 NUMBER = rb"[-+]?[0-9]{1,15}"
 PAIR = rb"[ \t]*%b(?:[ \t]+|[ \t]*,[ \t]*)%b[^\S\n]*$" % (NUMBER, NUMBER)
 OTHER_LINE = re.compile(rb"(?m)^[^\S\n]*+(?=\S)(?!%b)(.*)" % PAIR)
 
 
+def starts_with_pair(content: bytes) -> bool:
+    return bool(re.match(rb"(?m)" + PAIR, content))
+
+
+def looks_like(head: bytes, content: bytes) -> bool:
+    return starts_with_pair(content) and not only_starts_like_coordinates(content)
+
+
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "Life 1.06"
     pattern.position = (0, 0)
     pieces = []
     start = 0
@@ -46,7 +53,7 @@ def read(data: bytes, pattern: Pattern) -> None:
 
 
 def write(export: Export) -> Iterator[bytes]:
-    """The format has no place for a rule or a generation. Golly reads #R all the same, and passes over #G."""
+    """Yield the file. The format has no rule or generation, but Golly reads #R all the same, and passes over #G."""
     head = ["#Life 1.06", *(line for line in export.comments if line != "#N")]  # which here would name a rule
     if export.rule != "B3/S23":
         head.append(f"#R {export.rule}")

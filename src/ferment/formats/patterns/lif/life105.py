@@ -3,15 +3,19 @@
 import re
 
 from ferment.formats.patterns.pattern import Pattern
-from ferment.formats.patterns.rows import read_rows
+from ferment.formats.patterns.rows import looks_drawn, read_rows
+from ferment.formats.patterns.rule_lookup import set_rule
 from ferment.formats.patterns.runs import merged
 from ferment.util.errors import quoted
 
 HASH_LINE = re.compile(rb"(?m)^[ \t]*(#.*)\n?")
 
 
+def looks_like(head: bytes, content: bytes) -> bool:
+    return looks_drawn(content) and bool(re.search(rb"(?m)^#P", head))
+
+
 def read(data: bytes, pattern: Pattern) -> None:
-    pattern.format = "Life 1.05"
     pattern.position = (0, 0)
     pieces = HASH_LINE.split(data)  # rows, a # line, rows, and so on
     x = y = 0
@@ -36,6 +40,6 @@ def read(data: bytes, pattern: Pattern) -> None:
 
 def read_hash_line(line: str, number: int, pattern: Pattern) -> None:
     if re.match(r"#R\s*\S", line):
-        pattern.set_rule(line[2:].strip(), number)
+        set_rule(pattern, line[2:].strip(), number)
     elif line != "#N" and not line.lower().startswith("#life"):  # a bare #N means Conway's rule
         pattern.add_comment(line)
