@@ -1,4 +1,4 @@
-// An example. For each model, src/ferment/models/cellwise/glsl.py generates what is included in its place.
+// An example. For each model, src/ferment/models/cellwise/gpu/glsl.py generates what is included in its place.
 
 struct Cell { int state; };
 const int CELL_LAYERS = 1;

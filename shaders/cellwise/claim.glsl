@@ -3,7 +3,7 @@
 // A claim is 15 random bits of priority above its offset, so the largest is the winner and no two on one place
 // are equal. 0 is no claim.
 
-const int FARTHEST_CLAIM = 127;
+const int MAX_CLAIM_DISTANCE = 127;
 
 int offset_code(int dx, int dy) { return (dy + 128) << 8 | (dx + 128); }
 ivec2 claimed_offset(int word) { return word == 0 ? ivec2(0) : ivec2(word & 255, word >> 8 & 255) - 128; }
@@ -11,7 +11,7 @@ ivec2 claimed_offset(int word) { return word == 0 ? ivec2(0) : ivec2(word & 255,
 int claim(int dx, int dy, int n) {
     int farthest = max(abs(dx), abs(dy));
     int priority = int(draw(place_bits, n) >> 17);
-    return farthest > 0 && farthest <= FARTHEST_CLAIM ? priority << 16 | offset_code(dx, dy) : 0;
+    return farthest > 0 && farthest <= MAX_CLAIM_DISTANCE ? priority << 16 | offset_code(dx, dy) : 0;
 }
 
 int claim_at(int word, ivec2 offset) {

@@ -1,4 +1,4 @@
-// An example. A model's own code, as src/ferment/models/cellwise/code.py rewrites it, is included in its place.
+// An example. A model's own code, as src/ferment/models/cellwise/code/model_code.py rewrites it, is included in its place.
 
 void start(inout Cell me) { me.state = random(0) < density ? ALIVE : DEAD; }
 

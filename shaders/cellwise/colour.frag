@@ -1,5 +1,5 @@
 #version 330 core
-// A cell model's colours: by its own function, by the first field's states, or by that field along the palette.
+// A model file's colours: by its own function, by the first field's states, or by that field along the palette.
 // Variant: OWN=colour
 // Variant: FROM_INKS=1
 // Variant: STATES=1

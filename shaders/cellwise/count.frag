@@ -1,5 +1,6 @@
 #version 330 core
-// The first level of a cell model's sums. TERMS is four uvec4 about the cell `me`; census.py lists them.
+// The first level of the sums for a model file's statistics. TERMS is four uvec4 about the cell `me`, which
+// src/ferment/models/cellwise/gpu/sums.py lists.
 // Variant: HAS_COUNTS=1
 
 #define LAYERS 4

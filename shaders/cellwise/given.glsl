@@ -1,5 +1,5 @@
 // What a model's code can use, besides its own names. docs/models.md describes each helper.
-// The twin of src/ferment/models/cellwise/given.py. Seeds must give the same worlds in every release.
+// The twin of src/ferment/models/cellwise/reference/given.py. Seeds must give the same worlds in every release.
 
 #include "lib/hash_rng.glsl"
 #include "lib/wide.glsl"

@@ -1,5 +1,5 @@
 // The guards of a model's loops. The condition of each asks may_loop first, so none runs without end.
-// src/ferment/models/cellwise/faults.py has the same numbers.
+// src/ferment/models/cellwise/gpu/fault_search.py has the same numbers.
 
 const int MAX_TURNS = 65000;
 // What `cut_line` holds if it is no line of the model's file.

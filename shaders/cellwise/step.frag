@@ -1,18 +1,18 @@
 #version 330 core
-// One phase of a cell model, or its start.
-// Variant: PHASE=start FIRST_PHASE=1 PLANE=1 MARKS=1 MARKS_RESULT=1 LOWERS_LIMIT=1 MAY_RUN_LONG=1
+// One phase of a model file, or its start.
+// Variant: PHASE=start FIRST_PHASE=1 PLANE=1 LOGS_FAULTS=1 LOGS_RESULT=1 LOWERS_LIMIT=1 MAY_RUN_LONG=1
 
 #include "cellwise/given.glsl"
-#include "cellwise/mark.glsl"
+#include "cellwise/fault_log.glsl"
 
 #ifndef PHASE
 #define PHASE update
 #endif
-#ifndef MARKS
-#define MARKS 0  // 1 if the layer after the cells' is for their marks
+#ifndef LOGS_FAULTS
+#define LOGS_FAULTS 0  // 1 if the layer after the cells' is the fault log
 #endif
 
-layout(location = 0) out uvec4 drawn[CELL_LAYERS + MARKS];
+layout(location = 0) out uvec4 drawn[CELL_LAYERS + LOGS_FAULTS];
 
 void PHASE(inout Cell me);
 
@@ -25,10 +25,10 @@ void main() {
     uint cut = loop_cut();
     if (cut != 0u) me = as_cell(before);  // so that an endless loop spoils nothing
     Words after = as_words(me, cut != 0u ? cut : cut_in(before));
-#if MARKS
-    uint mark = mark_of(ivec2(gl_FragCoord.xy), before);
-    if (MARKS_RESULT == 1) mark = marked(mark, after, 1u);
-    drawn = uvec4[CELL_LAYERS + 1](EACH_LAYER(after), uvec4(mark));
+#if LOGS_FAULTS
+    uint entry = log_entry_of(ivec2(gl_FragCoord.xy), before);
+    if (LOGS_RESULT == 1) entry = next_entry(entry, after, 1u);
+    drawn = uvec4[CELL_LAYERS + 1](EACH_LAYER(after), uvec4(entry));
 #else
     drawn = after;
 #endif

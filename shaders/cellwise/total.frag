@@ -10,7 +10,7 @@ out uvec4 drawn;
 
 uvec2 plus(uvec2 a, uvec2 b) { return uvec2(a.x + b.x, a.y + b.y + uint(a.x + b.x < a.x)); }
 
-// Rounded once, as numpy does it: bits that are shifted out leave a mark in the lowest that stays.
+// Rounded once, as numpy does it: bits that are shifted out set the lowest that stays.
 float as_float(uvec2 number) {
     bool negative = int(number.y) < 0;
     uvec2 rest = negative ? plus(~number, uvec2(1u, 0u)) : number;

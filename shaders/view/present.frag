@@ -21,7 +21,7 @@ uniform ivec2 grid_size;
 uniform bool wraps;
 uniform bvec2 endless;
 uniform bool outside_lit;  // under B0, the endless space beyond the grid may be alive
-uniform float repeat_veil;  // how far a torus's repeats are hidden
+uniform float repeat_fade;  // how far a torus's repeats are hidden
 out vec4 colour;
 
 const float ONE = 65536.0;
@@ -94,7 +94,7 @@ void main() {
     shade = mix(shade, line, 0.8 * lined * smoothstep(4.0, 10.0, zoom));
 
     if (wraps) {
-        // A torus repeats. The repeats are faint, and a thin line marks the seam.
+        // A torus repeats. The repeats are faint, and a thin line shows the seam.
         vec2 away = vec2(pixel) + 0.5 - 0.5 * vec2(view_size);
         away = (vec2(away.x, 0.0) + away.y * vec2(row_step) / float(pixel_step)) / zoom;
 #ifdef HEXAGONS
@@ -103,7 +103,7 @@ void main() {
         if (any(equal(ivec2(on_line) * ivec2(equal(cell >> level, ivec2(0))), ivec2(1))))
             shade = mix(shade, ink_seam, 0.35);
         vec2 shown = max(vec2(grid_size), 1.01 / zoom);  // at least a pixel, however thin the grid
-        if (any(greaterThan(abs(away), 0.5 * shown))) shade = mix(shade, ink_outside, repeat_veil);
+        if (any(greaterThan(abs(away), 0.5 * shown))) shade = mix(shade, ink_outside, repeat_fade);
     }
     bool walled_off = !wraps && periods * vec2(not(endless)) != vec2(0.0);
     colour = vec4(walled_off ? ink_outside : shade, 1.0);

@@ -1,5 +1,5 @@
 #version 330 core
-// Fading trails: where a block has emptied, a ghost of what the last picture showed there.
+// Fading trails: where a block has emptied, a faint copy of what the last picture showed there.
 // Colours are multiplied by their coverage, which is in alpha, as sample.glsl draws them.
 #include "view/palette.glsl"
 

@@ -101,7 +101,10 @@ class Entry:
         *,
         with_nulls: bool = False,
     ) -> dict[str, "Entry"]:
-        """`known` is None to take any key. `elsewhere` may explain one that stands in the wrong place."""
+        """Return a group's entries by key. Those not `known` are refused, unless that is None.
+
+        `elsewhere` may explain a key that stands in the wrong place.
+        """
         if self.is_text and not self.text:
             return {}
         if not isinstance(self.node, yaml.MappingNode):

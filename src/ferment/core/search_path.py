@@ -33,11 +33,12 @@ class Named(str):
 
 
 def in_full(values: Mapping[str, Any]) -> dict[str, Any]:
-    """As a file must hold them to stand alone. A parameter takes the text as well as the name."""
+    """Return parameters with each file's text in place of its name, so that they can be stored on their own."""
     return {key: value.text if isinstance(value, Named) else value for key, value in values.items()}
 
 
 def texts_in(values: Mapping[str, Any]) -> list[Named]:
+    """Return those values that carry a file's text."""
     return [value for value in values.values() if isinstance(value, Named)]
 
 
@@ -48,6 +49,8 @@ def as_rule_folder(value: Any) -> Path:
 
 
 class Excerpt(NamedTuple):
+    """A text that was found inside another file, such as a rule table below a pattern."""
+
     text: str
     file: str
     line: int  # of the file, on which it starts
@@ -55,7 +58,7 @@ class Excerpt(NamedTuple):
 
 @dataclass(frozen=True)
 class SearchPath:
-    """Where a world looks for them, in this order."""
+    """Where a world looks for the files that its parameters name, such as rule tables, in this order."""
 
     inside: Mapping[str, Excerpt] = field(default_factory=dict)  # those that its own file holds, by name
     folders: tuple[Path, ...] = ()
@@ -67,15 +70,15 @@ class SearchPath:
         return cls(rule_folder=rule_folder).beside(rule_folder)
 
     def require_inside(self, path: Path, folder: Path) -> None:
-        """A link that came with a pattern, as in an archive, could point at any of the user's files."""
+        """Refuse a link out of a pattern's folder. One that came in an archive could point at any file."""
         if self.confined and folder != self.rule_folder and not real_path(path).is_relative_to(real_path(folder)):
             raise BadSetting(f"{path} is a link to a file outside its folder, which a pattern may not read.", "rule")
 
     def beside(self, folder: Path | None) -> "SearchPath":
-        """With that folder before its others."""
+        """Return this path with a folder before its others."""
         return replace(self, folders=tuple(dict.fromkeys([folder, *self.folders]))) if folder else self
 
     def keeping(self, texts: Iterable[Named]) -> "SearchPath":
-        """With those that have no file, so that a world can go back to them."""
+        """Return this path with those texts that have no file, so that a world can go back to them."""
         kept = {str(each): Excerpt(each.text, str(each), 1) for each in texts if not each.path}
         return replace(self, inside={**kept, **self.inside})

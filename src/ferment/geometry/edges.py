@@ -79,7 +79,7 @@ class Edges(NamedTuple):
 
     @property
     def across(self) -> int:
-        """A tube's side that has an end."""
+        """A tube's length along the axis that is not endless."""
         return self.size[1 - self.topology.axis]
 
     @property
@@ -95,7 +95,7 @@ class Edges(NamedTuple):
         return self.x.home(x), self.y.home(y)
 
     def shortest(self, dx: int, dy: int) -> tuple[int, int]:
-        """The same move, the short way round."""
+        """Return the move that ends on the same cell, by the short way round a torus."""
         return self.x.shortest(dx), self.y.shortest(dy)
 
     def clip(self, box: Box) -> Box:
@@ -105,7 +105,7 @@ class Edges(NamedTuple):
         return Box.between(left, top, right, bottom)
 
     def widened(self, box: Box) -> Box:
-        """All the way across a tube. Elsewhere it stays as it is."""
+        """Return a box stretched all the way across a tube. On any other grid it stays as it is."""
         if not self.topology.is_tube or box.empty:
             return box
         return box._replace(x=0, width=self.x.length) if self.topology.axis else box._replace(y=0, height=self.y.length)
@@ -137,7 +137,7 @@ class Edges(NamedTuple):
             raise BadInput(f"a {box.size} block would overlap itself on this {self.size} torus.")
 
     def pad(self, values: NDArray[Any], by: int, outside: int = 0) -> NDArray[Any]:
-        """A whole grid's values, with a rim of what lies beyond."""
+        """Return a whole grid's values with a halo of what lies beyond its edges, `by` cells wide."""
         if self.topology.has_seams:
             padded = np.pad(values, by)
             for side in Box.of(values).grown(by).ring_around(Box.of(values)):

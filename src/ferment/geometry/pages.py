@@ -6,7 +6,7 @@ from ferment.geometry.grid import BAND_CELLS, Box
 
 PAGE_LEVEL = 7
 PAGE = 1 << PAGE_LEVEL
-LONGEST_ROW = BAND_CELLS // PAGE**2  # pages in one box
+MAX_ROW_PAGES = BAND_CELLS // PAGE**2  # pages in one box
 
 Page = tuple[int, int]
 
@@ -24,7 +24,7 @@ def pages_under(box: Box) -> Iterator[Page]:
 
 
 def held_under(box: Box, held: Collection[Page]) -> list[Page]:
-    """Those of some pages that a box touches, found the shorter way."""
+    """Return those of the `held` pages that a box touches."""
     pages = box.coarse(PAGE_LEVEL)
     if box.empty or pages.size.area <= len(held):
         return [page for page in pages_under(box) if page in held]
@@ -32,10 +32,10 @@ def held_under(box: Box, held: Collection[Page]) -> list[Page]:
 
 
 def boxes_of(pages: Iterable[Page]) -> list[Box]:
-    """In reading order, with pages that lie side by side in one box."""
+    """Return boxes that cover some pages, in reading order. Pages that lie side by side share a box."""
     rows: list[list[int]] = []  # y, the first x, and how many
     for y, x in sorted((y, x) for x, y in pages):
-        if rows and rows[-1][0] == y and rows[-1][1] + rows[-1][2] == x and rows[-1][2] < LONGEST_ROW:
+        if rows and rows[-1][0] == y and rows[-1][1] + rows[-1][2] == x and rows[-1][2] < MAX_ROW_PAGES:
             rows[-1][2] += 1
         else:
             rows.append([y, x, 1])

@@ -10,7 +10,7 @@ Places = NDArray[np.int64]
 
 
 def joinable(topology: Topology, size: Size) -> Size:
-    """The least size from this one up whose edges can be joined so."""
+    """Return the least size, from this one up, that the topology's seams allow."""
     if topology.kind == "sphere":
         return Size(max(size), max(size))
     if topology.kind == "klein" and topology.shift:

@@ -33,7 +33,7 @@ SHORT_NAMES = {
 
 
 class Topology(str):
-    """Such as torus, klein-y or torus-x+3. Users' text comes in through `parse_topology`."""
+    """How a grid's edges are joined, such as torus, klein-y or torus-x+3. `parse_topology` reads a user's."""
 
     __slots__ = ()
     TORUS: ClassVar["Topology"]
@@ -46,7 +46,7 @@ class Topology(str):
 
     @property
     def axis(self) -> int:
-        """That is mirrored, shifted or endless: 0 for x and 1 for y."""
+        """The axis that is mirrored, shifted or endless: 0 for x and 1 for y."""
         return int("-y" in self)
 
     @property
@@ -59,12 +59,12 @@ class Topology(str):
 
     @property
     def is_tube(self) -> bool:
-        """Endless along one axis only. A strip counts."""
+        """Whether it is endless along one axis only. A strip counts."""
         return self.kind in ("tube", "strip")
 
     @property
     def is_open(self) -> bool:
-        """Endless along any axis."""
+        """Whether it is endless along any axis."""
         return self == "open" or self.is_tube
 
     @property
@@ -96,7 +96,7 @@ def parse_topology(value: Any) -> Topology:
 
 
 def joined(kind: str, axis: int, shift: int = 0) -> Topology:
-    """As in Golly, every shift of a Klein bottle is the same as 1."""
+    """Return the topology of a kind, an axis and a shift. As in Golly, every shift of a Klein bottle acts as 1."""
     if kind == "torus" and not shift:
         return Topology.TORUS
     name = f"{kind}-{AXES[axis]}"

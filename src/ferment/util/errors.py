@@ -11,7 +11,18 @@ UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202d\u202e\ud8
 
 
 class FermentError(Exception):
-    """The work failed. The message names the place, the cause and the way out."""
+    """Any failure that a user can cause, such as a bad file, a value out of range or a grid too large for the memory.
+
+    Its message is meant to be shown as it is: it names the place, the cause and the way out.
+
+        try:
+            world = ferment.load("gun.rle")
+        except ferment.FermentError as error:
+            print(error)
+
+    Attributes:
+        exit_status: What the `ferment` command exits with: 2 for bad input, and 1 for any other failure.
+    """
 
     exit_status = 1
 
@@ -39,7 +50,12 @@ class OutOfRoom(BadInput):
 
 
 class FermentWarning(UserWarning):
-    """The work went on, but not quite as the user may expect."""
+    """The work went on, but not quite as the user may expect: a file seems cut short, say, or a cell is invalid.
+
+    It goes through Python's `warnings`, so it can be silenced or made an error:
+
+        warnings.simplefilter("error", ferment.FermentWarning)
+    """
 
 
 def needs_extra(extra: str, what: str) -> FermentError:
@@ -60,7 +76,7 @@ def at(place: str, way_out: str = "") -> Iterator[None]:
 
 
 def printable(text: str) -> str:
-    """Every user's text goes out through here: as typed, but with escapes for what could drive a terminal."""
+    """Return a user's text with escapes for what could drive a terminal. All such text goes out through here."""
     return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

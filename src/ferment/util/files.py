@@ -45,7 +45,7 @@ def is_stream(path: Path) -> bool:
 
 
 def require_writable(path: Path) -> None:
-    """Fail before a long run rather than after it."""
+    """Refuse a path that cannot be written, so that a long run fails at its start and not at its end."""
     try:
         if path.is_dir():
             raise BadInput(f"{path}: this is a folder. Name a file in it.")
@@ -95,7 +95,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def atomic_write(path: Path, *, text: bool = False) -> Iterator[IO[Any]]:
-    """The same as an open file. It is gzipped if the name ends in .gz."""
+    """Yield an open file that replaces `path` only if the block ends well. It is gzipped if the name ends in .gz."""
     with atomic_path(path) as scratch, ExitStack() as stack:
         descriptor = _open_descriptor(path)  # opening it anew would start it afresh
         file: Any = stack.enter_context(open(scratch if descriptor is None else os.dup(descriptor), "wb"))  # noqa: PTH123
@@ -107,7 +107,7 @@ def atomic_write(path: Path, *, text: bool = False) -> Iterator[IO[Any]]:
 
 
 def _open_descriptor(path: Path) -> int | None:
-    """The one that the shell has opened on this file for us, as with >> log.txt."""
+    """Return any descriptor that the shell has opened on this file for us, as with >> log.txt."""
     numbered = path.parent.name == "fd" and path.name.isdecimal()
     for descriptor in (int(path.name),) if numbered else (1, 2):
         with suppress(OSError, OverflowError):
@@ -118,7 +118,7 @@ def _open_descriptor(path: Path) -> int | None:
 
 
 def _replace(target: Path, scratch: Path) -> None:
-    """Windows will not replace a file that another program has open."""
+    """Rename `scratch` to `target`. Windows refuses if another program has that open, so retry, then save beside it."""
     pauses = () if target in _saved_beside else RETRY_PAUSES
     for pause in (0, *pauses):
         time.sleep(pause)

@@ -16,7 +16,7 @@ class Future(Generic[T]):
     ready: Callable[[], bool]
 
     def then(self, convert: Callable[[T], U]) -> "Future[U]":
-        """The world may have moved on by the time that `convert` runs, so it must not look there."""
+        """Return a future of the converted value. `convert` may run late, so it must not look at the world."""
         if self.ready():
             return resolved(convert(self.get()))
         return Future(cache(lambda: convert(self.get())), self.ready)

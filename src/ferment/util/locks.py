@@ -42,7 +42,7 @@ def claim(
 
 @contextmanager
 def scratch_file(folder: Path, suffix: str) -> Iterator[Path]:
-    """A name to write under. Whatever has it when the block ends is removed."""
+    """Yield a hidden name to write under. Whatever has that name when the block ends is removed."""
     if folder not in _cleared:  # once, as a script may save a million files there
         _remove_leftovers(folder)
     key = secrets.token_hex(4)

@@ -10,13 +10,13 @@ FileStamp = tuple[int, int, int] | None
 
 
 def data_folder(name: str) -> Path:
-    """`shaders` or `config`: inside the package when installed, else at the top of the checkout."""
+    """Return `shaders` or `config`: inside the package when installed, else at the top of the checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / name if (package / name).is_dir() else package.parents[1] / name
 
 
 def as_path(value: Any) -> Path:
-    """Every path that a user gives, in an option, an argument or a file, comes through here."""
+    """Check a path that a user gave, and expand its ~. Every such path comes through here."""
     try:
         encoded = os.fsencode(value)
     except (TypeError, UnicodeError):
@@ -27,7 +27,7 @@ def as_path(value: Any) -> Path:
 
 
 def real_path(path: Path) -> Path:
-    """Absolute and with links followed, so that two names of one file compare equal."""
+    """Return a path as absolute and with links followed, so that two names of one file compare equal."""
     try:
         return Path(os.path.realpath(path))
     except FileNotFoundError:
@@ -35,7 +35,7 @@ def real_path(path: Path) -> Path:
 
 
 def is_file(path: Path) -> bool:
-    """Pipes and devices count too."""
+    """Whether something other than a folder is there. Pipes and devices count."""
     try:
         return path.exists() and not path.is_dir()
     except OSError:
@@ -43,7 +43,7 @@ def is_file(path: Path) -> bool:
 
 
 def is_plain_file(path: Path) -> bool:
-    """One that can be read again and again."""
+    """Whether it is a regular file, which unlike a pipe can be read more than once."""
     return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises if the folder cannot be read)
 
 
@@ -59,7 +59,7 @@ def labelled(path: Path, label: object) -> Path:
 
 
 def free_name(path: Path) -> Path:
-    """`path` if it is not taken, or else the same with a number."""
+    """Return `path` if nothing has that name, or else the first free one with a number, such as run-2.csv."""
     name = path
     number = 2
     while os.path.lexists(name):
@@ -69,7 +69,7 @@ def free_name(path: Path) -> Path:
 
 
 def stamp(path: Path) -> FileStamp:
-    """Changes whenever the file is saved. The inode catches editors that save by renaming."""
+    """Return a value that changes whenever the file is saved. The inode catches editors that save by renaming."""
     try:
         status = path.stat()
     except OSError:

@@ -16,7 +16,10 @@ _on_console_close: list[Callable[[], None]] = []
 
 @contextmanager
 def interruption(notify: Callable[[], object] = lambda: None) -> Iterator[threading.Event]:
-    """Turn those signals into an event. A second Ctrl-C stops at once; the others often come twice by themselves."""
+    """Yield an event that Ctrl-C, kill or a closed terminal sets.
+
+    A second Ctrl-C stops at once. The others do not, as they often come twice by themselves.
+    """
     asked = threading.Event()
 
     def ask() -> None:

@@ -13,32 +13,33 @@ import chardet
 from ferment.util.errors import BadInput
 from ferment.util.memory import amount
 
-LARGEST_FILE = 1 << 30  # as stored, and again when unpacked
+MAX_FILE_BYTES = 1 << 30  # as stored, and again when unpacked
 ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
 # Byte order marks, and the odd spaces that come with text copied from a web page.
 INVISIBLE = {"\ufeff".encode(): b"", "\u200b".encode(): b"", "\u00ad".encode(): b"", "\u00a0".encode(): b" "}
 
 
-def read_file(path: Path, most: int = LARGEST_FILE) -> bytes:
+def read_file(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """Return a file's bytes, unpacked if it is gzip. More than `max_bytes` are refused."""
     try:
-        if path.stat().st_size > most:
-            raise BadInput(f"{path}: the file is larger than the limit of {amount(most)}.")
+        if path.stat().st_size > max_bytes:
+            raise BadInput(f"{path}: the file is larger than the limit of {amount(max_bytes)}.")
         with path.open("rb") as file:
-            return read_stream(file, path, most)
+            return read_stream(file, path, max_bytes)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
 
 
-def read_stream(file: BufferedReader, name: Path, most: int = LARGEST_FILE) -> bytes:
-    """Unpacked, if it is gzip."""
+def read_stream(file: BufferedReader, name: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """Return an open file's bytes, unpacked if it is gzip. `name` is what messages call it."""
     try:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
         pieces = []
         size = 0
         while piece := stream.read(1 << 24):
             pieces.append(piece)
-            if (size := size + len(piece)) > most:
-                raise BadInput(f"{name}: the content is larger than the limit of {amount(most)}.")
+            if (size := size + len(piece)) > max_bytes:
+                raise BadInput(f"{name}: the content is larger than the limit of {amount(max_bytes)}.")
     except EOFError:
         raise BadInput(f"{name}: the gzip stream stops half way. Download or copy the file again.") from None
     except (gzip.BadGzipFile, zlib.error) as error:
@@ -47,7 +48,10 @@ def read_stream(file: BufferedReader, name: Path, most: int = LARGEST_FILE) -> b
 
 
 def tidy(data: bytes, verbatim: bytes) -> bytes:
-    """`verbatim` is a pattern for users' own words, whose odd spaces are meant."""
+    """Return text in any common encoding as UTF-8, with plain line ends and no invisible characters.
+
+    `verbatim` is a regex for users' own words, in which odd spaces are meant and so are kept.
+    """
     data = data.removeprefix(codecs.BOM_UTF8)
     encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     data = data.decode(encoding or "utf-8", "replace").encode()

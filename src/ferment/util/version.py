@@ -1,1 +1,3 @@
+"""Ferment's version."""
+
 VERSION = "0.2.0"

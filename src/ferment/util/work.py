@@ -1,4 +1,4 @@
-"""Long work comes as a generator that yields between short pieces. These do all of it, or a frame's share."""
+"""Long work comes as a generator that yields between short pieces. These run all of it, or a frame's share."""
 
 import time
 from collections.abc import Callable, Generator, Iterable
@@ -12,7 +12,7 @@ Work = Generator[None, None, None]
 
 
 def finish(work: Generator[object, None, T]) -> T:
-    """Do all of it, and return its result."""
+    """Run a generator to its end, and return its result."""
     try:
         while True:
             next(work)
@@ -21,7 +21,7 @@ def finish(work: Generator[object, None, T]) -> T:
 
 
 def relayed(work: Generator[Y, None, T], convert: Callable[[Y], Z]) -> Generator[Z, None, T]:
-    """The same work, with each thing that it yields passed through a function, such as a progress bar's."""
+    """Run a generator, yield what `convert` makes of each thing that it yields, and return its result."""
     with closing(work):
         while True:
             try:
@@ -32,7 +32,7 @@ def relayed(work: Generator[Y, None, T], convert: Callable[[Y], Z]) -> Generator
 
 
 def reporting(work: Generator[None, None, T], done: int) -> Generator[int, None, T]:
-    """Part of some longer work, whose progress stands at `done` meanwhile."""
+    """Run a generator as part of some longer work, and yield that work's progress, `done`, after each piece."""
     return relayed(work, lambda _: done)
 
 

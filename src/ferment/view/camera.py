@@ -7,17 +7,17 @@ from typing import NamedTuple
 from ferment.geometry.edges import Axis, Beyond, Edges
 from ferment.geometry.grid import Box, Size
 
-PLACES = 16  # binary places of a position, as in shaders/view/present.frag
-FARTHEST, CLOSEST = 2.0**-46, 128.0  # at the one, all that coordinates reach is a few pixels wide
-FARTHEST_FROM_GRID = 2.0**-10  # a torus or plane needs no more
+FRACTION_BITS = 16  # binary places of a position, as in shaders/view/present.frag
+MIN_ZOOM, MAX_ZOOM = 2.0**-46, 128.0  # pixels per cell. At the least, all that coordinates reach is a few pixels wide
+MIN_BOUNDED_ZOOM = 2.0**-10  # a torus or plane needs no less
 OUTERMOST = 2.0**50  # that the camera goes in an open world, which is well beyond where coordinates end
 ROW_HEIGHT = math.sqrt(3) / 2  # of hexagons, which are 1 wide
 # Close up the wheel stops at whole pixels per cell, where all cells come out the same size.
-STOPS = [2.0 ** (half / 2) for half in range(-92, 0)] + [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128]
+ZOOM_STOPS = [2.0 ** (half / 2) for half in range(-92, 0)] + [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128]
 
 
 def for_shader(distance: int) -> int:
-    """A shader has 32 bits, and what is farther away than this is out of sight anyway."""
+    """Clamp a distance to what a shader's 32 bits hold. Anything farther is out of sight anyway."""
     return min(max(distance, -1 << 30), 1 << 30)
 
 
@@ -34,8 +34,8 @@ class Lattice(NamedTuple):
 
 
 def _into_hexagon(x: int, y: int) -> tuple[int, int]:
-    """A slanted cell's two sharp corners belong to its neighbours' hexagons. As in present.frag."""
-    one = 1 << PLACES
+    """Move a place into the cell whose hexagon holds it, as present.frag does. Two corners of each cell differ."""
+    one = 1 << FRACTION_BITS
     dx, dy = x % one - one // 2, y % one - one // 2
     across, down = 2 * dx - dy, 2 * dy - dx
     if max(abs(across), abs(down)) <= one:
@@ -56,7 +56,7 @@ class Camera:
     @property
     def lattice(self) -> Lattice:
         level = max(0, math.ceil(-math.log2(self.zoom) - 1e-9))
-        unit = 2.0 ** (PLACES - level)
+        unit = 2.0 ** (FRACTION_BITS - level)
         step = round(unit / self.zoom)
         down = (round(step / ROW_HEIGHT / 2), round(step / ROW_HEIGHT)) if self.hexagonal else (0, step)
         across, rows = self.view.width - 1, self.view.height - 1
@@ -70,12 +70,12 @@ class Camera:
         x, y = lattice.place_of(math.floor(px), math.floor(py))
         if self.hexagonal and not lattice.level:
             x, y = _into_hexagon(x, y)
-        return x << lattice.level >> PLACES, y << lattice.level >> PLACES
+        return x << lattice.level >> FRACTION_BITS, y << lattice.level >> FRACTION_BITS
 
     def pixel_of(self, x: float, y: float) -> tuple[float, float]:
         """Where a place, such as a cell's corner, falls in the view."""
         lattice = self.lattice
-        unit = 2.0 ** (PLACES - lattice.level)
+        unit = 2.0 ** (FRACTION_BITS - lattice.level)
         py = (y * unit - lattice.start[1]) / lattice.down[1]
         return (x * unit - lattice.start[0] - py * lattice.down[0]) / lattice.step + 0.5, py + 0.5
 
@@ -105,10 +105,10 @@ class Camera:
         """Move some stops in or out, keeping the place under a pixel still."""
         zoom = self.zoom
         for _ in range(abs(notches)):
-            closer = [s for s in STOPS if s > zoom * 1.05]
-            farther = [s for s in STOPS if s < zoom / 1.05]
-            zoom = min(closer, default=CLOSEST) if notches > 0 else max(farther, default=FARTHEST)
-        zoom = max(zoom, _farthest(edges))
+            closer = [s for s in ZOOM_STOPS if s > zoom * 1.05]
+            farther = [s for s in ZOOM_STOPS if s < zoom / 1.05]
+            zoom = min(closer, default=MAX_ZOOM) if notches > 0 else max(farther, default=MIN_ZOOM)
+        zoom = max(zoom, _min_zoom(edges))
         dx, dy = px + 0.5 - self.view.width / 2, py + 0.5 - self.view.height / 2
         self.pan(-dx, -dy)
         self.zoom = zoom
@@ -117,9 +117,9 @@ class Camera:
     def zoom_to_hold(self, width: float, height: float) -> float:
         return min(side / cells for side, cells in zip(self.view, self.span(width, height), strict=True))
 
-    def fit(self, box: Box, closest: float = CLOSEST, *, whole_pixels: bool = False) -> None:
+    def fit(self, box: Box, closest: float = MAX_ZOOM, *, whole_pixels: bool = False) -> None:
         zoom = min(self.zoom_to_hold(*box.size), closest)
-        self.zoom = max(FARTHEST, math.floor(zoom) if whole_pixels and zoom >= 2 else zoom)
+        self.zoom = max(MIN_ZOOM, math.floor(zoom) if whole_pixels and zoom >= 2 else zoom)
         self.x, self.y = box.x + box.width / 2, box.y + box.height / 2
         # A box thinner than a pixel would fall between the two middle ones.
         if box.width * self.zoom < 1 and self.view.width % 2 == 0:
@@ -129,7 +129,7 @@ class Camera:
 
     def stay_near(self, edges: Edges) -> None:
         """Keep the grid from being lost off the screen."""
-        self.zoom = max(self.zoom, _farthest(edges))
+        self.zoom = max(self.zoom, _min_zoom(edges))
         self.x = self._near(self.x, edges.x, self.view.width)
         self.y = self._near(self.y, edges.y, self.view.height)
 
@@ -140,5 +140,5 @@ class Camera:
         return place % axis.length if axis.wraps else min(max(place, -OUTERMOST), OUTERMOST)
 
 
-def _farthest(edges: Edges) -> float:
-    return FARTHEST if edges.topology.is_open else FARTHEST_FROM_GRID
+def _min_zoom(edges: Edges) -> float:
+    return MIN_ZOOM if edges.topology.is_open else MIN_BOUNDED_ZOOM

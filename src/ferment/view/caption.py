@@ -19,7 +19,7 @@ _font = lru_cache(maxsize=4)(ImageFont.load_default)
 
 
 def add_caption(picture: Image.Image, simulation: Simulation, look: Look) -> None:
-    """In the bottom left corner. The legend goes on as many lines as it needs."""
+    """Write the generation and the legend in the bottom left corner, on as many lines as they need."""
     side = max(MIN_HEIGHT, min(picture.size) // LINES_IN_PICTURE)
     font = _font(side)
     inks = look.inks_of(simulation)

@@ -54,7 +54,7 @@ class Trails:
         if self._now and self._now.setup.generation != samples.setup.generation:
             self._past = self._now
             self._targets.reverse()
-        elif self._now and self._now.revision != samples.revision:  # an edit, which must leave no ghost
+        elif self._now and self._now.revision != samples.revision:  # an edit, which must leave no trail
             self._past = None
         past = self._past
         setup = samples.setup

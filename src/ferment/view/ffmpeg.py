@@ -28,7 +28,7 @@ def find_ffmpeg(path: Path) -> str:
 
 
 def encoder(path: Path, scratch: Path, size: tuple[int, int], rate: int) -> "Ffmpeg":
-    """Takes RGB pictures, and writes them to `scratch`. Errors name `path`."""
+    """Start an ffmpeg that takes RGB pictures, and writes them to `scratch`. Errors name `path`."""
     given = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {rate} -i -"
     # With B-frames, pictures are stored out of order, and `join` would get their times wrong.
     return Ffmpeg(path, scratch, f"{given} -vf {COLOURS} -vcodec h264 -crf 15 -bf 0")

@@ -10,50 +10,52 @@ from ferment.geometry.grid import Box
 
 Floats = NDArray[np.float64]
 
-MEMORY = 128  # generations; longer than most periods, so that an oscillator's or a ship's wobble cancels out
-MIN_SIGHTINGS = 8  # are kept, however far apart
+HISTORY_GENERATIONS = (
+    128  # generations; longer than most periods, so that an oscillator's or a ship's wobble cancels out
+)
+MIN_OBSERVATIONS = 8  # are kept, however far apart
 MIN_TRAVEL = 1.5  # cells
-LARGEST_SEARCH = 1 << 20  # cells that are read to find a pattern on a torus's seam
+MAX_SEARCH_CELLS = 1 << 20  # cells that are read to find a pattern on a torus's seam
 
 
 class MotionEstimate:
     def __init__(self) -> None:
         self.velocity: Floats = np.zeros(2)  # in cells a generation; zero unless the whole pattern travels
-        self._sightings: deque[tuple[int, Box]] = deque()
+        self._history: deque[tuple[int, Box]] = deque()
         self._growth: Floats = np.zeros(4)  # the speeds of its left, top, right and bottom
         self._envelope: Floats = np.zeros(4)
         self._seen: object = None
 
     def __bool__(self) -> bool:
-        return bool(self._sightings)
+        return bool(self._history)
 
     def watch(self, simulation: Simulation) -> None:
         """Measure the pattern, if it has changed. That waits for the GPU."""
         if self._seen == (simulation, simulation.revision):
             return
         self._seen = simulation, simulation.revision
-        sightings = self._sightings
+        history = self._history
         generation = simulation.generation
-        if sightings and generation <= sightings[-1][0]:  # edited, or rewound
-            sightings.clear()
-        box = self._unwrapped(simulation) if sightings and simulation.edges.wraps else simulation.extents.live
+        if history and generation <= history[-1][0]:  # edited, or rewound
+            history.clear()
+        box = self._unwrapped(simulation) if history and simulation.edges.wraps else simulation.extents.live
         if box.empty:
-            sightings.clear()
+            history.clear()
             return
-        sightings.append((generation, box))
-        while len(sightings) > MIN_SIGHTINGS and generation - sightings[0][0] > MEMORY:
-            sightings.popleft()
+        history.append((generation, box))
+        while len(history) > MIN_OBSERVATIONS and generation - history[0][0] > HISTORY_GENERATIONS:
+            history.popleft()
         self._fit()
 
     def sides_at(self, generation: int) -> Floats:
         """The left, top, right and bottom of all its phases. A generation that was not seen is guessed."""
-        unseen = max(0, generation - self._sightings[-1][0])
+        unseen = max(0, generation - self._history[-1][0])
         return self._envelope + unseen * self._growth
 
     def _fit(self) -> None:
-        newest = self._sightings[-1][0]
-        times = np.array([generation - newest for generation, _ in self._sightings], np.float64)
-        sides = np.array([(box.x, box.y, box.right, box.bottom) for _, box in self._sightings], np.float64)
+        newest = self._history[-1][0]
+        times = np.array([generation - newest for generation, _ in self._history], np.float64)
+        sides = np.array([(box.x, box.y, box.right, box.bottom) for _, box in self._history], np.float64)
         centred = times - times.mean()
         speeds = centred @ (sides - sides[-1]) / max(centred @ centred, 1e-9)
         wobble = np.ptp(sides - np.outer(times, speeds), axis=0)
@@ -66,12 +68,15 @@ class MotionEstimate:
         self._envelope = np.concatenate([carried[:, :2].min(axis=0), carried[:, 2:].max(axis=0)])
 
     def _unwrapped(self, simulation: Simulation) -> Box:
-        """The repeat of a torus's pattern that carries on from the last. On a seam, its extent says nothing."""
-        then, last = self._sightings[-1]
+        """Return the box of the repeat of a torus's pattern that carries on from the last one seen.
+
+        On a seam the pattern's extent says nothing, so the cells near the last box are read.
+        """
+        then, last = self._history[-1]
         extent = simulation.extents.live
         reach = last.grown((simulation.generation - then) * simulation.model.reach(simulation.parameters))
         torn = extent.width > reach.width or extent.height > reach.height
-        if torn and reach.size.area <= LARGEST_SEARCH and simulation.edges.fits(reach):
+        if torn and reach.size.area <= MAX_SEARCH_CELLS and simulation.edges.fits(reach):
             return Box.around(simulation.reader.pattern(reach)).moved(reach.x, reach.y)
         dx, dy = simulation.edges.shortest(extent.x - last.x, extent.y - last.y)
         return Box(last.x + dx, last.y + dy, *extent.size)

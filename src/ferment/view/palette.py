@@ -50,7 +50,7 @@ class Look:
 
     @classmethod
     def parse(cls, text: str, layers: Collection[str]) -> "Look":
-        """From words such as "light,ember,trails,no-glow"."""
+        """Return the look that words such as "light,ember,trails,no-glow" ask for."""
         words: dict[str, dict[str, Any]] = {name: {"theme": name} for name in THEMES}
         words |= {name: {"palette": name} for name in PALETTES}
         for name in SWITCHES:
@@ -69,7 +69,7 @@ class Look:
         return self.hexagons and simulation.model.appearance.is_hexagonal(simulation.parameters)
 
     def inks(self, model: Model[Any] | None = None, parameters: Any = None) -> dict[str, Colour]:
-        """With `parameters`, also those that the model has only under them."""
+        """Return the colours by name. With `parameters`, also those that the model has only under them."""
         further = model.appearance.inks_under(parameters) if model and parameters else {}
         return _inks(self.theme, self.palette, model) | {
             name: rgb(getattr(ink, self.theme)) for name, ink in further.items()

@@ -18,9 +18,9 @@ from ferment.view.palette import Look
 from ferment.view.recorder import DEFAULT_FPS
 from ferment.view.renderer import Renderer
 
-LARGEST_PICTURE = 8192
+MAX_PICTURE_SIDE = 8192
 MIN_SIDE = 64  # of a thumbnail
-CLOSEST_TO_PATTERN = 48
+MAX_PATTERN_ZOOM = 48
 
 
 def thumbnail(simulation: Simulation, side: int, look: Look) -> bytes:
@@ -38,7 +38,7 @@ class Canvas:
 
     def __init__(self, shaders: Shaders, size: Size, fps: int = DEFAULT_FPS) -> None:
         """`fps` is how fast its pictures will be shown, which paces its camera."""
-        limit = min(LARGEST_PICTURE, largest_texture() - 64)
+        limit = min(MAX_PICTURE_SIDE, largest_texture() - 64)
         if max(size) > limit:
             raise BadInput(f"a {size} picture is too large: the limit is {limit} pixels a side.")
         self.size = size
@@ -49,17 +49,17 @@ class Canvas:
         self._target = Target(size, dtype="f1")
 
     def picture(self, simulation: Simulation, look: Look, camera: Camera | None = None) -> Image.Image:
-        """With no camera, all of the world. From one picture to the next, an open one is followed."""
-        camera = camera or self._aimed(simulation, look)
+        """Draw a world. With no camera it shows all of it, and follows an open one from picture to picture."""
+        camera = camera or self._framing_camera(simulation, look)
         self._renderer.look_at(simulation, camera, look)
         return self.shot(self._renderer, look, camera)
 
     def shot(self, renderer: Renderer, look: Look, camera: Camera) -> Image.Image:
-        """What a renderer last looked at."""
+        """Return a picture of what a renderer last looked at."""
         renderer.draw(replace(camera, view=self.size), look, self._target.framebuffer, self._target.box, repeats=False)
         return Image.fromarray(self._target.read()[::-1, :, :3].copy())
 
-    def _aimed(self, simulation: Simulation, look: Look) -> Camera:
+    def _framing_camera(self, simulation: Simulation, look: Look) -> Camera:
         camera = self._camera
         camera.hexagonal = look.shows_hexagons(simulation)
         if not simulation.is_open:
@@ -67,10 +67,10 @@ class Canvas:
             return camera
         if self._follower is None:
             bounds = simulation.extents.frame
-            camera.fit(bounds.grown(1 + max(bounds.size) // 16), CLOSEST_TO_PATTERN)
+            camera.fit(bounds.grown(1 + max(bounds.size) // 16), MAX_PATTERN_ZOOM)
             if camera.zoom > 1:  # so that all cells come out the same size
                 camera.zoom = int(camera.zoom)
-            self._follower = Follower(camera, CLOSEST_TO_PATTERN)
+            self._follower = Follower(camera, MAX_PATTERN_ZOOM)
             self._follower.course.watch(simulation)
         else:
             self._follower.course.watch(simulation)

@@ -55,7 +55,7 @@ def recording(path: Path, fps: int = DEFAULT_FPS, after: FirstPart | None = None
 
 
 def recorded_pictures(path: Path) -> Generator[Image.Image, None, None]:
-    """Those of a film that `recording` made."""
+    """Yield the pictures of a video that `recording` made."""
     if path.suffix.lower() == ".gif":
         with Image.open(path) as film:
             yield from (picture.convert("RGB") for picture in ImageSequence.Iterator(film))
@@ -87,7 +87,7 @@ def _png(path: Path, fps: int, after: FirstPart | None) -> Iterator[AddFrame]:
 
 @contextmanager
 def _gif(path: Path, fps: int, after: FirstPart | None) -> Iterator[AddFrame]:
-    """Pillow's own writer holds every frame and merges equal ones, so its parts are used instead."""
+    """Write a GIF with parts of Pillow's writer, since the whole of it holds every frame and merges equal ones."""
     with atomic_write(path) as file:
         count = after.pictures if after else 0
         if after:

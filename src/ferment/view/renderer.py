@@ -7,13 +7,13 @@ import moderngl
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.grid import Box
 from ferment.gl.shaders import Shaders
-from ferment.view.camera import PLACES, Camera, for_shader
+from ferment.view.camera import FRACTION_BITS, Camera, for_shader
 from ferment.view.effects import Contrast, Glow, Trails
 from ferment.view.palette import Look
 from ferment.view.sampler import Sampler
 
-FINEST_DETAIL = 10  # the highest level that present.frag is given
-REPEAT_VEIL = 0.85
+MAX_SHADER_LEVEL = 10  # the highest level that present.frag is given
+REPEAT_FADE = 0.85
 
 
 class Renderer:
@@ -33,9 +33,9 @@ class Renderer:
     def draw(
         self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, *, repeats: bool = True
     ) -> None:
-        """`area` is the camera's view in the framebuffer, whose y points up. `repeats` are those of a torus."""
+        """Paint the samples into `area` of a framebuffer, whose y points up. `repeats` shows those of a torus."""
         samples = self.sampler.samples
-        if samples is None or abs(samples.level - camera.lattice.level) > FINEST_DETAIL:
+        if samples is None or abs(samples.level - camera.lattice.level) > MAX_SHADER_LEVEL:
             framebuffer.clear(*look.inks()["empty"], 1.0, viewport=area)
             return
         if look.contrast and self._evens_out and samples.level:
@@ -49,12 +49,12 @@ class Renderer:
         endless = setup.edges.x.is_endless, setup.edges.y.is_endless
         # The shader's integers are too small for an open world. So it is shown the samples as if they were the whole
         # grid, and from far off is told of cells that are really blocks.
-        coarse = max(0, max(lattice.level, samples.level) - FINEST_DETAIL)
+        coarse = max(0, max(lattice.level, samples.level) - MAX_SHADER_LEVEL)
         level = lattice.level - coarse
         sample_level = samples.level - coarse
         first_block = list(samples.blocks[:2])
         grid_size = list(setup.grid.coarse(coarse).size if setup.topology.is_tube else setup.size)
-        origin = [start >> (PLACES - level) for start in lattice.start]
+        origin = [start >> (FRACTION_BITS - level) for start in lattice.start]
         for axis in (axis for axis in (0, 1) if endless[axis]):
             origin[axis] -= first_block[axis] << sample_level
             first_block[axis] = 0
@@ -68,10 +68,10 @@ class Renderer:
             "top_left": (area.x, area.bottom - 1),
             "view_size": area.size,
             "origin": tuple(for_shader(place) for place in origin),
-            "fraction": tuple(start % (1 << (PLACES - level)) for start in lattice.start),
+            "fraction": tuple(start % (1 << (FRACTION_BITS - level)) for start in lattice.start),
             "pixel_step": lattice.step,
             "row_step": lattice.down,
-            "repeat_veil": REPEAT_VEIL if repeats else 1.0,
+            "repeat_fade": REPEAT_FADE if repeats else 1.0,
             "level": level,
             "grid_size": tuple(grid_size),
             "wraps": setup.edges.wraps,

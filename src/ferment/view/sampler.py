@@ -15,7 +15,7 @@ from ferment.util.work import finish
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 
-MAX_PUT_OFF = 4  # pictures in a row
+MAX_DEFERRED = 4  # pictures in a row
 
 
 class Samples(NamedTuple):
@@ -50,7 +50,7 @@ def _blocks_in_view(simulation: Simulation, camera: Camera) -> Box:
 
 
 class Sampler:
-    """On a huge grid the work is spread over frames, and the last whole picture is shown meanwhile."""
+    """Keeps the samples up to date. On a huge grid that takes several frames, which show the last whole ones."""
 
     def __init__(self, shaders: Shaders) -> None:
         self._shaders = shaders
@@ -61,13 +61,13 @@ class Sampler:
         self._meter = Meter()
         self._state: object = None  # of the world and the look, as last sampled
         self._place: object = None
-        self._put_off: set[int] = set()  # the world's revisions
-        self._mirror: Simulation | None = None
-        self._mirrored: object = None
+        self._deferred: set[int] = set()  # the world's revisions
+        self._gpu_copy: Simulation | None = None
+        self._copied: object = None
 
     @property
     def busy(self) -> bool:
-        """While it is, the world must not step, or the work starts again."""
+        """Whether samples are part made. If the world steps meanwhile, the work starts again."""
         return self._work is not None
 
     def can_wait(self, simulation: Simulation) -> bool:
@@ -75,11 +75,11 @@ class Sampler:
         colouring = simulation.reader.colouring
         if not (colouring and colouring.colouring_needs_step) or not self.samples or self.busy:
             return False
-        self._put_off.add(simulation.revision)
-        return len(self._put_off) <= MAX_PUT_OFF
+        self._deferred.add(simulation.revision)
+        return len(self._deferred) <= MAX_DEFERRED
 
     def update(self, simulation: Simulation, camera: Camera, look: Look, budget: float) -> None:
-        self._put_off.clear()
+        self._deferred.clear()
         state = simulation, simulation.revision, self._shaders.revision, look
         place = _blocks_in_view(simulation, camera), camera.lattice.level
         if state != self._state or (place != self._place and not self.busy):
@@ -99,9 +99,9 @@ class Sampler:
     def release(self) -> None:
         for target in filter(None, (self._spare, self.samples and self.samples.target)):
             target.release()
-        if self._mirror:
-            self._mirror.close()
-        self.samples = self._spare = self._work = self._state = self._mirror = self._mirrored = None
+        if self._gpu_copy:
+            self._gpu_copy.close()
+        self.samples = self._spare = self._work = self._state = self._gpu_copy = self._copied = None
 
     def _sample(self, simulation: Simulation, blocks: Box, level: int, look: Look) -> Generator[None, None, None]:
         colouring = self._colouring_of(simulation)
@@ -113,13 +113,13 @@ class Sampler:
         self.samples = Samples(target, blocks, level, simulation.setup, simulation.background, simulation.revision)
 
     def _colouring_of(self, simulation: Simulation) -> Colouring:
-        """The reference engine is drawn through a copy of its cells on the GPU."""
+        """Return what draws a world's cells. The reference engine is drawn through a copy of them on the GPU."""
         if simulation.reader.colouring:
             return simulation.reader.colouring
-        if self._mirror is None or self._mirrored != (simulation, simulation.revision):
-            mirror = simulation.likeness()
-            if self._mirror:
-                self._mirror.close()
-            self._mirror = mirror
-            self._mirrored = simulation, simulation.revision
-        return self._colouring_of(self._mirror)
+        if self._gpu_copy is None or self._copied != (simulation, simulation.revision):
+            copy = simulation.copy_for_drawing()
+            if self._gpu_copy:
+                self._gpu_copy.close()
+            self._gpu_copy = copy
+            self._copied = simulation, simulation.revision
+        return self._colouring_of(self._gpu_copy)

@@ -8,8 +8,8 @@ import pytest
 
 import ferment
 from ferment.gl.shaders import Shaders
-from ferment.models.cellwise import fault_log
 from ferment.models.cellwise.files import read_model
+from ferment.models.cellwise.gpu import fault_log
 from ferment.view.palette import Look
 from tests.models.cellwise.samples import IDLE, paired, write
 from tests.support import cli
@@ -120,13 +120,13 @@ def test_any_look_at_the_world_reports_it_even_after_painting(tmp_path, look):
         look(world, tmp_path)
 
 
-def test_it_keeps_its_generation_for_longer_than_a_mark_can_count(tmp_path):
+def test_it_keeps_its_generation_for_longer_than_a_log_entry_can_count(tmp_path):
     world = ferment.load(write(tmp_path, *BLIP), when=1)
     with pytest.warns(ferment.FermentWarning, match=blip_in(1)):
         world.step(fault_log.GENERATIONS + 9)
 
 
-def test_a_model_that_fills_every_output_is_marked_too(tmp_path):
+def test_a_model_that_fills_every_output_is_logged_too(tmp_path):
     wide = "".join(f", w{n}: {{type: int64}}" for n in range(14))
     header = BLIP[0].replace("float}", "float}" + wide) + "\nphases: [update, rest]"
     world = ferment.load(write(tmp_path, header, BLIP[1] + "\nvoid rest(inout Cell me) {}"))
@@ -148,7 +148,7 @@ def test_a_model_that_fills_every_output_is_marked_too(tmp_path):
         ("spoil(me.a)", True),
     ],
 )
-def test_marks_are_left_out_only_where_no_cell_can_be_invalid(tmp_path, statement, can):
+def test_the_fault_log_is_left_out_only_where_no_cell_can_be_invalid(tmp_path, statement, can):
     code = f"void spoil(out int a) {{ a = 9; }}\nvoid update(inout Cell me) {{ {statement}; }}"
     assert read_model(write(tmp_path, "fields: {a: {states: [off, on]}}", code)).code.can_be_invalid == can
 
@@ -170,15 +170,15 @@ def test_a_sweep_reports_it_and_so_does_its_resume(tmp_path):
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])
-def test_each_chip_of_an_amounts_legend_has_its_cells_colour(tmp_path, theme):
+def test_each_swatch_of_an_amounts_legend_has_its_cells_colour(tmp_path, theme):
     world = ferment.load(write(tmp_path, "fields: {h: {type: float, range: [-1, 1]}}"), size=(3, 1))
     world.paint(0, 0, [[-1, 0, 1]])
     picture = world.image((90, 30), f"{theme} no-glow")
     simulation = world._simulation
     inks = Look.parse(theme, {}).inks_of(simulation)
-    chips = {
-        chip.label: np.multiply(inks[chip.ink], 255)
-        for chip in simulation.model.appearance.legend(simulation.parameters)
+    swatchs = {
+        swatch.label: np.multiply(inks[swatch.ink], 255)
+        for swatch in simulation.model.appearance.legend(simulation.parameters)
     }
-    assert list(chips) == ["h -1", "h 0", "h 1"]
-    assert np.allclose(list(chips.values()), [picture.getpixel((x, 15)) for x in (15, 45, 75)], atol=1)
+    assert list(swatchs) == ["h -1", "h 0", "h 1"]
+    assert np.allclose(list(swatchs.values()), [picture.getpixel((x, 15)) for x in (15, 45, 75)], atol=1)

@@ -12,7 +12,7 @@ from ferment.gl import programs
 from ferment.gl.compute import as_compute
 from ferment.gl.sources import ShaderFiles
 from ferment.models.cellwise.files import built_in_models, read_model
-from ferment.models.cellwise.passes import Passes
+from ferment.models.cellwise.gpu.passes import Passes
 from tests.models.cellwise.samples import IDLE, write
 from tests.support import require
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class ArrayEngine(Engine[P]):
-    """A subclass steps, fills and counts `arrays`."""
+    """An engine whose fields are in `arrays`. A subclass steps, fills and counts them."""
 
     memory_factor = 24  # how many times the fields' own size a step takes, with its temporary arrays
 
@@ -31,7 +31,7 @@ class ArrayEngine(Engine[P]):
 
     @abstractmethod
     def count(self, bounds: Box) -> Stats:
-        """What `counting` comes to."""
+        """Return the model's own statistics, and the population, of the cells as they stand."""
 
     def counting(self, bounds: Box) -> Generator[None, None, Future[Stats]]:
         yield from ()

@@ -14,7 +14,7 @@ from ferment.geometry.pages import PAGE, PAGE_LEVEL, Page, boxes_of, pages_under
 from ferment.util.errors import BadSetting, OutOfRoom
 
 LESS = "Free some memory, or keep less of the pattern."
-LARGEST_INVERTED = 1 << 30  # places; see `configure`
+MAX_INVERTED_CELLS = 1 << 30  # places; see `configure`
 
 
 class OpenEngine(Engine[P]):
@@ -30,23 +30,23 @@ class OpenEngine(Engine[P]):
     @property
     @abstractmethod
     def pages(self) -> Collection[Page]:
-        """Those that hold something."""
+        """The pages that hold something."""
 
     @abstractmethod
     def occupied(self) -> Box:
-        """Around all that they hold."""
+        """Return the box around all that the pages hold."""
 
     @abstractmethod
     def _require_room(self, pages: int) -> None:
-        """Raise OutOfRoom if so many more cannot be had."""
+        """Raise OutOfRoom if so many more pages cannot be had."""
 
     @abstractmethod
     def _write_pattern(self, box: Box, pattern: Cells, mask: Mask | None) -> None:
-        """Whole or not at all. In a pattern, 0 is the background."""
+        """Write a block, whole or not at all. In a pattern, 0 is the background."""
 
     @abstractmethod
     def _step(self, limit: int) -> Generator[Pass, None, None]:
-        """As `advance`."""
+        """Yield the passes of at most `limit` generations. `advance` has already checked the limits of size."""
 
     @abstractmethod
     def _change_rule(self, parameters: P) -> None:
@@ -112,7 +112,7 @@ class OpenEngine(Engine[P]):
         kept: list[Box] = []
         if self.model.background(parameters, self.generation) != self.background:
             extent = self.edges.widened(self.extent())
-            if extent.size.area > max(LARGEST_INVERTED, (self.max_size or 0) ** 2):
+            if extent.size.area > max(MAX_INVERTED_CELLS, (self.max_size or 0) ** 2):
                 raise BadSetting(
                     f"this rule changes the state of empty space, so all of the pattern's {extent.size} box would have "
                     "to be stored, and the limit is the area of 32768x32768. Open the pattern with that rule instead.",

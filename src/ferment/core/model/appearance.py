@@ -67,14 +67,14 @@ class Appearance(ABC, Generic[P]):
     def brushes(self, parameters: P) -> list[Brush]: ...
 
     def phase_legend(self) -> list[Swatch]:
-        """For the highlights that show what a phase has done."""
+        """Return the legend of the highlights that show what a phase has done."""
         return []
 
     def story_under(self, parameters: P) -> str:
         return self.story
 
     def inks_under(self, parameters: P) -> Mapping[str, Ink]:
-        """Further inks, which depend on the parameters."""
+        """Return any further inks, which depend on the parameters."""
         return {}
 
     def state_inks_under(self, parameters: P) -> tuple[str, ...]:

@@ -68,7 +68,7 @@ class Model(ABC, Generic[P]):
 
     @abstractmethod
     def gpu(self, setup: Setup, shaders: Any) -> Engine[P]:
-        """`shaders` is a ferment.gl.shaders.Shaders, which the core may not import."""
+        """Make a GPU engine. `shaders` is a ferment.gl.shaders.Shaders, which the core may not import."""
 
     def reference(self, setup: Setup) -> Engine[P]:
         raise BadSetting(f"{self.title} has no reference engine, so it runs only on the GPU, unchecked.", "engine")
@@ -82,7 +82,7 @@ class Model(ABC, Generic[P]):
         return capability in self.capabilities
 
     def with_files(self, values: Mapping[str, Any], search_path: SearchPath) -> Mapping[str, Any]:
-        """A user's values for parameters, where any that names a file now brings its text."""
+        """Return a user's values for parameters, where any that names a file now carries that file's text."""
         return values
 
     def variant(self, parameters: P, given: Mapping[str, Any]) -> "Model[P]":
@@ -113,12 +113,12 @@ class Model(ABC, Generic[P]):
 
     @cached_property
     def movable_names(self) -> tuple[str, ...]:
-        """Those that belong to a cell, and not to its place."""
+        """The stored fields that belong to a cell, and not to its place."""
         return tuple(field.name for field in self.stored if not field.of_place)
 
     @cached_property
     def saved(self) -> tuple[Field, ...]:
-        """Those that a snapshot holds."""
+        """The fields that a snapshot holds."""
         return tuple(field for field in self.stored if not field.scratch)
 
     @property
@@ -141,7 +141,7 @@ class Model(ABC, Generic[P]):
         return {statistic.name: found[statistic.name] for statistic in self.all_statistics}
 
     def field(self, name: Any, parameters: P) -> Field:
-        """By a user's name for it, or None for the first. Parameters may narrow its range."""
+        """Return a field by a user's name for it, or the first for None. Parameters may narrow its range."""
         if name is None:
             return self.fields[0]
         named = {field.name: field for field in self.fields}
@@ -163,7 +163,7 @@ class Model(ABC, Generic[P]):
         return False
 
     def blank(self, parameters: P, generation: int, shape: tuple[int, int]) -> Fields:
-        """A block of a new engine's grid."""
+        """Return the stored fields of an empty block of this shape."""
         fields = {field.name: field.filled(shape) for field in self.stored}
         if background := self.background(parameters, generation):
             fields[self.stored_names[0]][:] = background
@@ -175,7 +175,7 @@ class Model(ABC, Generic[P]):
         return {self.stored_names[0]: cells, **others}
 
     def agreeing(self, fields: Fields, leader: str = "") -> Fields:
-        """All stored fields, where those that repeat each other follow the `leader`, or else the first."""
+        """Return all stored fields, where any that repeat each other are made to follow `leader`, or else the first."""
         return fields
 
     def sight(self, parameters: P) -> int:

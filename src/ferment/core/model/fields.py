@@ -103,12 +103,12 @@ COMMON_STATISTICS = (
 
 
 def parse_block(cells: Any, field: Field, mask: Any = None) -> tuple[Array, Mask | None]:
-    """A user's array for a field, checked, as a copy. Also which of its places count, unless all do."""
+    """Check a user's array for a field. Returns a copy, and a mask of the places that count, or None for all."""
     block = _as_block(cells, "cells")
     given = ~np.ma.getmaskarray(block) if np.ma.is_masked(block) else None
     if mask is not None:
-        marked = _parse_mask(mask, block.shape)
-        given = marked if given is None else given & marked
+        masked = _parse_mask(mask, block.shape)
+        given = masked if given is None else given & masked
     values = np.asarray(block) if given is None else np.where(given, np.asarray(block), block.dtype.type(0))
 
     wrong = _out_of_limits(values, field)

@@ -17,7 +17,7 @@ class Finding(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Such as "RED lost", and how many by each cause."""
+    """A sum with its causes, such as "RED lost" to sieges and to decay."""
 
     title: str
     causes: dict[str, int]
@@ -28,12 +28,14 @@ class Tally(NamedTuple):
 
     @property
     def words(self) -> str:
-        """The largest cause first."""
+        """The causes as a phrase, the largest first."""
         causes = sorted(self.causes.items(), key=lambda cause: -cause[1])
         return ", ".join(f"{count:,} {cause}" for cause, count in causes if count)
 
 
 class RunSummary(NamedTuple):
+    """How a run came to its outcome, as the window's banner tells it."""
+
     course: str  # such as how long the regime held
     turning_point: int | None  # a generation
     turn: str  # what happened there
@@ -42,7 +44,7 @@ class RunSummary(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcomes:
-    """As it stands it suits a model whose runs have no end."""
+    """The ways in which a model's runs can end. The defaults suit a model whose runs have no end."""
 
     names: tuple[str, ...] = ()  # as stats()["outcome"] gives them
     needs: str = ""  # what a world must hold to have any of them, such as "RED"
@@ -64,9 +66,12 @@ class Outcomes:
         return ""
 
     def has_summary(self, stats: Stats) -> bool:
-        """Whether the run has come to its outcome, or all but that."""
+        """Whether the run has come to its outcome, or so near that `summary` has something to say."""
         return False
 
     def summary(self, stats: Stats, line: Callable[[str], Array]) -> RunSummary | None:
-        """How it did. `line` gives "generation", or one of `summary_lines`, at every generation up to `stats`."""
+        """Return how the run came to its outcome, or None if it has not.
+
+        `line` gives "generation", or one of `summary_lines`, at every generation up to `stats`.
+        """
         return None

@@ -48,7 +48,7 @@ def setting(
 
 
 def as_float(text: str) -> float:
-    """Such as 0.07, 7e-2 or 7%. Raises ValueError if it is no number."""
+    """Read a number such as 0.07, 7e-2 or 7%. Raises ValueError if it is none."""
     if text.rstrip().endswith("%"):
         return float(text.rstrip()[:-1].rstrip() + "e-2")  # not / 100, which makes 7% differ from 0.07
     return float(text)
@@ -95,7 +95,7 @@ class Parameters(BaseModel):
             raise BadSetting(message, name) from None
 
     def as_dict(self) -> dict[str, Any]:
-        """The one way to look a value up by its name, which need not be an attribute's."""
+        """Return the values by name. Use this to look one up, as its name need not be an attribute's."""
         return dict(zip(self.settings(), vars(self).values(), strict=True))
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
@@ -128,7 +128,7 @@ class Parameters(BaseModel):
 
 
 def parameters_of(settings: Iterable[Setting]) -> type[Parameters]:
-    """For names that users choose. They are aliases, so that one may be `values` or `copy`."""
+    """Make a class of parameters from a model file's. Their names are aliases, so one may be `values` or `copy`."""
     fields: dict[str, Any] = {}
     for number, each in enumerate(settings):
         declared = setting(each.default, each.least, each.most, help=each.help, starting=each.starting, alias=each.name)

@@ -15,22 +15,22 @@ class Patch(NamedTuple):
     parameters: Any
     fields: Fields
     values: Values
-    rim: int  # cells on each side of the box
+    halo: int  # cells on each side of the box
 
     def inner(self, values: Array) -> Array:
-        """Without the rim."""
-        return values[Box.of(values).grown(-self.rim).slices]
+        """Return an array of the patch's shape without its halo."""
+        return values[Box.of(values).grown(-self.halo).slices]
 
 
 def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> Future[Patch]:
-    """Beyond a wall there is background, and all other fields are zero."""
+    """Read a box with the halo that the model needs. Beyond a wall is background, and other fields are zero."""
     model = engine.model
     parameters = engine.parameters
     background = engine.background
-    rim = model.sight(parameters)
-    box = box.grown(rim)
+    halo = model.sight(parameters)
+    box = box.grown(halo)
     if engine.topology.has_seams and not engine.edges.fits(box):
-        return _patch_across_seams(engine, box, rim)
+        return _patch_across_seams(engine, box, halo)
     pieces = list(engine.edges.pieces(box))
     places = dict.fromkeys(place for place, _ in pieces)  # a small torus repeats within the patch
     asked = {place: engine.peek(place, unfinished) for place in places}
@@ -45,14 +45,14 @@ def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> 
                 if name not in fields:  # a working value of the unfinished step
                     fields[name] = np.zeros(box.shape, found.dtype)
                 fields[name][part.slices] = found
-        return Patch(parameters, fields, values.get(), rim)
+        return Patch(parameters, fields, values.get(), halo)
 
     parts: list[Future[Any]] = [*asked.values(), values]
     return gather(parts).then(assemble)
 
 
-def _patch_across_seams(engine: Engine[Any], box: Box, rim: int) -> Future[Patch]:
-    """Only models with no phases and no values have such grids."""
+def _patch_across_seams(engine: Engine[Any], box: Box, halo: int) -> Future[Patch]:
+    """Read a patch that crosses a twisted seam. Only models with no phases and no values have such grids."""
     parameters = engine.parameters
     inner = engine.edges.clip(box)
     parts = [part for part in (inner, *box.ring_around(inner)) if not part.empty]
@@ -64,6 +64,6 @@ def _patch_across_seams(engine: Engine[Any], box: Box, rim: int) -> Future[Patch
         for part, (x, y), place, peeked in zip(parts, sources, places, found, strict=True):
             for name, values in fields.items():
                 values[part.moved(-box.x, -box.y).slices] = peeked[name][y - place.y, x - place.x]
-        return Patch(parameters, fields, {}, rim)
+        return Patch(parameters, fields, {}, halo)
 
     return gather(engine.peek(place, False) for place in places).then(assemble)

@@ -8,7 +8,7 @@ from ferment.core.engine.base import P
 
 @dataclass(frozen=True)
 class PatternFiles(Generic[P]):
-    """As it stands it suits a model with one rule, which `name` stands for in a file's header."""
+    """The defaults suit a model with one rule, which `name` stands for in a file's header."""
 
     name: str
     letters: str = ".O"  # the first states, as a scenario's pictures write them

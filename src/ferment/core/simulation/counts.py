@@ -13,7 +13,7 @@ from ferment.util.work import finish
 
 
 class Counts:
-    """Of the cells as they stand. Simulation makes a new one at each change."""
+    """The statistics of the cells as they stand. Simulation makes a new one at each change."""
 
     def __init__(self, engine: Engine[Any], extents: Extents, faults: Faults) -> None:
         self._engine = engine
@@ -58,6 +58,6 @@ class Counts:
             self.stats()
 
     def check_faults_after_step(self) -> None:
-        """`check_faults`, though only now and then. Cells that are still invalid are left to the next count."""
+        """Now and then, warn if a step has met an invalid cell. Those still invalid are left to the next count."""
         if self._faults.is_due() and not finish(self.counting()).get()["invalid"]:
             self.stats()

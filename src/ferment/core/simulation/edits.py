@@ -42,7 +42,7 @@ class Paint:
 
 @dataclass(frozen=True, eq=False)
 class Paints:
-    """Several in turn, for a region that is too large to be one block. `box` is around the cells that they add."""
+    """Several Paints in turn, for a region too large to be one block. `box` is around the cells that they add."""
 
     box: Box
     parts: tuple[Paint, ...]
@@ -108,7 +108,7 @@ class Move:
 
 
 def _reserve(simulation: Simulation, boxes: Sequence[Box]) -> None:
-    """So that an open world refuses before anything has changed."""
+    """Make room for some boxes, so that an open world refuses before anything has changed."""
     pages = sum(box.coarse(PAGE_LEVEL).size.area for box in boxes if not box.empty)
     simulation.writer.reserve(reduce(Box.union, boxes, NOWHERE), pages)
 
@@ -157,7 +157,7 @@ class Resize:
 
     @classmethod
     def onto(cls, topology: Topology, simulation: Simulation, room: int) -> "Resize":
-        """With as like a size as that topology allows. An open world's cells get some `room` on each side."""
+        """Return the resize to a topology that changes the size least. An open world's cells get `room` all round."""
         grid = (
             simulation.edges.widened(simulation.extents.occupied.grown(room)) if simulation.is_open else simulation.grid
         )

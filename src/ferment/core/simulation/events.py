@@ -61,10 +61,10 @@ class Event:
     @property
     def words(self) -> str:
         """Its note, or else what it does."""
-        deeds = [f"{name} {value}" for name, value in self.values.items()]
+        changes = [f"{name} {value}" for name, value in self.values.items()]
         if self.stamps:
-            deeds.append("new cells")
-        return self.note or ", ".join(deeds)
+            changes.append("new cells")
+        return self.note or ", ".join(changes)
 
     def placed_on(self, grid: Size) -> "Event":
         return replace(self, stamps=tuple(stamp.placed_on(grid) for stamp in self.stamps))
@@ -95,7 +95,7 @@ class Event:
             simulation.writer.write(stamp.box.x, stamp.box.y, fields, None if stamp.solid else cells > 0)
 
     def _with_marks(self, cells: Array, simulation: "Simulation") -> Array:
-        """The world takes on History or Super if it must. Where its rule allows neither, the live cells remain."""
+        """Make the world History or Super if the cells need it, and return them, or only the live ones if it can't."""
         rebuilding.take_marks(simulation, int(cells.max()) + 1)
         if simulation.model.pattern_field:
             return cells
@@ -134,12 +134,12 @@ class Script:
         return replace(self, replaced={**old_values, **self.replaced})
 
     def yielding(self, names: Iterable[str]) -> "Script":
-        """The user has now chosen these parameters."""
+        """Return the script without the earlier values of these parameters, which the user has now chosen."""
         chosen = set(names)
         return replace(self, replaced={name: value for name, value in self.replaced.items() if name not in chosen})
 
     def fitted_to(self, parameters: Any) -> "Script":
-        """For another text of the model, whose parameters may not take the old values."""
+        """Return the script without any earlier values that another text of the model would not take."""
         kept = {}
         for name, value in self.replaced.items():
             with suppress(BadInput):
@@ -151,7 +151,7 @@ class Script:
 
 
 def check_events(events: Iterable[Event], model: Model[Any], setup: Setup) -> None:
-    """Before the first step, and not hours into a run."""
+    """Refuse any event that could not land, before the first step and not hours into a run."""
     for event in Script().adding(events).events:
         if event.step < setup.generation:
             cause = f"step {event.step:,} is past, as this world starts at generation {setup.generation:,}"

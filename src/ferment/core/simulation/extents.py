@@ -7,7 +7,7 @@ from ferment.geometry.grid import NOWHERE, Box
 
 
 class Extents:
-    """Of the cells as they stand. Simulation makes a new one at each change."""
+    """The boxes around the cells as they stand. Simulation makes a new one at each change."""
 
     def __init__(self, engine: Engine[Any], last: Box = NOWHERE) -> None:
         self._engine = engine
@@ -34,7 +34,7 @@ class Extents:
 
     @property
     def frame(self) -> Box:
-        """`bounds`, with any marks."""
+        """The grid, or in an open world the box around the live cells and any marks."""
         engine = self._engine
         return engine.edges.widened(self.occupied) if engine.topology.is_open else engine.grid
 

@@ -39,7 +39,7 @@ class Faults:
         self._waited_at: int | None = None  # by `is_due`
 
     def report(self, stats: Stats) -> bool:
-        """Warn, and say so, if these statistics are the first to count invalid cells."""
+        """Warn if these statistics are the first to count invalid cells. Returns whether it warned."""
         if not stats.get("invalid"):
             self._are_known = False
             return False
@@ -56,7 +56,7 @@ class Faults:
         return True
 
     def report_earlier(self) -> bool:
-        """The same for cells that steps have met since the last call. It waits for the GPU."""
+        """Warn of an invalid cell that a step has met since the last call. Returns whether it did, and waits."""
         earlier = self._take_new()
         if not earlier or self._are_known:
             return False
@@ -80,12 +80,12 @@ class Faults:
         self._waited_at = self.engine.generation
         return self.engine.has_earlier_fault().get()
 
-    def branch_at(self, generation: int) -> None:
-        """An edit changes what follows, even if the world has once been further."""
+    def forget_after(self, generation: int) -> None:
+        """Treat any fault after this generation as new, since an edit has changed what follows."""
         self._known_until = min(self._known_until, generation)
 
-    def start_afresh(self) -> None:
-        """The model is another, so whatever goes wrong next is news."""
+    def reset(self) -> None:
+        """Treat any further fault as new, since the model is another."""
         self._are_known = False
         self._known_until = -1
 

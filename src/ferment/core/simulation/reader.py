@@ -14,7 +14,7 @@ from ferment.util.memory import require_memory
 
 
 class CellReader:
-    """Arrays are [y, x]. An edit may replace the engine, so ask the Simulation for its reader each time."""
+    """Reads fields as arrays [y, x]. An edit may replace the engine, so ask the Simulation for it each time."""
 
     def __init__(self, engine: Engine[Any], *, mid_phase: bool) -> None:
         self._engine = engine
@@ -22,7 +22,7 @@ class CellReader:
         self._mid_phase = mid_phase
 
     def read(self, box: Box, name: str | None = None) -> Array:
-        """A field, stored or derived. With no name, the first."""
+        """Return a field, stored or derived, for a box that may cross a torus's seams. With no name, the first."""
         field = self._model.field(name, self._engine.parameters)
         self._engine.edges.require_readable(box)
         needed = 2 * box.size.area * field.dtype.itemsize
@@ -49,7 +49,7 @@ class CellReader:
         return self._engine.read(box, self._model.stored_names)
 
     def unfinished(self, box: Box) -> Fields:
-        """`stored` as the last phase left them, with any working values of an unfinished step."""
+        """Return the stored fields as the last phase left them, with any working values of an unfinished step."""
         return self._engine.peek(box, unfinished=True).get()
 
     def values(self) -> Values:
@@ -67,7 +67,7 @@ class CellReader:
 
     @property
     def colouring(self) -> Colouring | None:
-        """None if the cells are not on the GPU."""
+        """What draws the cells, or None if they are not on the GPU."""
         return self._engine.colouring
 
     @property

@@ -43,7 +43,7 @@ def remodel(simulation: "Simulation", model: Model[Any], parameters: Any, conver
 
     simulation.rebuild(model, replace(simulation.setup, parameters=parameters), fill)
     simulation.script = simulation.script.fitted_to(parameters)
-    simulation.faults.start_afresh()
+    simulation.faults.reset()
 
 
 def _take_variant(simulation: "Simulation", model: Model[Any]) -> None:

@@ -14,7 +14,7 @@ BYTES_PER_FIGURE = 48  # as a Python number in a list, and then in an array
 
 
 def run_series(simulation: Simulation, steps: int, every: int) -> dict[str, Array]:
-    """Rows for the start, every so many generations after it, and the end. The GPU does not wait for any."""
+    """Step, and return each statistic at the start, every so many generations and at the end, without waiting."""
     statistics = simulation.model.all_statistics
     rows = 1 + -(-steps // every)
     require_memory(rows * len(statistics) * BYTES_PER_FIGURE, f"a table of {rows:,} rows", "Raise every.")

@@ -47,7 +47,10 @@ class SavedState(NamedTuple):
 
 
 class Simulation:
-    """Its `reader`, `writer`, `counts`, `extents` and `faults` each reach the engine for one job."""
+    """A running world, and the only holder of its engine.
+
+    Its `reader`, `writer`, `counts`, `extents` and `faults` each reach the engine for one job.
+    """
 
     def __init__(self, model: Model[Any], setup: Setup, engine_name: str, shaders: Any) -> None:
         """`shaders` step a world on the GPU, and draw any."""
@@ -61,7 +64,7 @@ class Simulation:
         self.stepper = StepperChoice()
         self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
         self._engine = self._new_engine(self.model, setup)
-        self._walk: Generator[Pass, None, None] | None = None
+        self._passes: Generator[Pass, None, None] | None = None
         self.faults = Faults(self._engine)
         self.extents = Extents(self._engine)
         self.counts = Counts(self._engine, self.extents, self.faults)
@@ -90,7 +93,7 @@ class Simulation:
 
     @property
     def chosen_parameters(self) -> Any:
-        """As they would be if no event had set any."""
+        """The parameters as they would be if no event had set any."""
         replaced = self.script.replaced
         return self.parameters.changed(replaced) if replaced else self.parameters
 
@@ -154,7 +157,7 @@ class Simulation:
 
     @property
     def mid_step(self) -> bool:
-        return self._walk is not None
+        return self._passes is not None
 
     def advance(self, limit: int, *, by_phase: bool = False) -> Pass:
         """Run one pass on the way to at most `limit` more generations."""
@@ -168,20 +171,20 @@ class Simulation:
             limit = min(limit, event_step - before)
         engine = self._engine
         engine.stepper = self.stepper
-        walk = self._walk or (engine.advance_by_phase if by_phase else engine.advance)(limit)
-        self._walk = None  # a pass that fails ends the step
+        passes = self._passes or (engine.advance_by_phase if by_phase else engine.advance)(limit)
+        self._passes = None  # a pass that fails ends the step
         self._show_phase(None)
         try:
-            done = next(walk)
+            done = next(passes)
         except FermentError:
             self.revision += 1  # the cells are the same, but may have moved to other textures
             raise
         if self.generation != before:
-            walk.close()
+            passes.close()
             self._changed()
             self._land(self.script.at(self.generation))
             return done
-        self._walk = walk
+        self._passes = passes
         return done
 
     def advance_phase(self) -> str:
@@ -207,9 +210,9 @@ class Simulation:
 
     def drop_step(self) -> None:
         """Forget an unfinished step. The cells are still those of the last whole generation."""
-        if self._walk:
-            self._walk.close()
-        self._walk = None
+        if self._passes:
+            self._passes.close()
+        self._passes = None
         self._show_phase(None)
 
     def throttle(self) -> None:
@@ -224,11 +227,11 @@ class Simulation:
     def apply(self, edit: Edit) -> None:
         self.drop_step()
         edit.apply(self)
-        self.faults.branch_at(self.generation)
+        self.faults.forget_after(self.generation)
         self._changed()
 
     def add_events(self, events: tuple[Event, ...]) -> None:
-        """Those for the present generation land at once."""
+        """Add events to the script. Those for the present generation land at once."""
         self.script = self.script.adding(events)
         self._land(event for event in events if event.step == self.generation)
 
@@ -248,29 +251,29 @@ class Simulation:
     # Copies
 
     def copy(self, engine_name: str | None = None, model: Model[Any] | None = None) -> "Simulation":
-        """`model` is an equal one, with a reference engine."""
-        twin = Simulation(model or self.model, self.setup, engine_name or self.engine_name, self.shaders)
-        twin.comments = self.comments
-        twin.script = self.script
-        twin.search_path = self.search_path
+        """Return an independent copy, on any engine. `model` may be an equal one that has a reference engine."""
+        copy = Simulation(model or self.model, self.setup, engine_name or self.engine_name, self.shaders)
+        copy.comments = self.comments
+        copy.script = self.script
+        copy.search_path = self.search_path
         try:
-            twin.take_state(self)
+            copy.take_state(self)
         except BadInput:
-            twin.close()
+            copy.close()
             raise
-        return twin
+        return copy
 
     def take_state(self, other: "Simulation") -> None:
-        """From a world with the same setup, on any engine."""
+        """Copy the cells and values of a world with the same setup, on any engine."""
         self._engine.adopt(other._engine, 0, 0)  # noqa: SLF001
         self._changed()
 
-    def likeness(self) -> "Simulation":
+    def copy_for_drawing(self) -> "Simulation":
         """A copy on the GPU that is good only for drawing. It shows an unfinished step too."""
-        twin = self.copy("gpu")
+        copy = self.copy("gpu")
         if self.phase:
-            twin._engine.show_unfinished(self._engine)  # noqa: SLF001
-        return twin
+            copy._engine.show_unfinished(self._engine)  # noqa: SLF001
+        return copy
 
     def save_state(self) -> SavedState:
         return SavedState(self.model, self.setup, self.script, self._engine.save_state(), self._engine.state_bytes)

@@ -10,7 +10,7 @@ from ferment.geometry.topology import Topology
 
 
 class CellWriter:
-    """It cuts boxes at a torus's seams. An edit may replace the engine, so do not keep a writer."""
+    """Writes boxes that may cross a torus's seams. An edit may replace the engine, so do not keep a writer."""
 
     def __init__(self, engine: Engine[Any], changed: Callable[[], None]) -> None:
         self._engine = engine

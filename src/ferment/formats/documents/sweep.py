@@ -13,7 +13,7 @@ from ferment.core.hash_rng import LARGEST_SEED
 from ferment.core.search_path import as_rule_folder
 from ferment.core.simulation.simulation import ENGINES
 from ferment.models import MODELS
-from ferment.models.cellwise.header import MAX_ENTRIES
+from ferment.models.cellwise.header.reader import MAX_ENTRIES
 from ferment.util.errors import quoted
 from ferment.util.paths import as_path
 from ferment.util.text import read_file

@@ -4,8 +4,8 @@ from typing import Any
 
 from ferment.core.model.appearance import GROUND_INK, Appearance, Brush, Ink, Plot, Swatch, as_words
 from ferment.core.model.fields import Field
-from ferment.models.cellwise.colours import usual_ink
-from ferment.models.cellwise.header import Header
+from ferment.models.cellwise.header.colours import default_ink
+from ferment.models.cellwise.header.reader import Header
 
 WARNING = Ink("ff2bd6", "e000b4")  # of an invalid cell
 MAX_LINES = 8  # in a plot of states
@@ -30,12 +30,12 @@ class CellAppearance(Appearance[Any]):
 
 
 def inks(header: Header) -> dict[str, Ink]:
-    """Each state's is named like its statistic. One with no colour in the first field's state 0 is the ground."""
+    """Return the inks, each named like its state's statistic. State 0 has one only if the header gives it."""
     found = {"invalid": WARNING}
     for field in header.fields:
         for number, state in enumerate(field.states):
-            usual = usual_ink((number - 1) % max(1, len(field.states) - 1), len(field.states) - 1)
-            if ink := header.inks.get((field.name, state), usual if number else None):
+            default = default_ink((number - 1) % max(1, len(field.states) - 1), len(field.states) - 1)
+            if ink := header.inks.get((field.name, state), default if number else None):
                 found[f"{field.name}_{state}"] = ink
     return found
 
@@ -49,7 +49,7 @@ def state_inks(header: Header) -> tuple[str, ...]:
 
 
 def legend(header: Header, *, colours_itself: bool) -> list[Swatch]:
-    """Of a model's own colours, only those are known that the header repeats."""
+    """Return the legend. If the code has a `colour`, it lists only the states that the header colours too."""
     first = header.fields[0]
     if first.states:
         swatches = [Swatch(*pair) for pair in zip(first.states, state_inks(header), strict=True)]
@@ -86,7 +86,7 @@ def plots(header: Header) -> tuple[Plot, ...]:
 
 
 def letters(first: Field) -> str:
-    """For a scenario's pictures: a dot and the other states' initials, or the alphabet if two have the same."""
+    """Return the letters for a scenario's pictures: a dot and the states' initials, or the alphabet if two clash."""
     initials = "".join(state[0].upper() for state in first.states[1:])
     if len(set(initials)) < len(initials):
         initials = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(initials)]

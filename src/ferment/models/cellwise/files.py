@@ -1,4 +1,4 @@
-"""Model files: telling one, reading it, and the built-in ones."""
+"""Model files: recognising one, reading it, and the built-in ones."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ferment.core.model.base import Model
-from ferment.models.cellwise.header import OPENING
+from ferment.models.cellwise.header.reader import OPENING
 from ferment.models.cellwise.model import SUFFIX, CellModel
 from ferment.models.cellwise.shipped import stored_text
 from ferment.util.errors import BadInput, suggest
@@ -16,7 +16,7 @@ from ferment.util.memory import amount
 from ferment.util.paths import as_path, data_folder, format_suffix, is_file
 from ferment.util.text import read_file, tidy
 
-LARGEST_FILE = 1 << 18
+MAX_FILE_BYTES = 1 << 18
 OWN_WORDS = rb'(?:title|about|help)"?: [^,}\n]*'
 STARTER = "life-cells"
 
@@ -35,10 +35,10 @@ def is_model(path: Path, data: bytes) -> bool:
 
 
 def model_text(path: Path, data: bytes | None = None) -> str:
-    """The same however the file was saved."""
-    data = read_file(path, LARGEST_FILE) if data is None else data
-    if len(data) > LARGEST_FILE:
-        raise BadInput(f"{path}: a model's file is limited to {amount(LARGEST_FILE)}.")
+    """Return a file's text, which is the same whatever encoding and line ends it was saved with."""
+    data = read_file(path, MAX_FILE_BYTES) if data is None else data
+    if len(data) > MAX_FILE_BYTES:
+        raise BadInput(f"{path}: a model's file is limited to {amount(MAX_FILE_BYTES)}.")
     return tidy(data, OWN_WORDS).decode()
 
 
@@ -64,7 +64,7 @@ def write_new_model(path: Path, text: str) -> None:
 
 
 def find_model(name: str, folder: Path | None) -> CellModel:
-    """As another file names it: one in that file's folder, or else a built-in one."""
+    """Return the model that another file names: one in that file's folder, or else a built-in one."""
     path = as_path(name)
     if folder and is_file(folder / path):
         return read_model(folder / path)

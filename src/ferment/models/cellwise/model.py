@@ -16,11 +16,11 @@ from ferment.core.model.parameters import parameters_of
 from ferment.core.model.pattern_files import PatternFiles
 from ferment.models.cellwise import statistics
 from ferment.models.cellwise.appearance import CellAppearance, letters
-from ferment.models.cellwise.code import Code
-from ferment.models.cellwise.gpu import CellGpu
-from ferment.models.cellwise.header import read_header
-from ferment.models.cellwise.layout import Layout
-from ferment.models.cellwise.reference import CellReference
+from ferment.models.cellwise.code.model_code import Code
+from ferment.models.cellwise.gpu.engine import CellGpu
+from ferment.models.cellwise.gpu.layout import WordLayout
+from ferment.models.cellwise.header.reader import read_header
+from ferment.models.cellwise.reference.engine import CellReference
 from ferment.models.cellwise.twin import Twin, built_in_twin
 from ferment.util.errors import BadSetting, printable
 
@@ -38,7 +38,7 @@ class CellModel(Model[Any]):
         self._twin: Twin | None = None
         self.header = header = read_header(text, self.file)
         self.code = Code(text, header, self.file)
-        self.layout = Layout(header.fields, self.code.has_loops)
+        self.layout = WordLayout(header.fields, self.code.has_loops)
 
         self.title = header.title or printable(name.replace("-", " ").replace("_", " ").capitalize())
         self.fields = header.fields
@@ -62,14 +62,14 @@ class CellModel(Model[Any]):
 
     @classmethod
     def from_text(cls, name: str, text: str, path: Path | None = None) -> "CellModel":
-        """Stored pickles of worlds call it by this name."""
+        """Make the model. Stored pickles of worlds call this."""
         return cls(name, text, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CellModel, (self.name, self.text, self.path)
 
     def with_twin(self, twin: Twin) -> "CellModel":
-        """The same model, with a reference engine."""
+        """Return an equal model that has a reference engine."""
         twin.require(self.header.phases)
         paired = copy(self)
         paired._twin = twin  # noqa: SLF001
@@ -77,7 +77,7 @@ class CellModel(Model[Any]):
 
     @property
     def twin(self) -> Twin | None:
-        """The one that it was given, or Ferment's own for a built-in text. No other Python is ever looked for."""
+        """The twin that it was given, or Ferment's own for a built-in text. No other Python is ever looked for."""
         return self._twin or built_in_twin(self.text)
 
     @property

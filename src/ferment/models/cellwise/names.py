@@ -6,6 +6,7 @@ NAME = re.compile("[A-Za-z_][A-Za-z0-9_]{0,63}")
 PREFIX = "own0"  # put before a model's names, so that none can meet one of Ferment's or of a later GLSL
 PREFIXES = re.compile(r"\bown\d+")  # each struct has another number
 SWIZZLE = re.compile("[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4}")  # these stay as they are
+GLSL_TYPES = {"uint8": "int", "int32": "int", "float32": "float", "int64": "uvec2"}  # the last as in lib/wide.glsl
 
 # These three are frozen with version 1 of the format, and docs/models.md lists them.
 # A helper that is not in GIVEN, such as claim, gives way to a model's own name.
@@ -43,7 +44,7 @@ def own(name: str) -> str:
     return name if SWIZZLE.fullmatch(name) else PREFIX + name
 
 
-def objection(name: str) -> str:
+def why_refused(name: str) -> str:
     """Why a header cannot declare it, if it cannot."""
     if GLSL.fullmatch(name) or "__" in name:
         return "is one of GLSL's own"

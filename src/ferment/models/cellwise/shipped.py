@@ -35,7 +35,7 @@ def twin_path(text: str) -> Path | None:
 
 @contextmanager
 def under_stored_text(name: str, text: str) -> Iterator[None]:
-    """Meanwhile the built-in model of that name is read as `text`, if it once had that text."""
+    """Within the block, read the built-in model of this name as `text`, if it once had that text."""
     was_shipped = text_digest(text) in shipped_texts().get(name, {})
     token = _held.set((name, text) if was_shipped else ("", ""))
     try:

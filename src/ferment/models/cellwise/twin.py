@@ -12,17 +12,17 @@ from ferment.models.cellwise.shipped import twin_path
 from ferment.util.errors import BadInput, printable
 from ferment.util.text import read_file, tidy
 
-LARGEST_FILE = 1 << 20
+MAX_FILE_BYTES = 1 << 20
 
 
 class Twin:
-    """Making one runs the file."""
+    """A twin's Python file, which is run when this is made."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._module = ModuleType("twin")
         self._module.__file__ = str(path)
-        source = tidy(read_file(path, LARGEST_FILE), b"#.*").decode()
+        source = tidy(read_file(path, MAX_FILE_BYTES), b"#.*").decode()
         with self._blaming():
             exec(compile(source, str(path), "exec", dont_inherit=True), vars(self._module))
 

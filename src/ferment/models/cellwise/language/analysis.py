@@ -9,14 +9,14 @@ from typing import NamedTuple
 from ferment.models.cellwise.language import builtins, constants, types
 from ferment.models.cellwise.language.expressions import MAX_NESTING
 from ferment.models.cellwise.language.syntax import (
-    Block,
+    BlockStatement,
     Brackets,
     Branches,
     Declaration,
     Expression,
     Function,
-    Kind,
-    Loop,
+    LoopStatement,
+    NodeKind,
     Specifier,
     Statement,
     Variable,
@@ -45,7 +45,7 @@ class Environment(NamedTuple):
 
 
 @dataclass
-class Program:
+class AnalysedCode:
     tokens: list[Token]
     parts: list[Declaration | Function]
     environment: Environment
@@ -62,8 +62,8 @@ class Program:
         return CodeError(self.tokens[at].line, cause)
 
 
-def analyse(tokens: list[Token], parts: list[Declaration | Function], environment: Environment) -> Program:
-    program = Program(tokens, parts, environment)
+def analyse(tokens: list[Token], parts: list[Declaration | Function], environment: Environment) -> AnalysedCode:
+    program = AnalysedCode(tokens, parts, environment)
     analyser = _Analyser(program)
     for part in parts:
         analyser.statement(part)
@@ -72,7 +72,7 @@ def analyse(tokens: list[Token], parts: list[Declaration | Function], environmen
 
 
 class _Analyser:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: AnalysedCode) -> None:
         self._program = program
         self._scope: ChainMap[str, Variable | Type] = ChainMap({}, program.environment.names)
         self._overloads: dict[str, dict[tuple[Type | None, ...], Function]] = defaultdict(dict)
@@ -98,7 +98,7 @@ class _Analyser:
                     self._declare(variable, statement.specifier, kind)
             case Function():
                 self._function(statement)
-            case Branches() | Loop() | Block():
+            case Branches() | LoopStatement() | BlockStatement():
                 with self._inner_scope():
                     for part in parts_of(statement):
                         if isinstance(statement, Branches):
@@ -147,7 +147,7 @@ class _Analyser:
         self._scope[variable.name] = variable
 
     def _specified(self, specifier: Specifier) -> Type | None:
-        """Without any brackets. A struct that it defines is declared."""
+        """Return a specifier's type, without any brackets, and declare any struct that it defines."""
         if specifier.members is None:
             return self._named_type(specifier.name, specifier.at)
         members = {}
@@ -193,15 +193,15 @@ class _Analyser:
 
     def _expression(self, expression: Expression) -> None:
         operands = expression.operands
-        if expression.kind is Kind.LITERAL:
+        if expression.kind is NodeKind.LITERAL:
             expression.type, expression.value = constants.literal(expression.text)
             return
-        if expression.kind is Kind.NAME:
+        if expression.kind is NodeKind.NAME:
             self._name(expression)
             return
-        expression.type = self._call(expression) if expression.kind is Kind.CALL else self._operation(expression)
+        expression.type = self._call(expression) if expression.kind is NodeKind.CALL else self._operation(expression)
         values = [operand.value for operand in operands if operand.value is not None]
-        if expression.kind is Kind.LENGTH and operands[0].type and operands[0].type.length:
+        if expression.kind is NodeKind.LENGTH and operands[0].type and operands[0].type.length:
             expression.value = constants.flat(operands[0].type.length, INT)
         elif len(values) == len(operands) and not expression.callees and expression not in self._program.helper_calls:
             expression.value = constants.evaluate(expression, values)
@@ -219,28 +219,28 @@ class _Analyser:
         operands = expression.operands
         if expression.assigns:
             _note_write(operands[0], expression)
-        if expression.kind is Kind.ARRAY:
+        if expression.kind is NodeKind.ARRAY:
             kind = self._array_of(self._named_type(expression.text, expression.at), expression.brackets)
             return self._limited(kind.array(kind.length or len(operands)), expression.at) if kind else None
         kinds = [operand.type for operand in operands if operand.type]
         if len(kinds) < len(operands):
             return operands[-1].type if expression.text == "," else None
         match expression.kind:
-            case Kind.MEMBER:
+            case NodeKind.MEMBER:
                 return kinds[0].member(expression.text)
-            case Kind.INDEX:
+            case NodeKind.INDEX:
                 self._lengthen(*operands)
                 return kinds[0].element
-            case Kind.LENGTH:
+            case NodeKind.LENGTH:
                 return INT
-            case Kind.BINARY:
+            case NodeKind.BINARY:
                 return types.of_operator(expression.text, *kinds)
-            case Kind.CHOICE:
+            case NodeKind.CHOICE:
                 return kinds[2] if kinds[1].converts_to(kinds[2]) else kinds[1]
         return kinds[0]
 
     def _lengthen(self, array: Expression, index: Expression) -> None:
-        while array.kind is Kind.GROUP:
+        while array.kind is NodeKind.GROUP:
             array = array.operands[0]
         variable = array.variable
         if variable and variable.type and variable in self._unsized and index.value is not None and index.type:
@@ -274,7 +274,7 @@ class _Analyser:
 
 
 def _takes(function: Function, given: list[Type | None]) -> bool:
-    """With conversions, which go the other way for an `out` argument."""
+    """Whether a function accepts these types, with conversions, which go the other way for an `out` argument."""
     return len(given) == len(function.arguments) and all(
         not (mine and theirs) or (theirs.converts_to(mine) if is_out else mine.converts_to(theirs))
         for mine, theirs, argument in zip(given, function.argument_types, function.arguments, strict=True)
@@ -289,6 +289,6 @@ def _note_write(target: Expression, writer: Expression) -> None:
 
 def root_of(expression: Expression) -> Expression:
     """The `a` of a[1].x."""
-    while expression.kind in (Kind.GROUP, Kind.MEMBER, Kind.INDEX):
+    while expression.kind in (NodeKind.GROUP, NodeKind.MEMBER, NodeKind.INDEX):
         expression = expression.operands[0]
     return expression

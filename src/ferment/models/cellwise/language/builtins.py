@@ -8,7 +8,7 @@ import numpy as np
 from ferment.core.model.fields import Array
 from ferment.models.cellwise.language.types import BOOL, FLOAT, INT, Type, common_base
 
-Table = dict[str, Callable[..., Any]]
+Builtins = dict[str, Callable[..., Any]]
 
 
 def _smoothstep(low: Array, high: Array, x: Array) -> Array:
@@ -23,7 +23,7 @@ def _refract(ray: Array, normal: Array, ratio: Array) -> Array:
 
 
 # These give floats, in the shape of their largest argument. A matrix is an array [column, row].
-OF_FLOATS: Table = {
+OF_FLOATS: Builtins = {
     **{name: getattr(np, name) for name in ("radians", "degrees", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{name: getattr(np, name) for name in ("asin", "acos", "asinh", "acosh", "atanh", "pow", "exp", "log", "exp2")},
     **{name: getattr(np, name) for name in ("log2", "sqrt", "floor", "trunc", "round", "ceil", "mod", "cross")},
@@ -44,19 +44,19 @@ OF_FLOATS: Table = {
     "uintBitsToFloat": lambda bits: bits.view(np.float32),
     "intBitsToFloat": lambda bits: bits.view(np.float32),
 }
-OF_NUMBERS: Table = {"abs": np.abs, "sign": np.sign, "min": np.minimum, "max": np.maximum, "clamp": np.clip}
-TESTS: Table = {
+OF_NUMBERS: Builtins = {"abs": np.abs, "sign": np.sign, "min": np.minimum, "max": np.maximum, "clamp": np.clip}
+TESTS: Builtins = {
     **{"lessThan": np.less, "lessThanEqual": np.less_equal, "greaterThan": np.greater},
     **{"greaterThanEqual": np.greater_equal, "equal": np.equal, "notEqual": np.not_equal},
     **{"not": np.logical_not, "isnan": np.isnan, "isinf": np.isinf},
 }
-MEASURES: Table = {
+MEASURES: Builtins = {
     "length": np.linalg.norm,
     "distance": lambda a, b: np.linalg.norm(a - b),
     "dot": np.dot,
     "determinant": np.linalg.det,
 }
-VALUES: Table = {
+VALUES: Builtins = {
     **OF_FLOATS,
     **OF_NUMBERS,
     **TESTS,

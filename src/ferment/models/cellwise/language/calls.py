@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
-from ferment.models.cellwise.language.analysis import Program
+from ferment.models.cellwise.language.analysis import AnalysedCode
 from ferment.models.cellwise.language.syntax import Function, Statement, expressions_in
 from ferment.util.errors import quoted
 
 
 class CallGraph:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: AnalysedCode) -> None:
         self.callees = {part: _called_by([part]) for part in program.parts if isinstance(part, Function)}
         try:
             self.callees_first = list(TopologicalSorter(self.callees).static_order())

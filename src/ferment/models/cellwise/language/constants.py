@@ -11,7 +11,7 @@ import numpy as np
 
 from ferment.core.model.fields import Array
 from ferment.models.cellwise.language import builtins, types
-from ferment.models.cellwise.language.syntax import Expression, Kind
+from ferment.models.cellwise.language.syntax import Expression, NodeKind
 from ferment.models.cellwise.language.types import BOOL, FLOAT, INT, UINT, Type
 
 INTEGER = re.compile(r"(?:0[xX](?P<hex>[0-9a-fA-F]{1,32})|(?P<octal>0[0-7]{0,32})|(?P<decimal>[1-9]\d{0,32}))[uU]?")
@@ -23,8 +23,8 @@ def _divide(a: Array, b: Array) -> Array:
     return a / b if a.dtype.kind == "f" else np.where(b == 0, 0, np.trunc(a / b))
 
 
-UNARY: builtins.Table = {"+": np.positive, "-": np.negative, "~": np.invert, "!": np.logical_not}
-BINARY: builtins.Table = {
+UNARY: builtins.Builtins = {"+": np.positive, "-": np.negative, "~": np.invert, "!": np.logical_not}
+BINARY: builtins.Builtins = {
     **{"+": np.add, "-": np.subtract, "*": np.multiply, "/": _divide, "%": np.remainder},
     **{"&": np.bitwise_and, "|": np.bitwise_or, "^": np.bitwise_xor},
     **{"&&": np.logical_and, "||": np.logical_or, "^^": np.logical_xor},
@@ -51,7 +51,7 @@ def literal(text: str) -> tuple[Type | None, Array | None]:
 
 
 def flat(numbers: Any, kind: Type) -> Array:
-    """As a value of this type holds them: rounded, or wrapped round."""
+    """Return numbers as a value of this type holds them: rounded, or wrapped round."""
     with np.errstate(all="ignore"):
         given = np.asarray(numbers).ravel()
         if kind.base in ("int", "uint"):
@@ -60,12 +60,12 @@ def flat(numbers: Any, kind: Type) -> Array:
 
 
 def as_glsl(value: Array, kind: Type) -> str:
-    """Of an integer or a vector of them."""
+    """Return an integer, or a vector of them, as GLSL text."""
     return f"{kind}({', '.join(f'{int(number) % 2**32}u' for number in value)})"
 
 
 def evaluate(expression: Expression, values: Sequence[Array]) -> Array | None:
-    """From the values of its operands. None if it is no constant operation, or is not valid."""
+    """Return an expression's value from those of its operands, or None if it is not constant or not valid."""
     kind = expression.type
     kinds = [operand.type for operand in expression.operands if operand.type]
     if kind is None or len(kinds) < len(values):
@@ -81,23 +81,23 @@ def evaluate(expression: Expression, values: Sequence[Array]) -> Array | None:
 def _numbers(expression: Expression, kind: Type, kinds: list[Type], values: Sequence[Array]) -> Any:
     text = expression.text
     match expression.kind:
-        case Kind.GROUP:
+        case NodeKind.GROUP:
             return values[0]
-        case Kind.CHOICE:
+        case NodeKind.CHOICE:
             return values[1] if values[0] else values[2]
-        case Kind.INDEX:
+        case NodeKind.INDEX:
             return values[0].reshape(-1, kind.words)[int(values[1].item())]
-        case Kind.MEMBER:
+        case NodeKind.MEMBER:
             return _member(values[0], kinds[0], text)
-        case Kind.UNARY:
+        case NodeKind.UNARY:
             return UNARY[text](_shaped(values[0], kinds[0]))
-        case Kind.BINARY:
+        case NodeKind.BINARY:
             return _binary(text, kind, kinds, values)
-        case Kind.ARRAY | Kind.CALL if not kind.is_plain:
+        case NodeKind.ARRAY | NodeKind.CALL if not kind.is_plain:
             return np.concatenate(values)
-        case Kind.CALL if text in types.NAMED:
+        case NodeKind.CALL if text in types.NAMED:
             return _constructed(kind, kinds, values)
-        case Kind.CALL:
+        case NodeKind.CALL:
             base = None if "BitsTo" in text else "float" if kind.base == "float" else None
             return builtins.VALUES[text](*(_shaped(*pair, base) for pair in zip(values, kinds, strict=True)))
     return None

@@ -6,7 +6,7 @@ The unit is one simple operation. The weights are rough, and follow llvmpipe's c
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ferment.models.cellwise.language.analysis import Program, root_of
+from ferment.models.cellwise.language.analysis import AnalysedCode, root_of
 from ferment.models.cellwise.language.calls import CallGraph
 from ferment.models.cellwise.language.syntax import (
     Branches,
@@ -14,8 +14,8 @@ from ferment.models.cellwise.language.syntax import (
     Expression,
     Function,
     Jump,
-    Kind,
-    Loop,
+    LoopStatement,
+    NodeKind,
     Statement,
     Variable,
     parts_of,
@@ -64,9 +64,9 @@ class Cost(NamedTuple):
 class Costs:
     def __init__(
         self,
-        program: Program,
+        program: AnalysedCode,
         calls: CallGraph,
-        turns: Callable[[Loop | Expression], int],
+        turns: Callable[[LoopStatement | Expression], int],
         check: Callable[[Cost, int], None] = lambda cost, at: None,
     ) -> None:
         """`check` is shown the cost of each function, loop and variable, and its token, innermost first."""
@@ -74,7 +74,7 @@ class Costs:
         self._turns = turns
         self._check = check
         self.functions: dict[Function, Cost] = {}
-        self.long_loops: set[Loop] = set()
+        self.long_loops: set[LoopStatement] = set()
         self.globals = Cost.total(map(self._of, program.globals))
         for function in calls.callees_first:
             cost = Cost.total(map(self._of, [*function.arguments, *parts_of(function)]))
@@ -94,7 +94,7 @@ class Costs:
         cost = Cost.total(parts)
         if isinstance(statement, Branches) and statement.is_switch:
             return cost.looped(1)  # as Mesa compiles it
-        if isinstance(statement, Loop):
+        if isinstance(statement, LoopStatement):
             cost = cost.looped(self._turns(statement))
             self._check(cost, statement.at)
             if cost.work > SHORT_LOOP_WORK:
@@ -107,7 +107,7 @@ class Costs:
         if not kind or kind.is_plain:
             return Cost(size=1)
         if not variable.writes and variable.initialiser and variable.initialiser.value is not None:
-            cost = Cost(size=kind.words + (kind.length or 0) ** 2 // 400)  # a table
+            cost = Cost(size=kind.words + (kind.length or 0) ** 2 // 400)  # a constant array
         else:
             is_copied = variable.initialiser or variable.is_zeroed_by_constructor
             cost = Cost.plain(kind.words, kind.words**2 // (8 if is_copied else 128))
@@ -115,12 +115,12 @@ class Costs:
         return cost
 
     def _of_operation(self, part: Expression) -> Cost:
-        if part.value is not None or part.kind in (Kind.NAME, Kind.GROUP, Kind.MEMBER):
+        if part.value is not None or part.kind in (NodeKind.NAME, NodeKind.GROUP, NodeKind.MEMBER):
             return Cost()
         if helper := self._program.helper_calls.get(part):
             cost = Cost.plain(helper.operations)
             return cost if helper.radius is None else cost.looped(self._turns(part)).looped(1)
-        if part.kind is Kind.INDEX:
+        if part.kind is NodeKind.INDEX:
             variable = root_of(part).variable
             is_slow = part.operands[1].value is None and variable and variable.writes
             return Cost.plain(1, VARIABLE_INDEX_SIZE if is_slow else 0)
@@ -130,6 +130,6 @@ class Costs:
             return Cost.total([Cost.plain(words, CALL_SIZE), *(self.functions[function] for function in part.callees)])
         if part.text[0] in "/%" and part.type and part.type.is_integer:
             return Cost.plain(words * DIVISION)
-        if part.kind is Kind.CALL and not part.text.endswith(("int", "float", "bool", "2", "3", "4")):
+        if part.kind is NodeKind.CALL and not part.text.endswith(("int", "float", "bool", "2", "3", "4")):
             return Cost.plain(words + FUNCTION)
         return Cost.plain(words, words**2 // 8 if words > 16 else 0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ferment.models.cellwise.language.syntax import Brackets, Expression, Kind
+from ferment.models.cellwise.language.syntax import Brackets, Expression, NodeKind
 from ferment.models.cellwise.language.tokens import CodeError, Token
 from ferment.util.errors import quoted
 
@@ -78,34 +78,34 @@ class ExpressionParser:
     def expression(self) -> Expression:
         left = self.assignment()
         while self.peek().text == ",":
-            left = self._infix(Kind.BINARY, self.take(), [left, self.assignment()])
+            left = self._infix(NodeKind.BINARY, self.take(), [left, self.assignment()])
         return left
 
     def assignment(self) -> Expression:
         """Assignments and ?: group from the right. A chain of them is read in a loop, as it may be long."""
-        unfinished: list[tuple[Kind, int, list[Expression]]] = []
+        unfinished: list[tuple[NodeKind, int, list[Expression]]] = []
         with self.nested():
             right = self._binary()
             while self.peek().text in ASSIGNMENTS or self.peek().text == "?":
                 at = self.take()
                 if self.tokens[at].text == "?":
-                    unfinished.append((Kind.CHOICE, at, [right, self.expression()]))
+                    unfinished.append((NodeKind.CHOICE, at, [right, self.expression()]))
                     self.expect(":")
                 else:
-                    unfinished.append((Kind.ASSIGNMENT, at, [right]))
+                    unfinished.append((NodeKind.ASSIGNMENT, at, [right]))
                 right = self._binary()
         for kind, at, operands in reversed(unfinished):
             right = self._infix(kind, at, [*operands, right])
         return right
 
     def _binary(self) -> Expression:
-        """By the shunting-yard algorithm."""
+        """Parse a chain of binary operators, by the shunting-yard algorithm."""
         operands = [self._unary()]
         operators: list[int] = []
         while True:
             level = PRECEDENCE.get(self.peek().text, -1)
             while operators and PRECEDENCE[self.tokens[operators[-1]].text] >= level:
-                operands[-2:] = [self._infix(Kind.BINARY, operators.pop(), operands[-2:])]
+                operands[-2:] = [self._infix(NodeKind.BINARY, operators.pop(), operands[-2:])]
             if level < 0:
                 return operands[0]
             operators.append(self.take())
@@ -117,20 +117,20 @@ class ExpressionParser:
             prefixes.append(self.take())
         operand = self._postfixes(self._primary())
         for at in reversed(prefixes):
-            operand = self._node(Kind.UNARY, at, [operand], at, operand.last)
+            operand = self._node(NodeKind.UNARY, at, [operand], at, operand.last)
         return operand
 
     def _postfixes(self, left: Expression) -> Expression:
         while True:
             if self.peek().text in ("++", "--"):
-                kind, at, operands = Kind.UNARY, self.take(), [left]
+                kind, at, operands = NodeKind.UNARY, self.take(), [left]
             elif self.peek().text == "[":
-                kind, at, operands = Kind.INDEX, self.take(), [left, self.expression()]
+                kind, at, operands = NodeKind.INDEX, self.take(), [left, self.expression()]
                 self.expect("]")
             elif self.accept("."):
-                kind, at, operands = Kind.MEMBER, self.expect_name("a field"), [left]
+                kind, at, operands = NodeKind.MEMBER, self.expect_name("a field"), [left]
                 if self.tokens[at].text == "length" and self.accept("("):
-                    kind = Kind.LENGTH
+                    kind = NodeKind.LENGTH
                     self.expect(")")
             else:
                 return left
@@ -139,12 +139,12 @@ class ExpressionParser:
     def _primary(self) -> Expression:
         at = self.position
         if self.peek().kind == "number" or self.peek().text in ("true", "false"):
-            return self._node(Kind.LITERAL, at, [], at, self.take())
+            return self._node(NodeKind.LITERAL, at, [], at, self.take())
         if self.accept("("):
-            return self._node(Kind.GROUP, at, [self.expression()], at, self.expect(")"))
+            return self._node(NodeKind.GROUP, at, [self.expression()], at, self.expect(")"))
         self.expect_name("a value")
         if self.peek(self.past_brackets(0)).text != "(":
-            return self._node(Kind.NAME, at, [], at, at)
+            return self._node(NodeKind.NAME, at, [], at, at)
         brackets = self.brackets()
         self.expect("(")
         arguments = []
@@ -152,12 +152,12 @@ class ExpressionParser:
             arguments.append(self.assignment())
             while self.accept(","):
                 arguments.append(self.assignment())
-        call = self._node(Kind.ARRAY if brackets else Kind.CALL, at, arguments, at, self.expect(")"))
+        call = self._node(NodeKind.ARRAY if brackets else NodeKind.CALL, at, arguments, at, self.expect(")"))
         call.brackets = brackets
         return call
 
     def brackets(self) -> Brackets | None:
-        """Those of an array's type, if they come next."""
+        """Parse the brackets of an array's type, if they come next."""
         if self.peek().text != "[":
             return None
         first = self.take()
@@ -177,10 +177,10 @@ class ExpressionParser:
                 break
         return ahead
 
-    def _infix(self, kind: Kind, at: int, operands: list[Expression]) -> Expression:
+    def _infix(self, kind: NodeKind, at: int, operands: list[Expression]) -> Expression:
         return self._node(kind, at, operands, operands[0].first, operands[-1].last)
 
-    def _node(self, kind: Kind, at: int, operands: list[Expression], first: int, last: int) -> Expression:
+    def _node(self, kind: NodeKind, at: int, operands: list[Expression], first: int, last: int) -> Expression:
         height = 1 + max((operand.height for operand in operands), default=0)
         if height > MAX_HEIGHT:
             raise CodeError(self.tokens[at].line, f"an expression may chain {MAX_HEIGHT:,} operators. Split this up.")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from ferment.models.cellwise.language.analysis import Program
+from ferment.models.cellwise.language.analysis import AnalysedCode
 from ferment.models.cellwise.language.calls import CallGraph
 from ferment.models.cellwise.language.costs import MAX_TURNS, Cost, Costs
 from ferment.models.cellwise.language.expressions import MAX_NESTING
 from ferment.models.cellwise.language.loop_bounds import LoopBounds
 from ferment.models.cellwise.language.rewriting import LoopPlan
-from ferment.models.cellwise.language.syntax import Expression, Function, Loop
+from ferment.models.cellwise.language.syntax import Expression, Function, LoopStatement
 
 MAX_SIZE = 100_000  # of one shader; see Cost
 MAX_TOTAL_SIZE = 4 * MAX_SIZE
@@ -17,7 +17,7 @@ UNROLLED_TURNS = 32  # the most that Mesa unrolls
 MAX_PLAIN_LOOPS = 8  # in one shader. llvmpipe's time doubles with each further one, unless they are wrapped.
 
 
-def check_size(program: Program, calls: CallGraph, bounds: LoopBounds, entries: Iterable[Function]) -> LoopPlan:
+def check_size(program: AnalysedCode, calls: CallGraph, bounds: LoopBounds, entries: Iterable[Function]) -> LoopPlan:
     """`entries` become a shader each. Returns what the loops need so that the code compiles in good time."""
 
     def require(cost: Cost, at: int, most: int = MAX_SIZE) -> None:
@@ -33,7 +33,7 @@ def check_size(program: Program, calls: CallGraph, bounds: LoopBounds, entries: 
                 f"{most:,} operations, and here it reaches {cost.size:,}. Use shorter arrays, or call in a loop.",
             )
 
-    def unrolled(loop: Loop | Expression) -> int:
+    def unrolled(loop: LoopStatement | Expression) -> int:
         turns = known.get(loop, UNROLLED_TURNS)
         return turns if turns <= UNROLLED_TURNS + 1 or isinstance(loop, Expression) else 1
 

@@ -1,7 +1,7 @@
 """The most turns that each loop can take, where that does not depend on the cells.
 
 Some variables can have only a few values: constants, parameters, what is worked out from those and never changed, and
-the counters of `for` loops. A loop's header is run here for each mix of the values that it uses.
+the counters of `for` loops. A loop's header is run here for each combination of the values that it uses.
 """
 
 import math
@@ -10,29 +10,29 @@ from itertools import product
 
 from ferment.core.model.fields import Array
 from ferment.models.cellwise.language import constants, types
-from ferment.models.cellwise.language.analysis import Program
+from ferment.models.cellwise.language.analysis import AnalysedCode
 from ferment.models.cellwise.language.calls import CallGraph
 from ferment.models.cellwise.language.syntax import (
     Declaration,
     Expression,
-    Kind,
-    Loop,
+    LoopStatement,
+    NodeKind,
     Variable,
     expressions_in,
     statements_in,
 )
 
-MAX_MIXES = 256  # of values, for one expression or loop
-MAX_TRIED_TURNS = 1024  # of one loop, in all mixes together
+MAX_COMBINATIONS = 256  # of values, for one expression or loop
+MAX_TRIED_TURNS = 1024  # of one loop, in all combinations together
 MAX_EVALUATIONS = 40_000  # of operators, in the whole code. What is left after that has no bound.
 
 Values = dict[Variable, Array]
 
 
 class LoopBounds:
-    def __init__(self, program: Program, calls: CallGraph, uniforms: Mapping[Variable, Array]) -> None:
-        self.loops: list[Loop | Expression] = []  # with the calls of helpers that loop
-        self.turns: dict[Loop | Expression, int] = {}  # of those that have a bound
+    def __init__(self, program: AnalysedCode, calls: CallGraph, uniforms: Mapping[Variable, Array]) -> None:
+        self.loops: list[LoopStatement | Expression] = []  # with the calls of helpers that loop
+        self.turns: dict[LoopStatement | Expression, int] = {}  # of those that have a bound
         self.uniforms_used: set[Variable] = set()
         self._program = program
         self._uniforms = uniforms
@@ -44,7 +44,7 @@ class LoopBounds:
         for statement in statements_in(*program.globals, *reversed(calls.callees_first)):
             if isinstance(statement, Declaration):
                 self._sources |= {each: [each.initialiser] for each in statement.variables if each.initialiser}
-            elif isinstance(statement, Loop):
+            elif isinstance(statement, LoopStatement):
                 self._bound_loop(statement)
             elif isinstance(statement, Expression):
                 for part in statement.walk():
@@ -61,28 +61,30 @@ class LoopBounds:
             if radii and call.operands[helper.radius].type == types.INT:
                 self.turns[call] = (2 * max(0, *(int(radius[0]) for radius in radii)) + 2) ** 2
 
-    def _bound_loop(self, loop: Loop) -> None:
+    def _bound_loop(self, loop: LoopStatement) -> None:
         self.loops.append(loop)
         if not loop.test:
             return
         counter, first = self._counter_of(loop)
         header = [loop.test, *([loop.step] if counter and loop.step else [])]
-        mixes = self._mixes(header, but=counter)
+        combinations = self._combinations(header, but=counter)
         starts = self._outcomes(first) if first else None
         if not (counter and counter.type and loop.step and starts):
-            if all(_is_false(self._value(loop.test, mix)) for mix in mixes):  # as in do { ... } while (false)
+            if all(
+                _is_false(self._value(loop.test, combination)) for combination in combinations
+            ):  # as in do { ... } while (false)
                 self.turns[loop] = 1
             return
         seen = []
         most = 0
-        for start, mix in product(starts, mixes):
+        for start, combination in product(starts, combinations):
             value: Array | None = constants.flat(start, counter.type)
             turns = 1
-            while value is not None and not _is_false(self._value(loop.test, mix | {counter: value})):
+            while value is not None and not _is_false(self._value(loop.test, combination | {counter: value})):
                 seen.append(value)
                 turns += 1
                 is_long = len(seen) > MAX_TRIED_TURNS
-                value = None if is_long else self._stepped(loop.step, mix | {counter: value})
+                value = None if is_long else self._stepped(loop.step, combination | {counter: value})
             if value is None:
                 return
             most = max(most, turns)
@@ -90,7 +92,7 @@ class LoopBounds:
         if isinstance(loop.start, Declaration):
             self._possible[counter] = _distinct(seen)
 
-    def _counter_of(self, loop: Loop) -> tuple[Variable | None, Expression | None]:
+    def _counter_of(self, loop: LoopStatement) -> tuple[Variable | None, Expression | None]:
         """A variable that the loop's start sets and only its step changes, and its first value."""
         step = loop.step
         counter = step.operands[0].variable if step and step.assigns else None
@@ -112,8 +114,8 @@ class LoopBounds:
             return None
         if step.text == "=":
             return constants.flat(change, counter.type)
-        amount = rest[0] if rest else Expression(Kind.LITERAL, "1", [], 0, 0, 0, type=types.Type(counter.type.base))
-        operation = Expression(Kind.BINARY, step.text[:-1], [counter, amount], 0, 0, 0, type=counter.type)
+        amount = rest[0] if rest else Expression(NodeKind.LITERAL, "1", [], 0, 0, 0, type=types.Type(counter.type.base))
+        operation = Expression(NodeKind.BINARY, step.text[:-1], [counter, amount], 0, 0, 0, type=counter.type)
         return constants.evaluate(operation, [values[counter.variable], change])
 
     def _values_of(self, variable: Variable, depth: int) -> list[Array] | None:
@@ -134,24 +136,24 @@ class LoopBounds:
         waiting = [expression]
         while waiting:
             part = waiting.pop()
-            if part.kind in (Kind.CHOICE, Kind.GROUP):
+            if part.kind in (NodeKind.CHOICE, NodeKind.GROUP):
                 waiting += part.operands[-2:]
                 continue
-            for mix in self._mixes([part], depth=depth):
-                if (value := self._value(part, mix)) is None:
+            for combination in self._combinations([part], depth=depth):
+                if (value := self._value(part, combination)) is None:
                     return None
                 found.append(value)
         return _distinct(found)
 
-    def _mixes(self, expressions: list[Expression], but: Variable | None = None, depth: int = 0) -> list[Values]:
-        """Each mix of the values of those variables in the expressions that have known ones."""
+    def _combinations(self, expressions: list[Expression], but: Variable | None = None, depth: int = 0) -> list[Values]:
+        """Each combination of the values of those variables in the expressions that have known ones."""
         variables = dict.fromkeys(part.variable for part in expressions_in(*expressions) if part.value is None)
         known = {
             each: values for each in variables if each and each is not but and (values := self._values_of(each, depth))
         }
-        if math.prod(map(len, known.values())) > MAX_MIXES:
+        if math.prod(map(len, known.values())) > MAX_COMBINATIONS:
             return [{}]
-        return [dict(zip(known, mix, strict=True)) for mix in product(*known.values())]
+        return [dict(zip(known, combination, strict=True)) for combination in product(*known.values())]
 
     def _value(self, expression: Expression, values: Values) -> Array | None:
         found: dict[Expression, Array | None] = {}

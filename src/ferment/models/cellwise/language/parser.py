@@ -2,13 +2,13 @@
 
 from ferment.models.cellwise.language.expressions import QUALIFIERS, ExpressionParser
 from ferment.models.cellwise.language.syntax import (
-    Block,
+    BlockStatement,
     Branches,
     Declaration,
     Expression,
     Function,
     Jump,
-    Loop,
+    LoopStatement,
     Specifier,
     Statement,
     Variable,
@@ -98,16 +98,16 @@ class Parser(ExpressionParser):
 
     # Statements
 
-    def _block(self) -> Block:
+    def _block(self) -> BlockStatement:
         first = self.expect("{")
         statements = []
         with self.nested():
             while self.peek().text != "}" and self.peek().kind != "end":
                 statements.append(self._statement())
-        return Block(statements, first, self.expect("}"))
+        return BlockStatement(statements, first, self.expect("}"))
 
     def _body(self) -> Statement:
-        """Of a loop or a branch. With or without braces, it is one level of nesting."""
+        """Parse the body of a loop or a branch. With or without braces, it is one level of nesting."""
         if self.peek().text == "{":
             return self._block()
         with self.nested():
@@ -141,8 +141,8 @@ class Parser(ExpressionParser):
         self.expect(";")
         return statement
 
-    def _empty(self) -> Block:
-        return Block([], self.position, self.position)
+    def _empty(self) -> BlockStatement:
+        return BlockStatement([], self.position, self.position)
 
     def _in_parentheses(self) -> Expression:
         self.expect("(")
@@ -176,7 +176,7 @@ class Parser(ExpressionParser):
         self.expect(";")
         return Jump(keyword, at, result)
 
-    def _for(self) -> Loop:
+    def _for(self) -> LoopStatement:
         at = self.take()
         self.expect("(")
         start = self._simple_statement()
@@ -184,20 +184,20 @@ class Parser(ExpressionParser):
         after_condition = self.expect(";")
         step = None if self.peek().text == ")" else self.expression()
         self.expect(")")
-        return Loop(at, at, start, condition, after_condition, step, self._body(), self.position - 1)
+        return LoopStatement(at, at, start, condition, after_condition, step, self._body(), self.position - 1)
 
-    def _while(self) -> Loop:
+    def _while(self) -> LoopStatement:
         at = self.take()
         self.expect("(")
-        return Loop(at, at, None, self._condition(), self.expect(")"), None, self._body(), self.position - 1)
+        return LoopStatement(at, at, None, self._condition(), self.expect(")"), None, self._body(), self.position - 1)
 
-    def _do(self) -> Loop:
+    def _do(self) -> LoopStatement:
         first = self.take()
         body = self._body()
         at = self.expect("while")
         condition = self._in_parentheses()
         last = self.expect(";")
-        return Loop(first, at, None, condition, last - 1, None, body, last)
+        return LoopStatement(first, at, None, condition, last - 1, None, body, last)
 
     def _condition(self) -> Expression | Declaration:
         if not self._declaration_is_next():

@@ -9,7 +9,7 @@ import pcpp
 
 from ferment.models.cellwise.language.constants import integer_literal
 from ferment.models.cellwise.language.expressions import MAX_NESTING, ExpressionParser
-from ferment.models.cellwise.language.syntax import Expression, Kind
+from ferment.models.cellwise.language.syntax import Expression, NodeKind
 from ferment.models.cellwise.language.tokens import CodeError, Token, tokenize
 from ferment.util.errors import printable, quoted
 
@@ -158,7 +158,7 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
         return value, None
 
     def _with_defined(self, tokens: list[_PcppToken]) -> list[_PcppToken]:
-        """With each `defined NAME` and `defined(NAME)` as 1 or 0, and with no spaces."""
+        """Return the tokens with each `defined NAME` and `defined(NAME)` as 1 or 0, and with no spaces."""
         waiting = [token for token in reversed(tokens) if token.type != "CPP_WS"]
         done = []
         while waiting:
@@ -173,16 +173,16 @@ class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
         return done
 
     def _value(self, part: Expression, operands: list[Any]) -> int | None:
-        """None if it has none, which is no error on the side of && or || that is not looked at."""
-        if part.kind is Kind.NAME or part.text in ("true", "false"):
+        """Return a part's value, or None, which is no error on the side of && or || that is not looked at."""
+        if part.kind is NodeKind.NAME or part.text in ("true", "false"):
             return 0
-        if part.kind is Kind.LITERAL and (number := integer_literal(part.text)) is not None:
+        if part.kind is NodeKind.LITERAL and (number := integer_literal(part.text)) is not None:
             return number
-        if part.kind is Kind.GROUP:
+        if part.kind is NodeKind.GROUP:
             return operands[0]
-        if part.kind is Kind.CHOICE:
+        if part.kind is NodeKind.CHOICE:
             return None if operands[0] is None else operands[1 if operands[0] else 2]
-        operation: Any = (UNARY if part.kind is Kind.UNARY else BINARY).get(part.text)
+        operation: Any = (UNARY if part.kind is NodeKind.UNARY else BINARY).get(part.text)
         if not operation:
             raise CodeError(self.line, f"#if takes whole numbers and operators, and not {quoted(part.text)}.")
         if part.text in ("&&", "||") and operands[0] is not None and bool(operands[0]) == (part.text == "||"):

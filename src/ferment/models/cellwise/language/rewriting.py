@@ -11,16 +11,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ferment.models.cellwise.language import constants, types
-from ferment.models.cellwise.language.analysis import Program
+from ferment.models.cellwise.language.analysis import AnalysedCode
 from ferment.models.cellwise.language.syntax import (
-    Block,
+    BlockStatement,
     Brackets,
     Branches,
     Declaration,
     Expression,
     Function,
     Jump,
-    Loop,
+    LoopStatement,
     Specifier,
     statements_in,
 )
@@ -35,14 +35,14 @@ MAX_CONSTRUCTED_WORDS = 64  # a larger variable is zeroed by a loop, which compi
 
 
 class LoopPlan(NamedTuple):
-    rolled: set[Loop]  # that no driver may unroll
-    wrapped: set[Loop]  # that go inside two loops of one turn, so that llvmpipe looks at each on its own
+    rolled: set[LoopStatement]  # that no driver may unroll
+    wrapped: set[LoopStatement]  # that go inside two loops of one turn, so that llvmpipe looks at each on its own
 
 
-class Edits:
+class TokenEdits:
     """The tokens' texts, and what is put before and after each."""
 
-    def __init__(self, program: Program, spell: Callable[[int], str]) -> None:
+    def __init__(self, program: AnalysedCode, spell: Callable[[int], str]) -> None:
         self._lines = [token.line for token in program.tokens]
         self._texts = [spell(at) if token.kind == "name" else token.text for at, token in enumerate(program.tokens)]
 
@@ -64,10 +64,10 @@ class Edits:
         return "".join(pieces) + "\n"
 
 
-def choose_zeroing(program: Program) -> None:
-    """Mark the variables that get zeros as their initialiser. The other ones that have none get a loop."""
+def choose_zeroing(program: AnalysedCode) -> None:
+    """Flag the variables that get zeros as their initialiser. The other ones that have none get a loop."""
     statements = list(statements_in(*program.parts))
-    own_statements = {part for block in statements if isinstance(block, Block) for part in block.statements}
+    own_statements = {part for block in statements if isinstance(block, BlockStatement) for part in block.statements}
     for declaration in statements:
         if not isinstance(declaration, Declaration) or declaration.specifier.qualifiers & NOT_OURS_TO_SET:
             continue
@@ -81,7 +81,9 @@ def choose_zeroing(program: Program) -> None:
 
 
 class Rewriter:
-    def __init__(self, program: Program, edits: Edits, member_name: Callable[[str], str], loops: LoopPlan) -> None:
+    def __init__(
+        self, program: AnalysedCode, edits: TokenEdits, member_name: Callable[[str], str], loops: LoopPlan
+    ) -> None:
         self._program = program
         self._edits = edits
         self._member_name = member_name
@@ -98,7 +100,7 @@ class Rewriter:
                         self._expression(part)
                 case Declaration():
                     self._declaration(statement, is_global=statement in global_parts)
-                case Loop():
+                case LoopStatement():
                     self._guard(statement)
                 case Branches() if len(statement.conditions) > MAX_ELSE_IFS:
                     self._flatten(statement)
@@ -122,7 +124,7 @@ class Rewriter:
             self._edits.replace(part.at, part.at, ",")
             self._edits.append(part.last, ")")
 
-    def _guard(self, loop: Loop) -> None:
+    def _guard(self, loop: LoopStatement) -> None:
         guard = f"may_loop({self._program.tokens[loop.at].line}u)"
         if loop.test:
             self._edits.prepend(loop.test.first, f"{guard} && ((")
@@ -208,6 +210,6 @@ class Rewriter:
                 self._write_length(variable.brackets)
 
     def _write_length(self, brackets: Brackets | None) -> None:
-        """As a number, so that the driver cannot come to another length than the one that was checked."""
+        """Write an array's length as a number, so that the driver cannot come to another than the one checked."""
         if brackets and brackets.length and brackets.length.value is not None:
             self._edits.replace(brackets.first, brackets.last, f"[{int(brackets.length.value[0])}]")

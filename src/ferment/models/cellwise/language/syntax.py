@@ -8,7 +8,7 @@ from ferment.core.model.fields import Array
 from ferment.models.cellwise.language.types import Type
 
 
-class Kind(Enum):
+class NodeKind(Enum):
     LITERAL = auto()
     NAME = auto()
     GROUP = auto()  # (a)
@@ -25,7 +25,7 @@ class Kind(Enum):
 
 @dataclass(eq=False, slots=True)
 class Expression:
-    kind: Kind
+    kind: NodeKind
     text: str  # of the token `at`: the literal, the name or the operator
     operands: list["Expression"]
     first: int
@@ -42,10 +42,10 @@ class Expression:
     @property
     def assigns(self) -> bool:
         """Whether it changes its first operand."""
-        return self.kind is Kind.ASSIGNMENT or self.text in ("++", "--")
+        return self.kind is NodeKind.ASSIGNMENT or self.text in ("++", "--")
 
     def walk(self) -> Iterator["Expression"]:
-        """It and all below it, operands first. A long sum is too deep for recursion."""
+        """Return it and all below it, operands first. This uses no recursion, as a long sum is too deep."""
         parents_first = []
         waiting = [self]
         while waiting:
@@ -56,7 +56,7 @@ class Expression:
 
 @dataclass(eq=False)
 class Brackets:
-    """Those that make a type an array."""
+    """The brackets that make a type an array."""
 
     length: Expression | None
     first: int
@@ -99,7 +99,7 @@ class Declaration:
 
 
 @dataclass(eq=False)
-class Block:
+class BlockStatement:
     statements: "list[Statement]"
     first: int
     last: int
@@ -117,7 +117,7 @@ class Branches:
 
 
 @dataclass(eq=False)
-class Loop:
+class LoopStatement:
     first: int
     at: int  # "for" or "while"
     start: "Statement | None"
@@ -146,7 +146,7 @@ class Function:
     name: str
     at: int
     arguments: list[Declaration]  # of one variable each
-    body: Block | None  # None in a prototype
+    body: BlockStatement | None  # None in a prototype
     type: Type | None = None  # of its result, from the analysis
 
     @property
@@ -154,12 +154,12 @@ class Function:
         return [argument.variables[0].type for argument in self.arguments]
 
     def written_operands(self, call: Expression) -> list[Expression]:
-        """Those that a call passes to its `out` and `inout` arguments."""
+        """Return the operands that a call passes to its `out` and `inout` arguments."""
         pairs = zip(call.operands, self.arguments, strict=True)
         return [operand for operand, argument in pairs if argument.specifier.qualifiers & {"out", "inout"}]
 
 
-Statement = Expression | Declaration | Block | Branches | Loop | Jump | Function
+Statement = Expression | Declaration | BlockStatement | Branches | LoopStatement | Jump | Function
 
 
 def parts_of(statement: Statement) -> list[Statement]:
@@ -168,11 +168,11 @@ def parts_of(statement: Statement) -> list[Statement]:
     match statement:
         case Declaration():
             parts += [variable.initialiser for variable in statement.variables]
-        case Block():
+        case BlockStatement():
             parts += statement.statements
         case Branches():
             parts += [*statement.conditions, *statement.bodies]
-        case Loop():
+        case LoopStatement():
             parts += [statement.start, statement.condition, statement.step, statement.body]
         case Jump():
             parts += [statement.result]

@@ -1,11 +1,11 @@
 """What a model's code is given, as the analysis needs to know it. shaders/cellwise/given.glsl defines the helpers."""
 
-from ferment.models.cellwise.glsl import TYPES
-from ferment.models.cellwise.header import Header
+from ferment.models.cellwise.header.reader import Header
 from ferment.models.cellwise.language import constants
 from ferment.models.cellwise.language.analysis import Environment, Helper
 from ferment.models.cellwise.language.syntax import Variable
 from ferment.models.cellwise.language.types import BOOL, FLOAT, INT, NAMED, Struct, Type
+from ferment.models.cellwise.names import GLSL_TYPES
 
 VARIABLES = {"place": "ivec2", "size": "ivec2", "generation": "int", "background": "vec3"}
 # These take the name of a field or a count. Each is given with how its call begins in the shader.
@@ -29,7 +29,7 @@ EARLY_RESULTS = {
 
 
 def environment(header: Header) -> Environment:
-    cell = Type("struct", struct=Struct("Cell", {field.name: NAMED[TYPES[field.type]] for field in header.fields}))
+    cell = Type("struct", struct=Struct("Cell", {field.name: NAMED[GLSL_TYPES[field.type]] for field in header.fields}))
     look = 20 + 4 * cell.words  # the operations of one look at a neighbour
     helpers = {
         "at": Helper(cell, 2, look),

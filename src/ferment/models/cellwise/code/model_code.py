@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from ferment.models.cellwise import helpers, mistakes, names
-from ferment.models.cellwise.header import Header
+from ferment.models.cellwise import names
+from ferment.models.cellwise.code import helpers, mistakes
+from ferment.models.cellwise.code.state_proof import keeps_to_states
+from ferment.models.cellwise.header.reader import Header
 from ferment.models.cellwise.language import constants
 from ferment.models.cellwise.language.analysis import analyse
 from ferment.models.cellwise.language.calls import CallGraph
@@ -13,17 +15,16 @@ from ferment.models.cellwise.language.costs import MAX_TURNS, Cost, Costs
 from ferment.models.cellwise.language.limits import check_size
 from ferment.models.cellwise.language.loop_bounds import LoopBounds
 from ferment.models.cellwise.language.parser import parse
-from ferment.models.cellwise.language.rewriting import Edits, Rewriter, choose_zeroing
+from ferment.models.cellwise.language.rewriting import Rewriter, TokenEdits, choose_zeroing
 from ferment.models.cellwise.language.syntax import (
     Function,
-    Loop,
+    LoopStatement,
     Statement,
     Variable,
     expressions_in,
     statements_in,
 )
 from ferment.models.cellwise.language.tokens import CodeError
-from ferment.models.cellwise.states import keeps_to_states
 from ferment.util.errors import BadInput
 
 
@@ -55,10 +56,10 @@ class Code:
         return any(part.text == helper and part in calls for part in expressions_in(*self._run_by(function)))
 
     def loops_in(self, function: str) -> bool:
-        """The same for a loop."""
+        """Whether a phase, a count, `start` or `colour` runs a loop, even by way of other functions."""
         statements = self._run_by(function)
         calls = filter(None, map(self._program.helper_calls.get, expressions_in(*statements)))
-        has_own = any(isinstance(statement, Loop) for statement in statements_in(*statements))
+        has_own = any(isinstance(statement, LoopStatement) for statement in statements_in(*statements))
         return has_own or any(helper.radius is not None for helper in calls)
 
     @cached_property
@@ -79,7 +80,7 @@ class Code:
         return any(variable.writes or variable.is_zeroed_by_loop for variable in variables)
 
     def cost(self, functions: Iterable[str], settings: Mapping[str, Any]) -> Cost:
-        """Of running these for one cell, at worst. `settings` are the parameters and `size`, as far as are known."""
+        """Return the worst cost of some functions for one cell. `settings` are any known parameters, and `size`."""
         costs = self._costs
         if settings and len(self._bounds.turns) < len(self._bounds.loops):
             if not self._last_costs or any(settings[name] != value for name, value in self._last_costs[0].items()):
@@ -110,7 +111,7 @@ class Code:
     @cached_property
     def translated(self) -> str:
         """Plain GLSL 3.30 with no directives, on the file's own lines, and with its own names set apart."""
-        edits = Edits(self._program, self._spelling)
+        edits = TokenEdits(self._program, self._spelling)
         for call in self._program.helper_calls:
             if opening := helpers.TAKE_A_NAME.get(call.text):
                 name = call.operands[0]
@@ -131,6 +132,6 @@ class Code:
         return name if at in program.given_names and name not in self._header.declared else self._own_spelling(name)
 
     def _own_spelling(self, name: str) -> str:
-        """A given name stays as it is, since the code may overload it."""
+        """Return a name as it is compiled. One that the code is given has no prefix, since the code may overload it."""
         is_kept = name in names.GIVEN or names.GLSL.fullmatch(name)
         return name if is_kept and name not in self._header.declared else names.own(name)

@@ -13,19 +13,19 @@ from ferment.gl.device import device
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
-from ferment.models.cellwise.code import Code
-from ferment.models.cellwise.faults import TRY_AGAIN, Search
+from ferment.models.cellwise.code.model_code import Code
+from ferment.models.cellwise.gpu.fault_search import TRY_AGAIN, TexelSearch
+from ferment.models.cellwise.gpu.passes import Shader
 from ferment.models.cellwise.language.costs import MAX_TURNS
-from ferment.models.cellwise.passes import Shader
 
 LOWER_LIMITS = (256, 4096)
 MIN_GAIN = 4  # how many times fewer pieces a lower limit must give, as it costs a search and a wait
 
 
 class BoundedDraws:
-    """For one shader."""
+    """Draws one shader, and remembers its timings and which limits of turns have been too low."""
 
-    def __init__(self, shader: Shader, code: Code, shaders: Shaders, search: Search) -> None:
+    def __init__(self, shader: Shader, code: Code, shaders: Shaders, search: TexelSearch) -> None:
         self._shader = shader
         self._code = code
         self._shaders = shaders
@@ -41,7 +41,10 @@ class BoundedDraws:
         settings: Mapping[str, Any],
         cuts: tuple[Target, int | None],
     ) -> Iterator[None]:
-        """`settings` are the parameters and `size`. `cuts` is the target, and its word that tells of a cut loop."""
+        """Draw some areas, and yield between pieces.
+
+        `settings` are the parameters and `size`. `cuts` is the target, and its word that tells of a cut loop.
+        """
         shader = self._shader
         target, cut_word = cuts
         cost = self._code.cost(shader.functions, settings)

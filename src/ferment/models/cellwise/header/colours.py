@@ -24,8 +24,8 @@ BARE_COLOUR = re.compile(
 )
 
 
-def usual_ink(number: int, count: int) -> Ink:
-    """One of so many that can be told apart."""
+def default_ink(number: int, count: int) -> Ink:
+    """Return ink `number` of `count` that can be told apart."""
     if count <= len(DEFAULT_INKS):
         return DEFAULT_INKS[number]
     hue = 0.72 * (1 - number / count)  # from blue to red, as magenta is for invalid cells
@@ -40,7 +40,7 @@ def refuse_bare_colours(source: str, file: str) -> None:
 
 
 def read_ink(entry: Entry, *, is_ground: bool) -> Ink | None:
-    """One colour, or one for each theme."""
+    """Read a state's colour, or its two colours for the dark and the light theme."""
     given = entry.items() if entry.is_list else [entry]
     codes = [_read_code(each) for each in given if each.text and not each.is_null]
     if len(codes) > 2:

@@ -1,7 +1,7 @@
 """The mistakes in a model's code that a driver would explain badly, or not see at all."""
 
-from ferment.models.cellwise.header import Header
-from ferment.models.cellwise.language.analysis import Program, root_of
+from ferment.models.cellwise.header.reader import Header
+from ferment.models.cellwise.language.analysis import AnalysedCode, root_of
 from ferment.models.cellwise.language.calls import CallGraph
 from ferment.models.cellwise.language.parser import unset_uniform
 from ferment.models.cellwise.language.syntax import (
@@ -9,7 +9,7 @@ from ferment.models.cellwise.language.syntax import (
     Expression,
     Function,
     Jump,
-    Kind,
+    NodeKind,
     Statement,
     expressions_in,
     statements_in,
@@ -23,8 +23,8 @@ OF_A_CELL = {
 }
 
 
-def check(program: Program, calls: CallGraph, header: Header, colour: str | None) -> dict[str, Function]:
-    """Returns the functions that Ferment calls: the phases, the counts, and any `start` and `colour`."""
+def check(program: AnalysedCode, calls: CallGraph, header: Header, colour: str | None) -> dict[str, Function]:
+    """Raise CodeError at the first mistake. Returns the entries: the phases, the counts, `start` and `colour`."""
     for statement in statements_in(*program.parts):
         _check_statement(program, statement)
     _check_globals(program, calls)
@@ -40,7 +40,7 @@ def check(program: Program, calls: CallGraph, header: Header, colour: str | None
     return entries
 
 
-def _check_statement(program: Program, statement: Statement) -> None:
+def _check_statement(program: AnalysedCode, statement: Statement) -> None:
     match statement:
         case Function(name="main") if not statement.arguments:
             raise program.error(statement.at, 'a model has no main. Write "void update(inout Cell me)" instead.')
@@ -51,18 +51,18 @@ def _check_statement(program: Program, statement: Statement) -> None:
                 raise unset_uniform(program.tokens[statement.specifier.at].line)
         case Expression():
             for part in statement.walk():
-                if part.assigns and (target := root_of(part.operands[0])).text == "at" and target.kind is Kind.CALL:
+                if part.assigns and (target := root_of(part.operands[0])).text == "at" and target.kind is NodeKind.CALL:
                     cause = "a cell can change only itself. To move an agent, use claim and partner."
                     raise program.error(target.at, cause)
 
 
-def _given_behind(program: Program, calls: CallGraph, root: Statement) -> set[str]:
+def _given_behind(program: AnalysedCode, calls: CallGraph, root: Statement) -> set[str]:
     """The given names that it uses, even by way of functions."""
     return {part.text for part in expressions_in(*calls.reached_from([root])) if part.at in program.given_names}
 
 
-def _check_globals(program: Program, calls: CallGraph) -> None:
-    """A global gets its value before the shader knows which cell it is at."""
+def _check_globals(program: AnalysedCode, calls: CallGraph) -> None:
+    """Refuse a global that uses the cell, as it gets its value before the shader knows which cell it is at."""
     declarations = program.globals
     everything = expressions_in(*calls.reached_from(declarations))
     if not any(part.at in program.given_names and part.text in OF_A_CELL for part in everything):
@@ -72,7 +72,7 @@ def _check_globals(program: Program, calls: CallGraph) -> None:
             raise program.error(variable.at, f"a global cannot use {min(used)}. Move it into a function.")
 
 
-def _find_entries(program: Program, header: Header, colour: str | None) -> dict[str, Function]:
+def _find_entries(program: AnalysedCode, header: Header, colour: str | None) -> dict[str, Function]:
     phases = [*header.phases, *(["start"] if "start" in program.functions else [])]
     forms = {
         **dict.fromkeys(phases, (("void",), "inout Cell me")),
@@ -82,7 +82,7 @@ def _find_entries(program: Program, header: Header, colour: str | None) -> dict[
     return {name: _require(program, header, name, *form) for name, form in forms.items()}
 
 
-def _require(program: Program, header: Header, name: str, results: tuple[str, ...], argument: str) -> Function:
+def _require(program: AnalysedCode, header: Header, name: str, results: tuple[str, ...], argument: str) -> Function:
     form = f'"{results[0]} {name}({argument})"'
     found = [function for function in program.functions.get(name, ()) if function.body]
     if not found:
@@ -98,8 +98,8 @@ def _require(program: Program, header: Header, name: str, results: tuple[str, ..
     raise program.error(found[0].at, f"{name} must have the form {form}.")
 
 
-def _check_arguments(program: Program, header: Header) -> None:
-    """These helpers take a name first."""
+def _check_arguments(program: AnalysedCode, header: Header) -> None:
+    """Check the calls of those helpers that take the name of a field or a count."""
     fields = [field.name for field in header.fields]
     whole = [field.name for field in header.fields if field.type == "int32"]
     kinds = {

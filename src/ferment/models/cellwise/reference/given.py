@@ -13,7 +13,7 @@ from ferment.geometry.grid import Mask
 from ferment.util.errors import BadInput, quoted, suggest
 
 GOLDEN = 0x9E3779B9
-FARTHEST_CLAIM = 127
+MAX_CLAIM_DISTANCE = 127
 
 
 class Given:
@@ -22,7 +22,7 @@ class Given:
     def __init__(self, before: Fields, edges: Edges, rng: HashRng, total: Callable[[str], int]) -> None:
         self.__before = before
         self.__edges = edges
-        self.__dice = rng
+        self.__rng = rng
         self.__total = total
         self.size = edges.size
         self.generation = rng.step % (1 << 31)
@@ -32,7 +32,7 @@ class Given:
         return Neighbour(lambda name: self.__shifted(self.__field(name), dx, dy))
 
     def inside(self, dx: Any, dy: Any) -> Mask:
-        return self.__shifted(np.ones(self.__dice.box.shape, np.bool_), dx, dy)
+        return self.__shifted(np.ones(self.__rng.box.shape, np.bool_), dx, dy)
 
     def count(self, field: str, value: Any) -> Array:
         return self.count_within(field, value, 1)
@@ -54,7 +54,7 @@ class Given:
         return _fraction(self.__draw(self.__rolled, n))
 
     def random_shared(self, n: Any) -> Any:
-        drawn = _fraction(self.__draw(np.array([self.__dice.key(1)[0]], np.uint32), n))
+        drawn = _fraction(self.__draw(np.array([self.__rng.key(1)[0]], np.uint32), n))
         return drawn if np.ndim(n) else drawn[0]
 
     def random_at(self, dx: Any, dy: Any, n: Any) -> Array:
@@ -64,7 +64,7 @@ class Given:
         dx, dy = np.asarray(dx, np.int32), np.asarray(dy, np.int32)
         priority = (self.__draw(self.__rolled, n) >> 17).astype(np.int32)
         farthest = np.maximum(abs(dx), abs(dy))
-        return np.where((farthest > 0) & (farthest <= FARTHEST_CLAIM), priority << 16 | _offset_code(dx, dy), 0)
+        return np.where((farthest > 0) & (farthest <= MAX_CLAIM_DISTANCE), priority << 16 | _offset_code(dx, dy), 0)
 
     def partner(self, field: str, reach: int) -> tuple[Array, Array]:
         claims = self.__field(field)
@@ -85,7 +85,7 @@ class Given:
 
     @cached_property
     def __rolled(self) -> Array:
-        return self.__dice.roll(0)
+        return self.__rng.roll(0)
 
     def __draw(self, rolled: Array, n: Any) -> Array:
         return mix32(rolled + (np.atleast_1d(n).astype(np.int64) * GOLDEN).astype(np.uint32))

@@ -10,8 +10,8 @@ from ferment.core.model.fields import Field, Fields
 WORD_TYPES = {"uint8": "<u4", "int32": "<i4", "float32": "<f4", "int64": "<i8"}
 
 
-class Layout:
-    """In a model with loops the last word is the line of one that was cut off. It stays until it is painted over."""
+class WordLayout:
+    """Where each field lies. With loops, a last word holds the line of one that was cut off, until it is painted."""
 
     def __init__(self, fields: Sequence[Field], has_loops: bool) -> None:
         self.words: dict[Field, range] = {}
@@ -26,7 +26,7 @@ class Layout:
         self.layers = -(-used // 4)
 
     def pack(self, arrays: Fields, words: NDArray[np.uint32]) -> None:
-        """Into `words` [y, x, word]. Those of a field that has no array stay as they are."""
+        """Write arrays into `words` [y, x, word]. The words of a field that has no array stay as they are."""
         for field, own in self.words.items():
             if field.name in arrays:
                 stored = np.ascontiguousarray(arrays[field.name][..., None], WORD_TYPES[field.type])

@@ -1,4 +1,4 @@
-"""A cell model on the GPU: a texel for each cell, and a draw for each phase."""
+"""A model file on the GPU: a texel for each cell, and a draw for each phase."""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -16,12 +16,12 @@ from ferment.geometry.topology import Topology
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GpuEngine, bands, sampling_cost, sampling_uniforms
 from ferment.gl.target import Target, require_room
-from ferment.models.cellwise import faults, totals
-from ferment.models.cellwise.bounded_draws import BoundedDraws
-from ferment.models.cellwise.fault_log import MARK_BYTES, Marks
+from ferment.models.cellwise.gpu import fault_search, totals
+from ferment.models.cellwise.gpu.bounded_draws import BoundedDraws
+from ferment.models.cellwise.gpu.fault_log import LOG_BYTES, FaultLog
+from ferment.models.cellwise.gpu.passes import Passes, Shader
+from ferment.models.cellwise.gpu.sums import Sums
 from ferment.models.cellwise.names import own
-from ferment.models.cellwise.passes import Passes, Shader
-from ferment.models.cellwise.sums import Sums
 from ferment.util.future import Future, gather, resolved
 from ferment.util.work import Work
 
@@ -41,14 +41,12 @@ class CellGpu(GpuEngine[Any]):
         self._layout = layout = model.layout
         self._passes = Passes(model, wraps=self.edges.wraps)
         self._passes.compile(self.shaders)
-        self._pieces: dict[tuple[str, tuple[str, ...]], BoundedDraws] = {}  # of each heavy shader
+        self._bounded_draws: dict[tuple[str, tuple[str, ...]], BoundedDraws] = {}  # of each heavy shader
         # The phases ping-pong between two spares, and leave the last generation whole.
         targets = 1 + min(2, len(model.header.phases))
         textures = targets * layout.layers + (totals.layer_count(counts) if counts else 0)
         texel_bytes = 4 * (4 if counts else layout.channels)
-        require_room(
-            self.size, Size(largest_texture(), largest_texture()), self.size, textures, texel_bytes, MARK_BYTES
-        )
+        require_room(self.size, Size(largest_texture(), largest_texture()), self.size, textures, texel_bytes, LOG_BYTES)
         self.committed, *self._spares = (
             self.hold(Target(self.size, layout.layers, channels=layout.channels)) for _ in range(targets)
         )
@@ -56,9 +54,9 @@ class CellGpu(GpuEngine[Any]):
             for texture in target.textures:
                 texture.repeat_x = texture.repeat_y = True
         self._working: Target | None = None
-        self._search = self.hold(faults.Search(self.shaders, self.size))
-        self._marks = self.hold(Marks(model, self.size, self._search)) if model.code.can_be_invalid else None
-        self._is_marked = False  # whether the step that made the present cells has marked them
+        self._search = self.hold(fault_search.TexelSearch(self.shaders, self.size))
+        self._fault_log = self.hold(FaultLog(model, self.size, self._search)) if model.code.can_be_invalid else None
+        self._is_logged = False  # whether the step that made the present cells has logged their faults
         self._inks: Target | None = None  # made when they are first drawn
         defines = {**self._passes.cell, "HAS_COUNTS": 1} if counts else self._passes.cell
         self._sums = self.hold(Sums(self.shaders, self.size, model.saved, defines))
@@ -70,19 +68,19 @@ class CellGpu(GpuEngine[Any]):
     def advance(self, limit: int) -> Generator[Pass, None, None]:
         phases = self._passes.phases
         source = self.committed
-        marks = None if self._is_marked else self._marks
+        log = None if self._is_logged else self._fault_log
         try:
             for number, (phase, shader) in enumerate(phases.items(), 1):
                 target = self._spares[number % len(self._spares)]
-                work = self._run(shader, source, target, self.generation + 1, marks if number == 1 else None)
+                work = self._run(shader, source, target, self.generation + 1, log if number == 1 else None)
                 yield from (Pass(phase, False) for _ in work)
                 source = self._working = target
                 if number == len(phases):
                     self._commit(target)
                     self.generation += 1
-                    if self._marks:
-                        self._marks.commit(self.generation, are_drawn=marks is not None)
-                        self._is_marked = marks is not None and self._passes.step_marks_result
+                    if self._fault_log:
+                        self._fault_log.commit(self.generation, are_drawn=log is not None)
+                        self._is_logged = log is not None and self._passes.step_logs_result
                 yield Pass(phase, True)
         finally:
             self._working = None
@@ -96,27 +94,27 @@ class CellGpu(GpuEngine[Any]):
         before = self.parameters.as_dict()
         super().configure(parameters)
         if any(abs(value) > 2 * abs(before[name]) for name, value in parameters.as_dict().items()):
-            self._pieces.clear()  # it may be a loop's bound
+            self._bounded_draws.clear()  # it may be a loop's bound
         self._changed()
 
     def _run(
-        self, shader: Shader, source: Target, target: Target, generation: int, marks: Marks | None = None
+        self, shader: Shader, source: Target, target: Target, generation: int, log: FaultLog | None = None
     ) -> Iterator[None]:
         if shader.uses_totals:
             yield from self._count_totals()
         uniforms = self._uniforms(source, generation)
         framebuffer = target.framebuffer
-        if self._marks:
-            uniforms |= self._marks.uniforms(self.generation)
-        if marks:
-            if self._passes.step_draws_marks:
-                framebuffer = marks.beside(target)
+        if self._fault_log:
+            uniforms |= self._fault_log.uniforms(self.generation)
+        if log:
+            if self._passes.step_writes_log:
+                framebuffer = log.beside(target)
             else:
-                marking = Shader((), "cellwise/mark.frag", self._passes.cell)
-                yield from self._draw_bands(marking, marks.next.framebuffer, self.grid, uniforms, PLAIN_COST)
+                logging = Shader((), "cellwise/fault_log.frag", self._passes.cell)
+                yield from self._draw_bands(logging, log.next.framebuffer, self.grid, uniforms, PLAIN_COST)
         if shader.is_heavy:
             cut_word = 0 if shader is self._passes.counts else self._layout.cut_word
-            yield from self._draw_pieces(shader, framebuffer, [self.grid], uniforms, (target, cut_word))
+            yield from self._draw_bounded(shader, framebuffer, [self.grid], uniforms, (target, cut_word))
         else:
             yield from self._draw_bands(shader, framebuffer, self.grid, uniforms, PLAIN_COST)
 
@@ -128,7 +126,7 @@ class CellGpu(GpuEngine[Any]):
                 yield
             self.shaders.draw(shader.file, framebuffer, band, uniforms, shader.defines, cost)
 
-    def _draw_pieces(
+    def _draw_bounded(
         self,
         shader: Shader,
         framebuffer: Any,
@@ -137,10 +135,10 @@ class CellGpu(GpuEngine[Any]):
         cuts: tuple[Target, int | None],
     ) -> Iterator[None]:
         key = shader.file, shader.functions
-        if key not in self._pieces:
-            self._pieces[key] = BoundedDraws(shader, self.model.code, self.shaders, self._search)
+        if key not in self._bounded_draws:
+            self._bounded_draws[key] = BoundedDraws(shader, self.model.code, self.shaders, self._search)
         settings = {**self.parameters.as_dict(), "size": self.size}
-        return self._pieces[key].draw(framebuffer, areas, uniforms, settings, cuts)
+        return self._bounded_draws[key].draw(framebuffer, areas, uniforms, settings, cuts)
 
     def _finish(self, work: Iterator[None]) -> None:
         for _ in work:
@@ -153,7 +151,7 @@ class CellGpu(GpuEngine[Any]):
         self._changed()
 
     def _changed(self) -> None:
-        self._is_marked = False
+        self._is_logged = False
         if self._totals:
             self._totals.current = False
 
@@ -248,20 +246,20 @@ class CellGpu(GpuEngine[Any]):
         return gather([sums, counts]).then(lambda parts: parts[0] | parts[1])
 
     def cut_loop(self) -> str:
-        found = faults.cut_loop(self.model, self.committed, self._layout.cut_word)
+        found = fault_search.cut_loop(self.model, self.committed, self._layout.cut_word)
         if found or not self._totals:
             return found
         self._finish(self._count_totals())
-        return faults.cut_loop(self.model, self._totals.shares, 0)
+        return fault_search.cut_loop(self.model, self._totals.shares, 0)
 
     def first_fault(self) -> str:
-        return faults.beyond_256_states(self.model, self.committed) or super().first_fault()
+        return fault_search.beyond_256_states(self.model, self.committed) or super().first_fault()
 
     def has_earlier_fault(self) -> Future[bool]:
-        return self._marks.any() if self._marks else resolved(False)
+        return self._fault_log.any() if self._fault_log else resolved(False)
 
     def take_earlier_fault(self) -> EarlierFault | None:
-        return self._marks.take(self.generation) if self._marks else None
+        return self._fault_log.take(self.generation) if self._fault_log else None
 
     def _count_totals(self) -> Iterator[None]:
         if self._totals and (shader := self._passes.counts):
@@ -281,13 +279,13 @@ class CellGpu(GpuEngine[Any]):
         if self._passes.inks:
             self._inks = inks = self._inks or self.hold(Target(self.size, channels=1))
             areas = self._cells_of(blocks, uniforms["level"])
-            yield from self._draw_pieces(self._passes.inks, inks.framebuffer, areas, values, (inks, 0))
+            yield from self._draw_bounded(self._passes.inks, inks.framebuffer, areas, values, (inks, 0))
             values["inks"] = inks.texture
         cost = sampling_cost(uniforms["level"], COLOURING_COST)
         yield from self._draw_bands(shader, target.framebuffer, Box(0, 0, *blocks.size), values, cost)
 
     def _cells_of(self, blocks: Box, level: int) -> list[Box]:
-        """The blocks may cross a torus's seams."""
+        """Return the boxes of cells under some blocks, which may cross a torus's seams."""
         pieces = Edges.of(Topology.TORUS, self.grid.coarse(level).size).pieces(blocks)
         return [Box(*(number << level for number in place)).overlap(self.grid) for place, _ in pieces]
 

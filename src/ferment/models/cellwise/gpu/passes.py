@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.sources import ShaderError
-from ferment.models.cellwise import glsl, totals
+from ferment.models.cellwise.gpu import glsl, totals
 from ferment.models.cellwise.names import PREFIXES, own
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class Shader(NamedTuple):
     functions: tuple[str, ...]
     file: str
     defines: Defines
-    is_heavy: bool = False  # if so, it is drawn by pieces.py
+    is_heavy: bool = False  # if so, it is drawn by bounded_draws.py
     uses_totals: bool = False
 
     @property
@@ -33,11 +33,11 @@ class Passes:
         code = model.code
         self._includes: Defines = glsl.includes(model) if wraps else {**glsl.includes(model), "PLANE": 1}
         self.cell: Defines = {"cellwise/cell.glsl": self._includes["cellwise/cell.glsl"]}  # for shaders with no code
-        self.step_draws_marks = code.can_be_invalid and model.layout.layers < MAX_OUTPUTS
+        self.step_writes_log = code.can_be_invalid and model.layout.layers < MAX_OUTPUTS
         first, *others = model.header.phases
-        self.step_marks_result = self.step_draws_marks and not others
-        marks = {"MARKS": int(self.step_draws_marks), "MARKS_RESULT": int(self.step_marks_result)}
-        self.phases = {first: self._shader([first], "step", PHASE=own(first), FIRST_PHASE=1, **marks)}
+        self.step_logs_result = self.step_writes_log and not others
+        logging = {"LOGS_FAULTS": int(self.step_writes_log), "LOGS_RESULT": int(self.step_logs_result)}
+        self.phases = {first: self._shader([first], "step", PHASE=own(first), FIRST_PHASE=1, **logging)}
         self.phases |= {phase: self._shader([phase], "step", PHASE=own(phase)) for phase in others}
         self.start = self._shader(["start"], "step", PHASE=own("start")) if code.has_start else None
 
@@ -56,14 +56,14 @@ class Passes:
             self.colour = Shader((), "cellwise/colour.frag", {**self.cell, kind: 1})
 
     def compile(self, shaders: Shaders) -> None:
-        """All at once, so that no mistake is found in the middle of a run."""
+        """Compile them all at once, so that no mistake is found in the middle of a run."""
         try:
             for shader in filter(None, (*self.phases.values(), self.start, self.counts, self.inks, self.colour)):
                 shaders.program(shader.file, shader.defines)
         except ShaderError as error:
-            raise ShaderError(self._in_its_own_words(str(error), shaders)) from None
+            raise ShaderError(self._in_the_models_terms(str(error), shaders)) from None
 
-    def _in_its_own_words(self, message: str, shaders: Shaders) -> str:
+    def _in_the_models_terms(self, message: str, shaders: Shaders) -> str:
         model = self._model
         if model.file not in message and not shaders.folder:  # the linker gives no line
             message = f"{model.file}: {message.partition(': ')[2]}"

@@ -1,4 +1,4 @@
-"""A model file's header: the YAML in its first comment. docs/models.md is its reference."""
+"""Reads and checks a model file's header. docs/models.md is its reference."""
 
 import math
 import re
@@ -14,7 +14,7 @@ from ferment.core.model.parameters import Setting, as_float
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
 from ferment.models.cellwise import names, statistics
-from ferment.models.cellwise.colours import read_ink, refuse_bare_colours
+from ferment.models.cellwise.header.colours import read_ink, refuse_bare_colours
 from ferment.util.errors import BadInput, printable, quoted, suggest
 
 VERSION = 1
@@ -57,8 +57,8 @@ class Header:
         if not names.NAME.fullmatch(name):
             rule = "Use up to 64 letters from a to z, digits and _, and no digit first"
             raise entry.error(f"{quoted(name)} cannot be a name in GLSL. {rule}.")
-        if not self.is_early and (objection := names.objection(name)):
-            raise entry.error(f"the name {quoted(name)} {objection}. Choose another.")
+        if not self.is_early and (why_refused := names.why_refused(name)):
+            raise entry.error(f"the name {quoted(name)} {why_refused}. Choose another.")
         if name in self.declared:
             first = self.declared[name].line
             where = "on this line" if first == entry.line else f"here and on line {first}"
@@ -99,7 +99,7 @@ def read_header(text: str, file: str) -> Header:
 
 
 def _comment(text: str, file: str) -> tuple[str, int]:
-    """The header's YAML, on the lines where it stands, and where its comment ends."""
+    """Return the header's YAML, on the lines where it stands, and the offset at which its comment ends."""
     opening = re.match(OPENING, text)
     if not opening:
         raise BadInput(f'{file}, line 1: a model starts with the comment "/* ferment". "ferment new" writes one.')
@@ -136,7 +136,7 @@ def _limited(members: list[Entry], entry: Entry, least: int = 0) -> list[Entry]:
 
 
 def _keys(entry: Entry, known: tuple[str, ...]) -> dict[str, Entry]:
-    """In {help: One, two} YAML takes "two" for another key."""
+    """Return a group's keys, and explain the mistake in {help: One, two}, where YAML takes "two" for another key."""
     if isinstance(entry.node, yaml.MappingNode) and entry.node.flow_style:
         for (key, _), (after, value) in zip(entry.node.value, entry.node.value[1:], strict=False):
             if key.value == "help" and (value.value == "" or " " in after.value):

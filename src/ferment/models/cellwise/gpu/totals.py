@@ -21,7 +21,7 @@ def layer_count(counts: Sequence[str]) -> int:
 
 
 class Totals:
-    """Words and texels are numbered from 1. Word 0 of `shares` is the line of any loop that was cut off."""
+    """The shares and their sums. Counts are numbered from 1: word 0 of `shares` is the line of any cut loop."""
 
     def __init__(self, shaders: Shaders, size: Size, counts: Sequence[str]) -> None:
         self._shaders = shaders
@@ -37,7 +37,7 @@ class Totals:
             self._cleanup = stack.pop_all()
 
     def refresh(self, draw_shares: Callable[[Target], Iterator[None]]) -> Iterator[None]:
-        """A step and a count may both be part way through this, so only the shares are drawn in pieces."""
+        """Bring the sums up to date. A step and a count may both be part way through this, so only the shares yield."""
         if self.current:
             return
         yield from draw_shares(self.shares)

@@ -4,14 +4,11 @@ from typing import TYPE_CHECKING
 
 from ferment.core.model.fields import NO_STATE, Field
 from ferment.gl.sources import StandIn
-from ferment.models.cellwise.layout import Layout
-from ferment.models.cellwise.names import own
-from ferment.models.cellwise.statistics import is_valid, member
+from ferment.models.cellwise.gpu.layout import WordLayout
+from ferment.models.cellwise.names import GLSL_TYPES, own
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
-
-TYPES = {"uint8": "int", "int32": "int", "float32": "float", "int64": "uvec2"}  # the last as in lib/wide.glsl
 
 COUNTERS = """\
 int has_{name}(int dx, int dy, {type} wanted) {{ return int(inside(dx, dy) && at(dx, dy).{name} == wanted); }}
@@ -31,6 +28,16 @@ def includes(model: "CellModel") -> dict[str, StandIn]:
     }
 
 
+def member(field: Field) -> str:
+    return f"me.{own(field.name)}"
+
+
+def is_valid(field: Field) -> str:
+    if field.states:
+        return f"{member(field)} < {len(field.states)}"
+    return f"is_finite({member(field)})" if field.is_float else "true"
+
+
 def as_texels(words: list[str]) -> str:
     padded = words + ["0u"] * (-len(words) % 4)
     return ", ".join(f"uvec4({', '.join(padded[n : n + 4])})" for n in range(0, len(padded), 4))
@@ -41,7 +48,7 @@ def _word(number: int) -> str:
 
 
 def _from_words(field: Field, words: range) -> str:
-    convert = "uintBitsToFloat" if field.is_float else TYPES[field.type]
+    convert = "uintBitsToFloat" if field.is_float else GLSL_TYPES[field.type]
     return f"{convert}({', '.join(map(_word, words))})"
 
 
@@ -54,7 +61,7 @@ def _to_words(field: Field) -> list[str]:
     return [f"floatBitsToUint({value})" if field.is_float else f"uint({value})"]
 
 
-def _cell(layout: Layout) -> str:
+def _cell(layout: WordLayout) -> str:
     fields = list(layout.words)
     layers = range(layout.layers)
     defaults = layout.defaults()
@@ -66,7 +73,7 @@ def _cell(layout: Layout) -> str:
         packed.append("cut")
         cut = _word(layout.cut_word)
     return f"""\
-struct Cell {{ {" ".join(f"{TYPES[field.type]} {own(field.name)};" for field in fields)} }};
+struct Cell {{ {" ".join(f"{GLSL_TYPES[field.type]} {own(field.name)};" for field in fields)} }};
 const int CELL_LAYERS = {len(layers)};
 #define Words uvec4[CELL_LAYERS]
 #define EACH_LAYER(words) {", ".join(f"words[{n}]" for n in layers)}
@@ -91,7 +98,7 @@ uint invalid_field(Cell me) {{ return {"".join(tests)}0u; }}
 
 def _names(model: "CellModel") -> str:
     header = model.header
-    lines = [COUNTERS.format(name=own(field.name), type=TYPES[field.type]) for field in model.stored]
+    lines = [COUNTERS.format(name=own(field.name), type=GLSL_TYPES[field.type]) for field in model.stored]
     lines += [f"const int word_of_{own(field.name)} = {words[0]};" for field, words in model.layout.words.items()]
     lines += [f"uniform {model.parameters.glsl_type(name)} {own(name)};" for name in model.parameters.settings()]
     lines += [f"const int {own(state)} = {number};" for state, number in header.constants.items()]

@@ -21,7 +21,7 @@ BY_DRIVER = 0xFFFFFFFE
 TRY_AGAIN = 0xFFFFFFFD
 
 
-class Search:
+class TexelSearch:
     """Looks through targets of one size without reading them back."""
 
     def __init__(self, shaders: Shaders, size: Size) -> None:
@@ -37,7 +37,7 @@ class Search:
 
 
 def cut_loop(model: "CellModel", target: Target, word: int | None) -> str:
-    """`word` holds the line of a loop that was cut off."""
+    """Return a message on the first loop that was cut off, or nothing. `word` is the one that holds its line."""
     if word is None or not (found := _first_above(target, word, 0)):
         return ""
     cell, line = found
@@ -53,7 +53,7 @@ def cut_loop(model: "CellModel", target: Target, word: int | None) -> str:
 
 
 def beyond_256_states(model: "CellModel", cells: Target) -> str:
-    """A byte has no room to say that it is none of them."""
+    """Return a message on the first invalid cell of a field with 256 states, which no byte can show, or nothing."""
     for field in model.saved:
         if len(field.states) > 255 and (found := _first_above(cells, model.layout.words[field][0], 255)):
             return f"{model.title}: {field.name} of cell {found[0]} is none of its states, 0 to 255"

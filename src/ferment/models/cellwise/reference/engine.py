@@ -1,4 +1,4 @@
-"""A cell model in numpy: its twin's functions, run over whole arrays."""
+"""A model file in numpy: its twin's functions, run over whole arrays."""
 
 from collections.abc import Generator
 from types import SimpleNamespace
@@ -13,7 +13,7 @@ from ferment.core.model.fields import NO_STATE, Array, Field, Fields, Stats, Val
 from ferment.core.simulation.faults import EarlierFault
 from ferment.geometry.grid import Box, Mask
 from ferment.models.cellwise import statistics
-from ferment.models.cellwise.given import Given
+from ferment.models.cellwise.reference.given import Given
 from ferment.models.cellwise.twin import Twin
 from ferment.util.errors import BadInput, at, quoted, suggest
 from ferment.util.future import Future, resolved
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class CellReference(ArrayEngine[Any]):
-    """A count that the twin has no function for is None."""
+    """Runs a twin over whole arrays. A count that the twin has no function for is None."""
 
     model: "CellModel"
 
@@ -105,7 +105,7 @@ class CellReference(ArrayEngine[Any]):
         return int(self._totals[name])
 
     def _call(self, function: str, before: Fields, generation: int) -> tuple[Fields, Any]:
-        """What it made of `me`, and what it returned."""
+        """Call a function of the twin. Returns the fields as it left them in `me`, and its result."""
         me = SimpleNamespace(**{name: values.copy() for name, values in before.items()})
         given = Given(before, self.edges, HashRng(self.seed, generation, self.grid), self._total)
         for name, value in self.parameters.as_dict().items():

@@ -1,7 +1,7 @@
 """Remembers on the GPU which cells have been invalid, so that no step need wait to find out.
 
-A step's first phase marks the invalid cells that it reads. If it is the only phase, it also marks those that it writes,
-and the next step is spared the work. shaders/cellwise/mark.glsl says what a mark holds.
+A step's first phase logs the invalid cells that it reads. If it is the only phase, it also logs those that it writes,
+and the next step is spared the work. shaders/cellwise/fault_log.glsl says what a cell's entry holds.
 """
 
 from contextlib import ExitStack
@@ -13,7 +13,7 @@ import numpy as np
 from ferment.core.simulation.faults import EarlierFault
 from ferment.geometry.grid import Size
 from ferment.gl.target import Target, new_framebuffer, release_framebuffer
-from ferment.models.cellwise.faults import Search
+from ferment.models.cellwise.gpu.fault_search import TexelSearch
 from ferment.util.future import Future, resolved
 
 if TYPE_CHECKING:
@@ -21,15 +21,15 @@ if TYPE_CHECKING:
 
 CAUSES = 32
 CAUSE_OF_CUT = 31
-GENERATIONS = (1 << 16) // CAUSES  # that marks can tell apart
-MARK_BYTES = 2 * 2  # for each cell
+GENERATIONS = (1 << 16) // CAUSES  # that entries can tell apart
+LOG_BYTES = 2 * 2  # for each cell
 
 
-class Marks:
-    def __init__(self, model: "CellModel", size: Size, search: Search) -> None:
+class FaultLog:
+    def __init__(self, model: "CellModel", size: Size, search: TexelSearch) -> None:
         self._model = model
         self._search = search
-        self._steps = 0  # since the marks were last known to be blank
+        self._steps = 0  # since the log was last known to be blank
         self._found: EarlierFault | None = None  # and not yet taken
         self._framebuffers: dict[tuple[Target, Target], moderngl.Framebuffer] = {}
         with ExitStack() as stack:
@@ -40,18 +40,18 @@ class Marks:
             self._cleanup = stack.pop_all()
 
     def uniforms(self, generation: int) -> dict[str, Any]:
-        """For the pass that reads the cells of this generation."""
-        return {"marks": self._kept.texture, "marked_generation": generation % GENERATIONS}
+        """Return the uniforms of the pass that reads the cells of this generation."""
+        return {"fault_log": self._kept.texture, "logged_generation": generation % GENERATIONS}
 
     def beside(self, cells: Target) -> moderngl.Framebuffer:
-        """It draws the cells' layers, and then the next marks."""
+        """Return a framebuffer that draws the cells' layers, and then the next log."""
         if (cells, self.next) not in self._framebuffers:
             self._framebuffers[cells, self.next] = framebuffer = new_framebuffer([*cells.textures, self.next.texture])
             self._cleanup.callback(release_framebuffer, framebuffer)
         return self._framebuffers[cells, self.next]
 
     def commit(self, generation: int, *, are_drawn: bool) -> None:
-        """The step that has made this generation is whole."""
+        """Note that the step which made this generation is whole. `are_drawn` says whether it wrote the next log."""
         if are_drawn:
             self._kept, self.next = self.next, self._kept
         self._steps += 1
@@ -64,7 +64,7 @@ class Marks:
         return self._search.finds(self._kept, 0, 1, CAUSES * GENERATIONS)
 
     def take(self, generation: int) -> EarlierFault | None:
-        """The earliest, given the present generation. All are then forgotten."""
+        """Return the earliest fault, given the present generation, and empty the log."""
         found = self._found or (self._earliest(generation) if self.any().get() else None)
         if found:
             self._kept.clear()
@@ -78,10 +78,10 @@ class Marks:
     def _earliest(self, generation: int) -> EarlierFault:
         oldest, cell, cause = -1, (0, 0), 0
         for band in self._kept.box.bands():
-            marks = self._kept.read(band)[..., 0].astype(np.int32)
-            ages = np.where(marks, (generation % GENERATIONS - marks // CAUSES) % GENERATIONS, -1)
+            entries = self._kept.read(band)[..., 0].astype(np.int32)
+            ages = np.where(entries, (generation % GENERATIONS - entries // CAUSES) % GENERATIONS, -1)
             y, x = np.unravel_index(np.argmax(ages), ages.shape)
             if ages[y, x] > oldest:
-                oldest, cell, cause = int(ages[y, x]), (int(x), band.y + int(y)), int(marks[y, x]) % CAUSES
+                oldest, cell, cause = int(ages[y, x]), (int(x), band.y + int(y)), int(entries[y, x]) % CAUSES
         field = None if cause == CAUSE_OF_CUT else self._model.fields[cause - 1]
         return EarlierFault(generation - oldest, cell, field)

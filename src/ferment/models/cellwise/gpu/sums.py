@@ -1,0 +1,103 @@
+"""A model file's statistics on the GPU: the GLSL terms that are summed over all cells, and what their sums mean."""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ferment.core.model.fields import Field, Stats
+from ferment.geometry.grid import Size
+from ferment.gl.reduce import Fold, Reduction
+from ferment.gl.shaders import Defines, Shaders
+from ferment.models.cellwise import statistics
+from ferment.models.cellwise.gpu.glsl import as_texels, is_valid, member
+from ferment.util.future import Future, gather
+
+TERMS = 16  # that one draw sums
+FLOAT_SCALE = 2.0**-24  # so that a sum of the largest floats is still finite
+
+
+class Sums:
+    def __init__(self, shaders: Shaders, size: Size, fields: Sequence[Field], defines: Defines) -> None:
+        self._area = size.area
+        self._fields = fields
+        self._defines = defines
+        self._reduction = Reduction(shaders, size, layers=TERMS // 4)
+
+    def counting(self, uniforms: Mapping[str, Any]) -> Generator[None, None, Future[Stats]]:
+        fields = self._fields
+        wholes = yield from self._sum(whole_terms(fields), uniforms, Fold.SUM)
+        histograms = []
+        for terms, first_states in histogram_terms(fields):
+            for first_state in first_states:
+                histograms.append((yield from self._sum(terms, {**uniforms, "first_state": first_state}, Fold.SUM)))
+        floats = yield from self._sum(float_terms(fields), uniforms, Fold.FLOAT_SUM)
+        parts = gather([wholes, _joined(histograms), floats])
+        return parts.then(lambda sums: from_sums(fields, self._area, *map(iter, sums)))
+
+    def release(self) -> None:
+        self._reduction.release()
+
+    def _sum(
+        self, terms: list[str], uniforms: Mapping[str, Any], how: Fold
+    ) -> Generator[None, None, Future[list[Any]]]:
+        parts = []
+        for first in range(0, len(terms), TERMS):
+            padded = (terms[first:] + ["0u"] * TERMS)[:TERMS]
+            defines = {**self._defines, "TERMS": as_texels(padded)}
+            parts.append((yield from self._reduction.run("cellwise/count.frag", uniforms, defines, how)))
+        return _joined(parts)
+
+
+def _joined(parts: list[Future[list[Any]]]) -> Future[list[Any]]:
+    return gather(parts).then(lambda sums: [number for part in sums for number in part])
+
+
+def whole_terms(fields: Sequence[Field]) -> list[str]:
+    """What the GPU sums as integers: GLSL expressions of a cell `me`. An integer goes by bytes, to be exact."""
+    terms = ["uint(floatBitsToUint(first_field(me)) << 1 != 0u)", "uint(invalid)"]
+    for field in fields:
+        value = member(field)
+        if field.is_float:
+            terms.append(f"uint({is_valid(field)})")
+        elif not field.states:
+            words = [f"{value}.x", f"{value}.y"] if field.type == "int64" else [f"uint({value})"]
+            words[-1] = f"({words[-1]} ^ 0x80000000u)"  # moves the least value to 0
+            terms += [f"({word} >> {shift} & 255u)" for word in words for shift in (0, 8, 16, 24)]
+        elif len(field.states) < TERMS:
+            terms += [f"uint({value} == {state})" for state in range(len(field.states))]
+    return terms
+
+
+def histogram_terms(fields: Sequence[Field]) -> Iterator[tuple[list[str], range]]:
+    """For each field with many states: terms that count some from `first_state` on, and the values to give that."""
+    for field in fields:
+        if len(field.states) >= TERMS:
+            terms = [f"uint({member(field)} == first_state + {n})" for n in range(TERMS)]
+            yield terms, range(0, len(field.states), TERMS)
+
+
+def float_terms(fields: Sequence[Field]) -> list[str]:
+    floats = [field for field in fields if field.is_float]
+    return [f"({is_valid(field)} ? floatBitsToUint({member(field)} * {FLOAT_SCALE}) : 0u)" for field in floats]
+
+
+def from_sums(
+    fields: Sequence[Field], area: int, wholes: Iterator[int], histograms: Iterator[int], floats: Iterator[float]
+) -> Stats:
+    """Return what `statistics.count` gives, from the sums of the three kinds of term."""
+    population = next(wholes)
+    invalid = next(wholes)
+    numbers: list[float] = []
+    for field in fields:
+        states = len(field.states)
+        if states >= TERMS:
+            numbers += [next(histograms) for _ in range(states + -states % TERMS)][:states]
+        elif states:
+            numbers += [next(wholes) for _ in range(states)]
+        elif field.is_float:
+            numbers.append(next(floats) / FLOAT_SCALE / max(1, next(wholes)))
+        else:
+            total = sum(next(wholes) << 8 * byte for byte in range(field.dtype.itemsize))
+            numbers.append((total + area * int(np.iinfo(field.dtype).min)) / area)
+    return statistics.named(fields, population, invalid, numbers)
