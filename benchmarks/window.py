@@ -1,4 +1,4 @@
-"""Frame times and the cost of live statistics, in the real window, running flat out. Needs a display.
+"""Frame times and the cost of live statistics, in the real window, running at full speed. Needs a display.
 
 python benchmarks/window.py [SIDE ...]
 """
@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import psutil
 
-from ferment.app.history.trace import Trace
 from ferment.app.loop.application import Application
 from ferment.app.panels import statistics
+from ferment.app.undo.trace import Trace
 from ferment.sources import Options, from_source
 
 WARM_UP = 8

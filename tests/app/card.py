@@ -18,8 +18,8 @@ import moderngl
 import glfw
 
 from ferment.app.loop import frame_clock
-from ferment.app.loop.window import Window
 from ferment.app.panels.overlay import Overlay
+from ferment.app.platform.window import Window
 from ferment.gl import calls, shaders
 from ferment.gl.device import CARD, using_device
 
@@ -56,13 +56,13 @@ class Card:
         self.hand_moves = False
         self.app = None
         self.frames, self.waits, self.stepping_seconds, self.timer_waits = [], 0, 0.0, 0
-        self._unflushed, self._marks = [], {}
+        self._unflushed, self._pending = [], {}
         self._flip = self._input_read = 0.0
-        self._vsync, self._swap_owed, self._dice = True, False, random.Random(1)
+        self._vsync, self._swap_owed, self._random = True, False, random.Random(1)
         self._install()
 
     def run(self, seconds):
-        """Returns the share of that time in which the card was stepping."""
+        """Run the loop for so long. Returns the share of that time in which the card was stepping."""
         self.frames, self.waits, self.stepping_seconds, self.timer_waits = [], 0, 0.0, 0
         began = max(self.now, self.free_at)
         while self.now < began + seconds:
@@ -94,7 +94,7 @@ class Card:
 
     def _collect(self, key):
         """Asking for a result costs nothing only if the card has got that far."""
-        command = self._marks.pop(key)
+        command = self._pending.pop(key)
         if command.end is None or command.end > self.now:
             self._wait_for(command)
         return command
@@ -147,7 +147,7 @@ class Card:
 
         def read(framebuffer, into, **_):
             if isinstance(into, moderngl.Buffer):
-                self._marks["buffer", into.glo] = self._queue()
+                self._pending["buffer", into.glo] = self._queue()
             else:
                 self._wait_for(self._queue())
 
@@ -171,7 +171,7 @@ class Card:
         self._profile.__enter__()
         after(shaders.Shaders, "draw", draw_areas)
         after(shaders.Shaders, "draw_pieces", draw_pieces)
-        after(Overlay, "draw", lambda _: self._pass(self.overlay_seconds * self._dice.uniform(0.9, 1.1)))
+        after(Overlay, "draw", lambda _: self._pass(self.overlay_seconds * self._random.uniform(0.9, 1.1)))
         after(moderngl.Context, "program", lambda *_, **__: self._pass(COMPILE_SECONDS))
         after(moderngl.Context, "finish", lambda _: self._wait_for(self._queue()))
         after(moderngl.Framebuffer, "clear", lambda target, *_, **__: self._queue(on_screen=not target.glo))
@@ -184,12 +184,12 @@ class Card:
         numbers, running = iter(range(1, 1 << 60)), []
 
         def fence(*_):
-            self._marks[number := next(numbers)] = self._queue()
+            self._pending[number := next(numbers)] = self._queue()
             return number
 
         def begin_query(_, query):
             running.append(query.value)
-            self._marks["begin", query.value] = self._queue()
+            self._pending["begin", query.value] = self._queue()
 
         def query_result(query, _, nanoseconds):
             end = self._collect(("end", query.value)).end
@@ -198,11 +198,11 @@ class Card:
         simulated = {
             "glFlush": self._flush,
             "glFenceSync": fence,
-            "glClientWaitSync": lambda number, *_: self._wait_for(self._marks[number]),
-            "glDeleteSync": self._marks.pop,
+            "glClientWaitSync": lambda number, *_: self._wait_for(self._pending[number]),
+            "glDeleteSync": self._pending.pop,
             "glGenQueries": lambda _, query: setattr(query, "value", next(numbers)),
             "glBeginQuery": begin_query,
-            "glEndQuery": lambda _: self._marks.update({("end", running.pop()): self._queue()}),
+            "glEndQuery": lambda _: self._pending.update({("end", running.pop()): self._queue()}),
             "glGetQueryObjectui64v": query_result,
             "glDeleteQueries": lambda *_: None,
             "glBlitFramebuffer": lambda *_: self._queue(Command(1e-4), on_screen=True),

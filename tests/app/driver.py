@@ -1,28 +1,28 @@
-"""Drives the real window under Xvfb with real X events.
-
-Each test runs in a process of its own, since a window cannot follow a headless context.
-"""
+"""Drives the real window under Xvfb with real X events. It runs as the process that window_process.py starts."""
 
 import faulthandler
 import importlib
+import json
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import moderngl
 import numpy as np
-import pytest
 from imgui_bundle import imgui
 
 import glfw
 
 from ferment import World
+from ferment.app.loop import compile_indicator
+from ferment.app.loop.application import Application
+from ferment.app.platform import window as platform
 from ferment.app.state import notices
 from ferment.gl.queue import QUEUE
 from ferment.sources import Options, from_source
 from tests.gl.dirt import make_new_textures_dirty
-from tests.support import python
 
 CONTROLS = [
     "button", "small_button", "checkbox", "checkbox_flags",
@@ -31,22 +31,10 @@ CONTROLS = [
 ]  # fmt: skip
 
 
-def in_window(scene):
-    """Turns `scene(window, folder)` into a test."""
-
-    def test(display, tmp_path):
-        desktop = {"DISPLAY": display, "XDG_SESSION_TYPE": "wayland"}  # as under XWayland, where more can go wrong
-        result = python("-m", "tests.app.driver", scene.__module__, scene.__name__, tmp_path, **desktop)
-        if result.returncode or "Traceback" in result.stderr:
-            pytest.fail(result.stdout + result.stderr, pytrace=False)
-
-    test.scene = scene
-    return test
-
-
 class Driver:
     def __init__(self):
         self.app = None
+        self.shows_pixels = False  # filling the screen takes most of a frame in software, so it is done only on request
         self.places, self.texts = {}, []
         for name in CONTROLS:
             self._spy(name, self._note_place)
@@ -54,14 +42,26 @@ class Driver:
             self._spy(name, self.texts.append)
         self._spy("new_frame", lambda: (self.places.clear(), self.texts.clear()))
         self._spy("begin_combo", self._note_place)
+        self._skip_for_the_screen(moderngl.VertexArray, "render", lambda array: array.ctx.fbo.glo == 0)
+        self._skip_for_the_screen(compile_indicator, "blit")
 
     def open(self, source=None, **options):
-        from ferment.app.loop.application import Application
-
         self.app = Application(from_source(source, Options.parse(options)))
         glfw.set_window_pos(self.app.window._handle, 0, 0)
         self.move(700, 5)
         return self.app.session
+
+    def close(self):
+        """Close the Application, and leave the keys, the buttons and the window as they were at the start."""
+        subprocess.run(["xdotool", "mouseup", "1", "keyup", "--delay", "0", "ctrl", "shift"], check=True)
+        app, self.app = self.app, None
+        self.shows_pixels = False
+        if app:
+            app.window.wait(0)
+            if app.window.is_full_screen:
+                app.window.toggle_full_screen()
+            QUEUE.finish()
+            app.close()
 
     @property
     def session(self):
@@ -75,17 +75,17 @@ class Driver:
         return any(words in text for text in self.texts)
 
     def until(self, condition, seconds=90):
-        """The limit only ends a test that hangs. Time spent on compiling does not count toward it."""
+        """Run the loop until a condition holds. The limit only ends a test that hangs, and leaves compiling out."""
         deadline = time.monotonic() - QUEUE.compile_seconds + seconds
         while not condition():
             assert time.monotonic() - QUEUE.compile_seconds < deadline, f"timed out; the window shows {self.texts}"
             self.app.tick()
 
     def until_compiled(self):
-        """How many frames that takes depends on the machine, and on the driver's cache."""
-        self.until(lambda: not self.app.warm_up.busy and not self.app.sign.shown)
+        """Run the loop until nothing is compiling. How many frames that takes depends on the machine."""
+        self.until(lambda: not self.app.warm_up.busy and not self.app.compile_indicator.shown)
 
-    def settle(self):
+    def process_input(self):
         """Draw until all input has been acted on."""
         self.app.window.wait(0.01)
         quiet = 0
@@ -99,8 +99,8 @@ class Driver:
             quiet = 0 if stepping or imgui.get_current_context().input_events_queue.size() else quiet + 1
 
     def send(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], check=True, timeout=20)
-        self.settle()
+        subprocess.run(["xdotool", *map(str, words)], check=True)
+        self.process_input()
 
     def move(self, x, y):
         self.send("mousemove", int(x), int(y))
@@ -109,8 +109,8 @@ class Driver:
         for chord in chords:
             *held, key = chord.split("+")
             for modifier in held:  # held over a frame, as by a hand
-                self.send("keydown", modifier)
-            self.send("key", key, *(word for modifier in held for word in ("keyup", modifier)))
+                self.send("keydown", "--delay", 0, modifier)
+            self.send("key", "--delay", 0, key, *(["keyup", "--delay", 0, *held] if held else []))
 
     def place(self, label, along=0.5):
         matches = [name for name in self.places if name == label] or [name for name in self.places if label in name]
@@ -129,17 +129,17 @@ class Driver:
         self.click(combo)
         self.click(option)
 
-    def exhibit(self, section, name):
+    def open_from_gallery(self, section, name):
         self.click("Gallery")
         self.click(f"{section}##section")
-        self.click(f"exhibit {name}")
+        self.click(f"gallery item {name}")
 
     def go_to(self, field, text):
         self.key("g")
         self.type(f"##{field}", text)
 
     def type(self, label, text, enter=True):
-        self.settle()  # a dialog that has just opened takes a frame or two to find its place
+        self.process_input()  # a dialog that has just opened takes a frame or two to find its place
         self.click(label)
         self.key("ctrl+a")
         self.send("type", "--delay", 0, "--", text)
@@ -158,15 +158,20 @@ class Driver:
         return int(left + px - 0.01), int(top + py - 0.01)
 
     def screenshot(self):
+        """Draw a frame, and return its pixels. A compile or a slow machine can spread a picture over several."""
+        self.app.frame()
+        self.until(lambda: not self.app.grid_view.busy)
         self.until_compiled()
         window, frames = self.app.window, []
         window.show_frame = lambda: frames.append(self.pixels())
+        before, self.shows_pixels = self.shows_pixels, True
         self.app.frame()
+        self.shows_pixels = before
         del window.show_frame
         return frames[-1]
 
     def pixels(self):
-        """Of the frame that is about to be shown."""
+        """Read the frame that is about to be shown. It is blank unless `shows_pixels` was set for it."""
         window = self.app.window
         data = window.screen().read(viewport=(0, 0, *window.size))
         return np.frombuffer(data, np.uint8).reshape(window.size.height, -1, 3)[::-1]
@@ -174,6 +179,15 @@ class Driver:
     def _note_place(self, label):
         if imgui.is_item_visible():
             self.places[label] = (*imgui.get_item_rect_min(), *imgui.get_item_rect_max())
+
+    def _skip_for_the_screen(self, owner, name, is_for_screen=lambda first: True):
+        real = getattr(owner, name)
+
+        def unless_unseen(first, /, *arguments, **keywords):
+            if self.shows_pixels or not is_for_screen(first):
+                real(first, *arguments, **keywords)
+
+        setattr(owner, name, unless_unseen)
 
     def _spy(self, name, note):
         real = getattr(imgui, name)
@@ -186,17 +200,53 @@ class Driver:
         setattr(imgui, name, spy)
 
 
-if __name__ == "__main__":
+class ReusedWindow:
+    """Gives each Application the same desktop window, and so the same OpenGL context."""
+
+    def __init__(self):
+        self._native = None
+        self._open, platform._open = platform._open, self._show
+        self._destroy, platform.Window.destroy = platform.Window.destroy, lambda window: self._hide(window)
+        self._last = None
+
+    def close(self):
+        if self._last:
+            self._destroy(self._last)
+
+    def _show(self, size):
+        if self._native is None:
+            self._native = self._open(size)
+        else:
+            self._native.is_closing = False
+            glfw.set_window_size(self._native._window, *size)
+            glfw.show_window(self._native._window)
+        return self._native
+
+    def _hide(self, window):
+        self._last = window
+        glfw.hide_window(window._handle)
+
+
+def serve():
+    """Run the scene that each line of the standard input names. A failure ends the process."""
     faulthandler.enable()
     make_new_textures_dirty()
     notices.SECONDS_SHOWN.clear()  # or on a slow machine a notice fades before a test has read it
-    module, name, folder = sys.argv[1:]
-    scene = getattr(importlib.import_module(module), name).scene
-    os.chdir(folder)
-    driver = Driver()
-    try:
-        scene(driver, Path(folder))
-    finally:
-        subprocess.run(["xdotool", "mouseup", "1", "keyup", "ctrl", "keyup", "shift"])
-        if driver.app:
-            driver.app.close()
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    window, driver = ReusedWindow(), Driver()
+    for request in sys.stdin:
+        module, name, folder, variables = json.loads(request)
+        scene = getattr(importlib.import_module(module), name).scene
+        os.environ.update(variables)
+        os.chdir(folder)
+        try:
+            scene(driver, Path(folder))
+        finally:
+            driver.close()
+        print("passed", file=answers, flush=True)
+    window.close()
+
+
+if __name__ == "__main__":
+    serve()

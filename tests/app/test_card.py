@@ -11,7 +11,7 @@ from ferment.core.engine.base import StepperChoice
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source
 from tests.app.card import Card
-from tests.app.driver import in_window
+from tests.app.window_process import in_new_process
 from tests.support import whole_state
 
 DISPLAYS = list(itertools.product([60, 144], ["next call", "screen", "swap"]))
@@ -32,7 +32,7 @@ def plug_in(card, hertz, waits_in):
     card.run(0.15)
 
 
-def assert_flat_out(card, refreshes=1):
+def assert_full_speed(card, refreshes=1):
     busy, frames, about = card.run(0.3), card.frames, (card.hertz, card.waits_in, card.hand_moves)
     assert busy >= 0.7, about
     assert max(frame.waits for frame in frames) == 1, about
@@ -42,18 +42,18 @@ def assert_flat_out(card, refreshes=1):
     assert card.timer_waits == 0, about
 
 
-@in_window
+@in_new_process
 def test_unlimited_speed_keeps_the_card_busy_and_input_quick(window, folder):
     card, session = on_a_card(window, size=(4099, 4097))
     session.pacer.unlimited = True
     for source, size in (("life", (4099, 4097)), ("revolution", (1025, 1023))):
         session.starts.start(from_source(source, Options.parse({"size": size, "seed": 1})))
         card.run(0.5)  # by when it has begun to compile what it will
-        window.until(lambda: window.world.generation > 9 and not window.app.sign.shown)
+        window.until(lambda: window.world.generation > 9 and not window.app.compile_indicator.shown)
         card.hand_moves = True
         for hertz, waits_in in DISPLAYS:
             plug_in(card, hertz, waits_in)
-            assert_flat_out(card)
+            assert_full_speed(card)
         card.run_to_next_generation()  # after a frame that ends none, the readings have caught up
         stats, answer, generation = session.trace.latest, session.inspector.answer, session.simulation.generation
         assert 0 < answer.generation < generation and 0 < stats["generation"] < generation
@@ -61,13 +61,13 @@ def test_unlimited_speed_keeps_the_card_busy_and_input_quick(window, folder):
 
     card.overlay_seconds = 0.005  # most of a refresh, so a frame takes two
     plug_in(card, 144, "next call")
-    assert_flat_out(card, refreshes=2)
+    assert_full_speed(card, refreshes=2)
 
     # Left alone, frames take two refreshes too. That suits a world which the processor can hardly feed.
     session.starts.start(from_source("life", Options.parse({"seed": 1})))
     card.overlay_seconds, card.hand_moves = 0.002, False
     card.run(1)
-    assert_flat_out(card, refreshes=2)
+    assert_full_speed(card, refreshes=2)
 
     window.key("space")
     card.run(0.1)
@@ -75,7 +75,7 @@ def test_unlimited_speed_keeps_the_card_busy_and_input_quick(window, folder):
     assert not window.shows("(at generation")
 
 
-@in_window
+@in_new_process
 def test_thirty_generations_a_second_are_even(window, folder):
     card, session = on_a_card(window)
     for hertz, waits_in in DISPLAYS:
@@ -92,7 +92,7 @@ def test_thirty_generations_a_second_are_even(window, folder):
     assert 60 <= len(card.frames) <= 80
 
 
-@in_window
+@in_new_process
 def test_an_open_world_reports_back_seldom_and_keeps_input_quick(window, folder):
     card, session = on_a_card(window, size=21)
     card.renders = True  # what is awake depends on the cells
@@ -111,7 +111,7 @@ def test_an_open_world_reports_back_seldom_and_keeps_input_quick(window, folder)
     assert session.trace.latest["generation"] > frames[0].generation
 
 
-@in_window
+@in_new_process
 def test_a_window_out_of_sight_steps_at_full_speed(window, folder):
     card, session = on_a_card(window, size=4096)
     session.pacer.unlimited = True
@@ -125,18 +125,18 @@ def test_a_window_out_of_sight_steps_at_full_speed(window, folder):
     assert abs(session.simulation.generation - before - 500) < 25
 
     glfw.show_window(window.app.window._handle)
-    window.settle()
+    window.process_input()
     session.pacer.unlimited, card.covered = True, True
     card.run(3)
     assert card.run(0.5) > 0.9
     card.covered = False
     window.move(650, 370)
     card.run(0.25)
-    assert_flat_out(card)
+    assert_full_speed(card)
     assert all(abs(frame.shown * 60 - round(frame.shown * 60)) < 1e-3 for frame in card.frames)  # vsync is back
 
 
-@in_window
+@in_new_process
 def test_a_costlier_rule_does_not_flood_the_queue(window, folder):
     card, session = on_a_card(window, size=4096, rule="R1,C0,M1,S3..4,B3..3,NM")
     session.pacer.unlimited = True
@@ -145,10 +145,10 @@ def test_a_costlier_rule_does_not_flood_the_queue(window, folder):
     card.run(1)
     assert max(frame.shown - frame.input_read for frame in card.frames) <= 2 / 60
     window.until(lambda: not window.app.warm_up.busy)  # for the new shape
-    assert_flat_out(card)
+    assert_full_speed(card)
 
 
-@in_window
+@in_new_process
 def test_an_outcome_that_is_heard_of_late_still_stops_the_run_on_its_step(window, folder):
     options, cells = {"size": (25, 23), "seed": 1, "legitimacy": 90}, [[1, 0, 2]]
     expected = ferment.revolution(cells=cells, engine="reference", **options)
@@ -161,7 +161,7 @@ def test_an_outcome_that_is_heard_of_late_still_stops_the_run_on_its_step(window
     stepped = session.timeline.stepped
     session.timeline.stepped = lambda seconds: (reached.append(session.simulation.generation), stepped(seconds))
     window.until(lambda: "Run on" in window.places)
-    window.settle()
+    window.process_input()
     assert max(reached) > expected.generation
     assert whole_state(window.world) == whole_state(expected)
     assert (session.pacer.playing, session.timeline.span) == (False, (0, expected.generation))

@@ -3,22 +3,23 @@
 import moderngl
 import numpy as np
 
-from ferment.app.panels import theme
+from ferment.app.ui import theme
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
 from ferment.view.palette import rgb
-from tests.app.driver import in_window
+from tests.app.window_process import in_new_process
 from tests.models.life.test_tuning import FAMILIES
 
 
-@in_window
-def test_the_sign_is_on_screen_before_every_compile_and_goes_afterwards(window, folder):
+@in_new_process
+def test_the_indicator_is_on_screen_before_every_compile_and_goes_afterwards(window, folder):
+    window.shows_pixels = True
     window.open(size=64)
     window.key("space")
     plain, real, swapped, during = window.screenshot(), window.app.window, [], []
     left, top = (int(edge) for edge in window.places["grid"][:2])
 
-    def has_sign(pixels):
+    def has_indicator(pixels):
         border = np.array(rgb(theme.DARK["warning"])) * 255
         return (np.abs(pixels[top : top + 60, left : left + 250] - border).max(axis=2) < 30).sum() > 200
 
@@ -32,14 +33,14 @@ def test_the_sign_is_on_screen_before_every_compile_and_goes_afterwards(window, 
     window.until(lambda: window.world.generation > 1)
     del real.show_frame
 
-    assert len(during) > 20 and all(map(has_sign, during))
-    # The first compile falls in the middle of a frame, and the last whole one stands behind the sign.
+    assert len(during) > 20 and all(map(has_indicator, during))
+    # The first compile falls in the middle of a frame, and the last whole one stands behind the indicator.
     assert np.array_equal(during[0][top + 60 :, left:], plain[top + 60 :, left:])
-    assert not has_sign(plain) and not has_sign(window.screenshot())
+    assert not has_indicator(plain) and not has_indicator(window.screenshot())
 
 
-@in_window
-def test_a_large_soup_of_every_family_comes_to_run_on_its_own_program(window, folder):
+@in_new_process
+def test_a_large_soup_of_every_family_comes_to_run_on_a_specialised_shader(window, folder):
     session, draw, own = window.open(size=64, rule="B2/S3V"), Shaders.draw, set()
 
     def noting(shaders, name, framebuffer, areas, uniforms, defines=None, cost=1):

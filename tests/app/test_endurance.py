@@ -13,17 +13,17 @@ from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
 from ferment.gl import programs, shaders
 from ferment.gl.sources import write_copies
-from tests.app.driver import in_window
+from tests.app.window_process import in_new_process
 
 
-@in_window
+@in_new_process
 def test_dragging_a_rule_slider_compiles_nothing(window, folder):
     session = window.open(size=(301, 200), seed=1)
     session.pacer.unlimited = True
     far = "R12,C0,M1,S150..300,B160..220,NM"  # the slider then leaves running sums, and comes back to them
     for rule, sliders in (("Life", ("##Birth", "##Survive to", "##States")), (far, ("##Range", "##States"))):
         session.edits.configure(rule=rule)
-        window.settle()
+        window.process_input()
         window.until(lambda: not window.app.warm_up.busy)
         for slider in sliders:
             window.move(*window.place(slider, 0.3))
@@ -75,20 +75,20 @@ def use_for_a_while(window, folder, turn):
             lambda: session.resize(Resize(Size(90 + turn % 7, 70), Topology.TORUS)),
             session.playback.step,
             session.playback.undo,
-            window.app.screen.picture,
+            window.app.grid_view.picture,
         ):
             act()
             frame()
-    session.playback.settle()
-    window.settle()
+    session.playback.finish_pending()
+    window.process_input()
     session.playback.step()  # trails take their second texture only once a step has been drawn
-    window.settle()
+    window.process_input()
     session.timeline.forget()  # history may grow, up to its budget
     window.until(lambda: not window.app.warm_up.busy)
-    window.settle()
+    window.process_input()
 
 
-@in_window
+@in_new_process
 def test_frames_reloads_and_resizes_leak_nothing(window, folder):
     write_copies(folder / "mine")
     alive = count_gl_objects()

@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 import glfw
 
-from tests.app.driver import in_window
+from tests.app.window_process import in_window
 from tests.support import require
 
 Q, E, Y, Z, BRACKET, FIVE, EIGHT, NINE, MINUS, ALT_GR = 24, 26, 29, 52, 35, 14, 17, 18, 20, 108
@@ -14,7 +14,7 @@ Q, E, Y, Z, BRACKET, FIVE, EIGHT, NINE, MINUS, ALT_GR = 24, 26, 29, 52, 35, 14, 
 
 def use_layout(window, name):
     subprocess.run([require("setxkbmap"), name], check=True)
-    window.settle()
+    window.process_input()
 
 
 @in_window
@@ -53,7 +53,7 @@ def type_as_on_windows(window, key, character):
     window.send("keydown", "ctrl", "keydown", "alt")
     keyboard.on_key(key, 0, glfw.PRESS, modifiers)
     keyboard.on_character(ord(character))
-    window.settle()
+    window.process_input()
     assert not imgui.get_io().key_ctrl
     keyboard.on_key(key, 0, glfw.RELEASE, modifiers)
     window.send("keyup", "alt", "keyup", "ctrl")
@@ -87,6 +87,6 @@ def test_alt_gr_types_and_is_no_ctrl(window, folder):
     on_disk = session.model_file.path.read_text()
     for key, character in letters.items():
         type_as_on_windows(window, key, character)
-    [page] = window.app.overlay.actions.model_editor._pages.values()
-    assert page.draft.text.rstrip() == on_disk + "ś®ąż@"
+    [draft] = session.model_editor.drafts.values()
+    assert draft.text.rstrip() == on_disk + "ś®ąż@"
     assert (session.model_file.path.read_text(), window.world.generation) == (on_disk, generation)

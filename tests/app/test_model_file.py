@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from ferment import FermentWarning
-from ferment.app.state.draft import Draft
+from ferment.app.state.model_editor import Draft
 from ferment.app.state.model_file import own_folder
 from ferment.models.cellwise.files import built_in_models
-from tests.app.driver import in_window
+from tests.app.window_process import in_window
 from tests.models.cellwise.samples import WILDFIRE
 from tests.support import edit_file, whole_state
 
@@ -40,7 +40,7 @@ def test_a_model_file_gets_the_whole_window(window, folder):
     window.click_at(*window.pixel(9, 9))
     assert window.world.cells((8, 9, 3, 1)).tolist() == [[1, 1, 2]]
 
-    window.exhibit("Model files", "forest-fire")
+    window.open_from_gallery("Model files", "forest-fire")
     window.click("##lightning", 0.3)
     assert 1e-7 < window.world.parameters["lightning"] < 5e-6
     window.key("space")
@@ -110,16 +110,16 @@ def test_the_editor_works_on_a_copy_and_overwrites_no_outside_change(window, fol
     assert (path.read_text(), path.parent.parent.name) == (original, "ferment")
 
     add("int n = oops;", "ctrl+Return")
-    page = window.app.overlay.actions.model_editor._pages[path]
-    assert window.shows(f"Line {original.count(chr(10)) + 1}: ") and page._widget.has_markers()
+    editor = window.app.overlay._model_text._editors[path]
+    assert window.shows(f"Line {original.count(chr(10)) + 1}: ") and editor._widget.has_markers()
     assert (path.read_text(), session.simulation.model.text) == (original + "int n = oops;\n", original)
     window.key(*["BackSpace"] * 5)
     add("1;", "ctrl+s")
-    assert (session.simulation.model.text, page._widget.has_markers()) == (original + "int n = 1;\n", False)
+    assert (session.simulation.model.text, editor._widget.has_markers()) == (original + "int n = 1;\n", False)
     assert np.array_equal(window.world.cells(), cells)  # no key that was typed has acted as a shortcut
 
     window.key("Escape", "n")
-    assert (window.world.generation, page.draft.unsaved) == (session.timeline.span[1], False)
+    assert (window.world.generation, editor.draft.unsaved) == (session.timeline.span[1], False)
     assert not np.array_equal(window.world.cells(), cells)
     assert session.camera.visible.holds(session.simulation.grid)
 
@@ -135,7 +135,7 @@ def test_the_editor_works_on_a_copy_and_overwrites_no_outside_change(window, fol
 
     add(" and more")
     with warnings.catch_warnings(record=True, action="always") as said:
-        window.app.keep()
+        window.app.save_on_exit()
     kept = Path(str(said[0].message).rpartition("kept in ")[2][:-1])
     assert kept.read_text().endswith("and more\n")
     assert built_in_models()["life-cells"].read_text() == original

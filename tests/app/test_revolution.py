@@ -1,7 +1,7 @@
 import numpy as np
 
 import ferment
-from tests.app.driver import in_window
+from tests.app.window_process import in_window
 from tests.support import edit_file
 
 
@@ -10,7 +10,7 @@ def test_switching_painting_and_stepping_by_phase(window, folder):
     window.open(size=64)
     window.click("Revolution")
     assert window.world.stats()["model"] == "revolution"
-    window.exhibit("Revolution", "fortress")
+    window.open_from_gallery("Revolution", "fortress")
     window.key("space", "ctrl+Delete")
     for brush, cell in (("Block", (10, 30)), ("WHITE", (13, 30)), ("NEUTRAL", (40, 40)), ("RED", (50, 50))):
         window.click(f"{brush}##brush")
@@ -43,7 +43,7 @@ def test_the_outcome_banner_and_scenario_files(window, folder):
     window.key("space")
     window.until(lambda: "Run on" in window.places)
     assert (window.world.generation, window.session.pacer.playing) == (3, False)
-    window.settle()
+    window.process_input()
     window.click("Run on")
     window.until(lambda: window.world.generation > 5)
 
@@ -55,7 +55,7 @@ def test_the_outcome_banner_and_scenario_files(window, folder):
 
     window.click("##sight", 0.02)
     window.click("##scenario file")
-    window.settle()
+    window.process_input()
     window.type("##file name", "saved.json")
     saved = ferment.load(folder / "saved.json")
     assert saved.parameters == window.world.parameters

@@ -1,4 +1,4 @@
-from tests.app.driver import in_window
+from tests.app.window_process import in_window
 
 STORY = """\
 model: revolution
@@ -19,7 +19,7 @@ events:
 
 
 @in_window
-def test_a_story_from_its_first_event_to_its_ghost(window, folder):
+def test_a_story_from_its_first_event_to_its_previous_run(window, folder):
     (folder / "story.yaml").write_text(STORY)
     session = window.open(folder / "story.yaml")
     sliders = [label for label in window.places if label.startswith("##") and label[2:] in window.world.parameters]
@@ -33,7 +33,7 @@ def test_a_story_from_its_first_event_to_its_ghost(window, folder):
     end = window.world.generation
     assert window.shows(f"Revolution at step {end}") and window.shows("23 to decay")
 
-    turn = session.story.account.turning_point
+    turn = session.story.summary.turning_point
     window.click("###turn")
     assert 10 <= window.world.generation == turn < 20
     window.click("10##event")
@@ -44,9 +44,9 @@ def test_a_story_from_its_first_event_to_its_ghost(window, folder):
 
     window.click("100##event")
     window.click("Reset")
-    assert (window.world.parameters["sight"], session.story.earlier_runs) == (5, [])
+    assert (window.world.parameters["sight"], session.story.differing_runs) == (5, [])
     window.click("##isolated_decay", 0.99)
-    [ghost] = session.story.earlier_runs
-    assert (ghost.trace.line("generation")[-1], window.shows("isolated_decay 3")) == (end, True)
+    [previous_run] = session.story.differing_runs
+    assert (previous_run.trace.line("generation")[-1], window.shows("isolated_decay 3")) == (end, True)
     window.click("Forget them")
     assert not window.shows("isolated_decay 3")

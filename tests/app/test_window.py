@@ -8,7 +8,7 @@ import glfw
 import ferment
 from ferment.gl.sources import write_copies
 from ferment.sources import Options, from_source
-from tests.app.driver import in_window
+from tests.app.window_process import in_window
 from tests.support import GLIDER, cropped, edit_file
 
 
@@ -23,7 +23,7 @@ def test_it_opens_running_and_rests_when_paused(window, folder):
     assert window.world.bounds == (0, 0, 2048, 2048)
     assert session.camera.zoom >= 4
     window.key("h")
-    assert window.app.overlay.actions.helping
+    assert window.app.overlay.actions.help_shown
     window.key("Escape", "space")
     generation = window.world.generation
     window.click("Step")
@@ -44,7 +44,7 @@ def test_the_mouse(window, folder):
     session.camera.x, expected = 131072.0, set()
     for zoom, cell in ((1, (131075, 40)), (2.7, (131080, 41)), (32, (131073, 44)), (6, (131075, 40))):
         session.camera.zoom = zoom
-        window.settle()
+        window.process_input()
         window.click_at(*window.pixel(*cell))
         expected ^= {cell}
         assert live_cells(window.world) == expected
@@ -97,7 +97,7 @@ def test_a_scaled_display(window, folder):
     ):
         window.open(size=(41, 31), density=0, rule="B/S012345678")  # as on a Mac: two pixels to a point
         glfw.set_window_size(window.app.window._handle, 2000, 1400)
-        window.settle()
+        window.process_input()
         window.key("f")
         x, y = window.pixel(30, 7)
         window.click_at(x / 2, y / 2)

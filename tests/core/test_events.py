@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.app.history.timeline import Timeline
+from ferment.app.undo.timeline import Timeline
 from ferment.core.simulation.edits import Configure, Resize
 from ferment.formats.documents.scenario import parse_scenario, write_scenario
 from ferment.geometry.grid import Size

@@ -8,7 +8,7 @@ import pytest
 from imgui_bundle import imgui
 
 import ferment
-from ferment.app.loop.imgui_renderer import ImguiRenderer
+from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.core.simulation.edits import Fill
 from ferment.geometry.grid import Box, Size
 from ferment.gl import launch

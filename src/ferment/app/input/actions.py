@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
+from ferment.app.canvas.grid_view import GridView
+from ferment.app.dialogs.file_dialog import SAVE_HINT
+from ferment.app.dialogs.registry import Dialogs
 from ferment.app.input.editor import Editor
 from ferment.app.input.pointer import Pointer
-from ferment.app.loop.screen import Screen
-from ferment.app.loop.window import Window
-from ferment.app.panels.file_dialog import SAVE_HINT, FileDialog
-from ferment.app.panels.go_to import GoTo
-from ferment.app.panels.model_editor import ModelEditor
-from ferment.app.panels.record_form import RecordForm
+from ferment.app.platform.window import Window
 from ferment.app.state.settings import TEXT_SIZES, Settings
 from ferment.core.model.appearance import Plot
 from ferment.formats.files import parse_pattern
@@ -27,24 +25,25 @@ OPEN_HINT = (
 
 
 class Actions:
-    def __init__(self, editor: Editor, window: Window, screen: Screen, settings: Settings) -> None:
+    """The actions, and the parts that they act on. Most panels are given this."""
+
+    def __init__(
+        self, editor: Editor, window: Window, grid_view: GridView, dialogs: Dialogs, settings: Settings
+    ) -> None:
         self.editor = editor
         self.session = editor.session
         self.window = window
-        self.screen = screen
+        self.grid_view = grid_view
         self.settings = settings
         self.pointer = Pointer()
-        self.files = FileDialog()
-        self.go_to = GoTo(self.session)
-        self.model_editor = ModelEditor(self.session)
-        self._record_form = RecordForm(self.session)
-        self.helping = self.browsing = False  # whether the help is shown, and the gallery
-        self.bare = False  # whether the panels are hidden
+        self.dialogs = dialogs
+        self.help_shown = False
+        self.panels_hidden = False
         self.large_plot: Plot | None = None
 
     def open(self) -> None:
         recent = [path for path in self.session.files.recent if is_plain_file(path)]
-        self.files.ask_to_open(OPEN_HINT, self.session.starts.open, PATTERN_SUFFIXES + OTHER_SUFFIXES, recent)
+        self.dialogs.files.ask_to_open(OPEN_HINT, self.session.starts.open, PATTERN_SUFFIXES + OTHER_SUFFIXES, recent)
 
     def open_dropped(self) -> None:
         dropped = self.window.dropped
@@ -56,48 +55,47 @@ class Actions:
             self.session.starts.open(dropped[0])
             dropped.clear()
 
-    def browse(self) -> None:
-        self.browsing = True
-
     def save(self) -> None:
-        """To the open file, unless that would lose something."""
+        """Save to the open file, or ask for a name if that would lose something."""
         session = self.session
         file = session.files.open
-        if not file or not file.can_take_world:
+        if not file or not file.is_writable:
             self.save_as()
         elif not session.files.can_save:
             self.save_as(f"{file.path.name} has been changed by another program since it was opened.")
         else:
-            session.playback.settle()
+            session.playback.finish_pending()
             session.files.save(file.path)
             session.notices.post(f"Saved {file.path} at generation {session.simulation.generation:,}")
 
     def save_as(self, hint: str = SAVE_HINT) -> None:
         session = self.session
-        session.playback.settle()
+        session.playback.finish_pending()
         name = "world.ferment"
-        if (file := session.files.open) and file.can_take_world:
-            self.files.start_in(file.path.parent)
+        if (file := session.files.open) and file.is_writable:
+            self.dialogs.files.start_in(file.path.parent)
             name = printable(file.path.name)
-        self.files.ask_to_save("Save", name, printable(hint), session.files.save)
+        self.dialogs.files.ask_to_save("Save", name, printable(hint), session.files.save)
 
     def screenshot(self) -> None:
-        picture = self.screen.picture()
-        self.files.ask_to_save(
+        picture = self.grid_view.picture()
+        self.dialogs.files.ask_to_save(
             "Save a picture", "ferment.png", "The grid as it was just now.", lambda path: save_picture(picture, path)
         )
 
     def record(self) -> None:
-        if self.screen.recording:
-            self.screen.stop_recording()
+        if self.grid_view.recording:
+            self.grid_view.stop_recording()
             return
 
         def start(path: Path) -> None:
-            self.screen.recording = self._record_form.start(path)
+            self.grid_view.recording = self.dialogs.record_form.start(path)
 
-        self._record_form.prepare()
+        self.dialogs.record_form.prepare()
         hint = "The name ends in .gif or .mp4. The film shows what the window shows."
-        self.files.ask_to_save("Record", "ferment.gif", hint, start, verb="Record", form=self._record_form.draw)
+        self.dialogs.files.ask_to_save(
+            "Record", "ferment.gif", hint, start, verb="Record", form=self.dialogs.record_form.draw
+        )
 
     def copy(self) -> None:
         self.window.copy(self.editor.selection.as_rle())
@@ -121,24 +119,24 @@ class Actions:
         )
 
     def apply_text(self) -> None:
-        self.model_editor.wants_apply = self.model_editor.shown
+        self.session.model_editor.wants_apply = self.session.model_editor.shown
 
     def toggle_help(self) -> None:
-        self.helping = not self.helping
+        self.help_shown = not self.help_shown
         self.settings.has_seen_help = True
 
     def toggle_panels(self) -> None:
-        self.bare = not self.bare
-        self.session.viewpoint.keep_whole()
-        if self.bare:
+        self.panels_hidden = not self.panels_hidden
+        self.session.viewpoint.refit_after_resize()
+        if self.panels_hidden:
             self.session.notices.post("Tab brings the panels back.")
 
     def toggle_full_screen(self) -> None:
-        self.session.viewpoint.keep_whole()
+        self.session.viewpoint.refit_after_resize()
         self.window.toggle_full_screen()
 
     def change_text_size(self, way: int) -> None:
-        """One size up or down, or with 0 back to the usual."""
+        """Make the text one size larger or smaller, or with 0 go back to the default size."""
         shown = min(self.settings.text_size, self.window.largest_text)
         if way > 0:
             size = min((size for size in TEXT_SIZES if size > shown), default=shown)
@@ -148,39 +146,39 @@ class Actions:
 
     def set_text_size(self, size: float) -> None:
         self.settings.text_size = size
-        self.session.viewpoint.keep_whole()
+        self.session.viewpoint.refit_after_resize()
         if size > self.window.largest_text:
             self.session.notices.post(f"Text of {size:.0%} needs a larger window. It is as large as fits.")
 
     def dismiss(self) -> None:
-        """One thing at a time, the newest kind first."""
+        """Do what Esc does: close, cancel or deselect one thing, the most recent kind first."""
         session = self.session
-        if self.helping or self.large_plot:
-            self.helping = False
+        if self.help_shown or self.large_plot:
+            self.help_shown = False
             self.large_plot = None
         elif self.pointer.gesture:
             self.pointer.cancel()
-        elif session.pacer.trip:
-            self.cancel_trip()
-        elif self.editor.paste.ghost:
-            self.editor.paste.ghost = None
-        elif any(notice.kind != "news" for notice in session.notices.shown.values()):
+        elif session.pacer.fast_forward:
+            self.cancel_fast_forward()
+        elif self.editor.paste.preview:
+            self.editor.paste.preview = None
+        elif any(notice.kind != "info" for notice in session.notices.shown.values()):
             session.notices.shown.clear()
         elif self.editor.selection.box:
             self.editor.selection.box = None
-        elif session.death_watch.death or session.playback.at_outcome:
-            session.death_watch.put_away()
+        elif session.extinction_detector.extinction or session.playback.at_outcome:
+            session.extinction_detector.dismiss()
             session.playback.accept_outcome()
-        elif session.side:
-            session.show_side(None)
+        elif session.sidebar.shown:
+            session.sidebar.show(None)
         elif self.window.is_full_screen and not session.notices.shown:
             self.toggle_full_screen()
         else:
             session.notices.shown.clear()
 
-    def cancel_trip(self) -> None:
-        """A recording of a range ends with it."""
+    def cancel_fast_forward(self) -> None:
+        """Stop fast-forwarding. A recording of a range ends with it."""
         self.session.playback.toggle_play()
-        if self.screen.recording and self.screen.recording.has_end:
+        if self.grid_view.recording and self.grid_view.recording.has_end:
             with self.session.notices.catching():
-                self.screen.stop_recording()
+                self.grid_view.stop_recording()

@@ -1,17 +1,17 @@
-"""The editing tools, apart from the mouse: which is in hand, and its brush."""
+"""The editing tools, apart from the mouse: which is chosen, and its brush."""
 
 from typing import Literal
 
 from ferment.app.input.forecast import Forecast
 from ferment.app.input.paste import Paste
 from ferment.app.input.selection import Selection
-from ferment.app.input.stroke import FINE_BRUSH
+from ferment.app.input.stroke import MAX_MASKED_BRUSH
 from ferment.app.state.session import Session
 from ferment.core.model.appearance import Brush
 from ferment.geometry.grid import Box, Size
 
 Tool = Literal["draw", "erase", "line", "rectangle", "select"]
-OPEN_BRUSH = 1024  # the largest in an open world
+MAX_OPEN_WORLD_BRUSH = 1024  # the largest in an open world
 FAR_NUDGE = 10  # cells
 PAN = 48  # pixels
 
@@ -19,22 +19,23 @@ PAN = 48  # pixels
 class Editor:
     def __init__(self, session: Session) -> None:
         self.session = session
+        timeline, playback, viewpoint = session.timeline, session.playback, session.viewpoint
         self.tool: Tool = "draw"
         self.size = 1
         self.brush_number = 0  # among the model's brushes
-        self.selection = Selection(session)
-        self.paste = Paste(session)
-        self.forecast = Forecast(session, self.paste)
+        self.selection = Selection(timeline, playback, session.edits, session.starts, viewpoint, session.notices)
+        self.paste = Paste(timeline, session.edits, session.starts, viewpoint, session.notices)
+        self.forecast = Forecast(timeline, playback, viewpoint, session.jobs, self.paste)
         self._grid: Size | None = None  # that the brush was sized for
 
     @property
     def largest_brush(self) -> int:
         simulation = self.session.simulation
-        return OPEN_BRUSH if simulation.is_open else max(FINE_BRUSH, max(simulation.grid.size) // 4)
+        return MAX_OPEN_WORLD_BRUSH if simulation.is_open else max(MAX_MASKED_BRUSH, max(simulation.grid.size) // 4)
 
     @property
     def brush(self) -> Brush:
-        """With the eraser and the size taken into account."""
+        """The brush that paints now, with the eraser and the chosen size taken into account."""
         simulation = self.session.simulation
         brushes = simulation.model.appearance.brushes(simulation.parameters)
         brush = Brush("Eraser", 0) if self.tool == "erase" else brushes[self.brush_number % len(brushes)]
@@ -42,7 +43,7 @@ class Editor:
 
     def use(self, tool: Tool) -> None:
         self.tool = tool
-        self.paste.ghost = None
+        self.paste.preview = None
         if tool != "select":
             self.selection.box = None
 
@@ -57,15 +58,15 @@ class Editor:
         self.select(self.session.simulation.extents.frame)
 
     def turn(self, how: str) -> None:
-        """Rotate or flip the waiting pattern, or else the selection."""
-        if self.paste.ghost:
+        """Rotate or flip the paste preview, or else the selection."""
+        if self.paste.preview:
             self.paste.turn(how)
         else:
             self.selection.turn(how)
 
     def arrow(self, dx: int, dy: int, *, far: bool = False) -> None:
-        """Nudge the waiting pattern, or else pan."""
-        if self.paste.ghost:
+        """Nudge the paste preview, or else pan."""
+        if self.paste.preview:
             cells = FAR_NUDGE if far else 1
             self.paste.nudge(cells * dx, cells * dy)
         else:
@@ -73,11 +74,11 @@ class Editor:
             self.session.camera.pan(-pixels * dx, -pixels * dy)
 
     def follow_world(self) -> None:
-        """Let go of what a new, resized or restored world has no place for."""
+        """Drop any selection, paste or brush size that a new, resized or restored world has no place for."""
         self.selection.follow_world()
         self.paste.follow_world()
         simulation = self.session.simulation
         grid = None if simulation.is_open else simulation.grid.size
-        if self.size > FINE_BRUSH and grid != self._grid:  # one click of it could bury the new world
+        if self.size > MAX_MASKED_BRUSH and grid != self._grid:  # one click of it could bury the new world
             self.size = 1
         self._grid = grid

@@ -32,7 +32,7 @@ class Gesture:
 class Painting(Gesture):
     def __init__(self, editor: Editor, start: Point) -> None:
         super().__init__(editor, start)
-        editor.session.playback.settle()
+        editor.session.playback.finish_pending()
         simulation = editor.session.simulation
         brush = editor.brush
         toggles = brush.size == 1 and simulation.edges.has_cell(*start)
@@ -77,7 +77,7 @@ class Selecting(Gesture):
 
 
 class Moving(Gesture):
-    """The selection's cells. A click that does not move them deselects."""
+    """Drags the selection's cells. A click that does not move them deselects."""
 
     def __init__(self, editor: Editor, start: Point) -> None:
         super().__init__(editor, start)

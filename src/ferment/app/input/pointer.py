@@ -66,7 +66,7 @@ class Pointer:
         self.has_clicked = True
         editor.session.edits.end_gesture()
         editor.session.viewpoint.follow(False)
-        if editor.paste.ghost:
+        if editor.paste.preview:
             editor.paste.click(*cell, keep=imgui.get_io().key_shift)
         else:
             self.gesture = gestures.begin(editor, cell)

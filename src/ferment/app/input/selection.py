@@ -3,7 +3,12 @@
 import numpy as np
 
 from ferment.app.input.turns import TURNS, turned, turned_within
-from ferment.app.state.session import Session
+from ferment.app.state.edits import UserEdits
+from ferment.app.state.notices import Notices
+from ferment.app.state.playback import Playback
+from ferment.app.state.starts import WorldStarter
+from ferment.app.state.viewpoint import Viewpoint
+from ferment.app.undo.timeline import Timeline
 from ferment.core.hash_rng import checked_seed
 from ferment.core.simulation.edits import Fill, Move, Paint, PaintField, Paints, Scatter
 from ferment.formats.files import export_box
@@ -11,58 +16,70 @@ from ferment.formats.patterns.rle import rle
 from ferment.geometry.grid import NOWHERE, Block, Box, Size
 from ferment.util.errors import BadInput
 
-LARGEST_PIECE = Size(4096, 4096)  # by area: what is copied, moved, turned or pasted is held at a byte per cell
+MAX_SELECTION = Size(4096, 4096)  # by area: what is copied, moved, turned or pasted is held at a byte per cell
 
 
 class Selection:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._simulation = session.simulation
+    def __init__(
+        self,
+        timeline: Timeline,
+        playback: Playback,
+        edits: UserEdits,
+        starts: WorldStarter,
+        viewpoint: Viewpoint,
+        notices: Notices,
+    ) -> None:
+        self._timeline = timeline
+        self._playback = playback
+        self._edits = edits
+        self._starts = starts
+        self._viewpoint = viewpoint
+        self._notices = notices
+        self._selected_in = self._timeline.simulation
         self.box: Box | None = None
-        self._before_move: tuple[object, Box] | None = None  # the stretch of history, and where it was then
+        self._before_move: tuple[object, Box] | None = None  # the segment of history, and where it was then
 
     def set(self, box: Box) -> None:
-        box = self._session.simulation.edges.clip(box)
+        box = self._timeline.simulation.edges.clip(box)
         self.box = None if box.empty else box
 
     def follow_world(self) -> None:
-        simulation = self._session.simulation
-        if self.box and (simulation is not self._simulation or not simulation.edges.fits(self.box)):
+        simulation = self._timeline.simulation
+        if self.box and (simulation is not self._selected_in or not simulation.edges.fits(self.box)):
             self.box = None
-        self._simulation = simulation
-        if self._before_move and self._before_move[0] is self._session.timeline.stretch:  # the move is undone
+        self._selected_in = simulation
+        if self._before_move and self._before_move[0] is self._timeline.segment:  # the move is undone
             self.box = self.box and self._before_move[1]
             self._before_move = None
 
     def as_rle(self) -> str:
         box = self._settled_box()
         self._held_parts(box)
-        return b"".join(rle.write(export_box(self._session.simulation, box))).decode()
+        return b"".join(rle.write(export_box(self._timeline.simulation, box))).decode()
 
     def holds(self, x: int, y: int) -> bool:
-        return self.box is not None and self._session.simulation.edges.holds(self.box, x, y)
+        return self.box is not None and self._timeline.simulation.edges.holds(self.box, x, y)
 
     def clear(self) -> None:
-        self._session.edits.apply(Fill((self._settled_box(),), 0))
+        self._edits.apply(Fill((self._settled_box(),), 0))
 
     def fill(self) -> None:
-        """With a piece of a new random start."""
-        session = self._session
-        session.edits.apply(Scatter(self._settled_box(), checked_seed(None), session.starts.next_parameters))
+        """Fill the selection with a piece of a new random start."""
+        self._edits.apply(Scatter(self._settled_box(), checked_seed(None), self._starts.next_parameters))
 
     def move(self, dx: int, dy: int, *, overwrite: bool = False) -> None:
         box = self._settled_box()
         self._held_parts(box)
-        stretch = self._session.timeline.stretch
-        if self._session.edits.apply(Move(box, dx, dy, overwrite)):
-            self._before_move = stretch, box
+        segment = self._timeline.segment
+        if self._edits.apply(Move(box, dx, dy, overwrite)):
+            self._before_move = segment, box
             self.box = box.moved(dx, dy)
 
     def turn(self, how: str) -> None:
-        """Rotate or flip it about its middle."""
+        """Rotate or flip the selection about its middle."""
         old = self._settled_box()
-        simulation = self._session.simulation
-        if self._session.camera.hexagonal:
+        simulation = self._timeline.simulation
+        if self._viewpoint.camera.hexagonal:
             self._turn_hexagons(old, how)
             return
         width, height = turned_within(Box(0, 0, *old.size), old.size, how).size
@@ -86,49 +103,49 @@ class Selection:
                 other_fields.append(PaintField(place.x, place.y, name, TURNS[how](simulation.reader.read(part, name))))
             reached = reached.union(Box.around(cells).moved(place.x, place.y))
         lost = self._population(covered) - self._population([part.overlap(old) for part in covered])
-        if self._session.edits.apply(Paints(reached, tuple(paints))):
+        if self._edits.apply(Paints(reached, tuple(paints))):
             for edit in other_fields:
-                self._session.edits.apply(edit)
+                self._edits.apply(edit)
             self.box = new
             if lost:
-                way_back = "" if self._session.timeline.too_large else " Ctrl+Z undoes it."
-                self._session.notices.post(f"The turn covered cells outside the selection: {lost:,}.{way_back}")
+                way_back = "" if self._timeline.too_large else " Ctrl+Z undoes it."
+                self._notices.post(f"The turn covered cells outside the selection: {lost:,}.{way_back}")
 
     def _turn_hexagons(self, old: Box, how: str) -> None:
-        """A box does not turn into a box, so the selection becomes that around the turned cells."""
-        simulation = self._session.simulation
-        if old.size.area > LARGEST_PIECE.area:
-            raise BadInput(f"The selection covers {old.size} cells. The limit is the area of {LARGEST_PIECE}.")
+        """Turn hexagonal cells. A box does not turn into a box, so the selection becomes the box around them."""
+        simulation = self._timeline.simulation
+        if old.size.area > MAX_SELECTION.area:
+            raise BadInput(f"The selection covers {old.size} cells. The limit is the area of {MAX_SELECTION}.")
         x, y = old.width // 2, old.height // 2
         block = turned(Block(-x, -y, simulation.reader.as_saved(old)), how, hexagonal=True)
         new = block.box.moved(old.x + x, old.y + y)
         if not simulation.edges.fits(new):
             raise BadInput("Turned, the selection would not fit on the grid.")
         paint = Paint(new.x, new.y, block.cells, block.cells > 0, is_pattern=True)
-        if self._session.edits.apply(Paints(new, (*self._erasures([old]), paint))):
+        if self._edits.apply(Paints(new, (*self._erasures([old]), paint))):
             self.box = new
 
     def _settled_box(self) -> Box:
         if self.box is None:
             raise BadInput("Nothing is selected. Press S and drag, or Ctrl+A.")
-        self._session.playback.settle()
+        self._playback.finish_pending()
         return self.box
 
     def _held_parts(self, box: Box) -> list[Box]:
-        """Outside which it is empty. In an open world only those count toward the limit."""
-        simulation = self._session.simulation
+        """Return the parts of a box that may hold cells. Raises BadInput if their area is over the limit."""
+        simulation = self._timeline.simulation
         parts = simulation.extents.boxes_in(box)
         area = sum(part.size.area for part in parts)
-        if area > LARGEST_PIECE.area:
+        if area > MAX_SELECTION.area:
             covers = f"holds {area:,} cells' worth of pages" if simulation.is_open else f"covers {box.size} cells"
-            raise BadInput(f"The selection {covers}. The limit is the area of {LARGEST_PIECE}.")
+            raise BadInput(f"The selection {covers}. The limit is the area of {MAX_SELECTION}.")
         return parts
 
     def _erasures(self, parts: list[Box]) -> tuple[Paint, ...]:
-        zero = self._session.simulation.field().dtype.type(0)
+        zero = self._timeline.simulation.field().dtype.type(0)
         return tuple(Paint(part.x, part.y, np.broadcast_to(zero, part.shape), is_pattern=True) for part in parts)
 
     def _population(self, parts: list[Box]) -> int:
         return sum(
-            int(np.count_nonzero(self._session.simulation.reader.pattern(part))) for part in parts if not part.empty
+            int(np.count_nonzero(self._timeline.simulation.reader.pattern(part))) for part in parts if not part.empty
         )

@@ -11,9 +11,9 @@ from ferment.geometry.grid import Box, Mask
 from ferment.util.errors import BadInput
 
 Point = tuple[int, int]
-PIECE = 256  # a long stroke is painted in pieces, as the box around it may hold billions of cells
-LONGEST = 1 << 18  # cells
-FINE_BRUSH = 64  # a larger one is stamped in boxes on the GPU, this many to its own width
+PIECE_LENGTH = 256  # a long stroke is painted in pieces, as the box around it may hold billions of cells
+MAX_LENGTH = 1 << 18  # cells
+MAX_MASKED_BRUSH = 64  # a larger one is stamped in boxes on the GPU, this many to its own width
 
 
 def brush_at(x: int, y: int, size: int) -> Box:
@@ -33,23 +33,26 @@ def straightened(start: Point, end: Point) -> Point:
 
 
 def points_between(start: Point, end: Point, spacing: int = 1) -> np.ndarray:
-    """Rows of (x, y), with both ends."""
+    """Return the cells along a line as rows of (x, y), with both ends."""
     length = max(abs(end[0] - start[0]), abs(end[1] - start[1]))
-    if length > LONGEST:
-        raise BadInput(f"That stroke is {length:,} cells long, and the limit is {LONGEST:,}. Zoom in.")
+    if length > MAX_LENGTH:
+        raise BadInput(f"That stroke is {length:,} cells long, and the limit is {MAX_LENGTH:,}. Zoom in.")
     offsets = np.linspace((0, 0), np.subtract(end, start), -(-length // spacing) + 1)
     points: np.ndarray = np.rint(offsets).astype(np.int64) + start
     return points
 
 
 def stroke(simulation: Simulation, start: Point, end: Point, state: float, size: int = 1) -> Iterator[Paint | Fill]:
-    """A square brush dragged from one cell to another. What falls off a plane is left out."""
-    if size > FINE_BRUSH:
-        yield _stamped(points_between(start, end, size // FINE_BRUSH).tolist(), state, size)
+    """Yield the edits of a square brush that is dragged from one cell to another.
+
+    What falls off a plane is left out.
+    """
+    if size > MAX_MASKED_BRUSH:
+        yield _stamped(points_between(start, end, size // MAX_MASKED_BRUSH).tolist(), state, size)
         return
     points = points_between(start, end)
-    for first in range(0, len(points), PIECE):
-        stamps = [brush_at(x, y, size) for x, y in points[first : first + PIECE].tolist()]
+    for first in range(0, len(points), PIECE_LENGTH):
+        stamps = [brush_at(x, y, size) for x, y in points[first : first + PIECE_LENGTH].tolist()]
         box = stamps[0].union(stamps[-1])
         mask = np.zeros(box.shape, np.bool_)
         for stamp in stamps:
@@ -58,12 +61,12 @@ def stroke(simulation: Simulation, start: Point, end: Point, state: float, size:
 
 
 def rectangle(box: Box, thickness: int, *, solid: bool) -> tuple[Box, ...]:
-    """Its sides lie inside the box."""
+    """Return the boxes that make up a rectangle. Its sides lie inside `box`."""
     return (box,) if solid or 2 * thickness >= min(box.size) else tuple(box.ring_around(box.grown(-thickness)))
 
 
 def _stamped(points: list[list[int]], state: float, size: int) -> Fill:
-    """Each stamp adds only what the one before did not cover."""
+    """Return a Fill of the brush at each point. Each adds only the boxes that the one before did not cover."""
     stamps = [brush_at(x, y, size) for x, y in points]
     boxes = stamps[:1]
     for before, stamp in pairwise(stamps):
@@ -74,6 +77,6 @@ def _stamped(points: list[list[int]], state: float, size: int) -> Fill:
 def _on_grid(simulation: Simulation, box: Box, mask: Mask, state: float) -> Iterator[Paint]:
     ink = np.array(state, simulation.field().dtype)
     for place, part in simulation.edges.pieces(box):
-        marked = mask[part.slices]
-        if marked.any():
-            yield Paint(place.x, place.y, np.broadcast_to(ink, marked.shape), marked, is_pattern=True)
+        covered = mask[part.slices]
+        if covered.any():
+            yield Paint(place.x, place.y, np.broadcast_to(ink, covered.shape), covered, is_pattern=True)

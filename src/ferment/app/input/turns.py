@@ -34,7 +34,7 @@ def turned_within(part: Box, size: Size, how: str) -> Box:
 
 
 def turned(block: Block, how: str, *, hexagonal: bool) -> Block:
-    """About the cell (0, 0). On hexagons, the result is cropped to its cells."""
+    """Return a block turned about the cell (0, 0). On hexagons, the result is cropped to its cells."""
     if not hexagonal:
         box = turned_within(block.box, Size(1, 1), how)
         return Block(box.x, box.y, TURNS[how](block.cells))

@@ -15,27 +15,27 @@ from pathlib import Path
 import moderngl
 from imgui_bundle import imgui, implot
 
-from ferment.app.loop.compile_sign import CompileSign
+from ferment.app.canvas.grid_view import GridView
+from ferment.app.life.favourites import canonical_rule, refresh_favourites
+from ferment.app.loop.compile_indicator import CompileIndicator
 from ferment.app.loop.frame_clock import FrameClock
 from ferment.app.loop.frame_work import FrameWork
-from ferment.app.loop.imgui_renderer import ImguiRenderer
+from ferment.app.loop.last_world import keep_last_world, offer_autosaved_drawings, offer_last_world, withdraw_offer
 from ferment.app.loop.reloading import Reloader
-from ferment.app.loop.screen import Screen
 from ferment.app.loop.warm_up import ShaderWarmUp
-from ferment.app.loop.window import Window
-from ferment.app.panels import theme
 from ferment.app.panels.overlay import Overlay
-from ferment.app.state.files import MAX_RECENT
-from ferment.app.state.last_world import keep_last_world, offer_kept_drawings, offer_last_world, withdraw_offer
+from ferment.app.platform.imgui_renderer import ImguiRenderer
+from ferment.app.platform.window import Window
+from ferment.app.state.disk.files import MAX_RECENT
 from ferment.app.state.session import Session
-from ferment.app.state.settings import load_settings, refresh_favourites, save_settings
+from ferment.app.state.settings import load_settings, save_settings
+from ferment.app.ui import theme
 from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, Size
 from ferment.gl.device import device
 from ferment.gl.programs import before_compiling
 from ferment.gl.queue import QUEUE
 from ferment.gl.target import spare_target
-from ferment.models import DEFAULT_MODEL
 from ferment.util.errors import FermentError, warn
 from ferment.util.signals import interruption
 
@@ -47,9 +47,11 @@ LINGER = 0.7  # frames go on this long after the last input, for tooltips and qu
 
 
 class Application:
+    """The window with all its parts. Call `run`, then `save_on_exit`, and then `close`."""
+
     def __init__(self, spec: WorldSpec) -> None:
         with warnings.catch_warnings(record=True, action="always") as complaints:
-            self.settings = load_settings()
+            self.settings = load_settings(canonical_rule)
         with ExitStack() as stack:
             self.window = Window(Size(self.settings.width, self.settings.height))
             stack.callback(self.window.destroy)
@@ -60,27 +62,26 @@ class Application:
             theme.load_fonts()
             self.window.connect()
             self._imgui = ImguiRenderer()
-            self.sign = CompileSign(self.window, self._imgui)
+            self.compile_indicator = CompileIndicator(self.window, self._imgui)
             self._styled_for: object = None
             self._show_empty_frame()
-            before_compiling.append(self.sign.announce)
-            stack.callback(before_compiling.remove, self.sign.announce)
+            before_compiling.append(self.compile_indicator.announce)
+            stack.callback(before_compiling.remove, self.compile_indicator.announce)
             self.session = Session(spec)
             stack.callback(self.session.close)
             self._cleanup = stack.pop_all()
         self.session.look = self.settings.look
-        self.session.explorer.favourites = self.settings.favourites
-        self._look_is_lifes = True
+        self._trails_by_default = True
         files = self.session.files
         files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MAX_RECENT]
         for complaint in complaints:
             self.session.notices.post(str(complaint.message), "warning", "settings")
         offer_last_world(self.session)
-        offer_kept_drawings(self.session)
-        self.screen = Screen(self.session)
+        offer_autosaved_drawings(self.session)
+        self.grid_view = GridView(self.session)
         self._reloader = Reloader(self.session)
         self.warm_up = ShaderWarmUp(self.session)
-        self.overlay = Overlay(self.session, self.window, self._imgui, self.screen, self.settings)
+        self.overlay = Overlay(self.session, self.window, self._imgui, self.grid_view, self.settings)
         self.frames = 0
         self.running = True
         self._user_has_quit = False  # and has thus saved or given up every drawing
@@ -94,7 +95,7 @@ class Application:
             self.tick()
 
     def stop(self) -> None:
-        """With no question asked."""
+        """End the loop without asking about unsaved drawings."""
         self.running = False
 
     def tick(self) -> None:
@@ -107,9 +108,9 @@ class Application:
         now = time.perf_counter()
         if now - self._last_watch >= WATCH_INTERVAL:
             self._last_watch = now
-            if self._reloader.look() | self.session.notices.expire():
+            if self._reloader.poll() | self.session.notices.expire():
                 self._awake_until = time.perf_counter() + LINGER
-        if self.session.model_file.look():  # one file, so at every turn
+        if self.session.model_file.poll():  # one file, so at every turn
             self._awake_until = time.perf_counter() + LINGER
         if self._until_next_frame() <= 0:
             self._timing.await_turn()
@@ -123,7 +124,7 @@ class Application:
         self._advance(hidden)
         self.session.viewpoint.steer(began - self._last_frame)
         with self.session.notices.catching():
-            self.screen.record()
+            self.grid_view.record()
         if hidden:
             return
         self._draw()
@@ -135,18 +136,18 @@ class Application:
         if imgui.get_current_context().input_events_queue.size() or (was_busy and not self.session.pacer.playing):
             self._awake_until = time.perf_counter() + LINGER
 
-    def keep(self) -> None:
+    def save_on_exit(self) -> None:
         """Save what the next start will want. One failure does not stop the rest."""
-        self.settings.take(self.session.look, of_life=self._look_is_lifes)
+        self.settings.store_look(self.session.look, trails_by_default=self._trails_by_default)
         self.settings.recent = [str(path) for path in self.session.files.recent]
         refresh_favourites(self.settings)
         if self.window.windowed_size.area:
             self.settings.width, self.settings.height = self.window.windowed_size
         if not self._user_has_quit:
-            self.session.unsaved.keep_all()
+            self.session.unsaved.autosave_all()
         for save in (
-            self.overlay.actions.model_editor.keep_drafts,
-            self.screen.stop_recording,
+            self.session.model_editor.keep_drafts,
+            self.grid_view.stop_recording,
             lambda: save_settings(self.settings),
             lambda: keep_last_world(self.session, time.perf_counter() - self._opened),
         ):
@@ -179,7 +180,7 @@ class Application:
         in_use = time.perf_counter() < self.window.last_input + LINGER
         budget = timing.budget(drawn=not hidden, in_use=in_use)
         dragging = imgui.is_any_item_active()
-        hold = self.screen.busy and not hidden
+        hold = self.grid_view.busy and not hidden
         self._work.run(budget, timing.time, dragging=dragging, hold=hold)
 
     def _draw(self) -> None:
@@ -199,16 +200,16 @@ class Application:
         self._match_trails()
         withdraw_offer(session)
         window.set_title(session.files.title)
-        self.sign.build(grid)
-        *panels, sign = self._imgui.end_frame()
+        self.compile_indicator.build(grid)
+        *panels, indicator = self._imgui.end_frame()
         self._timing.built(time.perf_counter() - began)
 
         with QUEUE.timed(self._timing.drew):
             with session.notices.catching("drawing"):
-                self.screen.draw(window.screen(), grid, PICTURE_BUDGET, dragging=dragging)
+                self.grid_view.draw(window.screen(), grid, PICTURE_BUDGET, dragging=dragging)
             self._imgui.draw(session.shaders, window.screen(), panels)
             with session.notices.catching("drawing"):
-                self.sign.finish_frame(sign)
+                self.compile_indicator.finish_frame(indicator)
             if device().swap_waits:  # its swap would wait for the drawing anyway, and here the wait is timed
                 window.gl.finish()
         window.show_frame()
@@ -217,10 +218,11 @@ class Application:
     def _match_trails(self) -> None:
         session = self.session
         settings = self.settings
-        if (is_life := session.simulation.model == DEFAULT_MODEL) != self._look_is_lifes:
-            settings.take(session.look, of_life=self._look_is_lifes)
-            session.look = replace(session.look, trails=settings.trails if is_life else settings.other_trails)
-            self._look_is_lifes = is_life
+        # Trails suit a soup of one colour. They would blur a model whose colours have a legend.
+        if (by_default := session.simulation.model.appearance.evens_out) != self._trails_by_default:
+            settings.store_look(session.look, trails_by_default=self._trails_by_default)
+            session.look = replace(session.look, trails=settings.trails if by_default else settings.other_trails)
+            self._trails_by_default = by_default
 
     def _absorb_wait(self, framebuffer: moderngl.Framebuffer) -> None:
         framebuffer.clear(viewport=(0, 0, 1, 1))
@@ -235,12 +237,12 @@ class Application:
         imgui.new_frame()
 
     def _show_empty_frame(self) -> None:
-        """For the sign to stand on while the first world is made."""
+        """Show a blank frame, as a background for the compile indicator while the first world is made."""
         self._begin_overlay(self.settings.look.theme)
-        self.sign.build(Box(0, 0, *self.window.size))
+        self.compile_indicator.build(Box(0, 0, *self.window.size))
         lists = self._imgui.end_frame()
         self.window.screen().clear(*theme.colour("panel"))
-        self.sign.finish_frame(lists[-1])
+        self.compile_indicator.finish_frame(lists[-1])
         self.window.show_frame()
 
     def _until_next_frame(self) -> float:
@@ -249,19 +251,20 @@ class Application:
             return 0.0
         if self.window.hidden:
             return session.pacer.next_due
-        preparing = self.screen.busy or (self.warm_up.busy and not imgui.is_any_item_active())
+        preparing = self.grid_view.busy or (self.warm_up.busy and not imgui.is_any_item_active())
         awake = time.perf_counter() < max(self._awake_until, self.window.last_input + LINGER)
         moving = session.viewpoint.moving or self.overlay.animating
-        if preparing or awake or moving or self.sign.shown or self.frames < 3:
+        if preparing or awake or moving or self.compile_indicator.shown or self.frames < 3:
             return 0.0
         return max(0.0, session.pacer.next_due - (0 if device().swap_waits else LEAD))
 
 
 def open_window(spec: WorldSpec, rule_folder: Path | None = None) -> None:
+    """Show a world in the window, and return when that is closed."""
     application = Application(spec)
     application.session.starts.rule_folder = rule_folder
     with closing(application), interruption(application.stop):  # between frames, the world is whole
         try:
             application.run()
         finally:
-            application.keep()
+            application.save_on_exit()

@@ -10,9 +10,9 @@ from ferment.gl.meter import Budget
 from ferment.gl.queue import Timing
 
 USABLE = 0.92  # of a frame; the rest is a margin, so that it does not miss its refresh
-LONGEST_BUDGET = 0.036
-WATCHED_FRAME = 1 / 59  # smooth enough to watch; shorter frames lose more of their time to drawing
-SHORTEST_FRAME = 0.8  # of a refresh. Frames come faster only where vsync does not work.
+MAX_BUDGET = 0.036
+UNATTENDED_FRAME = 1 / 59  # smooth enough to watch; shorter frames lose more of their time to drawing
+MIN_FRAME = 0.8  # of a refresh. Frames come faster only where vsync does not work.
 
 
 class FrameClock:
@@ -23,14 +23,14 @@ class FrameClock:
         self._drawing: deque[Timing] = deque([Timing()], maxlen=9)
 
     def await_turn(self) -> None:
-        """Returns at once while vsync paces the frames."""
+        """Sleep if frames are coming too fast. It returns at once while vsync paces them."""
         # Not glfw's wait, which on Windows wakes in steps of 16 ms.
-        if (early := self._began + SHORTEST_FRAME * self.period - time.perf_counter()) > 0:
+        if (early := self._began + MIN_FRAME * self.period - time.perf_counter()) > 0:
             time.sleep(early)
         self._began = time.perf_counter()
 
     def begin(self) -> None:
-        """`time` moves by exactly one refresh if it can. The clock's jitter would make a steady rate uneven."""
+        """Advance `time`, by exactly one refresh if possible. The clock's jitter would make a steady rate uneven."""
         now = time.perf_counter()
         self.time += self.period
         if abs(now - self.time) > 0.75 * self.period:
@@ -45,12 +45,12 @@ class FrameClock:
         # Where drawing is slow, a frame takes several refreshes, so that stepping still has about half of it.
         refreshes = max(1, math.ceil(2 * in_all / self.period))
         if not in_use:
-            refreshes = max(refreshes, int(WATCHED_FRAME / self.period))
+            refreshes = max(refreshes, int(UNATTENDED_FRAME / self.period))
         usable = USABLE * refreshes * self.period
-        cpu = min(usable - in_all, LONGEST_BUDGET)
+        cpu = min(usable - in_all, MAX_BUDGET)
         if device().swap_waits:  # its passes are long and it has no refresh to miss, so the last one may run over
             return Budget(cpu, gpu=2 * cpu)
-        return Budget(cpu, gpu=min(usable - on_gpu, LONGEST_BUDGET))
+        return Budget(cpu, gpu=min(usable - on_gpu, MAX_BUDGET))
 
     def built(self, seconds: float) -> None:
         self._building.append(seconds)

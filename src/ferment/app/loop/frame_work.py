@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ferment.app.state.jobs import run_jobs
 from ferment.app.state.session import Session
 from ferment.gl.meter import Budget
 from ferment.gl.queue import QUEUE
 from ferment.util.errors import FermentError
-from ferment.util.work import work_on
 
 
 class FrameWork:
@@ -16,20 +16,20 @@ class FrameWork:
         self._step_seconds = 0.0  # that the timeline has not been told of
 
     def run(self, budget: Budget, now: float, *, dragging: bool, hold: bool) -> None:
-        """`hold` keeps the world still while its picture is being made."""
+        """Do a frame's jobs, steps and counts. `hold` keeps the world still while its picture is being made."""
         session = self._session
         half = budget.gpu / 2
         session.shaders.may_compile = not dragging
-        self._run_jobs(budget.cpu)
-        session.playback.travel(budget)
+        run_jobs(session.jobs, session.notices, budget.cpu)
+        session.playback.continue_seek(budget)
         with session.notices.catching():
-            # Flat out, an open world is counted from the report that its next round has to wait for anyway.
+            # At full speed, an open world is counted from the report that its next round has to wait for anyway.
             counts_first = session.pacer.behind and session.simulation.is_open
             if session.trace.counting or counts_first:
                 self._count(budget, dragging)
             if not session.trace.counting:
                 if session.pacer.behind:
-                    session.viewpoint.watch(hurried=True)
+                    session.viewpoint.watch(throttled=True)
                 if not hold:
                     self._step(budget, now)
                 if not (session.pacer.behind and session.simulation.extents.is_due):
@@ -44,15 +44,7 @@ class FrameWork:
                 QUEUE.keep_up()
             self._collect()
             if not session.pacer.behind:
-                session.viewpoint.watch(hurried=session.pacer.playing)
-
-    def _run_jobs(self, seconds: float) -> None:
-        session = self._session
-        for topic in list(session.jobs):
-            job = session.jobs.pop(topic)
-            with session.notices.catching(topic):
-                if not work_on(job, seconds):
-                    session.jobs[topic] = job
+                session.viewpoint.watch(throttled=session.pacer.playing)
 
     def _step(self, budget: Budget, now: float) -> None:
         session = self._session
@@ -70,16 +62,18 @@ class FrameWork:
         if session.timeline.goal:
             session.trace.interrupt()
         else:
-            hurried = session.pacer.behind or dragging
+            throttled = session.pacer.behind or dragging
             timeline = session.timeline
-            session.trace.observe(session.simulation, timeline.place, budget, hurried=hurried, rewound=timeline.rewound)
+            session.trace.observe(
+                session.simulation, timeline.row_key, budget, throttled=throttled, rewound=timeline.rewound
+            )
 
     def _collect(self) -> None:
         session = self._session
         session.trace.collect()
         session.inspector.collect()
         session.playback.stop_at_outcome()
-        session.death_watch.look()
+        session.extinction_detector.poll()
         session.story.show_notes()
         with session.notices.showing_warnings("invalid"):
             faults = session.simulation.faults

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from ferment.app.panels import widgets
 from ferment.app.state.session import Session
+from ferment.app.ui import widgets
 
 
 def button(
@@ -16,7 +16,7 @@ def button(
 ) -> None:
     busy = topic in session.jobs
     stop = "Working... (click to stop)" if width < 0 else "Stop"
-    if widgets.button(f"{stop if busy else title}###{topic}", tip, width, lit=busy):
+    if widgets.button(f"{stop if busy else title}###{topic}", tip, width, highlighted=busy):
         session.notices.dismiss(topic)
         if busy:
             del session.jobs[topic]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from imgui_bundle import imgui
 
 from ferment.app.input.actions import Actions
-from ferment.app.panels import widgets
 from ferment.app.state.settings import TEXT_SIZES
+from ferment.app.ui import widgets
 from ferment.view.palette import PALETTES, THEMES
 
 EFFECTS = {

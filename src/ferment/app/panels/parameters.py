@@ -5,8 +5,8 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from ferment.app.panels import sliders, widgets
 from ferment.app.state.session import Session
+from ferment.app.ui import sliders, widgets
 from ferment.core.model.parameters import Setting
 
 MAX_FEATURED = 6  # unless a scenario names them

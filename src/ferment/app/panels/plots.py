@@ -7,16 +7,16 @@ import numpy as np
 from imgui_bundle import imgui, imgui_ctx, implot
 from numpy.typing import NDArray
 
-from ferment.app.history.trace import Trace
 from ferment.app.input.actions import Actions
-from ferment.app.panels import axes, theme, widgets
-from ferment.app.panels.widgets import em
-from ferment.app.state.export import export_statistics
+from ferment.app.state.disk.export import export_statistics
 from ferment.app.state.session import Session
+from ferment.app.ui import axes, theme, widgets
+from ferment.app.ui.widgets import em
+from ferment.app.undo.trace import Trace
 from ferment.core.model.appearance import Plot
 from ferment.geometry.grid import Box
 
-GHOST_ALPHAS = (0.42, 0.27, 0.16)  # the latest first
+PREVIOUS_RUN_ALPHAS = (0.42, 0.27, 0.16)  # the latest first
 CSV_HINT = (
     "Every statistic, for every generation that was counted. "
     "A fast run counts only some of its generations, and ferment run --stats counts them all."
@@ -33,11 +33,11 @@ def small(actions: Actions, plot: Plot, height: float) -> None:
         actions.large_plot = plot
     widgets.tooltip("Click to enlarge it, or to export it.")
     if len(plot.lines) > 1:
-        _key(actions.session, plot)
+        _line_labels(actions.session, plot)
 
 
 def large(actions: Actions, area: Box, *, moved: bool) -> None:
-    """It goes back to its usual place when the grid's area has `moved`."""
+    """Draw the enlarged plot, if there is one. It goes back to its usual place when the grid's area has `moved`."""
     session = actions.session
     plot = actions.large_plot
     if plot is None or plot not in session.simulation.model.appearance.plots:
@@ -56,9 +56,9 @@ def large(actions: Actions, area: Box, *, moved: bool) -> None:
     _draw(session, plot, imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing(), large=True)
     if widgets.button("Export CSV", "The numbers behind the plots"):
         export = partial(export_statistics, session.timeline)
-        actions.files.ask_to_save("Export the statistics", "statistics.csv", CSV_HINT, export)
+        actions.dialogs.files.ask_to_save("Export the statistics", "statistics.csv", CSV_HINT, export)
     imgui.same_line(0, em(1))
-    _key(session, plot)
+    _line_labels(session, plot)
     imgui.end()
     if not still_open:
         actions.large_plot = None
@@ -69,19 +69,19 @@ def _draw(session: Session, plot: Plot, height: float, *, large: bool) -> None:
     if not implot.begin_plot(f"##{plot.title}", imgui.ImVec2(-1, height), flags):
         return
     inks = session.look.inks(session.simulation.model)
-    # Counts from another grid would set the scale, so a plot starts afresh at a resize.
+    # Counts from another grid would set the scale, so a plot starts again at a resize.
     resized = session.timeline.resized_at
-    ghosts = [run.trace for run in session.story.earlier_runs] if resized is None else []
+    previous_runs = [run.trace for run in session.story.differing_runs] if resized is None else []
     curves = [
         (name, alpha, *_curve(trace, plot, name, resized or 0))
-        for trace, alpha in [*zip(ghosts, GHOST_ALPHAS, strict=False), (session.trace, 1)]
+        for trace, alpha in [*zip(previous_runs, PREVIOUS_RUN_ALPHAS, strict=False), (session.trace, 1)]
         for name in plot.lines
     ]
     _set_up_axes([curve[2] for curve in curves], [curve[3] for curve in curves], 8 if large else 3)
-    _mark(session.timeline.marks, "warning")
-    _mark([event.step for event in session.simulation.script.events], "accent")
+    _vertical_lines(session.timeline.rule_changes, "warning")
+    _vertical_lines([event.step for event in session.simulation.script.events], "accent")
     if session.timeline.rewound:
-        _mark([session.timeline.now.generation], "text")
+        _vertical_lines([session.timeline.now.generation], "text")
     for name, alpha, generations, values in curves:
         colour = imgui.ImVec4(*inks[plot.lines[name]], alpha * 0.7 if name in plot.noisy else alpha)
         style = implot.Spec(line_color=colour, line_weight=em(1) * (0.13 if large else 0.1))
@@ -92,20 +92,20 @@ def _draw(session: Session, plot: Plot, height: float, *, large: bool) -> None:
 
 
 def _read_out(trace: Trace, plot: Plot) -> None:
-    """The counts nearest to the cursor."""
+    """Show the statistics nearest to the cursor in a tooltip."""
     corner = implot.get_plot_pos()
     if not imgui.is_window_hovered() or not imgui.is_mouse_hovering_rect(corner, corner + implot.get_plot_size()):
         return
     pointed = implot.pixels_to_plot(imgui.get_io().mouse_pos).x
     row = trace.rows[int(np.abs(trace.line("generation") - pointed).argmin())]
-    _mark([row["generation"]], "faint")
+    _vertical_lines([row["generation"]], "faint")
     values = {name: row[name] for name in ("generation", *plot.lines) if row.get(name) is not None}
     with imgui_ctx.begin_tooltip():
         for name, value in values.items():
             imgui.text_unformatted(f"{name} {value:.5g}" if isinstance(value, float) else f"{name} {value:,}")
 
 
-def _key(session: Session, plot: Plot) -> None:
+def _line_labels(session: Session, plot: Plot) -> None:
     inks = session.look.inks(session.simulation.model)
     for number, (name, ink) in enumerate(plot.lines.items()):
         words = f"{name.removeprefix(plot.prefix)} {_latest(session, name)}"
@@ -121,7 +121,7 @@ def _curve(trace: Trace, plot: Plot, name: str, since: int) -> tuple[NDArray[Any
 
 
 def _latest(session: Session, name: str) -> str:
-    """The statistic itself, even where its curve is smoothed, as that depends on which generations were counted."""
+    """Return a statistic's latest value as text. It is never smoothed, as that depends on which rows were counted."""
     value = session.trace.latest.get(name)
     return "" if value is None else axes.short(value)
 
@@ -140,7 +140,7 @@ def _set_up_axes(generations: list[NDArray[Any]], values: list[NDArray[Any]], pa
         implot.setup_axis_ticks(axis, ticks, axes.labels(ticks))
 
 
-def _mark(generations: list[int], role: str) -> None:
+def _vertical_lines(generations: list[int], role: str) -> None:
     if generations:
         style = implot.Spec(line_color=theme.colour(role, 0.6))
         implot.plot_inf_lines(role, np.array(generations, np.float64), style)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from imgui_bundle import imgui
 
-from ferment.app.panels import jobs, widgets
+from ferment.app.panels import jobs
 from ferment.app.state.model_file import own_folder
 from ferment.app.state.session import Session
+from ferment.app.ui import widgets
 from ferment.gl.sources import write_copies
 from ferment.study.verify import check_sample
 from ferment.util.errors import FermentError, printable

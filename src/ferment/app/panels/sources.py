@@ -4,8 +4,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.input.actions import Actions
-from ferment.app.panels import widgets
 from ferment.app.state.session import Session
+from ferment.app.ui import widgets
 from ferment.formats.library import built_in
 from ferment.formats.patterns.rle.notes import remarks
 from ferment.models import MODELS
@@ -22,15 +22,15 @@ def _choices(actions: Actions) -> None:
     session = actions.session
     running = session.simulation.model
     for name, model in MODELS.items():
-        if widgets.button(model.title, f"Switch to {model.title}", lit=model == running) and model != running:
+        if widgets.button(model.title, f"Switch to {model.title}", highlighted=model == running) and model != running:
             session.starts.open(built_in("scenarios")[model.appearance.first_scenario or name])
         imgui.same_line()
     tip = "Showpieces, stories, other models and your own files (Ctrl+G)"
     if widgets.button(f"{icons.ICON_FA_IMAGES}  Gallery", tip, -widgets.em(2.1)):
-        actions.browse()
+        actions.dialogs.gallery.show()
     imgui.same_line(0, widgets.em(0.3))
     if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}##scenario file", "Save these settings as a scenario", -0.001):
-        actions.files.ask_to_save(
+        actions.dialogs.files.ask_to_save(
             "Save the settings as a scenario", "scenario.yaml", "Ends in .yaml or .json.", session.starts.save_scenario
         )
 
@@ -40,15 +40,15 @@ def _model_file(actions: Actions) -> None:
     running = session.simulation.model
     tip = "Its text beside the grid. A built-in one is copied first. (M)"
     words = f"{icons.ICON_FA_CODE}  Edit {printable(running.title).replace('#', '')}###Edit this model"
-    if running.text and widgets.button(words, tip, -0.001, lit=actions.model_editor.shown):
-        actions.model_editor.toggle()
+    if running.text and widgets.button(words, tip, -0.001, highlighted=session.model_editor.shown):
+        session.model_editor.toggle()
     if running.path and session.model_file.is_behind:
         widgets.text("This is an earlier text than the file's.", "warning")
         if widgets.button("Run the file's text", width=-0.001):
             session.model_file.reload(running.path)
 
 
-def tell_story(session: Session) -> None:
+def draw_description(session: Session) -> None:
     simulation = session.simulation
     spec = session.spec
     notes = [spec.description, *remarks(simulation.comments[:12])]

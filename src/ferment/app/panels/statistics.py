@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
+from ferment.app.canvas import legend
 from ferment.app.input.actions import Actions
-from ferment.app.panels import jobs, plots, story, widgets
+from ferment.app.panels import jobs, plots, story
 from ferment.app.state.session import Session
-from ferment.core.model.appearance import Swatch
+from ferment.app.ui import widgets
 from ferment.study.settling.identify import DEFAULT_STEPS, identify
-
-MAX_SWATCHES = 26
 
 
 def draw(actions: Actions) -> None:
@@ -38,15 +37,15 @@ def draw(actions: Actions) -> None:
         widgets.text(caveat, "faint")
     if simulation.model.deterministic:
         tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
-        jobs.button(session, "identify", "Identify", tip, _identify, widgets.share(2))
+        jobs.button(session, "identify", "Identify", tip, _identify, widgets.equal_width(2))
         imgui.same_line()
         if widgets.button("Census", "Counts the blocks, gliders and other objects, and finds them (K).", -0.001):
-            session.show_side("census")
+            session.sidebar.show("census")
     minor = [plot for plot in simulation.model.appearance.plots if plot.minor]
     major = [plot for plot in simulation.model.appearance.plots if not plot.minor]
     for plot in major:
         plots.small(actions, plot, widgets.em(6.5 if len(major) < 3 else 5))
-    story.earlier_runs(session)
+    story.differing_runs(session)
     story.events(session)
     _legend(session)
     if minor and imgui.collapsing_header("More plots"):
@@ -54,27 +53,12 @@ def draw(actions: Actions) -> None:
             plots.small(actions, plot, widgets.em(6.5))
 
 
-def swatches(session: Session) -> None:
-    simulation = session.simulation
-    legend = simulation.model.appearance.legend(simulation.parameters)
-    if session.trace.latest.get("invalid") and "invalid" in simulation.model.appearance.inks:
-        legend.insert(0, Swatch("invalid", "invalid"))
-    left = imgui.get_cursor_pos_x()
-    in_pairs = all(imgui.calc_text_size(swatch.label).x < widgets.em(6.6) for swatch in legend[::2])
-    for number, swatch in enumerate(legend[:MAX_SWATCHES]):
-        if number % 2 and in_pairs:
-            imgui.same_line(left + widgets.em(8))
-        widgets.swatch(session.look.inks_of(simulation)[swatch.ink], swatch.label)
-    if len(legend) > MAX_SWATCHES:
-        imgui.text_disabled(f"and {len(legend) - MAX_SWATCHES} more")
-
-
 def _legend(session: Session) -> None:
     simulation = session.simulation
     if not simulation.model.appearance.legend(simulation.parameters) and not session.trace.latest.get("invalid"):
         return
     imgui.separator_text("Legend")
-    swatches(session)
+    legend.swatches(session)
     for layer in simulation.model.appearance.layers:
         if imgui.checkbox(layer, layer in session.look.layers)[0]:
             session.look = replace(session.look, layers=session.look.layers ^ {layer})
@@ -89,7 +73,7 @@ def _identify(session: Session) -> Iterator[object]:
     answer = str(identity)
     if identity.kind == "unsettled":
         answer += f" The world did not repeat as a whole within {DEFAULT_STEPS:,} generations."
-    session.notices.post(answer, "answer", "identify")
+    session.notices.post(answer, "result", "identify")
 
 
 def _figure(name: str, value: str, *, faint: bool = False) -> None:

@@ -7,8 +7,8 @@ from ferment.app.input.actions import Actions
 from ferment.app.input.editor import Editor
 from ferment.app.input.pointer import Pointer
 from ferment.app.input.stroke import spanned
-from ferment.app.panels.widgets import em
 from ferment.app.state.session import Session
+from ferment.app.ui.widgets import em
 from ferment.core.simulation.simulation import Simulation
 from ferment.util.errors import counted
 
@@ -24,13 +24,13 @@ HINTS = {
 def draw(actions: Actions, pointer: Pointer) -> None:
     session = actions.session
     facts = [_speed(session), _grid(session.simulation), _zoom(session.camera.zoom)]
-    if recording := actions.screen.recording:
+    if recording := actions.grid_view.recording:
         facts.insert(0, f"recording, {counted(recording.frames, 'picture')}")
     words = "    ·    ".join(facts)
     corner = imgui.get_cursor_screen_pos()
     room = imgui.get_content_region_avail().x - imgui.calc_text_size(words).x - em(1)
     imgui.push_clip_rect(corner, corner + imgui.ImVec2(room, em(2)), True)
-    lead, rest = _doing(actions.editor, pointer)
+    lead, rest = _activity(actions.editor, pointer)
     if lead:
         imgui.text_unformatted(lead)
         imgui.same_line(0, em(1))
@@ -40,13 +40,13 @@ def draw(actions: Actions, pointer: Pointer) -> None:
     imgui.text_disabled(words)
 
 
-def _doing(editor: Editor, pointer: Pointer) -> tuple[str, str]:
-    """Its figures, and then words."""
+def _activity(editor: Editor, pointer: Pointer) -> tuple[str, str]:
+    """Describe what the user is doing. Returns some figures, and a hint to follow them."""
     session = editor.session
     gesture = pointer.gesture
-    if ghost := editor.paste.ghost:
+    if preview := editor.paste.preview:
         facts = ["Paste at {}, {}".format(*session.simulation.edges.home(*editor.paste.box[:2]))]
-        facts += [f"phase +{ghost.generations}"] * bool(ghost.generations)
+        facts += [f"phase +{preview.generations}"] * bool(preview.generations)
         facts += [editor.forecast.verdict] * bool(editor.forecast.verdict)
         return "    ·    ".join(facts), "Click or Enter places it. Arrows nudge, R turns, X and Y flip, A advances."
     if isinstance(gesture, gestures.Moving):

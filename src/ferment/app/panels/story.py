@@ -1,22 +1,23 @@
-"""Under the plots: what their ghosts and their marks stand for."""
+"""Under the plots: the key to the previous runs' curves, and the list of events."""
 
 from imgui_bundle import imgui
 
-from ferment.app.panels import plots, theme, widgets
-from ferment.app.panels.widgets import em
+from ferment.app.panels import plots
 from ferment.app.state.session import Session
+from ferment.app.ui import theme, widgets
+from ferment.app.ui.widgets import em
 from ferment.util.errors import printable
 
 MAX_EVENTS = 6
 MAX_DIFFERENCES = 4
 
 
-def earlier_runs(session: Session) -> None:
-    runs = session.story.earlier_runs
+def differing_runs(session: Session) -> None:
+    runs = session.story.differing_runs
     if not runs:
         return
     imgui.separator_text("Earlier runs had")
-    for run, alpha in zip(runs, plots.GHOST_ALPHAS, strict=False):
+    for run, alpha in zip(runs, plots.PREVIOUS_RUN_ALPHAS, strict=False):
         start = imgui.get_cursor_screen_pos() + imgui.ImVec2(0, em(0.55))
         colour = theme.packed("text", alpha)
         imgui.get_window_draw_list().add_line(start, start + imgui.ImVec2(em(1), 0), colour, em(0.13))
@@ -27,11 +28,11 @@ def earlier_runs(session: Session) -> None:
         widgets.text(printable("\n".join(words)), "faint")
         imgui.unindent(em(1.4))
     if imgui.small_button("Forget them"):
-        session.timeline.chapter.ghosts = []
+        session.timeline.run.previous_runs = []
 
 
 def events(session: Session) -> None:
-    """Those nearest to now."""
+    """List the scenario's events that are nearest to the present generation."""
     simulation = session.simulation
     every = simulation.script.events
     if not every:
@@ -40,10 +41,10 @@ def events(session: Session) -> None:
     landed = len(simulation.script.landed(simulation.generation))
     first = max(0, min(landed - MAX_EVENTS // 2, len(every) - MAX_EVENTS))
     for number, event in enumerate(every[first : first + MAX_EVENTS], first):
-        moment = session.timeline.at(event.step)
-        imgui.begin_disabled(moment is None)
+        position = session.timeline.at(event.step)
+        imgui.begin_disabled(position is None)
         if imgui.small_button(f"{event.step:,}##event {number}"):
-            session.playback.go_to(moment)
+            session.playback.go_to(position)
         imgui.end_disabled()
         widgets.tooltip("Go to this step")
         imgui.same_line()

@@ -6,8 +6,8 @@ from imgui_bundle import imgui
 from ferment.app.input.actions import Actions
 from ferment.app.input.editor import Editor, Tool
 from ferment.app.input.forecast import GENERATIONS
-from ferment.app.panels import widgets
-from ferment.app.panels.widgets import em, icon
+from ferment.app.ui import widgets
+from ferment.app.ui.widgets import em, icon
 from ferment.util.errors import printable
 
 TOOLS: dict[Tool, tuple[str, str]] = {
@@ -34,12 +34,12 @@ def draw(actions: Actions) -> None:
     if icon(icons.ICON_FA_ROTATE_RIGHT, "redo", "Redo (Ctrl+Y)", enabled=bool(timeline.after_next_edit())):
         session.playback.redo()
     for tool, (symbol, tip) in TOOLS.items():
-        in_use = tool == editor.tool and not editor.paste.ghost
-        if icon(symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, lit=in_use):
+        in_use = tool == editor.tool and not editor.paste.preview
+        if icon(symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, highlighted=in_use):
             editor.use(tool)
     with session.notices.catching():
-        if editor.paste.ghost:
-            _ghost(actions)
+        if editor.paste.preview:
+            _paste(actions)
         elif editor.tool == "select":
             _selection(actions)
         else:
@@ -67,7 +67,9 @@ def _brushes(actions: Actions) -> None:
         return
     for number, brush in enumerate(brushes):
         imgui.same_line(0, em(0.25 if number else 0.6))
-        if widgets.button(f"{brush.label}##brush", "Paint with this", lit=number == editor.brush_number % len(brushes)):
+        if widgets.button(
+            f"{brush.label}##brush", "Paint with this", highlighted=number == editor.brush_number % len(brushes)
+        ):
             editor.brush_number = number
 
 
@@ -86,27 +88,29 @@ def _selection(actions: Actions) -> None:
     _turns(editor, enabled=chosen)
 
 
-def _ghost(actions: Actions) -> None:
+def _paste(actions: Actions) -> None:
     editor = actions.editor
     simulation = actions.session.simulation
-    assert editor.paste.ghost
-    pattern = editor.paste.ghost.pattern
+    assert editor.paste.preview
+    pattern = editor.paste.preview.pattern
     _turns(editor, enabled=True)
     paste = editor.paste
     if actions.session.viewpoint.can_follow:
         if icon(icons.ICON_FA_FORWARD_STEP, "phase", "Advance its phase (A), or take that back (Shift+A)"):
             paste.advance()
         tip = f"Show where everything will go in the next {GENERATIONS} generations (W). {editor.forecast.obstacle}"
-        if icon(icons.ICON_FA_ROUTE, "forecast", tip, lit=editor.forecast.wanted):
+        if icon(icons.ICON_FA_ROUTE, "forecast", tip, highlighted=editor.forecast.wanted):
             editor.forecast.toggle()
-    if icon(icons.ICON_FA_STAMP, "overwrite", "Its dead cells overwrite live ones too (O)", lit=paste.overwrite):
+    if icon(
+        icons.ICON_FA_STAMP, "overwrite", "Its dead cells overwrite live ones too (O)", highlighted=paste.overwrite
+    ):
         paste.toggle_overwrite()
     if icon(
         icons.ICON_FA_UP_RIGHT_FROM_SQUARE, "open alone", "Open it on its own, with its own rule (Shift+Enter)", gap=0.6
     ):
         paste.open_alone()
     if icon(icons.ICON_FA_XMARK, "drop paste", "Put it down (Esc)"):
-        paste.ghost = None
+        paste.preview = None
     rule = pattern.model.pattern_files.rule_text(pattern.parameters)
     if (
         pattern.rule_line
@@ -114,7 +118,9 @@ def _ghost(actions: Actions) -> None:
         and rule != simulation.model.pattern_files.rule_text(simulation.parameters)
     ):
         imgui.same_line(0, em(0.6))
-        if widgets.button("Use its rule", f"It was made for {printable(rule)}, which is not running.", lit=True):
+        if widgets.button(
+            "Use its rule", f"It was made for {printable(rule)}, which is not running.", highlighted=True
+        ):
             actions.session.edits.configure(**pattern.values)
 
 
@@ -125,7 +131,7 @@ def _turns(editor: Editor, *, enabled: bool) -> None:
 
 
 def _files(actions: Actions) -> None:
-    recording = actions.screen.recording
+    recording = actions.grid_view.recording
     imgui.same_line(imgui.get_window_width() - em(18.2))
     if widgets.button(f"{icons.ICON_FA_FOLDER_OPEN}  Open", "Ctrl+O", em(4.6)):
         actions.open()
@@ -135,7 +141,7 @@ def _files(actions: Actions) -> None:
     if icon(icons.ICON_FA_CAMERA, "picture", "Save a picture (F12)", gap=0.6):
         actions.screenshot()
     symbol, tip = (icons.ICON_FA_STOP, "Stop recording") if recording else (icons.ICON_FA_VIDEO, "Record a GIF or MP4")
-    if icon(symbol, "record", f"{tip} (Ctrl+E)", lit=bool(recording)):
+    if icon(symbol, "record", f"{tip} (Ctrl+E)", highlighted=bool(recording)):
         actions.record()
     if icon(icons.ICON_FA_QUESTION, "help", "The mouse and the keys (H)", gap=0.6):
         actions.toggle_help()

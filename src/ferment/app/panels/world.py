@@ -3,8 +3,9 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app.panels import shaders, sliders, widgets
+from ferment.app.panels import shaders
 from ferment.app.state.session import Session
+from ferment.app.ui import sliders, widgets
 from ferment.core.document import as_integer
 from ferment.core.hash_rng import LARGEST_SEED
 from ferment.core.simulation.edits import Limit, Resize
@@ -12,7 +13,7 @@ from ferment.geometry.grid import parse_size, whole
 from ferment.geometry.topology import Topology, joined
 
 NO_LIMIT = "none"
-LONGEST_SHIFT = 10**9
+MAX_SHIFT = 10**9
 TITLES = {
     "klein-x": "Klein bottle, x mirrored",
     "klein-y": "Klein bottle, y mirrored",
@@ -54,7 +55,7 @@ class WorldPanel:
             widgets.text("Applies on restart: Randomize, Use seed or Reset.", "warning")
         widgets.label("Seed")
         entered, seed = self._field("seed", session.simulation.setup.seed)
-        width = widgets.share(3)
+        width = widgets.equal_width(3)
         if widgets.button(f"{icons.ICON_FA_DICE} Randomize", "A new start from a new seed (Ctrl+N)", width * 1.2):
             session.starts.randomize()
         imgui.same_line()
@@ -110,7 +111,7 @@ class WorldPanel:
         widgets.tooltip("By how many cells the joined edges are offset. Enter applies it.")
         if entered:
             with session.notices.catching():
-                shift = whole(as_integer(typed), "the shift", -LONGEST_SHIFT, LONGEST_SHIFT)
+                shift = whole(as_integer(typed), "the shift", -MAX_SHIFT, MAX_SHIFT)
                 session.resize(Resize(session.simulation.grid.size, joined(topology.kind, topology.axis, shift)))
 
     def _propose(self, session: Session, resize: Resize) -> None:
@@ -125,7 +126,7 @@ class WorldPanel:
         with widgets.modal("Crop the cells?", 22) as visible:
             if visible:
                 widgets.text(f"Some cells lie outside the middle {resize.size} and would be lost.")
-                width = widgets.share(2)
+                width = widgets.equal_width(2)
                 crop = widgets.button("Crop", width=width)
                 imgui.same_line()
                 if crop:

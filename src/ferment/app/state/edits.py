@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from ferment.app.history.timeline import Timeline
+from ferment.app.state.disk.unsaved import UnsavedWork
 from ferment.app.state.notices import Notices
 from ferment.app.state.playback import Playback
-from ferment.app.state.unsaved import UnsavedWork
+from ferment.app.undo.timeline import Timeline
 from ferment.core.simulation.edits import Configure, Fill, Scatter
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.simulation.simulation import Edit, Simulation
 
 
-class Edits:
+class UserEdits:
+    """Applies the user's edits between generations, and shows any error as a notice."""
+
     def __init__(self, timeline: Timeline, playback: Playback, notices: Notices, unsaved: UnsavedWork) -> None:
         self._unsaved = unsaved
         self._timeline = timeline
@@ -21,12 +23,12 @@ class Edits:
         self._in_gesture = False
 
     def apply(self, edit: Edit, *, again: bool = False) -> bool:
-        """Apply an edit, or show why not. `again` is as for `Timeline.apply`."""
+        """Apply an edit, or show why not, and return whether it was applied. `again` is as for `Timeline.apply`."""
         timeline = self._timeline
         with self._notices.catching():
-            self._playback.settle()
+            self._playback.finish_pending()
             is_for_good = timeline.too_large and not again and _wipes_cells(edit, timeline.simulation)
-            if is_for_good and self._unsaved.holds_back(lambda: self.apply(edit)):
+            if is_for_good and self._unsaved.asks_first(lambda: self.apply(edit)):
                 return False
             timeline.apply(edit, joined=self._in_gesture, again=again)
             self.begin_gesture()
@@ -34,13 +36,14 @@ class Edits:
         return False
 
     def configure(self, /, **changes: Any) -> bool:
+        """Change some parameters as one edit, and return whether that succeeded."""
         simulation = self._timeline.simulation
         with self._notices.catching():
             return self.apply(Configure(simulation.model.with_files(changes, simulation.search_path)))
         return False
 
     def begin_gesture(self) -> None:
-        """What follows is undone with what has just happened."""
+        """Join the edits that follow to the last one, so that they are undone together."""
         self._in_gesture = True
         self.touched = True
 
@@ -49,7 +52,7 @@ class Edits:
 
 
 def _wipes_cells(edit: Edit, simulation: Simulation) -> bool:
-    """Whether it drops states or fields, or covers the whole world. A resize that crops has a question of its own."""
+    """Return whether an edit drops states or fields, or covers the whole world. A cropping resize asks for itself."""
     if isinstance(edit, Fill):
         return any(box.holds(simulation.extents.frame) for box in edit.boxes)
     if isinstance(edit, Scatter):

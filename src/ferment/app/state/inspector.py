@@ -7,7 +7,7 @@ from ferment.core.simulation.simulation import Simulation
 from ferment.util.future import Future, arrivals
 
 
-class Answer(NamedTuple):
+class CellDescription(NamedTuple):
     cell: tuple[int, int]
     generation: int
     words: str
@@ -16,9 +16,9 @@ class Answer(NamedTuple):
 class Inspector:
     def __init__(self) -> None:
         self.cell: tuple[int, int] | None = None  # the one to ask about
-        self.answer: Answer | None = None  # the latest, which may be a frame or two old
+        self.answer: CellDescription | None = None  # the latest, which may be a frame or two old
         self._asked: object = None
-        self._waiting: deque[Future[Answer]] = deque()
+        self._waiting: deque[Future[CellDescription]] = deque()
 
     def ask(self, simulation: Simulation) -> None:
         question = simulation, simulation.revision, self.cell
@@ -32,7 +32,7 @@ class Inspector:
             cell = simulation.edges.home(*self.cell)
             generation = simulation.generation
             self._waiting.append(
-                simulation.reader.explanation(*cell).then(lambda words: Answer(cell, generation, words))
+                simulation.reader.explanation(*cell).then(lambda words: CellDescription(cell, generation, words))
             )
 
     def collect(self) -> None:

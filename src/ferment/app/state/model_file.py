@@ -1,14 +1,18 @@
-"""The running model's file: taking it up when it is saved, and making one of the user's own."""
+"""The running model's file: reloading it when it is saved, and making a copy for the user to edit."""
 
 import re
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import platformdirs
 
-from ferment.app.state.notices import Offer
+from ferment.app.state.edits import UserEdits
+from ferment.app.state.notices import NoticeButton, Notices
+from ferment.app.state.playback import Playback
+from ferment.app.state.starts import WorldStarter
+from ferment.app.undo.timeline import Timeline
 from ferment.core.model.base import Model
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.simulation.simulation import Simulation
@@ -19,9 +23,6 @@ from ferment.util.errors import BadInput, FermentError, at
 from ferment.util.files import make_folder
 from ferment.util.paths import FileStamp, free_name, is_plain_file, stamp
 
-if TYPE_CHECKING:
-    from ferment.app.state.session import Session
-
 TRIAL_SIZE = Size(12, 12)
 
 
@@ -30,7 +31,7 @@ def own_folder() -> Path:
 
 
 def write_copy(name: str, text: str) -> Path:
-    """In the user's own folder, under a name that is free."""
+    """Write a model's text to the user's own folder under a free name, and return the path."""
     make_folder(own_folder() / "models")
     path = free_name(own_folder() / "models" / (re.sub(r"[^\w -]", "-", name)[:80] + SUFFIX))
     write_new_model(path, text)
@@ -38,8 +39,14 @@ def write_copy(name: str, text: str) -> Path:
 
 
 class ModelFile:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
+    def __init__(
+        self, timeline: Timeline, playback: Playback, edits: UserEdits, starts: WorldStarter, notices: Notices
+    ) -> None:
+        self._timeline = timeline
+        self._playback = playback
+        self._edits = edits
+        self._starts = starts
+        self._notices = notices
         self.problem = ""  # why the file, as last saved, is not what is running
         self._in_editor = False
         self._newest: Model[Any] | None = None  # as last read from a file, without a fault
@@ -47,22 +54,22 @@ class ModelFile:
 
     @property
     def path(self) -> Path | None:
-        return self._session.simulation.model.path
+        return self._timeline.simulation.model.path
 
     @property
     def is_behind(self) -> bool:
         """Whether undo or rewind has brought back a text from before the file was last saved."""
-        running = self._session.simulation.model
+        running = self._timeline.simulation.model
         return self._newest is not None and self._newest.path == running.path and self._newest != running
 
     def show_in_editor(self, shown: bool) -> None:
-        """While it is, a problem needs no notice."""
+        """Say whether the editor is showing the file. It shows any problem itself, so no notice is needed."""
         if shown != self._in_editor:
             self._in_editor = shown
             self._report(self.problem)
 
-    def look(self) -> bool:
-        """Reload it if it has been saved. Returns whether there is anything new to show."""
+    def poll(self) -> bool:
+        """Reload the file if it has been saved. Returns whether there is anything new to show."""
         known, then = self._seen
         path = self.path
         now = stamp(path) if path and is_plain_file(path) else None
@@ -71,16 +78,15 @@ class ModelFile:
             self._report("")
         if path is None or now is None or (path, now) == (known, then):
             return False
-        if path != known and self._session.timeline.after_next_edit():  # it has come back by undo
+        if path != known and self._timeline.after_next_edit():  # it has come back by undo
             return False
         self.reload(path)
         return True
 
     def reload(self, path: Path) -> None:
         """Run the text in a file on the world as it is. If that cannot be, the last good model runs on."""
-        session = self._session
-        session.playback.travel()
-        old = session.simulation.model
+        self._playback.continue_seek()
+        old = self._timeline.simulation.model
         try:
             model = read_model(path)
             if (model, model.path) == (old, old.path):
@@ -94,27 +100,27 @@ class ModelFile:
         self._report("")
         self._newest = model
         edit = Remodel(model)
-        losses = edit.losses(session.simulation)
-        session.edits.end_gesture()
-        if not session.edits.apply(edit):
+        losses = edit.losses(self._timeline.simulation)
+        self._edits.end_gesture()
+        if not self._edits.apply(edit):
             return
-        session.edits.end_gesture()
-        session.notices.dismiss("invalid")
+        self._edits.end_gesture()
+        self._notices.dismiss("invalid")
         if model.appearance.speed != old.appearance.speed:
-            session.pacer.suggest(model.appearance.speed)
-        news = f"Reloaded {path.name}" + (f": {'; '.join(losses)}." if losses else ", and kept the world.")
-        offer = None
+            self._playback.pacer.suggest(model.appearance.speed)
+        message = f"Reloaded {path.name}" + (f": {'; '.join(losses)}." if losses else ", and kept the world.")
+        button = None
         if (model.grids.default_size, model.grids.default_topology) != (
             old.grids.default_size,
             old.grids.default_topology,
         ):
-            news += " Its new grid applies when it is opened again."
-            offer = Offer("Open again", lambda: session.starts.open(path))
-        session.notices.post(news, "answer" if losses or offer else "news", "model", offer)
+            message += " Its new grid applies when it is opened again."
+            button = NoticeButton("Open again", lambda: self._starts.open(path))
+        self._notices.post(message, "result" if losses or button else "info", "model", button)
 
     def _try_out(self, model: CellModel) -> None:
-        """Compile it, and see on a few of the world's cells that its loops end."""
-        simulation = self._session.simulation
+        """Compile a model, and check on a few of the world's cells that its loops end. Raises if not."""
+        simulation = self._timeline.simulation
         setup = simulation.setup
         with at(model.file, "Resize the grid in the World tab, and save again."):
             model.grids.check(model.title, setup.size, setup.topology)
@@ -135,10 +141,10 @@ class ModelFile:
     def _report(self, problem: str) -> None:
         self.problem = problem
         if problem and not self._in_editor:
-            self._session.notices.post(f"{problem}\nThe last good model is still running.", "error", "model")
+            self._notices.post(f"{problem}\nThe last good model is still running.", "error", "model")
         elif problem or self._has_error_notice():
-            self._session.notices.dismiss("model")
+            self._notices.dismiss("model")
 
     def _has_error_notice(self) -> bool:
-        notice = self._session.notices.shown.get("model")
+        notice = self._notices.shown.get("model")
         return notice is not None and notice.kind == "error"

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from ferment.util.errors import FermentError, FermentWarning, printable
 
-SECONDS_SHOWN = {"news": 4.0, "note": 10.0}
+SECONDS_SHOWN = {"info": 4.0, "note": 10.0}
 MAX_SHOWN = 4
 
 
-class Offer(NamedTuple):
+class NoticeButton(NamedTuple):
     """A button on a notice."""
 
     label: str
@@ -24,19 +24,19 @@ class Offer(NamedTuple):
 @dataclass(frozen=True)
 class Notice:
     text: str
-    kind: str  # "news" and an event's "note" fade; "answer", "warning" and "error" stay until they are dismissed
+    kind: str  # "info" and an event's "note" fade; "result", "warning" and "error" stay until they are dismissed
     since: float
-    offer: Offer | None
+    button: NoticeButton | None
 
 
 class Notices:
     def __init__(self) -> None:
         self.shown: dict[str, Notice] = {}
 
-    def post(self, text: str, kind: str = "news", topic: str = "", offer: Offer | None = None) -> None:
-        """A notice replaces the last one on its topic."""
+    def post(self, text: str, kind: str = "info", topic: str = "", button: NoticeButton | None = None) -> None:
+        """Show a notice. It replaces the last one on its topic, which by default is its kind."""
         self.dismiss(topic or kind)
-        self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter(), offer)
+        self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter(), button)
         if len(self.shown) > MAX_SHOWN:
             del self.shown[next(iter(self.shown))]
 
@@ -44,6 +44,7 @@ class Notices:
         self.shown.pop(topic, None)
 
     def expire(self) -> bool:
+        """Remove the notices that have been shown for long enough. Returns whether there were any."""
         now = time.perf_counter()
         old = [topic for topic, n in self.shown.items() if now - n.since > SECONDS_SHOWN.get(n.kind, math.inf)]
         for topic in old:
@@ -59,7 +60,7 @@ class Notices:
 
     @contextmanager
     def catching(self, topic: str = "") -> Iterator[None]:
-        """Show what goes wrong inside, and carry on."""
+        """Turn warnings and a FermentError inside the block into notices, and carry on after it."""
         with self.showing_warnings():
             try:
                 yield

@@ -1,59 +1,57 @@
 """The parts of the window's state, in one place for the panels and the loop."""
 
-from collections.abc import Iterator
-from typing import Literal
-
-from ferment.app.history.timeline import Timeline
-from ferment.app.history.trace import Trace
-from ferment.app.state.census import Census
-from ferment.app.state.death import DeathWatch
-from ferment.app.state.edits import Edits
-from ferment.app.state.explorer import Explorer
-from ferment.app.state.files import Files
+from ferment.app.state.disk.files import OpenFiles
+from ferment.app.state.disk.unsaved import UnsavedWork
+from ferment.app.state.edits import UserEdits
+from ferment.app.state.extinction import ExtinctionDetector
 from ferment.app.state.inspector import Inspector
+from ferment.app.state.jobs import Jobs
+from ferment.app.state.model_editor import ModelEditor
 from ferment.app.state.model_file import ModelFile
 from ferment.app.state.notices import Notices
 from ferment.app.state.pacer import Pacer
 from ferment.app.state.playback import Playback
-from ferment.app.state.starts import Starts
+from ferment.app.state.sidebar import Sidebar
+from ferment.app.state.starts import WorldStarter
 from ferment.app.state.story import Story
-from ferment.app.state.unsaved import UnsavedWork
 from ferment.app.state.viewpoint import Viewpoint
-from ferment.core.model.base import Capability
+from ferment.app.undo.timeline import Timeline
+from ferment.app.undo.trace import Trace
 from ferment.core.simulation.edits import Resize
 from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
 from ferment.gl.shaders import Shaders
-from ferment.util.errors import BadInput
 from ferment.view.palette import Look
-
-Side = Literal["explorer", "census"]
 
 
 class Session:
+    """Holds the parts. Panels, tools and the loop reach the state through it."""
+
     def __init__(self, spec: WorldSpec) -> None:
         self.notices = Notices()
         with self.notices.showing_warnings():
             self.shaders = Shaders(spec.shaders)
             self.timeline = Timeline(spec, spec.build(self.shaders))
-        self.pacer = Pacer()
-        self.playback = Playback(self.timeline, self.pacer, self.notices)
-        self.unsaved = UnsavedWork(self)
-        self.edits = Edits(self.timeline, self.playback, self.notices, self.unsaved)
-        self.death_watch = DeathWatch(self.timeline, self.pacer)
-        self.files = Files(self.timeline)
-        self.files.opened()
-        self.viewpoint = Viewpoint(self.timeline)
-        self.camera = self.viewpoint.camera
-        self.starts = Starts(self)
-        self.model_file = ModelFile(self)
-        self.story = Story(self)
-        self.inspector = Inspector()
-        self.explorer = Explorer(self)
-        self.census = Census(self)
-        self.side: Side | None = None  # what stands in place of the statistics, under Life
+        timeline, notices = self.timeline, self.notices
         self.look = Look()
-        self.jobs: dict[str, Iterator[object]] = {}  # long work, done a little in each frame
+        self.jobs: Jobs = {}
+        self.inspector = Inspector()
+        self.viewpoint = viewpoint = Viewpoint(timeline)
+        self.camera = viewpoint.camera
+        self.sidebar = Sidebar(timeline, viewpoint)
+        self.story = Story(timeline, notices)
+        self.pacer = Pacer()
+        self.playback = playback = Playback(timeline, self.pacer, notices)
+        self.extinction_detector = ExtinctionDetector(timeline, self.pacer)
+        self.files = files = OpenFiles(timeline)
+        self.unsaved = unsaved = UnsavedWork(timeline, playback, files, notices, lambda path: self.starts.open(path))
+        self.edits = edits = UserEdits(timeline, playback, notices, unsaved)
+        self.starts: WorldStarter = WorldStarter(
+            timeline, playback, edits, unsaved, files, viewpoint, notices, self.jobs
+        )
+        self.model_file = ModelFile(timeline, playback, edits, self.starts, notices)
+        self.model_editor = ModelEditor(timeline, unsaved, self.starts, self.model_file, viewpoint, notices)
+        files.opened()
         self.pacer.suggest(spec.model.appearance.speed)
         self.pacer.play(spec.random)
 
@@ -63,11 +61,11 @@ class Session:
 
     @property
     def spec(self) -> WorldSpec:
-        return self.timeline.chapter.spec
+        return self.timeline.spec
 
     @property
     def trace(self) -> Trace:
-        return self.timeline.chapter.trace
+        return self.timeline.trace
 
     @property
     def busy(self) -> bool:
@@ -79,19 +77,6 @@ class Session:
         if self.edits.apply(resize):
             self.viewpoint.follow_cells(*shift)
 
-    def show_side(self, side: Side | None) -> None:
-        if side and not self.simulation.model.can(Capability.CENSUS):
-            raise BadInput(f"The {side} is for Life and its relatives.")
-        self.explorer.close()
-        self.census.close()
-        self.side = side
-        self.viewpoint.keep_whole()
-        if side == "census":
-            self.playback.pause()
-
-    def toggle_side(self, side: Side) -> None:
-        self.show_side(None if self.side == side else side)
-
     def close(self) -> None:
-        self.show_side(None)
-        self.timeline.chapter.close()
+        self.sidebar.show(None)
+        self.timeline.run.close()

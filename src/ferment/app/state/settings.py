@@ -1,15 +1,14 @@
 """How the window was left: settings.json in the user's config folder."""
 
 import json
-from contextlib import suppress
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo
 
-from ferment.models.life.rules.notation import parse_rule, rule_text
 from ferment.util.errors import BadInput, warn
 from ferment.util.files import atomic_write, make_folder
 from ferment.view.palette import PALETTES, THEMES, Look
@@ -21,9 +20,10 @@ CONTROLS_WIDTHS = (20.5, 40.0)  # the least and the most, in font heights
 STATISTICS_WIDTHS = (17.0, 40.0)
 
 
-def _as_rule(text: str) -> str:
+def _checked_favourite(text: str, info: ValidationInfo) -> str:
+    """Pass a favourite through the reader that `load_settings` was given. Only app/life knows what a rule is."""
     try:
-        return rule_text(parse_rule(text))
+        return info.context(text) if info.context else text
     except BadInput as error:
         raise ValueError(str(error)) from None
 
@@ -35,8 +35,8 @@ class Settings(BaseModel):
     theme: str = Field(default=Look.theme, pattern=f"^({'|'.join(THEMES)})$")
     palette: str = Field(default=Look.palette, pattern=f"^({'|'.join(PALETTES)})$")
     glow: bool = Look.glow
-    trails: bool = True  # of Life
-    other_trails: bool = False  # of other models, whose legends they would blur
+    trails: bool = True  # for models that show them by default, such as Life
+    other_trails: bool = False  # for other models, whose legends they would blur
     calm: bool = Look.calm
     hexagons: bool = Look.hexagons
     contrast: bool = Look.contrast
@@ -45,7 +45,9 @@ class Settings(BaseModel):
     has_clicked: bool = False  # the hint shows until both are so
     has_seen_help: bool = False
     recent: list[str] = Field(default_factory=list)
-    favourites: list[Annotated[str, AfterValidator(_as_rule)]] = Field(default_factory=list, max_length=MAX_FAVOURITES)
+    favourites: list[Annotated[str, AfterValidator(_checked_favourite)]] = Field(
+        default_factory=list, max_length=MAX_FAVOURITES
+    )
     minimap: bool = True
     show_statistics: bool = True
     controls_width: float = Field(default=CONTROLS_WIDTHS[0], ge=CONTROLS_WIDTHS[0], le=CONTROLS_WIDTHS[1])
@@ -60,11 +62,11 @@ class Settings(BaseModel):
             self.theme, self.palette, self.glow, self.trails, self.calm, hexagons=self.hexagons, contrast=self.contrast
         )
 
-    def take(self, look: Look, *, of_life: bool) -> None:
+    def store_look(self, look: Look, *, trails_by_default: bool) -> None:
         self.theme = look.theme
         self.palette = look.palette
         self.glow = look.glow
-        if of_life:
+        if trails_by_default:
             self.trails = look.trails
         else:
             self.other_trails = look.trails
@@ -77,15 +79,18 @@ def settings_path() -> Path:
     return platformdirs.user_config_path("ferment", appauthor=False) / "settings.json"
 
 
-def load_settings() -> Settings:
-    """A file that cannot be used is set aside, with a warning, and never overwritten."""
+def load_settings(read_rule: Callable[[str], str] | None = None) -> Settings:
+    """Read the settings. A file that cannot be used is set aside, with a warning, and never overwritten.
+
+    `read_rule` returns the standard spelling of a favourite, or raises BadInput.
+    """
     path = settings_path()
     try:
         stored = json.loads(path.read_bytes())
         if isinstance(stored, dict) and isinstance(stored.get("version"), int) and stored["version"] > VERSION:
             cause = "it is from a newer Ferment"
         else:
-            return _upgraded(Settings.model_validate(stored))
+            return _upgraded(Settings.model_validate(stored, context=read_rule))
     except (FileNotFoundError, NotADirectoryError):
         return Settings()
     except ValidationError as error:
@@ -109,23 +114,6 @@ def _upgraded(settings: Settings) -> Settings:
         settings.other_trails = settings.trails
     settings.version = VERSION
     return settings
-
-
-def refresh_favourites(settings: Settings) -> None:
-    """Call before saving. Each star is saved at once, so the file also has those of other windows."""
-    with suppress(OSError, ValueError, RecursionError):
-        settings.favourites[:] = Settings.model_validate(json.loads(settings_path().read_bytes())).favourites
-
-
-def set_favourite(settings: Settings, rule: str, is_favourite: bool) -> None:
-    refresh_favourites(settings)
-    if not is_favourite and rule in settings.favourites:
-        settings.favourites.remove(rule)
-    elif is_favourite and rule not in settings.favourites:
-        if len(settings.favourites) >= MAX_FAVOURITES:
-            raise BadInput(f"There can be {MAX_FAVOURITES} favourites. Take the star from another first.")
-        settings.favourites.append(rule)
-    save_settings(settings)
 
 
 def save_settings(settings: Settings) -> None:

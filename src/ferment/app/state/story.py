@@ -1,55 +1,53 @@
-"""What the window tells of a run: its events' notes, how it ended, and how earlier runs differed."""
+"""What the window tells of a run: its events' notes, how it ended, and how previous runs differed."""
 
 from array import array
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ferment.app.history.ghosts import MAX_GHOSTS, SettingsLog, settings_of
-from ferment.app.history.trace import Trace
+from ferment.app.state.notices import Notices
+from ferment.app.undo.previous_runs import MAX_PREVIOUS_RUNS, SettingsLog, settings_of
+from ferment.app.undo.timeline import Timeline
+from ferment.app.undo.trace import Trace
 from ferment.core.model.fields import Stats
 from ferment.core.model.outcomes import RunSummary
 from ferment.core.simulation.events import Event
 
-if TYPE_CHECKING:
-    from ferment.app.state.session import Session
 
-
-class EarlierRun(NamedTuple):
+class DifferingRun(NamedTuple):
     trace: Trace
     differences: list[str]
 
 
 class Story:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
-        self._told: object = None  # the world and the event whose note was last shown
-        self._put_away: object = None  # the chapter whose account the user has closed
-        self._account: tuple[object, RunSummary | None] = None, None
-        self._earlier: tuple[object, list[EarlierRun]] = None, []
+    def __init__(self, timeline: Timeline, notices: Notices) -> None:
+        self._timeline = timeline
+        self._notices = notices
+        self._noted: object = None  # the world and the event whose note was last shown
+        self._dismissed: object = None  # the run whose summary the user has closed
+        self._summary: tuple[object, RunSummary | None] = None, None
+        self._differing: tuple[object, list[DifferingRun]] = None, []
 
     @property
-    def account(self) -> RunSummary | None:
-        """Made from every generation, so that it is the same at any speed."""
-        session = self._session
-        latest = session.trace.latest
-        if not latest or session.timeline.goal or not session.simulation.model.outcomes.has_summary(latest):
+    def summary(self) -> RunSummary | None:
+        """How the run went, if the model can say yet. It uses every generation, so it is the same at any speed."""
+        latest = self._timeline.trace.latest
+        if not latest or self._timeline.goal or not self._timeline.simulation.model.outcomes.has_summary(latest):
             return None
         is_past_outcome = latest["outcome"] and latest["outcome_step"] < latest["generation"]
-        key = session.timeline.stretch.number, latest["outcome_step"] if is_past_outcome else latest
-        if key != self._account[0]:
-            self._account = key, None
-            with session.notices.catching("account"):
-                self._account = key, self._work_out_account(latest)
-        return self._account[1]
+        key = self._timeline.segment.number, latest["outcome_step"] if is_past_outcome else latest
+        if key != self._summary[0]:
+            self._summary = key, None
+            with self._notices.catching("summary"):
+                self._summary = key, self._make_summary(latest)
+        return self._summary[1]
 
-    def _work_out_account(self, latest: Stats) -> RunSummary | None:
-        session = self._session
-        model = session.simulation.model
+    def _make_summary(self, latest: Stats) -> RunSummary | None:
+        model = self._timeline.simulation.model
         end = latest["outcome_step"] or latest["generation"]
         lines = {name: array("d") for name in ("generation", *model.outcomes.summary_lines)}
         stats = latest
-        for row in session.trace.course.rows(session.timeline.place):
+        for row in self._timeline.trace.every_generation.rows(self._timeline.row_key):
             if row["generation"] < end:
                 for name, line in lines.items():
                     line.append(row[name])
@@ -58,45 +56,49 @@ class Story:
         return model.outcomes.summary(stats, lambda name: np.append(lines[name], stats[name]))
 
     @property
-    def is_all_but_over(self) -> bool:
-        """Whether there is an account to offer, though no outcome has stopped the run."""
-        session = self._session
-        latest = session.trace.latest
-        if self._put_away is session.timeline.chapter or not latest or latest.get("outcome") or session.timeline.goal:
+    def is_nearly_over(self) -> bool:
+        """Whether there is a summary to offer, though no outcome has stopped the run."""
+        latest = self._timeline.trace.latest
+        if self._dismissed is self._timeline.run or not latest or latest.get("outcome") or self._timeline.goal:
             return False
-        return session.simulation.model.outcomes.has_summary(latest)
+        return self._timeline.simulation.model.outcomes.has_summary(latest)
 
-    def put_away(self) -> None:
-        self._put_away = self._session.timeline.chapter
+    def dismiss(self) -> None:
+        self._dismissed = self._timeline.run
 
     @property
-    def earlier_runs(self) -> list[EarlierRun]:
-        """Those that had other settings than this one, the latest first."""
-        simulation = self._session.simulation
-        chapter = self._session.timeline.chapter
-        key = chapter, simulation.parameters, simulation.setup.size, len(chapter.ghosts), chapter.log.changes[-1:]
-        if key != self._earlier[0]:
-            log = SettingsLog(list(chapter.log.changes))
+    def differing_runs(self) -> list[DifferingRun]:
+        """The previous runs that had other settings than this one, the latest first."""
+        simulation = self._timeline.simulation
+        current = self._timeline.run
+        key = (
+            current,
+            simulation.parameters,
+            simulation.setup.size,
+            len(current.previous_runs),
+            current.log.changes[-1:],
+        )
+        if key != self._differing[0]:
+            log = SettingsLog(list(current.log.changes))
             log.note(simulation.generation, settings_of(simulation))
-            runs = [EarlierRun(ghost.trace, ghost.differences(log)) for ghost in chapter.ghosts]
-            self._earlier = key, [run for run in runs if run.differences][:MAX_GHOSTS]
-        return self._earlier[1]
+            runs = [DifferingRun(run.trace, run.differences(log)) for run in current.previous_runs]
+            self._differing = key, [run for run in runs if run.differences][:MAX_PREVIOUS_RUNS]
+        return self._differing[1]
 
     def show_notes(self) -> None:
         """Post the note of an event that has just landed, and take it down after a rewind."""
-        session = self._session
-        if session.timeline.goal:
+        if self._timeline.goal:
             return
-        simulation = session.simulation
+        simulation = self._timeline.simulation
         landed = simulation.script.landed(simulation.generation)
-        told = session.timeline.chapter, len(landed)
-        if told == self._told:
+        noted = self._timeline.run, len(landed)
+        if noted == self._noted:
             return
-        self._told = told
-        session.notices.dismiss("event")
-        if latest := _latest_words(landed):
-            session.notices.post(f"Step {landed[-1].step:,}: {latest}", "note", "event")
+        self._noted = noted
+        self._notices.dismiss("event")
+        if latest := _latest_notes(landed):
+            self._notices.post(f"Step {landed[-1].step:,}: {latest}", "note", "event")
 
 
-def _latest_words(landed: tuple[Event, ...]) -> str:
+def _latest_notes(landed: tuple[Event, ...]) -> str:
     return " ".join(event.words for event in landed[-3:] if event.step == landed[-1].step)

@@ -1,1 +1,0 @@
-"""Undo, rewind, and the statistics over time."""
