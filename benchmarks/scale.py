@@ -32,7 +32,7 @@ def main(side: int = 65536) -> None:
             world = ferment.life(size=side, seed=1)
             world.cells((0, 0, 1, 1))  # waits for the GPU
         with timed("41 generations, with sampled windows on the reference"):
-            assert step_and_check(world, 41, windows=60) is None
+            assert step_and_check(world, 41, samples=60) is None
         with timed("count"):
             stats = world.stats()
         counted = sum(int((world.cells(band) > 0).sum()) for band in world.bounds.bands())

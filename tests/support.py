@@ -18,6 +18,7 @@ import pytest
 
 import ferment
 from ferment.cli.main import main
+from ferment.core.engine.base import StepperChoice
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
 
@@ -115,6 +116,11 @@ def watching_draws():
 
     with mock.patch.object(Shaders, "draw", noted):
         yield drawn
+
+
+def use_stepper(world, name=None, *, specialised=None):
+    """Choose how a world on the GPU is stepped."""
+    world._simulation.stepper = StepperChoice(name, specialised)
 
 
 def whole_state(world):

@@ -1,4 +1,4 @@
-// A table of rectangles, as src/ferment/gl/pieces.py lays it out. A shader either draws them, through piece.glsl,
+// A list of rectangles, as src/ferment/gl/pieces.py lays it out. A shader either draws them, through piece.glsl,
 // or draws a texel for each.
 
 uniform usampler2D pieces;

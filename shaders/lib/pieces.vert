@@ -1,5 +1,5 @@
 #version 330 core
-// Covers the rectangles of a table, one per instance.
+// Covers the rectangles of a list, one per instance.
 #include "lib/pieces.glsl"
 
 uniform int first_piece;

@@ -2,13 +2,13 @@
 
 import moderngl
 import numpy as np
+from tests.models.life.test_tuning import FAMILIES
 
 from ferment.app.ui import theme
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
 from ferment.view.palette import rgb
 from tests.app.window_process import in_new_process
-from tests.models.life.test_tuning import FAMILIES
 
 
 @in_new_process

@@ -12,7 +12,8 @@ from ferment.core.simulation.simulation import ENGINES
 from ferment.geometry.grid import Size
 from ferment.geometry.size_limits import FARTHEST
 from ferment.geometry.topology import Topology
-from ferment.models.life.gpu.sparse import page_store, staging
+from ferment.models.life.gpu.open_world import page_store
+from ferment.models.life.gpu.sparse import staging
 from ferment.models.life.reference import open_world
 from ferment.util.errors import OutOfRoom
 from tests.support import GLIDER, cli, from_text, whole_state

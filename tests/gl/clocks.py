@@ -2,9 +2,8 @@
 
 from collections import OrderedDict
 
-from ferment.gl import queue
+from ferment.gl import queue, specialisation
 from ferment.gl.shaders import Shaders
-from ferment.models.life.gpu.steppers import tuning
 
 # Of the order of a software renderer's.
 COMPILE_SECONDS = 0.2
@@ -17,16 +16,16 @@ def use_fixed_times(monkeypatch):
     monkeypatch.setattr(queue, "THROTTLE_SECONDS", 0)
 
     # A rule is compiled in once it has run for as long as compiling takes.
-    compile_seconds, measured = Shaders.compile_seconds, tuning.Tuner._measured
+    compile_seconds, measured = Shaders.compile_seconds, specialisation.SpecialisationPolicy._measured
 
     def fixed_compile_seconds(shaders, name, defines):
         return None if compile_seconds(shaders, name, defines) is None else COMPILE_SECONDS
 
-    def fixed_timing(tuner, timing):
+    def fixed_timing(policy, timing):
         seconds = SECONDS_PER_PASS + SECONDS_PER_WORK * timing.work
-        measured(tuner, queue.Timing(timing.work_by_program, gpu_seconds=seconds))
+        measured(policy, queue.Timing(timing.work_by_program, gpu_seconds=seconds))
 
     monkeypatch.setattr(Shaders, "compile_seconds", fixed_compile_seconds)
-    monkeypatch.setattr(tuning.Tuner, "_measured", fixed_timing)
-    monkeypatch.setattr(tuning, "_seconds_spent", OrderedDict())
-    tuning._lately_compiled.clear()
+    monkeypatch.setattr(specialisation.SpecialisationPolicy, "_measured", fixed_timing)
+    monkeypatch.setattr(specialisation, "_seconds_spent", OrderedDict())
+    specialisation._lately_compiled.clear()

@@ -1,18 +1,15 @@
 """Run as a script under each driver. Small, as softpipe is 300 times slower than llvmpipe."""
 
-from unittest import mock
-
 import ferment
 from ferment.gl.context import context
 from ferment.gl.shaders import Shaders
-from ferment.models.life.gpu.sparse import in_place
-from ferment.models.life.gpu.steppers import wide_blocks
 from ferment.study.verify import check_start
 from tests.gl.dirt import make_new_textures_dirty
 from tests.support import GLIDER, spec
 
 WORLDS = [
     ("life", 9, {"size": (33, 19)}),
+    ("life", 8, {"size": (51, 17), "topology": "plane"}),
     ("life", 9, {"size": (1, 31), "rule": "B13/S012V"}),
     ("life", 9, {"size": (31, 9), "rule": "B0136/S25", "topology": "plane"}),
     ("life", 9, {"size": (19, 9), "rule": "2-a4/2i3/5"}),
@@ -37,9 +34,6 @@ if __name__ == "__main__":
             world.step()
             assert world.cells().tolist() != before.tolist()
             assert len(world.image((40, 30)).getcolors(1200)) > 1
-    with mock.patch.object(wide_blocks, "MIN_BANDS", 0), ferment.life(size=(51, 17), seed=3, topology="plane") as world:
-        assert ferment.verify(world, 8) is None
-    in_place.MIN_BANDS, in_place.MAX_AWAKE = 0, 99  # so that a tiny plane is stepped in windows, against its walls
     with ferment.life(cells=GLIDER, size=(7, 5), topology="plane") as world:
         assert ferment.verify(world, 8) is None
     with ferment.life(cells=GLIDER, topology="open") as world:

@@ -8,8 +8,7 @@ from ferment.gl import context, launch, programs
 from ferment.gl.compute import as_compute
 from ferment.gl.shaders import Shaders
 from ferment.gl.sources import ShaderError, ShaderFiles
-from ferment.models.life.gpu.steppers import wide_blocks
-from tests.support import STRICT_33, edit_file, python, require_mesa
+from tests.support import STRICT_33, edit_file, python, require_mesa, use_stepper
 
 WORLDS = [
     ("life", 9, {"size": (131, 45)}),
@@ -30,7 +29,7 @@ def compute(monkeypatch):
     names, draw = set(), programs.FragmentProgram._launch
 
     def noted(program, *arguments):
-        names.add(f"{program.path.parent.name}/{program.path.name}")
+        names.add(program.path.parent.name)
         draw(program, *arguments)
 
     monkeypatch.setattr(programs.FragmentProgram, "_launch", noted)
@@ -44,13 +43,16 @@ def test_compute_equals_the_reference(source, steps, options, compute):
         assert ferment.verify(world, steps) is None
         world.step()
         assert world.cells().tolist() != before.tolist()
-    assert all(name.startswith("life/sparse/") for name in compute)  # which move rectangles about
+    assert compute <= {"sparse"}  # whose shaders move rectangles about
 
 
-def test_a_leap(compute, monkeypatch):
-    monkeypatch.setattr(wide_blocks, "MIN_BANDS", 0)
+def test_wide_blocks(compute):
     with ferment.life(size=(151, 47), seed=3) as world:
-        assert ferment.verify(world, 16) is None
+        use_stepper(world, "wide blocks", specialised=True)
+        world.step(16)
+        expected = ferment.life(size=(151, 47), seed=3, engine="reference")
+        expected.step(16)
+        assert world.cells().tolist() == expected.cells().tolist()
     assert not compute
 
 

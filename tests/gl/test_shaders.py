@@ -16,9 +16,7 @@ RULE_LINE = "return next;"
 
 @pytest.mark.parametrize("name", [name for name in SOURCES.texts if not name.endswith(".glsl")])
 def test_glslang_accepts_every_variant(name):
-    # The unrolled leap is no listed variant, as it would be compiled on every save and never run after one.
-    unlisted = [{"WOVEN": 1, "UNROLLED": 1, "PLANE": 1}] if name == "life/step.frag" else []
-    for defines in [*SOURCES.variants(name), *unlisted]:
+    for defines in SOURCES.variants(name):
         stages = {name[-4:]: SOURCES.expand(name, defines)}
         if name.endswith(".frag") and (rewritten := as_compute(stages["frag"])):
             stages["comp"] = rewritten
@@ -101,6 +99,16 @@ def test_missing_empty_and_stale_folders(shader_copies, tmp_path):
     (shader_copies / "VERSION").write_text("0.0.1 abc")
     with pytest.warns(ferment.FermentWarning, match="another version"):
         ferment.life(size=9, shaders=shader_copies).close()
+
+
+@pytest.mark.parametrize(
+    ("name", "misplaced"),
+    [("life/read/inks.glsl", "life/inks.glsl"), ("revolution/phases/collapse.frag", "revolution/collapse.frag")],
+)
+def test_a_copy_in_the_wrong_folder_is_refused_and_not_passed_over(shader_copies, name, misplaced):
+    (shader_copies / name).rename(shader_copies / misplaced)
+    with pytest.raises(ferment.FermentError, match=f"would not be used, as this version has it at {name}"):
+        ferment.life(size=9, shaders=shader_copies)
 
 
 def test_copies_never_overwrite_edits(shader_copies):

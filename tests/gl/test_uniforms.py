@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from imgui_bundle import imgui
@@ -16,8 +15,6 @@ from ferment.gl.programs import FragmentProgram, Program
 from ferment.gl.shaders import Shaders
 from ferment.gl.sources import ShaderFiles
 from ferment.gl.target import Target
-from ferment.models.life.gpu.sparse import in_place
-from ferment.models.life.gpu.steppers import wide_blocks
 from tests.models.cellwise.samples import IDLE, paired, write
 from tests.support import GLIDER, edit_file, require
 
@@ -56,7 +53,7 @@ def test_a_driver_that_drops_no_dead_code_would_report_none(monkeypatch, tmp_pat
 
     monkeypatch.setattr(Program, "set", noting)
     draw_with_every_shader(monkeypatch, tmp_path)
-    drawn = {"/".join(Path(program.path).parts[-2:]) for program in given}
+    drawn = {"/".join(program.path.parts[-depth:]) for program in given for depth in (2, 3)}  # some are users' copies
     assert [name for name in ShaderFiles().texts if name.endswith(".frag") and name not in drawn] == []
     reached = {program: reachable_uniforms(program) for program in given if isinstance(program, FragmentProgram)}
     assert any("dice_key" in names for names in reached.values())
@@ -71,7 +68,11 @@ def draw_with_every_shader(monkeypatch, folder):
     rules += "R15,C0,M1,S300..360,B350..500,NC", "R1,C3,S3-8,B4-6,NW331231232,012", "LifeHistory", "LifeSuper"
     worlds += [ferment.life(rule, size=(37, 33)) for rule in rules]
     worlds += [ferment.life(size=size, topology="klein-x"), ferment.revolution(size=size)]
-    worlds += [paired(size=size), ferment.load("schelling", size=size)]
+    worlds += [
+        ferment.life(cells=GLIDER, size=(7, 5), topology="plane"),
+        paired(size=size),
+        ferment.load("schelling", size=size),
+    ]
     for world in worlds:
         world.paint(1, 1, GLIDER, mask=GLIDER)
         ferment.verify(world, 2)
@@ -87,11 +88,6 @@ def draw_with_every_shader(monkeypatch, folder):
     far_apart.image(40)
     for rule in ("Life", "/2/3", "B3/S2-i34q"):
         ferment.batch(size=size, seed=range(2), rule=rule).identify(2)
-    monkeypatch.setattr(wide_blocks, "MIN_BANDS", 0)
-    ferment.verify(ferment.life(size=(51, 17)), 8)
-    monkeypatch.setattr(in_place, "MIN_BANDS", 0)
-    monkeypatch.setattr(in_place, "MAX_AWAKE", 99)
-    ferment.verify(ferment.life(cells=GLIDER, size=(7, 5), topology="plane"), 8)
     monkeypatch.setattr(launch, "RACE_SIZE", Size(9, 7))
     launch._winner.__wrapped__()
     interface = imgui.create_context()

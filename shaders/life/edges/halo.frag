@@ -1,6 +1,6 @@
 #version 330 core
 // Draws tiles whose cells come from anywhere in a grid, or from beyond its edges: wrapped on a torus, the
-// background otherwise. It fills the margin before a step, and moves the cells when the grid is resized.
+// background otherwise. It fills the halo before a step, and moves the cells when the grid is resized.
 //
 // Variant: WHOLE_TILES=1
 #include "life/lib/tiles.glsl"

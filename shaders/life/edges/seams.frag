@@ -1,5 +1,5 @@
 #version 330 core
-// Fills the margin of a twisted grid before a step, cell by cell. The twin of src/ferment/geometry/seams.py.
+// Fills the halo of a twisted grid before a step, cell by cell. The twin of src/ferment/geometry/seams.py.
 #include "life/lib/tiles.glsl"
 
 uniform usampler2D cells;

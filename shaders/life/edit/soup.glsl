@@ -6,11 +6,11 @@ uniform uvec2 key;
 uniform uint density;
 
 #ifdef LIVE_STATES
-uniform int plane;  // 0 for the cells in state 1, and then the bits of the others' ages
+uniform int bit_plane;  // 0 for the cells in state 1, and then the bits of the others' ages
 
 uint soup_bit(uint rolled) {
     uint age = ((rolled & 0xffffu) * uint(LIVE_STATES)) >> 16;
-    return uint(chance(rolled, density)) & (((age << 1) | uint(age == 0u)) >> plane);
+    return uint(chance(rolled, density)) & (((age << 1) | uint(age == 0u)) >> bit_plane);
 }
 #else
 uint soup_bit(uint rolled) { return uint(chance(rolled, density)); }

@@ -1,5 +1,5 @@
 // Dying cells, under rules with more than two states. A cell in state s >= 2 has age s - 1, and bit k of
-// every cell's age is in plane k. Live and empty cells have age 0.
+// every cell's age is in bit plane k. Live and empty cells have age 0.
 #include "life/lib/tiles.glsl"
 
 uvec4 dying(uvec4 age[8]) { return age[0] | age[1] | age[2] | age[3] | age[4] | age[5] | age[6] | age[7]; }

@@ -25,7 +25,7 @@ struct RowSum { uvec4 ones, twos; };
 RowSum add(uvec4 a, uvec4 b, uvec4 c) { return RowSum(a ^ b ^ c, majority(a, b, c)); }
 
 // The sums are ordered so that two neighbours start with the same two terms, and share that half of the work.
-#ifdef WOVEN  // two rows, as in slabs.glsl
+#ifdef INTERLEAVED  // two rows, as in wide_blocks.glsl
 uvec4 west(uvec4 rows) { return uvec4(rows.y << 1, rows.x, rows.w << 1, rows.z); }
 uvec4 east(uvec4 rows) { return uvec4(rows.y, rows.x >> 1, rows.w, rows.z >> 1); }
 
@@ -52,9 +52,6 @@ uvec4 fate(uvec4 alive, RowSum top, RowSum middle, RowSum bottom) {
     RowSum high = three_down(top.twos, middle.twos, bottom.twos);
 
     // total = low.ones + 2 (low.twos + high.ones) + 4 high.twos
-#ifdef CONWAY  // a total of 3, or of 4 if alive, which takes few gates. Edited shaders do without.
-    return (low.ones | alive) & ~(low.ones ^ low.twos ^ high.ones) & (high.twos ^ (low.ones | low.twos));
-#endif
     uvec4 two_or_six = pick(high.twos, fate(alive, 6, low.ones), fate(alive, 2, low.ones));
     uvec4 zero_or_eight = pick(high.twos, fate(alive, 8, low.ones), fate(alive, 0, low.ones));
     uvec4 multiple_of_four = pick(low.twos ^ high.twos, fate(alive, 4, low.ones), zero_or_eight);

@@ -6,7 +6,6 @@ uvec4 around[9];
 
 uvec4 matches(int arrangement, int bit) { return around[bit] ^ ~spread(uint(arrangement), bit); }
 
-// Grouped by rows, which arrangements that are compiled in often share.
 uvec4 arranged(int a) {
     return (matches(a, 0) & matches(a, 1) & matches(a, 2)) & (matches(a, 3) & matches(a, 8) & matches(a, 4))
          & (matches(a, 5) & matches(a, 6) & matches(a, 7));
@@ -23,9 +22,7 @@ uvec4 exceptional(uvec4 above, uvec4 alive, uvec4 below) {
 #ifdef VON_NEUMANN
     around[0] = around[7] = uvec4(0u);
 #endif
-#ifdef EXCEPTIONS
-    return EXCEPTIONS;
-#elif defined(DIAGRAM)
+#ifdef DIAGRAM  // the list as a decision diagram, from diagram.py
     DIAGRAM
 #else
     uvec4 found = uvec4(0u);

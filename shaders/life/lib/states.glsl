@@ -1,4 +1,4 @@
-// Cells' states as plain binary numbers, bit-sliced. They are stored as a live plane and ages; see ages.glsl.
+// Cells' states as plain binary numbers, bit-sliced. They are stored as a bit plane of live cells, and ages; see ages.glsl.
 #include "life/lib/ages.glsl"
 
 uniform usampler2D cells;

@@ -9,21 +9,21 @@
 //     .z       row 2               row 6
 //     .w       row 3               row 7
 //
-// The grid's tiles sit inside a MARGIN of spare ones. Before a step, halo.frag fills the cells beyond the
+// The grid's tiles sit inside a HALO of spare ones. Before a step, halo.frag fills the cells beyond the
 // grid's edges, so that stepping never has to wrap. At other times those cells hold rubbish.
 #include "lib/bits.glsl"
 
 const ivec2 TILE = ivec2(16, 8);
-const ivec2 MARGIN = ivec2(8, 16);
+const ivec2 HALO = ivec2(8, 16);
 
 uniform ivec2 grid_size;  // in cells
 
 // The tile that this fragment draws. Tile (0, 0) holds cell (0, 0).
-ivec2 this_tile() { return ivec2(gl_FragCoord.xy) - MARGIN; }
+ivec2 this_tile() { return ivec2(gl_FragCoord.xy) - HALO; }
 
 ivec2 tile_of(ivec2 cell) { return cell >> ivec2(4, 3); }
 
-uvec4 fetch_tile(usampler2D plane, ivec2 tile) { return texelFetch(plane, tile + MARGIN, 0); }
+uvec4 fetch_tile(usampler2D bit_plane, ivec2 tile) { return texelFetch(bit_plane, tile + HALO, 0); }
 
 // Rows 0 to 3 and rows 4 to 7, one in the low half of each word.
 uvec4 upper_rows(uvec4 tile) { return tile & 0xffffu; }

@@ -15,8 +15,8 @@ uvec4 rows_from(uvec4 upper, uvec4 lower, int shift) {
 }
 
 // The 16 x 8 cells that start at any cell.
-uvec4 cells_from(usampler2D plane, ivec2 cell) {
+uvec4 cells_from(usampler2D bit_plane, ivec2 cell) {
     ivec2 upper = tile_of(cell), lower = upper + ivec2(0, 1), right = ivec2(1, 0);
-    return rows_from(columns_from(fetch_tile(plane, upper), fetch_tile(plane, upper + right), cell.x & 15),
-                     columns_from(fetch_tile(plane, lower), fetch_tile(plane, lower + right), cell.x & 15), cell.y & 7);
+    return rows_from(columns_from(fetch_tile(bit_plane, upper), fetch_tile(bit_plane, upper + right), cell.x & 15),
+                     columns_from(fetch_tile(bit_plane, lower), fetch_tile(bit_plane, lower + right), cell.x & 15), cell.y & 7);
 }

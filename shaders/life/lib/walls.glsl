@@ -2,7 +2,7 @@
 #include "life/lib/tiles.glsl"
 
 #ifdef PLACED
-// The texture holds windows cut from all over the grid. This is how far the window around a cell has been moved.
+// The texture holds regions cut from all over the grid. This is how far the region around a cell has been moved.
 uniform usampler2D places;
 ivec2 to_grid(ivec2 cell) { return ivec2(fetch_tile(places, tile_of(cell)).xy); }
 #else

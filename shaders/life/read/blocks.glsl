@@ -1,4 +1,4 @@
-// The census of a tile. Channel n counts the 2 x 2 blocks whose occupied cells spell n:
+// The counts of a tile. Channel n counts the 2 x 2 blocks whose occupied cells spell n:
 //
 //     1 2
 //     4 8
@@ -35,7 +35,7 @@ uvec4 pairs(uvec2 rows) {
 }
 
 // Blocks count from `first` up to `end`, which are even, and the population wherever `counted` is on.
-uvec4[4] census(ivec2 tile, ivec2 first, ivec2 end, uvec4 counted) {
+uvec4[4] tile_counts(ivec2 tile, ivec2 first, ivec2 end, uvec4 counted) {
     uvec4 shown = aligned(tile);
     uint inside = corners(box_mask(tile, first, end).xz);
     uvec4 top = pairs(shown.xz) & inside, bottom = pairs(shown.yw);

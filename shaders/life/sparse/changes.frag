@@ -11,7 +11,7 @@
 
 uniform usampler2D cells, next_cells;
 uniform bool inverted;  // whether to mark the other cells
-uniform int first_row;  // of the target, for the table's first
+uniform int first_row;  // of the target, for the first piece
 out uvec4 found;
 
 // The first of 128 bits that is on, and one more than the last.
@@ -42,7 +42,7 @@ void main() {
     for (int y = first.y; y < end.y; y++) {
         uvec4 whole_row = uvec4(0u);
         for (int x = first.x; x < end.x; x++) {
-            ivec2 tile = page + ivec2(x, y) - MARGIN;
+            ivec2 tile = page + ivec2(x, y) - HALO;
             uvec4 marked = fetch_tile(cells, tile) ^ (inverted ? ALL : 0u);
 #ifdef CHANGES
             marked ^= fetch_tile(next_cells, tile + piece.extra.xy);

@@ -1,5 +1,5 @@
 #version 330 core
-// The census of a page for each fragment. Blocks may reach into the next pages, so `area` says where four are
+// The counts of a page for each fragment. Blocks may reach into the next pages, so `area` says where four are
 // stored, each as x | y << 16: this one, east, south and south-east. `extra` is the box that blocks tile.
 // Variant: FADING=1 SHIFTED=1
 #include "lib/pieces.glsl"
@@ -15,7 +15,7 @@ Piece piece;
 uvec4 occupied(ivec2 tile) {
     ivec2 pair = tile.y < PAGE_TILES.y ? piece.area.xy : piece.area.zw;
     int place = tile.x < PAGE_TILES.x ? pair.x : pair.y;
-    ivec2 stored = ivec2(place & 0xffff, place >> 16) + (tile & (PAGE_TILES - 1)) - MARGIN;
+    ivec2 stored = ivec2(place & 0xffff, place >> 16) + (tile & (PAGE_TILES - 1)) - HALO;
     return fetch_tile(cells, stored) | dying_in(stored);
 }
 
@@ -23,7 +23,7 @@ void main() {
     piece = piece_at(ivec2(gl_FragCoord.xy));
     uvec4 sums[4] = uvec4[4](uvec4(0u), uvec4(0u), uvec4(0u), uvec4(0u));
     for (int n = 0; n < PAGE_TILES.x * PAGE_TILES.y; n++) {
-        uvec4 found[4] = census(ivec2(n % PAGE_TILES.x, n / PAGE_TILES.x), piece.extra.xy, piece.extra.zw, uvec4(ALL));
+        uvec4 found[4] = tile_counts(ivec2(n % PAGE_TILES.x, n / PAGE_TILES.x), piece.extra.xy, piece.extra.zw, uvec4(ALL));
         for (int i = 0; i < 4; i++) sums[i] += found[i];
     }
     counts = sums;

@@ -1,5 +1,5 @@
 #version 330 core
-// Marks each window of the bench with how far its cells are from their own place, for walls.glsl.
+// Fills each region of the staging atlas with how far its cells are from their own place, for walls.glsl.
 #include "lib/piece.glsl"
 
 out uvec4 drawn;

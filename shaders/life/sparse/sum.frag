@@ -1,5 +1,5 @@
 #version 330 core
-// For each page of a table, the sum of its inks, as the bits of four floats. extra.xy is its first stored cell.
+// For each page in a list, the sum of its inks, as the bits of four floats. extra.xy is its first stored cell.
 // Variant: FADING=1
 // Variant: FADING=1 KINDS=1
 #include "lib/pieces.glsl"

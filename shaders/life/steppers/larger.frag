@@ -4,7 +4,7 @@
 //
 // The neighbourhood is a row of *columns*, each reaching as far up and down as the shape allows. Counts are
 // bit-sliced, as in counting.glsl. The fragment keeps the count of one column for every cell of a strip 32
-// wide, and walks dx from the neighbourhood's rim inward. Columns only get taller on the way, so each new
+// wide, and walks dx from the neighbourhood's edge inward. Columns only get taller on the way, so each new
 // one is the last plus a few rows. Shifted by dx, it is added to the total:
 //
 //             . # .
@@ -53,10 +53,10 @@ int reach(int dx) {
 }
 
 // A tile's rows, widened to a strip: eight more cells on the left and eight on the right.
-void load_wide_rows(usampler2D plane, ivec2 tile, out uvec4 upper, out uvec4 lower) {
-    uvec4 west = fetch_tile(plane, tile - ivec2(1, 0));
-    uvec4 middle = fetch_tile(plane, tile);
-    uvec4 east = fetch_tile(plane, tile + ivec2(1, 0));
+void load_wide_rows(usampler2D bit_plane, ivec2 tile, out uvec4 upper, out uvec4 lower) {
+    uvec4 west = fetch_tile(bit_plane, tile - ivec2(1, 0));
+    uvec4 middle = fetch_tile(bit_plane, tile);
+    uvec4 east = fetch_tile(bit_plane, tile + ivec2(1, 0));
     upper = (upper_rows(west) >> 8) | (upper_rows(middle) << 8) | (upper_rows(east) << 24);
     lower = (lower_rows(west) >> 8) | (lower_rows(middle) << 8) | (lower_rows(east) << 24);
 }
@@ -104,7 +104,7 @@ int start_column(ivec2 tile, int wanted) {
     int whole = wanted < 15 ? 0 : (wanted - 7) >> 3;  // tiles above and below that every row's column covers
     if (whole > 0) {
         ivec2 before = tile - ivec2(0, whole + 1), last = tile + ivec2(0, whole);
-        ivec2 segment_end = ivec2(tile.x, before.y + SEGMENT - 1 - ((before.y + MARGIN.y) & (SEGMENT - 1)));
+        ivec2 segment_end = ivec2(tile.x, before.y + SEGMENT - 1 - ((before.y + HALO.y) & (SEGMENT - 1)));
         Stack sum = stack_at(last), excess = stack_at(before);
         if (segment_end.y < last.y) sum = stacked(sum, stack_at(segment_end), 0u);
         sum = stacked(sum, Stack(~excess.low, ~excess.high), ALL);

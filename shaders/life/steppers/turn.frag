@@ -11,7 +11,7 @@ out uvec4 drawn;
 void main() {
     ivec2 turned = this_tile() * TILE;
     ivec2 corner = piece.xy + ivec2(turned.x - turned.y + piece.z, turned.x + turned.y - piece.z) / 2 - ivec2(3, 0);
-    corner = clamp(corner, -MARGIN * TILE, (textureSize(cells, 0) - MARGIN) * TILE - 17);  // none so far out counts
+    corner = clamp(corner, -HALO * TILE, (textureSize(cells, 0) - HALO) * TILE - 17);  // none so far out counts
     uvec4 upper = cells_from(cells, corner), lower = cells_from(cells, corner + ivec2(0, 8));
 
     drawn = uvec4(0u);

@@ -1,16 +1,17 @@
-// The body of step.frag on a large grid: up to eight generations of one slab.
+// The body of step.frag on a large grid: up to eight generations of one wide block.
 //
-// The window is 64 x 32 cells, of which the 48 x 16 in the middle are drawn. That is less rim, and a third of the
-// fetches, for each cell and generation. Each draw leaves the cells eight further up and left.
+// With its halo the block is 64 x 32 cells, of which the 48 x 16 in the middle are drawn. That is less halo, and a
+// third of the fetches, for each cell and generation.
+// Each draw leaves the cells eight further up and left.
 #include "life/steppers/wide_blocks.glsl"
 
 uniform int generations;
-uniform ivec2 first_cell;  // of the first slab, on the grid
+uniform ivec2 first_cell;  // of the first block, on the grid
 layout(location = 0) out uvec4 drawn[6];
 
-uvec4 window[16];  // each holds two whole rows, woven
+uvec4 block[16];  // each holds two whole rows, interleaved
 #ifdef PLANE
-ivec2 corner;  // the window's first cell, on the grid
+ivec2 corner;  // the block's first cell, on the grid
 #endif
 
 // Byte j of the i-th becomes byte i of the j-th: four tiles side by side become four pairs of rows, and back.
@@ -24,17 +25,17 @@ void transpose_bytes(inout uvec4 a, inout uvec4 b, inout uvec4 c, inout uvec4 d)
     d = pick(even, ac_high >> 8, bd_high);
 }
 
-void load_rows(int first, usampler2D left, usampler2D middle, usampler2D right, int slab) {
-    window[first] = fetch_slab(left, slab);
-    window[first + 1] = fetch_slab(middle, slab);
-    window[first + 2] = fetch_slab(right, slab);
-    window[first + 3] = fetch_slab(left, slab + 1);
-    transpose_bytes(window[first], window[first + 1], window[first + 2], window[first + 3]);
+void load_rows(int first, usampler2D left, usampler2D middle, usampler2D right, int number) {
+    block[first] = fetch_block(left, number);
+    block[first + 1] = fetch_block(middle, number);
+    block[first + 2] = fetch_block(right, number);
+    block[first + 3] = fetch_block(left, number + 1);
+    transpose_bytes(block[first], block[first + 1], block[first + 2], block[first + 3]);
 }
 
 // `before` holds the pair above as it was, and is left holding this one.
 void step_pair(int pair, inout uvec4 before, int generation) {
-    uvec4 these = window[pair], after = window[min(pair + 1, 15)];
+    uvec4 these = block[pair], after = block[min(pair + 1, 15)];
     uvec4 next = next_cells(uvec4(before.zw, these.xy), these, uvec4(these.zw, after.xy));
 #ifdef PLANE
     uint even = columns_between(-corner.x >> 1, (grid_size.x - corner.x + 1) >> 1);
@@ -43,43 +44,38 @@ void step_pair(int pair, inout uvec4 before, int generation) {
     next = pick(inside, next, uvec4(spread(backgrounds, generation)));
 #endif
     before = these;
-    window[pair] = next;
+    block[pair] = next;
 }
 
 // Spelt out, as drivers do not unroll loops as long as these.
 #define TWO_PAIRS(first) step_pair(first, before, generation); step_pair(first + 1, before, generation);
 #define FOUR_PAIRS(first) TWO_PAIRS(first) TWO_PAIRS(first + 2)
-#define FOUR_GENERATIONS(first) step_window(first); step_window(first + 1); step_window(first + 2); step_window(first + 3);
 
-void step_window(int generation) {
-    uvec4 before = window[0];
+void step_block(int generation) {
+    uvec4 before = block[0];
     FOUR_PAIRS(0) FOUR_PAIRS(4) FOUR_PAIRS(8) FOUR_PAIRS(12)
 }
 
 void main() {
-    int slab = this_slab();
+    int number = this_block();
 #ifdef PLANE
-    corner = first_cell + slab_corner(slab) * TILE;
+    corner = first_cell + block_corner(number) * TILE;
 #endif
-    load_rows(0, layer0, layer1, layer2, slab);
-    load_rows(4, layer3, layer4, layer5, slab);
-    load_rows(8, layer0, layer1, layer2, slab + slabs_across);
-    load_rows(12, layer3, layer4, layer5, slab + slabs_across);
+    load_rows(0, layer0, layer1, layer2, number);
+    load_rows(4, layer3, layer4, layer5, number);
+    load_rows(8, layer0, layer1, layer2, number + blocks_across);
+    load_rows(12, layer3, layer4, layer5, number + blocks_across);
 
-#ifdef UNROLLED  // all eight, so that the compiler drops each row as soon as it is spoiled
-    FOUR_GENERATIONS(0) FOUR_GENERATIONS(4)
-#else
     // The last four generations can do without the four rows at each end.
     int generation = 0;
-    for (; generation < generations - 4; generation++) step_window(generation);
+    for (; generation < generations - 4; generation++) step_block(generation);
     for (; generation < generations; generation++) {
-        uvec4 before = window[2];
+        uvec4 before = block[2];
         FOUR_PAIRS(2) FOUR_PAIRS(6) FOUR_PAIRS(10)
     }
-#endif
 
-    for (int pair = 4; pair < 12; pair++) window[pair] >>= 4;
-    transpose_bytes(window[4], window[5], window[6], window[7]);
-    transpose_bytes(window[8], window[9], window[10], window[11]);
-    drawn = uvec4[6](window[4], window[5], window[6], window[8], window[9], window[10]);
+    for (int pair = 4; pair < 12; pair++) block[pair] >>= 4;
+    transpose_bytes(block[4], block[5], block[6], block[7]);
+    transpose_bytes(block[8], block[9], block[10], block[11]);
+    drawn = uvec4[6](block[4], block[5], block[6], block[8], block[9], block[10]);
 }

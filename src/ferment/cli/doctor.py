@@ -11,9 +11,7 @@ from ferment.cli.terminal import show_fields
 from ferment.gl.context import context, largest_texture, renderer_name
 from ferment.gl.driver import runs_in_software, uses_host_memory
 from ferment.gl.shaders import Shaders
-from ferment.models import MODELS
-from ferment.sources import Options, from_model
-from ferment.study.verify import check_sample
+from ferment.study.self_test import self_test
 from ferment.util.errors import FermentError
 from ferment.util.memory import amount, free_memory
 from ferment.util.paths import data_folder
@@ -30,7 +28,7 @@ OTHER_GPU = {
 
 
 def doctor() -> None:
-    """Report the driver and its limits, test it, and say how to mend what is missing."""
+    """Report the driver and its limits, test every stepper on it, and say how to mend what is missing."""
     report: dict[str, Any] = {
         "ferment": f"{VERSION} on Python {platform.python_version()}, {platform.system()} {platform.machine()}",
         "shaders": data_folder("shaders"),
@@ -48,12 +46,11 @@ def doctor() -> None:
         report["largest texture"] = f"{largest_texture()}x{largest_texture()}"
         report["launch"] = f"{Shaders().launch} shaders"
         healthy = True
-        for name, model in MODELS.items():
-            setup = from_model(model, Options()).setup
-            difference = next(filter(None, check_sample(model, setup, Shaders())), None)
-            report[f"self-test, {name}"] = f"FAILED at {difference}. Update the driver." if difference else "passed"
+        for name, steppers, difference in self_test():
             if difference:
                 healthy = False
+            failure = f"FAILED at {difference}. Update the driver."
+            report[f"self-test, {name}"] = failure if difference else f"passed: {', '.join(steppers)}"
     except FermentError as error:
         report["problem"] = error
         healthy = False

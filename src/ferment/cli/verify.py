@@ -9,7 +9,7 @@ from ferment.cli.options import Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, tell
 from ferment.gl.context import renderer_name
 from ferment.sources import start
-from ferment.study.verify import check_start, check_steps, with_twin
+from ferment.study.verify import check_start, check_steps, stepper_names, with_twin
 from ferment.util.paths import as_path
 
 
@@ -22,7 +22,7 @@ def verify(
         typer.Option(metavar="TWIN.py", parser=as_path, help="Run this Python as a model file's reference."),
     ] = None,
 ) -> None:
-    """Check the shaders against the numpy reference, and name the first cell that differs."""
+    """Check the shaders against the numpy reference, and name the first stepper and cell that differ."""
     spec = request.spec()
     if reference:
         spec = replace(spec, model=with_twin(spec.model, reference))
@@ -35,8 +35,11 @@ def verify(
             for done, found in enumerate(check_steps(simulation, steps), 1):
                 difference = found
                 show_progress(done)
+        with closing(simulation.copy("gpu")) as on_gpu:
+            steppers = stepper_names(on_gpu)
         about = f"{simulation.bounds.size}, seed {simulation.setup.seed}, {renderer_name()}"
     if difference:
         show(f"DIFFERENT at {difference} ({about})")
         raise typer.Exit(1)
     show(f"The GPU equals the reference for {steps} generations ({about})")
+    show(f"Steppers checked: {', '.join(steppers)}")

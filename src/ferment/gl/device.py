@@ -24,7 +24,9 @@ class DeviceProfile:
     wide_blocks_from: int  # texels. On a smaller grid the halo and the interleaving cost more than wide blocks save
     wide_blocks_across: int  # a power of two: the width of the textures that hold them
     sparse_from: int  # texels. A smaller grid is stepped whole in less time than a round takes to plan
+    sparse_share: float  # of a bounded grid: the most that may be active, halos included, for a round to pay
     round_overhead: int  # what planning a round and reading it back costs, as texels stepped through the shortest one
+    specialise_first_from: int  # cells. From here a family's first rule is compiled in at once. See specialisation.py
 
     # How the driver works
     races_launches: bool  # whether compute shaders may be much faster than fragment shaders. See launch.py
@@ -41,7 +43,9 @@ SOFTWARE = DeviceProfile(
     wide_blocks_from=1 << 15,
     wide_blocks_across=8,  # llvmpipe reads narrow textures in the order of their addresses, a quarter faster
     sparse_from=1 << 15,
+    sparse_share=0.55,
     round_overhead=3_000,
+    specialise_first_from=512**2,
     races_launches=False,  # it has the same cores for both, and its compute launch is the slower
     flushes_each_draw=True,
     swap_waits=True,
@@ -57,7 +61,9 @@ CARD = DeviceProfile(
     wide_blocks_from=1 << 18,
     wide_blocks_across=256,
     sparse_from=1 << 18,
+    sparse_share=0.55,
     round_overhead=250_000,
+    specialise_first_from=512**2,
     races_launches=True,
     flushes_each_draw=False,
     swap_waits=False,

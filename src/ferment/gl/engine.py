@@ -31,7 +31,7 @@ def bands(area: Box, cost: float = 1) -> Iterator[Box]:
 
 
 def squares(area: Box, cost: float = 1) -> list[Box]:
-    """The same for work that needs a rim around each piece. The first is the largest."""
+    """Cut a draw into short, square ones, for work that needs a halo around each. The first is the largest."""
     most = device().draw_texels / cost
     side = sqrt(most)
     width = ceil(area.width / ceil(area.width / side))

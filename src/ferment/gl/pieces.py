@@ -1,4 +1,4 @@
-"""A table of rectangles on the GPU, so that one draw can work on thousands. shaders/lib/pieces.glsl reads it."""
+"""A list of rectangles on the GPU, so that one draw can work on thousands. shaders/lib/pieces.glsl reads it."""
 
 from collections.abc import Iterator
 from typing import Any, Self
@@ -20,11 +20,11 @@ class Pieces:
         self.count = len(areas)
         columns = min(MAX_COLUMNS, -(-self.count // MIN_ROWS))
         self.box = Box(0, 0, columns, -(-self.count // columns))  # for a shader that draws a texel for each
-        table = np.zeros((self.box.size.area, 8), np.int32)
-        table[: self.count, :4] = areas
-        table[: self.count, 4 : 4 + extras.shape[1]] = extras
-        self.areas = table[:, :4]
-        self.texture = new_texture(Size(2 * columns, self.box.height), data=table)
+        rows = np.zeros((self.box.size.area, 8), np.int32)
+        rows[: self.count, :4] = areas
+        rows[: self.count, 4 : 4 + extras.shape[1]] = extras
+        self.areas = rows[:, :4]
+        self.texture = new_texture(Size(2 * columns, self.box.height), data=rows)
 
     def batches(self, most: int) -> Iterator[range]:
         for first in range(0, self.count, most):

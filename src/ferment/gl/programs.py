@@ -62,7 +62,7 @@ class Program(ABC):
         with nullcontext() if self.draws else self._compiling():
             self._launch(framebuffer, values, cover)
         self.draws += 1
-        if self.draws == 2:  # llvmpipe may compile it again, as a relay's second draw reads another shape of texture
+        if self.draws == 2:  # llvmpipe may compile it again, as the second draw may read another shape of texture
             self._add_compile_time(time.perf_counter() - began)
 
     @contextmanager

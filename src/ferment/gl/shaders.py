@@ -72,10 +72,6 @@ class Shaders:
         program = already_compiled(*self._stages(name, defines, AREAS_SHADER))
         return program.compile_seconds if program and program.draws else None
 
-    def can_afford(self, name: str, defines: Defines) -> bool:
-        """Whether to use a program that would only be faster."""
-        return self.may_compile or self.compile_seconds(name, defines) is not None
-
     def draw(
         self,
         name: str,
@@ -100,7 +96,7 @@ class Shaders:
         defines: Defines | None = None,
         cost: float = 1,
     ) -> None:
-        """The same for some of a table's rectangles, in their order."""
+        """Run a fragment shader on each texel of some of the `pieces`, in their order."""
         values = {"pieces": pieces.texture, "first_piece": batch.start, **uniforms}
         self._draw(name, PIECES_SHADER, framebuffer, len(batch), values, defines, cost * pieces.texels_in(batch))
 

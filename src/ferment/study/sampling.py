@@ -1,4 +1,4 @@
-"""Checks a grid that is too large for the reference, by stepping sampled windows of it there."""
+"""Checks a grid that is too large for the reference, by stepping sampled boxes of it there."""
 
 import hashlib
 import random
@@ -9,7 +9,7 @@ from ferment.geometry.grid import Box, Cells
 from ferment.world import World, life
 
 SIDE = 64
-RIM = 32  # how far the cells around a window reach in, between two comparisons
+HALO = 32  # how far the cells around a box reach in, between two comparisons
 
 
 def checksum(world: World) -> str:
@@ -19,10 +19,10 @@ def checksum(world: World) -> str:
     return digest.hexdigest()
 
 
-def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = True, windows: int = 2) -> Box | None:
-    """Step a world of Life without B0, on a torus or a plane. Returns the first window that goes wrong, if any.
+def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = True, samples: int = 2) -> Box | None:
+    """Step a world of Life without B0, on a torus or a plane. Returns the first box that goes wrong, if any.
 
-    Every generation is checked, at the corners or seams and in some more windows, which move each time.
+    Every generation is checked, at the corners or seams and in some more boxes, which move each time.
     """
     goal = world.generation + steps
     rng = random.Random(steps)
@@ -33,14 +33,14 @@ def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = Tr
 
     def foretell(box: Box, count: int) -> Cells:
         around = on_grid(box.grown(count * reach))
-        with life(world.parameters["rule"], cells=world.cells(around), topology="plane", engine="reference") as window:
-            window.step(count)
-            return window.cells(box.moved(-around.x, -around.y))
+        with life(world.parameters["rule"], cells=world.cells(around), topology="plane", engine="reference") as part:
+            part.step(count)
+            return part.cells(box.moved(-around.x, -around.y))
 
-    while count := min(max(1, RIM // reach), goal - world.generation):
+    while count := min(max(1, HALO // reach), goal - world.generation):
         middles = [(0, 0)] if wraps else [(0, 0), (width, 0), (0, height), (width, height)]
         middles += [(rng.randrange(width), 0), (0, rng.randrange(height))]
-        middles += [(rng.randrange(width), rng.randrange(height)) for _ in range(windows)]
+        middles += [(rng.randrange(width), rng.randrange(height)) for _ in range(samples)]
         boxes = [on_grid(Box(x, y, 0, 0).grown(SIDE // 2)) for x, y in middles]
         expected = [foretell(box, count) for box in boxes]
         world.step(count)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from itertools import cycle
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,19 +20,33 @@ from ferment.geometry.seams import joinable
 from ferment.gl.shaders import Shaders
 from ferment.models.cellwise.model import CellModel
 from ferment.models.cellwise.twin import Twin
+from ferment.study.batch.groups import AtlasGroup
 from ferment.util.errors import BadInput
 from ferment.util.paths import as_path
+from ferment.util.work import finish
 from ferment.world import World, simulation_of
 
-STRIDE = 8  # generations that the fastest shaders take in a pair of draws
+# Generations between two comparisons of whole steps, in turn. A repeated length lets still regions be skipped, and an
+# uneven one takes several draws of every kind.
+STRIDES = (8, 8, 22)
 SAMPLE_SIZE = Size(131, 67)
-SAMPLE_STEPS = 32
+SAMPLE_STEPS = sum(STRIDES)
 TOLERANCE = 1e-5  # of a float after one step, both absolute and as a share. Integers must be equal.
 
 
 @dataclass(frozen=True)
 class Difference:
-    """The first disagreement. `x` and `y` are None if it is in a statistic and not in a cell."""
+    """The first place where the GPU and the reference disagree. `str` gives it as a sentence.
+
+    Attributes:
+        generation: The generation in which it was found.
+        phase: The phase after which it was found, or "start", "whole steps" or "count".
+        field: The name of the field or the statistic.
+        x, y: The cell, or None if it is a statistic that differs.
+        gpu, reference: The two values.
+        stepper: Which way of stepping gave the wrong value, such as "wide blocks (specialised)". It is empty if the
+            difference is in the start, in a count, or after one phase of a step.
+    """
 
     generation: int
     phase: str
@@ -40,19 +55,33 @@ class Difference:
     y: int | None
     gpu: Any
     reference: Any
+    stepper: str = ""
 
     def __str__(self) -> str:
+        stepper = f', stepper "{self.stepper}"' if self.stepper else ""
         place = "" if self.x is None else f" of cell ({self.x}, {self.y})"
         return (
-            f'generation {self.generation}, phase "{self.phase}": {self.field}{place} is {self.gpu} on the GPU '
-            f"and {self.reference} in the reference"
+            f'generation {self.generation}, phase "{self.phase}"{stepper}: {self.field}{place} is {self.gpu} on the '
+            f"GPU and {self.reference} in the reference"
         )
 
 
 def verify(world: World, steps: int = 100, reference: str | PathLike[str] | None = None) -> Difference | None:
-    """Step copies of a world on both engines. Returns the first difference, or None.
+    """Check the GPU against the numpy reference, on copies of a world.
 
-    `reference` is the Python file of a model file's twin, and is run.
+    Every stepper that can run the world is checked, whichever its size would get, and so is a batch if it can join one.
+    Integers must be equal. Floats must agree to within 1e-5 after each step.
+
+    Args:
+        world: The world to start from. It is not changed.
+        steps: How many generations to compare.
+        reference: For a model file, the Python file of its twin. That file is run.
+
+    Returns:
+        The first `Difference`, or None if there is none.
+
+    Example:
+        >>> assert ferment.verify(ferment.life(size=(131, 67)), steps=20) is None
     """
     simulation = simulation_of(world)
     model = None if reference is None else with_twin(simulation.model, as_path(reference))
@@ -65,41 +94,97 @@ def with_twin(model: Model[Any], path: Path) -> Model[Any]:
     return model.with_twin(Twin(path))
 
 
-def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = None) -> Iterator[Difference | None]:
-    """One answer for each generation, up to the first difference.
+def stepper_names(simulation: Simulation) -> list[str]:
+    """The steppers that `check_steps` starts with for a world on the GPU."""
+    names = [choice.name for choice in simulation.stepper_choices() if choice.name]
+    return list(dict.fromkeys([*names, AtlasGroup.name] if AtlasGroup.supports(simulation) else names))
 
-    Two GPU copies run, because long runs use other variants of the shaders than single steps do.
+
+def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = None) -> Iterator[Difference | None]:
+    """Yield one answer for each generation, up to the first difference.
+
+    One copy on the GPU goes a phase at a time, and is compared after each. The steppers take many generations at once,
+    as in a real run, and are compared every few.
     """
     model = model or simulation.model
     with ExitStack() as stack:
-        reference, careful, fast = (
-            stack.enter_context(closing(simulation.copy(engine, model))) for engine in ("reference", "gpu", "gpu")
-        )
-        careful.stepper = StepperChoice(specialised=False)
-        fast.stepper = StepperChoice(specialised=True)
+        reference, by_phase = (stack.enter_context(closing(simulation.copy(on, model))) for on in ("reference", "gpu"))
+        copies = stack.enter_context(closing(StepperCopies()))
+        strides = cycle(STRIDES)
+        due = 0
         for done in range(1, steps + 1):
-            found = _check_phases(careful, reference)
-            if not found and (done % STRIDE == 0 or done == steps):
-                fast.step(reference.generation - fast.generation)
-                found = _cells_differ(fast, reference, "whole steps") or _stats_differ(careful, reference)
+            if done > due:
+                due += next(strides)
+                copies.renew(by_phase)
+            by_phase.stepper = copies.choices[0]
+            found = _check_phases(by_phase, reference)
+            if not found and (done in (due, steps) or reference.script.at(reference.generation)):
+                found = copies.compare(reference) or _stats_differ(by_phase, reference)
+                due = done  # an event may have changed the rule, and so the steppers
             yield found
             if found:
                 return
             if _has_floats(model):  # or their rounding would add up
-                reference.take_state(careful)
+                reference.take_state(by_phase)
+
+
+class StepperCopies:
+    """A copy of a world for each way of stepping it."""
+
+    def __init__(self) -> None:
+        self.choices: list[StepperChoice] = []
+        self._copies: list[Simulation] = []
+        self._atlas: AtlasGroup | None = None
+
+    def renew(self, world: Simulation) -> None:
+        """Start again from a world on the GPU, if it has other steppers than the copies have."""
+        choices = world.stepper_choices()
+        can_join_atlas = AtlasGroup.supports(world)
+        if choices == self.choices and can_join_atlas == (self._atlas is not None):
+            return
+        self.close()
+        self.choices = choices
+        for choice in choices:
+            self._copies.append(world.copy())
+            self._copies[-1].stepper = choice
+        if can_join_atlas:
+            self._atlas = AtlasGroup.of([world])
+
+    def compare(self, reference: Simulation) -> Difference | None:
+        """Step each copy to the reference's generation, and return the first difference."""
+        generations = reference.generation - self._copies[0].generation
+        for copy in self._copies:
+            copy.step(generations)
+            if found := _cells_differ(copy, reference, "whole steps"):
+                return replace(found, stepper=str(copy.stepper))
+        if self._atlas:
+            finish(self._atlas.stepping(generations))
+            with closing(self._atlas.copy_of(0, "reference")) as copy:
+                if found := _cells_differ(copy, reference, "whole steps"):
+                    return replace(found, stepper=AtlasGroup.name)
+        return None
+
+    def close(self) -> None:
+        self._atlas = None
+        while self._copies:
+            self._copies.pop().close()
 
 
 def check_sample(model: Model[Any], setup: Setup, shaders: Shaders) -> Iterator[Difference | None]:
-    """The same for a small random world with these parameters, which is quick whatever the real one's size."""
-    size = joinable(setup.topology, model.grids.fitting(SAMPLE_SIZE))
-    spec = WorldSpec(model, replace(setup, size=size, seed=1, generation=0))
+    """Check the start and some steps of a small random world with these parameters, whatever the real one's size."""
+    spec = sample_of(model, setup)
     yield check_start(spec, shaders)
     with closing(spec.build(shaders)) as simulation:
         yield from check_steps(simulation, SAMPLE_STEPS)
 
 
+def sample_of(model: Model[Any], setup: Setup) -> WorldSpec:
+    size = joinable(setup.topology, model.grids.fitting(SAMPLE_SIZE))
+    return WorldSpec(model, replace(setup, size=size, seed=1, generation=0))
+
+
 def check_start(spec: WorldSpec, shaders: Shaders) -> Difference | None:
-    """Whether both engines make the same world from a recipe: the test of the fill and paint shaders."""
+    """Whether both engines make the same world from a spec: the test of the fill and paint shaders."""
     with closing(spec.on("gpu").build(shaders)) as gpu, closing(spec.on("reference").build(shaders)) as reference:
         return _cells_differ(gpu, reference, "start") or _stats_differ(gpu, reference)
 
@@ -109,6 +194,8 @@ def _check_phases(gpu: Simulation, reference: Simulation) -> Difference | None:
         phase = reference.advance_phase()
         gpu.advance_phase()
         found = _cells_differ(gpu, reference, phase)
+        if found and not gpu.model.phases:  # it has taken a whole step
+            return replace(found, stepper=str(gpu.stepper))
         if found or not reference.mid_step:
             return found
 

@@ -10,28 +10,33 @@ from tests.support import GLIDER, edit_file
 
 RULE_LINE = "return next;"
 DRAW = "drawn = middle;"
-SLEEPY = (2063, 2049)  # large enough to sleep in software
+SIZE = (263, 249)
+
+
+@pytest.fixture(autouse=True)
+def small_grids_are_sparse(on_device):
+    on_device(sparse_from=0, sparse_share=4)
 
 
 @pytest.mark.parametrize("where", ["copies", "checkout", "saved while running"])
-def test_empty_space_comes_to_life_on_a_grid_that_could_sleep(where, shader_copies, monkeypatch):
+def test_empty_space_comes_to_life_on_a_grid_that_could_be_sparse(where, shader_copies, monkeypatch):
     if where == "checkout":
         (shader_copies / sources.CHECKSUM_FILE).write_text(sources.ShaderFiles().checksum)
         monkeypatch.setattr(sources, "data_folder", lambda name: shader_copies)
     if where != "saved while running":
         edit_file(shader_copies / "life/step.frag", RULE_LINE, "return ~alive;")
-    with ferment.life(cells=GLIDER, size=SLEEPY, shaders=None if where == "checkout" else shader_copies) as world:
+    with ferment.life(cells=GLIDER, size=SIZE, shaders=None if where == "checkout" else shader_copies) as world:
         if where == "saved while running":
             world.step(60)
             edit_file(shader_copies / "life/step.frag", RULE_LINE, "return ~alive;")
             assert world._simulation.shaders.reload()
         world.step(3)
-        assert world.stats()["population"] == SLEEPY[0] * SLEEPY[1] - 5
+        assert world.stats()["population"] == SIZE[0] * SIZE[1] - 5
 
 
-def test_a_grid_sleeps_rightly_again_once_the_edit_is_undone(shader_copies):
+def test_sparse_steps_are_right_again_once_the_edit_is_undone(shader_copies):
     step = shader_copies / "life/step.frag"
-    with ferment.life(cells=GLIDER, size=SLEEPY, shaders=shader_copies) as world:
+    with ferment.life(cells=GLIDER, size=SIZE, shaders=shader_copies) as world:
         world.step(60)
         for old, new in ((RULE_LINE, "return ~alive;"), ("return ~alive;", RULE_LINE)):
             expected = ferment.life(cells=world.cells(), engine="reference")

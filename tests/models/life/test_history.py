@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.engine.base import StepperChoice
 from ferment.core.simulation.edits import Fill, Move, Resize
 from ferment.formats.documents.scenario import write_scenario
 from ferment.geometry.grid import Box, Size
@@ -12,7 +11,7 @@ from ferment.geometry.topology import Topology
 from ferment.sources import to_scenario
 from tests.models.life.test_parity import pair
 from tests.models.life.test_rarer_rules import CASES, golly_5_result
-from tests.support import GLIDER, cropped, from_text, spec, whole_state
+from tests.support import GLIDER, cropped, from_text, spec, use_stepper, whole_state
 
 GLIDER_AND_MARKS = "x = 9, y = 6, rule = LifeHistory\nD7.B$3.A$4.C$2.E2A2$F!"
 
@@ -40,7 +39,7 @@ def test_the_engines_agree(rule):
     for topology, size in (("torus", (33, 17)), ("plane", (70, 31)), ("open", (131, 9)), ("torus", (2, 5))):
         marks = random.choice(7, size[::-1], p=[0.3, 0.2, 0.2, 0.1, 0.09, 0.1, 0.01])
         worlds = pair(rule=f"{rule}History", size=size, topology=topology, seed=1)
-        worlds[0]._simulation.stepper = StepperChoice(specialised=rule == "Life" and topology != "open")
+        use_stepper(worlds[0], specialised=rule == "Life" and topology != "open")
         assert_same(*worlds)
         for world in worlds:
             world.paint(0, 0, marks, field="history")
@@ -48,15 +47,15 @@ def test_the_engines_agree(rule):
         assert_same(*worlds)
 
 
-def test_a_torus_that_sleeps(on_device, tmp_path):
-    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
+def test_a_torus_that_is_stepped_sparsely(on_device, tmp_path):
+    on_device(sparse_from=0)
     worlds = [
         from_text(tmp_path, GLIDER_AND_MARKS, size=(701, 650), seed=1, engine=each) for each in ("gpu", "reference")
     ]
     for world in worlds:
         world.step(34)
     assert_same(*worlds)
-    assert worlds[0]._simulation._engine._sleep._bench._board
+    assert worlds[0]._simulation._engine._scheduler.staging._grid
 
 
 def test_all_else_is_as_under_the_plain_rule(engine, tmp_path):

@@ -6,12 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ferment
-from ferment.core.engine.base import StepperChoice
 from ferment.core.simulation.edits import Resize
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
 from tests.models.life.families import FAMILIES, random_rule
-from tests.support import checksum
+from tests.support import checksum, use_stepper
 
 SIDES = st.sampled_from([1, 2, 3, 7, 8, 15, 16, 17, 31, 33, 64, 127, 130])
 SIZES = st.tuples(SIDES, SIDES)
@@ -42,12 +41,12 @@ def test_random_rules_sizes_and_steps(compiled, examples):
 
     @settings(max_examples=examples)
     @given(st.lists(st.tuples(rules(), st.integers(1, 21)), min_size=1, max_size=2), SIZES, TOPOLOGIES, SEEDS)
-    def check(legs, size, topology, seed):
-        gpu, reference = pair(rule=legs[0][0], size=size, topology=topology, seed=seed)
-        gpu._simulation.stepper = StepperChoice(specialised=compiled)
+    def check(turns, size, topology, seed):
+        gpu, reference = pair(rule=turns[0][0], size=size, topology=topology, seed=seed)
+        use_stepper(gpu, specialised=compiled)
         start = reference.cells()
         assert_same(gpu, reference)
-        for rule, steps in legs:
+        for rule, steps in turns:
             for world in (gpu, reference):
                 world.set(rule=rule)
                 world.step(steps + 8 * compiled)
@@ -76,25 +75,25 @@ def test_painting_and_resizing(size, new_size, topology, seed):
 
 
 def test_a_pass_cut_into_bands_and_a_count_of_several_levels(on_device):
-    on_device(draw_texels=5000, sparse_from=5000 // 4, wide_blocks_from=5000 // 4)
+    on_device(draw_texels=5000)
     worlds = pair(size=(140_001, 33), seed=2)
     for world in worlds:
         world.step(5)
     assert_same(*worlds)
     with ferment.life(size=(9001, 8191), density=1) as full:
-        assert len(full._simulation._engine._census.levels) > 1
+        assert len(full._simulation._engine._counter.levels) > 1
         assert full.stats()["population"] == 9001 * 8191
         assert full._simulation.extents.live == (0, 0, 9001, 8191)
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])
 @pytest.mark.parametrize("rule", ["B3/S23", "B013/S124V", "B2/S34H", "tlife", "/2/3", "345/2/4", "345/2/18"])
-def test_long_relays_in_one_band_and_in_several(rule, topology, on_device):
+def test_long_chains_in_one_band_and_in_several(rule, topology, on_device):
     for size, band in (((35, 21), 1 << 17), ((19, 2301), 800), ((130, 99), 36)):
-        on_device(draw_texels=band, sparse_from=band // 4, wide_blocks_from=band // 4)
+        on_device(draw_texels=band)
         for compiled in (False, True):
             gpu, reference = pair(rule=rule, size=size, topology=topology, seed=3)
-            gpu._simulation.stepper = StepperChoice(specialised=compiled)
+            use_stepper(gpu, "temporal blocks", specialised=compiled)
             for steps in (33, 26):
                 gpu.step(steps)
                 reference.step(steps)
@@ -129,7 +128,7 @@ def test_every_family(family):
         size = tuple(int(side) for side in random.choice([1, 9, 31, 33, 127, 130, 301 if family == "far" else 70], 2))
         topology, rule = ["torus", "plane", "open"][trial % 3], random_rule(family, random)
         gpu, reference = pair(rule=rule, size=size, topology=topology, seed=trial)
-        gpu._simulation.stepper = StepperChoice(specialised=trial % 11 == 0)
+        use_stepper(gpu, specialised=trial % 11 == 0)
         start = reference.cells(region=(0, 0, *size)) == 1
         for steps in (1, 1 if family == "far" else 9):
             for world in (gpu, reference):

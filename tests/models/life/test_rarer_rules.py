@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.engine.base import StepperChoice
 from tests.models.life.families import RARER_FAMILIES, random_rule
 from tests.models.life.test_golly import assert_golly_agrees
 from tests.models.life.test_parity import assert_same, pair
-from tests.support import cli, cropped, from_text
+from tests.support import cli, cropped, from_text, use_stepper
 
 GOLLY_5 = json.loads((Path(__file__).parent / "golly5.json").read_text())
 CASES = {case["start"].split("\n")[0].split("rule = ")[1]: case for case in GOLLY_5["cases"]}
@@ -47,7 +46,7 @@ def test_the_engines_agree(family):
         size = tuple(int(side) for side in random.choice([3, 9, 31, 33, 70, 130], 2))
         topology, rule = ["torus", "plane", "open"][trial % 3], random_rule(family, random)
         gpu, reference = pair(rule=rule, size=size, topology=topology, seed=trial)
-        gpu._simulation.stepper = StepperChoice(specialised=trial == 0)
+        use_stepper(gpu, specialised=trial == 0)
         start = reference.cells(region=(0, 0, *size)) == 1
         for steps in (1, 4):
             for world in (gpu, reference):
@@ -90,14 +89,14 @@ def test_the_weight_of_dead_cells_counts():
 @pytest.mark.parametrize(
     "rule", ["R2,C2,S1-4,B0-3,NN", "R2,C2,S8-12,B0-3,NN", "R2,C2,S0-2,B0-1,N+", "R2,C3,S1-3,B1,NX"]
 )
-def test_a_plane_that_sleeps(rule, on_device):
-    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
+def test_a_plane_that_is_stepped_sparsely(rule, on_device):
+    on_device(sparse_from=0)
     worlds = pair(rule=rule, cells=[[0]], size=(701, 650), topology="plane", seed=1)
     for world in worlds:
         world.paint(0, 0, 1 - world.cells((0, 0, 3, 9)))
         world.step(14)
     assert_same(*worlds)
-    assert worlds[0]._simulation._engine._sleep._bench._board
+    assert worlds[0]._simulation._engine._scheduler.staging._grid
 
 
 def test_a_larger_b0_world_reads_back_when_empty_space_is_on(tmp_path):
@@ -125,7 +124,7 @@ def test_run_gives_gollys_population_when_empty_space_is_on():
 def test_a_map_that_is_compiled_in(length, states):
     bits = b"\1" + np.random.default_rng(length).bytes(length - 1)
     worlds = pair(rule=f"MAP{base64.b64encode(bits).decode()}{states}", size=(37, 21), topology="plane", seed=1)
-    worlds[0]._simulation.stepper = StepperChoice(specialised=True)
+    use_stepper(worlds[0], specialised=True)
     for world in worlds:
         world.step(6)
     assert_same(*worlds)

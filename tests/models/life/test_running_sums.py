@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.models.life.gpu.sparse import in_place
-from ferment.models.life.gpu.steppers import running_sums
 from tests.models.life.test_parity import assert_same, pair
-from tests.support import watching_draws
+from tests.support import use_stepper, watching_draws
 
 
 def neighbours(reach, shape):
@@ -19,9 +17,10 @@ def rule_around(count, reach, shape, states=0):
     return f"R{reach},C{states},M1,S1..{count - 1},B{count}..{neighbours(reach, shape)},N{shape}"
 
 
-def assert_steps_alike(steps, reach, shape, states=0, **options):
+def assert_steps_alike(steps, reach, shape, states=0, specialised=False, **options):
     rule = rule_around(neighbours(reach, shape) // 2, reach, shape, states)
     gpu, reference = pair(rule=rule, seed=reach, density=0.5, **options)
+    use_stepper(gpu, "running sums", specialised=specialised)
     start = reference.cells(reference.bounds), reference.bounds
     for step in range(steps):
         gpu.step()
@@ -40,7 +39,7 @@ def test_every_alignment_of_the_range(shape):
 @pytest.mark.parametrize("shape", "MN")
 @pytest.mark.parametrize(("topology", "states"), [("torus", 0), ("plane", 5), ("open", 0)])
 def test_in_many_pieces(shape, topology, states, on_device):
-    on_device(draw_texels=300, sparse_from=300 // 4, wide_blocks_from=300 // 4)
+    on_device(draw_texels=300)
     assert_steps_alike(3, 13, shape, states, size=(333, 141), topology=topology)
 
 
@@ -55,10 +54,9 @@ def test_the_largest_count(shape):
 
 
 @pytest.mark.parametrize("shape", "MN")
-def test_windows_against_the_walls_of_a_sleeping_plane(shape, monkeypatch):
-    monkeypatch.setattr(in_place, "MIN_BANDS", 0)
-    monkeypatch.setattr(in_place, "MAX_AWAKE", 99)
+def test_active_regions_against_the_walls_of_a_plane(shape):
     worlds = pair(rule=f"R9,C0,M1,S20..90,B25..60,N{shape}", size=(201, 150), topology="plane", density=0, seed=1)
+    use_stepper(worlds[0], "active regions")
     with watching_draws() as drawn:
         for world in worlds:
             world.step(20)  # until it is found to be empty
@@ -69,8 +67,7 @@ def test_windows_against_the_walls_of_a_sleeping_plane(shape, monkeypatch):
     assert_same(*worlds)
 
 
-def test_a_large_grid_has_its_range_compiled_in(monkeypatch):
-    monkeypatch.setattr(running_sums, "LARGE_PIECE", 0)
+def test_the_range_compiled_in():
     with watching_draws() as drawn:
-        assert_steps_alike(2, 11, "M", size=(75, 61))
+        assert_steps_alike(2, 11, "M", size=(75, 61), specialised=True)
     assert {defines["RANGE"] for name, defines in drawn if name == "life/steppers/square.frag"} == {11}

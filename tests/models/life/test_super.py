@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.core.engine.base import StepperChoice
 from ferment.formats.documents.scenario import write_scenario
 from ferment.sources import to_scenario
 from tests.models.life.test_history import assert_same, marks_of
 from tests.models.life.test_parity import pair
-from tests.support import GLIDER, from_text, spec
+from tests.support import GLIDER, from_text, spec, use_stepper
 
 SAMPLES = Path(__file__).parent / "super"
 EVERY_STATE = "x = 25, y = 1, rule = LifeSuper\nABCDEFGHIJKLMNOPQRSTUVWXpA!"
@@ -65,7 +64,7 @@ def test_the_engines_agree(rule):
     for topology, size in grids:
         states = patchy_states(random, size)
         worlds = pair(rule=f"{rule}Super", size=size, topology=topology, seed=1)
-        worlds[0]._simulation.stepper = StepperChoice(specialised=rule == "Life" and topology == "torus")
+        use_stepper(worlds[0], specialised=rule == "Life" and topology == "torus")
         for world in worlds:
             world.paint(0, 0, states, field="history")
         for steps in (1, 1, 5):
@@ -74,14 +73,14 @@ def test_the_engines_agree(rule):
             assert_same(*worlds)
 
 
-def test_labels_go_on_cycling_in_a_torus_that_sleeps(on_device, tmp_path):
-    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
+def test_labels_go_on_cycling_in_a_torus_that_is_stepped_sparsely(on_device, tmp_path):
+    on_device(sparse_from=0)
     text = "x = 70, y = 9, rule = LifeSuper\nN69P2$R69T4$.I$2.I$3I!"  # two rows of labels that change, and a glider
     worlds = [from_text(tmp_path, text, size=(701, 650), seed=1, engine=each) for each in ("gpu", "reference")]
     for world in worlds:
         world.step(34)
     assert_same(*worlds)
-    assert worlds[0]._simulation._engine._sleep._bench._board
+    assert worlds[0]._simulation._engine._scheduler.staging._grid
     assert [np.count_nonzero(marks_of(worlds[0]) == state) for state in (9, 18)] == [5, 35]
 
 

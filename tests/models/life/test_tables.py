@@ -4,13 +4,13 @@ import subprocess
 
 import numpy as np
 import pytest
-from tests.models.life.rules.tables import KINDS, SPREADING, random_table, random_tree
 
 import ferment
 from ferment.core.simulation.edits import Scatter
 from ferment.geometry.grid import Box
 from ferment.models.life.rules.tables import merging
 from ferment.models.life.rules.tables.rule_file import read_table
+from tests.models.life.tables import KINDS, SPREADING, random_table, random_tree
 from tests.models.life.test_parity import assert_same, pair
 from tests.support import cropped, require
 
@@ -103,14 +103,14 @@ def test_langtons_loop_copies_itself_in_151_generations(engine):
     assert np.array_equal(world.cells((11, 0, 15, 10)), start)
 
 
-def test_a_plane_that_sleeps(on_device):
-    on_device(draw_texels=4000, sparse_from=4000 // 4, wide_blocks_from=4000 // 4)
+def test_a_plane_that_is_stepped_sparsely(on_device):
+    on_device(sparse_from=0)
     worlds = pair(rule=SPREADING, cells=[[0]], size=(701, 650), topology="plane", seed=1)
     for world in worlds:
         world.paint(698, 0, [[1]])
         world.step(14)
     assert_same(*worlds)
-    assert worlds[0]._simulation._engine._sleep._bench._board
+    assert worlds[0]._simulation._engine._scheduler.staging._grid
 
 
 @pytest.mark.parametrize("topology", ["torus", "open"])

@@ -4,16 +4,15 @@ import subprocess
 
 import numpy as np
 import pytest
-from tests.models.life.rules.tables import random_table
 
 import ferment
-from ferment.core.engine.base import StepperChoice
 from ferment.core.simulation.edits import Resize
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import parse_topology
+from tests.models.life.tables import random_table
 from tests.models.life.test_golly import assert_golly_agrees
 from tests.models.life.test_parity import pair
-from tests.support import GLIDER, cropped, from_text, require, whole_state
+from tests.support import GLIDER, cropped, from_text, require, use_stepper, whole_state
 
 TWISTED = ["klein-x", "klein-y", "klein-x+1", "klein-y+1", "cross-surface", "sphere", "torus-x+5", "torus-y-3"]
 TUBES = ["tube-x", "tube-y", "strip-x", "strip-y"]
@@ -56,7 +55,7 @@ def test_the_engines_agree(topology):
     for rule in RULES:
         size = size_for(topology, *(int(side) for side in random.choice([3, 17, 33, 71], 2)))
         worlds = pair(rule=rule, size=size, topology=topology, seed=1)
-        worlds[0]._simulation.stepper = StepperChoice(specialised=rule == "Life")
+        use_stepper(worlds[0], specialised=rule == "Life")
         for world in worlds:
             world.step(34 if rule == "Life" else 5)
         assert whole_state(worlds[0]) == whole_state(worlds[1]), rule[:20]

@@ -64,8 +64,8 @@ class StepperChoice(NamedTuple):
     specialised: bool | None = None  # whether the parameters are compiled into the shaders, or given as uniforms
 
     def __str__(self) -> str:
-        shader = {None: "", True: "specialised", False: "generic"}[self.specialised]
-        return ", ".join(filter(None, (self.name, shader)))
+        shader = {None: "", True: " (specialised)", False: " (generic)"}[self.specialised]
+        return f"{self.name or 'the fastest'}{shader}"
 
 
 class Colouring(Protocol):
@@ -155,8 +155,8 @@ class Engine(ABC, Generic[P]):
     # What has a default
 
     def stepper_choices(self) -> list[StepperChoice]:
-        """Every way in which it can take whole steps of this world."""
-        return [StepperChoice()]
+        """Every way in which it can take whole steps of this world. The plainest comes first."""
+        return [StepperChoice("all passes")]
 
     def quick_counts(self) -> Future[Stats]:
         """Those of the statistics that cost little enough to ask for at every generation. It never waits."""

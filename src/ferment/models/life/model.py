@@ -17,9 +17,9 @@ from ferment.geometry.topology import KINDS, Topology
 from ferment.models.life import statistics
 from ferment.models.life.describe import explain
 from ferment.models.life.describe.appearance import LifeAppearance
-from ferment.models.life.gpu.bit_grid import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu.engine import LifeGpu
-from ferment.models.life.gpu.sparse.open_engine import OpenLifeGpu
+from ferment.models.life.gpu.open_world.engine import OpenLifeGpu
+from ferment.models.life.gpu.steppers.column_sums import SHORTEST_STACKED_RANGE
 from ferment.models.life.gpu.steppers.running_sums import has_running_sums
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.pattern_files import LifePatternFiles

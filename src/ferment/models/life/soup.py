@@ -33,7 +33,7 @@ def soup_passes(setup: Setup) -> list[SoupPass]:
     kinds = _live_states(setup)
     shared = {"key": HashRng(setup.seed, 0, setup.grid).key(SOUP_DRAW), "density": fixed(setup.parameters.density)}
     defines: dict[str, object] = {"LIVE_STATES": kinds} if kinds > 1 else {}
-    return [SoupPass({**shared, "plane": plane}, defines) for plane in range(1 + (kinds - 1).bit_length())]
+    return [SoupPass({**shared, "bit_plane": plane}, defines) for plane in range(1 + (kinds - 1).bit_length())]
 
 
 def _live_states(setup: Setup) -> int:

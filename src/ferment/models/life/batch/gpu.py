@@ -15,7 +15,7 @@ from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import PingPong, Target, new_texture
 from ferment.models.life.batch.tiles import SIDE, Numbers, Tiles, Words
-from ferment.models.life.gpu.steppers.kernel import as_counts
+from ferment.models.life.gpu.steppers.range_one import as_counts
 from ferment.models.life.rules.rule import Neighbourhood, Rule
 from ferment.util.errors import OutOfRoom
 from ferment.util.memory import require_memory

@@ -1,13 +1,6 @@
 """The colours of a world whose states are kinds of cell, and not the ages of dying ones."""
 
-from collections.abc import Mapping
-from typing import Any
-
-import numpy as np
-
 from ferment.core.model.appearance import Ink
-from ferment.models.life.gpu.steppers.kernel import fading_defines
-from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.rules.tables.table import Table
 
 HISTORY_INKS = {
@@ -47,22 +40,3 @@ FAR_WEIGHTS = (0, 1, 0.1, 1, 0.5, 1, 0.5, 1, 0.5, 1, 0.1, 1, 0.1, *[1, 0.5] * 5,
 
 def table_inks(table: Table) -> dict[str, Ink]:
     return {f"state_{state}": ink for state, ink in enumerate(table.inks) if state}
-
-
-def colouring_defines(rule: AnyRule) -> dict[str, object]:
-    if rule.marked:
-        return {"FADING": 1, "KINDS": 1, "MARKS": 1}
-    return fading_defines(rule) | ({"KINDS": 1} if isinstance(rule, Table) else {})
-
-
-def colouring_uniforms(rule: AnyRule, given: Mapping[str, Any]) -> dict[str, Any]:
-    """What shaders/life/read/inks.glsl takes, from the inks and the `level` that the view has given."""
-    if not rule.marked and not isinstance(rule, Table):
-        return {}
-    names = ("empty", *table_inks(rule)) if isinstance(rule, Table) else SUPER_STATE_INKS[: rule.marked]
-    inks = np.zeros((256, 4))
-    inks[: len(names)] = [(*given[f"ink_{name}"], 1) for name in names]
-    if rule.marked and given["level"]:
-        inks[: len(names), 3] = FAR_WEIGHTS[: len(names)]
-    words = np.rint(255 * inks).astype(np.uint8).view("<u4")
-    return {"state_inks": list(map(tuple, words.reshape(-1, 4).tolist()))}

@@ -14,18 +14,18 @@ from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import PingPong, new_framebuffer, new_texture, release_framebuffer, require_room
-from ferment.models.life.gpu.tiles import MARGIN, TILE, pack, texels_under, tiles_under
+from ferment.models.life.gpu.tiles import HALO, TILE, pack, texels_under, tiles_under
 from ferment.models.life.soup import SoupPass
 
 
 def texture_size(grid: Size) -> Size:
     tiles = tiles_under(Box(0, 0, *grid))
-    return Size(tiles.width + 2 * MARGIN.width, tiles.height + 2 * MARGIN.height)
+    return Size(tiles.width + 2 * HALO.width, tiles.height + 2 * HALO.height)
 
 
-def require_planes(grid: Size, planes: int) -> None:
-    largest = Size(*((largest_texture() - 2 * margin) * side for margin, side in zip(MARGIN, TILE, strict=True)))
-    require_room(grid, largest, texture_size(grid), 2 * planes)
+def require_bit_planes(grid: Size, bit_planes: int) -> None:
+    largest = Size(*((largest_texture() - 2 * halo) * side for halo, side in zip(HALO, TILE, strict=True)))
+    require_room(grid, largest, texture_size(grid), 2 * bit_planes)
 
 
 class BitPlane(PingPong):
@@ -60,18 +60,18 @@ class BitPlane(PingPong):
 
     def fill_halo(self, reach: int, wraps: bool, background: int, within: Box | None = None) -> None:
         """Make the cells up to `reach` beyond the edges right, or those of them `within` a box."""
-        ring = self._ring(reach)
+        halo = self._halo(reach)
         if within:
-            ring = [side.overlap(texels_under(within)) for side in ring]
+            halo = [side.overlap(texels_under(within)) for side in halo]
         cuts_tiles = wraps and (self.grid.width % TILE.width or self.grid.height % TILE.height)
         defines = {} if cuts_tiles else {"WHOLE_TILES": 1}
-        self._redraw("life/edges/halo.frag", ring, self.as_source((0, 0), wraps, background), defines)
+        self._redraw("life/edges/halo.frag", halo, self.as_source((0, 0), wraps, background), defines)
 
     def fill_seams(self, reach: int, topology: Topology) -> None:
-        """The same on a twisted grid."""
+        """Make the cells up to `reach` beyond a twisted grid's edges right."""
         uniforms = {"cells": self.texture, "grid_size": self.grid, "reach": reach, "sphere": topology.kind == "sphere"}
         uniforms |= {"mirrored": mirrored_axes(topology), "lap_shift": shifts(topology, self.grid)}
-        self._redraw("life/edges/seams.frag", self._ring(reach), uniforms)
+        self._redraw("life/edges/seams.frag", self._halo(reach), uniforms)
 
     def adopt(self, other: "BitPlane", shift: tuple[int, int], background: int) -> None:
         uniforms = other.as_source(shift, False, background) | {"source": other.texture}
@@ -80,14 +80,14 @@ class BitPlane(PingPong):
             self._shaders.draw(name, self.front.framebuffer, band, uniforms)
 
     def as_source(self, shift: tuple[int, int], wraps: bool, background: int) -> dict[str, Any]:
-        """The uniforms with which halo.frag reads this plane."""
+        """The uniforms with which halo.frag reads this bit plane."""
         edges = {"wraps": wraps, "background": bool(background)}
         return {"cells": self.texture, "grid_size": self.grid, "shift": shift, **edges}
 
-    def _ring(self, reach: int) -> list[Box]:
+    def _halo(self, reach: int) -> list[Box]:
         """The texels with any cells up to `reach` beyond the edges."""
         outer = texels_under(Box(0, 0, *self.grid).grown(reach))
-        return outer.ring_around(Box(*MARGIN, self.grid.width // TILE.width, self.grid.height // TILE.height))
+        return outer.ring_around(Box(*HALO, self.grid.width // TILE.width, self.grid.height // TILE.height))
 
     def _redraw(self, name: str, areas: list[Box], uniforms: dict[str, Any], defines: Defines | None = None) -> None:
         """Change part of the front. A shader cannot read what it draws, so it goes by way of the back."""
@@ -96,12 +96,12 @@ class BitPlane(PingPong):
 
 
 @contextmanager
-def backs(planes: Sequence[BitPlane]) -> Iterator[moderngl.Framebuffer]:
-    """For drawing the backs of some planes at once."""
-    if len(planes) == 1:
-        yield planes[0].back.framebuffer
+def backs(bit_planes: Sequence[BitPlane]) -> Iterator[moderngl.Framebuffer]:
+    """For drawing the backs of some bit planes at once."""
+    if len(bit_planes) == 1:
+        yield bit_planes[0].back.framebuffer
         return
-    framebuffer = new_framebuffer([plane.back.texture for plane in planes])
+    framebuffer = new_framebuffer([bit_plane.back.texture for bit_plane in bit_planes])
     try:
         yield framebuffer
     finally:

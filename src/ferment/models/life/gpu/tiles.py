@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ferment.geometry.grid import Box, Cells, Size
 
 TILE = Size(16, 8)
-MARGIN = Size(8, 16)  # in tiles: 128 cells on every side
+HALO = Size(8, 16)  # in tiles: 128 cells on every side
 
 
 def tiles_under(box: Box) -> Box:
@@ -18,7 +18,7 @@ def tiles_under(box: Box) -> Box:
 
 
 def texels_under(box: Box) -> Box:
-    return tiles_under(box).moved(*MARGIN)
+    return tiles_under(box).moved(*HALO)
 
 
 def _within_tiles(box: Box) -> tuple[slice, slice]:

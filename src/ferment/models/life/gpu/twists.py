@@ -1,4 +1,4 @@
-"""Whether a rule may take several generations between two fillings of a twisted grid's margin."""
+"""Whether a rule may take several generations between two fillings of a twisted grid's halo."""
 
 from functools import lru_cache
 
@@ -12,8 +12,8 @@ QUARTER_TURN: Turn = (0, 1), (-1, 0)
 
 
 @lru_cache(maxsize=16)
-def margin_lasts(rule: AnyRule, topology: Topology) -> bool:
-    """The margin is a turned copy of the grid, and goes on like the original only if the rule looks the same turned."""
+def halo_lasts(rule: AnyRule, topology: Topology) -> bool:
+    """The halo is a turned copy of the grid, and goes on like the original only if the rule looks the same turned."""
     turns = [turn for turn, used in zip(MIRRORS, mirrored_axes(topology), strict=True) if used]
     if topology.kind == "sphere":
         turns.append(QUARTER_TURN)

@@ -29,7 +29,7 @@ def one_spelling(text: str) -> str:
 
 
 def with_table(text: str, search_path: SearchPath) -> str:
-    """If it names a table that the shelf has, that name with the table's text."""
+    """If it names a table that the search path has, that name with the table's text."""
     if isinstance(text, Named) or is_rule_file(text) or asks_for_marks(text):
         return text
     if text in search_path.inside or gives_way(text) or not _is_notation(text):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.engine.base import Engine, Pass, Soup
+from ferment.core.engine.base import Engine, Pass, Soup, StepperChoice
 from ferment.core.hash_rng import HashRng
 from ferment.core.model.fields import Fields, Stats, Values
 from ferment.geometry.grid import Box, Mask, Size
@@ -54,8 +54,13 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
 
     # Stepping
 
+    def stepper_choices(self) -> list[StepperChoice]:
+        if not self._has_fast_path:
+            return super().stepper_choices()
+        return [StepperChoice("masked passes", specialised) for specialised in (False, True)]
+
     def advance(self, limit: int) -> Generator[Pass, None, None]:
-        return self._step(fast=self._has_fast_path)
+        return self._step(fast=self._has_fast_path, ahead=limit)
 
     def advance_by_phase(self, limit: int) -> Generator[Pass, None, None]:
         return self._step(fast=False)
@@ -68,7 +73,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         """
         return self.shaders.are_built_in and self.shaders.launch == "fragment" and self._passes.has_bit_rows
 
-    def _step(self, *, fast: bool) -> Generator[Pass, None, None]:
+    def _step(self, *, fast: bool, ahead: int = 1) -> Generator[Pass, None, None]:
         """Run one generation. By the fast path no phase but the last leaves a state that can be shown."""
         uniforms = self._rules | self._rng_keys(self.generation + 1)
         self._working = self.committed
@@ -85,7 +90,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
                     self._add_up(self._working, self._passes["chosen"] if fast else None)
                     self._counters.count_step(self._rules)
                 elif phase == "survey":
-                    yield from (Pass(phase, False) for _ in self._survey(fast=fast))
+                    yield from (Pass(phase, False) for _ in self._survey(fast=fast, ahead=ahead))
                 else:
                     yield from (Pass(phase, False) for _ in self._run_phase(phase, uniforms, masked=fast))
                 self._highlight = phase not in ("survey", "metrics")
@@ -94,14 +99,14 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         finally:
             self._working = None
 
-    def _survey(self, *, fast: bool) -> Draws:
+    def _survey(self, *, fast: bool, ahead: int = 1) -> Draws:
         """Survey the committed state, unless that is done. Stepping, colouring and counting share the result."""
         if self._surveyed == (self.shaders.revision, fast):
             return
         self._surveyed = None
         yield from self._find_red_status()
         if fast:
-            yield from self._passes.survey_fast(self.committed, self._rules)
+            yield from self._passes.survey_fast(self.committed, self._rules, self.stepper.specialised, ahead)
         else:
             for each in PASSES["survey"][1:]:
                 yield from self._passes.draw(each, self.committed, self._passes[each.writes], self._rules)

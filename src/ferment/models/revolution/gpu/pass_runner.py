@@ -12,6 +12,7 @@ from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.mask import Mask
 from ferment.gl.shaders import Defines, Shaders
+from ferment.gl.specialisation import ProgramSpec, SpecialisationPolicy, Variant
 from ferment.gl.target import Target, new_framebuffer, release_framebuffer
 from ferment.models.revolution.gpu import passes
 from ferment.models.revolution.gpu.counters import Counters
@@ -23,7 +24,6 @@ QUADS_ACROSS = 8  # that a texel of bit_rows.glsl serves
 BIT_ROWS_COST = 2
 MASKED_COST = 1 / 2
 RADII = ("sight", "fear_radius", "support_radius")
-LARGE_AREA = 1 << 16  # quads, from which it repays compiling the radii in
 SAMPLERS = {  # of the layers, where there are several
     "state": ("cells", "flags"),
     "rows": ("rows", "more_rows"),
@@ -40,6 +40,7 @@ class PassRunner:
 
     def __init__(self, shaders: Shaders, counters: Counters, grid: Size, *, wraps: bool) -> None:
         self._shaders = shaders
+        self._policy = SpecialisationPolicy(shaders)
         self._counters = counters
         self._grid = grid
         self._has_edge = not wraps or grid.width % 2 == 1 or grid.height % 2 == 1
@@ -97,21 +98,32 @@ class PassRunner:
         self._targets["plans"].clear()
         self._targets["chosen"].clear()
 
-    def survey_fast(self, state: Target, rules: Uniforms) -> Draws:
-        """Make the survey and the mask from the RED status, by way of bit rows."""
+    def survey_fast(self, state: Target, rules: Uniforms, specialised: bool | None, ahead: int) -> Draws:
+        """Make the survey and the mask from the RED status, by way of bit rows.
+
+        `specialised` says whether to compile the radii in. If it is None the policy decides, for `ahead` generations.
+        """
         yield from self._draw_bit_rows(rules | self.inputs(passes.BIT_ROWS, state))
         in_view = max(rules["sight"], rules["fear_radius"])
         uniforms = rules | self.inputs(passes.SURVEY_NEAR, state)
         survey = self._targets["survey"]
-        defines = {name.upper(): rules[name] for name in RADII}
-        if self._area.size.area < LARGE_AREA or not self._shaders.can_afford(passes.SURVEY_NEAR.shader, defines):
-            defines = {}
-        for band in bands(self._area):
-            with self._mask.writing(survey) as framebuffer:
-                self._shaders.draw(passes.SURVEY_FAR.shader, framebuffer, band, uniforms, defines)
-            with self._binding(survey, in_view if in_view <= passes.FARTHEST else None) as framebuffer:
-                self._shaders.draw(passes.SURVEY_NEAR.shader, framebuffer, band, uniforms, defines)
-            yield
+        radii = {name.upper(): rules[name] for name in RADII}
+
+        def variant(has_radii: bool) -> Variant:
+            defines = radii if has_radii else {}
+            programs = [ProgramSpec(each.shader, defines) for each in (passes.SURVEY_FAR, passes.SURVEY_NEAR)]
+            return Variant(programs, programs, work=2 / 4)  # two draws, with four cells to a texel
+
+        def draws(has_radii: bool) -> Generator[None, None, None]:
+            far, near = variant(has_radii).programs
+            for band in bands(self._area):
+                with self._mask.writing(survey) as framebuffer:
+                    self._shaders.draw(far.shader, framebuffer, band, uniforms, far.defines)
+                with self._binding(survey, in_view if in_view <= passes.FARTHEST else None) as framebuffer:
+                    self._shaders.draw(near.shader, framebuffer, band, uniforms, near.defines)
+                yield
+
+        yield from self._policy.run(draws, variant, cells=self._grid.area, generations=ahead, forced=specialised)
 
     def release(self) -> None:
         self._cleanup.close()

@@ -1,7 +1,8 @@
-"""Chooses the *windows* that a round steps, and packs them side by side onto the bench.
+"""Merges the active regions of a round, and packs them side by side into the staging atlas.
 
-A window is a box of whole tiles whose cells may change. On the bench it has a rim of the cells around it, which its
-neighbours there spoil from the outside in, at the speed of light. Windows may overlap, as each comes out exact.
+A region is a box of whole tiles whose cells may change. In the atlas it has a halo of the cells around it, which its
+neighbours there make wrong from the outside in, `range` cells a generation. Regions may overlap, as each comes out
+exact. The atlas is filled by shelf packing: a *shelf* is a row of boxes of about one height.
 """
 
 from bisect import bisect, insort
@@ -15,54 +16,54 @@ from ferment.geometry.grid import Size
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.rects import TILE_SIZE, Points, Rects
 
-MERGE_LEVELS = (7, 8, 9, 10, 11)  # windows that start in one square of 2^level cells may become one
+MERGE_LEVELS = (7, 8, 9, 10, 11)  # regions that start in one square of 2^level cells may become one
 SIMILAR = 0.8  # a shelf takes boxes down to this share of its height
 MAX_SPACES = 32  # that are kept in mind for later boxes
 
 
-class Layout(NamedTuple):
-    windows: Rects
-    shifts: Points  # from a window's cells to their place on the bench
-    size: Size  # of what is used of the bench, in tiles
+class Packing(NamedTuple):
+    regions: Rects
+    shifts: Points  # from a region's cells to their place in the atlas
+    size: Size  # of what is used of the atlas, in tiles
 
 
-def merged(windows: Rects, rim: int) -> Rects:
-    """Neighbours share one window wherever that is less work than a rim for each."""
+def merged(regions: Rects, halo: int) -> Rects:
+    """Neighbours share one region wherever that is less work than a halo for each."""
     for level in MERGE_LEVELS:
-        count = len(windows)
+        count = len(regions)
         if count < 2:
             break
-        order, starts = rects.grouped(windows[:, :2] >> level)
+        order, starts = rects.grouped(regions[:, :2] >> level)
         if len(starts) < count:
-            windows = windows[order]
-            wholes = np.maximum.reduceat(windows * rects.OUTWARD, starts) * rects.OUTWARD
-            repays = rects.areas(wholes, rim) <= np.add.reduceat(rects.areas(windows, rim), starts)
+            regions = regions[order]
+            wholes = np.maximum.reduceat(regions * rects.OUTWARD, starts) * rects.OUTWARD
+            repays = rects.areas(wholes, halo) <= np.add.reduceat(rects.areas(regions, halo), starts)
             group = starts.searchsorted(np.arange(count), "right") - 1
-            windows = np.concatenate([wholes[repays], windows[~repays[group]]])
-        if len(windows) == count and level > MERGE_LEVELS[0]:
+            regions = np.concatenate([wholes[repays], regions[~repays[group]]])
+        if len(regions) == count and level > MERGE_LEVELS[0]:
             break
-    return windows
+    return regions
 
 
-def lay_out(windows: Rects, rim: int, lonely: NDArray[np.bool_]) -> Layout:
-    """Nothing comes near a `lonely` window's edge in the round, from either side. So those share one blank rim."""
-    rim_tiles = -(-rim // TILE_SIZE)
-    sizes = rects.sizes(windows) // TILE_SIZE
-    crowded = ~lonely
-    sizes[crowded] += 2 * rim_tiles
+def pack_regions(regions: Rects, halo: int, isolated: NDArray[np.bool_]) -> Packing:
+    """Nothing comes near an `isolated` region's edge in the round, from either side. So those share one blank halo."""
+    halo_tiles = -(-halo // TILE_SIZE)
+    sizes = rects.sizes(regions) // TILE_SIZE
+    crowded = ~isolated
+    sizes[crowded] += 2 * halo_tiles
     width = _width_for(sizes)
     places = np.empty_like(sizes)
     places[crowded], used = _packed(sizes[crowded], width)
-    if lonely.any():
-        places[lonely], lonely_used = _packed(sizes[lonely], width)
-        places[lonely, 1] += used.height
-        with_rim = Size(*(lonely_used + 2 * rim_tiles).tolist())
-        used = Size(max(used.width, with_rim.width), used.height + with_rim.height)
-    return Layout(windows, (places + rim_tiles) * TILE_SIZE - windows[:, :2], used)
+    if isolated.any():
+        places[isolated], isolated_used = _packed(sizes[isolated], width)
+        places[isolated, 1] += used.height
+        with_halo = Size(*(isolated_used + 2 * halo_tiles).tolist())
+        used = Size(max(used.width, with_halo.width), used.height + with_halo.height)
+    return Packing(regions, (places + halo_tiles) * TILE_SIZE - regions[:, :2], used)
 
 
 def _width_for(sizes: Points) -> int:
-    """About square. If one window is a good part of that, so many times its width."""
+    """About square. If one region is a good part of that, so many times its width."""
     widest = int(sizes[:, 0].max())
     return widest * max(1, round(isqrt(int(sizes[:, 0] @ sizes[:, 1])) / widest))
 

@@ -43,8 +43,8 @@ def sizes(rects: Rects) -> Points:
     return rects[:, 2:] - rects[:, :2]
 
 
-def areas(rects: Rects, rim: int = 0) -> Numbers:
-    return (rects[:, 2] - rects[:, 0] + 2 * rim) * (rects[:, 3] - rects[:, 1] + 2 * rim)
+def areas(rects: Rects, halo: int = 0) -> Numbers:
+    return (rects[:, 2] - rects[:, 0] + 2 * halo) * (rects[:, 3] - rects[:, 1] + 2 * halo)
 
 
 def has_cells(rects: Rects) -> NDArray[np.bool_]:

@@ -1,6 +1,6 @@
-"""Rounds in a tube or a strip. Once anything nears its edges, each window goes all the way across.
+"""Rounds in a tube or a strip. Once anything nears its edges, each region goes all the way across.
 
-Such windows lie end to end on a bench of just the tube's width, whose own margin then stands for what is beyond.
+Such regions lie end to end in a staging atlas of just the tube's width, whose own halo then stands for what is beyond.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Size
 from ferment.models.life.gpu.sparse import rects
-from ferment.models.life.gpu.sparse.active_regions import Layout
+from ferment.models.life.gpu.sparse.active_regions import Packing
 from ferment.models.life.gpu.sparse.rects import TILE_SIZE, Rects
 
 
@@ -31,21 +31,21 @@ class Tube(NamedTuple):
     def size(self, length: int) -> Size:
         return Size(self.width, length) if self.along else Size(length, self.width)
 
-    def lay_out(self, restless: Rects, spread: int) -> tuple[Layout, Rects]:
-        """The windows, and each of them with its rim."""
+    def pack_regions(self, dirty: Rects, spread: int) -> tuple[Packing, Rects]:
+        """The regions, and each of them with its halo."""
         tile = TILE_SIZE[self.along]
-        rim = -(-spread // tile) * tile
-        spans = rects.whole_tiles(rects.grown(restless, spread))[:, [self.along, 2 + self.along]]
+        halo = -(-spread // tile) * tile
+        spans = rects.whole_tiles(rects.grown(dirty, spread))[:, [self.along, 2 + self.along]]
         starts, ends = spans[spans[:, 0].argsort()].T
         ends = np.maximum.accumulate(ends)
-        apart = starts[1:] - ends[:-1] > 2 * rim
+        apart = starts[1:] - ends[:-1] > 2 * halo
         starts, ends = starts[np.append(True, apart)], ends[np.append(apart, True)]
 
-        lengths = ends - starts + 2 * rim
+        lengths = ends - starts + 2 * halo
         shifts = np.zeros((len(starts), 2), np.int64)
-        shifts[:, self.along] = lengths.cumsum() - lengths + rim - starts
+        shifts[:, self.along] = lengths.cumsum() - lengths + halo - starts
         tiles = Size(*(-(-np.array(self.size(lengths.sum())) // TILE_SIZE)).tolist())
-        return Layout(self._across(starts, ends), shifts, tiles), self._across(starts - rim, ends + rim)
+        return Packing(self._across(starts, ends), shifts, tiles), self._across(starts - halo, ends + halo)
 
     def _across(self, starts: rects.Numbers, ends: rects.Numbers) -> Rects:
         found = np.stack([starts, np.zeros_like(starts), ends, np.full_like(ends, self.width)], axis=1)

@@ -1,20 +1,32 @@
 """Steps a rule table on the GPU, by walking its tree in a texture."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import ClassVar, NamedTuple
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ferment.core.engine.base import Pass
 from ferment.geometry.grid import Box
+from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
-from ferment.gl.shaders import Defines, Shaders
+from ferment.gl.specialisation import ProgramSpec, Variant
 from ferment.gl.target import new_texture
-from ferment.models.life.gpu.bit_plane import BitPlane, backs
-from ferment.models.life.gpu.steppers.kernel import fading_defines
+from ferment.models.life.gpu.bit_grid import BitGrid
+from ferment.models.life.gpu.bit_plane import backs
+from ferment.models.life.gpu.states import fading_defines
+from ferment.models.life.gpu.steppers.base import (
+    PART_OF_STEP,
+    StepRequest,
+    single_step_defines,
+    single_step_uniforms,
+)
+from ferment.models.life.gpu.tiles import TILE
 from ferment.models.life.rules.tables.table import Table
 
+SHADER = "life/steppers/table.frag"
 BRANCHES_ACROSS = 4096  # as table.frag reads them
 MAX_JOINED = 1 << 18  # branches, if levels are to be joined. More would fall out of the caches
 MATCHED = 1 << 9  # marks a leaf that has a state
@@ -22,7 +34,7 @@ MAX_DRAWN = 8  # planes in one draw
 LOOKUP_COST = 3  # of one for each cell of a tile
 
 
-class Flat(NamedTuple):
+class FlatTrees(NamedTuple):
     """A table's trees as table.frag walks them."""
 
     branches: NDArray[np.uint32]  # the roots come first. Each holds where its node's own begin, or else a leaf
@@ -30,7 +42,7 @@ class Flat(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def flattened(table: Table) -> Flat:
+def flattened(table: Table) -> FlatTrees:
     levels = table.trees.levels
 
     def size(joined: int) -> int:
@@ -46,42 +58,63 @@ def flattened(table: Table) -> Flat:
     starts = np.cumsum([0, *(group.size for group in groups)])
     parts = [starts[n + 1] + groups[n] * groups[n + 1].shape[1] for n in range(len(groups) - 1)]
     states = groups[-1] - 1
-    planes = (states == 1) | np.maximum(states - 1, 0) << 1  # a bit for each, as board.py stores a state
-    parts.append(np.where(states < 0, 0, MATCHED | planes))
+    bit_planes = (states == 1) | np.maximum(states - 1, 0) << 1  # a bit for each, as states.py stores a state
+    parts.append(np.where(states < 0, 0, MATCHED | bit_planes))
     branches = np.zeros((-(-starts[-1] // BRANCHES_ACROSS), BRANCHES_ACROSS), np.uint32)
     branches.flat[: starts[-1]] = np.concatenate([part.ravel() for part in parts])
-    return Flat(branches, joined)
+    return FlatTrees(branches, joined)
 
 
-class TableStepper:
-    def __init__(self, shaders: Shaders, table: Table) -> None:
-        self._shaders = shaders
-        flat = flattened(table)
-        inputs = table.trees.inputs
-        trees = len(table.trees.roots)
-        self._branches = new_texture(Box.of(flat.branches).size, data=flat.branches, channels=1)
-        self._uniforms = {"branches": self._branches, "tree_count": trees, "fills_space": table.fills_space}
-        self._defines = {
-            "INPUTS": len(inputs),
-            "ORDER": ",".join(str(4 + dx + 3 * dy) for dx, dy in inputs),
-            "JOINED": flat.joined,
-            **fading_defines(table, compiled=True),
-        }
-        if trees > 1:
-            self._defines["MANY_TREES"] = 1
-        self._cost = LOOKUP_COST * (1 + trees * len(inputs) / flat.joined)
+class RuleTable:
+    name: ClassVar[str] = "rule table"
 
-    def draw(
-        self, planes: Sequence[BitPlane], area: Box, uniforms: Mapping[str, Any], walls: Defines
-    ) -> Iterator[None]:
-        """All the planes' backs."""
-        defines = {**self._defines, **walls}
-        for first in range(0, len(planes), MAX_DRAWN):
-            values = {**uniforms, **self._uniforms, "first_plane": first}
-            with backs(planes[first : first + MAX_DRAWN]) as framebuffer:
-                for band in bands(area, self._cost):
-                    self._shaders.draw("life/steppers/table.frag", framebuffer, band, values, defines, self._cost)
-                    yield
+    def __init__(self) -> None:
+        self._branches: moderngl.Texture | None = None
+
+    def supports(self, request: StepRequest) -> bool:
+        return isinstance(request.rule, Table) and not request.specialised
+
+    def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
+        return True
+
+    def variant(self, request: StepRequest) -> Variant:
+        program = ProgramSpec(SHADER, _defines(request.rule) | single_step_defines(request))
+        return Variant([program], program, _cost(request.rule) / TILE.area)
+
+    def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
+        table = request.rule
+        assert isinstance(table, Table)
+        branches = flattened(table).branches
+        self._branches = self._branches or new_texture(Box.of(branches).size, data=branches, channels=1)
+        request.fill_halo(grid.bit_planes, 1)
+        uniforms = single_step_uniforms(grid, request)
+        uniforms |= {"branches": self._branches, "tree_count": len(table.trees.roots), "fills_space": table.fills_space}
+        defines, cost = self.variant(request).programs[0].defines, _cost(table)
+        for first in range(0, len(grid.bit_planes), MAX_DRAWN):
+            with backs(grid.bit_planes[first : first + MAX_DRAWN]) as framebuffer:
+                for band in bands(request.area, cost):
+                    grid.shaders.draw(SHADER, framebuffer, band, uniforms | {"first_plane": first}, defines, cost)
+                    yield PART_OF_STEP
+        return 1
 
     def release(self) -> None:
-        self._branches.release()
+        if self._branches:
+            self._branches.release()
+        self._branches = None
+
+
+@lru_cache(maxsize=8)
+def _defines(table: Table) -> dict[str, object]:
+    inputs = table.trees.inputs
+    defines = {
+        "INPUTS": len(inputs),
+        "ORDER": ",".join(str(4 + dx + 3 * dy) for dx, dy in inputs),
+        "JOINED": flattened(table).joined,
+        **fading_defines(table, specialised=True),
+    }
+    return defines | ({"MANY_TREES": 1} if len(table.trees.roots) > 1 else {})
+
+
+@lru_cache(maxsize=8)
+def _cost(table: Table) -> float:
+    return LOOKUP_COST * (1 + len(table.trees.roots) * len(table.trees.inputs) / flattened(table).joined)

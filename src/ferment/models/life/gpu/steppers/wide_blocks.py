@@ -1,111 +1,116 @@
-"""Runs step.frag on a large grid, whose pieces are held as slabs for many generations.
+"""Temporal blocking with wider blocks, for large grids under a two-state rule that counts its neighbours.
 
-Each draw takes eight generations, and leaves the cells eight further up and left. So a piece starts with a rim of
-eight cells for each draw, and ends exactly in place.
+A square piece of the grid is interleaved into *wide blocks* of 48 x 16 cells, which have less halo than a tile and need
+half the shifts. Each draw takes eight generations, and leaves the cells eight further up and left. So a piece starts
+with a halo of eight cells for each draw, and ends exactly in place, where it is de-interleaved.
+shaders/life/steppers/wide_blocks.glsl has the layout.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Sequence
 from math import sqrt
-from typing import Any
+from typing import ClassVar
 
+from ferment.core.engine.base import Pass
 from ferment.geometry.grid import Box, Size
-from ferment.gl.device import device
+from ferment.gl.device import DeviceProfile, device
 from ferment.gl.engine import squares
-from ferment.gl.shaders import Defines, Shaders
-from ferment.gl.target import PingPong, Target
-from ferment.models.life.gpu.bit_plane import BitPlane
-from ferment.models.life.gpu.steppers.temporal_blocks import Draws
-from ferment.models.life.gpu.tiles import MARGIN, TILE
+from ferment.gl.shaders import Defines
+from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.target import PingPong
+from ferment.models.life.gpu.bit_grid import BitGrid
+from ferment.models.life.gpu.states import extra_bit_planes
+from ferment.models.life.gpu.steppers.base import (
+    PART_OF_STEP,
+    StepRequest,
+    Walls,
+)
+from ferment.models.life.gpu.steppers.range_one import STEP_SHADER, backgrounds, has_range_one, kernel_for
+from ferment.models.life.gpu.tiles import HALO, TILE
 
-STRIDE = 8
-SLAB = Size(48, 16)
-LAYERS = 6
-SLAB_COST = 8  # of a draw, as for `bands`
-MAX_DRAWS = MARGIN.width * TILE.width // STRIDE
-DRAWS_TO_A_PICTURE = 64  # of all pieces together. Nothing shows until a leap ends, so huge grids take short ones
+STRIDE = 8  # generations in a draw
+BLOCK = Size(48, 16)
+LAYERS = 6  # textures, each with one tile of every block
+BLOCK_COST = 8  # of a draw, as for `bands`
+MAX_DRAWS = HALO.width * TILE.width // STRIDE
+DRAWS_TO_A_PICTURE = 64  # of all pieces together. Nothing shows until a step ends, so huge grids take short ones
 MIN_DRAWS = 4
-# llvmpipe runs a draw about a sixth faster unrolled, but takes seconds to compile it. So a rule must first have had
-# this many generations of a band's worth of texels.
-UNROLL_AFTER = 1024
-
-_work_done: Counter[str] = Counter()  # in all worlds, by the defines of the draw
 
 
-def repays(area: Box, limit: int) -> bool:
-    return limit >= STRIDE and area.size.area >= device().wide_blocks_from
+class WideBlocks:
+    name: ClassVar[str] = "wide blocks"
 
-
-def plan_leap(area: Box, limit: int) -> tuple[int, ...]:
-    """The generations that each draw takes."""
-    pieces = squares(area)
-    # Weaving and unweaving cost about one draw, and each further draw widens the rim. This makes the sum least.
-    rim_per_draw = STRIDE * (2 / (pieces[0].width * TILE.width) + 1 / (pieces[0].height * TILE.height))
-    best = max(MIN_DRAWS, min(round(sqrt(1 / rim_per_draw)), MAX_DRAWS, DRAWS_TO_A_PICTURE // len(pieces)))
-    whole, rest = divmod(min(limit, best * STRIDE), STRIDE)
-    return (STRIDE,) * whole + (rest,) * bool(rest)
-
-
-class Leap:
-    def __init__(self, shaders: Shaders, plane: BitPlane) -> None:
-        self._shaders = shaders
-        self._plane = plane
-        self._width_bits = device().wide_blocks_across.bit_length() - 1
+    def __init__(self) -> None:
         self._stages: PingPong | None = None
 
-    def run(self, whole: Box, draws: Draws, uniforms: Mapping[str, Any]) -> Iterator[None]:
-        """Some texels, from the plane's front to its back."""
-        draws = [(self._tuned(defines, own["generations"], whole), own) for defines, own in draws]
-        for piece in squares(whole):
-            yield from self._run_piece(piece, draws, {**uniforms, "width_bits": self._width_bits})
+    def supports(self, request: StepRequest) -> bool:
+        rule = request.rule
+        is_simple = has_range_one(rule) and not rule.arranged and not extra_bit_planes(rule)
+        return is_simple and request.specialised and not request.shaders_edited and request.walls is not Walls.PLACED
+
+    def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
+        return request.limit >= STRIDE and request.area.size.area >= device.wide_blocks_from
+
+    def variant(self, request: StepRequest) -> Variant:
+        defines = kernel_for(request.rule, True, request.walls).defines
+        # It is the same rule as under TemporalBlocks, so the time that it has spent there counts too.
+        return Variant([ProgramSpec(STEP_SHADER, {**defines, "INTERLEAVED": 1}, STRIDE)], (STEP_SHADER, defines, []))
+
+    def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
+        pieces = squares(request.area)
+        generations = min(request.limit, STRIDE * _best_draws(pieces))
+        request.fill_halo(grid.bit_planes, generations)
+        for piece in pieces:
+            yield from self._step_piece(grid, request, piece, generations)
+        return generations
 
     def release(self) -> None:
         if self._stages:
             self._stages.release()
         self._stages = None
 
-    def _tuned(self, defines: Defines, generations: int, whole: Box) -> Defines:
-        key, unrolled = repr(defines), {**defines, "UNROLLED": 1}
-        has_run_long = device().flushes_each_draw and _work_done[key] >= UNROLL_AFTER * device().draw_texels
-        _work_done[key] += generations * whole.size.area
-        fits = has_run_long and generations == STRIDE
-        return unrolled if fits and self._shaders.can_afford("life/step.frag", unrolled) else defines
-
-    def _run_piece(self, piece: Box, draws: Draws, values: dict[str, Any]) -> Iterator[None]:
-        tiles = piece.moved(-MARGIN.width, -MARGIN.height)
-        rim = STRIDE * len(draws)
-        x, y = tiles.x * TILE.width - rim, tiles.y * TILE.height - rim
-        across = -(-(tiles.width * TILE.width + 2 * rim) // SLAB.width)
-        down = -(-(tiles.height * TILE.height + 2 * rim) // SLAB.height)
+    def _step_piece(self, grid: BitGrid, request: StepRequest, piece: Box, generations: int) -> Iterator[Pass]:
+        starts = range(0, generations, STRIDE)  # of the draws
+        tiles = piece.moved(-HALO.width, -HALO.height)
+        halo = STRIDE * len(starts)
+        x, y = tiles.x * TILE.width - halo, tiles.y * TILE.height - halo
+        across = -(-(tiles.width * TILE.width + 2 * halo) // BLOCK.width)
+        down = -(-(tiles.height * TILE.height + 2 * halo) // BLOCK.height)
         stages = self._stages_for(across * down)
+        width = stages.front.size.width
+        values = {**grid.uniforms, **request.wall_uniforms, "width_bits": width.bit_length() - 1}
+        values |= {"blocks_across": across, "first_cell": (x, y)}
 
         def draw(name: str, rows: int, defines: Defines, cost: float) -> None:
-            self._shaders.draw(name, stages.back.framebuffer, self._texels(across * rows), values, defines, cost)
+            grid.shaders.draw(name, stages.back.framebuffer, _texels(across * rows, width), values, defines, cost)
             stages.swap()
-            values.update(_layers(stages.front))
+            values.update({f"layer{number}": texture for number, texture in enumerate(stages.front.textures)})
 
-        values |= {"slabs_across": across, "first_cell": (x, y)}
-        draw("life/steppers/interleave.frag", down, {}, SLAB_COST / 2)
-        for done, (defines, own) in enumerate(draws):
-            values |= {"first_cell": (x + STRIDE * done, y + STRIDE * done), **own}
-            draw("life/step.frag", down - 1 - done, defines, SLAB_COST)
-            yield
-        self._shaders.draw(
-            "life/steppers/deinterleave.frag", self._plane.back.framebuffer, piece, values | {"first_tile": tiles[:2]}
-        )
+        draw("life/steppers/interleave.frag", down, {}, BLOCK_COST / 2)
+        defines = self.variant(request).programs[0].defines
+        for done, start in enumerate(starts):
+            count = min(STRIDE, generations - start)
+            outside = backgrounds(request.rule, request.generation + start, count)
+            values |= {"first_cell": (x + start, y + start), "generations": count, "backgrounds": outside}
+            draw(STEP_SHADER, down - 1 - done, defines, BLOCK_COST)
+            yield PART_OF_STEP
+        values["first_tile"] = tiles[:2]
+        grid.shaders.draw("life/steppers/deinterleave.frag", grid.alive.back.framebuffer, piece, values)
 
-    def _texels(self, slabs: int) -> Box:
-        """Whole rows of a texture, which hold at least so many."""
-        width = 1 << self._width_bits
-        return Box(0, 0, width, -(-slabs // width))
-
-    def _stages_for(self, slabs: int) -> PingPong:
-        needed = self._texels(slabs + (1 << self._width_bits))  # the last row's spare texels look at slabs beyond it
+    def _stages_for(self, blocks: int) -> PingPong:
+        width = self._stages.front.size.width if self._stages else device().wide_blocks_across
+        needed = _texels(blocks + width, width)  # the last row's spare texels look at blocks beyond it
         if self._stages is None or not self._stages.front.box.holds(needed):
             self.release()
             self._stages = PingPong(needed.size, LAYERS)
         return self._stages
 
 
-def _layers(target: Target) -> dict[str, Any]:
-    return {f"layer{number}": texture for number, texture in enumerate(target.textures)}
+def _best_draws(pieces: Sequence[Box]) -> int:
+    """How many make a step cheapest: interleaving costs about one draw, and each further draw widens the halo."""
+    halo_per_draw = STRIDE * (2 / (pieces[0].width * TILE.width) + 1 / (pieces[0].height * TILE.height))
+    return max(MIN_DRAWS, min(round(sqrt(1 / halo_per_draw)), MAX_DRAWS, DRAWS_TO_A_PICTURE // len(pieces)))
+
+
+def _texels(blocks: int, width: int) -> Box:
+    """Whole rows of a texture, which hold at least so many blocks."""
+    return Box(0, 0, width, -(-blocks // width))

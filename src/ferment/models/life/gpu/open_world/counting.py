@@ -1,4 +1,4 @@
-"""The census of an open world, page by page."""
+"""The statistics of an open world, page by page."""
 
 from collections.abc import Generator
 
@@ -13,11 +13,10 @@ from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
 from ferment.models.life import statistics
-from ferment.models.life.gpu.bit_grid import plane_uniforms
+from ferment.models.life.gpu.open_world.page_store import PageStore
 from ferment.models.life.gpu.sparse import rects
-from ferment.models.life.gpu.sparse.page_store import PageStore
 from ferment.models.life.gpu.sparse.rects import Points
-from ferment.models.life.gpu.steppers.kernel import fading_defines
+from ferment.models.life.gpu.states import bit_plane_uniforms, fading_defines
 from ferment.models.life.parameters import LifeParameters
 from ferment.util.future import Future, gather, resolved
 
@@ -26,7 +25,7 @@ COST = 64  # of a page, in texels of an ordinary shader
 NEXT_PAGES = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 
 
-class PageCensus:
+class PageCounter:
     def __init__(self, shaders: Shaders, store: PageStore) -> None:
         self._shaders = shaders
         self._store = store
@@ -43,23 +42,23 @@ class PageCensus:
         rule = parameters.parsed_rule
         odd = bounds.x % 2, bounds.y % 2
         defines = fading_defines(rule) | ({"SHIFTED": 1} if any(odd) else {})
-        with self._table(statistics.tiled_part(bounds), odd) as table:
-            target = self._counts = holding(self._counts, table.box.size, "u4", LAYERS)
-            uniforms = plane_uniforms([plane.texture for plane in self._store.planes], rule)
-            uniforms |= {"pieces": table.texture, "odd": odd}
-            for band in bands(table.box, COST):
+        with self._pieces(statistics.tiled_part(bounds), odd) as pieces:
+            target = self._counts = holding(self._counts, pieces.box.size, "u4", LAYERS)
+            uniforms = bit_plane_uniforms([bit_plane.texture for bit_plane in self._store.bit_planes], rule)
+            uniforms |= {"pieces": pieces.texture, "odd": odd}
+            for band in bands(pieces.box, COST):
                 if band.y:
                     yield
                 self._shaders.draw("life/sparse/count.frag", target.framebuffer, band, uniforms, defines, COST)
-            layers = gather(QUEUE.read(target, table.box, layer) for layer in range(LAYERS))
+            layers = gather(QUEUE.read(target, pieces.box, layer) for layer in range(LAYERS))
         return layers.then(lambda found: complete(np.dstack(found).sum(axis=(0, 1), dtype=np.int64).tolist()))
 
     def release(self) -> None:
         if self._counts:
             self._counts.release()
 
-    def _table(self, tiled: Box, odd: tuple[int, int]) -> Pieces:
-        """As count.frag reads it."""
+    def _pieces(self, tiled: Box, odd: tuple[int, int]) -> Pieces:
+        """A piece for each page, as count.frag reads them."""
         store = self._store
         pages = self._pages_with_blocks(odd)
         texels = store.texels(store.find((pages[:, None] + NEXT_PAGES).reshape(-1, 2)))

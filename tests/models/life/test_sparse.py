@@ -1,4 +1,4 @@
-"""Pages, and grids that sleep, against the dense reference, which steps every cell of every generation."""
+"""Sparse stepping against the dense reference, which steps every cell of every generation."""
 
 import numpy as np
 import pytest
@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 import ferment
 from ferment.core.simulation.simulation import ENGINES
 from ferment.geometry.grid import Box, Size
+from ferment.gl.device import CARD, SOFTWARE
 from ferment.models.life.gpu.engine import LifeGpu
-from ferment.models.life.gpu.sparse import active_regions, in_place, rects, round_length, staging
+from ferment.models.life.gpu.sparse import active_regions, bounded_store, rects, staging
 from tests.models.life.families import FAMILIES, random_rule
-from tests.support import GLIDER, edit_file
+from tests.support import GLIDER, edit_file, use_stepper
 
 SEEDS = st.integers(0, 2**32)
 LENGTHS = [1, 1, 2, 3, 7, 10, 29, 30, 30, 31, 60, 64]
-# Their soups leave ash, so that pages fall asleep and are woken.
+# Their soups leave ash, so that regions come to rest and are disturbed again.
 QUIET = [
     "B3/S23",
     "B36/S23",
@@ -31,17 +32,16 @@ BLOCK = np.ones((2, 2), np.uint8)
 
 @pytest.fixture
 def rounds(monkeypatch):
-    """Gets the windows of each round that has any."""
+    """Gets each round that has any active regions."""
     seen = []
-    real = staging.Bench.step
-    monkeypatch.setattr(staging.Bench, "step", lambda self, job, *rest: (seen.append(job), real(self, job, *rest))[1])
+    real = staging.StagingAtlas.step
+
+    def noted(atlas, planned, stored):
+        seen.append(planned)
+        return real(atlas, planned, stored)
+
+    monkeypatch.setattr(staging.StagingAtlas, "step", noted)
     return seen
-
-
-@pytest.fixture
-def small_grids_sleep(monkeypatch):
-    monkeypatch.setattr(in_place, "MIN_BANDS", 0)
-    monkeypatch.setattr(in_place, "MAX_AWAKE", 4)
 
 
 def paint_near(corner, random, *worlds, inside=None):
@@ -82,7 +82,7 @@ def play(rules, seed, lengths, engine="gpu", turns=9):
         if random.random() < 0.15:
             world._simulation.save_state().restore(world._simulation)
         length = int(random.choice(lengths))
-        for _ in range(random.integers(1, 4)):  # only a length that is repeated lets anything sleep
+        for _ in range(random.integers(1, 4)):  # only a length that is repeated lets anything be skipped
             if not world.bounds.empty:
                 step_beside_dense(world, length)
     twin = world._simulation.copy("reference")
@@ -121,17 +121,17 @@ def test_a_range_that_spans_pages(reach, engine):
     assert world.bounds.width > 2 * reach
 
 
-def test_in_many_short_draws_and_with_the_long_rounds_of_a_card(monkeypatch, on_device, rounds):
-    on_device(draw_texels=300, sparse_from=300 // 4, wide_blocks_from=300 // 4)
-    monkeypatch.setattr(round_length, "SOFTWARE_OVERHEAD", round_length.HARDWARE_OVERHEAD)
+def test_in_many_short_draws_and_with_the_long_rounds_of_a_card(on_device, rounds):
+    on_device(draw_texels=300, round_overhead=CARD.round_overhead)
     world = ferment.life(size=(141, 37), seed=1, topology="open")
     step_beside_dense(world, 301)
-    assert [job.length for job in rounds] == [30, 30, 120, 120, 1]
+    assert [job.request.length for job in rounds] == [30, 30, 120, 120, 1]
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])
-@pytest.mark.usefixtures("small_grids_sleep")
-def test_a_sleeping_grid_equals_the_dense_reference(topology, rounds):
+def test_a_grid_that_turns_between_sparse_and_dense_equals_the_reference(topology, rounds, on_device):
+    on_device(sparse_from=0, sparse_share=4)
+
     @settings(max_examples=7)
     @given(SEEDS, st.sampled_from([Size(301, 267), Size(256, 384), Size(130, 401), Size(45, 37)]))
     def check(seed, size):
@@ -157,19 +157,19 @@ def test_a_sleeping_grid_equals_the_dense_reference(topology, rounds):
     assert any(job.walls for job in rounds) == (topology == "plane")
 
 
-@pytest.mark.usefixtures("small_grids_sleep")
-def test_a_wall_in_one_window_does_not_reach_into_the_next(monkeypatch, rounds):
-    """Under this rule any fault spreads at the speed of light."""
-    monkeypatch.setattr(active_regions, "MERGE_LEVELS", ())
+def test_a_wall_in_one_region_does_not_reach_into_the_next(monkeypatch, rounds):
+    """Under this rule any fault spreads one cell a generation."""
+    monkeypatch.setattr(bounded_store, "merged", lambda regions, halo: regions)
     soup = np.random.default_rng(1).integers(0, 2, (403, 610))
     worlds = [ferment.life("B1357/S1357", cells=soup, topology="plane", engine=each) for each in ENGINES]
+    use_stepper(worlds[0], "active regions")
     for world in worlds:
         world.step(16)
-    assert len(rounds[0].layout.windows) == 20
+    assert len(rounds[0].packing.regions) == 20
     assert np.array_equal(worlds[0].cells(), worlds[1].cells())
 
 
-def test_a_cell_that_rests_on_even_generations_only_does_not_sleep():
+def test_a_cell_that_rests_on_even_generations_only_is_not_skipped():
     world = ferment.life("B018/S7", cells=[[1]], topology="open")
     sizes = []
     for _ in range(2):
@@ -178,7 +178,7 @@ def test_a_cell_that_rests_on_even_generations_only_does_not_sleep():
     assert sizes == [1, 3]
 
 
-def test_a_new_rule_wakes_what_was_asleep():
+def test_a_new_rule_steps_what_was_at_rest():
     world = ferment.life(cells=BLOCK, topology="open")
     world.step(60)
     world.set(rule="B2/S")
@@ -193,7 +193,8 @@ def ash():
 
 
 @pytest.mark.parametrize("options", [{"topology": "open"}, {"size": (2051, 2049)}, {"size": 2049, "topology": "plane"}])
-def test_blinkers_sleep_and_only_a_glider_is_stepped(options, rounds):
+def test_blinkers_are_skipped_and_only_a_glider_is_stepped(options, rounds, on_device):
+    on_device(sparse_from=SOFTWARE.sparse_from, round_overhead=SOFTWARE.round_overhead)
     world = ferment.life(cells=ash(), **options)
     world.step(30)
     rounds.clear()
@@ -204,12 +205,12 @@ def test_blinkers_sleep_and_only_a_glider_is_stepped(options, rounds):
     world.paint(1700, 1700, GLIDER)
     for _ in range(16):
         world.step(30)
-    assert rounds and all(len(job.layout.windows) <= 2 and job.layout.windows.min() > 1500 for job in rounds)
+    assert rounds and all(len(job.packing.regions) <= 2 and job.packing.regions.min() > 1500 for job in rounds)
     before[1820:1823, 1820:1823] = GLIDER
     assert np.array_equal(world.cells((0, 0, 2000, 2000)), before)
 
 
-def test_calls_of_an_awkward_length_do_not_wake_everything_each_time(rounds):
+def test_calls_of_an_awkward_length_do_not_step_everything_each_time(rounds):
     world = ferment.life(cells=ash(), topology="open")
     for _ in range(2):
         world.step(100)
@@ -227,9 +228,9 @@ def run_flat_out(world, generations):
         world._simulation.throttle()
 
 
-@pytest.mark.parametrize("overhead", [round_length.SOFTWARE_OVERHEAD, round_length.HARDWARE_OVERHEAD])
-def test_a_busy_grid_stays_dense_and_sleeps_for_good_once_it_has_settled(overhead, rounds, monkeypatch):
-    monkeypatch.setattr(round_length, "SOFTWARE_OVERHEAD", overhead)
+@pytest.mark.parametrize("overhead", [SOFTWARE.round_overhead, CARD.round_overhead])
+def test_a_busy_grid_stays_dense_and_is_sparse_for_good_once_it_has_settled(overhead, rounds, monkeypatch, on_device):
+    on_device(sparse_from=SOFTWARE.sparse_from, round_overhead=overhead)
     world = ferment.life(size=(2051, 2049), seed=1)
     world.step(200)
     assert not rounds
@@ -238,9 +239,9 @@ def test_a_busy_grid_stays_dense_and_sleeps_for_good_once_it_has_settled(overhea
     world.paint(2050, 0, np.zeros((2049, 1), np.uint8))
     run_flat_out(world, 640)
     world.paint(0, 2020, GLIDER)
-    monkeypatch.setattr(LifeGpu, "_step_whole", lambda *_: pytest.fail("the whole grid was stepped"))
+    monkeypatch.setattr(LifeGpu, "_step_whole", lambda *_, **__: pytest.fail("the whole grid was stepped"))
     run_flat_out(world, 400)
-    assert len(rounds) >= 4 and all(rects.areas(job.layout.windows).sum() < 600**2 for job in rounds[-3:])
+    assert len(rounds) >= 4 and all(rects.areas(job.packing.regions).sum() < 600**2 for job in rounds[-3:])
 
 
 def test_empty_pages_are_freed_and_their_texture_shrinks():
@@ -267,7 +268,7 @@ def test_a_round_may_be_dropped_after_any_pass():
         step_beside_dense(world, 3)
 
 
-def test_an_edited_shader_wakes_what_was_asleep(shader_copies):
+def test_an_edited_shader_steps_what_was_at_rest(shader_copies):
     world = ferment.life(cells=BLOCK, topology="open", shaders=shader_copies)
     world.step(60)
     edit_file(shader_copies / "life/step.frag", "return next;", "return uvec4(0u);")
@@ -277,17 +278,17 @@ def test_an_edited_shader_wakes_what_was_asleep(shader_copies):
 
 
 @given(st.lists(st.tuples(st.integers(1, 40), st.integers(1, 90), st.booleans()), min_size=1, max_size=120))
-def test_windows_never_overlap_on_the_bench(shapes):
+def test_regions_never_overlap_in_the_staging_atlas(shapes):
     cells = rects.from_boxes(Box(0, 0, 16 * width, 8 * height) for width, height, _ in shapes)
-    lonely = np.array([alone for *_, alone in shapes])
-    layout = active_regions.lay_out(cells, 32, lonely)
+    isolated = np.array([alone for *_, alone in shapes])
+    layout = active_regions.pack_regions(cells, 32, isolated)
     placed = rects.moved(cells, layout.shifts) // [16, 8, 16, 8]
-    own, rims = np.zeros((2, layout.size.height, layout.size.width), int)
-    for (left, top, right, bottom), alone in zip(placed, lonely, strict=True):
+    own, halos = np.zeros((2, layout.size.height, layout.size.width), int)
+    for (left, top, right, bottom), alone in zip(placed, isolated, strict=True):
         assert min(left - 2, top - 4, layout.size.width - right - 2, layout.size.height - bottom - 4) >= 0
         if alone:
             own[top:bottom, left:right] += 1
-            rims[top - 4 : bottom + 4, left - 2 : right + 2] = 1
+            halos[top - 4 : bottom + 4, left - 2 : right + 2] = 1
         else:
             own[top - 4 : bottom + 4, left - 2 : right + 2] += 2 << 8
-    assert np.isin(own, [0, 1, 2 << 8]).all() and not (rims & (own > 1)).any()
+    assert np.isin(own, [0, 1, 2 << 8]).all() and not (halos & (own > 1)).any()

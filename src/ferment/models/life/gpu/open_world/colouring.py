@@ -12,12 +12,12 @@ from ferment.gl.engine import MIN_COLOURING_COST, bands
 from ferment.gl.pieces import Pieces
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
-from ferment.models.life.describe.colours import colouring_defines, colouring_uniforms
-from ferment.models.life.gpu.bit_grid import plane_uniforms
+from ferment.models.life.gpu.colouring import colouring_defines, colouring_uniforms
+from ferment.models.life.gpu.open_world.page_store import PageStore
 from ferment.models.life.gpu.sparse import rects
-from ferment.models.life.gpu.sparse.page_store import PageStore
 from ferment.models.life.gpu.sparse.rects import TILE_SIZE, Points
-from ferment.models.life.gpu.tiles import MARGIN
+from ferment.models.life.gpu.states import bit_plane_uniforms
+from ferment.models.life.gpu.tiles import HALO
 from ferment.models.life.rules.lookup import AnyRule
 
 PAGE_COST = 64  # of summing one, in texels of an ordinary shader
@@ -37,17 +37,17 @@ def colour_pages(
     if not shows.any():
         return
     corners = corners[shows]
-    cells = (store.texels(slots[shows]) - MARGIN) * TILE_SIZE
-    values = {**uniforms, **plane_uniforms([plane.texture for plane in store.planes], rule)}
+    cells = (store.texels(slots[shows]) - HALO) * TILE_SIZE
+    values = {**uniforms, **bit_plane_uniforms([bit_plane.texture for bit_plane in store.bit_planes], rule)}
     values |= colouring_uniforms(rule, uniforms)
 
     def draw_squares(corners: Points, extras: Points, defines: Defines) -> Iterator[None]:
         cost = max(MIN_COLOURING_COST, PAGE_COST / side**2)
-        with Pieces(np.concatenate([corners, np.full_like(corners, side)], axis=1), extras) as table:
-            for batch in table.batches(max(1, int(device().draw_texels / (cost * side**2)))):
+        with Pieces(np.concatenate([corners, np.full_like(corners, side)], axis=1), extras) as pieces:
+            for batch in pieces.batches(max(1, int(device().draw_texels / (cost * side**2)))):
                 if batch.start:
                     yield
-                shaders.draw_pieces("life/sparse/colour.frag", target.framebuffer, table, batch, values, defines, cost)
+                shaders.draw_pieces("life/sparse/colour.frag", target.framebuffer, pieces, batch, values, defines, cost)
 
     if level < PAGE_LEVEL:
         yield from draw_squares(corners, cells - (corners << level), colouring_defines(rule))

@@ -1,4 +1,4 @@
-"""An open world's pages on the GPU: a texture for each bit plane, cut into *slots*, and a table of what is where."""
+"""An open world's pages on the GPU: a texture for each bit plane, cut into *slots*, and an index of what is where."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -25,15 +25,15 @@ from ferment.util.memory import require_memory
 from ferment.util.work import finish
 
 BLANK = 0  # the slot of every page that holds nothing
-PAGE_BYTES = PAGE * PAGE // 8  # in one plane
-TABLE_BYTES = 300  # of the processor's memory, for a page
+PAGE_BYTES = PAGE * PAGE // 8  # in one bit plane
+INDEX_BYTES = 300  # of the processor's memory, for a page
 MIN_SLOTS = 16
 SPARE = 1.5  # times the pages, in a new texture
 MAX_IDLE = 6  # times the pages, before it shrinks
 
 
-def most_slots() -> int:
-    """That one texture can have."""
+def max_slots() -> int:
+    """How many slots one texture can have."""
     most = int((largest_texture() // PAGE_TILES).prod())
     return min(most, limit // PAGE_BYTES) if (limit := device().texture_bytes) else most
 
@@ -49,11 +49,11 @@ class Contents(NamedTuple):
 class PageStore:
     """A slot that is not in use is blank."""
 
-    def __init__(self, shaders: Shaders, planes: int) -> None:
+    def __init__(self, shaders: Shaders, bit_planes: int) -> None:
         self._shaders = shaders
         self.slots: dict[Page, int] = {}
-        self.planes: list[Target] = []
-        self._renew(_shape_for(MIN_SLOTS), planes)
+        self.bit_planes: list[Target] = []
+        self._renew(_shape_for(MIN_SLOTS), bit_planes)
 
     # Finding
 
@@ -97,14 +97,14 @@ class PageStore:
         return slots
 
     def make_room(self, more: int) -> bool:
-        """For so many more pages. Returns whether the pages have moved to other slots."""
+        """Make room for so many more pages. Returns whether the pages have moved to other slots."""
         needed = len(self.slots) + more + 1
         if more <= len(self._free) and self._shape.area <= MAX_IDLE * max(needed, MIN_SLOTS):
             return False
         what = f"a pattern in {needed - 1:,} pages of {PAGE}x{PAGE}"
-        wanted = min(int(needed * SPARE), most_slots())
-        stored = len(self.planes) * PAGE_BYTES if uses_host_memory(renderer_name()) else 0
-        require_memory(max(needed, wanted) * (stored + TABLE_BYTES), what, LESS)
+        wanted = min(int(needed * SPARE), max_slots())
+        stored = len(self.bit_planes) * PAGE_BYTES if uses_host_memory(renderer_name()) else 0
+        require_memory(max(needed, wanted) * (stored + INDEX_BYTES), what, LESS)
         if needed > wanted:
             raise OutOfRoom(f"{what} is too large: this driver's largest texture holds {wanted - 1:,}.")
         self._move_to(_shape_for(wanted))
@@ -123,10 +123,10 @@ class PageStore:
         return _targets(self._shape, count)
 
     def replace_ages(self, ages: list[Target]) -> None:
-        for plane in self.planes[1:]:
-            if plane not in ages:
-                plane.release()
-        self.planes[1:] = ages
+        for bit_plane in self.bit_planes[1:]:
+            if bit_plane not in ages:
+                bit_plane.release()
+        self.bit_planes[1:] = ages
 
     # Copies
 
@@ -134,27 +134,27 @@ class PageStore:
         used = self.used
         return Contents(self.pages[used], used, self._shape)
 
-    def take_table(self, contents: Contents) -> None:
+    def take_index(self, contents: Contents) -> None:
         """Take another store's pages, in the same slots. Their texels and `held` are still to come."""
-        old = self.planes
+        old = self.bit_planes
         self._renew(contents.shape, len(old))
-        self._fill_table(contents.pages, contents.slots)
+        self._fill_index(contents.pages, contents.slots)
         _release(old)
 
     def release(self) -> None:
-        _release(self.planes)
+        _release(self.bit_planes)
 
-    def _renew(self, shape: Size, planes: int) -> None:
+    def _renew(self, shape: Size, bit_planes: int) -> None:
         """Take new, blank textures. If they cannot be had, nothing changes."""
-        self.planes = _targets(shape, planes)
+        self.bit_planes = _targets(shape, bit_planes)
         self._shape = shape
         self._texels = _first_texels(np.arange(shape.area), shape)
         self.pages: Points = np.zeros((shape.area, 2), np.int64)  # by slot, as the next two are
         self.held: Rects = np.zeros((shape.area, 4), np.int64)  # around a page's cells, as last measured
         self._is_used = np.zeros(shape.area, np.bool_)
-        self._fill_table(self.pages[:0], np.zeros(0, np.int64))
+        self._fill_index(self.pages[:0], np.zeros(0, np.int64))
 
-    def _fill_table(self, pages: Points, slots: Numbers) -> None:
+    def _fill_index(self, pages: Points, slots: Numbers) -> None:
         self.slots = dict(zip(zip(*pages.T.tolist(), strict=True), slots.tolist(), strict=True))
         self.pages[slots] = pages
         self._is_used[slots] = True
@@ -165,19 +165,21 @@ class PageStore:
         pages = self.pages[used]
         held = self.held[used]
         slots = np.arange(1, len(used) + 1)
-        old = self.planes
+        old = self.bit_planes
         with ExitStack() as stack:
-            table = None
+            pieces = None
             if len(used):
                 texels = _first_texels(slots, shape)
-                table = stack.enter_context(Located(rects.page_rects(pages), texels).table(self._texels[used] - texels))
+                pieces = stack.enter_context(
+                    Located(rects.page_rects(pages), texels).uploaded(self._texels[used] - texels)
+                )
             self._renew(shape, len(old))
             stack.callback(_release, old)
-            self._fill_table(pages, slots)
+            self._fill_index(pages, slots)
             self.held[slots] = held
-            if table:
-                for source, target in zip(old, self.planes, strict=True):
-                    finish(move(self._shaders, table, source, target))
+            if pieces:
+                for source, target in zip(old, self.bit_planes, strict=True):
+                    finish(move(self._shaders, pieces, source, target))
 
 
 def _shape_for(slots: int) -> Size:

@@ -5,8 +5,8 @@ import numpy as np
 from ferment.geometry.grid import Box, Cells, Mask
 from ferment.geometry.pages import PAGE, Page, held_under, page_box, pages_under
 from ferment.gl.engine import Fetch
-from ferment.models.life.gpu.bit_grid import to_planes, to_states
-from ferment.models.life.gpu.sparse.page_store import PageStore
+from ferment.models.life.gpu.open_world.page_store import PageStore
+from ferment.models.life.gpu.states import to_bit_planes, to_states
 from ferment.models.life.gpu.tiles import pack, tiles_under, unpack
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.util.future import Future, gather
@@ -14,12 +14,15 @@ from ferment.util.future import Future, gather
 
 def read(store: PageStore, rule: AnyRule, box: Box, fetch: Fetch) -> Future[Cells]:
     parts = [(page, page_box(page).overlap(box)) for page in held_under(box, store.slots)]
-    asked = [gather(fetch(plane, _stored(store, page, part), 0) for plane in store.planes) for page, part in parts]
+    asked = [
+        gather(fetch(bit_plane, _stored(store, page, part), 0) for bit_plane in store.bit_planes)
+        for page, part in parts
+    ]
 
     def assemble(found: list[list[np.ndarray]]) -> Cells:
         cells = np.zeros(box.shape, np.uint8)
-        for (_, part), planes in zip(parts, found, strict=True):
-            cells[part.moved(-box.x, -box.y).slices] = to_states([unpack(texels, part) for texels in planes], rule)
+        for (_, part), bit_planes in zip(parts, found, strict=True):
+            cells[part.moved(-box.x, -box.y).slices] = to_states([unpack(texels, part) for texels in bit_planes], rule)
         return cells
 
     return gather(asked).then(assemble)
@@ -31,8 +34,8 @@ def write(store: PageStore, rule: AnyRule, box: Box, cells: Cells, mask: Mask | 
         return []
     tiles = tiles_under(box)
     stencil = pack(True if mask is None else mask, box)
-    planes = [pack(bits, box) & stencil for bits in to_planes(cells, rule)]
-    marked = np.bitwise_or.reduce(planes)
+    bit_planes = [pack(bits, box) & stencil for bits in to_bit_planes(cells, rule)]
+    marked = np.bitwise_or.reduce(bit_planes)
     parts = {}
     for page in pages_under(box):
         part = page_box(page).overlap(box)
@@ -44,7 +47,7 @@ def write(store: PageStore, rule: AnyRule, box: Box, cells: Cells, mask: Mask | 
     for page, (part, within, existed) in parts.items():
         place = _stored(store, page, part)
         kept = ~stencil[within]
-        for target, texels in zip(store.planes, planes, strict=True):
+        for target, texels in zip(store.bit_planes, bit_planes, strict=True):
             old = target.read(place) & kept if existed and kept.any() else 0
             target.write(place.x, place.y, texels[within] | old)
     return list(parts)

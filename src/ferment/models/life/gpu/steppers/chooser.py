@@ -1,0 +1,92 @@
+"""The table of steppers, and the one place where a stepper is chosen."""
+
+from collections.abc import Generator
+
+from ferment.core.engine.base import Pass, StepperChoice
+from ferment.gl.device import device
+from ferment.gl.shaders import Shaders
+from ferment.gl.specialisation import SpecialisationPolicy, Variant
+from ferment.models.life.gpu.bit_grid import BitGrid
+from ferment.models.life.gpu.steppers.base import Stepper, StepRequest
+from ferment.models.life.gpu.steppers.column_sums import ColumnSums
+from ferment.models.life.gpu.steppers.rule_table import RuleTable
+from ferment.models.life.gpu.steppers.running_sums import RunningSums
+from ferment.models.life.gpu.steppers.temporal_blocks import TemporalBlocks
+from ferment.models.life.gpu.steppers.weighted import WeightedSums
+from ferment.models.life.gpu.steppers.wide_blocks import WideBlocks
+from ferment.models.life.gpu.tiles import TILE
+from ferment.models.life.rules.lookup import AnyRule
+
+# A step goes to the first that supports it and pays off. The last that supports a rule must always pay off.
+STEPPERS: tuple[type[Stepper], ...] = (
+    WideBlocks,  # two-state rules of range 1 that count, on large grids
+    TemporalBlocks,  # all rules of range 1 but tables
+    RunningSums,  # long squares and diamonds of Larger than Life
+    ColumnSums,  # its squares, diamonds and circles
+    WeightedSums,  # its other neighbourhoods
+    RuleTable,
+)
+
+
+class StepperChooser:
+    """Steps the bit grids of one world, one at a time."""
+
+    def __init__(self, shaders: Shaders) -> None:
+        self._shaders = shaders
+        self._policy = SpecialisationPolicy(shaders)
+        self._steppers = [kind() for kind in STEPPERS]
+        self._serving: tuple[BitGrid, AnyRule] | None = None  # what the steppers' textures were made for
+
+    def choices(self, request: StepRequest) -> list[StepperChoice]:
+        """Every stepper that supports a request, with each kind of shader that it has. The plainest comes first."""
+        return [
+            StepperChoice(stepper.name, specialised)
+            for stepper in reversed(self._steppers)
+            for specialised in (False, True)
+            if stepper.supports(self._completed(request, specialised))
+        ]
+
+    def step(
+        self, grid: BitGrid, request: StepRequest, choice: StepperChoice, ahead: int
+    ) -> Generator[Pass, None, int]:
+        """As `Stepper.step`. `ahead` generations are to come in all, which tells whether compiling will repay."""
+        if self._serving != (grid, request.rule):
+            self.release()
+            self._serving = grid, request.rule
+        specialised = self._completed(request, True)
+        fastest = None if choice.specialised is False else self._pick(specialised, choice.name)
+
+        def picked(is_specialised: bool) -> tuple[Stepper, StepRequest]:
+            if fastest and is_specialised:
+                return fastest, specialised
+            generic = self._completed(request, False)
+            stepper = self._pick(generic, choice.name)
+            assert stepper, "every rule has a generic shader"
+            return stepper, generic
+
+        def passes(is_specialised: bool) -> Generator[Pass, None, int]:
+            stepper, completed = picked(is_specialised)
+            return stepper.step(grid, completed)
+
+        def variant(is_specialised: bool) -> Variant:
+            stepper, completed = picked(is_specialised)
+            return stepper.variant(completed)
+
+        forced = choice.specialised if fastest else False
+        return self._policy.run(
+            passes, variant, cells=request.area.size.area * TILE.area, generations=ahead, forced=forced
+        )
+
+    def release(self) -> None:
+        for stepper in self._steppers:
+            stepper.release()
+        self._serving = None
+
+    def _completed(self, request: StepRequest, specialised: bool) -> StepRequest:
+        return request._replace(specialised=specialised, shaders_edited=not self._shaders.are_built_in)
+
+    def _pick(self, request: StepRequest, name: str | None) -> Stepper | None:
+        """The stepper of that name if it supports the request, and else the first that also pays off."""
+        able = [stepper for stepper in self._steppers if stepper.supports(request)]
+        named = [stepper for stepper in able if stepper.name == name]
+        return named[0] if named else next((stepper for stepper in able if stepper.pays_off(request, device())), None)
