@@ -152,13 +152,13 @@ class Card:
                 self._wait_for(self._queue())
 
         def wait_for_input(window, seconds):
-            glfw.poll_events()
+            wait(window, 0)
             if self.hand_moves:
                 window.last_input = self.now
             self.timer_waits += seconds > 0
             self._input_read = self.now = self.now + math.ceil(seconds / TIMER_STEP) * TIMER_STEP
 
-        render = moderngl.VertexArray.render
+        wait, render = Window.wait, moderngl.VertexArray.render
         replace(moderngl.VertexArray, "render", lambda *a, **k: self.renders and render(*a, **k))
         replace(time, "perf_counter", lambda: self.now)
         # Not time.sleep itself, or waiting for xdotool would move this clock by a real, uneven amount.

@@ -3,6 +3,7 @@
 import faulthandler
 import importlib
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -227,26 +228,44 @@ class ReusedWindow:
         glfw.hide_window(window._handle)
 
 
-def serve():
-    """Run the scene that each line of the standard input names. A failure ends the process."""
+def play(scene, driver, folder):
+    os.chdir(folder)
+    try:
+        scene(driver, Path(folder))
+    finally:
+        driver.close()
+
+
+def serve(*, isolated):
+    """Run the scene that each line of the standard input names. A failure ends the process.
+
+    If `isolated`, each runs in a fork. This process then only imports, and never opens a window.
+    """
     faulthandler.enable()
     make_new_textures_dirty()
     notices.SECONDS_SHOWN.clear()  # or on a slow machine a notice fades before a test has read it
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     window, driver = ReusedWindow(), Driver()
+
+    def play_and_close(*arguments):
+        play(*arguments)
+        window.close()
+
     for request in sys.stdin:
         module, name, folder, variables = json.loads(request)
         scene = getattr(importlib.import_module(module), name).scene
         os.environ.update(variables)
-        os.chdir(folder)
-        try:
-            scene(driver, Path(folder))
-        finally:
-            driver.close()
+        if isolated:
+            fork = multiprocessing.get_context("fork").Process(target=play_and_close, args=(scene, driver, folder))
+            fork.start()
+            fork.join()
+            assert fork.exitcode == 0, f"the scene's process ended with {fork.exitcode}"
+        else:
+            play(scene, driver, folder)
         print("passed", file=answers, flush=True)
     window.close()
 
 
 if __name__ == "__main__":
-    serve()
+    serve(isolated="isolated" in sys.argv)

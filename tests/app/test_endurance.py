@@ -5,6 +5,7 @@ import tracemalloc
 from collections import Counter
 
 import moderngl
+import pytest
 
 import glfw
 
@@ -88,6 +89,7 @@ def use_for_a_while(window, folder, turn):
     window.process_input()
 
 
+@pytest.mark.slow
 @in_new_process
 def test_frames_reloads_and_resizes_leak_nothing(window, folder):
     write_copies(folder / "mine")

@@ -95,7 +95,7 @@ def open_draw_and_then(ending):
     application.open_window(spec(None, size=(41, 33), density=0))
 
 
-@pytest.mark.parametrize("ending", ["SIGTERM", "crash"])
+@pytest.mark.parametrize("ending", [pytest.param("SIGTERM", marks=pytest.mark.slow), "crash"])
 def test_a_signal_or_a_crash_saves_and_the_next_start_offers_it(ending, display, window_process, monkeypatch, tmp_path):
     monkeypatch.setenv("DISPLAY", display)
     with running(ending, module=__name__, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

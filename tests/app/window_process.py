@@ -5,6 +5,7 @@ takes longer than most tests, so each pytest worker keeps one. Every test still 
 folders and settings; only the desktop's window, its OpenGL context and the compiled programs live on.
 """
 
+import contextlib
 import json
 import os
 import select
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 
+import psutil
 import pytest
 
 from tests.support import ROOT
@@ -20,7 +22,8 @@ TIME_LIMIT = 280  # seconds, only to end a test that hangs
 
 
 class WindowProcess:
-    def __init__(self, display):
+    def __init__(self, display, *arguments):
+        self._arguments = arguments  # for driver.py
         self._display = display
         self._process = self._output = None
 
@@ -39,7 +42,7 @@ class WindowProcess:
             passed = answer == "passed\n" and "Traceback" not in output
         finally:
             if not passed:  # the next test must not inherit what went wrong
-                self._process.kill()
+                self._kill()
                 self.close()
         if not passed:
             pytest.fail(output + ("" if answered else f"It took over {TIME_LIMIT} s."), pytrace=False)
@@ -53,12 +56,18 @@ class WindowProcess:
             process.communicate(timeout=TIME_LIMIT)
         return process.returncode
 
+    def _kill(self):
+        parent = psutil.Process(self._process.pid)
+        for each in [*parent.children(recursive=True), parent]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                each.kill()
+
     def _start(self):
         desktop = {"DISPLAY": self._display, "XDG_SESSION_TYPE": "wayland"}  # as under XWayland, where more goes wrong
         with tempfile.NamedTemporaryFile() as log:
             self._output = open(log.name, "rb")  # noqa: PTH123, SIM115 (`close` closes it)
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "tests.app.driver"],
+                [sys.executable, "-m", "tests.app.driver", *self._arguments],
                 cwd=ROOT,
                 env=os.environ | desktop,
                 stdin=subprocess.PIPE,
@@ -79,12 +88,13 @@ def in_window(scene):
 
 
 def in_new_process(scene):
-    """Like `in_window`, for a test that needs a process in which nothing has been compiled or timed yet."""
+    """Like `in_window`, but with a process and a window of its own.
 
-    def test(display, tmp_path):
-        process = WindowProcess(display)
-        process.run(scene, tmp_path)
-        assert process.close() == 0
+    It is for a test that needs nothing to have been compiled or timed yet, or that leaves patches behind.
+    """
+
+    def test(forking_window_process, tmp_path):
+        forking_window_process.run(scene, tmp_path)
 
     test.scene = scene
     return test

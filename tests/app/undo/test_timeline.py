@@ -10,9 +10,10 @@ from ferment.core.simulation.edits import Configure, Paint, Resize
 from ferment.geometry.grid import Size
 from ferment.geometry.seams import joinable
 from ferment.geometry.topology import Topology
-from ferment.sources import start
+from ferment.gl.shaders import Shaders
 from tests.support import spec, whole_state
 
+SHADERS = Shaders()  # reading their files takes longer than a replay
 CHANGES = {
     "life": [{"rule": rule} for rule in ("B3/S23", "B36/S23", "345/2/4", "B0123478/S34678", "B017/S1")],
     "revolution": [{"fear_factor": 0}, {"spawn_chance": 1}, {"stress_rate": 0.2}, {"sight": 2}],
@@ -21,7 +22,7 @@ CHANGES = {
 
 def spec_and_simulation(source, **options):
     made = spec(source, **options)
-    return made, start(made)
+    return made, made.build(SHADERS)
 
 
 def new_world(model, seed, engine):

@@ -35,6 +35,7 @@ class Window:
         self.dropped: list[str] = []
         self.moved = True  # perhaps to another monitor; whoever acts on it resets it
         self._vsync = True
+        self._size: Size | None = None  # as last asked for
         self.title = "Ferment"
         self._windowed: Box | None = None  # where it was, while it fills the screen
         self.last_input = time.perf_counter()
@@ -46,6 +47,7 @@ class Window:
         if size != DEFAULT_SIZE and (monitor := glfw.get_primary_monitor()):
             room = zip(size, MIN_SIZE, glfw.get_monitor_workarea(monitor)[2:], strict=True)
             glfw.set_window_size(self._handle, *(max(least, min(side, most)) for side, least, most in room))
+        self._size = None
 
     def connect(self) -> None:
         """Start feeding the current ImGui context."""
@@ -61,7 +63,7 @@ class Window:
             glfw.set_window_focus_callback: lambda focused: io.add_focus_event(bool(focused)),
             glfw.set_window_pos_callback: self._on_move,
             glfw.set_window_refresh_callback: lambda: None,
-            glfw.set_framebuffer_size_callback: lambda width, height: None,
+            glfw.set_framebuffer_size_callback: self._on_resize,
         }
         for register, handler in handlers.items():
             register(self._handle, lambda _, *event, handler=handler: self._on_input(handler, event))
@@ -70,7 +72,9 @@ class Window:
 
     @property
     def size(self) -> Size:
-        return Size(*glfw.get_framebuffer_size(self._handle))
+        """The size in pixels. On X11 asking takes a round trip to the server, so it is asked once after each `wait`."""
+        self._size = self._size or Size(*glfw.get_framebuffer_size(self._handle))
+        return self._size
 
     @property
     def outer_size(self) -> Size:
@@ -129,6 +133,7 @@ class Window:
             glfw.set_window_attrib(self._handle, glfw.AUTO_ICONIFY, False)  # a talk may be on a second screen
             glfw.set_window_monitor(self._handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
         glfw.swap_interval(int(self._vsync))  # some drivers forget it
+        self._size = None
         self.moved = True
 
     def screen(self) -> moderngl.Framebuffer:
@@ -138,6 +143,7 @@ class Window:
 
     def wait(self, seconds: float) -> None:
         """Take in input, sleeping until some comes or the time is up."""
+        self._size = None
         if seconds > 0:
             glfw.wait_events_timeout(seconds)
         else:
@@ -193,6 +199,9 @@ class Window:
 
     def _on_move(self, x: int, y: int) -> None:
         self.moved = True
+
+    def _on_resize(self, width: int, height: int) -> None:
+        self._size = None
 
     def _move(self, x: float, y: float) -> None:
         pixels_per_point = self.size.width / max(1, self.outer_size.width)
