@@ -13,9 +13,9 @@ import ferment
 
 WORLDS = 1024
 ROUNDS = 3
-DICE = random.Random(1)
+RANDOM = random.Random(1)
 RULES = [
-    "B{}/S{}".format(*("".join(str(n) for n in range(first, 9) if DICE.random() < 0.4) for first in (1, 0)))
+    "B{}/S{}".format(*("".join(str(n) for n in range(first, 9) if RANDOM.random() < 0.4) for first in (1, 0)))
     for _ in range(WORLDS)
 ]
 SOUPS = 500

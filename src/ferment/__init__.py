@@ -1,4 +1,13 @@
-"""Cellular automata on the GPU, checked bit for bit against numpy. Only the names here are public."""
+"""Cellular automata on the GPU, checked bit for bit against numpy. Only the names here are public.
+
+life, revolution, load  Make a `World`.
+batch                   Make a `Batch` of many worlds that step together.
+identify, census        Say what a world of Life is, and which objects it holds.
+sweep                   Run an experiment over many settings and seeds.
+verify                  Check the GPU against the reference engine, and return any `Difference`.
+
+Every failure that a user can cause is a `FermentError`, and every warning is a `FermentWarning`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -41,7 +50,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """The rest loads on first use, so that the command can take charge of Ctrl-C before that."""
+    """Import a public name on first use, so that the command can take charge of Ctrl-C before the slow imports."""
     if name not in __all__:
         raise AttributeError(f"module 'ferment' has no attribute {name!r}")
     return getattr(import_module("ferment." + _HOMES.get(name, "world")), name)

@@ -33,12 +33,12 @@ def test_a_gif_has_a_picture_for_each_stop_even_if_nothing_moves(tmp_path):
         ).status
         == 0
     )
-    world, film = ferment.life(size=31, seed=1), Image.open(path)
-    assert (film.n_frames, film.size, film.info["loop"]) == (4, (93, 62), 0)
+    world, gif = ferment.life(size=31, seed=1), Image.open(path)
+    assert (gif.n_frames, gif.size, gif.info["loop"]) == (4, (93, 62), 0)
     for number, generation in enumerate((0, 4, 8, 10)):
-        film.seek(number)
+        gif.seek(number)
         world.step(generation - world.generation)
-        assert np.array_equal(np.asarray(film.convert("RGB"))[1::2, 17:77:2, 1] > 170, world.cells()[:, 1:])
+        assert np.array_equal(np.asarray(gif.convert("RGB"))[1::2, 17:77:2, 1] > 170, world.cells()[:, 1:])
     cli("run", "block", "--steps", 3, "--record", path)
     assert Image.open(path).n_frames == 4
 

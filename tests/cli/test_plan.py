@@ -77,7 +77,7 @@ def test_plaintext_is_refused_before_a_run_that_would_not_fit_it():
 
 
 def test_a_world_that_outgrows_plaintext_later_is_saved_as_rle(monkeypatch):
-    monkeypatch.setattr("ferment.study.outputs.last_world.TRIAL_STEPS", 0)
+    monkeypatch.setattr("ferment.study.outputs.final_world.PROBE_STEPS", 0)
     result = run(f"{SOUP} --rule 345/2/4 --steps 9 --out x.cells")
     assert (result.status, "saved as x.rle" in result.err, ferment.load("x.rle").generation) == (1, True, 9)
 

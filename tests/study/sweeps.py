@@ -4,8 +4,8 @@ import csv
 
 from ferment.formats.documents.sweep import read_sweep
 from ferment.study.sweep.folder import open_folder
-from ferment.study.sweep.plan import Plan
-from ferment.study.sweep.report import write_report
+from ferment.study.sweep.plan import SweepPlan
+from ferment.study.sweep.report.page import write_report
 from ferment.study.sweep.worker import Job, perform
 
 CROWD = """\
@@ -27,7 +27,7 @@ def sweep_file(folder, text, name="sweep.yaml"):
 
 
 def plan_of(folder, text):
-    return Plan(read_sweep(sweep_file(folder, text)))
+    return SweepPlan(read_sweep(sweep_file(folder, text)))
 
 
 def rows_of(path):
@@ -41,7 +41,7 @@ def run_here(plan, out, most=None, measure=None):
     with open_folder(out, plan, "reference", measure) as folder:
         for run in list(folder.missing())[:most]:
             folder.add(run, perform(job, run, lambda: False))
-        folder.tidy()
+        folder.sort_rows()
     return folder
 
 

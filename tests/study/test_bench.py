@@ -8,7 +8,7 @@ import pytest
 import ferment
 from ferment.cli import bench
 from ferment.gl.shaders import Shaders
-from ferment.study.bench import patterns, trial
+from ferment.study.bench import patterns, timer
 from ferment.study.bench.cases import CASES, PATTERN_CASES
 from ferment.study.bench.first_run import FirstRun
 from ferment.study.bench.measure import measure
@@ -32,7 +32,7 @@ def brief(case):
 
 @pytest.fixture(autouse=True)
 def no_warm_up(monkeypatch):
-    for module in (trial, patterns):
+    for module in (timer, patterns):
         monkeypatch.setattr(module, "WARM_UP", 0)
 
 
@@ -45,7 +45,7 @@ def no_fresh_processes(monkeypatch):
             world.step(steps)
             return FirstRun(2.0, world.stats())
 
-    monkeypatch.setattr(trial, "first_run", first_run)
+    monkeypatch.setattr(timer, "first_run", first_run)
 
 
 def test_every_row_is_timed_checked_and_compared(monkeypatch, no_fresh_processes):
@@ -78,22 +78,22 @@ def test_every_row_is_timed_checked_and_compared(monkeypatch, no_fresh_processes
 
 def test_first_runs_are_timed_in_fresh_processes_and_checked(monkeypatch):
     require_mesa()
-    case, real, caches = replace(small(CASES[0]), golly="", steps=1), trial.first_run, []
+    case, real, caches = replace(small(CASES[0]), golly="", steps=1), timer.first_run, []
 
     def noting(source, options, steps, cache):
         caches.append(any(cache.iterdir()))
         return real(source, options, steps, cache)
 
-    monkeypatch.setattr(trial, "first_run", noting)
+    monkeypatch.setattr(timer, "first_run", noting)
     [row] = measure([case], Shaders(), 1, lambda: None)
     assert caches == [False, True]
     assert row.first_seconds_cold > 0 and row.first_seconds_warm > 0 and row.checks == {"reference": True}
 
-    monkeypatch.setattr(trial, "first_run", lambda *_: FirstRun(1.0, {"population": 0}))
+    monkeypatch.setattr(timer, "first_run", lambda *_: FirstRun(1.0, {"population": 0}))
     assert measure([case], Shaders(), 1, lambda: None)[0].checks == {"reference": False}
 
 
-def test_first_runs_are_held_against_the_same_rival():
+def test_first_runs_are_held_against_the_same_baseline():
     row = bench.Row("Life", "9x9", 1, seconds=1, ratio=6, first_seconds_warm=2, first_seconds_cold=4)
     about = dict.fromkeys(["ferment", "renderer", "opengl", "system", "launch", "copy_bytes_per_second"], 1)
     line = [line for line in bench.as_text(about, [row]).splitlines() if line.startswith("| Life")][1]
@@ -110,7 +110,7 @@ def test_a_wrong_shader_fails_both_checks(shader_copies, no_fresh_processes):
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])
-def test_sampled_windows_see_a_fault_at_the_edges(topology, shader_copies):
+def test_sampled_regions_see_a_fault_at_the_edges(topology, shader_copies):
     options = {"size": (1001, 700), "seed": 1, "topology": topology}
     wraps = topology == "torus"
     assert step_and_check(ferment.life(**options), 41, wraps=wraps) is None

@@ -144,9 +144,9 @@ def test_the_edge_of_a_plane_counts():
     assert ferment.census(ferment.life(cells=cells, topology="plane", engine="reference")) == {"xp2_7": 1, WALLED: 1}
 
 
-def test_a_world_that_boils_is_not_joined_up(monkeypatch):
+def test_a_chaotic_world_is_not_joined_up(monkeypatch):
     monkeypatch.setattr(joining, "MAX_FAILURES", 1)
-    monkeypatch.setattr(joining, "FEW_RESTLESS", 0)
+    monkeypatch.setattr(joining, "FEW_UNSETTLED", 0)
     world = ferment.load("queen-bee-shuttle", engine="reference")
     world.paint(99, 99, np.ones((4, 4), np.uint8))  # the largest group, which is tried first and dies down
     assert ferment.census(world) == {"xs4_33": 2, UNSETTLED: 2}

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.study.census.ground import Scene
-from ferment.study.settling import growing
+from ferment.study.census.boundaries import WorldCells
+from ferment.study.settling import growth_check
 from ferment.util.work import finish
 from tests.support import GLIDER, cli
 
@@ -52,8 +52,8 @@ def test_growth_is_proved_only_if_nothing_is_in_its_way(x, y, cells, unhindered)
     world = ferment.load("gosper-gun", engine="reference")
     world.step(120)
     world.paint(x, y, cells)
-    emitter, proved = finish(growing._finding(Scene.of(world._simulation, 1000)))
-    assert (emitter.loop.period, proved) == (30, unhindered)
+    emitter, proved = finish(growth_check._finding_emitter(WorldCells.of(world._simulation, 1000)))
+    assert (emitter.orbit.period, proved) == (30, unhindered)
 
 
 def test_a_gun_whose_stream_is_eaten_far_away_settles(tmp_path):
@@ -76,7 +76,7 @@ def test_a_gun_whose_stream_is_eaten_far_away_settles(tmp_path):
     ],
 )
 def test_other_growth_is_told_as_no_more_than_it_is(words, setting, told, monkeypatch):
-    monkeypatch.setattr(growing, *setting)
+    monkeypatch.setattr(growth_check, *setting)
     result = cli("census", *words.split())
     assert (result.status, told in result.err, "for ever" in result.err) == (1, True, False), result.err
 
@@ -86,7 +86,7 @@ def test_other_growth_is_told_as_no_more_than_it_is(words, setting, told, monkey
     [(9000, 4000, True), (9000, 2000, False), (5000, 4000, False)],
     ids=["all along", "levels off", "small"],
 )
-def test_uneven_growth_must_be_lasting_and_large(peak, rises_until, grows):
+def test_uneven_growth_must_be_sustained_and_large(peak, rises_until, grows):
     noise = np.random.default_rng(1).integers(0, 50, 4000)
     populations = peak * np.minimum(np.arange(4000), rises_until) // rises_until + noise
-    assert growing._has_risen_all_along(populations) == grows
+    assert growth_check._has_risen_all_along(populations) == grows

@@ -10,7 +10,7 @@ import pytest
 import ferment
 from ferment.models.life.batch.atlas import BatchAtlas
 from ferment.models.life.batch.members import pack_world
-from ferment.study.census.ground import Scene
+from ferment.study.census.boundaries import WorldCells
 from ferment.study.settling.lifespan import repeating_from, steady_period
 from ferment.study.settling.proof import prove
 from ferment.util.work import finish
@@ -33,10 +33,10 @@ def saved(tmp_path):
 
 
 def forecast_of(world):
-    return finish(prove(Scene.of(world._simulation, 10**6), 64))
+    return finish(prove(WorldCells.of(world._simulation, 10**6), 64))
 
 
-def test_two_gliders_on_course_have_not_settled(saved):
+def test_two_gliders_on_a_collision_path_have_not_settled(saved):
     path = saved(TWO_GLIDERS)
     assert [run(str(path))[key] for key in ("lifespan", "population")] == [400, 0]
     result = cli("run", path, "--until-settled", "--steps", 390, "--json")
@@ -122,7 +122,7 @@ def test_a_signal_on_a_wire_is_waited_for(saved):
     assert (found["generation"], found["lifespan"]) == (131, 130)  # its tail has left the last of 130 cells
 
 
-def test_a_birth_that_a_label_holds_off_is_no_repeat(saved):
+def test_a_birth_that_an_erasable_mark_holds_off_is_no_repeat(saved):
     """The fourth cell of a block is in state 8, which the wall erases. A generation later the cell is born."""
     world = ferment.load(saved("2A$AH$2.F!", "LifeSuper"), engine="reference")
     assert ferment.census(world) == {"zz_UNSETTLED": 1}

@@ -171,7 +171,7 @@ points:
 
 
 @pytest.mark.parametrize("until", ["", "until: settled\n"])
-def test_runs_that_share_a_sheet_give_the_rows_of_the_reference(until, tmp_path, monkeypatch):
+def test_runs_that_share_an_atlas_give_the_rows_of_the_reference(until, tmp_path, monkeypatch):
     def measure(world):
         return {"cells": world.cells().tobytes().hex(), "at": str(world.bounds), "later": world.run(1)["population"][1]}
 

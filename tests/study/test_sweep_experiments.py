@@ -14,15 +14,15 @@ from scipy import stats
 
 import ferment
 from ferment.formats.documents.sweep import read_sweep
-from ferment.study.sweep import figures, intervals
-from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.plan import SweepPlan
 from ferment.study.sweep.public import as_arrays
-from ferment.study.sweep.summary import summarise
+from ferment.study.sweep.report import figures, intervals
+from ferment.study.sweep.report.summary import summarise
 from tests.study.sweeps import plan_of, report_of, rows_of, run_here, sweep_file
 from tests.support import ROOT, cli, python
 
 CROWD = "model: revolution\nsize: 25x22\nparameters: {white_density: 0.2, cluster_density: 0.015}\n"
-TRIAL = """\
+PAIRED = """\
 source: crowd.yaml
 steps: 12
 replicates: 3
@@ -64,9 +64,9 @@ def test_an_interval_stops_at_what_is_possible():
     assert intervals.mean([0, 0, 90], (0, 100)) == (30, 0, 100)
 
 
-def test_a_paired_trial_shares_its_seeds_and_reports_differences(sources, tmp_path):
+def test_a_paired_sweep_shares_its_seeds_and_reports_differences(sources, tmp_path):
     out = tmp_path / "out"
-    page = report_of(plan_of(tmp_path, TRIAL), out)
+    page = report_of(plan_of(tmp_path, PAIRED), out)
     runs = rows_of(out / "runs.csv")
     control, treated, plane = runs[:3], runs[3:6], runs[6:]
     assert len({run["seed"] for run in runs}) == len({run["seed"] for run in control}) == 3
@@ -114,11 +114,11 @@ def test_a_points_picture_is_of_its_first_run(tmp_path):
         ("plane.y", "crowd.y", "differ"),
     ],
 )
-def test_a_folder_refuses_another_trial_but_takes_new_names(old, new, cause, sources, tmp_path):
-    run_here(plan_of(tmp_path, TRIAL), tmp_path / "out", most=3)
+def test_a_folder_refuses_another_experiment_but_takes_new_names(old, new, cause, sources, tmp_path):
+    run_here(plan_of(tmp_path, PAIRED), tmp_path / "out", most=3)
     with pytest.raises(ferment.FermentError, match=cause):
-        run_here(plan_of(tmp_path, TRIAL.replace(old, new)), tmp_path / "out")
-    run_here(plan_of(tmp_path, TRIAL.replace("control", "as it was")), tmp_path / "out", most=1)
+        run_here(plan_of(tmp_path, PAIRED.replace(old, new)), tmp_path / "out")
+    run_here(plan_of(tmp_path, PAIRED.replace("control", "as it was")), tmp_path / "out", most=1)
     assert [run["name"] for run in rows_of(tmp_path / "out/runs.csv")[:2]] == ["as it was"] * 2
 
 
@@ -207,7 +207,7 @@ print((runs["twice"] == 2 * runs["final_population"]).sum(), os.getpid() in runs
 @pytest.mark.filterwarnings("ignore:.*other shaders")
 def test_a_released_paired_folder_resumes(tmp_path):
     released = shutil.copytree(ROOT / "tests/formats/released/paired-v1", tmp_path / "released")
-    plan = Plan(read_sweep(released / "sweep.yaml"))
+    plan = SweepPlan(read_sweep(released / "sweep.yaml"))
     stored = rows_of(released / "runs.csv")
     assert (len(stored), run_here(plan, released).done) == (4, 6)
     run_here(plan, tmp_path / "fresh")

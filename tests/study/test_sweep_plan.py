@@ -4,7 +4,7 @@ import pytest
 
 from ferment.formats.documents.sweep import read_sweep
 from ferment.formats.library import built_in
-from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.plan import SweepPlan
 from tests.study.sweeps import CROWD, plan_of, sweep_file
 from tests.support import ROOT, cli
 
@@ -35,7 +35,7 @@ def test_listed_points_fall_back_on_set_and_the_source(tmp_path):
 
 @pytest.mark.parametrize("name", built_in("sweeps"))
 def test_the_shipped_studies_are_valid(name):
-    plan = Plan(read_sweep(built_in("sweeps")[name]))
+    plan = SweepPlan(read_sweep(built_in("sweeps")[name]))
     if name.startswith("claim-"):  # a trial against a control, and not a map
         assert plan.file.paired and plan.file.replicates >= 24 and len(plan.cases) > 1
         assert f"`{name}`" in (ROOT / "docs/revolution.md").read_text("utf-8")

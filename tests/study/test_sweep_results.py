@@ -9,9 +9,9 @@ import pytest
 import ferment
 from ferment.formats.csv_rows import csv_line, write_table
 from ferment.formats.documents.sweep import read_sweep
-from ferment.study.sweep import intervals
 from ferment.study.sweep.folder import open_folder
-from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.plan import SweepPlan
+from ferment.study.sweep.report import intervals
 from tests.study.sweeps import CROWD, plan_of, report_of, rows_of, run_here, sweep_file
 from tests.support import ROOT, cli
 
@@ -148,7 +148,7 @@ def test_a_folder_in_use_or_with_a_strangers_files_is_refused(tmp_path):
 @pytest.mark.filterwarnings("ignore:.*other shaders")
 def test_released_results_resume(tmp_path):
     released = shutil.copytree(ROOT / "tests/formats/released/sweep-v1", tmp_path / "released")
-    plan, stored = Plan(read_sweep(released / "sweep.yaml")), rows_of(released / "runs.csv")
+    plan, stored = SweepPlan(read_sweep(released / "sweep.yaml")), rows_of(released / "runs.csv")
     assert (len(stored), run_here(plan, released).done) == (6, 12)
     run_here(plan, tmp_path / "fresh")
     resumed, fresh = rows_of(released / "runs.csv"), rows_of(tmp_path / "fresh/runs.csv")

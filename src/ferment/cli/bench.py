@@ -38,14 +38,14 @@ def bench(as_json: Json = False) -> None:
         about["copy_bytes_per_second"] = copy_speed(shaders)
         rows = measure(CASES, shaders, ROUNDS, lambda: show_progress(next(ticks)))
         patterns = measure_patterns(PATTERN_CASES, shaders.folder, PATTERN_ROUNDS, lambda: show_progress(next(ticks)))
-    tables = {"rows": [asdict(row) for row in rows], "pattern_rows": [asdict(row) for row in patterns]}
-    show(json.dumps(about | tables) if as_json else as_text(about, rows, patterns))
+    results = {"rows": [asdict(row) for row in rows], "pattern_rows": [asdict(row) for row in patterns]}
+    show(json.dumps(about | results) if as_json else as_text(about, rows, patterns))
     if wrong := [row.name for row in _all(rows, patterns) if not all(row.checks.values())]:
         raise FermentError(f'wrong results for {"; ".join(wrong)}. Run "ferment doctor", and update the driver.')
 
 
 def as_text(about: dict[str, Any], rows: list[Row], patterns: Sequence[PatternRow] = ()) -> str:
-    """Markdown that also reads well in a terminal."""
+    """Format the results as Markdown that also reads well in a terminal."""
     speeds = ["Work", "Grid", "Steps", "Gcell/s", "Against", "Gcell/s", "Ratio", "Target", "Equals"]
     firsts = ["Work", "Seconds, later runs", "First run, warm cache", "Ratio", "First run, cold cache", "Ratio"]
     follows = ["Work", "Steps", "Population", "Seconds", "Against", "Seconds", "Ratio", "Target", "Equals"]
@@ -55,15 +55,15 @@ def as_text(about: dict[str, Any], rows: list[Row], patterns: Sequence[PatternRo
             f"Ferment {about['ferment']} on {about['renderer']}, OpenGL {about['opengl']}, {about['system']}",
             f"Passes are launched as {about['launch']} shaders, unless a row says otherwise.",
             "",
-            *_table(speeds, [_speed_cells(row) for row in rows]),
+            *_markdown_table(speeds, [_speed_cells(row) for row in rows]),
             "",
             "The same steps as the first in a fresh process, with the driver's shader cache warm and cold:",
             "",
-            *_table(firsts, [_first_run_cells(row) for row in rows if not row.skipped]),
+            *_markdown_table(firsts, [_first_run_cells(row) for row in rows if not row.skipped]),
             "",
             "Open worlds, and a grid that is mostly empty. The ratio is again of speeds:",
             "",
-            *_table(follows, [_pattern_cells(row) for row in patterns if not row.skipped]),
+            *_markdown_table(follows, [_pattern_cells(row) for row in patterns if not row.skipped]),
             "",
             f"A plain texture copy moves {copied / 1e9:.3g} GB/s, which is {8 * copied / 1e9:.3g} Gcell/s a pass.",
             "Targets are for llvmpipe. A cold run is left out if the driver's cache cannot be emptied.",
@@ -76,7 +76,7 @@ def _all(rows: list[Row], patterns: Sequence[PatternRow]) -> list[Row | PatternR
     return [*rows, *patterns]
 
 
-def _table(titles: list[str], lines: list[list[str]]) -> list[str]:
+def _markdown_table(titles: list[str], lines: list[list[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(titles, *lines, strict=True)]
     rule = ["-" * width for width in widths]
     return ["| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in (titles, rule, *lines)]
@@ -113,7 +113,7 @@ def _verdict_cells(row: Row | PatternRow) -> list[str]:
 
 
 def _first_run_cells(row: Row) -> list[str]:
-    """Ratios are to the same rival as in the first table."""
+    """Format a row of the table of first runs. Its ratios are to the same baseline as in the first table."""
     cells = [row.name, _figure(row.seconds)]
     for seconds in (row.first_seconds_warm, row.first_seconds_cold):
         ratio = row.ratio * row.seconds / seconds if row.ratio and row.seconds and seconds else None

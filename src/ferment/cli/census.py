@@ -30,7 +30,7 @@ def census(
         require_countable(simulation)
         if spec.random and spec.drawn_seed:
             tell(f"The seed is {spec.setup.seed}.")
-        lookout = _run(simulation, steps)
+        detector = _run(simulation, steps)
         with progress_bar("Counting", 100) as show_progress:
             counts = tally(finish(relayed(find_objects(simulation), show_progress)))
         rule = simulation.parameters.parsed_rule
@@ -43,31 +43,31 @@ def census(
         digits, letters = len(f"{max(counts.values()):,}"), max(map(len, names.values()))
         for code, count in counts.items():
             show(f"{count:>{digits},}  {names[code]:<{letters}}  {code}")
-    if lookout is None:
+    if detector is None:
         tell(news)
-    elif lookout.ending:
-        tell(f"{news} The lifespan is {lookout.ending.lifespan:,}.")
-    elif lookout.growth and lookout.growth.is_proved:
-        tell(f"{news} {lookout.growth.words}")
+    elif detector.ending:
+        tell(f"{news} The lifespan is {detector.ending.lifespan:,}.")
+    elif detector.growth and detector.growth.is_proved:
+        tell(f"{news} {detector.growth.words}")
     else:
-        words = lookout.growth.words if lookout.growth else f"It has not settled in {MAX_STEPS:,} generations."
+        words = detector.growth.words if detector.growth else f"It has not settled in {MAX_STEPS:,} generations."
         tell(f"{news} {words} --steps N counts at another generation.")
         raise typer.Exit(1)
 
 
 def _run(simulation: Simulation, steps: int | None) -> SettleDetector | None:
-    """Returns what has been watching it, if it was to run until settled."""
+    """Run for so many steps or, with None, until the world settles or grows. Returns the detector, if it used one."""
     with ExitStack() as stack:
-        lookout = stack.enter_context(closing(SettleDetector(simulation, for_census=True))) if steps is None else None
+        detector = stack.enter_context(closing(SettleDetector(simulation, for_census=True))) if steps is None else None
 
         def has_grown() -> bool:
-            return bool(lookout and lookout.growth and simulation.generation >= lookout.reached)
+            return bool(detector and detector.growth and simulation.generation >= detector.reached)
 
-        runner = Runner(simulation, MAX_STEPS if steps is None else steps, cancelled=has_grown, lookout=lookout)
+        runner = Runner(simulation, MAX_STEPS if steps is None else steps, cancelled=has_grown, detector=detector)
         show_progress = stack.enter_context(progress_bar("Running", runner.goal - runner.start))
         runner.on_progress = lambda: show_progress(simulation.generation - runner.start)
         for _ in runner.stops(None):
             pass
-        if runner.obstacle:
-            raise runner.obstacle
-        return lookout
+        if runner.size_error:
+            raise runner.size_error
+        return detector

@@ -51,7 +51,7 @@ def _top(version: Annotated[bool, typer.Option("--version", help="Print the vers
 
 
 def _is_source(word: str) -> bool:
-    """Or an option, or nearer to a built-in name than to a command."""
+    """Return whether a first word is no mistyped command: it is an option, a file, or nearer to a built-in name."""
     nearest = difflib.get_close_matches(word.lower(), [*COMMANDS, *built_in_sources()], n=1)
     return word.startswith("-") or not nearest or nearest[0] not in COMMANDS or is_file(as_path(word))
 

@@ -25,6 +25,8 @@ RuleFolder = Annotated[
 
 @dataclass(frozen=True)
 class Request:
+    """The world that a command line asks for."""
+
     source: str | None
     options: Options
     events: Path | None = None

@@ -18,7 +18,7 @@ from ferment.models.cellwise.files import has_earlier_text
 from ferment.sources import start
 from ferment.study.outputs.checkpoint import WAY_OUT, Checkpoints
 from ferment.study.outputs.destinations import Destinations
-from ferment.study.outputs.output import Settling
+from ferment.study.outputs.output import SavedSettling
 from ferment.study.runner import Runner
 from ferment.study.settling.detector import MAX_STEPS, SettleDetector
 from ferment.study.settling.lifespan import Ending
@@ -57,7 +57,7 @@ def run(
     checkpoint: Annotated[Path | None, _file("FILE", "Save here now and then. The same command resumes.")] = None,
     past_outcome: Annotated[bool, typer.Option("--past-outcome", help="Run on after the outcome.")] = False,
     as_json: Json = False,
-    fps: Annotated[int, typer.Option(min=1, metavar="N", help="Pictures a second, in --record's film.")] = DEFAULT_FPS,
+    fps: Annotated[int, typer.Option(min=1, metavar="N", help="Pictures a second, in --record's video.")] = DEFAULT_FPS,
     caption: Annotated[bool, typer.Option("--caption", help="Write the generation and legend on --record.")] = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
@@ -71,7 +71,7 @@ def run(
         checkpoints = Checkpoints(checkpoint, steps) if checkpoint else None
         with checkpoints.under_stored_text() if checkpoints else nullcontext():
             spec = request.spec()
-        files.spare(spec)
+        files.refuse_overwriting_source(spec)
         with at("--look"):
             style = Look.parse(look, spec.model.appearance.layers)
         with at("--frame"):
@@ -92,17 +92,19 @@ def run(
         simulation = stack.enter_context(closing(checkpoints.open(spec) if checkpoints else start(spec)))
         cancelled = stack.enter_context(interruption()).is_set
         first = checkpoints.start if checkpoints else None
-        lookout = stack.enter_context(closing(_lookout(simulation, checkpoints, spec))) if until_settled else None
-        runner = Runner(simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first, lookout=lookout)
+        detector = (
+            stack.enter_context(closing(_settle_detector(simulation, checkpoints, spec))) if until_settled else None
+        )
+        runner = Runner(
+            simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first, detector=detector
+        )
         plan = RunPlan(runner, every or 1, checkpoints)
         stack.enter_context(closing(plan))
         plan.add(files, filming, style, source_is_out=bool(out and spec.comes_from(out)))
         _announce(runner, checkpoint)
         if spec.model.text:
-            plan.in_passing.append(_fault_finder(runner))
-        with _onlookers(
-            runner, plan, replace(style, glow=False, hexagons=False) if watch else None, slowly=bool(every)
-        ):
+            plan.on_progress.append(_invalid_cell_check(runner))
+        with _displays(runner, plan, replace(style, glow=False, hexagons=False) if watch else None, slowly=bool(every)):
             plan.run()
         plan.finish()
         _report(runner, as_json)
@@ -110,7 +112,8 @@ def run(
         raise typer.Exit(1)
 
 
-def _lookout(simulation: Simulation, checkpoints: Checkpoints | None, spec: WorldSpec) -> SettleDetector:
+def _settle_detector(simulation: Simulation, checkpoints: Checkpoints | None, spec: WorldSpec) -> SettleDetector:
+    """Make the detector for --until-settled, with the populations that a checkpoint has saved."""
     if not checkpoints or simulation.generation == checkpoints.start:
         return SettleDetector(simulation)
     seen = checkpoints.earlier.settling if checkpoints.earlier else None
@@ -118,22 +121,22 @@ def _lookout(simulation: Simulation, checkpoints: Checkpoints | None, spec: Worl
         cause = "this run was made without --until-settled, so its lifespan is not known"
         raise BadInput(f"{checkpoints.path}: {cause}. {WAY_OUT}")
     if not seen.by_proof:
-        seen = Settling(populations=seen.populations)
+        seen = SavedSettling(populations=seen.populations)
         if not counts_cells(simulation.parameters.parsed_rule):
-            seen = Settling(populations=[]) if checkpoints.in_place else _seen_again(spec, simulation)
-    lookout = SettleDetector(simulation, checkpoints.start, seen.populations)
+            seen = SavedSettling(populations=[]) if checkpoints.in_place else _replay_populations(spec, simulation)
+    detector = SettleDetector(simulation, checkpoints.start, seen.populations)
     if seen.lifespan is not None:
-        lookout.ending = Ending(simulation.generation, seen.lifespan)
-    return lookout
+        detector.ending = Ending(simulation.generation, seen.lifespan)
+    return detector
 
 
-def _seen_again(spec: WorldSpec, resumed: Simulation) -> Settling:
-    """By running from the start once more."""
-    with closing(start(spec.with_setup(seed=resumed.setup.seed))) as again, closing(SettleDetector(again)) as lookout:
-        runner = Runner(again, resumed.generation - again.generation, lookout=lookout)
+def _replay_populations(spec: WorldSpec, resumed: Simulation) -> SavedSettling:
+    """Work out the populations before a checkpoint that lacks usable ones, by running from the start once more."""
+    with closing(start(spec.with_setup(seed=resumed.setup.seed))) as again, closing(SettleDetector(again)) as detector:
+        runner = Runner(again, resumed.generation - again.generation, detector=detector)
         for _ in runner.stops(None):
             pass
-        return Settling(populations=lookout.before(resumed.generation), lifespan=runner.lifespan)
+        return SavedSettling(populations=detector.populations_before(resumed.generation), lifespan=runner.lifespan)
 
 
 def _announce(runner: Runner, checkpoint: Path | None) -> None:
@@ -153,8 +156,8 @@ def _announce(runner: Runner, checkpoint: Path | None) -> None:
         warn(f"this world has no {model.outcomes.needs}, so the run will stay undecided. Try another seed or size.")
 
 
-def _fault_finder(runner: Runner) -> Callable[[], None]:
-    """Counts after 1, 2, 4 ... steps, so that a model that has gone wrong says so long before the end."""
+def _invalid_cell_check(runner: Runner) -> Callable[[], None]:
+    """Return a callback that counts after 1, 2, 4 ... steps, so that a model's invalid cells are reported early."""
     due = 1
 
     def look() -> None:
@@ -167,19 +170,19 @@ def _fault_finder(runner: Runner) -> Callable[[], None]:
 
 
 @contextmanager
-def _onlookers(runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool) -> Iterator[None]:
-    """The grid in the terminal, or with no `look` a progress bar."""
+def _displays(runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool) -> Iterator[None]:
+    """Show the run while the block lasts: as a picture in the terminal or, with no `look`, as a progress bar."""
     if look is None:
         with progress_bar("Running", runner.goal - runner.start) as show_progress:
-            plan.in_passing.append(lambda: show_progress(runner.simulation.generation - runner.start))
+            plan.on_progress.append(lambda: show_progress(runner.simulation.generation - runner.start))
             yield
         return
-    with watching(runner.simulation, look) as watch:
-        watch.draw()
+    with watching(runner.simulation, look) as view:
+        view.draw()
         if slowly:
-            plan.at_stops.append(watch.show)
+            plan.at_stops.append(view.draw_paced)
         else:
-            plan.in_passing.append(watch.glance)
+            plan.on_progress.append(view.draw_if_due)
         yield
 
 
@@ -196,7 +199,7 @@ def _tell_events(runner: Runner) -> None:
 def _report(runner: Runner, as_json: bool) -> None:
     simulation = runner.simulation
     result = simulation.stats()
-    if runner.lookout:
+    if runner.detector:
         result["lifespan"] = runner.lifespan
     result.setdefault("seconds", runner.seconds)  # a model's own count may have the name
     if as_json:
@@ -206,14 +209,14 @@ def _report(runner: Runner, as_json: bool) -> None:
     _tell_events(runner)
     for remark in filter(None, (simulation.model.outcomes.caveat(result), simulation.model.outcomes.verdict(result))):
         tell(remark)
-    if runner.lookout and runner.finished and runner.lifespan is None:
+    if runner.detector and runner.finished and runner.lifespan is None:
         tell(f"It has not settled in {counted(runner.goal - runner.start, 'generation')}. --steps waits longer.")
     if runner.start and runner.lifespan == runner.start:
         tell(f"It had settled when the run began, so its lifespan is {runner.start:,} or less.")
-    elif runner.lookout and (watch := runner.lookout.watch) and runner.lifespan == watch.first > watch.start:
-        tell(f"The checkpoint remembered no earlier populations, so the lifespan is {watch.first:,} or less.")
-    if runner.obstacle:
-        raise runner.obstacle
+    elif runner.detector and (tracker := runner.detector.tracker) and runner.lifespan == tracker.first > tracker.start:
+        tell(f"The checkpoint remembered no earlier populations, so the lifespan is {tracker.first:,} or less.")
+    if runner.size_error:
+        raise runner.size_error
     if not runner.finished:
         tell(f"Interrupted at generation {simulation.generation} of {runner.goal}. The results go that far.")
         raise typer.Exit(1)

@@ -1,4 +1,4 @@
-"""A run's outputs as one plan: all is refused before the first step, and after it no failure costs another file.
+"""Drives a run's outputs. Bad ones are refused before the first step, and after it no failure costs another file.
 
 A checkpoint is saved only when every earlier row and picture is on disk, so a run that resumes from it misses none.
 """
@@ -10,10 +10,10 @@ from contextlib import contextmanager, nullcontext
 from ferment.cli.terminal import tell
 from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
-from ferment.study.outputs.film import Film
-from ferment.study.outputs.last_world import LastWorld
-from ferment.study.outputs.output import Output, Progress, Settling
-from ferment.study.outputs.series import Series
+from ferment.study.outputs.final_world import FinalWorldOutput
+from ferment.study.outputs.output import Output, RunProgress, SavedSettling
+from ferment.study.outputs.recording import RecordingOutput
+from ferment.study.outputs.stats import StatsOutput
 from ferment.study.runner import Runner
 from ferment.util.errors import FermentError, warn
 from ferment.util.files import FileInUse
@@ -22,17 +22,19 @@ from ferment.view.palette import Look
 
 
 class RunPlan:
+    """The outputs of one run. Call `add`, `run`, `finish` and `close`, in that order."""
+
     def __init__(self, runner: Runner, every: int, checkpoints: Checkpoints | None) -> None:
         self._runner = runner
         self._every = every
         self._checkpoints = checkpoints
-        self.at_stops: list[Callable[[], object]] = []  # onlookers, in the terminal
-        self.in_passing: list[Callable[[], object]] = []
+        self.at_stops: list[Callable[[], object]] = []  # callbacks that draw in the terminal
+        self.on_progress: list[Callable[[], object]] = []  # callbacks for after each whole step
         self.failed = False
         self._outputs: list[Output] = []  # those that have not failed
         self._is_behind = False  # whether an output has lost rows or pictures, which the checkpoint must not pass
         self._over_source: Output | None = None  # the one that replaces what a resumed run would need
-        self._progress = Progress()
+        self._progress = RunProgress()
         self._last_stop: int | None = None
 
     def add(self, files: Destinations, filming: Filming, look: Look, *, source_is_out: bool) -> None:
@@ -40,32 +42,32 @@ class RunPlan:
         simulation = runner.simulation
         earlier, first = (self._checkpoints.earlier, self._checkpoints.first) if self._checkpoints else (None, None)
         if files.stats:
-            self._outputs.append(series := Series(files.stats, simulation))
+            self._outputs.append(stats := StatsOutput(files.stats, simulation))
             if earlier:
-                series.take_up(earlier.rows, first, self._every)
+                stats.resume(earlier.rows, first, self._every)
         if files.record:
-            self._outputs.append(film := Film(files.record, simulation, filming, look))
-            if earlier and not film.take_up(earlier.pictures, more_steps=not runner.finished):
+            self._outputs.append(recording := RecordingOutput(files.record, simulation, filming, look))
+            if earlier and not recording.resume(earlier.pictures, more_steps=not runner.finished):
                 self._outputs.pop().close()
                 self._progress.pictures = earlier.pictures
         if files.out:  # last, as the others decide whether it may replace the SOURCE
             steps = 0 if runner.finished else runner.goal - simulation.generation
-            self._outputs.append(LastWorld(files.out, simulation, steps))
+            self._outputs.append(FinalWorldOutput(files.out, simulation, steps))
             if source_is_out and self._checkpoints:
                 self._over_source = self._outputs[-1]
 
     def run(self) -> None:
         runner = self._runner
         simulation = runner.simulation
-        runner.on_progress = self._pass_by
+        runner.on_progress = self._report_progress
         with_stops = self.at_stops or any(output.wants_stops for output in self._outputs)
-        with self._surviving():
+        with self._isolating_failure():
             for _ in runner.stops(self._every if with_stops else None):
                 if (simulation.generation - runner.start) % self._every == 0:  # a resumed run may begin between two
                     self._stop()
         simulation.drop_step()
         if self._last_stop != simulation.generation:
-            with self._surviving():
+            with self._isolating_failure():
                 self._stop()
 
     def finish(self) -> None:
@@ -73,13 +75,13 @@ class RunPlan:
             if output is self._over_source and (self._is_behind or not self._runner.finished):
                 tell("--out is the SOURCE, which resuming needs, so it is written only when the run is done.")
                 continue
-            with self._surviving(output):
+            with self._isolating_failure(output):
                 output.finish(self._progress)
         if self._checkpoints and self._is_behind:
             tell(f"{self._checkpoints.path} has not gone past the failure, so the same command writes what is missing.")
         elif self._checkpoints:
             self._progress.done = self._runner.finished and not self.failed
-            with self._surviving():
+            with self._isolating_failure():
                 self._save(self._checkpoints, self._progress)
 
     def close(self) -> None:
@@ -89,40 +91,40 @@ class RunPlan:
     def _stop(self) -> None:
         self._last_stop = self._runner.simulation.generation
         for output in [output for output in self._outputs if output.wants_stops]:
-            with self._surviving(output):
+            with self._isolating_failure(output):
                 output.at_stop()
-        for look_on in self.at_stops:
-            look_on()
+        for callback in self.at_stops:
+            callback()
 
-    def _pass_by(self) -> None:
-        for look_on in self.in_passing:
-            look_on()
+    def _report_progress(self) -> None:
+        for callback in self.on_progress:
+            callback()
         if self._checkpoints and self._checkpoints.due and not self._is_behind:
             began = time.perf_counter()
             with self._trying_again_later():
-                self._save_in_passing(self._checkpoints)
-            self._checkpoints.rest(time.perf_counter() - began)
+                self._save_mid_run(self._checkpoints)
+            self._checkpoints.schedule_next(time.perf_counter() - began)
 
-    def _save_in_passing(self, checkpoints: Checkpoints) -> None:
-        progress = Progress()
+    def _save_mid_run(self, checkpoints: Checkpoints) -> None:
+        progress = RunProgress()
         for output in list(self._outputs):
-            with nullcontext() if output.may_retry else self._surviving(output):
+            with nullcontext() if output.may_retry else self._isolating_failure(output):
                 output.before_checkpoint(progress)
             if self._is_behind:
                 return
         self._save(checkpoints, progress)
 
-    def _save(self, checkpoints: Checkpoints, progress: Progress) -> None:
+    def _save(self, checkpoints: Checkpoints, progress: RunProgress) -> None:
         runner = self._runner
-        if runner.lookout:
-            populations = runner.lookout.before(runner.simulation.generation)
+        if runner.detector:
+            populations = runner.detector.populations_before(runner.simulation.generation)
             lifespan = runner.lifespan if runner.has_settled else None
-            progress.settling = Settling(populations=populations, lifespan=lifespan, by_proof=True)
+            progress.settling = SavedSettling(populations=populations, lifespan=lifespan, by_proof=True)
         checkpoints.save(runner.simulation, progress)
 
     @contextmanager
-    def _surviving(self, output: Output | None = None) -> Iterator[None]:
-        """Report a failure, and go on without the `output` whose it is."""
+    def _isolating_failure(self, output: Output | None = None) -> Iterator[None]:
+        """Report a failure in the block, and go on without the `output` that it came from."""
         try:
             yield
         except FileInUse as error:
@@ -130,7 +132,7 @@ class RunPlan:
         except (FermentError, MemoryError) as error:
             self._fail(error)
             if output:
-                self._is_behind |= output.has_past
+                self._is_behind |= output.holds_history
                 self._outputs.remove(output)
                 output.close()
 

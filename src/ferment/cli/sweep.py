@@ -6,7 +6,7 @@ import typer
 from ferment.cli.options import RuleFolder
 from ferment.cli.terminal import progress_bar, show, tell
 from ferment.study.sweep.folder import RUNS
-from ferment.study.sweep.sweeping import Sweeper
+from ferment.study.sweep.sweeper import Sweeper
 from ferment.util.errors import BadInput, FermentError
 from ferment.util.paths import as_path
 from ferment.util.signals import interruption

@@ -21,7 +21,7 @@ INTERVAL = 1 / 15  # seconds between pictures
 
 
 def as_text(pixels: np.ndarray, look: Look, *, coloured: bool) -> Text:
-    """Pixels [y, x, 3] as half blocks. With no colour, the shapes alone tell where the cells are."""
+    """Turn pixels [y, x, 3] into half blocks. With no colour, the shapes alone tell where the cells are."""
     text = Text(no_wrap=True, overflow="crop")
     lit = np.abs(pixels - 255 * np.array(look.inks()["empty"])).max(axis=2) > 90
     for y in range(0, len(pixels), 2):
@@ -36,7 +36,7 @@ def as_text(pixels: np.ndarray, look: Look, *, coloured: bool) -> Text:
 
 
 def _picture_size(simulation: Simulation, console: Console) -> Size:
-    """No wider or taller than the grid's shape needs."""
+    """Return the largest picture that fits the terminal and, for a fixed grid, has that grid's shape."""
     room = Size(max(8, console.width), 2 * max(4, console.height - 3))
     if simulation.is_open:
         return room
@@ -47,7 +47,7 @@ def _picture_size(simulation: Simulation, console: Console) -> Size:
     return Size(max(1, round(width * scale)), 2 * max(1, round(height * scale / 2)))
 
 
-def _figures(simulation: Simulation) -> str:
+def _status_line(simulation: Simulation) -> str:
     stats = simulation.stats()
     plotted = [name for plot in simulation.model.appearance.plots for name in plot.lines]
     figures = []
@@ -57,7 +57,9 @@ def _figures(simulation: Simulation) -> str:
     return "  ".join(figures)
 
 
-class Watch:
+class TerminalView:
+    """The picture and the statistics that --watch shows."""
+
     def __init__(self, simulation: Simulation, look: Look, live: Live) -> None:
         self._simulation = simulation
         self._look = look
@@ -65,14 +67,14 @@ class Watch:
         self._canvas: Canvas | None = None
         self._due = 0.0
 
-    def glance(self) -> None:
+    def draw_if_due(self) -> None:
         """Draw if it is time to, and never slow the run by much."""
         if (began := time.perf_counter()) >= self._due:
             self.draw()
             self._due += 4 * (time.perf_counter() - began)
 
-    def show(self) -> None:
-        """Draw, no sooner than the eye can follow."""
+    def draw_paced(self) -> None:
+        """Wait until the next picture is due, so that the eye can follow, and draw."""
         if self._live.console.is_terminal:
             time.sleep(max(0.0, self._due - time.perf_counter()))
         self.draw()
@@ -91,7 +93,7 @@ class Watch:
         grid = as_text(pixels, self._look, coloured=coloured)
         if console.options.ascii_only:
             grid.plain = grid.plain.translate(str.maketrans("▀▄█", '",#'))
-        self._live.update(Group(grid, Text(_figures(simulation))), refresh=True)
+        self._live.update(Group(grid, Text(_status_line(simulation))), refresh=True)
 
     def close(self) -> None:
         if self._canvas:
@@ -99,13 +101,13 @@ class Watch:
 
 
 @contextmanager
-def watching(simulation: Simulation, look: Look) -> Iterator[Watch]:
+def watching(simulation: Simulation, look: Look) -> Iterator[TerminalView]:
     with Live(console=message_console(), auto_refresh=False, redirect_stdout=False) as live:
-        watch = Watch(simulation, look, live)
+        view = TerminalView(simulation, look, live)
         try:
-            yield watch
-            watch.draw()
+            yield view
+            view.draw()
         finally:
-            watch.close()
+            view.close()
     if not live.console.is_terminal:
         live.console.line()

@@ -1,4 +1,11 @@
-"""Turns a SOURCE and the options that override it into a WorldSpec."""
+"""Turns a SOURCE and the options that override it into a WorldSpec, from which a world can be built again and again.
+
+SOURCE    What a user names: a file, a built-in name, an apgcode, or standard input (`loading.py`).
+options   The size, seed, parameters and so on that the user lays over it (`options.py`).
+contents  What a spec puts on the new grid: arrays, patterns, or a snapshot and its overrides (`contents.py`).
+
+`specs.py` has a function for each kind of SOURCE. The files themselves are parsed in `formats`.
+"""
 
 from ferment.sources.contents import Overrides, PlacedArray, PlacedPattern
 from ferment.sources.loading import LoadedFile, find_file, from_source, read_named_source, start

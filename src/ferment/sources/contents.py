@@ -12,7 +12,7 @@ from ferment.geometry.size_limits import require_within
 from ferment.sources.options import Options
 from ferment.util.errors import BadInput, at
 
-ROOM = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
+PADDING = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ class Overrides:
         options = self.options
         if options.size or options.topology not in (None, simulation.topology):
             topology = options.topology or simulation.topology
-            resize = Resize(options.size, topology) if options.size else Resize.onto(topology, simulation, ROOM)
+            resize = Resize(options.size, topology) if options.size else Resize.onto(topology, simulation, PADDING)
             if resize.crops(simulation):
                 raise BadInput(f"{self.name}: its cells do not fit on a {resize.size} grid. Pass a larger --size.")
             simulation.apply(resize)

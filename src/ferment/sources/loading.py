@@ -33,7 +33,7 @@ STANDARD_INPUT = Path("standard input")  # as messages name it
 
 
 class LoadedFile:
-    """A SOURCE that has been read. It can make recipes where its files are not, as on a sweep's workers."""
+    """A SOURCE that has been read. It can make specs where its files are not, as on a sweep's workers."""
 
     def __init__(self, name: Any, search_path: SearchPath | None = None) -> None:
         self.path, content = read_named_source(name)
@@ -49,7 +49,7 @@ class LoadedFile:
 
     @property
     def parameter_names(self) -> Collection[str]:
-        """Of a model that it defines or names. A pattern's rule is not read for this."""
+        """The parameters of a model that it defines or names. A pattern's rule is not read for this."""
         if isinstance(self.content, bytes | Named):
             return ()
         model = self.content if isinstance(self.content, CellModel) else self.content.model
@@ -57,10 +57,10 @@ class LoadedFile:
 
     def spec(self, options: Options) -> WorldSpec:
         parts = self.content.files if isinstance(self.content, Scenario) else []
-        spec = self._recipe(options)
+        spec = self._spec(options)
         return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path])))
 
-    def _recipe(self, options: Options) -> WorldSpec:
+    def _spec(self, options: Options) -> WorldSpec:
         if isinstance(self.content, bytes):
             pattern = self._pattern(options.values.get("rule"))
             return from_pattern(pattern, options.with_files(pattern.model, pattern.search_path))
@@ -76,7 +76,7 @@ class LoadedFile:
         return replace(spec, search_path=self.search_path)
 
     def _pattern(self, rule: str | None) -> Pattern:
-        """The one under its own rule is always kept, as that rule's table may not be to hand later."""
+        """Parse the pattern under a rule. The one under its own rule stays cached, as that table may be gone later."""
         assert isinstance(self.content, bytes)
         if rule not in self._parsed:
             self._parsed = {None: self._parsed[None]} if None in self._parsed else {}
@@ -87,14 +87,14 @@ class LoadedFile:
 
 
 def from_source(source: Any, options: Options) -> WorldSpec:
-    """`source` is a file, else a built-in name, or None for a Life soup."""
+    """Return the spec for a SOURCE, or for a soup of Life if that is None."""
     if source is None:
         return from_model(DEFAULT_MODEL, options)
     return LoadedFile(source, options.search_path).spec(options)
 
 
 def read_named_source(source: Any) -> tuple[Path, Snapshot | bytes]:
-    """Besides a file or a built-in name, it may be an apgcode, or - for standard input."""
+    """Read a file, a built-in name, an apgcode, or - for standard input. Returns its path and its content."""
     path = as_path(source)
     if not is_file(path) and source == "-":
         if sys.stdin is None:
@@ -121,5 +121,5 @@ def find_file(source: Any) -> Path:
 
 
 def start(spec: WorldSpec) -> Simulation:
-    """A recipe's world, with shaders of its own."""
+    """Build a spec's world, with shaders of its own."""
     return spec.build(Shaders(spec.shaders))

@@ -63,7 +63,7 @@ class Options:
         return cls(engine=engine, values=values, **own)
 
     def spec(self, model: Model[Any], size: Size, topology: Topology, values: Mapping[str, Any]) -> WorldSpec:
-        """A random start, from a source's choices with these options laid over them."""
+        """Return the spec of a random start, from a source's choices with these options laid over them."""
         for name in self.values.keys() - model.parameters.settings().keys():
             owner = next((other for other in MODELS.values() if name in other.parameters.settings()), None)
             if owner and not model.text:
@@ -86,6 +86,12 @@ class Options:
 
     def with_files(self, model: Model[Any], search_path: SearchPath) -> "Options":
         return replace(self, values=model.with_files(self.values, search_path))
+
+    def asks_for_marks(self, model: Model[Any], parameters: Any) -> bool:
+        """Return whether these options name a rule that keeps marks, such as LifeHistory, whatever the source has."""
+        if "rule" not in self.values or model.text:
+            return False
+        return bool(MODELS[model.name].variant(parameters, self.values).pattern_field)
 
     def check_limit(self, topology: Topology) -> None:
         if self.max_size and not topology.is_open:

@@ -11,7 +11,7 @@ from ferment.util.paths import format_suffix, real_path
 
 
 def lost_by_replacing(spec: WorldSpec, path: Path) -> str:
-    """In a few words, what the file holds that saving the recipe's world there would destroy. Empty if nothing."""
+    """Say in a few words what saving the spec's world at a path would destroy. The result is empty if nothing."""
     if not spec.comes_from(path):
         return ""
     if real_path(path) != real_path(spec.files[0]):

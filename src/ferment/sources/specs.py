@@ -18,14 +18,13 @@ from ferment.geometry.grid import Box, Size, parse_size
 from ferment.geometry.seams import joinable
 from ferment.geometry.size_limits import require_within
 from ferment.geometry.topology import Topology
-from ferment.models.life.rules.lookup import asks_for_marks
-from ferment.models.life.rules.marks import can_keep_marks
-from ferment.sources.contents import ROOM, Overrides, PlacedArray, PlacedPattern
+from ferment.sources.contents import PADDING, Overrides, PlacedArray, PlacedPattern
 from ferment.sources.options import Options
 from ferment.util.errors import BadInput, at
 
 
 def from_model(model: Model[Any], options: Options, cells: Any = None) -> WorldSpec:
+    """Return the spec of a model's random start or, with `cells`, of that array in the middle of the grid."""
     spec = options.spec(model, model.grids.default_size, model.grids.default_topology, {})
     if cells is None:
         return spec
@@ -40,6 +39,7 @@ def from_model(model: Model[Any], options: Options, cells: Any = None) -> WorldS
 
 
 def from_pattern(pattern: Pattern, options: Options) -> WorldSpec:
+    """Return the spec of a pattern: on the grid that it or the options name, and otherwise in open space."""
     options.refuse_starting(pattern.model, pattern.name)
     bounds = pattern.bounds
     box = pattern.box
@@ -49,15 +49,15 @@ def from_pattern(pattern: Pattern, options: Options) -> WorldSpec:
     if pattern.table and "rule" not in options.values:
         raise pattern.error(pattern.rule_line, f"{pattern.table_fault} Pass --rule to use the cells.")
     model = pattern.model
-    room = min(ROOM, model.grids.default_size.width // 4)
-    # The room is measured from the cells, unless that would leave some marks outside.
+    padding = min(PADDING, model.grids.default_size.width // 4)
+    # The padding is measured from the cells, unless that would leave some marks outside.
     measured = (
-        pattern.with_marks if pattern.with_marks and not box.grown(room).holds(pattern.with_marks.box) else pattern
+        pattern.with_marks if pattern.with_marks and not box.grown(padding).holds(pattern.with_marks.box) else pattern
     )
-    size = roomy = model.grids.fitting(measured.box.grown(room).size)
+    size = padded = model.grids.fitting(measured.box.grown(padding).size)
     topology = model.grids.default_topology
     if bounds:
-        size = Size(bounds.size.width or roomy.width, bounds.size.height or roomy.height)
+        size = Size(bounds.size.width or padded.width, bounds.size.height or padded.height)
         topology = bounds.topology or topology
     elif Topology.OPEN in model.grids.topologies and not options.size:
         topology = Topology.OPEN
@@ -69,38 +69,38 @@ def from_pattern(pattern: Pattern, options: Options) -> WorldSpec:
         cause = f"as in Golly, each side is raised to twice the range, which makes the grid {size}"
         pattern.warn(pattern.rule_line, f"{cause}. --size {pattern.enlarged_from} keeps the stated one.")
     if not (bounds or options.size):
-        roomy = joinable(setup.topology, roomy)
-        spec = spec.with_setup(size=roomy)
+        padded = joinable(setup.topology, padded)
+        spec = spec.with_setup(size=padded)
     if setup.topology.is_open:
         options.refuse_size(setup.topology)
         place = pattern.position or (0, 0)
         if setup.topology.is_tube:
-            place = _place_with_marks(pattern, setup, lambda each: _place_in_tube(each, setup))
+            place = _place_with_marks(pattern, spec, lambda each: _place_in_tube(each, setup))
         with at(f"{pattern.name}, line {pattern.rule_line or 1}"):
             require_within(box.moved(*place), spec.setup.max_size)
             model.reach(spec.setup.parameters)
         spec = spec.with_setup(size=setup.edges.widened(Box(0, 0, 1, 1)).size)
     elif bounds or options.size:
-        place = _place_with_marks(pattern, setup, lambda each: each.place_on(setup.size))
+        place = _place_with_marks(pattern, spec, lambda each: each.place_on(setup.size))
     else:
-        place = replace(measured, position=None, header=None).place_on(roomy)
+        place = replace(measured, position=None, header=None).place_on(padded)
     spec = replace(spec.with_setup(generation=pattern.generation), search_path=pattern.search_path)
     return replace(spec, random=False, contents=(PlacedPattern(pattern, *place),), comments=tuple(pattern.comments))
 
 
 def _place_with_marks(
-    pattern: Pattern, setup: Setup, place_of: Callable[[Pattern], tuple[int, int]]
+    pattern: Pattern, spec: WorldSpec, place_of: Callable[[Pattern], tuple[int, int]]
 ) -> tuple[int, int]:
-    """The live cells decide, unless that would leave some marks beyond an edge."""
+    """Return where a pattern goes. Its live cells decide, unless that would leave some marks beyond an edge."""
     place = place_of(pattern)
     marks = pattern.with_marks
-    if marks and can_keep_marks(setup.parameters.parsed_rule) and not setup.edges.fits(marks.box.moved(*place)):
+    if marks and spec.model.pattern_field and not spec.setup.edges.fits(marks.box.moved(*place)):
         return place_of(marks)
     return place
 
 
 def _place_in_tube(pattern: Pattern, setup: Setup) -> tuple[int, int]:
-    """Across it, as on a bounded grid. Along it, as on an open one."""
+    """Return where a pattern goes in a tube: across it as on a bounded grid, and along it as on an open one."""
     along = setup.topology.axis
     x, y = pattern.position or (0, 0)
     stated = Box(0, 0, *(pattern.header or (1, 1)))
@@ -123,7 +123,7 @@ def from_scenario(scenario: Scenario, options: Options) -> WorldSpec:
         scenario.topology or model.grids.default_topology,
         scenario.values,
     )
-    if not asks_for_marks(options.values.get("rule", "")):  # or the user has chosen History or Super
+    if not options.asks_for_marks(model, spec.setup.parameters):  # or the user has chosen History or Super
         spec = replace(spec, model=spec.model.with_marks(spec.setup.parameters, scenario.mark_states))
     with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
         model.grids.check(model.title, spec.setup.size, spec.setup.topology)
@@ -155,7 +155,7 @@ def from_scenario(scenario: Scenario, options: Options) -> WorldSpec:
 
 
 def with_events(spec: WorldSpec, events: Iterable[Event]) -> WorldSpec:
-    """After any that it has for the same step."""
+    """Return a spec with more events. They land after any that it has for the same step."""
     setup = final_setup(spec)
     added = (*spec.events, *(event.placed_on(setup.size) for event in events))
     check_events(added, spec.model, setup)
@@ -163,7 +163,7 @@ def with_events(spec: WorldSpec, events: Iterable[Event]) -> WorldSpec:
 
 
 def final_setup(spec: WorldSpec) -> Setup:
-    """With what the options change in a snapshot's world once it is restored."""
+    """Return the setup that the built world will have, with what the options change in a restored snapshot."""
     setup = spec.setup
     for content in spec.contents:
         if isinstance(content, Overrides):
@@ -174,7 +174,7 @@ def final_setup(spec: WorldSpec) -> Setup:
 
 
 def from_snapshot(snapshot: Snapshot, options: Options) -> WorldSpec:
-    """Options act as they would on the running world."""
+    """Return the spec of a snapshot. Options act as they would on the running world."""
     name = str(snapshot.path)
     setup = snapshot.setup
     options.refuse_starting(snapshot.model, name)
@@ -197,7 +197,7 @@ def from_snapshot(snapshot: Snapshot, options: Options) -> WorldSpec:
 
 
 def to_scenario(spec: WorldSpec) -> Scenario:
-    """The scenario that makes this recipe's world."""
+    """Return the scenario that makes a spec's world."""
     setup = spec.setup
     placed = [content for content in spec.contents if isinstance(content, PlacedPattern)]
     if len(placed) < len(spec.contents):

@@ -19,23 +19,23 @@ from ferment.sources import PlacedPattern
 
 
 def events_digest(events: Iterable[Event], *, with_marks: bool = True) -> str:
-    """Of what they do, so that a note may be reworded. Empty if they do nothing.
+    """Return a digest of what events do, so that a note may be reworded. It is empty if they do nothing.
 
     The digests that Ferment 0.1 stored are without marks.
     """
     digest = hashlib.sha256()
-    deeds = [event for event in events if event.values or event.stamps]
-    for event in deeds:
+    effective = [event for event in events if event.values or event.stamps]
+    for event in effective:
         digest.update(repr((event.step, sorted(in_full(event.values).items()))).encode())
         for stamp in event.stamps if with_marks else map(_live_cells, event.stamps):
             digest.update(repr((tuple(stamp.box), stamp.solid)).encode() + stamp.cells.tobytes())
             if stamp.marked:
                 digest.update(b"marked")
-    return digest.hexdigest()[:16] if deeds else ""
+    return digest.hexdigest()[:16] if effective else ""
 
 
 def _live_cells(stamp: Stamp) -> Stamp:
-    """A stamp with a wall stays as it is, since a run that dropped the wall is another run."""
+    """Strip a stamp's marks. One with a wall stays as it is, since a run that dropped the wall is another run."""
     if not stamp.marked or stamp.solid or (stamp.cells == WALL).any():
         return stamp
     x, y, _, _ = stamp.anchor.moved(stamp.box.x, stamp.box.y)
@@ -43,7 +43,7 @@ def _live_cells(stamp: Stamp) -> Stamp:
 
 
 def world_digest(simulation: Simulation, *, with_cells: bool) -> str:
-    """Of all the fields and values that a snapshot would hold. Without cells it is only of what kinds they are."""
+    """Return a digest of the fields and values that a snapshot would hold or, without cells, only of their kinds."""
     names = [field.name for field in simulation.model.saved]
     frame = simulation.extents.frame
     digest = hashlib.sha256(repr((names, simulation.saved_states, tuple(frame))).encode())
@@ -61,7 +61,7 @@ def world_digest(simulation: Simulation, *, with_cells: bool) -> str:
 
 
 def start_digest(spec: WorldSpec) -> str:
-    """Of all that a source lays on the grid. Rewording the source does not change it."""
+    """Return a digest of all that a source lays on the grid. Rewording the source does not change it."""
     parameters = spec.setup.parameters
     states = spec.model.field(spec.model.pattern_name, parameters).limits
     digest = hashlib.sha256(repr((live_cells_digest(spec), spec.model.pattern_field and states)).encode())
@@ -77,7 +77,10 @@ def start_digest(spec: WorldSpec) -> str:
 
 
 def live_cells_digest(spec: WorldSpec) -> str:
-    """The same without a pattern's marks. It is all that a sweep's folder from Ferment 0.1 knows its source by."""
+    """Return a digest of what a source lays on the grid, without a pattern's marks.
+
+    It is all that a sweep's folder from Ferment 0.1 knows its source by.
+    """
     digest = hashlib.sha256(repr((spec.random, spec.setup.generation)).encode())
     unlimited = spec.setup.topology.is_open and not spec.setup.max_size
     for content in spec.contents:
@@ -90,7 +93,7 @@ def live_cells_digest(spec: WorldSpec) -> str:
 
 
 def shape_digest(simulation: Simulation) -> bytes:
-    """Of all within `bounds`, wherever that lies. In an open world it costs by the pages that hold something."""
+    """Return a digest of the cells in `bounds`, wherever that lies. An open world costs by its occupied pages."""
     bounds = simulation.bounds
     digest = hashlib.sha256(repr((bounds.size, simulation.background)).encode())
     if not simulation.is_open:

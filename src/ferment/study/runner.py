@@ -9,6 +9,8 @@ from ferment.study.settling.detector import SettleDetector
 
 
 class Runner:
+    """Steps a simulation while `stops` is iterated."""
+
     def __init__(
         self,
         simulation: Simulation,
@@ -17,18 +19,18 @@ class Runner:
         past_outcome: bool = False,
         cancelled: Callable[[], bool] = lambda: False,
         start: int | None = None,
-        lookout: SettleDetector | None = None,
+        detector: SettleDetector | None = None,
     ) -> None:
         """`start` is the generation from which `steps` and stops count, if the run began earlier.
 
-        With a `lookout`, the run ends where that says that the world has settled.
+        With a `detector`, the run ends where that finds that the world has settled.
         """
         self.simulation = simulation
         self.start = simulation.generation if start is None else start
         self.goal = self.start + steps
-        self.lookout = lookout
+        self.detector = detector
         self.seconds = 0.0  # of stepping alone
-        self.obstacle: SizeLimit | None = None  # what ended the run early
+        self.size_error: SizeLimit | None = None  # what ended the run early
         self.on_progress: Callable[[], None] = lambda: None
         self._past_outcome = past_outcome
         self._cancelled = cancelled
@@ -41,19 +43,19 @@ class Runner:
 
     @property
     def has_settled(self) -> bool:
-        ending = self.lookout.ending if self.lookout else None
+        ending = self.detector.ending if self.detector else None
         return ending is not None and self.simulation.generation >= ending.generation
 
     @property
     def lifespan(self) -> int | None:
-        return self.lookout.lifespan if self.lookout and self.finished else None
+        return self.detector.lifespan if self.detector and self.finished else None
 
     def stops(self, every: int | None) -> Iterator[None]:
         """Yields at the first generation, after every so many more, and at the last."""
         simulation = self.simulation
         self._look_ahead()
         yield
-        while not self.finished and not self.obstacle and not self._cancelled():
+        while not self.finished and not self.size_error and not self._cancelled():
             start = simulation.generation
             began = time.perf_counter()
             stop = self.goal
@@ -61,10 +63,10 @@ class Runner:
                 stop = min(stop, start + every - (start - self.start) % every)
             while simulation.generation < stop and not self._cancelled():
                 try:
-                    reach = min(stop, self.lookout.reached) if self.lookout else stop
+                    reach = min(stop, self.detector.reached) if self.detector else stop
                     simulation.advance(reach - simulation.generation)
                 except SizeLimit as error:
-                    self.obstacle = error
+                    self.size_error = error
                     break
                 simulation.throttle()  # or the queue of work outruns the progress bar and Ctrl-C
                 if not simulation.mid_step:
@@ -72,7 +74,7 @@ class Runner:
                     self.on_progress()
                     began += time.perf_counter() - paused
                     self._look_ahead()
-                    if self.finished or self.obstacle:
+                    if self.finished or self.size_error:
                         break
             simulation.drop_step()
             simulation.wait()  # for `seconds`; whoever looks at the stop would wait anyway
@@ -82,8 +84,8 @@ class Runner:
 
     def _look_ahead(self) -> None:
         try:
-            while self.lookout and self.lookout.is_due(self.goal):
-                if any(self._cancelled() for _ in self.lookout.looking(self.goal)):
+            while self.detector and self.detector.is_due(self.goal):
+                if any(self._cancelled() for _ in self.detector.looking(self.goal)):
                     return
         except SizeLimit as error:
-            self.obstacle = error
+            self.size_error = error

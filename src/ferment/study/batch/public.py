@@ -29,7 +29,10 @@ BYTES_PER_WORLD = 2000  # besides its cells
 
 
 class Batch:
-    """Worlds that step together. Each is as it would be on its own. Make one with `batch`."""
+    """Worlds that step together. Make one with `batch`.
+
+    Each is, bit for bit, as it would be on its own. `len(worlds)` is their number, and a batch is a context manager.
+    """
 
     def __init__(self, worlds: Worlds, model: Model[Any]) -> None:
         self._open: Worlds | None = worlds
@@ -46,20 +49,33 @@ class Batch:
 
     @property
     def bounds(self) -> Box:
-        """(x, y, width, height) of what `cells()` gives: the grid, or the box around the cells of all open worlds."""
+        """The named tuple (x, y, width, height) of the grid or, for open worlds, of the box around all their cells."""
         return reduce(Box.union, map(self._worlds.bounds, range(len(self))))
 
     def step(self, generations: int = 1) -> None:
+        """Advance every world.
+
+        Args:
+            generations: How many to take; 0 or more.
+        """
         finish(self._worlds.stepping(whole(generations, "the number of generations", 0)))
 
     def stats(self) -> dict[str, NDArray[Any]]:
-        """An array for each statistic, with a value for each world."""
+        """Return an array [world] for each key of `World.stats()`, of dtype object if it can hold None."""
         rows = [self._worlds.stats(world) for world in range(len(self))]
         types = {each.name: object for each in self._model.all_statistics if each.optional} | {"seed": np.uint64}
         return {name: np.array([row[name] for row in rows], types.get(name)) for name in rows[0]}
 
     def identify(self, steps: int = DEFAULT_STEPS) -> dict[str, NDArray[Any]]:
-        """The same for what `ferment.identify` says. Arrays that can hold None are of objects."""
+        """Run a copy of each Life world until it repeats, and say what it is. The batch does not change.
+
+        Args:
+            steps: The most generations to wait for a repeat.
+
+        Returns:
+            An array [world] for each key that `ferment.identify` returns. `kind` holds strings and `activity` floats.
+                The others can hold None, and have dtype object.
+        """
         found = finish(self._worlds.identifying(whole(steps, "steps", 0)))
         return {
             key.name: np.array([getattr(each, key.name) for each in found], object if key.default is None else None)
@@ -67,7 +83,14 @@ class Batch:
         }
 
     def cells(self, region: Region | None = None) -> NDArray[Any]:
-        """A copy of the states [world, y, x], of `bounds` or of a region (x, y, width, height)."""
+        """Return a copy of the states of all the worlds.
+
+        Args:
+            region: (x, y, width, height); `bounds` if None. It wraps on a torus, and may not leave a plane.
+
+        Returns:
+            An array [world, y, x]. For Life and Revolution its dtype is uint8.
+        """
         box = self.bounds if region is None else parse_box(region, "region")
         dtype = self._model.fields[0].dtype
         needed = len(self) * box.size.area * dtype.itemsize
@@ -78,11 +101,15 @@ class Batch:
         return cells
 
     def world(self, index: int) -> World:
-        """A copy of one of them, as a world of its own."""
+        """Return a copy of one world, as an independent `World`.
+
+        Args:
+            index: Its place in the batch, from 0. A negative one counts from the end.
+        """
         return World(self._worlds.copy_of(whole(index, "the world's index", -len(self), len(self) - 1)))
 
     def close(self) -> None:
-        """Free the grids. Closing twice is harmless."""
+        """Free the grids. Any later use raises FermentError, but closing twice is harmless."""
         if self._open is not None:
             self._open.close()
             self._open = None
@@ -103,9 +130,29 @@ class Batch:
 
 
 def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = None, **options: Any) -> Batch:
-    """Many worlds of one SOURCE, or of its model with the given `cells` [world, y, x].
+    """Return a `Batch` of many worlds of one source, which step together.
 
-    Options are those of `load`. `seed` and any parameter may be a sequence, with a value for each world.
+    `seed` and any parameter may be a sequence with a value for each world, up to a million. The sequences must have one
+    length, and are zipped. The other options are shared. Small worlds of Life with range 1 share each draw, and other
+    worlds run in turn.
+
+    Args:
+        source: A file, a built-in name or an apgcode, as `load` takes.
+        cells: An array [world, y, x] of states. The source then gives only the model and its parameters.
+        size: (width, height), or one number for a square. By default that of `cells`, or else the source's.
+        seed: From 0 to 2**64 - 1, or a sequence of those. With none here or in the source, each world draws its own.
+        topology: "torus" or "plane", or for Life "open" or another, such as "klein" or "tube".
+        max_size: The longest side that an open world's cells may span. By default only memory limits it.
+        engine: "gpu" (the default), or "reference" for numpy, which needs no OpenGL.
+        shaders: A folder of edited shader copies, as `ferment shaders DIR` writes.
+        rule_folder: A folder in which to look for .rule files that are not beside the source.
+        **options: Any of the model's parameters, such as `rule=["Life", "HighLife"]`.
+
+    Example:
+        >>> with ferment.batch("life", size=(64, 32), seed=range(10)) as worlds:
+        ...     worlds.step(100)
+        ...     worlds.cells().shape, worlds.stats()["population"].shape
+        ((10, 32, 64), (10,))
     """
     file = LoadedFile(source, Options.parse({"rule_folder": options.get("rule_folder")}).search_path)
     varied = {name: value for name, value in options.items() if _is_sequence(name, value)}
@@ -174,7 +221,7 @@ def _common_length(varied: Mapping[str, Any]) -> int:
 
 
 def _with_cells(file: LoadedFile, cells: Any, options: Options) -> WorldSpec:
-    """The source gives the model and its parameters."""
+    """Return the spec of a world with the given cells. The source gives only the model and its parameters."""
     given = file.spec(replace(options, size=None, max_size=None, topology=None))
     if given.contents or given.events:
         raise BadInput(f'{file.path.name} has cells or events of its own. With cells, name a model, such as "life".')

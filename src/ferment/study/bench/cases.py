@@ -1,4 +1,4 @@
-"""What the benchmark runs, and what each row is held against."""
+"""What the benchmark runs, and what each row is compared with."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,7 @@ REFERENCE = "the numpy reference"
 
 
 @dataclass(frozen=True)
-class Case:
+class BenchCase:
     name: str
     source: str
     options: dict[str, Any]
@@ -26,18 +26,18 @@ class Case:
         return parse_size(self.options["size"])
 
 
-def _soup(name: str, rule: str, size: Any, steps: int, **rest: Any) -> Case:
-    return Case(name, "life", {"rule": rule, "size": size, "density": 0.37}, steps, **rest)
+def _soup(name: str, rule: str, size: Any, steps: int, **rest: Any) -> BenchCase:
+    return BenchCase(name, "life", {"rule": rule, "size": size, "density": 0.37}, steps, **rest)
 
 
-def _majority(name: str, reach: int, shape: str, steps: int, **rest: Any) -> Case:
-    most = (2 * reach + 1) ** 2 if shape == "M" else 2 * reach * (reach + 1) + 1
-    half = f"{most // 2 + 1}..{most}"
+def _majority(name: str, reach: int, shape: str, steps: int, **rest: Any) -> BenchCase:
+    neighbours = (2 * reach + 1) ** 2 if shape == "M" else 2 * reach * (reach + 1) + 1
+    half = f"{neighbours // 2 + 1}..{neighbours}"
     options = {"rule": f"R{reach},C0,M1,S{half},B{half},N{shape}", "size": 2048, "density": 0.5}
-    return Case(name, "life", options, steps, reach=reach, **rest)
+    return BenchCase(name, "life", options, steps, reach=reach, **rest)
 
 
-def _like_life(name: str, **options: Any) -> Case:
+def _like_life(name: str, **options: Any) -> BenchCase:
     return replace(LIFE, name=name, options=LIFE.options | options, golly="", against=LIFE.name, target=0.7)
 
 
@@ -62,16 +62,16 @@ CASES = (
     _majority("Diamond, range 50", 50, "N", 4, against=DIAMOND.name),
     _soup("Generations /2/3", "/2/3", 2048, 64, golly="Generations", target=100),
     _soup("Isotropic B3/S2-i34q", "B3/S2-i34q", 2048, 256, golly="QuickLife", target=1),
-    Case("WireWorld", "life", {"rule": "WireWorld", "size": 1024, "density": 0.75}, 64, "RuleLoader", target=1),
-    Case("Revolution", "revolution", {"size": 1024}, 5, against=REFERENCE, target=1.5, start=200),
-    Case("Forest fire, a model file", "forest-fire", {"size": 1024}, 20, against=REFERENCE, target=0.8, start=200),
+    BenchCase("WireWorld", "life", {"rule": "WireWorld", "size": 1024, "density": 0.75}, 64, "RuleLoader", target=1),
+    BenchCase("Revolution", "revolution", {"size": 1024}, 5, against=REFERENCE, target=1.5, start=200),
+    BenchCase("Forest fire, a model file", "forest-fire", {"size": 1024}, 20, against=REFERENCE, target=0.8, start=200),
     LARGE,
     _soup("Life, huge", "B3/S23", 32768, 16, against=LARGE.name, target=1 / 1.3),
 )
 
 
-def _pattern(name: str, source: str, steps: int, target: float | None, **options: Any) -> Case:
-    return Case(name, source, {"topology": "open", **options}, steps, "QuickLife", target=target)
+def _pattern(name: str, source: str, steps: int, target: float | None, **options: Any) -> BenchCase:
+    return BenchCase(name, source, {"topology": "open", **options}, steps, "QuickLife", target=target)
 
 
 SHORT_GUN = _pattern("Gosper gun, briefly", "gosper-gun", 3000, None)

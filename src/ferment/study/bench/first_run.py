@@ -30,7 +30,7 @@ class FirstRun(NamedTuple):
 
 
 def first_run(source: str, options: dict[str, Any], steps: int, cache: Path) -> FirstRun:
-    """`cache` is the folder in which the driver is asked to keep compiled shaders."""
+    """Load and step a world in a new process. The driver is asked to keep compiled shaders in the folder `cache`."""
     done = subprocess.run(
         [sys.executable, "-P", "-c", SCRIPT],  # -P, or a ferment.py in the working directory would be imported
         input=json.dumps([source, options, steps]),

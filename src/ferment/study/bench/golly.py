@@ -6,18 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from ferment.study.bench.cases import Case
+from ferment.study.bench.cases import BenchCase
 from ferment.util.errors import FermentError
 from ferment.util.paths import data_folder
 from ferment.world import World, load
 
 
 class Golly:
-    def __init__(self, start: World, case: Case, folder: Path) -> None:
+    def __init__(self, start: World, case: BenchCase, folder: Path) -> None:
         self._start = folder / "start.rle"
         self._end = folder / "end.rle"
         self._steps = case.steps
-        self._rim = case.steps * case.reach
+        self._halo = case.steps * case.reach
         self._command = [
             "bgolly",
             "-a",
@@ -34,7 +34,7 @@ class Golly:
             unbounded.save(self._start)
 
     def run(self) -> float:
-        """Seconds from the first generation to the last, by its own clock, which leaves out the files."""
+        """Run bgolly, and return the seconds that the steps took by its own clock, which leaves out the files."""
         output = [] if self._end.exists() else ["-o", str(self._end)]
         done = subprocess.run([*self._command, *output, str(self._start)], capture_output=True, text=True)
         times = {int(n.replace(",", "")): float(t) for t, n in re.findall(r"(?m)^([\d.e+-]+) ([\d,]+)", done.stdout)}
@@ -43,7 +43,7 @@ class Golly:
         return times[self._steps] - times[0]
 
     def agrees_whole(self, end: World) -> bool:
-        """On every cell, wherever the pattern lies. Its file has no position."""
+        """Return whether bgolly ended with the same cells, wherever the pattern lies. Its file has no position."""
         with load(self._end) as theirs:
             return self._cells_as_text(end) == self._cells_as_text(theirs)
 
@@ -53,12 +53,12 @@ class Golly:
         return re.sub(rb"(?m)^[#x].*|\s", b"", path.read_bytes())
 
     def agrees(self, end: World) -> bool:
-        """On all the cells that the edges cannot have reached."""
-        ours = end.cells(end.bounds.grown(-self._rim))
+        """Return whether bgolly ended with the same cells in all the places that the edges cannot have reached."""
+        ours = end.cells(end.bounds.grown(-self._halo))
         if not ours.any():
             return False
         with load(self._end) as world:
-            theirs = np.pad(world.cells(), self._rim)  # its file ends at the last live cell
+            theirs = np.pad(world.cells(), self._halo)  # its file ends at the last live cell
         # Its file has no position, so our busiest row is looked for in it.
         row = int(np.count_nonzero(ours, axis=1).argmax())
         wanted, every_row, found = ours[row].tobytes(), theirs.tobytes(), -1

@@ -1,4 +1,4 @@
-"""Lets the cases take turns, and sums their times up."""
+"""Times the cases on whole grids, and turns their times into rows."""
 
 import tempfile
 import time
@@ -11,8 +11,8 @@ from ferment.geometry.grid import Box, Size
 from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import TEXEL_BYTES, PingPong
-from ferment.study.bench.cases import Case
-from ferment.study.bench.trial import Trial
+from ferment.study.bench.cases import BenchCase
+from ferment.study.bench.timer import CaseTimer
 from ferment.util.errors import BadInput
 
 ROUNDS = 5
@@ -38,33 +38,33 @@ class Row:
     skipped: str = ""  # why it could not run here
 
 
-def measure(cases: Sequence[Case], shaders: Shaders, rounds: int, tick: Callable[[], None]) -> list[Row]:
-    """The cases take turns, so that a machine's drift falls on all alike. `tick` is called after each turn."""
+def measure(cases: Sequence[BenchCase], shaders: Shaders, rounds: int, tick: Callable[[], None]) -> list[Row]:
+    """Time the cases in turn for so many rounds, and return a row for each. `tick` is called after each turn."""
     rows = {case.name: Row(case.name, str(case.size), case.steps, target=case.target) for case in cases}
-    trials: dict[str, Trial] = {}
+    timers: dict[str, CaseTimer] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for case in cases:
             try:
-                trials[case.name] = Trial(case, shaders.folder, Path(tempfile.mkdtemp(dir=scratch)))
+                timers[case.name] = CaseTimer(case, shaders.folder, Path(tempfile.mkdtemp(dir=scratch)))
             except BadInput as error:  # too large for this machine, or its driver lacks the launch
                 rows[case.name].skipped = str(error)
             tick()
-        for turn in [Trial.time_cold, *[Trial.time] * rounds, Trial.check]:
-            for trial in trials.values():
-                turn(trial)
+        for turn in [CaseTimer.time_cold, *[CaseTimer.time] * rounds, CaseTimer.check]:
+            for timer in timers.values():
+                turn(timer)
                 tick()
-    for name, trial in trials.items():
+    for name, timer in timers.items():
         row = rows[name]
-        case = trial.case
+        case = timer.case
         updates = case.size.area * case.steps
-        row.seconds = median(trial.ours)
-        row.checks = trial.checks
-        row.first_seconds_warm = median(trial.warm)
-        row.first_seconds_cold = trial.cold
+        row.seconds = median(timer.ours)
+        row.checks = timer.checks
+        row.first_seconds_warm = median(timer.warm)
+        row.first_seconds_cold = timer.cold
         row.cells_per_second = updates / row.seconds
         row.against = f"bgolly {case.golly}" if case.golly else case.against
-        if trial.theirs:
-            row.their_cells_per_second = updates / median(trial.theirs)
+        if timer.theirs:
+            row.their_cells_per_second = updates / median(timer.theirs)
         elif case.against in rows:
             row.their_cells_per_second = rows[case.against].cells_per_second
         if row.their_cells_per_second:
@@ -73,7 +73,7 @@ def measure(cases: Sequence[Case], shaders: Shaders, rounds: int, tick: Callable
 
 
 def copy_speed(shaders: Shaders, size: Size = COPY_SIZE) -> float:
-    """Bytes a second that a shader can copy from one texture to another: the machine's speed, not Ferment's."""
+    """Return the bytes a second that a shader copies from one texture to another: the machine's speed, not ours."""
     targets = PingPong(size)
 
     def times() -> Iterator[float]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from ferment.study.bench.cases import Case
+from ferment.study.bench.cases import BenchCase
 from ferment.study.bench.golly import Golly
-from ferment.study.bench.trial import WARM_UP, seconds_to_step
+from ferment.study.bench.timer import WARM_UP, seconds_to_step
 from ferment.study.verify import verify
 from ferment.util.errors import BadInput
 from ferment.world import World, load
@@ -33,8 +33,8 @@ class PatternRow:
     skipped: str = ""  # why it could not run here
 
 
-class PatternTrial:
-    def __init__(self, case: Case, shaders: Path | None, folder: Path) -> None:
+class PatternTimer:
+    def __init__(self, case: BenchCase, shaders: Path | None, folder: Path) -> None:
         self._case = case
         self._options = {"seed": 1, "shaders": shaders, **case.options}
         self.ours: list[float] = []
@@ -62,31 +62,31 @@ class PatternTrial:
 
 
 def measure_patterns(
-    cases: Sequence[Case], shaders: Path | None, rounds: int, tick: Callable[[], None]
+    cases: Sequence[BenchCase], shaders: Path | None, rounds: int, tick: Callable[[], None]
 ) -> list[PatternRow]:
-    """The cases take turns, as in `measure`."""
+    """Time the cases in turn for so many rounds, and return a row for each. `tick` is called after each turn."""
     rows = {case.name: PatternRow(case.name, case.steps, target=case.target) for case in cases}
-    trials: dict[str, PatternTrial] = {}
+    timers: dict[str, PatternTimer] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for case in cases:
             try:
-                trials[case.name] = PatternTrial(case, shaders, Path(tempfile.mkdtemp(dir=scratch)))
+                timers[case.name] = PatternTimer(case, shaders, Path(tempfile.mkdtemp(dir=scratch)))
             except BadInput as error:  # too large for this machine
                 rows[case.name].skipped = str(error)
         for _ in range(rounds):
-            for trial in trials.values():
-                trial.time()
+            for timer in timers.values():
+                timer.time()
                 tick()
     for case in cases:
-        if case.name in trials:
+        if case.name in timers:
             row = rows[case.name]
-            trial = trials[case.name]
-            row.seconds = median(trial.ours)
-            row.population = trial.population
-            row.checks = trial.checks
+            timer = timers[case.name]
+            row.seconds = median(timer.ours)
+            row.population = timer.population
+            row.checks = timer.checks
             row.against = case.against or f"bgolly {case.golly}"
-            rival = trials.get(case.against)
-            theirs = rival.ours if rival else trial.theirs
+            baseline = timers.get(case.against)
+            theirs = baseline.ours if baseline else timer.theirs
             if theirs:
                 row.their_seconds = median(theirs)
                 row.ratio = row.their_seconds / row.seconds

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ferment.geometry.grid import Cells
 from ferment.models.life.rules.rule import Rule, is_symmetric
-from ferment.study.census.shapes import Loop, Shape, Space
+from ferment.study.census.shapes import EmptySpace, Orbit, Shape
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 STRIP = 5  # rows, of which a column is one digit
@@ -20,33 +20,33 @@ SQUARE_TURN = np.array([[0, 1], [-1, 0]]), 4
 HEXAGONAL_TURN = np.array([[1, 1], [-1, 0]]), 6
 
 
-def apgcode(loop: Loop, space: Space) -> str:
-    """Of all phases and orientations it takes the shortest text, and of those the first."""
+def apgcode(orbit: Orbit, space: EmptySpace) -> str:
+    """Return an object's apgcode. Of all phases and orientations it takes the shortest text, and of those the first."""
     rule = space.rule
     assert isinstance(rule, Rule)
-    planes = (rule.states - 1).bit_length()
+    bit_planes = (rule.states - 1).bit_length()
     phases = [
         shape
-        for generation, shape in enumerate(loop.phases, space.generation)
+        for generation, shape in enumerate(orbit.phases, space.generation)
         if rule.background(generation) == rule.background(0)
     ]
     texts = (
-        "_".join(_wechsler(cells >> bit & 1) for bit in range(planes))
+        "_".join(_wechsler(cells >> bit & 1) for bit in range(bit_planes))
         for shape in phases
         for cells in _orientations(shape, rule)
     )
     text = min(texts, key=lambda text: (len(text), text))
-    if loop.dx or loop.dy:
-        return f"xq{len(loop.phases)}_{text}"
-    if len(loop.phases) > 1:
-        return f"xp{len(loop.phases)}_{text}"
-    return f"xs{np.count_nonzero(loop.phases[0].cells)}_{text}"
+    if orbit.dx or orbit.dy:
+        return f"xq{len(orbit.phases)}_{text}"
+    if len(orbit.phases) > 1:
+        return f"xp{len(orbit.phases)}_{text}"
+    return f"xs{np.count_nonzero(orbit.phases[0].cells)}_{text}"
 
 
 def growth_code(populations: NDArray[np.int64]) -> str:
-    """Catagolue's name for a gun or a puffer, from its populations over three periods.
+    """Return Catagolue's name for a gun or a puffer, from its populations over three periods.
 
-    It has the least period after which they gain the same again, the period of those gains, and sums of the gains.
+    The name holds the least period after which they gain the same again, the period of the gains, and sums of those.
     """
 
     def least_period(series: NDArray[np.int64], order: int) -> int:
@@ -72,7 +72,7 @@ def _orientations(shape: Shape, rule: Rule) -> Iterator[Cells]:
 
 @lru_cache(maxsize=16)
 def _symmetries(rule: Rule) -> list[NDArray[Any]]:
-    """Under a rule that tells two directions apart, a shape that is turned from one to the other is another object."""
+    """Return the rotations and reflections that leave the rule the same. Any other makes a different object."""
     least, count = HEXAGONAL_TURN if rule.hexagonal else SQUARE_TURN
     rotations = [np.linalg.matrix_power(least, times) for times in range(count)]
     turns = [*rotations, *(rotation[:, ::-1] for rotation in rotations)]
@@ -80,7 +80,7 @@ def _symmetries(rule: Rule) -> list[NDArray[Any]]:
 
 
 def _wechsler(bits: NDArray[Any]) -> str:
-    """The extended Wechsler format: strips are parted by z, and w, x and y stand for runs of zeros."""
+    """Encode bits in the extended Wechsler format: z separates strips, and w, x and y stand for runs of zeros."""
     strips = []
     for top in range(0, len(bits), STRIP):
         rows = bits[top : top + STRIP]

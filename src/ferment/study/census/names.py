@@ -86,7 +86,7 @@ KINDS = {
 
 
 def name_of(code: str, rule: Rule) -> str:
-    """Its own, or else what kind of thing it is."""
+    """Return an object's common name if it has one, and otherwise say what kind of object it is."""
     if code == UNSETTLED:
         return "not settled"
     if code == WALLED:

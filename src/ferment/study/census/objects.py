@@ -1,4 +1,4 @@
-"""Finds a world's objects: the smallest sets of cells that come back when they are run on their own."""
+"""Finds a world's objects: the smallest sets of cells that repeat when they are run on their own."""
 
 from collections import Counter
 from collections.abc import Generator
@@ -11,27 +11,29 @@ from ferment.core.model.base import Capability
 from ferment.core.simulation.simulation import Simulation
 from ferment.models.life.rules.tables.table import Table
 from ferment.study.census.apgcode import apgcode, growth_code
-from ferment.study.census.ground import Scene
-from ferment.study.census.groups import Groups
+from ferment.study.census.boundaries import WorldCells
+from ferment.study.census.groups import CellGroups
 from ferment.study.census.growth import Emitter, finding_emitter
 from ferment.study.census.joining import joining_all
 from ferment.study.census.names import UNSETTLED, WALLED
-from ferment.study.census.parting import objects_of, passing
-from ferment.study.census.shapes import Loop, Part, Shape, Space
+from ferment.study.census.separation import separate_objects, separate_unsettled
+from ferment.study.census.shapes import Component, EmptySpace, Orbit, Shape
 from ferment.util.errors import BadInput, quoted
 from ferment.util.work import reporting
 
 MAX_CELLS = 1 << 21
-MAX_PASSING = 100  # cells. A larger group that does not come back is not searched for pieces that do
+MAX_SEPARATED_CELLS = 100  # cells. A larger group that does not come back is not searched for pieces that do
 
 
 class Found(NamedTuple):
+    """An object and its apgcode."""
+
     code: str
     shape: Shape  # where it is. On a torus it may reach over a seam
 
 
 def tally(objects: list[Found]) -> dict[str, int]:
-    """The commonest first, and what has not settled last."""
+    """Count the objects by apgcode: the commonest first, and what has not settled last."""
     counts = Counter(found.code for found in objects)
     return dict(sorted(counts.items(), key=lambda item: (item[0] == UNSETTLED, -item[1], item[0])))
 
@@ -48,64 +50,66 @@ def require_countable(simulation: Simulation) -> None:
 
 
 def find_objects(simulation: Simulation) -> Generator[int, None, list[Found]]:
-    """Yields the percentage that is done. The cells are read before that, so the world may then move on."""
+    """Return a world's objects, yielding the percentage done. The world may move on after the first yield."""
     require_countable(simulation)
-    groups = Groups(Scene.of(simulation, MAX_CELLS))
+    groups = CellGroups(WorldCells.of(simulation, MAX_CELLS))
     for _ in groups.running_each():
         yield groups.percent_run // 2
     objects = yield from reporting(_joining(groups), 50)
-    objects += [found for part in groups.parts.values() for found in _found_in(groups.space, part)]
-    restless = groups.restless
-    for done, group in enumerate(restless):
-        objects += _found_in_restless(groups, group)
-        yield 50 + 50 * done // len(restless)
+    objects += [found for component in groups.components.values() for found in _found_in(groups.space, component)]
+    unsettled = groups.unsettled
+    for done, group in enumerate(unsettled):
+        objects += _found_in_unsettled(groups, group)
+        yield 50 + 50 * done // len(unsettled)
     return objects
 
 
-def _joining(groups: Groups) -> Generator[None, None, list[Found]]:
-    """Returns the gun or puffer, if there is one. Its groups are removed."""
+def _joining(groups: CellGroups) -> Generator[None, None, list[Found]]:
+    """Join the groups that belong together. Returns the gun or puffer, if there is one, and removes its groups."""
     emitter = yield from finding_emitter(groups)
     if emitter and (yield from emitter.is_unhindered(groups)):  # so it is no part of a larger oscillator
-        found = [_taking_out(emitter, groups)]
+        found = [_remove_emitter(emitter, groups)]
         yield from joining_all(groups)
         return found
-    restless = groups.restless
+    unsettled = groups.unsettled
     yield from joining_all(groups)
-    if emitter or groups.restless != restless:
+    if emitter or groups.unsettled != unsettled:
         emitter = yield from finding_emitter(groups)
-    return [_taking_out(emitter, groups)] if emitter else []
+    return [_remove_emitter(emitter, groups)] if emitter else []
 
 
-def _taking_out(emitter: Emitter, groups: Groups) -> Found:
+def _remove_emitter(emitter: Emitter, groups: CellGroups) -> Found:
     own = emitter.own_groups(groups)
     shape = Shape.of(groups.points_of(own))
     groups.remove(own)
     return Found(growth_code(emitter.populations()), shape)
 
 
-def _found_in(space: Space, part: Part) -> list[Found]:
-    objects = (_remembered if part.loop.is_small else _named)(space, part.loop)
-    return [Found(code, shape.moved(part.x, part.y)) for code, shape in objects]
+def _found_in(space: EmptySpace, component: Component) -> list[Found]:
+    objects = (_named_cached if component.orbit.is_small else _named)(space, component.orbit)
+    return [Found(code, shape.moved(component.x, component.y)) for code, shape in objects]
 
 
-def _found_in_restless(groups: Groups, group: int) -> list[Found]:
-    """Some of it may be objects that are only passing."""
+def _found_in_unsettled(groups: CellGroups, group: int) -> list[Found]:
+    """Return the objects in an unsettled group. Some of it may be objects that are only passing."""
     shape = groups.shape_of([group])
     if shape is None:
         x, y, _ = groups.points_of([group])[0].tolist()
         return [Found(UNSETTLED, Shape(x, y, np.zeros((1, 1), np.uint8)))]  # only its place is kept
-    pieces = passing(groups.space, shape) if np.count_nonzero(shape.cells) <= MAX_PASSING else [shape]
-    parts = [groups.part_of(piece) if len(pieces) > 1 else None for piece in pieces]
+    pieces = (
+        separate_unsettled(groups.space, shape) if np.count_nonzero(shape.cells) <= MAX_SEPARATED_CELLS else [shape]
+    )
+    components = [groups.component_of(piece) if len(pieces) > 1 else None for piece in pieces]
     objects = []
-    for piece, part in zip(pieces, parts, strict=True):
-        objects += _found_in(groups.space, part) if part else [Found(UNSETTLED, piece)]
+    for piece, component in zip(pieces, components, strict=True):
+        objects += _found_in(groups.space, component) if component else [Found(UNSETTLED, piece)]
     return objects
 
 
-def _named(space: Space, loop: Loop) -> tuple[Found, ...]:
-    if loop.walled:
-        return (Found(WALLED, loop.phases[0]),)
-    return tuple(Found(apgcode(each, space), each.phases[0]) for each in objects_of(space, loop))
+def _named(space: EmptySpace, orbit: Orbit) -> tuple[Found, ...]:
+    if orbit.walled:
+        return (Found(WALLED, orbit.phases[0]),)
+    return tuple(Found(apgcode(each, space), each.phases[0]) for each in separate_objects(space, orbit))
 
 
-_remembered = lru_cache(maxsize=1 << 12)(_named)
+_named_cached = lru_cache(maxsize=1 << 12)(_named)

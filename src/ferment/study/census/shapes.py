@@ -50,22 +50,22 @@ class Shape(NamedTuple):
 
     @property
     def key(self) -> tuple[tuple[int, ...], bytes]:
-        """The same wherever it lies."""
+        """A value that is equal for equal shapes, wherever they lie."""
         return self.cells.shape, self.cells.tobytes()
 
     def moved(self, dx: int, dy: int) -> "Shape":
         return Shape(self.x + dx, self.y + dy, self.cells)
 
     def within(self, box: Box) -> Cells:
-        """The cells of a box that holds the whole shape."""
+        """Return the cells of a box that holds the whole shape."""
         cells = np.zeros(box.shape, np.uint8)
         cells[self.box.moved(-box.x, -box.y).slices] = self.cells
         return cells
 
 
 @dataclass(frozen=True, eq=False)
-class Loop:
-    """How a shape comes back."""
+class Orbit:
+    """The phases of a shape that repeats, and how far it moves in a period."""
 
     phases: list[Shape]  # from itself on
     dx: int = 0
@@ -77,12 +77,12 @@ class Loop:
         return len(self.phases)
 
     @property
-    def travels(self) -> bool:
+    def moves(self) -> bool:
         return bool(self.dx or self.dy)
 
     @cached_property
     def velocity(self) -> tuple[int, int, int]:
-        """So many cells along x and y in so many generations, in lowest terms."""
+        """(dx, dy, generations), in lowest terms."""
         common = gcd(self.dx, self.dy, self.period)
         return self.dx // common, self.dy // common, self.period // common
 
@@ -102,52 +102,54 @@ class Loop:
 
     @cached_property
     def envelope(self) -> Shape:
-        """Every place that some phase covers."""
+        """The union of all phases."""
         box = reduce(Box.union, (phase.box for phase in self.phases))
         return Shape(box.x, box.y, reduce(np.maximum, (phase.within(box) for phase in self.phases)))
 
     @cached_property
     def is_small(self) -> bool:
-        """Whether a cache may keep it."""
+        """Whether it takes so little memory that a cache may keep it."""
         return sum(phase.cells.size for phase in self.phases) <= 1 << 14
 
     def at(self, generation: int) -> Shape:
-        laps, phase = divmod(generation, self.period)
-        return self.phases[phase].moved(laps * self.dx, laps * self.dy)
+        periods, phase = divmod(generation, self.period)
+        return self.phases[phase].moved(periods * self.dx, periods * self.dy)
 
 
-class Part(NamedTuple):
-    """A loop in its place. Ash has the same few loops in many places."""
+class Component(NamedTuple):
+    """An orbit at a position. Ash has the same few orbits in many places."""
 
-    loop: Loop
+    orbit: Orbit
     x: int = 0
     y: int = 0
 
     @property
     def shape(self) -> Shape:
-        return self.loop.phases[0].moved(self.x, self.y)
+        return self.orbit.phases[0].moved(self.x, self.y)
 
-    def moved(self, dx: int, dy: int) -> "Part":
-        return Part(self.loop, self.x + dx, self.y + dy)
+    def moved(self, dx: int, dy: int) -> "Component":
+        return Component(self.orbit, self.x + dx, self.y + dy)
 
-    def after(self, generations: int) -> "Part":
-        loop = self.loop
-        periods, phase = divmod(generations, loop.period)
+    def after(self, generations: int) -> "Component":
+        orbit = self.orbit
+        periods, phase = divmod(generations, orbit.period)
         if phase:
-            loop = replace(loop, phases=[loop.at(phase + later) for later in range(loop.period)])
-        return Part(loop, self.x + periods * loop.dx, self.y + periods * loop.dy)
+            orbit = replace(orbit, phases=[orbit.at(phase + later) for later in range(orbit.period)])
+        return Component(orbit, self.x + periods * orbit.dx, self.y + periods * orbit.dy)
 
 
-class Space(NamedTuple):
+class EmptySpace(NamedTuple):
+    """Steps shapes under a rule, with nothing else around them."""
+
     rule: AnyRule
     generation: int  # which under B0 decides the state of empty space
 
     @classmethod
-    def of(cls, rule: AnyRule, generation: int) -> "Space":
+    def of(cls, rule: AnyRule, generation: int) -> "EmptySpace":
         return cls(rule, generation % 2 if rule.background(1) else 0)
 
     def stepped(self, cells: Cells, later: int = 0) -> Cells:
-        """The step from `later` generations on. The result has a rim as wide as the rule's range."""
+        """Return the cells one generation on, with a halo as wide as the rule's range. They are `later` than now."""
         rule = self.rule
         generation = self.generation + later
         if not isinstance(rule, Rule) or rule.larger:
@@ -158,7 +160,7 @@ class Space(NamedTuple):
         wider[2:-2, 2:-2] = cells
         alive = wider if rule.states == 2 else (wider == 1).astype(np.uint16)
         rows = alive[:, :-2] + 2 * alive[:, 1:-1] + 4 * alive[:, 2:]
-        return _fates(rule, generation % 2)[wider[1:-1, 1:-1], rows[:-2] + 8 * rows[1:-1] + 64 * rows[2:]]
+        return _transition_lookup(rule, generation % 2)[wider[1:-1, 1:-1], rows[:-2] + 8 * rows[1:-1] + 64 * rows[2:]]
 
     def following(self, shape: Shape, later: int) -> Shape:
         if not shape.cells.size:
@@ -166,17 +168,17 @@ class Space(NamedTuple):
         return Shape.cut_from(shape.x - self.rule.range, shape.y - self.rule.range, self.stepped(shape.cells, later))
 
     def future(self, shape: Shape) -> Iterator[Shape]:
-        """From the next generation on, for ever."""
+        """Yield a shape's generations from the next one on, for ever."""
         later = 0
         while True:
             shape = self.following(shape, later)
             later += 1
             yield shape
 
-    def returning(self, shape: Shape, future: Iterable[Shape], growth: int) -> Generator[Shape, None, Loop | None]:
-        """Yields the shapes of its `future`, until it is back.
+    def returning(self, shape: Shape, future: Iterable[Shape], growth: int) -> Generator[Shape, None, Orbit | None]:
+        """Yield the shapes of `future` until the given shape reappears, and return its orbit.
 
-        It gives up if the shape falls into another cycle, or gets `growth` ranges of the rule wider than it was.
+        Returns None if the shape falls into another cycle, or gets `growth` ranges of the rule wider than it was.
         """
         widest = max(shape.cells.shape) + growth * self.rule.range
         phases = [shape]
@@ -184,7 +186,7 @@ class Space(NamedTuple):
         for period, later in enumerate(future, 1):
             first = seen.setdefault((later.key, self.rule.background(self.generation + period)), period)
             if not first:
-                return Loop(phases, later.x - shape.x, later.y - shape.y)
+                return Orbit(phases, later.x - shape.x, later.y - shape.y)
             if first != period or max(later.cells.shape) > widest:
                 break
             phases.append(later)
@@ -193,8 +195,8 @@ class Space(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _fates(rule: Rule, generation: int) -> Cells:
-    """What the reference makes of each state amid each 3 x 3 block of live cells. A table is far quicker."""
+def _transition_lookup(rule: Rule, generation: int) -> Cells:
+    """Return the next state for [state, 3 x 3 block of live cells], from the reference. A lookup is far quicker."""
     blocks = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.uint8)
     cells = np.tile(blocks, (rule.states, 1, 1))
     cells[:, :, 4] = np.arange(rule.states)[:, None]

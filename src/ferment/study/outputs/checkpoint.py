@@ -1,4 +1,4 @@
-"""Saves a long run now and then, and lets the same command take it up again."""
+"""Saves a long run now and then, and lets the same command resume it."""
 
 import hashlib
 import time
@@ -19,21 +19,23 @@ from ferment.gl.sources import copies_digest
 from ferment.models.cellwise.shipped import under_stored_text
 from ferment.sources import Options, from_snapshot, start
 from ferment.study.digest import events_digest, shape_digest, world_digest
-from ferment.study.outputs.output import Progress
+from ferment.study.outputs.output import RunProgress
 from ferment.util.errors import BadInput, printable, warn
 
 MIN_INTERVAL = 2.0  # seconds between saves
-REST = 20  # and at least this many times as long as the last one took
+MIN_INTERVAL_RATIO = 20  # the interval is also at least this many times as long as the last save took
 OWN_KEYS = ("start", "cells", "pages")  # of a run's description, which a model may use for parameters too
 WORLD, SHADERS = "all fields", "shader copies"  # further keys, which no parameter can have as its name
 WAY_OUT = "Name another file, or remove this one to start afresh."
 
 
 class Checkpoints:
+    """The checkpoint file of one run."""
+
     def __init__(self, path: Path, steps: int) -> None:
         self.path = path
         self._steps = steps
-        self.earlier: Progress | None = None  # of the run whose outputs this one carries on
+        self.earlier: RunProgress | None = None  # of the run whose outputs this one carries on
         self.first: Stats | None = None  # of the run's start, if it is resumed and that can still be made
         self._run: dict[str, Any] = {}  # what the run started from
         self.in_place = False  # whether the checkpoint is the SOURCE too
@@ -62,7 +64,7 @@ class Checkpoints:
         return under_stored_text(self._saved.model.name, self._saved.model.text)
 
     def open(self, spec: WorldSpec) -> Simulation:
-        """The world as far as an earlier run of this recipe took it, or else at its start."""
+        """Return the world as far as an earlier run of this spec took it, or else at its start."""
         simulation = self._open(spec)
         if self._earlier_fault:
             warn(f"before {self.path} was saved, this run went wrong. {printable(self._earlier_fault)}")
@@ -77,7 +79,7 @@ class Checkpoints:
         if saved is None:
             return simulation
         if isinstance(saved, Snapshot) and spec.comes_from(self.path):
-            self._go_on_in_place(saved)
+            self._resume_in_place(saved)
             return simulation
         with closing(simulation):
             if not isinstance(saved, Snapshot) or not isinstance(saved.header.get("run"), dict):
@@ -94,17 +96,18 @@ class Checkpoints:
             replace(resumed, model=model, search_path=spec.search_path).with_setup(max_size=spec.setup.max_size)
         )
 
-    def save(self, simulation: Simulation, progress: Progress) -> None:
+    def save(self, simulation: Simulation, progress: RunProgress) -> None:
         progress.steps = self._steps
         progress.in_place = self.in_place
         simulation.counts.check_faults()
         progress.fault = self._earlier_fault or simulation.faults.first
         write_snapshot(simulation, self.path, {"run": self._run, "progress": progress.model_dump()})
 
-    def rest(self, seconds_spent: float) -> None:
-        self._due = time.perf_counter() + max(MIN_INTERVAL, REST * seconds_spent)
+    def schedule_next(self, seconds_spent: float) -> None:
+        """Set when the next save is due, given how long the last one took."""
+        self._due = time.perf_counter() + max(MIN_INTERVAL, MIN_INTERVAL_RATIO * seconds_spent)
 
-    def _go_on_in_place(self, saved: Snapshot) -> None:
+    def _resume_in_place(self, saved: Snapshot) -> None:
         """The SOURCE is the checkpoint. The same command ends its unfinished run, and any other begins a new one."""
         self.in_place = True
         progress = self._progress_in(saved)
@@ -141,9 +144,9 @@ class Checkpoints:
         if (done := saved.setup.generation - self.start) > self._steps:
             raise BadInput(f"{self.path}: this run has already taken {done} steps. Raise --steps to go on.")
 
-    def _progress_in(self, saved: Snapshot) -> Progress:
+    def _progress_in(self, saved: Snapshot) -> RunProgress:
         try:
-            return Progress.model_validate(saved.header.get("progress", {}))
+            return RunProgress.model_validate(saved.header.get("progress", {}))
         except ValidationError:
             raise BadInput(f"{self.path}: the checkpoint's header is not as it should be. {WAY_OUT}") from None
 
@@ -171,7 +174,7 @@ def _describe_start(simulation: Simulation, spec: WorldSpec) -> dict[str, Any]:
 
 
 def _as_before_version_5(simulation: Simulation, spec: WorldSpec, earlier: dict[str, Any]) -> dict[str, str]:
-    """Such a checkpoint knew its start by the first field alone, as `cells` or `pages`, and events without marks."""
+    """Describe a start as older checkpoints did: by its first field alone, and by events without their marks."""
     if WORLD in earlier:
         return {}
     by_pages = simulation.is_open and "cells" not in earlier

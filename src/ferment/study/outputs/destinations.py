@@ -51,8 +51,8 @@ class Destinations:
         if self.checkpoint and is_stream(self.checkpoint):
             raise BadInput(f"{self.checkpoint}: a checkpoint must be a file that can be read back. Name one.")
 
-    def spare(self, spec: WorldSpec) -> None:
-        """Only a later state of the world may replace what it was made from."""
+    def refuse_overwriting_source(self, spec: WorldSpec) -> None:
+        """Refuse outputs that would destroy the SOURCE. Only a later state of the world may replace it."""
         for path in (self.stats, self.record):
             if path and spec.comes_from(path) and not is_stream(path):
                 raise BadInput(

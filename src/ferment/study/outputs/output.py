@@ -11,7 +11,7 @@ from ferment.util.files import FileInUse
 from ferment.util.paths import real_path
 
 
-class Rows(BaseModel):
+class SavedRows(BaseModel):
     """The rows of statistics from before the checkpoint's generation."""
 
     columns: list[str]  # those that the digest covers
@@ -19,7 +19,7 @@ class Rows(BaseModel):
     saved_as: str | None = None  # the file's name, if another program had the usual one open
 
 
-class Pictures(BaseModel):
+class SavedPictures(BaseModel):
     """A recording that leads up to the checkpoint's generation."""
 
     count: int
@@ -29,7 +29,7 @@ class Pictures(BaseModel):
     saved_as: str | None = None  # as for rows
 
 
-class Settling(BaseModel):
+class SavedSettling(BaseModel):
     """What a run until settled has seen before the checkpoint's generation."""
 
     populations: list[Annotated[int, Field(ge=0, lt=1 << 63)]]  # the latest
@@ -37,32 +37,33 @@ class Settling(BaseModel):
     by_proof: bool = False  # Ferment 0.1 guessed the lifespan, and counted a table's states alike
 
 
-class Progress(BaseModel):
-    """Stored in checkpoints, so add only fields that have defaults."""
+class RunProgress(BaseModel):
+    """How far a run and its outputs have got. Checkpoints store it, so add only fields that have defaults."""
 
     steps: int | None = None  # as the command gave them
     in_place: bool = False  # whether the checkpoint was the run's SOURCE too
     done: bool = False  # whether the run came to its end, and wrote all that it should
-    rows: Rows | None = None
-    pictures: Pictures | None = None
-    settling: Settling | None = None
+    rows: SavedRows | None = None
+    pictures: SavedPictures | None = None
+    settling: SavedSettling | None = None
     fault: str = ""  # the run's first warning of invalid cells
 
 
 class Output:
-    """A method that raises FermentError ends this output, and no other."""
+    """One file that a run writes. A method that raises FermentError ends this output, and no other."""
 
     wants_stops = False  # whether the run must stop for it every so many generations
-    has_past = False  # whether it holds earlier generations, which a run that resumes after them cannot make again
+    holds_history = False  # whether it holds earlier generations, which a run that resumes after them cannot make again
     may_retry = False  # whether it has lost nothing when `before_checkpoint` fails
 
     def at_stop(self) -> None:
+        """Add the present generation."""
         pass
 
-    def before_checkpoint(self, progress: Progress) -> None:
+    def before_checkpoint(self, progress: RunProgress) -> None:
         """Put on disk what a resumed run could not make up, and note it."""
 
-    def finish(self, progress: Progress) -> None:
+    def finish(self, progress: RunProgress) -> None:
         """Write the file, and note how a resumed run can know it."""
 
     def close(self) -> None:
@@ -70,7 +71,7 @@ class Output:
 
 
 def put_in_place(write: Callable[[], object]) -> str | None:
-    """Returns the name that the file has got instead, if another program has its own open."""
+    """Call a function that writes a file. Returns the name it got instead, if another program has the file open."""
     try:
         write()
     except FileInUse as error:
@@ -80,7 +81,7 @@ def put_in_place(write: Callable[[], object]) -> str | None:
 
 
 def where_saved(path: Path, saved_as: str | None) -> Path:
-    """The file that `put_in_place` wrote, unless the user has since moved it to `path`."""
+    """Return the file that `put_in_place` wrote, unless the user has since moved it to `path`."""
     if saved_as and (beside := real_path(path).parent / Path(saved_as).name).is_file():
         return beside
     return path

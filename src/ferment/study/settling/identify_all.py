@@ -1,4 +1,4 @@
-"""`identify` for all the worlds of a sheet at once, with the same answers as each gets on its own."""
+"""`identify` for all the worlds of a batch atlas at once, with the same answers as each gets on its own."""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ferment.core.simulation.simulation import Simulation
 from ferment.models.life.batch.atlas import BatchAtlas
 from ferment.models.life.batch.tiles import tiles_across
-from ferment.study.settling.batched import Watched
+from ferment.study.settling.batched import AtlasTracker
 from ferment.study.settling.identity import Identity, activity, activity_start
-from ferment.study.settling.lifespan import CHECK_EVERY, Watch, repeating_from
+from ferment.study.settling.lifespan import CHECK_EVERY, SettleTracker, repeating_from
 from ferment.study.settling.repeats import MAX_TIES, Repeat, find_repeat
 from ferment.util.errors import counted
 from ferment.util.memory import require_memory
@@ -23,65 +23,68 @@ MAX_REFERENCE_TILES = 256  # a world with more is quicker on the GPU
 
 
 def identify_all(atlas: BatchAtlas, steps: int) -> Generator[int, None, list[Identity]]:
-    """Yields the generations done so far."""
-    watched = Watched(atlas, outlined=True)
+    """Identify a copy of every world within so many steps. Yields the generations done so far."""
+    tracked = AtlasTracker(atlas, outlined=True)
     repeats: list[Repeat | None] = [None] * len(atlas)
     done = more = 0
     look_at = CHECK_EVERY
     while True:
-        yield from reporting(watched.going_on(more, is_last=done + more >= steps), done)
+        yield from reporting(tracked.advancing(more, is_last=done + more >= steps), done)
         done += more
         more = min(CHECK_EVERY, steps - done)
-        looking = done >= look_at or not more  # ever more seldom, as it goes through all that has happened
+        looking = done >= look_at or not more  # at doubling intervals, as it searches the whole history
         if looking:
             look_at = 2 * done
-            needed = len(watched.worlds) * min(done, steps - done) * BYTES_PER_GENERATION
-            require_memory(needed, f"watching {counted(len(watched.worlds), 'world')} for longer", "Use fewer steps.")
-        due = [world for world in watched.worlds if looking or watched.watches[world].cycle]
-        found = yield from reporting(_repeats(atlas, watched, due), done)
+            needed = len(tracked.worlds) * min(done, steps - done) * BYTES_PER_GENERATION
+            require_memory(needed, f"watching {counted(len(tracked.worlds), 'world')} for longer", "Use fewer steps.")
+        due = [world for world in tracked.worlds if looking or tracked.trackers[world].cycle]
+        found = yield from reporting(_repeats(atlas, tracked, due), done)
         for world, repeat in found.items():
             repeats[world] = repeat
-        watched.drop(set(found))
-        if not watched.worlds or not more:
+        tracked.drop(set(found))
+        if not tracked.worlds or not more:
             break
     activities = yield from reporting(_activities(atlas, repeats, steps), done)
-    return [Identity.of(*each) for each in zip(repeats, watched.watches, activities, strict=True)]
+    return [Identity.of(*each) for each in zip(repeats, tracked.trackers, activities, strict=True)]
 
 
-def _repeats(atlas: BatchAtlas, watched: Watched, worlds: list[int]) -> Generator[None, None, dict[int, Repeat]]:
-    """A hash shows a repeat in place. The few worlds that may have moved as a whole are run again on their own."""
+def _repeats(atlas: BatchAtlas, tracked: AtlasTracker, worlds: list[int]) -> Generator[None, None, dict[int, Repeat]]:
+    """Return the repeats found among some worlds.
+
+    A hash shows a repeat in place. The few worlds that may have moved as a whole are run again on their own.
+    """
     found = {}
     suspects = {}
     for world in worlds:
-        watch = watched.watches[world]
-        if watch.cycle:
-            found[world] = Repeat(watch.cycle)
-        populations = watch.populations
-        outlines = np.concatenate(watched.outlines[world])[: len(populations)]
-        if not watch.died and (periods := _moving_periods(atlas, populations, outlines)):
+        tracker = tracked.trackers[world]
+        if tracker.cycle:
+            found[world] = Repeat(tracker.cycle)
+        populations = tracker.populations
+        outlines = np.concatenate(tracked.outlines[world])[: len(populations)]
+        if not tracker.died and (periods := _moving_periods(atlas, populations, outlines)):
             measures = np.column_stack([populations, _sizes(atlas, outlines)])
             suspects[world] = min(repeating_from(measures, period) for period in periods)  # no cycle began earlier
     if suspects:
         again = atlas.copy(list(suspects))
         yield from again.stepping(np.array(list(suspects.values())))
-        for place, world in enumerate(suspects):
-            with closing(_on_its_own(again, place)) as simulation:
-                last = watched.watches[world].generation
-                if repeat := (yield from find_repeat(simulation, last, Watch(simulation.setup), proving=False)):
+        for number, world in enumerate(suspects):
+            with closing(_as_simulation(again, number)) as simulation:
+                last = tracked.trackers[world].generation
+                if repeat := (yield from find_repeat(simulation, last, SettleTracker(simulation.setup), proving=False)):
                     found[world] = repeat
     return found
 
 
 def _moving_periods(atlas: BatchAtlas, populations: NDArray[Any], outlines: NDArray[Any]) -> list[int]:
-    """How long ago the world had its present population and outline, in another place."""
+    """Return each number of generations ago at which a world had its present population and outline elsewhere."""
     earlier = np.flatnonzero(populations[:-1] == populations[-1])
     if not atlas.grid:
         shifts = outlines[-1] - outlines[earlier]
         moved = (shifts[:, :2] == shifts[:, 2:]).all(axis=1) & shifts.any(axis=1)
     elif atlas.edges.wraps:
         columns, rows = np.hsplit(outlines, [tiles_across(atlas.grid.width)])
-        same_x, moved_x = _turned(columns[earlier], columns[-1], atlas.grid.width)
-        same_y, moved_y = _turned(rows[earlier], rows[-1], atlas.grid.height)
+        same_x, moved_x = _rotation_matches(columns[earlier], columns[-1], atlas.grid.width)
+        same_y, moved_y = _rotation_matches(rows[earlier], rows[-1], atlas.grid.height)
         moved = (moved_x & (same_y | moved_y)) | (same_x & moved_y)
     else:
         return []
@@ -89,25 +92,25 @@ def _moving_periods(atlas: BatchAtlas, populations: NDArray[Any], outlines: NDAr
 
 
 def _sizes(atlas: BatchAtlas, outlines: NDArray[Any]) -> NDArray[Any]:
-    """What a move leaves as it is."""
+    """Return the sizes of outlines, which stay the same when a pattern moves."""
     return np.bitwise_count(outlines).sum(axis=1, dtype=int) if atlas.grid else outlines[:, 2:] - outlines[:, :2]
 
 
-def _turned(earlier: NDArray[Any], now: NDArray[Any], length: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Whether each ring of bits is the present one as it stands, and whether it is once it is turned."""
+def _rotation_matches(earlier: NDArray[Any], now: NDArray[Any], length: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return whether each earlier row of bits equals the present one, and whether it does once rotated."""
 
     def as_bytes(words: NDArray[Any]) -> bytes:
         return np.unpackbits(words.astype("<u4").view(np.uint8), count=length, bitorder="little").tobytes()
 
     same = (earlier == now).all(axis=1)
-    turned = np.zeros_like(same)
-    ring = as_bytes(now)
-    if 0 in ring or length <= MAX_TIES:  # else `find_repeat` has no place to cut the torus
-        twice = (ring + ring)[1:-1]
-        turned[same] = ring in twice
-        for index in np.flatnonzero(~same & (np.bitwise_count(earlier).sum(axis=1) == ring.count(1))):
-            turned[index] = as_bytes(earlier[index]) in twice
-    return same, turned
+    rotated = np.zeros_like(same)
+    bits = as_bytes(now)
+    if 0 in bits or length <= MAX_TIES:  # else `find_repeat` has no place to cut the torus
+        twice = (bits + bits)[1:-1]
+        rotated[same] = bits in twice
+        for index in np.flatnonzero(~same & (np.bitwise_count(earlier).sum(axis=1) == bits.count(1))):
+            rotated[index] = as_bytes(earlier[index]) in twice
+    return same, rotated
 
 
 def _activities(atlas: BatchAtlas, repeats: list[Repeat | None], steps: int) -> Generator[None, None, list[float]]:
@@ -122,15 +125,15 @@ def _activities(atlas: BatchAtlas, repeats: list[Repeat | None], steps: int) -> 
         yield from before.stepping(np.array(list(generations.values())))
         after = before.copy()
         yield from after.stepping(2)
-        for place, world in enumerate(generations):
+        for number, world in enumerate(generations):
             if atlas.grid:
-                found[world] = int(np.count_nonzero(before.pattern(place) != after.pattern(place))) / atlas.grid.area
+                found[world] = int(np.count_nonzero(before.pattern(number) != after.pattern(number))) / atlas.grid.area
             else:
-                found[world] = activity(before.simulation(place, "reference"), after.simulation(place, "reference"))
+                found[world] = activity(before.simulation(number, "reference"), after.simulation(number, "reference"))
             yield
     return found
 
 
-def _on_its_own(atlas: BatchAtlas, world: int) -> Simulation:
+def _as_simulation(atlas: BatchAtlas, world: int) -> Simulation:
     small = len(atlas.tiles.of_world(world).keys) <= MAX_REFERENCE_TILES
     return atlas.simulation(world, "reference" if small else "gpu")

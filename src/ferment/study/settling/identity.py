@@ -7,12 +7,14 @@ import numpy as np
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.grid import bands_of
 from ferment.geometry.pages import aligned_boxes
-from ferment.study.settling.lifespan import Watch
+from ferment.study.settling.lifespan import SettleTracker
 from ferment.study.settling.repeats import Repeat
 
 
 @dataclass(frozen=True)
 class Identity:
+    """The answer for one world. `ferment.identify` returns it as a dict."""
+
     kind: str  # still life, oscillator, spaceship, dies or unsettled
     period: int | None = None
     dx: int | None = None
@@ -22,12 +24,12 @@ class Identity:
     activity: float = 0.0  # the share of the last generation's places that differ from two generations before
 
     @classmethod
-    def of(cls, repeat: Repeat | None, watch: Watch, activity: float) -> "Identity":
+    def of(cls, repeat: Repeat | None, tracker: SettleTracker, activity: float) -> "Identity":
         if repeat is None:
-            return cls("unsettled", lifespan=watch.lifespan, activity=activity)
+            return cls("unsettled", lifespan=tracker.lifespan, activity=activity)
         cycle, dx, dy = repeat
-        lifespan = watch.lifespan_under(cycle)
-        if watch.died:
+        lifespan = tracker.lifespan_under(cycle)
+        if tracker.died:
             return cls("dies", generation=cycle.since, lifespan=lifespan, activity=activity)
         kind = "oscillator" if cycle.period > 1 else "still life"
         return cls("spaceship" if dx or dy else kind, cycle.period, dx, dy, cycle.since, lifespan, activity)
@@ -48,7 +50,7 @@ class Identity:
 
 
 def activity_start(repeat: Repeat | None, start: int, steps: int) -> int | None:
-    """The first generation that is like the last but two. None if nothing differs between those."""
+    """Return the first generation that looks like the last but two, or None if the activity is known to be 0."""
     generation = start + max(0, steps - 2)
     if repeat is None or generation < repeat.cycle.since:
         return generation
@@ -57,6 +59,7 @@ def activity_start(repeat: Repeat | None, start: int, steps: int) -> int | None:
 
 
 def activity(before: Simulation, after: Simulation) -> float:
+    """Return the share of the places in the bounds of `after` whose states differ in `before`."""
     bounds = after.bounds
     boxes = aligned_boxes([*before.boxes, *after.boxes], bounds) if after.is_open else [bounds]
     changed = sum(

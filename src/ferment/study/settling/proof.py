@@ -11,9 +11,9 @@ from ferment.core.hash_rng import mix64
 from ferment.core.simulation.simulation import Simulation
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.rules.tables.table import Table
-from ferment.study.census.ground import Scene
-from ferment.study.census.lasting import lasting_parts
-from ferment.study.census.neighbours import Crowded
+from ferment.study.census.boundaries import WorldCells
+from ferment.study.census.neighbours import TooManyCells
+from ferment.study.census.stability import stable_components
 
 MAX_CELLS = 1 << 23
 
@@ -26,7 +26,7 @@ def counts_cells(rule: AnyRule) -> bool:
 
 
 def population_of(cells: NDArray[Any], rule: AnyRule) -> int:
-    """What a lifespan follows. A table's states count differently, or a signal on a wire would not be seen at all."""
+    """Return the population that a lifespan follows. A rule table's states are weighted, so that signals show."""
     if counts_cells(rule):
         return int(np.count_nonzero(cells))
     weights = (mix64(np.arange(rule.states, dtype=np.uint64)) >> 34).astype(np.int64) + 1
@@ -34,24 +34,24 @@ def population_of(cells: NDArray[Any], rule: AnyRule) -> int:
     return int(np.bincount(cells.ravel(), minlength=rule.states) @ weights)
 
 
-def scene_of(simulation: Simulation) -> Scene | None:
-    """None if only a repeat of its cells can prove anything."""
+def world_cells_of(simulation: Simulation) -> WorldCells | None:
+    """Read a world for a proof, or return None if only a repeat of its cells can prove anything."""
     topology = simulation.topology
     edited = simulation.engine_name == "gpu" and not simulation.shaders.are_built_in  # then its rule is not known
     if edited or not (topology.is_plain or topology.is_tube) or not simulation.parameters.parsed_rule.stays_blank:
         return None
     try:
-        return Scene.of(simulation, MAX_CELLS)
-    except Crowded:
+        return WorldCells.of(simulation, MAX_CELLS)
+    except TooManyCells:
         return None
 
 
-def prove(scene: Scene | None, longest: int) -> Generator[None, None, Forecast | None]:
-    """None if it finds no proof among periods of up to `longest`."""
-    if scene is None or (parts := (yield from lasting_parts(scene, longest))) is None:
+def prove(world_cells: WorldCells | None, max_period: int) -> Generator[None, None, Forecast | None]:
+    """Return the populations from now on, or None if no proof is found among periods of up to `max_period`."""
+    if world_cells is None or (components := (yield from stable_components(world_cells, max_period))) is None:
         return None
     by_period: dict[int, Any] = defaultdict(int)
-    for loop, count in Counter(part.loop for part in parts).items():
-        populations = [population_of(phase.cells, scene.space.rule) for phase in loop.phases]
-        by_period[loop.period] += count * np.array(populations, np.int64)
+    for orbit, count in Counter(component.orbit for component in components).items():
+        populations = [population_of(phase.cells, world_cells.space.rule) for phase in orbit.phases]
+        by_period[orbit.period] += count * np.array(populations, np.int64)
     return list(by_period.values())

@@ -12,10 +12,10 @@ from ferment.core.simulation.events import Script
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.grid import Cells, bands_of
 from ferment.models.life.rules.marks import WALL
-from ferment.study.census.ground import Ground
+from ferment.study.census.boundaries import Boundaries
 from ferment.study.digest import shape_digest
-from ferment.study.settling.lifespan import Cycle, Watch
-from ferment.study.settling.proof import counts_cells, population_of, scene_of
+from ferment.study.settling.lifespan import Cycle, SettleTracker
+from ferment.study.settling.proof import counts_cells, population_of, world_cells_of
 from ferment.util.errors import BadInput
 
 MAX_TIES = 4  # places to cut a torus, on each axis, that are worth comparing
@@ -27,34 +27,37 @@ class Repeat(NamedTuple):
     dy: int = 0
 
 
-def require_determined(simulation: Simulation, what: str) -> None:
+def require_deterministic(simulation: Simulation, what: str) -> None:
     model = simulation.model
     if not model.deterministic:
         raise BadInput(f"{model.title} may draw random numbers, so a repeat proves nothing. {what} works on Life.")
 
 
 def last_change(script: Script, start: int) -> int:
-    """The generation, from `start` on, before which a repeat proves nothing, as events are still to come."""
+    """Return the step of the last event that changes anything, or `start` if later. No earlier repeat counts."""
     return max([start, *(event.step for event in script.events if event.values or event.stamps)])
 
 
 def find_repeat(
-    simulation: Simulation, last: int, watch: Watch, *, proving: bool = True
+    simulation: Simulation, last: int, tracker: SettleTracker, *, proving: bool = True
 ) -> Generator[None, None, Repeat | None]:
-    """Steps the world, up to the generation `last`. It shows the watch each one, and may let it try for a proof."""
+    """Step a world until it repeats, and return that repeat, or None at the generation `last`.
+
+    The tracker records each generation and, if `proving`, tries for a proof.
+    """
     seen: dict[bytes, tuple[int, int, int]] = {}
     place_matters = _has_walls(simulation)
     while True:
-        shape, x, y = show(simulation, watch)
+        shape, x, y = record_generation(simulation, tracker)
         if place_matters:
             shape += repr((x, y)).encode()
-        if watch.died:
+        if tracker.died:
             return Repeat(Cycle(simulation.generation, 1))
         if shape in seen:
             then, old_x, old_y = seen[shape]
             return Repeat(Cycle(then, simulation.generation - then), *simulation.edges.shortest(x - old_x, y - old_y))
         if proving:
-            yield from watch.proving(partial(scene_of, simulation), is_last=simulation.generation >= last)
+            yield from tracker.proving(partial(world_cells_of, simulation), is_last=simulation.generation >= last)
         if simulation.generation >= last:
             return None
         seen[shape] = simulation.generation, x, y
@@ -62,28 +65,28 @@ def find_repeat(
         simulation.step(1)
 
 
-def show(simulation: Simulation, watch: Watch) -> tuple[bytes, int, int]:
-    """Show a watch the present generation. Returns a hash of the cells, and where they are."""
+def record_generation(simulation: Simulation, tracker: SettleTracker) -> tuple[bytes, int, int]:
+    """Give a tracker the present generation. Returns a hash of the cells, and where they are."""
     shape, x, y = _fingerprint(simulation)
-    if watch.generation < watch.start and Ground.of(simulation, sys.maxsize).has_labels:
+    if tracker.generation < tracker.start and Boundaries.of(simulation, sys.maxsize).has_erasable_marks:
         shape += b"labels"  # the same live cells may fare otherwise later
     rule = simulation.parameters.parsed_rule
     if counts_cells(rule):
         population = simulation.counts.unlike_space(simulation.stats())
     else:
         population = sum(population_of(simulation.reader.read(band), rule) for band in bands_of(simulation.boxes))
-    watch.show([population], [int.from_bytes(hashlib.sha256(shape + repr((x, y)).encode()).digest())])
+    tracker.record([population], [int.from_bytes(hashlib.sha256(shape + repr((x, y)).encode()).digest())])
     return shape, x, y
 
 
 def _has_walls(simulation: Simulation) -> bool:
-    """Of History's, into which a spaceship may yet fly."""
+    """Return whether a world has any of History's walls, into which a spaceship may yet fly."""
     bands = bands_of(simulation.boxes) if simulation.model.pattern_field else ()
     return any((simulation.reader.as_saved(band) == WALL).any() for band in bands)
 
 
 def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:
-    """On a plane the place is part of the hash, as the edges matter."""
+    """Return a hash of the pattern, and its x and y. On a plane the position is hashed too, as the edges matter."""
     box = simulation.bounds
     if not simulation.edges.wraps or box.size.area > 1 << 24:
         return shape_digest(simulation), box.x, box.y
@@ -96,7 +99,7 @@ def _fingerprint(simulation: Simulation) -> tuple[bytes, int, int]:
 
 
 def _cuts(cells: Cells, axis: int) -> list[int]:
-    """Where a pattern on a torus may be said to start: after the widest empty stretch."""
+    """Return the places along an axis where a pattern on a torus may be said to start: after the widest gap."""
     used = np.flatnonzero(cells.any(axis))
     if not len(used):
         return [0]

@@ -1,4 +1,4 @@
-"""Takes some runs of a sweep through their steps on sheets."""
+"""Takes some runs of a sweep through their steps in batch atlases."""
 
 from collections import defaultdict
 from collections.abc import Callable, Generator
@@ -18,8 +18,8 @@ from ferment.study.batch.groups import pack_for_atlas
 from ferment.study.settling.batched import settle_all
 
 
-class Course(NamedTuple):
-    """How a run went."""
+class BatchedRun(NamedTuple):
+    """The results of a run that was stepped in an atlas. `end` builds its last generation as a world of its own."""
 
     steps: int
     lifespan: int | None
@@ -35,30 +35,30 @@ def run_together(
     until_settled: bool,
     every: int | None,
     cancelled: Callable[[], bool],
-) -> dict[int, Course]:
-    """By index, for those that have another to share a sheet with."""
+) -> dict[int, BatchedRun]:
+    """Run the specs that have another to share an atlas with. Returns their results, by index in `specs`."""
     by_grid: dict[object, dict[int, tuple[BatchMember, Tiles]]] = defaultdict(dict)
     for index, spec in enumerate(specs):
         if start := pack_for_atlas(spec, shaders):
             setup = start[0].setup
             by_grid[None if setup.topology.is_open else setup.edges][index] = start
-    courses: dict[int, Course] = {}
+    batched_runs: dict[int, BatchedRun] = {}
 
     def running() -> Generator[None, None, None]:
         for starts in by_grid.values():
             if len(starts) > 1:
-                found = yield from _courses(BatchAtlas.of(starts.values(), shaders), steps, until_settled, every)
-                courses.update(zip(starts, found, strict=True))
+                found = yield from _run_atlas(BatchAtlas.of(starts.values(), shaders), steps, until_settled, every)
+                batched_runs.update(zip(starts, found, strict=True))
 
     for _ in running():
         if cancelled():
             break
-    return courses
+    return batched_runs
 
 
-def _courses(
+def _run_atlas(
     atlas: BatchAtlas, steps: int, until_settled: bool, every: int | None
-) -> Generator[None, None, list[Course]]:
+) -> Generator[None, None, list[BatchedRun]]:
     worlds = range(len(atlas))
     ends: list[tuple[int, int | None]] = [(steps, None)] * len(atlas)
     if until_settled:
@@ -70,6 +70,6 @@ def _courses(
         for world in np.flatnonzero(left).tolist() if every else ():
             series[world].append(atlas.stats(world))
     return [
-        Course(*ends[world], series[world], atlas.stats(world), partial(atlas.simulation, world, "gpu"))
+        BatchedRun(*ends[world], series[world], atlas.stats(world), partial(atlas.simulation, world, "gpu"))
         for world in worlds
     ]

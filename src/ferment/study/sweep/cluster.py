@@ -32,7 +32,7 @@ MAX_DEFAULT_WORKERS = 8  # each has an OpenGL context, and they may share one ca
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.2
 LOST = "lost the connection to the scheduler. The finished runs are kept, and the same command resumes."
-KILLER = "it killed every worker that tried it, perhaps for lack of memory."
+KILLED_WORKERS = "it killed every worker that tried it, perhaps for lack of memory."
 # Ctrl-C and a hang-up reach every process in the terminal, and they are the sweep's to handle.
 IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 SPAWN = {"distributed.worker.multiprocessing-method": "spawn"}  # a fork of a process that has used OpenGL hangs
@@ -42,8 +42,8 @@ def default_workers() -> int:
     return min(CPU_COUNT, MAX_DEFAULT_WORKERS)
 
 
-def packed(job: Job) -> bytes:
-    """A function from a script or a notebook travels whole."""
+def pickle_job(job: Job) -> bytes:
+    """Pickle a job for the workers. A `measure` from a script or a notebook is sent with its code."""
     try:
         return bytes(cloudpickle.dumps(job))
     except (pickle.PicklingError, TypeError, AttributeError) as error:
@@ -52,7 +52,7 @@ def packed(job: Job) -> bytes:
 
 @contextmanager
 def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
-    """To an existing scheduler, or else to a cluster that lives as long as the block."""
+    """Connect to an existing scheduler, or else start a local cluster that lives as long as the block."""
     with ExitStack() as stack:
         logging.disable()  # Dask logs tracebacks for what is handled here
         stack.callback(logging.disable, logging.NOTSET)
@@ -97,7 +97,7 @@ def _local_cluster(workers: int) -> LocalCluster:
 
 @contextmanager
 def _hiding_the_script() -> Iterator[None]:
-    """A spawned worker would run the user's script again, sweep and all, unless that has a __main__ guard."""
+    """Hide the user's script from spawned workers. With no __main__ guard they would run it again, sweep and all."""
     script = vars(sys.modules["__main__"])
     hidden: dict[str, Any] = {name: script.pop(name) for name in ("__file__", "__spec__") if name in script}
     script["__spec__"] = None
@@ -109,7 +109,7 @@ def _hiding_the_script() -> Iterator[None]:
 
 @contextmanager
 def _holding_signals_back() -> Iterator[None]:
-    """Workers that start meanwhile never get them. This process gets them afterwards, so that none is lost."""
+    """Block Ctrl-C and hang-ups, so that workers started in the block never get them. We get them afterwards."""
     if sys.platform == "win32":
         yield
         return
@@ -129,17 +129,24 @@ class _Sent(NamedTuple):
 
 
 class Dispatcher:
+    """Sends batches of runs to a cluster's workers, and checks each worker that joins."""
+
     def __init__(
-        self, client: Client, parcel: bytes, engine: str, cancelled: Callable[[], bool], tell: Callable[[str], None]
+        self,
+        client: Client,
+        pickled_job: bytes,
+        engine: str,
+        cancelled: Callable[[], bool],
+        tell: Callable[[str], None],
     ) -> None:
-        """`parcel` is the job, `packed`."""
+        """`pickled_job` is what `pickle_job` returns."""
         self._client = client
-        self._parcel = parcel
+        self._pickled_job = pickled_job
         self._engine = engine
         self._cancelled = cancelled
         self._tell = tell
         self._workers: set[str] | None = None
-        self._next_roll_call = 0.0
+        self._next_worker_check = 0.0
         self._order = itertools.count(step=-1)
 
     @property
@@ -147,11 +154,11 @@ class Dispatcher:
         return len(self._workers or ())
 
     def results(self, batches: Iterator[list[Run]]) -> Iterator[tuple[Run, Result]]:
-        """In the order that they finish, until all have or the sweep is cancelled."""
+        """Yield each run with its result as it finishes, until all have or the sweep is cancelled."""
         try:
-            self._roll_call()
+            self._check_workers()
             # As a task, and not scattered, it can be made again if the workers that hold it are lost.
-            self._shared = self._client.submit(pickle.loads, self._parcel, pure=False)
+            self._shared = self._client.submit(pickle.loads, self._pickled_job, pure=False)
             suspects: list[Run] = []
             for runs, results in self._stream(batches, lambda: 2 * self.worker_count + 1):
                 if results:
@@ -160,19 +167,19 @@ class Dispatcher:
                     suspects += runs
             # Dask gives up on all that waited on a dying worker. Alone, only the run that kills it fails.
             for runs, results in self._stream(([run] for run in suspects), lambda: 1):
-                yield runs[0], results[0] if results else Result(error=KILLER)
+                yield runs[0], results[0] if results else Result(error=KILLED_WORKERS)
         except (OSError, CancelledError):
             if not self._cancelled():  # the signal may have reached the workers too
                 raise FermentError(LOST) from None
 
     def _stream(
-        self, batches: Iterator[list[Run]], room: Callable[[], int]
+        self, batches: Iterator[list[Run]], max_pending: Callable[[], int]
     ) -> Iterator[tuple[list[Run], list[Result] | None]]:
         finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         pending: dict[Any, _Sent] = {}
         while not self._cancelled():
-            self._roll_call()
-            for runs in itertools.islice(batches, max(0, room() - len(pending))):
+            self._check_workers()
+            for runs in itertools.islice(batches, max(0, max_pending() - len(pending))):
                 sent = self._send(runs, Counter(each.address for each in pending.values()))
                 pending[sent.future.key] = sent
                 sent.future.add_done_callback(finished.put)
@@ -192,7 +199,7 @@ class Dispatcher:
             except KilledWorker:
                 result = None
             except Exception as error:
-                self._roll_call(now=True)  # a worker that has just joined may be why
+                self._check_workers(now=True)  # a worker that has just joined may be why
                 raise FermentError(LOST if future.cancelled() else f"a worker failed: {error!r}.") from None
             if isinstance(result, str):
                 raise _refusal(result)
@@ -200,7 +207,7 @@ class Dispatcher:
             yield sent.runs, result
 
     def _send(self, runs: list[Run], load: Counter[str | None]) -> _Sent:
-        """To the least busy worker. Dask would fill one worker's threads first, though only one of them has OpenGL."""
+        """Send runs to the least busy worker. Dask would fill one worker's threads first, but only one has OpenGL."""
         address = min(self._workers or (), key=lambda each: load[each], default=None)
         task = _task, worker.build(), self._shared, pickle.dumps(runs)
         future = self._client.submit(
@@ -208,9 +215,9 @@ class Dispatcher:
         )
         return _Sent(runs, future, address)
 
-    def _roll_call(self, *, now: bool = False) -> None:
+    def _check_workers(self, *, now: bool = False) -> None:
         """Check the workers that have joined since last time."""
-        if not now and time.monotonic() < self._next_roll_call:
+        if not now and time.monotonic() < self._next_worker_check:
             return
         if self._client.status != "running":
             raise FermentError(LOST)
@@ -227,7 +234,7 @@ class Dispatcher:
             if isinstance(answer, ImportError | AttributeError | TypeError):
                 raise _refusal(f"{address} has no Ferment or another ({answer})")
         self._workers = present
-        self._next_roll_call = time.monotonic() + 1
+        self._next_worker_check = time.monotonic() + 1
 
 
 def _refusal(fault: str) -> FermentError:
@@ -237,7 +244,7 @@ def _refusal(fault: str) -> FermentError:
 
 
 def _task(build: str, job: Job, runs: bytes) -> list[Result] | str:
-    """On a worker. It may have joined since the last roll call, so it checks itself."""
+    """Perform runs on a worker. It may have joined since the last check, so it returns a complaint if it differs."""
     host = get_worker()
     stop = threading.Event()
     if build != worker.build():

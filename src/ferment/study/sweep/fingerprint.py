@@ -19,7 +19,7 @@ LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def fingerprint(measure: Measure) -> str:
-    """Of its own text, or else of its compiled code."""
+    """Return a digest of a function's own text, or else of its compiled code."""
     try:
         text = inspect.getsource(measure)
     except (OSError, TypeError):
@@ -30,7 +30,7 @@ def fingerprint(measure: Measure) -> str:
 
 
 def fingerprint_of_uses(measure: Measure) -> str:
-    """Of the user's own functions, classes and values that it reaches. Installed libraries count only by name."""
+    """Return a digest of the user's functions, classes and values that it reaches. Libraries count only by name."""
     digest = hashlib.sha256()
     seen: dict[int, Any] = {}  # holding each object keeps its id from being used again
     waiting: list[Any] = [measure]
@@ -70,7 +70,7 @@ def _parts(value: Any) -> list[Any]:
 
 
 def _text_of(function: FunctionType) -> str | CodeType:
-    """Its text outlasts a change of Python's version, and its code does not."""
+    """Return a function's text, which outlasts a change of Python's version, or else its code, which does not."""
     try:
         return " ".join(inspect.getsource(function).split())
     except OSError:
@@ -89,7 +89,7 @@ def _used_by(function: FunctionType) -> Iterator[Any]:
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """With those of its lambdas and comprehensions."""
+    """Yield the instructions of some code, and of its lambdas and comprehensions."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -97,7 +97,7 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 
 def _is_declared(name: str) -> bool:
-    """Python's own attributes, such as a class's line number, say nothing of what it does."""
+    """Return whether an attribute is the user's. Python's own, such as a line number, say nothing of behaviour."""
     return name in ("__init__", "__call__") or not name.startswith("__")
 
 

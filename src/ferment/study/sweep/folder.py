@@ -10,8 +10,8 @@ import numpy as np
 
 from ferment.formats.csv_rows import csv_line, guarded, plain_csv_line, write_table
 from ferment.study.sweep.manifest import Manifest
-from ferment.study.sweep.measuring import NUMBER, TRUTH, Measure
-from ferment.study.sweep.plan import LIFESPAN, UNDECIDED, Plan, Run
+from ferment.study.sweep.measuring import BOOL, NUMBER, Measure
+from ferment.study.sweep.plan import LIFESPAN, UNDECIDED, Run, SweepPlan
 from ferment.study.sweep.worker import Result
 from ferment.util.errors import BadInput, FermentError
 from ferment.util.files import atomic_write, make_folder, require_writable
@@ -31,7 +31,7 @@ Row = dict[str, str]
 
 
 @contextmanager
-def open_folder(path: Path, plan: Plan, engine: str, measure: Measure | None = None) -> Iterator["Folder"]:
+def open_folder(path: Path, plan: SweepPlan, engine: str, measure: Measure | None = None) -> Iterator["Folder"]:
     make_folder(path)
     if not (path / MANIFEST).exists():
         taken = [path / name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES, POINTS) if (path / name).exists()]
@@ -43,7 +43,9 @@ def open_folder(path: Path, plan: Plan, engine: str, measure: Measure | None = N
 
 
 class Folder:
-    def __init__(self, path: Path, plan: Plan, engine: str, measure: Measure | None) -> None:
+    """An open folder of results. It knows where each finished run's row is, and holds no rows in memory."""
+
+    def __init__(self, path: Path, plan: SweepPlan, engine: str, measure: Measure | None) -> None:
         self.path = path
         self.plan = plan
         self._runs = path / RUNS
@@ -100,7 +102,7 @@ class Folder:
             raise FermentError(f"{self._runs}: cannot write: {error.strerror}. The same command resumes.") from None
         self._count(run.point, run.replicate, bool(result.error), len(line))
 
-    def tidy(self) -> None:
+    def sort_rows(self) -> None:
         """Put the rows in order, so that the file does not depend on which worker was quicker."""
         self.manifest.write()
         columns = [name for name in self.columns if name != "name"]
@@ -115,7 +117,7 @@ class Folder:
         return self.path / POINTS / f"{point}.png"
 
     def measured(self, kind: str) -> list[str]:
-        """The columns of one kind that the user's measure has added."""
+        """Return the columns of one kind that the user's measure has added."""
         return [name for name in self.columns if self.manifest.content["measured"].get(name) == kind]
 
     def rows(self, point: int) -> Iterator[Row]:
@@ -143,7 +145,7 @@ class Folder:
         self._end = end
 
     def _as(self, columns: list[str], line: bytes) -> bytes:
-        """With the point's present name, since renaming one is no change to the experiment."""
+        """Rewrite a row for other columns, with its point's present name. Renaming is no change to the experiment."""
         row = self._parse(line)
         row["name"] = guarded(self.plan.cases[int(row["point"]) - 1].name)
         return plain_csv_line(row.get(name, "") for name in columns)
@@ -192,7 +194,7 @@ class Folder:
                 float(row.get(name, 0))  # raises ValueError if it is no number
             if self.plan.file.until_settled:
                 float(row[LIFESPAN] or 0)
-            for name in (*self.measured(TRUTH), *self.measured(NUMBER)):
+            for name in (*self.measured(BOOL), *self.measured(NUMBER)):
                 if row[name] not in ("", "True", "False"):
                     float(row[name])
         self._count(point, replicate, row["outcome"] == FAILED, length)

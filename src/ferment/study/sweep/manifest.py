@@ -12,8 +12,8 @@ from ferment.core.search_path import texts_in
 from ferment.study.digest import events_digest
 from ferment.study.sweep import worker
 from ferment.study.sweep.fingerprint import fingerprint, fingerprint_of_uses
-from ferment.study.sweep.measuring import KINDS, MAX_COLUMNS, TRUTH, Measure, Measured, kind_of
-from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.measuring import BOOL, KINDS, MAX_COLUMNS, Measure, Measured, kind_of
+from ferment.study.sweep.plan import SweepPlan
 from ferment.util.errors import BadInput, FermentError, warn
 from ferment.util.files import atomic_write
 from ferment.util.text import read_file
@@ -25,7 +25,7 @@ WAY_OUT = "Name another folder with --out, or undo the change."
 
 
 def stored_model_text(path: Path) -> tuple[str, str]:
-    """The name and text of the model that a manifest holds, if any. `Manifest` says what is wrong with a faulty one."""
+    """Return the name and text of the model in a manifest, or empty ones. `Manifest` reports a faulty file."""
     with suppress(FermentError, ValueError, KeyError, TypeError, RecursionError):
         experiment = json.loads(read_file(path))["experiment"]
         return str(experiment["model"]), str(experiment["text"])
@@ -35,7 +35,7 @@ def stored_model_text(path: Path) -> tuple[str, str]:
 class Manifest:
     """On opening an existing one, refuses a plan that is not the same experiment."""
 
-    def __init__(self, path: Path, plan: Plan, engine: str, measure: Measure | None) -> None:
+    def __init__(self, path: Path, plan: SweepPlan, engine: str, measure: Measure | None) -> None:
         self._path = path
         self._measure = measure
         earlier = self._read(plan) if path.exists() else {}
@@ -66,7 +66,7 @@ class Manifest:
     def note_columns(self, measured: Measured) -> None:
         """Record what kind of value each of the user's columns holds, which CSV cannot say."""
         known = self.content["measured"]
-        kinds = {name: max(kind_of(value), known.get(name, TRUTH), key=KINDS.index) for name, value in measured.items()}
+        kinds = {name: max(kind_of(value), known.get(name, BOOL), key=KINDS.index) for name, value in measured.items()}
         if len(known | kinds) > MAX_COLUMNS:
             raise FermentError(f"measure has returned more than {MAX_COLUMNS:,} different columns in all.")
         if known | kinds != known:
@@ -77,7 +77,7 @@ class Manifest:
         with atomic_write(self._path, text=True) as file:
             file.write(json.dumps(self.content, indent=2) + "\n")
 
-    def _read(self, plan: Plan) -> dict[str, Any]:
+    def _read(self, plan: SweepPlan) -> dict[str, Any]:
         try:
             earlier = json.loads(read_file(self._path))
             if earlier.get("version", 1) > VERSION:
@@ -108,8 +108,8 @@ def _guessed_lifespans(made_with: dict[str, Any]) -> bool:
     return str(made_with["versions"]["ferment"]).startswith("0.1.")
 
 
-def _experiment(plan: Plan, measure: Measure | None, *, with_marks: bool = True) -> dict[str, Any]:
-    """All that decides the results. A folder of Ferment 0.1 knows its events without their marks."""
+def _experiment(plan: SweepPlan, measure: Measure | None, *, with_marks: bool = True) -> dict[str, Any]:
+    """Describe all that decides the results. A folder of Ferment 0.1 knows its events without their marks."""
     every = [case.settings for case in plan.cases]
     first = every[0]
     moving = [name for name in first if name in plan.varied or any(other[name] != first[name] for other in every)]
@@ -140,7 +140,7 @@ def _experiment(plan: Plan, measure: Measure | None, *, with_marks: bool = True)
 
 
 def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
-    """A parameter that a later release adds is not in an older manifest, and is no change."""
+    """Say how two experiments differ, if they do. A parameter that an older manifest lacks is no change."""
     in_words = {
         "text": "it was run under another text of the model",
         "tables": "it was run under another text of a rule table",

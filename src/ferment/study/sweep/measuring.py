@@ -14,16 +14,16 @@ Measure = Callable[[World], Mapping[str, Any]]
 Measured = dict[str, bool | int | float | str | None]
 
 MAX_COLUMNS = 1000
-LONGEST_TEXT = 10_000
-TRUTH, NUMBER, TEXT = KINDS = ("truth", "number", "text")  # a column with several is of the last
+MAX_TEXT_LENGTH = 10_000
+BOOL, NUMBER, TEXT = KINDS = ("truth", "number", "text")  # as manifests spell them. A mixed column is of its last kind
 
 
 class MeasureFailed(FermentError):
     """The fault is in the user's function, and not in the run."""
 
 
-def take(measure: Measure, world: World, taken: frozenset[str]) -> Measured:
-    """`taken` is the columns that the sweep's settings have."""
+def call_measure(measure: Measure, world: World, taken: frozenset[str]) -> Measured:
+    """Call the user's function, and check what it returns. `taken` holds the names that the sweep's columns use."""
     try:
         found = measure(world)
     except Exception as error:
@@ -40,7 +40,7 @@ def take(measure: Measure, world: World, taken: frozenset[str]) -> Measured:
 def kind_of(value: object) -> str:
     if isinstance(value, str):
         return TEXT
-    return TRUTH if value is None or isinstance(value, bool) else NUMBER
+    return BOOL if value is None or isinstance(value, bool) else NUMBER
 
 
 def _checked_name(name: object, taken: frozenset[str]) -> str:
@@ -61,6 +61,6 @@ def _checked_value(name: str, value: Any) -> Any:
     if not isinstance(value, bool | int | float | str | None):
         cause = f"measure returned a {type(value).__name__} for {quoted(name)}"
         raise MeasureFailed(f"{cause}. A column holds one number, text, True, False or None for each run.")
-    if isinstance(value, str) and len(value) > LONGEST_TEXT:
-        raise MeasureFailed(f"measure returned over {LONGEST_TEXT:,} characters for {quoted(name)}.")
+    if isinstance(value, str) and len(value) > MAX_TEXT_LENGTH:
+        raise MeasureFailed(f"measure returned over {MAX_TEXT_LENGTH:,} characters for {quoted(name)}.")
     return value

@@ -15,7 +15,6 @@ from ferment.formats.documents.sweep import GRID_KEYS, Point, SweepFile, Values,
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot.header import V1_DEFAULT_MAX_SIZE
 from ferment.formats.snapshot.snapshot import Snapshot
-from ferment.models.life.rules.lookup import asks_for_marks
 from ferment.sources import LoadedFile, Options, final_setup, with_events
 from ferment.study.digest import events_digest, live_cells_digest, start_digest
 from ferment.util.errors import BadInput, BadSetting, quoted
@@ -39,32 +38,34 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Case:
-    """A point, once it has been checked."""
+class SweepCase:
+    """A point of the sweep file, checked against its source."""
 
     name: str
     source: LoadedFile
     source_name: str
     options: Settings  # what it lays over the source
-    settings: Settings  # and all that that comes to
+    settings: Settings  # every setting, once the options are laid over the source
     own_events: tuple[Event, ...]
     events: tuple[Event, ...]  # with those that its source has still to come
     origin: int  # the generation at which its runs start
     marked_rule: str  # such as LifeHistory, if it asks for marks
 
 
-class Plan:
+class SweepPlan:
+    """The cases and the runs of a sweep file. Making one checks the whole file."""
+
     def __init__(self, file: SweepFile) -> None:
         self.file = file
         self.seed = checked_seed(file.seed)
         self.varied = list(dict.fromkeys(name for point in file.points for name in point.values))
         self._sources: dict[str, LoadedFile] = {}
-        self._last_recipes: dict[LoadedFile, WorldSpec] = {}
+        self._last_specs: dict[LoadedFile, WorldSpec] = {}
         self._search_path = SearchPath.of(file.rule_folder).beside(file.path.parent)
         self._events = EventReader(file.path.parent, self._search_path)
         self.source = self._source(file.source)
         self.cases = [self._check(point) for point in file.points]
-        self.model = self._last_recipes[self.cases[0].source].model
+        self.model = self._last_specs[self.cases[0].source].model
         self._refuse_repeats()
         if file.until and not self.model.deterministic:
             raise file.until.error(f"{self.model.title} may draw random numbers, so it never settles. Only Life does.")
@@ -82,7 +83,7 @@ class Plan:
         return any(case.name for case in self.cases)
 
     def columns_of(self, point: int) -> Settings:
-        """How the tables know a point."""
+        """Return the columns that identify a point in runs.csv and summary.csv."""
         case = self.cases[point - 1]
         return {
             "point": point,
@@ -93,7 +94,10 @@ class Plan:
 
     @staticmethod
     def column(name: str) -> str:
-        """A setting's, in the tables. A model file may have given it a name that they use."""
+        """Return the name of a setting's column.
+
+        It gets a prefix if a model file has taken one of the sweep's names.
+        """
         return f"parameter_{name}" if name in OWN_COLUMNS or name.startswith(OWN_PREFIXES) else name
 
     @property
@@ -101,13 +105,16 @@ class Plan:
         return len(self.cases) * self.file.replicates
 
     def run(self, point: int, replicate: int) -> Run:
-        """The seed depends on nothing else, in this release or a later one."""
+        """Return one run.
+
+        Its seed depends only on the sweep's seed and these numbers, in this release and later ones.
+        """
         seeded_as = 1 if self.file.paired else point
         seed = mix64(mix64(mix64(self.seed) ^ seeded_as) ^ replicate) >> 64 - SEED_BITS
         return Run(point, replicate, seed, self.cases[point - 1].options)
 
     def runs(self) -> Iterator[Run]:
-        """A replicate of every point before the next of any, so that a sweep stopped early is balanced."""
+        """Yield a replicate of every point before the next of any, so that a sweep stopped early is balanced."""
         for replicate in range(1, self.file.replicates + 1):
             for point in range(1, len(self.cases) + 1):
                 yield self.run(point, replicate)
@@ -120,12 +127,12 @@ class Plan:
     @cached_property
     def starts(self) -> dict[LoadedFile, str]:
         """A checksum of what each source lays on the grid."""
-        return {source: start_digest(spec) for source, spec in self._last_recipes.items()}
+        return {source: start_digest(spec) for source, spec in self._last_specs.items()}
 
     @cached_property
     def live_cells(self) -> dict[LoadedFile, str]:
-        """The same without marks."""
-        return {source: live_cells_digest(spec) for source, spec in self._last_recipes.items()}
+        """A checksum of what each source lays on the grid, without its marks."""
+        return {source: live_cells_digest(spec) for source, spec in self._last_specs.items()}
 
     def _source(self, entry: Entry) -> LoadedFile:
         if entry.text not in self._sources:
@@ -140,15 +147,15 @@ class Plan:
             source.content = replace(source.content, data=source.path.read_bytes())
         return source
 
-    def _check(self, point: Point) -> Case:
+    def _check(self, point: Point) -> SweepCase:
         entry = point.source or self.file.source
         source = self._source(entry)
-        options, spec = _recipe(source, entry, self.file.fixed | point.values)
-        model = next(iter(self._last_recipes.values()), spec).model
+        options, spec = _spec(source, entry, self.file.fixed | point.values)
+        model = next(iter(self._last_specs.values()), spec).model
         if spec.model != model:
             cause = f"{quoted(entry.text)} runs {spec.model.title}, and the first point runs {model.title}"
             raise entry.error(f"{cause}. A sweep has one model, so that its points can be compared.")
-        self._last_recipes[source] = spec
+        self._last_specs[source] = spec
 
         setup = final_setup(spec)
         own_events = self._events.read(point.events, spec.model, setup.parameters) if point.events else []
@@ -167,7 +174,7 @@ class Plan:
         laid_over = {name: settings[name] for name in given}
         if marked_rule := _marked_rule(options, spec):
             laid_over["rule"] = marked_rule
-        return Case(
+        return SweepCase(
             point.name,
             source,
             entry.text,
@@ -196,16 +203,15 @@ class Plan:
 
 
 def _marked_rule(options: Options, spec: WorldSpec) -> str:
-    """The rule with its History or Super, if the options ask for that. The parameter holds only the plain rule."""
-    if "rule" not in options.values or not asks_for_marks(options.values["rule"]):
-        return ""
+    """Return the rule with its History or Super, if the options ask for that. The parameter holds the plain rule."""
     parameters = final_setup(spec).parameters
-    model = spec.model.variant(parameters, options.values)
-    return model.pattern_files.header_rule(parameters) if model.pattern_field else ""
+    if not options.asks_for_marks(spec.model, parameters):
+        return ""
+    return spec.model.variant(parameters, options.values).pattern_files.header_rule(parameters)
 
 
-def _recipe(source: LoadedFile, entry: Entry, values: Values) -> tuple[Options, WorldSpec]:
-    """Checked as far as can be without building it."""
+def _spec(source: LoadedFile, entry: Entry, values: Values) -> tuple[Options, WorldSpec]:
+    """Return a point's options and spec, checked as far as they can be without building the world."""
     refuse_misplaced(values, source.parameter_names)
     try:
         options = Options.parse({name: value.given for name, value in values.items()})
@@ -216,6 +222,6 @@ def _recipe(source: LoadedFile, entry: Entry, values: Values) -> tuple[Options, 
         if setup.topology.is_open:
             spec.model.reach(setup.parameters)
     except BadInput as error:
-        guilty = values.get(error.name) if isinstance(error, BadSetting) else None
-        raise (guilty.entry if guilty else entry).error(str(error)) from None
+        faulty = values.get(error.name) if isinstance(error, BadSetting) else None
+        raise (faulty.entry if faulty else entry).error(str(error)) from None
     return options, spec

@@ -10,11 +10,11 @@ from ferment.formats.csv_rows import unguarded
 from ferment.geometry.grid import whole
 from ferment.study.sweep.folder import RUNS, Folder
 from ferment.study.sweep.measuring import TEXT, Measure
-from ferment.study.sweep.sweeping import Sweeper
+from ferment.study.sweep.sweeper import Sweeper
 from ferment.util.errors import BadInput, FermentError, warn
 from ferment.util.paths import as_path
 
-TRUTHS = {"True": True, "False": False}
+BOOLS = {"True": True, "False": False}
 
 
 def sweep(
@@ -27,9 +27,23 @@ def sweep(
     engine: str | None = None,
     rule_folder: str | PathLike[str] | None = None,
 ) -> dict[str, NDArray[Any]]:
-    """Run or resume a sweep file, as the command does. Returns runs.csv as an array for each column.
+    """Run or resume an experiment, as `ferment sweep` does. It needs the `sweep` extra.
 
-    `measure(world)` is called on a worker at the end of each run, and returns a dict of further columns.
+    A run that fails is recorded with its error, and gives a FermentWarning. If all fail, that is a FermentError.
+
+    Args:
+        file: The path of a sweep file, or the name of a built-in one. docs/sweeps.md gives the format.
+        out: The folder for runs.csv, summary.csv and report.html. The runs that it already holds are kept.
+        measure: A function that a worker calls with each run's `World`, at its end. It returns a dict of further
+            columns, each a number, string, bool or None.
+        workers: How many local processes to start. By default there is one for each core, up to 8.
+        scheduler: The address of a Dask scheduler whose workers to use, in place of local ones.
+        engine: "gpu" or "reference". By default it is the file's, or else "gpu".
+        rule_folder: A folder in which to look for .rule files, in place of the one that the file names.
+
+    Returns:
+        runs.csv, as an array [run] for each column, sorted by point and then by replicate. `pandas.DataFrame` takes
+            this. A number that a run lacks is NaN, but statistics that can be None have dtype object.
     """
     if measure is not None and not callable(measure):
         raise BadInput(f"measure must be a function that takes a world, not {type(measure).__name__}.")
@@ -37,17 +51,18 @@ def sweep(
         raise BadInput("workers starts a local cluster and scheduler uses an existing one. Give one of them.")
     count = None if workers is None else whole(workers, "workers", 1, 1024)
     folder = Sweeper(count, scheduler, rule_folder=rule_folder).run(file, as_path(out), engine, measure)
-    table = as_arrays(folder)
+    runs = as_arrays(folder)
     if folder.failed:
-        first = next(filter(None, table["error"]))
+        first = next(filter(None, runs["error"]))
         news = f"{folder.failed:,} of {folder.done:,} runs failed, and are so marked in {folder.path / RUNS}"
         if folder.failed == folder.done:
             raise FermentError(f"{news}. The first: {first}")
         warn(f"{news}. The first: {first}")
-    return table
+    return runs
 
 
 def as_arrays(folder: Folder) -> dict[str, NDArray[Any]]:
+    """Read a folder's runs.csv as an array for each column."""
     plan = folder.plan
     statistics = plan.model.all_statistics
     texts = {"outcome", "error", *folder.measured(TEXT)}
@@ -66,9 +81,9 @@ def as_arrays(folder: Folder) -> dict[str, NDArray[Any]]:
 
 
 def _value(text: str) -> Any:
-    """What a run lacks is NaN."""
-    if text in TRUTHS:
-        return TRUTHS[text]
+    """Parse a bool or a number from runs.csv. A value that a run lacks becomes NaN."""
+    if text in BOOLS:
+        return BOOLS[text]
     try:
         return int(text) if text.lstrip("-").isdecimal() else float(text or "nan")
     except ValueError:  # in a column that the user has added to the file

@@ -16,9 +16,9 @@ from ferment.gl.shaders import Shaders
 from ferment.sources import LoadedFile, Options, with_events
 from ferment.study.runner import Runner
 from ferment.study.settling.detector import SettleDetector
-from ferment.study.sweep.batched_runs import Course, run_together
-from ferment.study.sweep.measuring import Measure, Measured, MeasureFailed, take
-from ferment.study.sweep.plan import LIFESPAN, SETTLED, UNDECIDED, Plan, Run
+from ferment.study.sweep.batched_runs import BatchedRun, run_together
+from ferment.study.sweep.measuring import Measure, Measured, MeasureFailed, call_measure
+from ferment.study.sweep.plan import LIFESPAN, SETTLED, UNDECIDED, Run, SweepPlan
 from ferment.util.errors import FermentError, FermentWarning
 from ferment.util.version import VERSION
 from ferment.view.palette import Look
@@ -34,7 +34,7 @@ _opened: dict[str, Future[str]] = {}
 _opening = threading.Lock()
 
 
-class Start(NamedTuple):
+class PointStart(NamedTuple):
     source: LoadedFile
     events: tuple[Event, ...]
 
@@ -42,7 +42,7 @@ class Start(NamedTuple):
 class Job(NamedTuple):
     """What all the runs of a sweep share."""
 
-    starts: list[Start]  # of each point
+    starts: list[PointStart]  # of each point
     steps: int
     until_settled: bool
     series: int | None
@@ -51,8 +51,8 @@ class Job(NamedTuple):
     columns: frozenset[str]  # that `measure` may not name
 
     @classmethod
-    def of(cls, plan: Plan, engine: str, measure: Measure | None = None) -> "Job":
-        starts = [Start(case.source, case.own_events) for case in plan.cases]
+    def of(cls, plan: SweepPlan, engine: str, measure: Measure | None = None) -> "Job":
+        starts = [PointStart(case.source, case.own_events) for case in plan.cases]
         shares = (*plan.model.outcomes.names, UNDECIDED, *(finding.name for finding in plan.model.outcomes.findings))
         file = plan.file
         columns = frozenset([*plan.varied, *shares, *((LIFESPAN, SETTLED) if file.until_settled else ())])
@@ -64,6 +64,8 @@ class Job(NamedTuple):
 
 
 class Result(NamedTuple):
+    """What a worker sends back for one run."""
+
     steps: int | None = None
     stats: Stats | None = None
     series: list[Stats] | None = None
@@ -83,12 +85,12 @@ def shaders() -> Shaders:
 
 @cache
 def build() -> str:
-    """What must be the same on every worker."""
+    """Return the version and the shader digest, which must be the same on every worker."""
     return f"Ferment {VERSION} with shaders {shaders().sources.digest}"
 
 
 def open_driver(engine: str) -> Future[str]:
-    """The renderer's name. Asked for before any run, so that a greeting never has to wait behind one."""
+    """Open OpenGL, and return the renderer's name. Tasks call it first, so that `greet` never waits behind a run."""
     with _opening:
         if engine not in _opened:
             _opened[engine] = THREAD.submit(_renderer, engine)
@@ -96,7 +98,10 @@ def open_driver(engine: str) -> Future[str]:
 
 
 def greet(engine: str) -> dict[str, Any]:
-    """Only plain values go in and out, as the other side may be another version."""
+    """Report this worker's build, and its renderer or problem.
+
+    The caller may be another version, so use plain values.
+    """
     try:
         return {"build": build(), "renderer": open_driver(engine).result()}
     except FermentError as error:
@@ -104,28 +109,30 @@ def greet(engine: str) -> dict[str, Any]:
 
 
 def perform_all(job: Job, runs: list[Run], cancelled: Callable[[], bool]) -> list[Result]:
-    """Together where they can be, with the results that each has on its own."""
-    courses: dict[int, Course] = {}
+    """Perform runs, in batch atlases where they can be. Each has the result that it has on its own."""
+    batched_runs: dict[int, BatchedRun] = {}
     if len(runs) > 1:
         # If anything goes wrong, each is run on its own, so that only those at fault fail.
         with suppress(FermentError, MemoryError), _without_warnings():
             specs = [job.spec(run) for run in runs]
-            courses = run_together(specs, shaders(), job.steps, job.until_settled, job.series, cancelled)
-    return [perform(job, run, cancelled, courses.get(index)) for index, run in enumerate(runs) if not cancelled()]
+            batched_runs = run_together(specs, shaders(), job.steps, job.until_settled, job.series, cancelled)
+    return [perform(job, run, cancelled, batched_runs.get(index)) for index, run in enumerate(runs) if not cancelled()]
 
 
-def perform(job: Job, run: Run, cancelled: Callable[[], bool], course: Course | None = None) -> Result:
-    """`course` is how it went on a sheet, if it has run there. The result of a cancelled run is not to be used."""
+def perform(job: Job, run: Run, cancelled: Callable[[], bool], batched: BatchedRun | None = None) -> Result:
+    """Perform one run, or only finish it if it was `batched`. The result of a cancelled run is not to be used."""
     try:
         with _without_warnings():
-            if course is None:
+            if batched is None:
                 with World(job.spec(run).build(shaders())) as world:
-                    return _looked_at(world, job, run, _run_alone(world, job, cancelled))
-            result = Result(course.steps, course.stats, course.series, _renderer(job.engine), lifespan=course.lifespan)
+                    return _with_picture_and_measure(world, job, run, _run_alone(world, job, cancelled))
+            result = Result(
+                batched.steps, batched.stats, batched.series, _renderer(job.engine), lifespan=batched.lifespan
+            )
             if not job.measure and not _has_picture(run):
                 return result
-            with World(course.end()) as world:
-                return _looked_at(world, job, run, result)
+            with World(batched.end()) as world:
+                return _with_picture_and_measure(world, job, run, result)
     except MeasureFailed as error:
         return Result(error=str(error), measure_failed=True)
     except Exception as error:  # whatever it was, the other runs go on
@@ -133,18 +140,18 @@ def perform(job: Job, run: Run, cancelled: Callable[[], bool], course: Course | 
 
 
 def _without_warnings() -> warnings.catch_warnings:
-    """The plan has given them, once, and the report tells of invalid cells."""
+    """Silence Ferment's warnings. The plan has given them once, and the report tells of invalid cells."""
     return warnings.catch_warnings(action="ignore", category=FermentWarning)
 
 
 def _run_alone(world: World, job: Job, cancelled: Callable[[], bool]) -> Result:
     simulation = simulation_of(world)
     with ExitStack() as stack:
-        lookout = stack.enter_context(closing(SettleDetector(simulation))) if job.until_settled else None
-        runner = Runner(simulation, job.steps, cancelled=cancelled, lookout=lookout)
+        detector = stack.enter_context(closing(SettleDetector(simulation))) if job.until_settled else None
+        runner = Runner(simulation, job.steps, cancelled=cancelled, detector=detector)
         series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
-    if runner.obstacle:
-        raise runner.obstacle
+    if runner.size_error:
+        raise runner.size_error
     steps = simulation.generation - runner.start
     stats = simulation.stats()
     return Result(steps, stats, series, _renderer(job.engine), lifespan=runner.lifespan, fault=simulation.faults.first)
@@ -154,14 +161,14 @@ def _has_picture(run: Run) -> bool:
     return run.replicate == 1 and run.point <= MAX_PICTURES
 
 
-def _looked_at(world: World, job: Job, run: Run, result: Result) -> Result:
-    """With the picture of its end, and the user's measure."""
+def _with_picture_and_measure(world: World, job: Job, run: Run, result: Result) -> Result:
+    """Add the picture of a run's end, and the user's measure, to its result."""
     if _has_picture(run):
         with suppress(FermentError):  # the reference engine runs where nothing can be drawn, and the report says so
             look = Look(glow=False, contrast=False)  # so that runs compare
             result = result._replace(picture=thumbnail(simulation_of(world), PICTURE_SIDE, look))
     # Last, as the user's function may step the world or close it.
-    return result._replace(measured=take(job.measure, world, job.columns)) if job.measure else result
+    return result._replace(measured=call_measure(job.measure, world, job.columns)) if job.measure else result
 
 
 def _renderer(engine: str) -> str:

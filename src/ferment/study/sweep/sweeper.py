@@ -17,7 +17,7 @@ from ferment.study.sweep.batching import batches
 from ferment.study.sweep.folder import MANIFEST, Folder, open_folder
 from ferment.study.sweep.manifest import stored_model_text
 from ferment.study.sweep.measuring import Measure
-from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.plan import SweepPlan
 from ferment.study.sweep.worker import Job
 from ferment.util.errors import FermentError, counted, needs_extra
 from ferment.util.paths import as_path, is_file
@@ -32,6 +32,8 @@ def _no_progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 @dataclass(frozen=True)
 class Sweeper:
+    """Where a sweep runs, and the callbacks through which it reports."""
+
     workers: int | None
     scheduler: str | None
     cancelled: Callable[[], bool] = lambda: False
@@ -41,13 +43,13 @@ class Sweeper:
     rule_folder: Any = None
 
     def run(self, file: Any, out: Path, engine: str | None, measure: Measure | None = None) -> Folder:
-        """Whatever stops it, the runs that have finished get their report."""
+        """Run or resume a sweep file. Whatever stops it, the runs that have finished get their report."""
         path = as_path(file)
         sweep = read_sweep(path if is_file(path) else built_in("sweeps").get(str(file), path))
         if self.rule_folder is not None:
             sweep = replace(sweep, rule_folder=as_rule_folder(self.rule_folder))
         with under_stored_text(*stored_model_text(out / MANIFEST)):
-            plan = Plan(sweep)
+            plan = SweepPlan(sweep)
         job = Job.of(plan, Options.parse({"engine": engine or plan.file.engine}).engine, measure)
         if not all(map(find_spec, ("distributed", "jinja2", "matplotlib"))):
             raise needs_extra("sweep", "ferment sweep")
@@ -61,22 +63,22 @@ class Sweeper:
                     self._run_missing(folder, job)
             finally:
                 if folder.done:
-                    from ferment.study.sweep.report import write_report
+                    from ferment.study.sweep.report.page import write_report
 
-                    folder.tidy()
+                    folder.sort_rows()
                     self.on_report(write_report(folder))
         return folder
 
     def _run_missing(self, folder: Folder, job: Job) -> None:
-        from ferment.study.sweep.cluster import Dispatcher, connect, default_workers, packed
+        from ferment.study.sweep.cluster import Dispatcher, connect, default_workers, pickle_job
 
         before = folder.done
         left = folder.plan.total - before
         workers = min(self.workers or default_workers(), left)
-        parcel = packed(job)
+        pickled_job = pickle_job(job)
         self.tell(f"Running {left:,} runs on {self.scheduler or counted(workers, 'local worker')}.")
         with connect(self.scheduler, workers) as client, self.progress("Sweeping", left) as show_progress:
-            dispatcher = Dispatcher(client, parcel, job.engine, self.cancelled, self.tell)
+            dispatcher = Dispatcher(client, pickled_job, job.engine, self.cancelled, self.tell)
 
             def share() -> int:
                 """Small enough that every worker has something to do. A local one may still be starting."""

@@ -8,39 +8,39 @@ from itertools import islice, pairwise
 import numpy as np
 
 from ferment.study.census.neighbours import labels_of, members_of, near_pairs, tree_of
-from ferment.study.census.shapes import Loop, Points, Shape, Space
+from ferment.study.census.shapes import EmptySpace, Orbit, Points, Shape
 from ferment.util.work import finish
 
-PASSING = 8  # generations for which things that are about to part or meet must go on undisturbed
+SEPARATION_STEPS = 8  # generations for which things that are about to separate or meet must go on undisturbed
 MAX_ISLANDS = 12  # that hold each other up, for every way to share them out to be tried
 
 Cell = tuple[int, int, int]
 Islands = frozenset[int]
 
 
-def objects_of(space: Space, loop: Loop) -> list[Loop]:
-    """The most loops that each go on alone as they do in this one. All phases count alike, as they do in apgsearch."""
-    course = Course(space, loop)
-    if course.count == 1:
-        return [loop]
-    atoms = course.joined([frozenset([island]) for island in range(course.count)], if_forced=True)
-    blocks = []
-    for whole in course.joined(atoms, if_forced=False):
+def separate_objects(space: EmptySpace, orbit: Orbit) -> list[Orbit]:
+    """Split an orbit into as many as each run alone as they do in it. All phases count alike, as in apgsearch."""
+    islands = OrbitIslands(space, orbit)
+    if islands.count == 1:
+        return [orbit]
+    atoms = islands.joined([frozenset([island]) for island in range(islands.count)], if_forced=True)
+    sets = []
+    for whole in islands.joined(atoms, if_forced=False):
         inside = [atom for atom in atoms if atom <= whole]
-        blocks += course.finest(inside) if 1 < len(inside) <= MAX_ISLANDS else [whole]
-    return [course.loop_of(block) for block in blocks]
+        sets += islands.finest(inside) if 1 < len(inside) <= MAX_ISLANDS else [whole]
+    return [islands.orbit_of(island_set) for island_set in sets]
 
 
-class Course:
-    """The cells of all phases of a loop, in *islands*: those joined by touching in one phase or from one to the next.
+class OrbitIslands:
+    """The cells of all phases of an orbit, in *islands*: those that touch in one phase, or from one to the next.
 
-    A cell that is or becomes alive sees only one island. So some islands differ on their own only by further births.
+    A cell that is or becomes alive sees only one island. So a set of islands differs on its own only by further births.
     """
 
-    def __init__(self, space: Space, loop: Loop) -> None:
+    def __init__(self, space: EmptySpace, orbit: Orbit) -> None:
         self._space = space
         reach = space.rule.range
-        phases = [loop.at(later).points for later in range(loop.period + 1)]
+        phases = [orbit.at(later).points for later in range(orbit.period + 1)]
         counts = [len(points) for points in phases]
         places = np.column_stack([np.vstack(phases)[:, :2], reach * np.repeat(np.arange(len(phases)), counts)])
         again = np.column_stack([np.arange(counts[0]), np.arange(len(places) - counts[0], len(places))])
@@ -50,44 +50,47 @@ class Course:
         self._phases = list(zip(phases, np.split(labels, np.cumsum(counts)[:-1]), strict=True))
         self._suppressors = cache(lambda islands: list(self._suppressors_of(islands)))
 
-    def joined(self, blocks: list[Islands], *, if_forced: bool) -> list[Islands]:
-        """Each with those that stop its births or, `if_forced`, only with one that does so unaided."""
+    def joined(self, sets: list[Islands], *, if_forced: bool) -> list[Islands]:
+        """Merge each set with the sets that suppress its births or, `if_forced`, only with one that does so unaided."""
         while True:
-            owners = {island: number for number, block in enumerate(blocks) for island in block}
+            owners = {island: number for number, island_set in enumerate(sets) for island in island_set}
             pairs = []
-            for number, block in enumerate(blocks):
-                for islands in self._suppressors(block):
+            for number, island_set in enumerate(sets):
+                for islands in self._suppressors(island_set):
                     others = {owners[island] for island in islands}
                     pairs += [(number, other) for other in others if len(others) == 1 or not if_forced]
             if not pairs:
-                return blocks
-            groups = members_of(labels_of(len(blocks), pairs))
-            blocks = [_union(blocks[number] for number in group) for group in groups]
+                return sets
+            groups = members_of(labels_of(len(sets), pairs))
+            sets = [_union(sets[number] for number in group) for group in groups]
 
     def finest(self, atoms: list[Islands]) -> list[Islands]:
-        """The most blocks that all go on alone. Sizes settle a tie, as they are the same however the loop lies."""
+        """Share the atoms among as many sets as can all run alone.
 
-        def block_of(chosen: int) -> Islands:
+        Sizes settle a tie, as turning does not alter them.
+        """
+
+        def set_of(chosen: int) -> Islands:
             return _union(atom for bit, atom in enumerate(atoms) if chosen >> bit & 1)
 
         everything = (1 << len(atoms)) - 1
-        whole = [chosen for chosen in range(1, everything + 1) if not any(self._suppressors_of(block_of(chosen)))]
+        whole = [chosen for chosen in range(1, everything + 1) if not any(self._suppressors_of(set_of(chosen)))]
 
         @cache
         def best(left: int) -> list[Islands] | None:
             if not left:
                 return []
             fitting = (chosen for chosen in whole if chosen & left == chosen and chosen & left & -left)
-            ways = [[block_of(chosen), *rest] for chosen in fitting if (rest := best(left ^ chosen)) is not None]
+            ways = [[set_of(chosen), *rest] for chosen in fitting if (rest := best(left ^ chosen)) is not None]
             return max(ways, key=lambda way: (len(way), sorted(map(self._size, way))), default=None)
 
-        return best(everything) or [block_of(everything)]
+        return best(everything) or [set_of(everything)]
 
-    def loop_of(self, islands: Islands) -> Loop:
+    def orbit_of(self, islands: Islands) -> Orbit:
         first, *later = self._shapes(islands)
-        loop = finish(self._space.returning(first, later, growth=1 << 30))
-        assert loop
-        return loop
+        orbit = finish(self._space.returning(first, later, growth=1 << 30))
+        assert orbit
+        return orbit
 
     def _size(self, islands: Islands) -> int:
         return int(self._sizes[list(islands)].sum())
@@ -98,7 +101,7 @@ class Course:
         return (Shape.of(points[chosen[labels]]) for points, labels in self._phases)
 
     def _suppressors_of(self, islands: Islands) -> Iterator[set[int]]:
-        """For each further birth that some islands would have on their own, the other islands beside it."""
+        """For each further birth that some islands would have on their own, yield the other islands beside it."""
         reach = self._space.rule.range
         for later, (shape, following) in enumerate(pairwise(self._shapes(islands))):
             box = shape.box.grown(reach)
@@ -109,12 +112,12 @@ class Course:
                 yield set(labels[beside].tolist()) - islands
 
 
-def _union(blocks: Iterable[Islands]) -> Islands:
-    return frozenset().union(*blocks)
+def _union(sets: Iterable[Islands]) -> Islands:
+    return frozenset().union(*sets)
 
 
-def passing(space: Space, shape: Shape) -> list[Shape]:
-    """Of a group that does not come back: the smallest pieces that for a while go on alone as they do together."""
+def separate_unsettled(space: EmptySpace, shape: Shape) -> list[Shape]:
+    """Split an unsettled group into the smallest pieces that, for a while, run alone as they do together."""
     points = shape.points
     reach = space.rule.range
     pieces = [points[group] for group in members_of(labels_of(len(points), near_pairs(tree_of(points[:, :2]), reach)))]
@@ -122,22 +125,22 @@ def passing(space: Space, shape: Shape) -> list[Shape]:
         return [shape]
     whole = _history(space, points)
     histories = [_history(space, piece) for piece in pieces]
-    while len(pieces) > 1 and len(meeting := _first_meeting(whole, histories, reach)) > 1:
-        merged = np.vstack([pieces[index] for index in meeting])
-        pieces = [merged, *(piece for index, piece in enumerate(pieces) if index not in meeting)]
-        kept = (history for index, history in enumerate(histories) if index not in meeting)
+    while len(pieces) > 1 and len(encounter := _first_interacting(whole, histories, reach)) > 1:
+        merged = np.vstack([pieces[index] for index in encounter])
+        pieces = [merged, *(piece for index, piece in enumerate(pieces) if index not in encounter)]
+        kept = (history for index, history in enumerate(histories) if index not in encounter)
         histories = [_history(space, merged), *kept]
     return [Shape.of(piece) for piece in pieces]
 
 
-def _history(space: Space, points: Points) -> list[set[Cell]]:
+def _history(space: EmptySpace, points: Points) -> list[set[Cell]]:
     shape = Shape.of(points)
-    shapes = [shape, *islice(space.future(shape), PASSING)]
+    shapes = [shape, *islice(space.future(shape), SEPARATION_STEPS)]
     return [set(map(tuple, each.points.tolist())) for each in shapes]
 
 
-def _first_meeting(whole: list[set[Cell]], histories: list[list[set[Cell]]], reach: int) -> set[int]:
-    """The pieces around the first cell that they get wrong. Empty if they get none wrong."""
+def _first_interacting(whole: list[set[Cell]], histories: list[list[set[Cell]]], reach: int) -> set[int]:
+    """Return the pieces around the first cell in which their histories differ from the whole's, if there is one."""
     for generation in range(1, len(whole)):
         makers = defaultdict(list)
         for index, history in enumerate(histories):

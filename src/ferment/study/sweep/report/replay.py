@@ -11,8 +11,8 @@ from ferment.util.files import atomic_write, make_folder
 from ferment.util.paths import real_path
 
 
-def command(folder: Folder, point: int, replicate: int) -> str:
-    """It also writes the files that this needs: the point's own events, and a built-in model's earlier text."""
+def replay_command(folder: Folder, point: int, replicate: int) -> str:
+    """Return the command, and write what it needs: the point's own events, and a built-in model's earlier text."""
     case = folder.plan.cases[point - 1]
     path = case.source.path
     if has_earlier_text(model := folder.plan.model) and path == model.path:

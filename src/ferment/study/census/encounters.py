@@ -1,7 +1,7 @@
-"""Whether two parts of a world will ever be in reach of each other, however far away that is in time.
+"""Finds whether two components of a world will ever be in reach of each other, however far away that is in time.
 
-Parts are sorted by velocity. Seen from those of one velocity, each part of another flies along a straight *lane*, which
-on a torus comes round for ever. Only those whose boxes share a lane are then compared cell by cell.
+Components are sorted by velocity. Seen from those of one velocity, each component of another flies along a straight
+*lane*, which on a torus comes round for ever. Only those whose boxes share a lane are then compared cell by cell.
 """
 
 from collections import defaultdict
@@ -14,79 +14,88 @@ from typing import NamedTuple
 import numpy as np
 
 from ferment.geometry.grid import Box
-from ferment.study.census.ground import Ground
-from ferment.study.census.neighbours import Laps, tree_of
-from ferment.study.census.shapes import Loop, Part, Points, Shape, Space
+from ferment.study.census.boundaries import Boundaries
+from ferment.study.census.neighbours import WrapLengths, tree_of
+from ferment.study.census.shapes import Component, EmptySpace, Orbit, Points, Shape
 
-LONGEST_JOINT_PERIOD = 1 << 15  # of two loops. Beyond it, they are taken to collide if their boxes do
-WALL_CELL = Loop([Shape(0, 0, np.ones((1, 1), np.uint8))], walled=True)
+MAX_JOINT_PERIOD = 1 << 15  # of two orbits. Beyond it, they are taken to collide if their boxes do
+WALL_CELL = Orbit([Shape(0, 0, np.ones((1, 1), np.uint8))], walled=True)
 STILL = 0, 0, 1
 
 Velocity = tuple[int, int, int]
 
 
-class Meeting(NamedTuple):
-    one: int  # indices of the parts
+class Encounter(NamedTuple):
+    """Two components that come in reach of each other."""
+
+    one: int  # indices of the components
     other: int
     time: int  # generations from now
     collides: bool  # or else they are only within reach, and each goes on as if alone
 
 
-def side_by_side(space: Space, ground: Ground, parts: Sequence[Part]) -> Iterator[Meeting]:
-    """Of parts that have one velocity."""
+def parallel_encounters(
+    space: EmptySpace, boundaries: Boundaries, components: Sequence[Component]
+) -> Iterator[Encounter]:
+    """Yield the encounters between components that have the same velocity."""
     reach = 2 * space.rule.range
-    for numbers, boxes in by_velocity(parts).values():
+    for numbers, boxes in by_velocity(components).values():
         if len(numbers) < 2:
             continue
         # In half cells. Each box looks for those that are no larger than itself.
         middles, sizes = boxes[:, :2] + boxes[:, 2:], boxes[:, 2:] - boxes[:, :2]
         longest = sizes.max(axis=1)
-        tree = tree_of(middles, tuple(2 * lap for lap in ground.laps))
+        tree = tree_of(middles, tuple(2 * wrap_length for wrap_length in boundaries.wrap_lengths))
         found = tree.query_ball_point(middles, 2 * (longest + reach), p=np.inf)
         ones = np.repeat(np.arange(len(boxes)), [len(each) for each in found])
         others = np.fromiter(chain.from_iterable(found), np.int64, len(ones))
         once = (longest[ones] > longest[others]) | ((longest[ones] == longest[others]) & (ones < others))
-        apart = 2 * np.abs(ground.shortest((middles[ones] - middles[others]) // 2)) - 2
+        apart = 2 * np.abs(boundaries.shortest((middles[ones] - middles[others]) // 2)) - 2
         near = once & (apart <= sizes[ones] + sizes[others] + 2 * reach).all(axis=1)
         for one, other in zip(numbers[ones[near]].tolist(), numbers[others[near]].tolist(), strict=True):
-            if meeting := first_meeting(space, ground, parts[one], parts[other]):
-                yield Meeting(one, other, *meeting)
+            if encounter := first_encounter(space, boundaries, components[one], components[other]):
+                yield Encounter(one, other, *encounter)
 
 
-def crossing(space: Space, ground: Ground, parts: Sequence[Part]) -> Iterator[Meeting]:
-    """Of parts that differ in velocity. A spaceship is followed to its first collision with each other velocity.
+def crossing_encounters(
+    space: EmptySpace, boundaries: Boundaries, components: Sequence[Component]
+) -> Iterator[Encounter]:
+    """Yield the encounters between components that differ in velocity.
 
-    The walls count as parts too, and have the indices after those given.
+    A spaceship is followed to its first collision with each other velocity. The walls count as components too, and have
+    the indices after those given.
     """
-    if not any(part.loop.travels for part in parts):
+    if not any(component.orbit.moves for component in components):
         return
-    parts = [*parts, *(Part(WALL_CELL, x, y) for x, y, _ in ground.walls.tolist())]
-    fleets = by_velocity(parts)
-    for ours, theirs in combinations(sorted(fleets, key=lambda velocity: velocity == STILL), 2):
+    components = [*components, *(Component(WALL_CELL, x, y) for x, y, _ in boundaries.walls.tolist())]
+    of_velocity = by_velocity(components)
+    for ours, theirs in combinations(sorted(of_velocity, key=lambda velocity: velocity == STILL), 2):
         heading = [ours[axis] * theirs[2] - theirs[axis] * ours[2] for axis in range(2)]
-        (ships, ship_boxes), (targets, boxes) = fleets[ours], fleets[theirs]
+        (ships, ship_boxes), (targets, boxes) = of_velocity[ours], of_velocity[theirs]
         ship_boxes = ship_boxes + 2 * space.rule.range * np.array([-1, -1, 1, 1])
-        for ship, ahead in zip(ships.tolist(), _in_the_way(ship_boxes, boxes, heading, ground.laps), strict=True):
+        for ship, ahead in zip(
+            ships.tolist(), _in_the_way(ship_boxes, boxes, heading, boundaries.wrap_lengths), strict=True
+        ):
             for target in targets[ahead].tolist():
-                if meeting := first_meeting(space, ground, parts[ship], parts[target]):
-                    yield Meeting(ship, target, *meeting)
-                    if meeting[1]:
+                if encounter := first_encounter(space, boundaries, components[ship], components[target]):
+                    yield Encounter(ship, target, *encounter)
+                    if encounter[1]:
                         break
 
 
-def by_velocity(parts: Sequence[Part]) -> dict[Velocity, tuple[Points, Points]]:
-    """Their indices, and their boxes as rows like `Loop.span`."""
+def by_velocity(components: Sequence[Component]) -> dict[Velocity, tuple[Points, Points]]:
+    """Map each velocity to the indices of the components that have it, and their boxes as rows like `Orbit.span`."""
     rows = defaultdict(list)
-    for number, (loop, x, y) in enumerate(parts):
-        rows[loop.velocity].append((number, x, y, *loop.span))
-    tables = {velocity: np.array(each) for velocity, each in rows.items()}
-    return {velocity: (table[:, 0], table[:, 3:] + table[:, [1, 2, 1, 2]]) for velocity, table in tables.items()}
+    for number, (orbit, x, y) in enumerate(components):
+        rows[orbit.velocity].append((number, x, y, *orbit.span))
+    arrays = {velocity: np.array(each) for velocity, each in rows.items()}
+    return {velocity: (array[:, 0], array[:, 3:] + array[:, [1, 2, 1, 2]]) for velocity, array in arrays.items()}
 
 
-def _in_the_way(ships: Points, boxes: Points, heading: list[int], laps: Laps) -> Iterator[Points]:
-    """For each ship's box, the indices of the boxes that it will pass over, the nearest first."""
+def _in_the_way(ships: Points, boxes: Points, heading: list[int], wrap_lengths: WrapLengths) -> Iterator[Points]:
+    """For each ship's box, yield the indices of the boxes that it will pass over, the nearest first."""
     dx, dy = (along // gcd(*heading) for along in heading)
-    repeat = gcd(dy * laps[0], dx * laps[1])  # lanes that differ by this are one lane
+    repeat = gcd(dy * wrap_lengths[0], dx * wrap_lengths[1])  # lanes that differ by this are one lane
 
     def lanes(rows: Points) -> tuple[Points, Points]:
         """Each box's first lane, and how many more it covers. A cell's lane is dy x - dx y."""
@@ -107,33 +116,40 @@ def _in_the_way(ships: Points, boxes: Points, heading: list[int], laps: Laps) ->
         if repeat:
             found = np.unique(found)
         to_go = np.where(np.array([dx, dy]) > 0, boxes[found, 2:] - ship[:2], ship[2:] - boxes[found, :2])
-        ahead = ((to_go >= 0) | (np.array(laps) > 0)).all(axis=1)
-        distances = to_go[ahead, major] % laps[major] if laps[major] else to_go[ahead, major]
+        ahead = ((to_go >= 0) | (np.array(wrap_lengths) > 0)).all(axis=1)
+        distances = to_go[ahead, major] % wrap_lengths[major] if wrap_lengths[major] else to_go[ahead, major]
         yield found[ahead][np.argsort(distances, kind="stable")]
 
 
-def first_meeting(space: Space, ground: Ground, one: Part, other: Part) -> tuple[int, bool] | None:
-    """The `time` and `collides` of their meeting, if they have one."""
-    compare = _remembered if one.loop.is_small and other.loop.is_small else _compare
+def first_encounter(
+    space: EmptySpace, boundaries: Boundaries, one: Component, other: Component
+) -> tuple[int, bool] | None:
+    """Return the `time` and `collides` of two components' encounter, or None if they never come in reach."""
+    compare = _compare_cached if one.orbit.is_small and other.orbit.is_small else _compare
     dx, dy = (
-        apart % lap if lap else apart
-        for apart, lap in zip((other.x - one.x, other.y - one.y), ground.laps, strict=True)
+        apart % wrap_length if wrap_length else apart
+        for apart, wrap_length in zip((other.x - one.x, other.y - one.y), boundaries.wrap_lengths, strict=True)
     )
-    return compare(space, ground.laps, one.loop, other.loop, dx, dy)
+    return compare(space, boundaries.wrap_lengths, one.orbit, other.orbit, dx, dy)
 
 
-def _compare(space: Space, laps: Laps, one: Loop, other: Loop, dx: int, dy: int) -> tuple[int, bool] | None:
-    """When they first collide or, if they never do, are first in reach. `other` lies (dx, dy) from `one`."""
+def _compare(
+    space: EmptySpace, wrap_lengths: WrapLengths, one: Orbit, other: Orbit, dx: int, dy: int
+) -> tuple[int, bool] | None:
+    """Return when two orbits first collide or, if they never do, first come in reach, and whether they collide.
+
+    `other` lies (dx, dy) from `one`. The result is None if they never come in reach.
+    """
     reach = space.rule.range * (1 if other is WALL_CELL else 2)
     period = lcm(one.period, other.period)
     our_periods, their_periods = period // one.period, period // other.period
     lattice = _lattice(
-        other.dx * their_periods - one.dx * our_periods, other.dy * their_periods - one.dy * our_periods, laps
+        other.dx * their_periods - one.dx * our_periods, other.dy * their_periods - one.dy * our_periods, wrap_lengths
     )
-    both_stay = not one.travels and not other.travels
+    both_stay = not one.moves and not other.moves
     if both_stay and not any(_in_reach(one.envelope, other.envelope.moved(dx, dy), lattice, reach)):
         return None
-    if period > LONGEST_JOINT_PERIOD:
+    if period > MAX_JOINT_PERIOD:
         return 0, True
     found = []
     for phase in range(period):
@@ -149,12 +165,12 @@ def _compare(space: Space, laps: Laps, one: Loop, other: Loop, dx: int, dy: int)
     return time, not passes
 
 
-_remembered = lru_cache(maxsize=1 << 13)(_compare)
+_compare_cached = lru_cache(maxsize=1 << 13)(_compare)
 
 
-def _lattice(dx: int, dy: int, laps: Laps) -> list[list[int]]:
-    """The shifts that whole periods and whole laps add up to, as rows of (dx, dy, periods) in echelon form."""
-    rows = [[dx, dy, 1], [laps[0], 0, 0], [0, laps[1], 0]]
+def _lattice(dx: int, dy: int, wrap_lengths: WrapLengths) -> list[list[int]]:
+    """Return the shifts that whole periods and whole wraps add up to, as rows of (dx, dy, periods) in echelon form."""
+    rows = [[dx, dy, 1], [wrap_lengths[0], 0, 0], [0, wrap_lengths[1], 0]]
     echelon = []
     for column in range(3):
         pivot = [0, 0, 0]
@@ -169,7 +185,7 @@ def _lattice(dx: int, dy: int, laps: Laps) -> list[list[int]]:
 
 
 def _shifts_within(lattice: list[list[int]], box: Box) -> Iterator[tuple[int, int, int]]:
-    """Those that come about, each as the periods until it first does, dx and dy."""
+    """Yield the lattice's shifts that lie in a box, each as the periods until it first occurs, dx and dy."""
     (x_step, x_skew, x_periods), (_, y_step, y_periods), (_, _, repeat) = lattice
     for across in _multiples(x_step, box.x, box.right):
         for down in _multiples(y_step, box.y - across * x_skew, box.bottom - across * x_skew):
@@ -179,12 +195,12 @@ def _shifts_within(lattice: list[list[int]], box: Box) -> Iterator[tuple[int, in
 
 
 def _multiples(step: int, start: int, end: int) -> range:
-    """How many steps lead to each place from `start` to before `end`. Steps of 0 are not taken."""
+    """Return every n for which `start <= n * step < end`. If the step is 0, only n = 0 is considered."""
     return range(-(-start // step), -(-end // step)) if step else range(int(start <= 0 < end))
 
 
 def _in_reach(one: Shape, other: Shape, lattice: list[list[int]], reach: int) -> Iterator[tuple[int, Shape]]:
-    """Each place in reach of `one` that the lattice takes `other` to, with the periods until then, soonest first."""
+    """Yield the periods until, and the place where, the lattice takes `other` in reach of `one`, soonest first."""
     around, box = one.box.grown(reach), other.box
     touching = Box.between(
         around.x - box.right + 1, around.y - box.bottom + 1, around.right - box.x, around.bottom - box.y
@@ -211,8 +227,8 @@ def _overlap(one: Shape, other: Shape) -> bool:
     return bool(np.logical_and(*(each.cells[shared.moved(-each.x, -each.y).slices] for each in (one, other))).any())
 
 
-def _disturb(space: Space, one: Shape, other: Shape, later: int) -> bool:
-    """Whether their next step together is not just the two that they take alone."""
+def _disturb(space: EmptySpace, one: Shape, other: Shape, later: int) -> bool:
+    """Return whether two shapes' next step together differs from the two steps that they take alone."""
     box = one.box.union(other.box)
     ours, theirs = one.within(box), other.within(box)
     if np.minimum(ours, theirs).any():

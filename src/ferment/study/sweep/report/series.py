@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ferment.core.model.fields import Array
-from ferment.study.sweep.drawing import DISTINCT, Chart, cut, short, steps_label
 from ferment.study.sweep.folder import FAILED, Folder
-from ferment.study.sweep.summary import PointSummary
+from ferment.study.sweep.report.drawing import DISTINCT, Chart, short, steps_label, truncation_note
+from ferment.study.sweep.report.summary import PointSummary
 from ferment.util.errors import warn
 
 POINTS_IN_A_ROW = 5
@@ -21,7 +21,7 @@ MAX_POINTS = 60
 MAX_RUNS = 100  # of a point
 MAX_MEASURES = 4
 MAX_TIMES = 500
-MAX_MARKS = 20
+MAX_EVENT_LINES = 20
 
 
 def chart(folder: Folder, points: list[PointSummary]) -> Chart:
@@ -49,7 +49,7 @@ def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     )
     if plan.file.replicates > MAX_RUNS:
         caption += f" The first {MAX_RUNS} runs of each point are used."
-    return Chart("series", "Over time", caption + cut(points, MAX_POINTS), figure)
+    return Chart("series", "Over time", caption + truncation_note(points, MAX_POINTS), figure)
 
 
 def _draw_point(folder: Folder, point: PointSummary, panels: dict[str, Axes], times: Array, colour: str) -> None:
@@ -61,12 +61,12 @@ def _draw_point(folder: Folder, point: PointSummary, panels: dict[str, Axes], ti
     for axes, (low, median, high) in zip(panels.values(), bands.swapaxes(0, 1), strict=True):
         axes.fill_between(times, low, high, color=colour, alpha=0.16, linewidth=0)
         axes.plot(times, median, color=colour, linewidth=1.4)
-        for step in sorted({event.step for event in case.events})[:MAX_MARKS]:
+        for step in sorted({event.step for event in case.events})[:MAX_EVENT_LINES]:
             axes.axvline(step - case.origin, color=colour, linestyle=":", linewidth=1)
 
 
 def _runs(folder: Folder, point: int, names: list[str], times: Array) -> Iterator[Array]:
-    """Each is [statistic, time]."""
+    """Yield an array [statistic, time] for each run of a point whose series can be read."""
     unread = []
     for row in folder.rows(point):
         if row["outcome"] == FAILED:

@@ -8,16 +8,16 @@ from ferment.formats import files
 from ferment.formats.patterns import plaintext
 from ferment.geometry.grid import bands_of
 from ferment.geometry.size_limits import SizeLimit
-from ferment.study.outputs.output import Output, Progress
+from ferment.study.outputs.output import Output, RunProgress
 from ferment.util.errors import BadInput, FermentError, at
 from ferment.util.paths import format_suffix, free_name
 
-TRIAL_STEPS = 16
+PROBE_STEPS = 16
 
 
-class LastWorld(Output):
+class FinalWorldOutput(Output):
     def __init__(self, path: Path, simulation: Simulation, steps: int) -> None:
-        """`steps` are those still to run."""
+        """Refuse a format that cannot hold the world. `steps` are those still to run."""
         self._path = path
         self._simulation = simulation
         if format_suffix(path) in files.WRITERS:
@@ -31,7 +31,7 @@ class LastWorld(Output):
             kind = "plaintext" if format_suffix(path) in plaintext.SUFFIXES else "Life 1.06"
             raise BadInput(f"{path}: {kind} holds two states, and this world has {simulation.states}. Use .rle.")
 
-    def finish(self, progress: Progress) -> None:
+    def finish(self, progress: RunProgress) -> None:
         try:
             files.save(self._simulation, self._path)
         except plaintext.Unfit as error:
@@ -41,8 +41,8 @@ class LastWorld(Output):
 
 
 def _shows_more_states(simulation: Simulation, steps: int) -> bool:
-    """A rule may have states that a world never uses, as in a still life, so a copy takes the first steps."""
-    with closing(simulation.copy()) as trial:
+    """Return whether a copy shows a state above 1 after its first steps. A still life, say, may never use one."""
+    with closing(simulation.copy()) as probe:
         with suppress(SizeLimit):
-            trial.step(min(steps, TRIAL_STEPS))
-        return any(trial.reader.read(band).max() > 1 for band in bands_of(trial.extents.boxes_in(trial.extents.live)))
+            probe.step(min(steps, PROBE_STEPS))
+        return any(probe.reader.read(band).max() > 1 for band in bands_of(probe.extents.boxes_in(probe.extents.live)))

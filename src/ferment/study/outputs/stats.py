@@ -14,7 +14,7 @@ from typing import IO
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.csv_rows import guarded, undated, unguarded
-from ferment.study.outputs.output import Output, Progress, Rows, put_in_place, where_saved
+from ferment.study.outputs.output import Output, RunProgress, SavedRows, put_in_place, where_saved
 from ferment.util.errors import BadInput, FermentError, warn
 from ferment.util.files import atomic_write, is_stream, writing_to
 from ferment.util.text import read_file
@@ -23,10 +23,10 @@ Row = dict[str, str]
 CONSTANT = ("model", "seed", "rule")  # over a run, unless an event sets it
 
 
-class Series(Output):
-    """Rows gather in a spool, and a copy of it is put in place at each checkpoint and at the end."""
+class StatsOutput(Output):
+    """The output of --stats. Rows gather in a temporary file, which is copied into place at checkpoints and the end."""
 
-    wants_stops = has_past = True
+    wants_stops = holds_history = True
 
     def __init__(self, path: Path, simulation: Simulation) -> None:
         self._path = path
@@ -46,7 +46,7 @@ class Series(Output):
         self._writer = csv.DictWriter(self._spool, [each.name for each in statistics])
         self._writer.writeheader()
 
-    def take_up(self, stored: Rows | None, first: Stats | None, every: int) -> None:
+    def resume(self, stored: SavedRows | None, first: Stats | None, every: int) -> None:
         """Keep the rows from before the checkpoint, if they are this run's. `first` is its start, if known."""
         generation = self._simulation.generation
         if is_stream(self._path):
@@ -69,14 +69,14 @@ class Series(Output):
         with writing_to(self._path):
             self._add(_as_row(self._simulation.stats()))
 
-    def before_checkpoint(self, progress: Progress) -> None:
+    def before_checkpoint(self, progress: RunProgress) -> None:
         digest = self._digest.copy()
         if self._last and int(self._last["generation"]) < self._simulation.generation:
-            digest.update(_essence(self._last, self._exact))
+            digest.update(_digest_input(self._last, self._exact))
         saved_as = put_in_place(self._send if is_stream(self._path) else self._replace_file)
-        progress.rows = Rows(columns=self._exact, digest=digest.hexdigest(), saved_as=saved_as)
+        progress.rows = SavedRows(columns=self._exact, digest=digest.hexdigest(), saved_as=saved_as)
 
-    def finish(self, progress: Progress) -> None:
+    def finish(self, progress: RunProgress) -> None:
         self.before_checkpoint(progress)
         self._open_stream.close()
 
@@ -89,7 +89,7 @@ class Series(Output):
             self._copy_to(file)
 
     def _send(self) -> None:
-        """A pipe or a device gets each row once."""
+        """Write the new rows to a pipe or a device, which must get each row only once."""
         self._stream = self._stream or self._open_stream.enter_context(atomic_write(self._path, text=True))
         with writing_to(self._path):
             self._copy_to(self._stream)
@@ -107,11 +107,14 @@ class Series(Output):
     def _add(self, row: Row) -> None:
         self._writer.writerow(row | {name: guarded(row[name]) for name in self._texts if name in row})
         if self._last:
-            self._digest.update(_essence(self._last, self._exact))
+            self._digest.update(_digest_input(self._last, self._exact))
         self._last = row
 
-    def _keep(self, rows: Iterable[Row], stored: Rows | None, first: Stats | None) -> int:
-        """Returns the last generation in the file. Raises ValueError if the rows are another run's."""
+    def _keep(self, rows: Iterable[Row], stored: SavedRows | None, first: Stats | None) -> int:
+        """Keep the rows from before the checkpoint, and return the last generation in the file.
+
+        Raises ValueError if the rows are another run's.
+        """
         now = _as_row(self._simulation.stats())
         digest = hashlib.sha256()
         generation = 0
@@ -125,7 +128,7 @@ class Series(Output):
                 raise ValueError
             generation = int(row["generation"])
             if generation < self._simulation.generation:
-                digest.update(_essence(row, stored.columns if stored else []))
+                digest.update(_digest_input(row, stored.columns if stored else []))
                 self._add(row | {name: unguarded(guarded(row[name])) for name in self._texts if name in row})
         if stored and stored.digest != digest.hexdigest():
             raise ValueError
@@ -138,10 +141,10 @@ class Series(Output):
 
 
 def _as_row(stats: Stats) -> Row:
-    """As it reads back from the file."""
+    """Return statistics as the text that they read back as from the file."""
     cells = {name: unguarded(guarded(value)) if isinstance(value, str) else value for name, value in stats.items()}
     return {name: "" if value is None else str(value) for name, value in cells.items()}
 
 
-def _essence(row: Row, columns: list[str]) -> bytes:
+def _digest_input(row: Row, columns: list[str]) -> bytes:
     return (",".join(row.get(name, "") for name in columns) + "\n").encode()

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ferment.study.sweep.plan import Plan
+from ferment.study.sweep.plan import SweepPlan
 from ferment.util.errors import printable
 
 STYLE: Any = {
@@ -25,7 +25,7 @@ STYLE: Any = {
     "figure.constrained_layout.use": True,
 }
 DISTINCT = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333", "#999999")  # Okabe and Ito
-LONGEST_LABEL = 44
+MAX_LABEL_WIDTH = 44
 
 
 class Chart(NamedTuple):
@@ -49,19 +49,19 @@ def colours(count: int, *, ordered: bool = True) -> list[Any]:
 
 
 def short(label: str) -> str:
-    """On two lines at most. The table of points has it whole."""
-    return textwrap.fill(printable(label), LONGEST_LABEL, max_lines=2, placeholder="…")
+    """Shorten a label to two lines at most. The report's list of points has it whole."""
+    return textwrap.fill(printable(label), MAX_LABEL_WIDTH, max_lines=2, placeholder="…")
 
 
-def steps_label(plan: Plan) -> str:
-    """Every plot counts steps from where a run starts, as runs.csv does."""
+def steps_label(plan: SweepPlan) -> str:
+    """Return the label of an axis of steps. Every plot counts them from where a run starts, as runs.csv does."""
     origins = {case.origin for case in plan.cases}
     if len(origins) > 1:
         return "steps since the start of a run"
     return f"steps since generation {min(origins):,}" if min(origins) else "step"
 
 
-def cut(things: Sized, most: int) -> str:
+def truncation_note(things: Sized, most: int) -> str:
     if len(things) <= most:
         return ""
     return f" Only the first {most} of {len(things)} are drawn; summary.csv has them all."

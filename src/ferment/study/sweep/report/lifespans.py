@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from ferment.study.sweep import drawing
-from ferment.study.sweep.drawing import Chart, cut, short
 from ferment.study.sweep.folder import FAILED, Folder
 from ferment.study.sweep.plan import LIFESPAN
-from ferment.study.sweep.summary import PointSummary
+from ferment.study.sweep.report import drawing
+from ferment.study.sweep.report.drawing import Chart, short, truncation_note
+from ferment.study.sweep.report.summary import PointSummary
 
 MAX_POINTS = len(drawing.DISTINCT)
 MAX_TIMES = 400
@@ -33,4 +33,4 @@ def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     if len(axes.lines) > 1:
         figure.legend(list(axes.lines), [str(line.get_label()) for line in axes.lines], loc="outside right upper")
     caption = "The share of each point's runs whose lifespan is longer. One that did not settle outlives the last step."
-    return Chart("lifespans", "Lifespans", caption + cut(points, MAX_POINTS), figure)
+    return Chart("lifespans", "Lifespans", caption + truncation_note(points, MAX_POINTS), figure)

@@ -15,7 +15,7 @@ ANY = (-math.inf, math.inf)
 
 
 class Estimate(NamedTuple):
-    """None where there are too few runs to say."""
+    """A value and its interval. Each is None where there are too few runs to say."""
 
     value: float | None = None
     low: float | None = None
@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
 
 def share(count: int, total: int) -> Estimate:
-    """With Wilson's interval."""
+    """Return a share with Wilson's interval."""
     if not total:
         return Estimate()
     interval = stats.binomtest(count, total).proportion_ci(CONFIDENCE, method="wilson")
@@ -31,7 +31,7 @@ def share(count: int, total: int) -> Estimate:
 
 
 def mean(values: Sequence[float] | Array, limits: Limits = ANY) -> Estimate:
-    """With Student's t interval, cut off at the limits of what a value can be."""
+    """Return a mean with Student's t interval, cut off at the limits of what a value can be."""
     if len(values) < 2:
         return Estimate(*map(float, values))
     middle = float(np.mean(values))
@@ -41,7 +41,7 @@ def mean(values: Sequence[float] | Array, limits: Limits = ANY) -> Estimate:
 
 
 def paired_share(ours: Array, theirs: Array) -> Estimate:
-    """The difference of two shares of the same pairs. Newcombe's method joins the two Wilson intervals."""
+    """Return the difference of two shares of the same pairs. Newcombe's method joins the two Wilson intervals."""
     pairs = len(ours)
     if not pairs:
         return Estimate()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ferment.gl.context import LAUNCH_VARIABLE
-from ferment.study.bench.cases import REFERENCE, Case
+from ferment.study.bench.cases import REFERENCE, BenchCase
 from ferment.study.bench.first_run import first_run
 from ferment.study.bench.golly import Golly
 from ferment.study.sampling import checksum, step_and_check
@@ -19,15 +19,15 @@ from ferment.world import World, load
 WARM_UP = 1.0  # seconds of stepping, by which Ferment has compiled the rule in if it ever will
 
 
-class Trial:
-    """Ready to be timed again and again from the same start. `folder` is its own, for files."""
+class CaseTimer:
+    """Times a case again and again from the same start. `folder` is its own, for files."""
 
-    def __init__(self, case: Case, shaders: Path | None, folder: Path) -> None:
+    def __init__(self, case: BenchCase, shaders: Path | None, folder: Path) -> None:
         self.case = case
         self.ours: list[float] = []
         self.theirs: list[float] = []
         self.warm: list[float] = []  # first runs in a fresh process, with the driver's cache filled
-        self.cold: float | None = None  # the same with it empty; None if the driver's cache cannot be moved
+        self.cold: float | None = None  # a first run with the cache empty; None if the driver's cache cannot be moved
         self.checks: dict[str, bool] = {}
         self._results: set[str] = set()
         self._stats: list[dict[str, Any]] = []
@@ -70,7 +70,7 @@ class Trial:
                 self._note_result(world)
 
     def check(self) -> None:
-        """Every timed run must end as one that the reference has followed."""
+        """Check that every timed run ended as one that the reference has followed."""
         with self._open() as world:
             if self.case.against == REFERENCE:
                 right = verify(world, self.case.steps) is None  # it sees the fields that `cells` leaves out
@@ -98,13 +98,13 @@ class Trial:
 
 @contextmanager
 def _launched_as(launch: str) -> Iterator[None]:
-    """A world keeps the launch that it was made with."""
-    usual = os.environ.get(LAUNCH_VARIABLE, "")
-    os.environ[LAUNCH_VARIABLE] = launch or usual
+    """Make the worlds that are opened in the block use a launch. A world keeps the one that it was made with."""
+    before = os.environ.get(LAUNCH_VARIABLE, "")
+    os.environ[LAUNCH_VARIABLE] = launch or before
     try:
         yield
     finally:
-        os.environ[LAUNCH_VARIABLE] = usual
+        os.environ[LAUNCH_VARIABLE] = before
 
 
 def seconds_to_step(world: World, steps: int) -> float:

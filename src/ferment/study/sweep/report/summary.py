@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 
 from ferment.core.model.fields import Array
-from ferment.study.sweep import intervals
 from ferment.study.sweep.folder import FAILED, FIRST_INVALID, Folder, Row
-from ferment.study.sweep.intervals import Estimate, Limits
-from ferment.study.sweep.labels import labels
-from ferment.study.sweep.measuring import NUMBER, TRUTH
+from ferment.study.sweep.measuring import BOOL, NUMBER
 from ferment.study.sweep.plan import LIFESPAN, SETTLED, UNDECIDED, Settings
+from ferment.study.sweep.report import intervals
+from ferment.study.sweep.report.intervals import Estimate, Limits
+from ferment.study.sweep.report.labels import labels
 
-TRUTHS = {"True": 1.0, "False": 0.0}
+BOOLS = {"True": 1.0, "False": 0.0}
 
 
 @dataclass
 class Sample:
-    """A point's finished runs. Each array has a number for every replicate, or NaN. A truth is 1 or 0."""
+    """A point's finished runs. Each array has a number for every replicate, or NaN. A bool is 1 or 0."""
 
-    truths: dict[str, Array]
+    bools: dict[str, Array]
     numbers: dict[str, Array]  # by column of runs.csv
     limits: dict[str, Limits] = field(default_factory=dict)
     steps: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by outcome
@@ -37,7 +37,7 @@ class Sample:
 class PointSummary:
     number: int
     label: str
-    columns: Settings  # by which the tables know it
+    columns: Settings  # that identify it in runs.csv and summary.csv
     values: Settings  # of the settings that vary
     runs: int
     failed: int
@@ -47,7 +47,7 @@ class PointSummary:
     example: Row | None
     error: str
     counts: dict[str, int]
-    shares: dict[str, Estimate]  # of outcomes, the model's findings and the user's truths
+    shares: dict[str, Estimate]  # of outcomes, the model's findings and the user's bools
     means: dict[str, Estimate]
     differences: dict[str, Estimate]  # of both from the first point's, if the sweep is paired
 
@@ -81,8 +81,8 @@ def summarise(folder: Folder) -> list[PointSummary]:
     points = []
     for number, (values, label) in enumerate(zip(plan.points, labels(plan), strict=True), 1):
         own = first if number == 1 else _sample(folder, number)
-        counts = {name: int(np.nansum(truths)) for name, truths in own.truths.items()}
-        shares = {name: intervals.share(counts[name], len(_known(truths))) for name, truths in own.truths.items()}
+        counts = {name: int(np.nansum(bools)) for name, bools in own.bools.items()}
+        shares = {name: intervals.share(counts[name], len(_known(bools))) for name, bools in own.bools.items()}
         means = {name: intervals.mean(_known(numbers), own.limits[name]) for name, numbers in own.numbers.items()}
         differences = _differences(own, first) if plan.file.paired else {}
         runs = own.runs, own.failed, own.false_starts, own.invalid, own.steps, own.example, own.error
@@ -93,13 +93,13 @@ def summarise(folder: Folder) -> list[PointSummary]:
 
 
 def _differences(own: Sample, first: Sample) -> dict[str, Estimate]:
-    """Over the replicates that have finished at both points."""
+    """Return a point's differences from the first, over the replicates that have finished at both."""
     if own is first:
-        return dict.fromkeys([*own.truths, *own.numbers], Estimate())
+        return dict.fromkeys([*own.bools, *own.numbers], Estimate())
     found = {}
-    for name, truths in own.truths.items():
-        both = np.isfinite(truths) & np.isfinite(first.truths[name])
-        found[name] = intervals.paired_share(truths[both], first.truths[name][both])
+    for name, bools in own.bools.items():
+        both = np.isfinite(bools) & np.isfinite(first.bools[name])
+        found[name] = intervals.paired_share(bools[both], first.bools[name][both])
     for name, numbers in own.numbers.items():
         least, most = own.limits[name]
         first_least, first_most = first.limits[name]
@@ -118,14 +118,14 @@ def _sample(folder: Folder, number: int) -> Sample:
     model = plan.model
     recorded = [name for name in plan.numbers if f"final_{name}" in folder.columns]
     findings = [finding for finding in model.outcomes.findings if set(finding.needs) <= set(recorded)]
-    own_truths = folder.measured(TRUTH)
-    truths = [*outcomes_of(folder), *(finding.name for finding in findings), *own_truths]
+    own_bools = folder.measured(BOOL)
+    bools = [*outcomes_of(folder), *(finding.name for finding in findings), *own_bools]
     numbers = ["steps", *(f"final_{name}" for name in recorded), *folder.measured(NUMBER)]
     if plan.file.until_settled:
-        truths.append(SETTLED)
+        bools.append(SETTLED)
         numbers.append(LIFESPAN)
     unknown = np.full(plan.file.replicates, np.nan)
-    sample = Sample({name: unknown.copy() for name in truths}, {name: unknown.copy() for name in numbers})
+    sample = Sample({name: unknown.copy() for name in bools}, {name: unknown.copy() for name in numbers})
     for row in folder.rows(number):
         if row["outcome"] == FAILED:
             sample.failed += 1
@@ -141,17 +141,17 @@ def _sample(folder: Folder, number: int) -> Sample:
         sample.steps[row["outcome"]].append(float(row["steps"]))
         found: dict[str, float] = {outcome: row["outcome"] == outcome for outcome in outcomes_of(folder)}
         found |= {finding.name: finding.holds(last) for finding in findings}
-        found |= {name: _number(row[name]) for name in (*numbers, *own_truths)}
+        found |= {name: _number(row[name]) for name in (*numbers, *own_bools)}
         if plan.file.until_settled:
             found[SETTLED] = bool(row[LIFESPAN])
-        for name, values in (sample.truths | sample.numbers).items():
+        for name, values in (sample.bools | sample.numbers).items():
             values[int(row["replicate"]) - 1] = found[name]
     sample.limits = _limits(folder, sample, plan.cases[number - 1].origin)
     return sample
 
 
 def _number(text: str) -> float:
-    return TRUTHS[text] if text in TRUTHS else float(text or "nan")
+    return BOOLS[text] if text in BOOLS else float(text or "nan")
 
 
 def _limits(folder: Folder, sample: Sample, origin: int) -> dict[str, Limits]:

@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ferment.study.sweep import courses, drawing, lifespans
-from ferment.study.sweep.drawing import DISTINCT, Chart, cut, short
 from ferment.study.sweep.folder import Folder
-from ferment.study.sweep.intervals import Estimate, survival
-from ferment.study.sweep.labels import show
-from ferment.study.sweep.measuring import NUMBER, TRUTH
-from ferment.study.sweep.plan import LIFESPAN, SETTLED, Plan
-from ferment.study.sweep.summary import PointSummary, outcomes_of
+from ferment.study.sweep.measuring import BOOL, NUMBER
+from ferment.study.sweep.plan import LIFESPAN, SETTLED, SweepPlan
+from ferment.study.sweep.report import drawing, lifespans, series
+from ferment.study.sweep.report.drawing import DISTINCT, Chart, short, truncation_note
+from ferment.study.sweep.report.intervals import Estimate, survival
+from ferment.study.sweep.report.labels import show
+from ferment.study.sweep.report.summary import PointSummary, outcomes_of
 
 MAX_PANELS = 24
 MAX_LABELS = 12
@@ -42,7 +42,7 @@ class Quantity(NamedTuple):
 
 
 class Quantities(NamedTuple):
-    """Those that the report shows."""
+    """The quantities that the report shows."""
 
     shares: list[Quantity]
     means: list[Quantity]
@@ -59,7 +59,7 @@ class Quantities(NamedTuple):
         if folder.plan.file.until_settled:
             shares.append(Quantity(SETTLED, "Settled", True))
             means.insert(0, Quantity(LIFESPAN, "Lifespan, of those that settled", False))
-        measured = [Quantity(name, name, kind == TRUTH) for kind in (TRUTH, NUMBER) for name in folder.measured(kind)]
+        measured = [Quantity(name, name, kind == BOOL) for kind in (BOOL, NUMBER) for name in folder.measured(kind)]
         return cls(shares, [each for each in means if each.column in first.means], measured[:MAX_MEASURED])
 
     @property
@@ -69,7 +69,7 @@ class Quantities(NamedTuple):
 
 
 def charts(folder: Folder, points: Points) -> Iterator[Chart]:
-    """Draw and save them within matplotlib.rc_context(drawing.STYLE)."""
+    """Yield the report's charts. Draw and save them within matplotlib.rc_context(drawing.STYLE)."""
     plan = folder.plan
     names = [name for name in plan.varied if len(_levels(points, name)) > 1]
     on_axes = _fits_axes(plan, points, names)
@@ -82,7 +82,7 @@ def charts(folder: Folder, points: Points) -> Iterator[Chart]:
         ("means", "At the end of a run", means, f"Means of the last statistics, with {T_INTERVALS}."),
         ("measured", "Your measure", measured, "Means with 95% t intervals, or shares with Wilson's."),
     ):
-        if shown and on_axes and len(names) <= 2 and not _is_wordy(points, names):
+        if shown and on_axes and len(names) <= 2 and not _has_many_text_levels(points, names):
             yield Chart(name, title, caption, _curves(points, names, shown))
         elif shown:
             yield _dots(Chart(name, title, caption, Figure()), points, shown)
@@ -93,21 +93,21 @@ def charts(folder: Folder, points: Points) -> Iterator[Chart]:
         )
         yield _dots(Chart("differences", "Paired differences", caption, Figure()), points[1:], quantities.differences)
     if plan.file.series and plan.model.outcomes.measures:
-        yield courses.chart(folder, points)
+        yield series.chart(folder, points)
     if plan.file.until_settled:
         yield lifespans.chart(folder, points)
     if plan.model.outcomes.survival:
         yield _survival(plan, points, names, on_axes)
 
 
-def _fits_axes(plan: Plan, points: Points, names: list[str]) -> bool:
+def _fits_axes(plan: SweepPlan, points: Points, names: list[str]) -> bool:
     """Whether the settings that vary tell the points apart, and lie along a line or on a lattice."""
     if plan.has_names or plan.has_sources or any(case.own_events for case in plan.cases):
         return False
     return len(names) == 1 or (len(names) > 1 and plan.file.crossed)
 
 
-def _is_wordy(points: Points, names: list[str]) -> bool:
+def _has_many_text_levels(points: Points, names: list[str]) -> bool:
     return any(isinstance(points[0].values[name], str) and len(_levels(points, name)) > MAX_WORDS for name in names)
 
 
@@ -140,7 +140,7 @@ def _curves(points: Points, names: list[str], measures: list[Quantity]) -> Figur
 
 
 def _dots(chart: Chart, points: Points, measures: list[Quantity]) -> Chart:
-    """A labelled row for each point."""
+    """Draw a dot plot into an empty chart, with a labelled row for each point."""
     caption = chart.caption
     if len(points) > MAX_UNSORTED:
         leading = next((each for each in measures if len({each.of(point).value for point in points}) > 1), measures[0])
@@ -177,7 +177,7 @@ def _draw_dots(axes: Axes, points: Points, measure: Quantity) -> None:
         axes.tick_params(labeltop=True)
     if measure.is_difference:
         axes.axvline(0, color="#333333", linewidth=0.8)
-    elif np.nanmin(low, initial=0) >= 0:  # or the margin would show values that cannot be
+    elif np.nanmin(low, initial=0) >= 0:  # or the padding would show values that cannot be
         axes.set_xlim(left=max(0, axes.get_xlim()[0]))
     if measure.is_share:
         axes.set_xlim(-1 if measure.is_difference else 0, 1)
@@ -203,7 +203,7 @@ def _phase_diagram(points: Points, names: list[str], measure: Quantity) -> Chart
         _label_ticks(axes.yaxis, ys)
     figure.colorbar(image, ax=panels, format=PercentFormatter(1) if measure.is_share else None)
     caption = f"{measure.title}, as {'a share of the' if measure.is_share else 'a mean over the'} runs at each point."
-    return Chart("phases", "Phase diagram", caption + cut(groups, MAX_PANELS), figure)
+    return Chart("phases", "Phase diagram", caption + truncation_note(groups, MAX_PANELS), figure)
 
 
 def _write_values(axes: Axes, grid: np.ndarray, measure: Quantity, dark_below: float) -> None:
@@ -214,11 +214,11 @@ def _write_values(axes: Axes, grid: np.ndarray, measure: Quantity, dark_below: f
             axes.text(x, y, text, color=colour, ha="center", va="center", fontsize=8)
 
 
-def _survival(plan: Plan, points: Points, names: list[str], on_axes: bool) -> Chart:
+def _survival(plan: SweepPlan, points: Points, names: list[str], on_axes: bool) -> Chart:
     assert plan.model.outcomes.survival
     subject, ending = plan.model.outcomes.survival
     groups = list(_groups(points, names[1:]).items())
-    on_axes = on_axes and not _is_wordy(points, names)
+    on_axes = on_axes and not _has_many_text_levels(points, names)
     if not on_axes:
         groups = [("", points[first : first + len(DISTINCT)]) for first in range(0, len(points), len(DISTINCT))]
     figure, panels = drawing.panels(min(len(groups), MAX_PANELS), height=3 if on_axes else 4.6)
@@ -245,7 +245,7 @@ def _survival(plan: Plan, points: Points, names: list[str], on_axes: bool) -> Ch
         f"Kaplan–Meier estimates. {subject.capitalize()} ends with the outcome “{ending}”. Undecided runs are censored "
         "at the step limit, and any other outcome counts as surviving to it."
     )
-    return Chart("survival", f"Survival of {subject}", caption + cut(groups, MAX_PANELS), figure)
+    return Chart("survival", f"Survival of {subject}", caption + truncation_note(groups, MAX_PANELS), figure)
 
 
 def _levels(points: Points, name: str) -> list[Any]:

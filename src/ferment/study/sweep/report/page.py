@@ -12,12 +12,12 @@ import jinja2
 import matplotlib
 
 from ferment.formats.csv_rows import write_table
-from ferment.study.sweep import drawing, figures
 from ferment.study.sweep.folder import FIGURES, FIRST_INVALID, REPORT, RUNS, SUMMARY, Folder
-from ferment.study.sweep.intervals import Estimate
-from ferment.study.sweep.labels import show
-from ferment.study.sweep.summary import PointSummary, outcomes_of, summarise
-from ferment.study.sweep.watching import command
+from ferment.study.sweep.report import drawing, figures
+from ferment.study.sweep.report.intervals import Estimate
+from ferment.study.sweep.report.labels import show
+from ferment.study.sweep.report.replay import replay_command
+from ferment.study.sweep.report.summary import PointSummary, outcomes_of, summarise
 from ferment.study.sweep.worker import MAX_PICTURES
 from ferment.util.errors import printable, warn
 from ferment.util.files import atomic_write, make_folder
@@ -40,6 +40,7 @@ class Example(NamedTuple):
 
 
 def write_report(folder: Folder) -> Path:
+    """Write summary.csv, the figures and report.html, and return the path of the last."""
     plan = folder.plan
     points = summarise(folder)
     write_table(folder.path / SUMMARY, [point.row(outcomes_of(folder)) for point in points])
@@ -64,7 +65,7 @@ def write_report(folder: Folder) -> Path:
         invalid=invalid,
         pictures=list(_pictures(folder, points)) if folder.done > folder.failed else [],
         examples=[_example(folder, point) for point in points],
-        most_pictures=MAX_PICTURES,
+        max_pictures=MAX_PICTURES,
         quantities=figures.Quantities.of(folder, points[0]),
         late_totals=any(point.means.get("final_totals_from", Estimate()).value for point in points),
         manifest=folder.manifest.content,
@@ -80,7 +81,7 @@ def _example(folder: Folder, point: PointSummary) -> Example:
     if point.example and replicate == 1:
         with suppress(OSError):  # the page says where there is none
             picture = folder.picture_path(point.number).read_bytes()
-    return Example(command(folder, point.number, replicate), base64.b64encode(picture).decode())
+    return Example(replay_command(folder, point.number, replicate), base64.b64encode(picture).decode())
 
 
 def _template() -> jinja2.Template:
@@ -88,7 +89,7 @@ def _template() -> jinja2.Template:
         return value if hasattr(value, "__html__") else printable(show(value))
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("ferment.study.sweep", "."),
+        loader=jinja2.PackageLoader("ferment.study.sweep.report", "."),
         autoescape=True,
         finalize=as_text,
         undefined=jinja2.StrictUndefined,
@@ -100,7 +101,7 @@ def _template() -> jinja2.Template:
 
 
 def _styled(number: float, form: str) -> str:
-    """With no form but perhaps a sign, four digits, and never an exponent for a count."""
+    """Format a number. With no form but perhaps a sign it gets four digits, and a count never gets an exponent."""
     if form in ("", "+"):
         form += ",.0f" if 1000 <= abs(number) < 1e15 else ".4g"
     return format(number, form)
@@ -109,7 +110,7 @@ def _styled(number: float, form: str) -> str:
 def _pictures(folder: Folder, points: list[PointSummary]) -> Iterator[Picture]:
     make_folder(folder.path / FIGURES)
     with matplotlib.rc_context(drawing.STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables have every name as text
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's text has every name
         for chart in figures.charts(folder, points):
             chart.figure.savefig(png := io.BytesIO(), format="png", dpi=DPI)
             with atomic_write(folder.path / FIGURES / f"{chart.name}.png") as file:

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from ferment.core.simulation.simulation import Simulation
-from ferment.study.outputs.output import Output, Pictures, Progress, put_in_place, where_saved
+from ferment.study.outputs.output import Output, RunProgress, SavedPictures, put_in_place, where_saved
 from ferment.util.errors import FermentError, warn
 from ferment.util.files import is_stream, writing_to
 from ferment.util.paths import free_name, labelled
@@ -17,15 +17,15 @@ from ferment.view.picture import Canvas
 from ferment.view.recorder import AddFrame, FirstPart, is_film, recorded_pictures, recording
 
 
-class Film(Output):
-    """At each checkpoint the pictures so far are put in place, and later ones are added to that file."""
+class RecordingOutput(Output):
+    """The output of --record. Each checkpoint puts the pictures so far in place, and later ones are appended."""
 
     def __init__(self, path: Path, simulation: Simulation, filming: Filming, look: Look) -> None:
         self._path = path
         self._simulation = simulation
         self._filming = filming
         self._look = look
-        self.has_past = is_film(path)
+        self.holds_history = is_film(path)
         self.wants_stops = is_film(path) or look.trails
         self._canvas = Canvas(simulation.shaders, filming.size, filming.fps)
         self._file = ExitStack()
@@ -35,8 +35,11 @@ class Film(Output):
         self._first_part: FirstPart | None = None  # those that this run has put in place
         self._saved_as: str | None = None
 
-    def take_up(self, stored: Pictures | None, *, more_steps: bool) -> bool:
-        """Returns whether there is anything to record."""
+    def resume(self, stored: SavedPictures | None, *, more_steps: bool) -> bool:
+        """Carry on from the checkpoint's recording, if the file matches.
+
+        Returns whether there is anything to record.
+        """
         generation = self._simulation.generation
         if not is_film(self._path) or is_stream(self._path):
             return True
@@ -66,14 +69,14 @@ class Film(Output):
             self._add(picture)
         self._count += 1
 
-    def before_checkpoint(self, progress: Progress) -> None:
-        if self.has_past and not is_stream(self._path):
+    def before_checkpoint(self, progress: RunProgress) -> None:
+        if self.holds_history and not is_stream(self._path):
             if self._resumed:
                 with writing_to(self._path):
                     self._add = self._begin_part()
             self._end_part(progress, has_last=False)
 
-    def finish(self, progress: Progress) -> None:
+    def finish(self, progress: RunProgress) -> None:
         if not self.wants_stops:
             self.at_stop()
         self._end_part(progress, has_last=True)
@@ -92,7 +95,7 @@ class Film(Output):
             self._resumed = None
         return add
 
-    def _end_part(self, progress: Progress, *, has_last: bool) -> None:
+    def _end_part(self, progress: RunProgress, *, has_last: bool) -> None:
         if self._add:
             self._add = None
             self._saved_as = put_in_place(self._file.close)
@@ -100,7 +103,7 @@ class Film(Output):
             path = where_saved(self._path, self._saved_as)
             self._first_part = FirstPart(path, self._count)
             size = str(self._canvas.size)
-            progress.pictures = Pictures(
+            progress.pictures = SavedPictures(
                 count=self._count, size=size, digest=_digest(path), has_last=has_last, saved_as=self._saved_as
             )
 
