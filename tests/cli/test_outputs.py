@@ -82,6 +82,7 @@ def test_watching_draws_on_standard_error():
     assert as_text(pixels, Look(), coloured=True).spans[1].style.bgcolor.triplet == (0, 0, 255)
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_equals_one_that_never_stopped(tmp_path):
     saved, series = tmp_path / "run.ferment", tmp_path / "run.csv"
     world = ["revolution", "--size", 31, "--past-outcome", "--every", 7]

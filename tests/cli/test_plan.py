@@ -107,6 +107,7 @@ def test_options_that_do_nothing_are_reported():
     assert "written as CSV" in run("glider --steps 1 --stats s.xlsx").err
 
 
+@pytest.mark.slow
 def test_a_running_command_keeps_others_out_and_a_killed_one_leaves_nothing_behind():
     words = f"{SOUP} --steps 1000000000 --checkpoint c.ferment --record r.gif --frame 32"
     with running("run", *words.split()) as process:
@@ -156,6 +157,7 @@ def test_a_limit_on_file_size_keeps_the_old_files():
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.slow
 def test_a_kill_or_a_closed_terminal_ends_a_run_as_ctrl_c_does(number):
     words = f"{SOUP} --steps 1000000000 --every 50 --checkpoint c.ferment --out e.rle --stats s.csv --record v.mp4"
     terminal, its_end = pty.openpty()

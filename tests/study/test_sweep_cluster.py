@@ -62,6 +62,7 @@ def finished(out):
     return (out / "runs.csv").read_text().count("\n") - 1 if (out / "runs.csv").exists() else 0
 
 
+@pytest.mark.slow
 def test_two_workers_give_the_same_rows_and_lose_none_when_one_is_killed(expected, tmp_path):
     out = tmp_path / "out"
     with (
@@ -90,6 +91,7 @@ def test_batches_are_shared_among_the_workers_of_a_cluster_larger_than_this_mach
     assert Counter(table["process"]) == {each.pid: 3 for each in workers}
 
 
+@pytest.mark.slow
 def test_a_local_sweep_resumes_after_a_kill_and_after_ctrl_c(expected, tmp_path):
     out = tmp_path / "out"
     command = "sweep", tmp_path / "sweep.yaml", "--out", out, "--workers", 1
@@ -110,11 +112,12 @@ def test_a_local_sweep_resumes_after_a_kill_and_after_ctrl_c(expected, tmp_path)
     assert (out / "runs.csv").read_text() == expected
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_shaders_is_refused_and_a_lost_scheduler_is_reported(expected, tmp_path):
     other = tmp_path / "other"
     shutil.copytree(ROOT / "src/ferment", other / "ferment")
     shutil.copytree(ROOT / "shaders", other / "ferment/shaders")
-    edit_file(other / "ferment/shaders/life/step.frag", "plane[p] >> 8", "plane[p] >> 7")
+    edit_file(other / "ferment/shaders/life/batch/step.frag", "birth = rule.x;", "birth = rule.y;")
     out = tmp_path / "out"
     with cluster(tmp_path, {"PYTHONPATH": str(other)}) as (address, scheduler, workers):
         command = "sweep", tmp_path / "sweep.yaml", "--out", out, "--scheduler", address
@@ -129,6 +132,7 @@ def test_a_worker_with_other_shaders_is_refused_and_a_lost_scheduler_is_reported
     assert (sweep.returncode, said.count("\n"), "lost the connection" in said) == (1, 1, True), said
 
 
+@pytest.mark.slow
 def test_ctrl_c_while_the_workers_start_is_not_lost(tmp_path):
     (tmp_path / "s.yaml").write_text("source: life\nsize: 9\nsteps: 1000000000000\nengine: reference")
     command = "sweep", tmp_path / "s.yaml", "--out", tmp_path / "out", "--workers", 1
