@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 import ferment
+from ferment.gl import sources
 from ferment.gl.compute import as_compute
+from ferment.gl.shaders import Shaders
 from ferment.gl.sources import CHECKSUM_FILE, ShaderError, ShaderFiles
 from ferment.util.paths import data_folder
 from tests.support import GLIDER, cli, edit_file, require
@@ -14,16 +16,33 @@ SOURCES = ShaderFiles()
 RULE_LINE = "return next;"
 
 
-@pytest.mark.parametrize("name", [name for name in SOURCES.texts if not name.endswith(".glsl")])
-def test_glslang_accepts_every_variant(name):
-    for defines in SOURCES.variants(name):
-        stages = {name[-4:]: SOURCES.expand(name, defines)}
-        if name.endswith(".frag") and (rewritten := as_compute(stages["frag"])):
-            stages["comp"] = rewritten
-        for stage, expanded in stages.items():
-            command = [require("glslangValidator"), "--stdin", "-S", stage]
-            result = subprocess.run(command, input=expanded.text, capture_output=True, text=True)
-            assert result.returncode == 0, expanded.explain(result.stdout)
+def test_glslang_accepts_every_variant(tmp_path):
+    """In one call, as most of its time goes into starting."""
+    stages = {}
+    for name in (name for name in SOURCES.texts if not name.endswith(".glsl")):
+        for defines in SOURCES.variants(name):
+            stages[f"{len(stages)}.{name[-4:]}"] = expanded = SOURCES.expand(name, defines)
+            if name.endswith(".frag") and (rewritten := as_compute(expanded)):
+                stages[f"{len(stages)}.comp"] = rewritten
+    stages["broken.frag"] = SOURCES.expand("lib/copy.frag", {"main": "no such thing"})  # which shows that it reports
+    for file, expanded in stages.items():
+        (tmp_path / file).write_text(expanded.text)
+    output = subprocess.run([require("glslangValidator"), *stages], cwd=tmp_path, capture_output=True, text=True).stdout
+    _, *parts = re.split(r"(?m)^(\w+\.(?:frag|vert|comp))$", output)
+    logs = dict(zip(parts[::2], parts[1::2], strict=True))
+    assert "ERROR" in logs.pop("broken.frag")
+    assert [stages[file].explain(log) for file, log in logs.items() if "ERROR" in log] == []
+
+
+def test_a_built_in_shader_that_is_saved_reaches_the_next_world(shader_copies, monkeypatch):
+    """As in a checkout, while a notebook stays open."""
+    (shader_copies / CHECKSUM_FILE).write_text(SOURCES.checksum)
+    monkeypatch.setattr(sources, "data_folder", lambda name: shader_copies)
+    assert Shaders().are_built_in
+    edit_file(shader_copies / "life/step.frag", RULE_LINE, "return ~alive;")
+    with ferment.life(cells=GLIDER, size=(9, 7)) as world:
+        world.step()
+        assert world.stats()["population"] == 9 * 7 - 5
 
 
 def test_the_stored_checksum_is_current():

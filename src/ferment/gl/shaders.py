@@ -14,7 +14,15 @@ from ferment.gl.launch import chosen_launch
 from ferment.gl.pieces import Pieces
 from ferment.gl.programs import KEPT_PROGRAMS, Cover, Program, already_compiled, compiled
 from ferment.gl.queue import QUEUE
-from ferment.gl.sources import Expanded, ShaderError, ShaderFiles, check_folder, stamps, stand_ins_in_use
+from ferment.gl.sources import (
+    Expanded,
+    ShaderError,
+    ShaderFiles,
+    built_in_files,
+    check_folder,
+    list_files,
+    stand_ins_in_use,
+)
 from ferment.util.errors import warn
 
 Defines = Mapping[str, object]
@@ -44,15 +52,15 @@ class Shaders:
         if folder:
             check_folder(folder)
         self.folder = folder
-        self._stamps = stamps(folder)
-        self.sources = ShaderFiles(folder)
+        self.sources = ShaderFiles(folder) if folder else built_in_files()
+        self._listing = self.sources.listing
         self.revision = 0
         self.may_compile = True  # False asks engines to do without programs that would only be faster
         self._expanded = _expansions(self.sources.contents)
         self._last_use: dict[str, tuple[Defines, Mapping[str, Any]]] = {}
         self._reported: set[tuple[Program, str]] = set()
         if folder:
-            self._compile_changes(ShaderFiles(), self.sources)
+            self._compile_changes(built_in_files(), self.sources)
 
     @cached_property
     def launch(self) -> str:
@@ -120,10 +128,10 @@ class Shaders:
 
     def reload(self) -> bool:
         """Take up saved files, and say whether there were any. On ShaderError the old set stays in use."""
-        now = stamps(self.folder)
-        if now == self._stamps:
+        now = list_files(self.folder)
+        if now == self._listing:
             return False
-        self._stamps = now
+        self._listing = now
         if self.folder and not self.folder.is_dir():
             raise ShaderError(f"{self.folder}: the shader folder is gone.")
         edited = ShaderFiles(self.folder)
@@ -135,10 +143,13 @@ class Shaders:
 
     def _compile_changes(self, old: ShaderFiles, new: ShaderFiles) -> None:
         """Try every shader that an edit touches, used yet or not, so that none can fail later."""
+        touched = new.affected_by(
+            {name for name in old.texts | new.texts if old.texts.get(name) != new.texts.get(name)}
+        )
         fragments = [name for name in old.texts if name.endswith(".frag")]
         for name in fragments:
             vertex = _vertex_shader_of(name, old)
-            if all(old.expand(part).text == new.expand(part).text for part in (vertex, name)):
+            if touched.isdisjoint((vertex, name)):
                 continue
             defines, values = self._last_use.get(name, ({}, {}))
             plain = {key: value for key, value in values.items() if not isinstance(value, moderngl.Texture)}

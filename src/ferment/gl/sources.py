@@ -1,11 +1,13 @@
 """Shader text: the built-in files, a user's copies over them, and #include with true line numbers."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakSet
 
 from ferment.util.errors import BadInput, printable, warn
@@ -16,6 +18,7 @@ from ferment.util.version import VERSION
 SUFFIXES = (".frag", ".vert", ".glsl")
 VERSION_FILE = "VERSION"
 CHECKSUM_FILE = "CHECKSUM"  # `python -m tests.gl.test_shaders` rewrites it
+MAX_DEPTH = 2  # of folders, as in life/lib/tiles.glsl
 INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')
 # Drivers write a place as 0:12(5): (Mesa), 0(12) : (NVIDIA) or ERROR: 0:12: (AMD, Apple, Intel).
 PLACE = re.compile(r"(?:ERROR: )?\d+[:(](\d+)\)?(?:\(\d+\))?\s*:\s*(.*)")
@@ -67,31 +70,43 @@ def stand_ins_in_use() -> set[str]:
     return {each.digest for each in _stand_ins}
 
 
-def find_files(folder: Path | None) -> dict[str, Path]:
-    """Each shader's name, such as life/step.frag, and the file that supplies it."""
-    found = _files_in(data_folder("shaders"))
-    return found | _files_in(folder) if folder else found
+class ShaderFile(NamedTuple):
+    name: str  # such as life/step.frag
+    path: str
+    stamp: FileStamp
 
 
-def stamps(folder: Path | None) -> dict[Path, FileStamp]:
-    return {path: stamp(path) for path in find_files(folder).values()}
+Listing = tuple[ShaderFile, ...]
+
+
+def list_files(folder: Path | None) -> Listing:
+    """The built-in shader files, and then any in a user's folder. It changes whenever one is saved."""
+    return *_files_in(data_folder("shaders")), *(_files_in(folder) if folder else ())
+
+
+def built_in_files() -> "ShaderFiles":
+    """Shared by all worlds until a file is saved, as reading them takes longer than a small world's run."""
+    return _read_listing(list_files(None))
+
+
+@lru_cache(maxsize=1)
+def _read_listing(listing: Listing) -> "ShaderFiles":
+    return ShaderFiles()
 
 
 class ShaderFiles:
-    """The text of every shader at one moment."""
+    """The text of every shader at one moment. A user's copies in `folder` replace the built-in ones."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.paths = find_files(folder)
+        self.listing = list_files(folder)  # before reading, so that a save in between shows at the next look
+        self.paths = {file.name: Path(file.path) for file in self.listing}
         try:
             self.texts = {name: path.read_text("utf-8-sig", "replace") for name, path in self.paths.items()}
         except OSError as error:
             raise ShaderError(f"{error.filename}: {error.strerror}.") from None
+        self.contents = tuple((str(self.paths[name]), text) for name, text in self.texts.items())
 
-    @property
-    def contents(self) -> tuple[tuple[Path, str], ...]:
-        return tuple((self.paths[name], text) for name, text in self.texts.items())
-
-    @property
+    @cached_property
     def digest(self) -> str:
         return _digest(sorted(self.texts.items()))
 
@@ -125,6 +140,13 @@ class ShaderFiles:
         listed = re.findall(r"^// Variant:(.*)$", self.texts[name], re.MULTILINE)
         return [{}, *(dict(re.findall(r"(\w+)=(\S+)", line)) for line in listed)]
 
+    def affected_by(self, changed: set[str]) -> set[str]:
+        """Those files, and all that include any of them, directly or not."""
+        includes = {name: _includes_of(text) for name, text in self.texts.items()}
+        while more := {name for name, included in includes.items() if included & changed} - changed:
+            changed = changed | more
+        return changed
+
     def _lines(
         self, name: str, seen: set[str], stand_ins: Mapping[str, StandIn]
     ) -> Iterator[tuple[str, tuple[Path, int]]]:
@@ -153,7 +175,7 @@ def changes_cells(name: str) -> bool:
 def copies_digest(folder: Path) -> str:
     """Of those among a user's copies that may decide what the cells become."""
     texts = ShaderFiles(folder).texts
-    copies = [(name, texts[name]) for name in sorted(_files_in(folder)) if changes_cells(name)]
+    copies = [(name, texts[name]) for name in sorted(_names_in(folder)) if changes_cells(name)]
     return _digest(copies) if copies else ""
 
 
@@ -162,7 +184,7 @@ def check_folder(folder: Path) -> None:
     if not folder.is_dir():
         raise BadInput(f"{folder}: no such shader folder. {advice}")
     _refuse_misplaced(folder)
-    if not _files_in(folder).keys() & find_files(None).keys():
+    if not _names_in(folder) & built_in_files().texts.keys():
         raise BadInput(f"{folder}: this folder holds none of Ferment's shaders. {advice}")
     if (folder / VERSION_FILE).is_file():
         theirs = (folder / VERSION_FILE).read_text(errors="replace").strip()
@@ -176,8 +198,8 @@ def check_folder(folder: Path) -> None:
 def _refuse_misplaced(folder: Path) -> None:
     """A copy that is not where Ferment looks for it would silently go unused."""
     files = ShaderFiles(folder)
-    built_in = find_files(None)
-    included = {match[1] for text in files.texts.values() for match in INCLUDE.finditer(text)}
+    built_in = built_in_files().paths
+    included = {name for text in files.texts.values() for name in _includes_of(text)}
     for name in sorted(files.paths.keys() - built_in.keys() - included):
         path = files.paths[name]
         top = name.partition("/")[0]
@@ -190,7 +212,7 @@ def _refuse_misplaced(folder: Path) -> None:
 
 def write_copies(folder: Path) -> int:
     """Copy the built-in shaders into `folder`, never over a file that differs."""
-    files = {folder / name: text for name, text in ShaderFiles().texts.items()}
+    files = {folder / name: text for name, text in built_in_files().texts.items()}
     files[folder / VERSION_FILE] = _version_stamp() + "\n"
     try:
         for path, text in files.items():
@@ -210,13 +232,27 @@ def _digest(texts: list[tuple[str, str]]) -> str:
 
 
 def _version_stamp() -> str:
-    return f"{VERSION} {ShaderFiles().digest}"
+    return f"{VERSION} {built_in_files().digest}"
 
 
-def _files_in(folder: Path) -> dict[str, Path]:
-    paths = [*folder.glob("*.*"), *folder.glob("*/*.*"), *folder.glob("*/*/*.*")]
-    return {
-        path.relative_to(folder).as_posix(): path
-        for path in sorted(paths)
-        if path.suffix in SUFFIXES and not path.name.startswith(".")  # editors leave hidden lock files
-    }
+def _includes_of(text: str) -> set[str]:
+    return {match[1] for match in map(INCLUDE.match, text.split("\n")) if match}
+
+
+def _names_in(folder: Path) -> set[str]:
+    return {file.name for file in _files_in(folder)}
+
+
+def _files_in(folder: Path | str, prefix: str = "") -> Iterator[ShaderFile]:
+    """Every new world asks, so this does without pathlib, which would take ten times as long."""
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith("."):  # editors leave hidden lock files
+            continue
+        if entry.name.endswith(SUFFIXES):
+            yield ShaderFile(prefix + entry.name, entry.path, stamp(entry.path))
+        elif prefix.count("/") < MAX_DEPTH and entry.is_dir():
+            yield from _files_in(entry.path, f"{prefix}{entry.name}/")

@@ -68,10 +68,10 @@ def free_name(path: Path) -> Path:
     return name
 
 
-def stamp(path: Path) -> FileStamp:
+def stamp(path: Path | str) -> FileStamp:
     """Return a value that changes whenever the file is saved. The inode catches editors that save by renaming."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 (making a Path would take longer than the call)
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from ferment.core.engine.arrays import ArrayEngine
 from ferment.core.engine.base import Pass
 from ferment.core.model.fields import Stats
 from ferment.geometry.edges import Edges
-from ferment.geometry.grid import Box, Cells
+from ferment.geometry.grid import Box, Cells, Mask
 from ferment.models.life import statistics
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.reference import rule_table
@@ -24,6 +24,8 @@ from ferment.models.life.soup import soup_cells
 
 if TYPE_CHECKING:
     from ferment.models.life.model import Life
+
+FEW_COUNTS = 9  # up to which numpy compares the cells with each. With more it would sort them, which is slow
 
 
 def neighbourhoods(cells: Cells, rule: Rule, edges: Edges, background: int) -> NDArray[Any]:
@@ -60,10 +62,22 @@ def step(cells: Cells, rule: AnyRule, edges: Edges, background: int) -> Cells:
     if rule.marked:
         return _step_marked(cells, rule, edges)
     seen = neighbourhoods(cells, rule, edges, background)
-    born = (cells == 0) & np.isin(seen, list(rule.birth), kind="sort")
-    survives = (cells == 1) & np.isin(seen, list(rule.survival), kind="sort")
+    born = (cells == 0) & _is_among(seen, rule.birth)
+    survives = (cells == 1) & _is_among(seen, rule.survival)
     lingers = (cells > 0) & ~survives & (cells < rule.states - 1)
     return (born | survives) + (cells + 1) * lingers
+
+
+def _is_among(seen: NDArray[Any], wanted: frozenset[int]) -> Mask:
+    if len(wanted) <= FEW_COUNTS:
+        return np.isin(seen, list(wanted), kind="sort")
+    return (seen >= 0) & _as_flags(wanted).take(seen, mode="clip")
+
+
+@lru_cache(maxsize=8)
+def _as_flags(wanted: frozenset[int]) -> Mask:
+    """For each number from 0, whether it is wanted. The last stands for all larger ones."""
+    return np.isin(np.arange(max(wanted) + 2), list(wanted))
 
 
 def _step_marked(cells: Cells, rule: Rule, edges: Edges) -> Cells:
