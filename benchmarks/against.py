@@ -14,12 +14,24 @@ from statistics import median
 
 ROOT = Path(__file__).parents[1]
 ROUNDS = 7
+MAJORITY = "R25,C0,M1,S1301..2601,B1301..2601,NM"
 # The source, its options, the steps before the timed ones, those, and whether each is followed by `stats`.
 WORK = {
     "Life 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37}, 0, 1024, False),
+    "HighLife 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37, "rule": "B36/S23"}, 0, 1024, False),
+    "Life 1024², 4,096 generations": ("life", {"size": 1024, "density": 0.37}, 0, 4096, False),
+    "Life 128², 1,000 generations with statistics": ("life", {"size": 128}, 0, 1000, True),
+    "Isotropic 2048², 256 generations": ("life", {"size": 2048, "rule": "B3/S2-i34q"}, 0, 256, False),
+    "Generations 2048², 256 generations": ("life", {"size": 2048, "rule": "/2/3"}, 0, 256, False),
+    "Range 5, 2048², 64 generations": ("life", {"size": 2048, "rule": "Bugs", "density": 0.5}, 0, 64, False),
+    "Range 25, 2048², 32 generations": ("life", {"size": 2048, "rule": MAJORITY, "density": 0.5}, 0, 32, False),
+    "WireWorld 1024², 64 generations": ("life", {"size": 1024, "rule": "WireWorld", "density": 0.75}, 0, 64, False),
+    "An open 512² soup, 4,000 generations": ("life", {"size": 512, "topology": "open"}, 0, 4000, False),
+    "A gun on a 4096² torus, 6,000 generations": ("gosper-gun", {"size": 4096, "topology": "torus"}, 0, 6000, False),
+    "Forest fire 256², 500 steps": ("forest-fire", {"size": 256}, 0, 500, False),
     "Revolution 1024², 10 steps from step 60": ("revolution", {"size": 1024}, 60, 10, False),
     "Revolution 128², 200 steps with statistics": ("revolution", {"size": 128}, 0, 200, True),
-    "The same from step 60": ("revolution", {"size": 128}, 60, 200, True),
+    "Revolution 128², the same from step 60": ("revolution", {"size": 128}, 60, 200, True),
 }
 WORKER = """
 import json, os, sys, time, zlib
