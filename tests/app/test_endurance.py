@@ -17,6 +17,7 @@ from ferment.gl.sources import write_copies
 from tests.app.window_process import in_new_process
 
 
+@pytest.mark.slow
 @in_new_process
 def test_dragging_a_rule_slider_compiles_nothing(window, folder):
     session = window.open(size=(301, 200), seed=1)
