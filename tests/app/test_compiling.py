@@ -2,13 +2,14 @@
 
 import moderngl
 import numpy as np
-from tests.models.life.test_tuning import FAMILIES
 
 from ferment.app.ui import theme
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
 from ferment.view.palette import rgb
 from tests.app.window_process import in_new_process
+
+RULES = ["B3/S23", "/2/3", "Bugs", "B3/S2-i34q", "B36/S23"]
 
 
 @in_new_process
@@ -41,15 +42,15 @@ def test_the_indicator_is_on_screen_before_every_compile_and_goes_afterwards(win
 
 @in_new_process
 def test_a_large_soup_of_every_family_comes_to_run_on_a_specialised_shader(window, folder):
-    session, draw, own = window.open(size=64, rule="B2/S3V"), Shaders.draw, set()
+    session, draw, specialised = window.open(size=64, rule="B2/S3V"), Shaders.draw, set()
 
     def noting(shaders, name, framebuffer, areas, uniforms, defines=None, cost=1):
         if uniforms.get("grid_size") == (2048, 2048) and {"BIRTH", "RANGE"} & set(defines or ()):
-            own.add(window.world.parameters["rule"])
+            specialised.add(window.world.parameters["rule"])
         draw(shaders, name, framebuffer, areas, uniforms, defines, cost)
 
     Shaders.draw = noting
     session.pacer.unlimited = True
-    for rule in [*FAMILIES, "B36/S23"]:
+    for rule in RULES:
         session.starts.start(from_source(None, Options.parse({"rule": rule})))
-        window.until(lambda: window.world.parameters["rule"] in own)
+        window.until(lambda: window.world.parameters["rule"] in specialised)
