@@ -12,14 +12,19 @@ from tests.support import cli
 SPECIAL = ("not-gate", "replicator", "wireworld", "langtons-loops")  # the last two are in test_tables.py
 
 
+@pytest.fixture(scope="module")
+def listing():
+    return cli("list").out
+
+
 def live(world):
     return {(world.bounds.x + int(x), world.bounds.y + int(y)) for y, x in np.argwhere(world.cells())}
 
 
 @pytest.mark.parametrize("name", [name for name in built_in("patterns") if name not in SPECIAL])
-def test_the_claim(name):
+def test_the_claim(name, listing):
     claim = describe(built_in("patterns")[name])
-    assert claim in cli("list").out
+    assert claim in listing
     with ferment.load(name) as world:
         if match := re.match(r"Methuselah: (\d+) cells at generation (\d+)", claim):
             world.step(int(match[2]) - 1)

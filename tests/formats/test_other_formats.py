@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -154,11 +155,23 @@ def test_an_apgcode_is_a_source_and_the_census_gives_it_back():
 
 
 @pytest.mark.parametrize("kind", ["rle", "gzip", "ferment"])
-def test_standard_input(kind, tmp_path):
+def test_standard_input(kind, tmp_path, monkeypatch):
     ferment.load("glider", engine="reference").save(path := tmp_path / ("w.ferment" if kind == "ferment" else "w.rle"))
     data = gzip.compress(path.read_bytes()) if kind == "gzip" else path.read_bytes()
-    command = [sys.executable, "-m", "ferment", "run", "-", "--steps", "4", "--engine", "reference", "--json"]
-    facts = json.loads(subprocess.run(command, input=data, capture_output=True, check=True).stdout)
+    command = ["run", "-", "--steps", "4", "--engine", "reference", "--json"]
+    if kind == "ferment":  # the one that a real standard input could spoil, by reading it as text
+        process = subprocess.run([sys.executable, "-m", "ferment", *command], input=data, capture_output=True)
+        status, out = process.returncode, process.stdout
+    else:
+        reading, writing = os.pipe()
+        os.write(writing, data)
+        os.close(writing)
+        with os.fdopen(reading) as pipe:
+            monkeypatch.setattr(sys, "stdin", pipe)
+            result = cli(*command)
+        status, out = result.status, result.out
+    assert status == 0
+    facts = json.loads(out)
     assert (facts["generation"], facts["population"]) == (4, 5)
 
 

@@ -54,7 +54,8 @@ def essence(world):
 
 @settings(max_examples=120)
 @given(worlds())
-def test_any_world_in_any_format(tmp_path, world):
+def test_any_world_in_any_format(tmp_path, monkeypatch, world):
+    monkeypatch.setattr("os.fsync", lambda _: None)  # hundreds of waits for the disk would change no byte
     for name in NAMES if world.cells().max(initial=0) < 2 else ("a.rle", "a.mc", "a.ferment"):
         world.save(tmp_path / name)
         expected = list(essence(world))

@@ -76,11 +76,16 @@ def test_starting_cells_and_overrides(tmp_path):
     assert world.parameters["rule"] == "B36/S23"
 
 
+def test_each_built_in_is_listed():
+    listing = cli("list").out
+    for name in built_in("scenarios"):
+        assert from_source(name, Options(engine="reference")).description in listing, name
+
+
 @pytest.mark.parametrize("suffix", [".yaml", ".json"])
 @pytest.mark.parametrize("name", built_in("scenarios"))
-def test_each_built_in_is_listed_and_survives_being_saved(name, suffix, tmp_path):
+def test_each_built_in_survives_being_saved(name, suffix, tmp_path):
     spec = from_source(name, Options(engine="reference"))
-    assert spec.description in cli("list").out
     write_scenario(to_scenario(spec), tmp_path / f"copy{suffix}")
     copy, original = ferment.load(tmp_path / f"copy{suffix}", engine="reference"), ferment.World(start(spec))
     assert copy.parameters == original.parameters

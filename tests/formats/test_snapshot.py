@@ -20,7 +20,7 @@ WORLDS = {
     "strobe": ("glider", {"rule": "B017/S1"}),
     "fading": ("life", {"size": (33, 70), "rule": "345/2/200", "topology": "plane", "seed": 1}),
     "open": ("acorn", {"max_size": 5000}),
-    "revolution": ("revolution", {"size": (45, 31), "seed": 3, "cluster_density": 0.02, "white_density": 0.3}),
+    "revolution": ("revolution", {"size": (45, 35), "seed": 3, "cluster_density": 0.02, "white_density": 0.3}),
 }
 
 

@@ -11,7 +11,7 @@ from ferment.view.picture import Canvas
 from tests.models.revolution.stage import Stage, kinds
 
 SCENE = "RRR.W.RW.N RRR...R... RRR....... .......... .......... .......... WW........ WW........"
-FRACTION_BITS = {"strong": (0, 0), "dim": (4, 0), "weak": (6, 0), "neutral": (9, 0), "bright": (0, 7), "empty": (5, 5)}
+PLACES = {"strong": (0, 0), "dim": (4, 0), "weak": (6, 0), "neutral": (9, 0), "bright": (0, 7), "empty": (5, 5)}
 
 
 def colours(stage, **look):
@@ -22,7 +22,7 @@ def colours(stage, **look):
 
 def test_each_kind_has_its_ink(engine):
     picture = colours(Stage(engine, SCENE))
-    for ink, (x, y) in FRACTION_BITS.items():
+    for ink, (x, y) in PLACES.items():
         assert picture[y, x] / 255 == pytest.approx(Look().inks(MODELS["revolution"])[ink], abs=0.005)
 
 
@@ -30,13 +30,13 @@ def test_each_kind_has_its_ink(engine):
 @pytest.mark.parametrize("palette", PALETTES)
 def test_the_kinds_differ_in_brightness(theme, palette):
     inks = Look(theme, palette).inks(MODELS["revolution"])
-    brightness = sorted(np.dot(np.power(inks[ink], 2.2), [0.2126, 0.7152, 0.0722]) + 0.05 for ink in FRACTION_BITS)
+    brightness = sorted(np.dot(np.power(inks[ink], 2.2), [0.2126, 0.7152, 0.0722]) + 0.05 for ink in PLACES)
     assert min(np.divide(brightness[1:], brightness[:-1])) > 1.4
 
 
 @pytest.mark.parametrize(("layer", "ink"), [("fear", "empty"), ("energy", "strong"), ("timer", "weak")])
 def test_layers(engine, layer, ink):
-    stage, (x, y) = Stage(engine, SCENE), FRACTION_BITS[ink]
+    stage, (x, y) = Stage(engine, SCENE), PLACES[ink]
     assert (colours(stage)[y, x] != colours(stage, layers=frozenset({layer}))[y, x]).any()
 
 

@@ -144,4 +144,18 @@ class Edges(NamedTuple):
                 x, y = homes(self.topology, self.size, side)
                 padded[side.moved(by, by).slices] = values[y, x]
             return padded
-        return np.pad(values, by, "wrap") if self.wraps else np.pad(values, by, constant_values=outside)
+        # On a small grid np.pad's own overhead would be most of a reference engine's step.
+        height, width = values.shape
+        if not self.wraps:
+            padded = np.full((height + 2 * by, width + 2 * by), outside, values.dtype)
+            padded[by : by + height, by : by + width] = values
+            return padded
+        if by > min(height, width):
+            return np.pad(values, by, "wrap")
+        padded = np.empty((height + 2 * by, width + 2 * by), values.dtype)
+        padded[by : by + height, by : by + width] = values
+        padded[:by] = padded[height : height + by]
+        padded[by + height :] = padded[by : 2 * by]
+        padded[:, :by] = padded[:, width : width + by]
+        padded[:, by + width :] = padded[:, by : 2 * by]
+        return padded

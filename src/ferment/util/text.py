@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from io import BufferedReader
 from pathlib import Path
 
-import chardet
-
 from ferment.util.errors import BadInput
 from ferment.util.memory import amount
 
@@ -52,12 +50,19 @@ def tidy(data: bytes, verbatim: bytes) -> bytes:
 
     `verbatim` is a regex for users' own words, in which odd spaces are meant and so are kept.
     """
-    data = data.removeprefix(codecs.BOM_UTF8)
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    data = data.decode(encoding or "utf-8", "replace").encode()
+    data = _as_utf8(data.removeprefix(codecs.BOM_UTF8))
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return _without_invisible(data, verbatim).rstrip(b"\x1a")  # DOS marked the end of a file
+
+
+def _as_utf8(data: bytes) -> bytes:
+    if data.isascii() and b"\0" not in data:  # as nearly every file is. UTF-16 and UTF-32 have zero bytes
+        return data
+    import chardet  # which is slow to load and to run
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    return data.decode(encoding or "utf-8", "replace").encode()
 
 
 def _without_invisible(data: bytes, verbatim: bytes) -> bytes:

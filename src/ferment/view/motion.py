@@ -10,9 +10,7 @@ from ferment.geometry.grid import Box
 
 Floats = NDArray[np.float64]
 
-HISTORY_GENERATIONS = (
-    128  # generations; longer than most periods, so that an oscillator's or a ship's wobble cancels out
-)
+HISTORY_GENERATIONS = 128  # longer than most periods, so that an oscillator's or a ship's wobble cancels out
 MIN_OBSERVATIONS = 8  # are kept, however far apart
 MIN_TRAVEL = 1.5  # cells
 MAX_SEARCH_CELLS = 1 << 20  # cells that are read to find a pattern on a torus's seam

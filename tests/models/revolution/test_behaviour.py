@@ -80,6 +80,7 @@ def test_each_parameter_changes_some_run(name, baseline):
     assert any(history({name: value}) != baseline for value in (setting.least, setting.most))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "seeds", "outcome", "median"),
     [

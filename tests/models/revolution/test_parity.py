@@ -2,6 +2,8 @@
 
 import collections
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,11 +16,15 @@ from ferment.models.revolution.fields import EVENT_COUNTS
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.terms import FULL, PHASES
 from ferment.study.verify import check_start, check_steps
-from tests.support import checksum, edit_file, spec
+from tests.support import ROOT, checksum, edit_file, spec
 
 EVENTS = [statistic.name for statistic in EVENT_COUNTS]
 
 BUSY = {"white_density": 0.15, "neutral_density": 0.03, "cluster_density": 0.02, "rebuild_chance": 0.3, "legitimacy": 4}
+
+
+# None is a power of two in quads, for which llvmpipe would compile every shader again. 47 fills whole bit rows.
+SIDES = [20, 21, 22, 33, 46, 47, 67]
 
 
 def random_parameters(random):
@@ -53,7 +59,7 @@ def test_random_states_and_parameters():
     seen = collections.Counter()
     for seed in range(60):
         random = np.random.default_rng(seed)
-        size = tuple(int(side) for side in random.choice([20, 21, 22, 31, 33, 46, 67], 2))
+        size = tuple(int(side) for side in random.choice(SIDES, 2))
         options = {"size": size, "topology": ["torus", "torus", "plane"][seed % 3], "seed": int(random.integers(2**63))}
         options |= random_parameters(random)
         with ferment.revolution(**options) as world:
@@ -66,11 +72,12 @@ def test_random_states_and_parameters():
 
 
 @pytest.mark.parametrize(("size", "topology"), [((66, 50), "torus"), ((61, 47), "plane")])
-def test_whole_runs(size, topology):
+@pytest.mark.parametrize("steps", [160, pytest.param(500, marks=pytest.mark.slow)])  # 160 bring every event
+def test_whole_runs(size, topology, steps):
     options = {"size": size, "topology": topology, "seed": 2, "cluster_density": 0.004, "max_fear": 20}
     gpu, reference = (ferment.revolution(engine=engine, **options) for engine in ("gpu", "reference"))
     totals = collections.Counter()
-    for _ in range(500):
+    for _ in range(steps):
         for world in (gpu, reference):
             world.step()
         assert gpu.stats() == reference.stats()
@@ -115,10 +122,11 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("phase", PHASES)
-def test_breaking_a_phase_is_caught_and_named(phase, shader_copies):
+def test_breaking_a_phase_is_caught_and_named(phase, tmp_path):
     name = "red_movement_suppress" if phase == "red_movement" else phase
-    edit_file(next(shader_copies.glob(f"revolution/*/{name}.frag")), *FAULTS[phase])
-    with ferment.revolution(size=(46, 38), seed=1, shaders=shader_copies, max_fear=4, **BUSY) as world:
+    (folder := tmp_path / "revolution/phases").mkdir(parents=True)
+    edit_file(Path(shutil.copy(ROOT / f"shaders/revolution/phases/{name}.frag", folder)), *FAULTS[phase])
+    with ferment.revolution(size=(46, 38), seed=1, shaders=tmp_path, max_fear=4, **BUSY) as world:
         difference = ferment.verify(world, 40)
     # Stress is published, and so compared, at the commit.
     assert (
@@ -138,7 +146,7 @@ def test_painting_resizing_and_a_dropped_step():
         world.paint(30, 23, np.arange(35).reshape(5, 7) % 4)
         world.set(legitimacy=9, sight=2)
         assert world.generation == 5
-        world._simulation.apply(Resize(Size(28, 31), Topology.PLANE))
+        world._simulation.apply(Resize(Size(28, 35), Topology.PLANE))
     assert worlds[0].stats() == worlds[1].stats()
     assert state_checksum(worlds[0]) == state_checksum(worlds[1])
     assert not any(check_steps(worlds[0]._simulation, 3))

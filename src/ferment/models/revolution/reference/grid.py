@@ -1,6 +1,6 @@
 """The reference's state, and the steps that its phases share: neighbours, pulls, claims and elections.
 
-Every array is [y, x]. A Grid is never changed: each method returns a new one.
+Every array is [y, x]. A Grid is never changed: a method that would change it returns a new one.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ import numpy as np
 
 from ferment.core.model.fields import Array, Fields, Values
 from ferment.geometry.edges import Edges
-from ferment.geometry.grid import Box, Mask
+from ferment.geometry.grid import Mask
 from ferment.models.revolution.fields import CARRIED, KIND, TOTALS
 from ferment.models.revolution.terms import DIRECTIONS, NO_DIRECTION, CellEvent, Kind
 
@@ -62,7 +62,8 @@ class Grid:
         """For each (dx, dy), what every place finds that far away."""
         reach = max(max(abs(dx), abs(dy)) for dx, dy in offsets)
         padded = self.edges.pad(values, reach, outside)
-        return [padded[Box.of(values, reach + dx, reach + dy).slices] for dx, dy in offsets]
+        height, width = values.shape
+        return [padded[reach + dy : reach + dy + height, reach + dx : reach + dx + width] for dx, dy in offsets]
 
     def ahead(self, values: Array, direction: Array) -> Array:
         """What each place finds one step away in its own direction: 0 if it has none, or faces a wall."""
@@ -126,8 +127,10 @@ class Grid:
 
     def where(self, places: Mask, **values: Any) -> "Grid":
         """Return a Grid in which the named fields have new values at some places."""
-        changed: dict[str, Any] = {name: getattr(self, name).copy() for name in values}
         chosen = np.flatnonzero(places)
+        if not chosen.size:
+            return self
+        changed: dict[str, Any] = {name: getattr(self, name).copy() for name in values}
         for name, value in values.items():
             changed[name].ravel()[chosen] = value.ravel()[chosen] if isinstance(value, np.ndarray) else value
         return replace(self, **changed)
@@ -147,6 +150,8 @@ class Grid:
     def taking(self, source: Array) -> "Grid":
         """Each place that names a direction takes the cell that is there, with all its fields."""
         y, x = np.nonzero(source != NO_DIRECTION)
+        if not y.size:
+            return self
         dx, dy = np.array(DIRECTIONS)[source[y, x]].T
         height, width = source.shape
         fields: dict[str, Any] = {name: getattr(self, name).copy() for name in MOVING}
@@ -187,6 +192,8 @@ def random_neighbour(grid: Grid, members: Mask, roll: Array) -> Array:
 
 def claim(grid: Grid, claimants: Mask, direction: Array, roll: Array) -> Claims:
     """Each named place accepts its highest claimant, and of equals the one with the lower direction."""
+    if not claimants.any():
+        return Claims(claimants, np.full(roll.shape, NO_DIRECTION, np.int8))
     direction = np.where(claimants, direction, np.int8(NO_DIRECTION))
     priority = (roll >> 16).astype(np.int32)
     behind = [(-dx, -dy) for dx, dy in DIRECTIONS]
@@ -203,6 +210,8 @@ def claim(grid: Grid, claimants: Mask, direction: Array, roll: Array) -> Claims:
 
 def elect(grid: Grid, candidates: Mask, roll: Array) -> Mask:
     """A candidate acts only if it beats every other candidate within 4."""
+    if not candidates.any():
+        return candidates
     priority = np.where(candidates, (roll >> 16).astype(np.int32), -1)
     rivals = [(dx, dy) for dy in range(-4, 5) for dx in range(-4, 5) if dx or dy]
     elected = candidates.copy()
