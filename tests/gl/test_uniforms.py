@@ -41,6 +41,7 @@ def test_it_does_not_keep_the_value_of_another_world(shader_copies):
     assert ferment.life(size=9, density=1).stats()["population"] == 81
 
 
+@pytest.mark.slow
 def test_a_driver_that_drops_no_dead_code_would_report_none(monkeypatch, tmp_path):
     """Mesa finds more uniforms to be unused than another driver may. glslang lists all that `main` can reach."""
     given = {}

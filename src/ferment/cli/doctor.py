@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from ferment.app.loop.display import missing_display
+from ferment.app.platform.display import missing_display
 from ferment.cli.terminal import show_fields
 from ferment.gl.context import context, largest_texture, renderer_name
 from ferment.gl.driver import runs_in_software, uses_host_memory

@@ -7,6 +7,7 @@ from ferment.gl.device import CARD, SOFTWARE
 from ferment.gl.shaders import Shaders
 from ferment.models.life.gpu.sparse.scheduler import ACTIVE_REGIONS
 from ferment.models.life.gpu.steppers.chooser import STEPPERS
+from ferment.study import self_test
 from ferment.study.batch.groups import AtlasGroup
 from ferment.study.self_test import SAMPLES
 from ferment.study.verify import SAMPLE_STEPS, sample_of, stepper_names
@@ -119,6 +120,7 @@ def test_doctor_checks_them_all_and_names_a_faulty_one(monkeypatch):
     passed = " ".join(healthy.out.partition("self-test")[2].split())
     assert [name for name in (*NAMES, ACTIVE_REGIONS, AtlasGroup.name, "masked passes") if name not in passed] == []
     drop_draws(monkeypatch, "life/steppers/interleave.frag")
+    monkeypatch.setattr(self_test, "SAMPLES", {"life": SAMPLES["life"]})
     faulty = cli("doctor")
     assert faulty.status == 1
     assert 'FAILED at generation 8, phase "whole steps", stepper "wide blocks' in " ".join(faulty.out.split())

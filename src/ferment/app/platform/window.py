@@ -13,7 +13,7 @@ from imgui_bundle import imgui
 import glfw
 from moderngl_window.context.glfw.window import Window as GlfwWindow
 
-from ferment.app.loop.display import HEADLESS_ADVICE, missing_display
+from ferment.app.platform.display import HEADLESS_ADVICE, missing_display
 from ferment.app.platform.keyboard import Keyboard
 from ferment.geometry.grid import Box, Size
 from ferment.gl.context import DRIVER_ADVICE, adopt, versions_to_ask_for
