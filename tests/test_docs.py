@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from contextlib import ExitStack, nullcontext
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 import ferment
 from ferment.core.model.fields import COMMON_STATISTICS
 from ferment.models import MODELS
+from ferment.study.sweep import cluster
 from tests.support import ROOT, cli
 
 EXAMPLE = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
@@ -73,7 +76,7 @@ def test_the_source_files_that_the_docs_name_exist():
 
 
 def shortened(example):
-    return re.sub(r"(--steps |steps?: )([0-9]+)", lambda match: f"{match[1]}{min(int(match[2]), MAX_STEPS)}", example)
+    return re.sub(r"(--steps |steps?: |generation < )([0-9]+)", lambda match: f"{match[1]}{min(int(match[2]), MAX_STEPS)}", example)
 
 
 def run_commands(example):
@@ -86,12 +89,22 @@ def run_commands(example):
             assert line.partition(" && .venv/bin/ferment")[0].removesuffix(" .") in (ROOT / ".ci/run").read_text()
 
 
+@pytest.fixture
+def one_cluster(monkeypatch):
+    """A page's sweeps share the local cluster that the first of them starts, as a worker takes seconds to start."""
+    start_cluster = cluster._local_cluster
+    with ExitStack() as stack:
+        started = cache(lambda: stack.enter_context(start_cluster(1)))
+        monkeypatch.setattr(cluster, "_local_cluster", lambda workers: nullcontext(started()))
+        yield
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, one_cluster):
     monkeypatch.chdir(tmp_path)
     for language, example in EXAMPLE.findall(page.read_text("utf-8")):
         if language == "python":
-            exec(example, {})
+            exec(shortened(example), {})
         elif language == "glsl":  # as the tutorial names it
             Path("waves.glsl").write_text(example, "utf-8")
             assert ferment.load("waves.glsl").run(2)["invalid"].tolist() == [0, 0, 0]

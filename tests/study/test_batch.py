@@ -1,9 +1,11 @@
 import copy
+from functools import reduce
 
 import numpy as np
 import pytest
 
 import ferment
+from ferment.geometry.grid import Box
 from ferment.gl.shaders import Shaders
 from ferment.study.batch import groups
 from ferment.util.work import finish
@@ -14,11 +16,12 @@ NEAREST = ["B3/S23", "B013/S23", "AntiLife", "B2/S34H", "B13/S012V", "tlife", "B
 
 
 def assert_each_is_as_alone(worlds, alone):
-    cells, stats = worlds.cells(), worlds.stats()
+    cells, stats, bounds = worlds.cells(), worlds.stats(), worlds.bounds
     assert len(worlds) == len(alone) == len(cells)
+    assert bounds == reduce(Box.union, (world.bounds for world in alone))
     for index, world in enumerate(alone):
         assert {name: column[index] for name, column in stats.items()} == world.stats()
-        assert np.array_equal(cells[index], world.cells(worlds.bounds)), world.parameters
+        assert np.array_equal(cells[index], world.cells(bounds)), world.parameters
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane", "open"])

@@ -2,11 +2,13 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 import ferment
 from ferment.cli import bench
+from ferment.geometry.grid import Size
 from ferment.gl.shaders import Shaders
 from ferment.study.bench import patterns, timer
 from ferment.study.bench.cases import CASES, PATTERN_CASES
@@ -53,6 +55,7 @@ def test_every_row_is_timed_checked_and_compared(monkeypatch, no_fresh_processes
     monkeypatch.setattr(bench, "CASES", [*map(small, CASES[:-1]), small(CASES[-1], 1 << 22)])
     monkeypatch.setattr(bench, "PATTERN_CASES", [*map(brief, PATTERN_CASES)])
     monkeypatch.setattr(bench, "ROUNDS", 1)
+    monkeypatch.setattr(bench, "copy_speed", partial(bench.copy_speed, size=Size(64, 64)))
     monkeypatch.setattr(bench, "PATTERN_ROUNDS", 1)
     result = cli("bench", "--json")
     about = json.loads(result.out)

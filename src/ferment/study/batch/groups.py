@@ -86,8 +86,7 @@ class AtlasGroup:
         return self._atlas.stats(world)
 
     def bounds(self, world: int) -> Box:
-        grid = self._atlas.grid
-        return Box(0, 0, *grid) if grid else self.copy_of(world, "reference").bounds
+        return self._atlas.bounds(world)
 
     def read(self, world: int, box: Box) -> Array:
         if self._atlas.grid and box == self.bounds(world):

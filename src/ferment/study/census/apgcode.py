@@ -14,6 +14,8 @@ from ferment.models.life.rules.rule import Rule, is_symmetric
 from ferment.study.census.shapes import EmptySpace, Orbit, Shape
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+DIGIT_BYTES = np.frombuffer(DIGITS.encode(), np.uint8)
+ZEROS = re.compile("0{2,39}")
 STRIP = 5  # rows, of which a column is one digit
 # The least turn of the lattice, as it acts on a row (x, y), and how many make a whole one.
 SQUARE_TURN = np.array([[0, 1], [-1, 0]]), 4
@@ -81,12 +83,9 @@ def _symmetries(rule: Rule) -> list[NDArray[Any]]:
 
 def _wechsler(bits: NDArray[Any]) -> str:
     """Encode bits in the extended Wechsler format: z separates strips, and w, x and y stand for runs of zeros."""
-    strips = []
-    for top in range(0, len(bits), STRIP):
-        rows = bits[top : top + STRIP]
-        digits = "".join(DIGITS[column] for column in ((1 << np.arange(len(rows))) @ rows).tolist())
-        strips.append(re.sub("0{2,39}", _zeros, digits.rstrip("0")))
-    return "z".join(strips).rstrip("z") or "0"
+    columns = np.add.reduceat(bits << (np.arange(len(bits)) % STRIP)[:, None], np.arange(0, len(bits), STRIP))
+    strips = (digits.tobytes().decode().rstrip("0") for digits in DIGIT_BYTES[columns])
+    return ZEROS.sub(_zeros, "z".join(strips)).rstrip("z") or "0"
 
 
 def _zeros(run: re.Match[str]) -> str:

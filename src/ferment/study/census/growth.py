@@ -31,6 +31,7 @@ MAX_UNSETTLED = 256
 SEARCH_DISTANCES = (4, 16, 64)  # in ranges of the rule: how far beyond its unsettled groups an emitter may reach
 WORK = 1 << 26  # cells stepped
 MAX_TRIES = 16  # of generations at which the unsettled groups reappear
+DENSE_SAMPLES = 6  # that are compared at every shift at once, which is quicker while many shifts are left
 MAX_PAIRS = 20_000  # of a component and a later output, that are compared cell by cell
 
 
@@ -185,9 +186,11 @@ def _shifts(whole: Shape, shape: Shape, samples: list[list[int]]) -> list[tuple[
     rows, columns = np.subtract(whole.cells.shape, shape.cells.shape) + 1
     if min(rows, columns) <= 0:
         return []
-    x, y, state = samples[0]
-    tops, lefts = np.nonzero(whole.cells[y : y + rows, x : x + columns] == state)
-    for x, y, state in samples[1:]:
+    possible = np.ones((rows, columns), bool)
+    for x, y, state in samples[:DENSE_SAMPLES]:
+        possible &= whole.cells[y : y + rows, x : x + columns] == state
+    tops, lefts = np.divmod(np.flatnonzero(possible), columns)
+    for x, y, state in samples[DENSE_SAMPLES:]:
         if not len(tops):
             break
         fits = whole.cells[tops + y, lefts + x] == state

@@ -160,7 +160,8 @@ class EmptySpace(NamedTuple):
         wider[2:-2, 2:-2] = cells
         alive = wider if rule.states == 2 else (wider == 1).astype(np.uint16)
         rows = alive[:, :-2] + 2 * alive[:, 1:-1] + 4 * alive[:, 2:]
-        return _transition_lookup(rule, generation % 2)[wider[1:-1, 1:-1], rows[:-2] + 8 * rows[1:-1] + 64 * rows[2:]]
+        blocks = rows[:-2] + 8 * rows[1:-1] + 64 * rows[2:]
+        return _transition_lookup(rule, generation % 2).take(wider[1:-1, 1:-1].astype(np.intp) << 9 | blocks)
 
     def following(self, shape: Shape, later: int) -> Shape:
         if not shape.cells.size:

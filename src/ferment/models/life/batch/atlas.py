@@ -8,7 +8,7 @@ import numpy as np
 
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.simulation import Simulation
-from ferment.geometry.grid import Cells, Size
+from ferment.geometry.grid import Box, Cells, Size
 from ferment.geometry.size_limits import LAST_GENERATION, SizeLimit
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
@@ -116,6 +116,16 @@ class BatchAtlas:
 
     def generation(self, world: int) -> int:
         return self.members[world].setup.generation + int(self.elapsed[world])
+
+    def bounds(self, world: int) -> Box:
+        """Return the grid or, for an open world, the box around its cells."""
+        if self.grid:
+            return Box(0, 0, *self.grid)
+        places = self.tiles.of_world(world).points()[:, :2]
+        if not len(places):
+            return self.simulation(world, "reference").bounds
+        box = Box.between(*places.min(axis=0).tolist(), *(places.max(axis=0) + 1).tolist())
+        return box.moved(*self.members[world].corner)
 
     def pattern(self, world: int) -> Cells:
         """Return the cells [y, x] of a world on a fixed grid, with 0 for the background whatever its state."""
