@@ -16,6 +16,7 @@ from tests.support import ROOT, cli
 
 EXAMPLE = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if "```" in page.read_text("utf-8")]
+STEP_COUNT = re.compile(r"(--steps |steps?: |generation < )([0-9]+)")
 MAX_STEPS = 12
 
 
@@ -76,7 +77,7 @@ def test_the_source_files_that_the_docs_name_exist():
 
 
 def shortened(example):
-    return re.sub(r"(--steps |steps?: |generation < )([0-9]+)", lambda match: f"{match[1]}{min(int(match[2]), MAX_STEPS)}", example)
+    return STEP_COUNT.sub(lambda match: f"{match[1]}{min(int(match[2]), MAX_STEPS)}", example)
 
 
 def run_commands(example):

@@ -90,7 +90,7 @@ def test_bad_input_exits_2_and_writes_nothing(arguments, message, tmp_path, monk
 def test_doctor_says_how_to_reach_a_laptops_other_gpu(system, renderer, advice, monkeypatch):
     monkeypatch.setattr("ferment.cli.doctor.sys", SimpleNamespace(platform=system))
     monkeypatch.setattr("ferment.cli.doctor.renderer_name", lambda: renderer)
-    monkeypatch.setattr("ferment.cli.doctor.MODELS", {})
+    monkeypatch.setattr("ferment.cli.doctor.self_test", list)
     said = cli("doctor").out
     assert advice in said if advice else "other GPU" not in said
 
@@ -109,6 +109,7 @@ def test_the_window_with_no_display_names_the_other_command():
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.slow
 def test_an_old_opengl_gets_advice_that_works(display):
     require_mesa()
     old = {"MESA_GL_VERSION_OVERRIDE": "2.1", "DISPLAY": display}

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import ferment
-from ferment.cli.watch import as_text
+from ferment.cli.run.watch import as_text
 from ferment.view.palette import Look
 from tests.support import cli, running, wait_until, whole_state
 

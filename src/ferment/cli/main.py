@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from ferment.cli import bench, census, doctor, identify, info, new, run, shaders, sweep, verify, view
+from ferment.cli import bench, census, doctor, identify, info, new, shaders, sweep, verify, view
 from ferment.cli.list import list_built_ins
+from ferment.cli.run import command as run
 from ferment.cli.terminal import show, silence, tell
 from ferment.formats.library import built_in_sources
 from ferment.util.errors import FermentError, FermentWarning, suggest

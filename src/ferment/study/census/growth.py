@@ -31,7 +31,7 @@ MAX_UNSETTLED = 256
 SEARCH_DISTANCES = (4, 16, 64)  # in ranges of the rule: how far beyond its unsettled groups an emitter may reach
 WORK = 1 << 26  # cells stepped
 MAX_TRIES = 16  # of generations at which the unsettled groups reappear
-DENSE_SAMPLES = 6  # that are compared at every shift at once, which is quicker while many shifts are left
+SPARSE_SHARE = 1 / 64  # of all shifts. Once so few are left, a list of them is quicker to test than a mask
 MAX_PAIRS = 20_000  # of a component and a later output, that are compared cell by cell
 
 
@@ -187,10 +187,13 @@ def _shifts(whole: Shape, shape: Shape, samples: list[list[int]]) -> list[tuple[
     if min(rows, columns) <= 0:
         return []
     possible = np.ones((rows, columns), bool)
-    for x, y, state in samples[:DENSE_SAMPLES]:
+    untried = iter(samples)
+    for x, y, state in untried:
         possible &= whole.cells[y : y + rows, x : x + columns] == state
+        if np.count_nonzero(possible) <= SPARSE_SHARE * possible.size:
+            break
     tops, lefts = np.divmod(np.flatnonzero(possible), columns)
-    for x, y, state in samples[DENSE_SAMPLES:]:
+    for x, y, state in untried:
         if not len(tops):
             break
         fits = whole.cells[tops + y, lefts + x] == state

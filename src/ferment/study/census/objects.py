@@ -22,7 +22,7 @@ from ferment.util.errors import BadInput, quoted
 from ferment.util.work import reporting
 
 MAX_CELLS = 1 << 21
-MAX_SEPARATED_CELLS = 100  # cells. A larger group that does not come back is not searched for pieces that do
+MAX_SEPARATED_CELLS = 100  # a larger group that does not repeat is not searched for pieces that do
 
 
 class Found(NamedTuple):

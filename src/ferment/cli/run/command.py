@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
-from ferment.cli.run_plan import RunPlan
+from ferment.cli.run.plan import RunPlan
+from ferment.cli.run.watch import watching
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
-from ferment.cli.watch import watching
 from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import parse_size

@@ -1,0 +1,1 @@
+"""`ferment run`: its options and messages (`command.py`), its outputs (`plan.py`) and --watch (`watch.py`)."""
