@@ -209,6 +209,12 @@ class World:
         added = {name: value for name, value in vars(self).items() if name != "_open"}
         return unpickle, (self._open and pickled.to_state(self._open), *subclass), added or None
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """Restore a pickle's attributes. Pickles of Ferment 0.1 have the world itself among them, as `_open`."""
+        vars(self).update(attributes)
+        if attributes.get("_open"):
+            self._open = pickled.from_state(attributes["_open"])
+
     def __enter__(self) -> Self:
         return self
 
