@@ -114,7 +114,7 @@ def test_ctrl_c_never_tears_a_round(monkeypatch, request):
     real = staging.move
 
     def interrupted(*arguments, **keywords):
-        if arguments[3] is world._simulation._engine._store.planes[0]:  # the cells are being written back
+        if arguments[3] is world._simulation._engine._store.bit_planes[0]:  # the cells are being written back
             signal.raise_signal(signal.SIGINT)
         return real(*arguments, **keywords)
 

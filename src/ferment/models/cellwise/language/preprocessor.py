@@ -85,7 +85,7 @@ class _Lexer:
 
 
 class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
-    """All but the private methods replace pcpp's own."""
+    """Each public method replaces one of pcpp's own."""
 
     def __init__(self, tokens: list[Token]) -> None:
         super().__init__()
