@@ -7,6 +7,7 @@ import imgui_bundle  # noqa: F401 (on Wayland it must be loaded before any test 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ferment.core.simulation.simulation import Simulation
 from ferment.gl.device import device, using_device
 from ferment.gl.sources import write_copies
 from tests.gl.clocks import use_fixed_times
@@ -46,6 +47,13 @@ def on_device():
     """`on_device(draw_texels=400)` changes some fields of the device's profile for the rest of the test."""
     with contextlib.ExitStack() as stack:
         yield lambda profile=None, **fields: stack.enter_context(using_device(replace(profile or device(), **fields)))
+
+
+@pytest.fixture
+def generic_shaders_only(monkeypatch):
+    """For a test that verifies many random rules or parameters, each of which would else be compiled in."""
+    every = Simulation.stepper_choices
+    monkeypatch.setattr(Simulation, "stepper_choices", lambda self: [c for c in every(self) if not c.specialised])
 
 
 @pytest.fixture(params=["gpu", "reference"])

@@ -103,7 +103,7 @@ def test_a_rewind_takes_an_event_back_and_lands_it_again(name, tmp_path):
         timeline.stepped(1)
     for generation in (4, 9, 0, 5, 12, 8):
         timeline.go_to(timeline.at(generation))
-        timeline.travel()
+        timeline.continue_seek()
         assert whole_state(ferment.World(timeline.simulation)) == by_hand(tmp_path, name, generation)
 
 

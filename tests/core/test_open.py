@@ -10,7 +10,7 @@ import ferment
 from ferment.core.simulation.edits import Resize
 from ferment.core.simulation.simulation import ENGINES
 from ferment.geometry.grid import Size
-from ferment.geometry.size_limits import FARTHEST
+from ferment.geometry.size_limits import MAX_COORDINATE
 from ferment.geometry.topology import Topology
 from ferment.models.life.gpu.open_world import page_store
 from ferment.models.life.gpu.sparse import staging
@@ -154,7 +154,8 @@ def test_far_from_the_origin(x, engine, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("start", "cause"), [(f"Pos={FARTHEST - 8},0", "coordinates end"), (f"Gen={2**63 - 10}", "the last that a file")]
+    ("start", "cause"),
+    [(f"Pos={MAX_COORDINATE - 8},0", "coordinates end"), (f"Gen={2**63 - 10}", "the last that a file")],
 )
 def test_a_run_stops_before_it_passes_what_a_file_can_hold(start, cause, tmp_path):
     world = from_text(tmp_path, f"#CXRLE {start}\nx = 3, y = 3\nbo$2bo$3o!")

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import ferment
-from ferment.formats.csv_rows import csv_line, write_table
+from ferment.formats.csv_rows import csv_line, write_csv
 from ferment.formats.documents.sweep import read_sweep
 from ferment.study.sweep.folder import open_folder
 from ferment.study.sweep.plan import SweepPlan
@@ -168,7 +168,7 @@ def test_runs_that_began_with_no_red_are_counted_and_are_no_revolutions(tmp_path
         assert (point["revolution"], point["undecided"], point["false_starts"]) == ("0", "8", str(count))
         rows = rows_of(tmp_path / "out/runs.csv")
         old = [row | {"outcome": "revolution"} if row["final_red"] == "0" else row for row in rows]
-        write_table(tmp_path / "out/runs.csv", old)
+        write_csv(tmp_path / "out/runs.csv", old)
 
 
 def test_results_that_lack_a_column_still_get_their_report(tmp_path):
@@ -176,7 +176,7 @@ def test_results_that_lack_a_column_still_get_their_report(tmp_path):
     run_here(plan, tmp_path / "out", most=3)
     rows = rows_of(tmp_path / "out/runs.csv")
     assert rows[1]["rule"] == rows[1]["final_rule"] == "B3/S12/C4"
-    write_table(tmp_path / "out/runs.csv", [{k: v for k, v in row.items() if k != "final_density"} for row in rows])
+    write_csv(tmp_path / "out/runs.csv", [{k: v for k, v in row.items() if k != "final_density"} for row in rows])
     with pytest.warns(ferment.FermentWarning, match="no column final_density"):
         assert "Final entropy, as a mean" in report_of(plan, tmp_path / "out")
 

@@ -18,7 +18,7 @@ def followed(source, pictures, every=1, hexagonal=False, **options):
     follower = Follower(camera, 16)
     path, seen = [], []
     for _ in range(pictures):
-        follower.course.watch(simulation)
+        follower.motion.watch(simulation)
         follower.steer(camera, simulation, 1 / 30)
         path.append((camera.x, camera.y, camera.zoom))
         in_view = simulation.reader.pattern(simulation.edges.clip(camera.visible.grown(1)))

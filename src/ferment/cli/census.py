@@ -13,7 +13,7 @@ from ferment.study.census.objects import find_objects, require_countable, tally
 from ferment.study.runner import Runner
 from ferment.study.settling.detector import MAX_STEPS, SettleDetector
 from ferment.util.errors import counted
-from ferment.util.work import finish, relayed
+from ferment.util.work import finish, map_yields
 
 
 @opens_a_world
@@ -32,7 +32,7 @@ def census(
             tell(f"The seed is {spec.setup.seed}.")
         detector = _run(simulation, steps)
         with progress_bar("Counting", 100) as show_progress:
-            counts = tally(finish(relayed(find_objects(simulation), show_progress)))
+            counts = tally(finish(map_yields(find_objects(simulation), show_progress)))
         rule = simulation.parameters.parsed_rule
         news = f"{counted(sum(counts.values()) - counts.get(UNSETTLED, 0), 'object')}"
         news += f" at generation {simulation.generation:,}."
@@ -48,9 +48,9 @@ def census(
     elif detector.ending:
         tell(f"{news} The lifespan is {detector.ending.lifespan:,}.")
     elif detector.growth and detector.growth.is_proved:
-        tell(f"{news} {detector.growth.words}")
+        tell(f"{news} {detector.growth.message}")
     else:
-        words = detector.growth.words if detector.growth else f"It has not settled in {MAX_STEPS:,} generations."
+        words = detector.growth.message if detector.growth else f"It has not settled in {MAX_STEPS:,} generations."
         tell(f"{news} {words} --steps N counts at another generation.")
         raise typer.Exit(1)
 

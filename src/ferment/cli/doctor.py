@@ -7,11 +7,11 @@ from typing import Any
 import typer
 
 from ferment.app.platform.display import missing_display
-from ferment.cli.terminal import show_fields
+from ferment.cli.terminal import progress_bar, show_fields
 from ferment.gl.context import context, largest_texture, renderer_name
 from ferment.gl.driver import runs_in_software, uses_host_memory
 from ferment.gl.shaders import Shaders
-from ferment.study.self_test import self_test
+from ferment.study.self_test import SAMPLES, self_test
 from ferment.util.errors import FermentError
 from ferment.util.memory import amount, free_memory
 from ferment.util.paths import data_folder
@@ -46,11 +46,12 @@ def doctor() -> None:
         report["largest texture"] = f"{largest_texture()}x{largest_texture()}"
         report["launch"] = f"{Shaders().launch} shaders"
         healthy = True
-        for name, steppers, difference in self_test():
-            if difference:
-                healthy = False
-            failure = f"FAILED at {difference}. Update the driver."
-            report[f"self-test, {name}"] = failure if difference else f"passed: {', '.join(steppers)}"
+        with progress_bar("Testing the driver", len(SAMPLES)) as show_progress:
+            for done, (name, steppers, difference) in enumerate(self_test(), 1):
+                healthy = healthy and not difference
+                failure = f"FAILED at {difference}. Update the driver."
+                report[f"self-test, {name}"] = failure if difference else f"passed: {', '.join(steppers)}"
+                show_progress(done)
     except FermentError as error:
         report["problem"] = error
         healthy = False

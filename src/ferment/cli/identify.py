@@ -10,7 +10,7 @@ from ferment.cli.terminal import progress_bar, show, show_fields, tell
 from ferment.sources import start
 from ferment.study.settling import identify as study
 from ferment.util.errors import BadInput
-from ferment.util.work import finish, relayed
+from ferment.util.work import finish, map_yields
 
 
 @opens_a_world
@@ -25,7 +25,7 @@ def identify(
     if request.source is None and request.options.size is None:
         raise BadInput("identify needs a SOURCE, such as a pattern file or glider.")
     with closing(start(request.spec())) as simulation, progress_bar("Watching", steps) as show_progress:
-        identity = finish(relayed(study.identify(simulation, steps), show_progress))
+        identity = finish(map_yields(study.identify(simulation, steps), show_progress))
     if as_json:
         show(json.dumps(asdict(identity)))
         return

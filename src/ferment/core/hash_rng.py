@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ferment.geometry.grid import Box, Mask, whole
 
 ONE = 1 << 16  # fractions keep 16 binary places
-LARGEST_SEED = (1 << 64) - 1
+MAX_SEED = (1 << 64) - 1
 
 Words64 = TypeVar("Words64", int, NDArray[Any])  # one, or an array of uint64
 
@@ -26,14 +26,14 @@ def fixed(fraction: float) -> int:
 
 def checked_seed(seed: Any) -> int:
     # A drawn seed is kept short, so that people can retype it and spreadsheets do not round it.
-    return secrets.randbits(32) if seed is None else whole(seed, "seed", 0, LARGEST_SEED)
+    return secrets.randbits(32) if seed is None else whole(seed, "seed", 0, MAX_SEED)
 
 
 def mix64(value: Words64) -> Words64:
     """One step of SplitMix64."""
-    value = (value + 0x9E3779B97F4A7C15) & LARGEST_SEED
-    value = ((value ^ value >> 30) * 0xBF58476D1CE4E5B9) & LARGEST_SEED
-    value = ((value ^ value >> 27) * 0x94D049BB133111EB) & LARGEST_SEED
+    value = (value + 0x9E3779B97F4A7C15) & MAX_SEED
+    value = ((value ^ value >> 30) * 0xBF58476D1CE4E5B9) & MAX_SEED
+    value = ((value ^ value >> 27) * 0x94D049BB133111EB) & MAX_SEED
     return value ^ value >> 31
 
 

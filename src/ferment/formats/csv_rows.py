@@ -30,7 +30,7 @@ def plain_csv_line(values: Iterable[Any]) -> bytes:
     return line.getvalue().encode()
 
 
-def write_table(path: Path, rows: list[Mapping[str, Any]]) -> None:
+def write_csv(path: Path, rows: list[Mapping[str, Any]]) -> None:
     with atomic_write(path) as file:
         file.write(csv_line(rows[0]))
         file.writelines(csv_line(row.values()) for row in rows)

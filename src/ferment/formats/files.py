@@ -13,7 +13,7 @@ from ferment.formats.patterns import detection, plaintext
 from ferment.formats.patterns.bounds import EXACT_BOUNDS, bounded_size, bounds_text, size_in_golly, top_left
 from ferment.formats.patterns.export import Export
 from ferment.formats.patterns.pattern import MAX_COMMENT_TEXT, Pattern, as_comment
-from ferment.formats.patterns.registry import FORMATS, WRITABLE, format_to_write
+from ferment.formats.patterns.registry import WRITABLE, format_to_write
 from ferment.formats.patterns.rle import notes
 from ferment.formats.snapshot import snapshot
 from ferment.formats.snapshot.records import is_container
@@ -28,9 +28,6 @@ from ferment.util.errors import BadInput, FermentWarning, warn
 from ferment.util.files import atomic_write, require_writable
 from ferment.util.text import read_file, tidy
 
-WRITERS = {suffix: each.write for suffix, each in WRITABLE.items()}
-WRITTEN_FORMATS = tuple(each.name for each in FORMATS if each.write)
-TWO_STATE_WRITERS = tuple(each.write for each in FORMATS if each.two_states)
 MAX_HASH_LINES = 1_000_000  # each is read on its own, and gzip can pack millions into a few kilobytes
 COMMENT = rb"^[ \t]*(?:#[CNOD!] |!(?!Rule:)).*"
 SAVED_BY_FERMENT = re.compile(

@@ -4,7 +4,7 @@ from ferment.geometry.grid import Box
 from ferment.util.errors import BadInput, FermentError
 
 # Coordinates stay exact in the camera's float64. A pattern may start at ±2^48, and has some room to run from there.
-FARTHEST = (1 << 48) + (1 << 32)
+MAX_COORDINATE = (1 << 48) + (1 << 32)
 LAST_GENERATION = 1 << 63
 
 
@@ -38,4 +38,4 @@ def generations_allowed(cells: Box, reach: int, max_size: int | None, generation
 
 
 def _distance_left(cells: Box) -> int:
-    return FARTHEST - max(-cells.x, -cells.y, cells.right, cells.bottom)
+    return MAX_COORDINATE - max(-cells.x, -cells.y, cells.right, cells.bottom)

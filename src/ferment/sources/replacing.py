@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from ferment.core.world_spec import WorldSpec
-from ferment.formats.files import TWO_STATE_WRITERS, WRITERS, WRITTEN_FORMATS
 from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.patterns.registry import WRITABLE, format_to_write, holds_two_states
 from ferment.formats.snapshot import snapshot
 from ferment.sources.contents import PlacedPattern
-from ferment.util.paths import format_suffix, real_path
+from ferment.util.paths import real_path
 
 
 def lost_by_replacing(spec: WorldSpec, path: Path) -> str:
@@ -29,15 +29,14 @@ def lost_by_replacing(spec: WorldSpec, path: Path) -> str:
 
 
 def _lost_of_pattern(pattern: Pattern, spec: WorldSpec, path: Path) -> str:
-    writer = WRITERS.get(format_suffix(path))
-    if pattern.format not in WRITTEN_FORMATS:
+    if pattern.format not in {each.name for each in WRITABLE.values()}:
         return f"a file in a format that Ferment only reads ({pattern.format})"
-    if not writer:
+    if not format_to_write(path):
         return "a pattern whose name is not that of its format"
     if pattern.table:
         return f"the name of its rule, {pattern.table}"
     marks = pattern.with_marks
     last = spec.model.field(spec.model.pattern_name, spec.setup.parameters).limits[1]
-    if marks and (marks.highest_state > last or not spec.model.pattern_field or writer in TWO_STATE_WRITERS):
+    if marks and (marks.highest_state > last or not spec.model.pattern_field or holds_two_states(path)):
         return "the pattern's marks"
     return pattern.left_out

@@ -20,7 +20,7 @@ def finish(work: Generator[object, None, T]) -> T:
         return end.value
 
 
-def relayed(work: Generator[Y, None, T], convert: Callable[[Y], Z]) -> Generator[Z, None, T]:
+def map_yields(work: Generator[Y, None, T], convert: Callable[[Y], Z]) -> Generator[Z, None, T]:
     """Run a generator, yield what `convert` makes of each thing that it yields, and return its result."""
     with closing(work):
         while True:
@@ -33,7 +33,7 @@ def relayed(work: Generator[Y, None, T], convert: Callable[[Y], Z]) -> Generator
 
 def reporting(work: Generator[None, None, T], done: int) -> Generator[int, None, T]:
     """Run a generator as part of some longer work, and yield that work's progress, `done`, after each piece."""
-    return relayed(work, lambda _: done)
+    return map_yields(work, lambda _: done)
 
 
 def work_on(work: Iterable[object], seconds: float) -> bool:

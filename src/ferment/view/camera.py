@@ -10,7 +10,7 @@ from ferment.geometry.grid import Box, Size
 FRACTION_BITS = 16  # binary places of a position, as in shaders/view/present.frag
 MIN_ZOOM, MAX_ZOOM = 2.0**-46, 128.0  # pixels per cell. At the least, all that coordinates reach is a few pixels wide
 MIN_BOUNDED_ZOOM = 2.0**-10  # a torus or plane needs no less
-OUTERMOST = 2.0**50  # that the camera goes in an open world, which is well beyond where coordinates end
+MAX_POSITION = 2.0**50  # that the camera goes in an open world, which is well beyond where coordinates end
 ROW_HEIGHT = math.sqrt(3) / 2  # of hexagons, which are 1 wide
 # Close up the wheel stops at whole pixels per cell, where all cells come out the same size.
 ZOOM_STOPS = [2.0 ** (half / 2) for half in range(-92, 0)] + [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128]
@@ -137,7 +137,7 @@ class Camera:
         if axis.beyond is Beyond.WALL:
             reach = 0.45 * pixels / self.zoom
             return min(max(place, -reach), axis.length + reach)
-        return place % axis.length if axis.wraps else min(max(place, -OUTERMOST), OUTERMOST)
+        return place % axis.length if axis.wraps else min(max(place, -MAX_POSITION), MAX_POSITION)
 
 
 def _min_zoom(edges: Edges) -> float:

@@ -18,7 +18,7 @@ class Follower:
     """Eases a camera, from where it is, toward a target that shows the whole pattern."""
 
     def __init__(self, camera: Camera, closest: float) -> None:
-        self.course = MotionEstimate()
+        self.motion = MotionEstimate()
         self.moving = False  # whether it has yet to reach its target
         self._max_zoom = closest
         self._now = replace(camera)
@@ -31,19 +31,19 @@ class Follower:
         gained = 0 if self._generation is None else generation - self._generation
         self._generation = generation
         self.moving = False
-        if not self.course:
+        if not self.motion:
             return
         now, target = self._now, self._target
         for each in (now, target):
             each.view = camera.view
             each.hexagonal = camera.hexagonal
-        sides = self.course.sides_at(generation)
+        sides = self.motion.sides_at(generation)
         if not simulation.is_open and target.zoom_to_hold(*simulation.grid.size) >= self._zoom_for(sides):
             target.fit(simulation.grid, self._max_zoom, whole_pixels=True)
             now.x, now.y = np.add((target.x, target.y), _shortest(simulation, now.x - target.x, now.y - target.y))
             self._ease(seconds)
         else:
-            now.x, now.y = (now.x, now.y) + gained * self.course.velocity
+            now.x, now.y = (now.x, now.y) + gained * self.motion.velocity
             self._update_target(sides)
             self._ease(seconds)
             self._catch_up(sides)
@@ -56,7 +56,7 @@ class Follower:
     def _update_target(self, sides: Floats) -> None:
         target = self._target
         middle = (sides[:2] + sides[2:]) / 2
-        if self.course.velocity.any():
+        if self.motion.velocity.any():
             target.x, target.y = middle
         is_small = target.zoom < min(MIN_FILL * target.zoom_to_hold(*sides[2:] - sides[:2]), self._zoom_for(sides))
         if is_small or _overhang(target, sides, MAX_FILL).any():

@@ -71,9 +71,9 @@ class Canvas:
             if camera.zoom > 1:  # so that all cells come out the same size
                 camera.zoom = int(camera.zoom)
             self._follower = Follower(camera, MAX_PATTERN_ZOOM)
-            self._follower.course.watch(simulation)
+            self._follower.motion.watch(simulation)
         else:
-            self._follower.course.watch(simulation)
+            self._follower.motion.watch(simulation)
             self._follower.steer(camera, simulation, 1 / self._fps)
         return camera
 

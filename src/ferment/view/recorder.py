@@ -29,7 +29,7 @@ class FirstPart(NamedTuple):
     pictures: int
 
 
-def is_film(path: Path) -> bool:
+def is_video(path: Path) -> bool:
     return path.suffix.lower() in (".gif", ".mp4")
 
 
@@ -43,7 +43,7 @@ def check_recording(path: Path) -> None:
 
 def check_fps(path: Path, fps: int) -> None:
     suffix = path.suffix.lower()
-    if is_film(path) and not 1 <= fps <= MAX_FPS[suffix]:
+    if is_video(path) and not 1 <= fps <= MAX_FPS[suffix]:
         raise BadInput(f"a {suffix} plays at 1 to {MAX_FPS[suffix]} pictures a second, not {fps}.")
 
 

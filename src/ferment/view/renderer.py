@@ -28,7 +28,7 @@ class Renderer:
     def look_at(self, simulation: Simulation, camera: Camera, look: Look, budget: float = math.inf) -> None:
         """Bring the picture up to date, or work on that for about `budget` seconds."""
         self.sampler.update(simulation, camera, look, budget)
-        self._evens_out = simulation.model.appearance.evens_out
+        self._evens_out = simulation.model.appearance.needs_contrast
 
     def draw(
         self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, *, repeats: bool = True

@@ -120,4 +120,4 @@ def test_the_summary_is_that_of_every_generation_at_any_speed(how, fall, engine)
 def test_brittle_turns_at_410_even_at_full_speed():
     session = editor_on("brittle", engine="gpu", seed=None).session
     go_to(session, 482, at_once=True)
-    assert session.story.summary.turning_point == 410 and "held for 448 steps" in session.story.summary.course
+    assert session.story.summary.turning_point == 410 and "held for 448 steps" in session.story.summary.overview

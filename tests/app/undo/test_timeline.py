@@ -33,7 +33,7 @@ def new_world(model, seed, engine):
 def go(timeline, position):
     if position:
         timeline.go_to(position)
-        timeline.travel()
+        timeline.continue_seek()
 
 
 def step(timeline, count, seconds=0.04):

@@ -55,7 +55,7 @@ def scramble(world, random):
     )
 
 
-def test_random_states_and_parameters():
+def test_random_states_and_parameters(generic_shaders_only):
     seen = collections.Counter()
     for seed in range(60):
         random = np.random.default_rng(seed)

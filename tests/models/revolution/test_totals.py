@@ -102,13 +102,15 @@ def test_the_turning_point_is_where_the_calm_ends():
     red = [150, 150, 141, 141, 100, 30, 9, 0]
     _, summary = summary_of(steps, red, outcome="revolution", outcome_step=500)
     assert summary.turning_point == 300
-    assert "held for 320 steps" in summary.course
-    assert summary.turn == "RED then fell from 141 to 30 in 20 steps, while stress went from 0.30 to 0.32."
+    assert "held for 320 steps" in summary.overview
+    assert (
+        summary.turning_point_text == "RED then fell from 141 to 30 in 20 steps, while stress went from 0.30 to 0.32."
+    )
 
 
 def test_a_regime_turns_at_its_weakest_and_later_steps_do_not_count():
     _, summary = summary_of([0, 10, 20, 30, 40], [90, 40, 60, 900, 5], outcome="regime", outcome_step=30)
-    assert (summary.turning_point, summary.turn) == (10, "RED was at its weakest, with 40.")
+    assert (summary.turning_point, summary.turning_point_text) == (10, "RED was at its weakest, with 40.")
 
 
 def test_a_lingering_block_does_not_hide_the_fall():
@@ -120,6 +122,6 @@ def test_a_lingering_block_does_not_hide_the_fall():
 
 def test_a_run_that_was_opened_late_tells_only_what_it_knows():
     _, summary = summary_of([400, 401, 402, 403], [90, 90, 50, 9], peak_red=99)
-    assert (summary.turning_point, "Only the steps from 400," in summary.turn) == (401, True)
+    assert (summary.turning_point, "Only the steps from 400," in summary.turning_point_text) == (401, True)
     _, summary = summary_of([500, 501], [9, 9], peak_red=99)
-    assert (summary.course, summary.turning_point) == ("", None)
+    assert (summary.overview, summary.turning_point) == ("", None)

@@ -88,14 +88,14 @@ def _nearly_over(session: Session) -> None:
 
 
 def _summary(session: Session, summary: RunSummary) -> None:
-    if summary.course:
-        imgui.text_unformatted(summary.course)
+    if summary.overview:
+        imgui.text_unformatted(summary.overview)
     if summary.turning_point is not None:
         position = session.timeline.at(summary.turning_point)
         tip = "Go back there" if position else "History no longer reaches it"
         if widgets.button(f"Turning point: step {summary.turning_point:,}###turn", tip, enabled=position is not None):
             session.playback.go_to(position)
-        imgui.text_unformatted(summary.turn)
+        imgui.text_unformatted(summary.turning_point_text)
     imgui.separator()
     left = imgui.get_cursor_pos_x()
     for tally in summary.tallies:

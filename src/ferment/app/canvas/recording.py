@@ -12,9 +12,9 @@ from ferment.util.errors import BadInput
 from ferment.util.locks import claim
 from ferment.view.camera import Camera
 from ferment.view.caption import add_caption
-from ferment.view.filming import Filming
 from ferment.view.picture import Canvas
-from ferment.view.recorder import is_film, recording
+from ferment.view.recorder import is_video, recording
+from ferment.view.video_settings import VideoSettings
 
 
 class FrameRange(NamedTuple):
@@ -41,12 +41,12 @@ def natural_size(session: Session) -> Size:
 
 
 class Recording:
-    def __init__(self, session: Session, path: Path, filming: Filming, frame_range: FrameRange) -> None:
-        if not is_film(path):
+    def __init__(self, session: Session, path: Path, video: VideoSettings, frame_range: FrameRange) -> None:
+        if not is_video(path):
             raise BadInput(f"{path}: a recording's name must end in .gif or .mp4.")
         self._session = session
         self.path = path
-        self._filming = filming
+        self._filming = video
         self._frame_range = frame_range
         self.has_end = frame_range.last is not None
         self.frames = 0
@@ -54,9 +54,9 @@ class Recording:
         self._due = frame_range.first
         self._recorded: object = None
         with ExitStack() as stack:
-            self._canvas = stack.enter_context(closing(Canvas(session.shaders, filming.size)))
+            self._canvas = stack.enter_context(closing(Canvas(session.shaders, video.size)))
             stack.enter_context(claim(path))
-            self._add = stack.enter_context(recording(path, filming.fps))
+            self._add = stack.enter_context(recording(path, video.fps))
             if frame_range.first != session.simulation.generation:
                 session.playback.go_to_generation(frame_range.first, at_once=True)
             stack.callback(setattr, session.pacer, "generation_limit", None)

@@ -8,7 +8,7 @@ from ferment.app.state.pacer import MAX_STRIDE
 from ferment.app.state.session import Session
 from ferment.app.ui import typed, widgets
 from ferment.util.errors import BadInput, FermentError, printable
-from ferment.view.camera import OUTERMOST
+from ferment.view.camera import MAX_POSITION
 
 HINT = "+100 and -100 count from now. The step size is that of Step, Back and Play."
 
@@ -67,7 +67,7 @@ class GoTo:
     def _go_to_cell(self, text: str) -> None:
         simulation = self._session.simulation
         x, y = typed.cell(text)
-        if simulation.is_open and max(abs(x), abs(y)) > OUTERMOST:
+        if simulation.is_open and max(abs(x), abs(y)) > MAX_POSITION:
             raise BadInput(f"({x}, {y}) is beyond where an open world's coordinates end.")
         width, height = simulation.grid.size
         if not simulation.is_open and not (0 <= x < width and 0 <= y < height):

@@ -10,8 +10,8 @@ from ferment.app.ui import typed, widgets
 from ferment.geometry.grid import parse_size
 from ferment.geometry.size_limits import LAST_GENERATION
 from ferment.util.errors import BadInput
-from ferment.view.filming import Filming
 from ferment.view.recorder import DEFAULT_FPS
+from ferment.view.video_settings import VideoSettings
 
 ROWS = (
     (("Size", "In pixels, such as 1280x720"), ("Pictures a second", "How fast it plays")),
@@ -63,5 +63,8 @@ class RecordForm:
         every = typed.number(given["Generations a picture"], "generations a picture", 1)
         fps = typed.number(given["Pictures a second"], "pictures a second", 1)
         return Recording(
-            self._session, path, Filming(parse_size(given["Size"]), fps, self._caption), FrameRange(first, last, every)
+            self._session,
+            path,
+            VideoSettings(parse_size(given["Size"]), fps, self._caption),
+            FrameRange(first, last, every),
         )

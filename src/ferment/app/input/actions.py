@@ -11,12 +11,11 @@ from ferment.app.platform.window import Window
 from ferment.app.state.settings import TEXT_SIZES, Settings
 from ferment.core.model.appearance import Plot
 from ferment.formats.files import parse_pattern
-from ferment.formats.patterns import picture
+from ferment.formats.patterns import registry
 from ferment.util.errors import BadInput, printable
 from ferment.util.paths import is_plain_file
 from ferment.view.recorder import save_picture
 
-PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".txt", ".lif", ".life", ".l", ".mcl", ".csv", *picture.SUFFIXES)
 OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl", ".rule")
 OPEN_HINT = (
     "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), pictures, snapshots (.ferment),\n"
@@ -43,7 +42,7 @@ class Actions:
 
     def open(self) -> None:
         recent = [path for path in self.session.files.recent if is_plain_file(path)]
-        self.dialogs.files.ask_to_open(OPEN_HINT, self.session.starts.open, PATTERN_SUFFIXES + OTHER_SUFFIXES, recent)
+        self.dialogs.files.ask_to_open(OPEN_HINT, self.session.starts.open, registry.SUFFIXES + OTHER_SUFFIXES, recent)
 
     def open_dropped(self) -> None:
         dropped = self.window.dropped

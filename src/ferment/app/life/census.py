@@ -12,11 +12,11 @@ from ferment.app.undo.timeline import Timeline
 from ferment.geometry.grid import Box
 from ferment.models.life.rules.rule import Rule
 from ferment.study.census.names import UNSETTLED
-from ferment.study.census.objects import Found, find_objects, tally
+from ferment.study.census.objects import CensusObject, find_objects, tally
 from ferment.study.settling.detector import MAX_STEPS, SettleDetector
 from ferment.study.settling.repeats import last_change
 from ferment.util.errors import FermentError
-from ferment.util.work import relayed
+from ferment.util.work import map_yields
 
 COUNTING = "census"
 SETTLING = "settling"
@@ -31,7 +31,7 @@ class LiveCensus:
         self._viewpoint = viewpoint
         self._notices = notices
         self._jobs = jobs
-        self.objects: dict[str, list[Found]] = {}  # by apgcode, the commonest first
+        self.objects: dict[str, list[CensusObject]] = {}  # by apgcode, the commonest first
         self.generation: int | None = None  # at which they were counted
         self.rule: Rule | None = None
         self.percent = 0  # of the count that is under way
@@ -107,7 +107,7 @@ class LiveCensus:
         rule = simulation.parameters.parsed_rule
         self.percent = 0
         try:
-            objects = yield from relayed(find_objects(simulation), self._note_progress)
+            objects = yield from map_yields(find_objects(simulation), self._note_progress)
         except FermentError:
             self.objects = {}
             self.generation = None
@@ -140,7 +140,7 @@ class LiveCensus:
             return
         self._begun_at = None
         if detector.growth:
-            self._notices.post(detector.growth.words, "result", SETTLING)
+            self._notices.post(detector.growth.message, "result", SETTLING)
             return
         if detector.lifespan is None:
             raise FermentError(f"It has not settled by generation {detector.reached:,}.")

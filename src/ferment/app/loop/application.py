@@ -218,8 +218,7 @@ class Application:
     def _match_trails(self) -> None:
         session = self.session
         settings = self.settings
-        # Trails suit a soup of one colour. They would blur a model whose colours have a legend.
-        if (by_default := session.simulation.model.appearance.evens_out) != self._trails_by_default:
+        if (by_default := session.simulation.model.appearance.trails_by_default) != self._trails_by_default:
             settings.store_look(session.look, trails_by_default=self._trails_by_default)
             session.look = replace(session.look, trails=settings.trails if by_default else settings.other_trails)
             self._trails_by_default = by_default

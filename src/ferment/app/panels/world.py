@@ -7,7 +7,7 @@ from ferment.app.panels import shaders
 from ferment.app.state.session import Session
 from ferment.app.ui import sliders, widgets
 from ferment.core.document import as_integer
-from ferment.core.hash_rng import LARGEST_SEED
+from ferment.core.hash_rng import MAX_SEED
 from ferment.core.simulation.edits import Limit, Resize
 from ferment.geometry.grid import parse_size, whole
 from ferment.geometry.topology import Topology, joined
@@ -61,7 +61,7 @@ class WorldPanel:
         imgui.same_line()
         if widgets.button("Use seed", "A new start from the seed above", width) or entered:
             with session.notices.catching():
-                session.starts.randomize(whole(as_integer(seed), "the seed", 0, LARGEST_SEED))
+                session.starts.randomize(whole(as_integer(seed), "the seed", 0, MAX_SEED))
         imgui.same_line()
         if widgets.button("Clear", "An empty grid, at generation 0 (Ctrl+Delete)", -0.001):
             session.starts.clear()

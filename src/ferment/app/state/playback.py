@@ -139,7 +139,7 @@ class Playback:
         """Work on any seek for as long as the budget allows, or with no budget to its end."""
         if self._timeline.goal:
             with self._notices.catching():
-                self._timeline.travel(budget)
+                self._timeline.continue_seek(budget)
             if not self._timeline.goal:
                 self.accept_outcome()
 

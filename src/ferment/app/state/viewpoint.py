@@ -49,7 +49,7 @@ class Viewpoint:
         began = time.perf_counter()
         if not self._follower or self._timeline.goal or (throttled and began < self._not_before):
             return
-        self._follower.course.watch(simulation)
+        self._follower.motion.watch(simulation)
         if not simulation.is_open:  # whose rounds measure it anyway
             self._not_before = time.perf_counter() + min(IDLE_FACTOR * (time.perf_counter() - began), 1)
 

@@ -205,7 +205,7 @@ class Timeline:
         drawings.set_undone(self._segments[: goal.segment + 1], False)
         self._seek_work = self._replay(goal)
 
-    def travel(self, budget: Budget | None = None) -> None:
+    def continue_seek(self, budget: Budget | None = None) -> None:
         """Continue the seek for as long as the budget allows, or with no budget to its end."""
         if self.goal is None:
             return
@@ -223,7 +223,7 @@ class Timeline:
             return
         had_future = self.rewound
         self.go_to(HistoryPosition(self._index, generation))
-        self.travel()
+        self.continue_seek()
         if not had_future:
             self._drop_future()
             segment.last = generation
@@ -234,7 +234,7 @@ class Timeline:
 
         def visit(generation: int) -> bool:
             self.go_to(HistoryPosition(self._index, generation))
-            self.travel()
+            self.continue_seek()
             return holds(self.simulation)
 
         found = since + bisect_left(range(since, now), True, key=visit)

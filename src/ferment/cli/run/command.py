@@ -26,9 +26,9 @@ from ferment.study.settling.proof import counts_cells
 from ferment.util.errors import BadInput, at, counted, warn
 from ferment.util.paths import as_path
 from ferment.util.signals import interruption
-from ferment.view.filming import Filming
 from ferment.view.palette import Look
-from ferment.view.recorder import DEFAULT_FPS, check_fps, is_film
+from ferment.view.recorder import DEFAULT_FPS, check_fps, is_video
+from ferment.view.video_settings import VideoSettings
 
 DEFAULT_FRAME = "640x640"
 MAX_NOTES = 20
@@ -75,7 +75,7 @@ def run(
         with at("--look"):
             style = Look.parse(look, spec.model.appearance.layers)
         with at("--frame"):
-            filming = Filming(parse_size(frame), fps, caption)
+            video = VideoSettings(parse_size(frame), fps, caption)
         if record:
             with at("--fps"):
                 check_fps(record, fps)
@@ -84,7 +84,7 @@ def run(
             (look and not (record or watch), "--look does nothing without --record or --watch."),
             (frame != DEFAULT_FRAME and not record, "--frame does nothing without --record."),
             (caption and not record, "--caption does nothing without --record."),
-            (fps != DEFAULT_FPS and not (record and is_film(record)), "--fps does nothing without a .gif or .mp4."),
+            (fps != DEFAULT_FPS and not (record and is_video(record)), "--fps does nothing without a .gif or .mp4."),
         ):
             if unused:
                 warn(needed)
@@ -100,7 +100,7 @@ def run(
         )
         plan = RunPlan(runner, every or 1, checkpoints)
         stack.enter_context(closing(plan))
-        plan.add(files, filming, style, source_is_out=bool(out and spec.comes_from(out)))
+        plan.add(files, video, style, source_is_out=bool(out and spec.comes_from(out)))
         _announce(runner, checkpoint)
         if spec.model.text:
             plan.on_progress.append(_invalid_cell_check(runner))

@@ -17,8 +17,8 @@ from ferment.study.outputs.stats import StatsOutput
 from ferment.study.runner import Runner
 from ferment.util.errors import FermentError, warn
 from ferment.util.files import FileInUse
-from ferment.view.filming import Filming
 from ferment.view.palette import Look
+from ferment.view.video_settings import VideoSettings
 
 
 class RunPlan:
@@ -37,7 +37,7 @@ class RunPlan:
         self._progress = RunProgress()
         self._last_stop: int | None = None
 
-    def add(self, files: Destinations, filming: Filming, look: Look, *, source_is_out: bool) -> None:
+    def add(self, files: Destinations, video: VideoSettings, look: Look, *, source_is_out: bool) -> None:
         runner = self._runner
         simulation = runner.simulation
         earlier, first = (self._checkpoints.earlier, self._checkpoints.first) if self._checkpoints else (None, None)
@@ -46,7 +46,7 @@ class RunPlan:
             if earlier:
                 stats.resume(earlier.rows, first, self._every)
         if files.record:
-            self._outputs.append(recording := RecordingOutput(files.record, simulation, filming, look))
+            self._outputs.append(recording := RecordingOutput(files.record, simulation, video, look))
             if earlier and not recording.resume(earlier.pictures, more_steps=not runner.finished):
                 self._outputs.pop().close()
                 self._progress.pictures = earlier.pictures

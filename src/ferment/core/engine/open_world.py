@@ -52,7 +52,7 @@ class OpenEngine(Engine[P]):
     def _change_rule(self, parameters: P) -> None:
         """Fit the pages to parameters that are about to take effect."""
 
-    def _make_way(self) -> None:
+    def _free_step_memory(self) -> None:
         """Memory has run out. Free what only stepping needs, so that the world can still be counted and saved."""
 
     # What it gets
@@ -73,7 +73,7 @@ class OpenEngine(Engine[P]):
             with closing(self._step(limit)) as passes:
                 yield from passes
         except (OutOfRoom, MemoryError) as error:
-            self._make_way()
+            self._free_step_memory()
             cause = error.cause if isinstance(error, OutOfRoom) else "there is no more memory."
             raise size_limits.SizeLimit(
                 f"stopped at generation {self.generation}, world kept: {cause} {LESS}"

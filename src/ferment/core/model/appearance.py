@@ -58,7 +58,8 @@ class Appearance(ABC, Generic[P]):
     state_inks: tuple[str, ...] = ("empty", "high")  # of the first states; later ones repeat the last
     layers: Mapping[str, str] = MappingProxyType({})  # name: how to read it; the shader has a uniform show_NAME
     plots: tuple[Plot, ...] = (Plot("Population", {"population": "high"}),)
-    evens_out: bool = False  # whether from afar it is all of nearly one density, which is then drawn with more contrast
+    needs_contrast: bool = False  # whether from afar it is all of nearly one density
+    trails_by_default: bool = False  # they suit a soup of one colour, and would blur colours that have a legend
 
     @abstractmethod
     def legend(self, parameters: P) -> list[Swatch]: ...

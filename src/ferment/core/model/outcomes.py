@@ -36,9 +36,9 @@ class Tally(NamedTuple):
 class RunSummary(NamedTuple):
     """How a run came to its outcome, as the window's banner tells it."""
 
-    course: str  # such as how long the regime held
+    overview: str  # such as how long the regime held
     turning_point: int | None  # a generation
-    turn: str  # what happened there
+    turning_point_text: str  # what happened there
     tallies: tuple[Tally, ...]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from ferment.core.document import SUFFIXES, Entry, blaming, parse_document, read_size
-from ferment.core.hash_rng import LARGEST_SEED
+from ferment.core.hash_rng import MAX_SEED
 from ferment.core.model.base import Model
 from ferment.core.search_path import SearchPath, in_full
 from ferment.core.simulation.events import Event
@@ -78,7 +78,7 @@ def parse_scenario(data: bytes, path: Path, search_path: SearchPath | None = Non
     if "topology" in top:
         scenario.topology = top["topology"].read(parse_topology)
     if "seed" in top:
-        scenario.seed = top["seed"].whole(0, LARGEST_SEED)
+        scenario.seed = top["seed"].whole(0, MAX_SEED)
     if "parameters" in top:
         entries = top["parameters"].keys(model.parameters.settings(), lambda name: _foreign(name, model))
         scenario.values = {name: entry.text for name, entry in entries.items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ferment.core.document import Entry, parse_document, read_size
-from ferment.core.hash_rng import LARGEST_SEED
+from ferment.core.hash_rng import MAX_SEED
 from ferment.core.search_path import as_rule_folder
 from ferment.core.simulation.simulation import ENGINES
 from ferment.models import MODELS
@@ -116,7 +116,7 @@ def read_sweep(path: Path) -> SweepFile:
         top["source"],
         steps,
         replicates,
-        top["seed"].whole(0, LARGEST_SEED) if "seed" in top else None,
+        top["seed"].whole(0, MAX_SEED) if "seed" in top else None,
         top["series"].whole(max(1, -(-steps // MAX_SERIES_ROWS))) if "series" in top else None,
         top["engine"].one_of(ENGINES) if "engine" in top else "gpu",
         "paired" in top and _as_bool(top["paired"]),

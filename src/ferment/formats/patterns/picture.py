@@ -24,14 +24,14 @@ def read(data: bytes, pattern: Pattern) -> None:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as opened:
             if Size(*opened.size).area > MAX_PIXELS:
                 raise too_large
-            is_film = getattr(opened, "is_animated", False)
+            is_video = getattr(opened, "is_animated", False)
             is_lossy = opened.format == "JPEG"
             picture = Image.alpha_composite(Image.new("RGBA", opened.size, "white"), opened.convert("RGBA"))
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError, TypeError):  # all of which Pillow raises for a broken file
         raise BadInput(f"{pattern.name}: this picture is damaged or cut short. Save or copy it again.") from None
-    if is_film:
+    if is_video:
         warn(f"{pattern.name}: only the first of its pictures is read.")
     if is_lossy:  # its white is speckled beside every cell
         picture = picture.point(lambda level: WHITE * (level > WHITE // 2))

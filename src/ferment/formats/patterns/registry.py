@@ -72,3 +72,9 @@ SUFFIXES = (*(suffix for each in FORMATS for suffix in each.suffixes), ".l")  # 
 def format_to_write(path: Path) -> PatternFormat | None:
     """Return the pattern format that a file's name asks for, or None if Ferment writes none under that suffix."""
     return WRITABLE.get(format_suffix(path))
+
+
+def holds_two_states(path: Path) -> bool:
+    """Return whether a file's name asks for a pattern format that has room for only two states."""
+    chosen = format_to_write(path)
+    return chosen is not None and chosen.two_states

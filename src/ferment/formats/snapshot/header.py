@@ -3,14 +3,14 @@
 from typing import Any
 
 from ferment.core.engine.base import Setup
-from ferment.core.hash_rng import LARGEST_SEED
+from ferment.core.hash_rng import MAX_SEED
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Field
 from ferment.core.search_path import in_full
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.snapshot.events import as_stored
 from ferment.geometry.grid import Box, parse_size, whole
-from ferment.geometry.size_limits import FARTHEST, LAST_GENERATION
+from ferment.geometry.size_limits import LAST_GENERATION, MAX_COORDINATE
 from ferment.geometry.topology import parse_topology
 from ferment.models import stored_model
 from ferment.models.life.rules.rule import HISTORY_STATES, SUPER_STATES
@@ -78,14 +78,14 @@ def parse_header(header: Header) -> tuple[Model[Any], Setup]:
     size = parse_size(header["size"])
     topology = parse_topology(header["topology"])
     model.grids.check(model.title, size, topology)
-    far = 2 * FARTHEST if topology.is_open else 0
+    far = 2 * MAX_COORDINATE if topology.is_open else 0
     x, y = (whole(number, "origin", -far, far) for number in header["origin"])
     if topology.is_tube and (x, y)[1 - topology.axis]:
         raise ValueError
     setup = Setup(
         size,
         topology,
-        whole(header["seed"], "seed", 0, LARGEST_SEED),
+        whole(header["seed"], "seed", 0, MAX_SEED),
         parameters,
         whole(header["generation"], "generation", 0, LAST_GENERATION),
         (x, y),

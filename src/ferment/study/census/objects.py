@@ -25,14 +25,14 @@ MAX_CELLS = 1 << 21
 MAX_SEPARATED_CELLS = 100  # a larger group that does not repeat is not searched for pieces that do
 
 
-class Found(NamedTuple):
+class CensusObject(NamedTuple):
     """An object and its apgcode."""
 
     code: str
     shape: Shape  # where it is. On a torus it may reach over a seam
 
 
-def tally(objects: list[Found]) -> dict[str, int]:
+def tally(objects: list[CensusObject]) -> dict[str, int]:
     """Count the objects by apgcode: the commonest first, and what has not settled last."""
     counts = Counter(found.code for found in objects)
     return dict(sorted(counts.items(), key=lambda item: (item[0] == UNSETTLED, -item[1], item[0])))
@@ -49,7 +49,7 @@ def require_countable(simulation: Simulation) -> None:
         raise BadInput("under this rule empty space comes to life, so no object stands apart for a census.")
 
 
-def find_objects(simulation: Simulation) -> Generator[int, None, list[Found]]:
+def find_objects(simulation: Simulation) -> Generator[int, None, list[CensusObject]]:
     """Return a world's objects, yielding the percentage done. The world may move on after the first yield."""
     require_countable(simulation)
     groups = CellGroups(WorldCells.of(simulation, MAX_CELLS))
@@ -64,7 +64,7 @@ def find_objects(simulation: Simulation) -> Generator[int, None, list[Found]]:
     return objects
 
 
-def _joining(groups: CellGroups) -> Generator[None, None, list[Found]]:
+def _joining(groups: CellGroups) -> Generator[None, None, list[CensusObject]]:
     """Join the groups that belong together. Returns the gun or puffer, if there is one, and removes its groups."""
     emitter = yield from finding_emitter(groups)
     if emitter and (yield from emitter.is_unhindered(groups)):  # so it is no part of a larger oscillator
@@ -78,38 +78,38 @@ def _joining(groups: CellGroups) -> Generator[None, None, list[Found]]:
     return [_remove_emitter(emitter, groups)] if emitter else []
 
 
-def _remove_emitter(emitter: Emitter, groups: CellGroups) -> Found:
+def _remove_emitter(emitter: Emitter, groups: CellGroups) -> CensusObject:
     own = emitter.own_groups(groups)
     shape = Shape.of(groups.points_of(own))
     groups.remove(own)
-    return Found(growth_code(emitter.populations()), shape)
+    return CensusObject(growth_code(emitter.populations()), shape)
 
 
-def _found_in(space: EmptySpace, component: Component) -> list[Found]:
+def _found_in(space: EmptySpace, component: Component) -> list[CensusObject]:
     objects = (_named_cached if component.orbit.is_small else _named)(space, component.orbit)
-    return [Found(code, shape.moved(component.x, component.y)) for code, shape in objects]
+    return [CensusObject(code, shape.moved(component.x, component.y)) for code, shape in objects]
 
 
-def _found_in_unsettled(groups: CellGroups, group: int) -> list[Found]:
+def _found_in_unsettled(groups: CellGroups, group: int) -> list[CensusObject]:
     """Return the objects in an unsettled group. Some of it may be objects that are only passing."""
     shape = groups.shape_of([group])
     if shape is None:
         x, y, _ = groups.points_of([group])[0].tolist()
-        return [Found(UNSETTLED, Shape(x, y, np.zeros((1, 1), np.uint8)))]  # only its place is kept
+        return [CensusObject(UNSETTLED, Shape(x, y, np.zeros((1, 1), np.uint8)))]  # only its place is kept
     pieces = (
         separate_unsettled(groups.space, shape) if np.count_nonzero(shape.cells) <= MAX_SEPARATED_CELLS else [shape]
     )
     components = [groups.component_of(piece) if len(pieces) > 1 else None for piece in pieces]
     objects = []
     for piece, component in zip(pieces, components, strict=True):
-        objects += _found_in(groups.space, component) if component else [Found(UNSETTLED, piece)]
+        objects += _found_in(groups.space, component) if component else [CensusObject(UNSETTLED, piece)]
     return objects
 
 
-def _named(space: EmptySpace, orbit: Orbit) -> tuple[Found, ...]:
+def _named(space: EmptySpace, orbit: Orbit) -> tuple[CensusObject, ...]:
     if orbit.walled:
-        return (Found(WALLED, orbit.phases[0]),)
-    return tuple(Found(apgcode(each, space), each.phases[0]) for each in separate_objects(space, orbit))
+        return (CensusObject(WALLED, orbit.phases[0]),)
+    return tuple(CensusObject(apgcode(each, space), each.phases[0]) for each in separate_objects(space, orbit))
 
 
 _named_cached = lru_cache(maxsize=1 << 12)(_named)

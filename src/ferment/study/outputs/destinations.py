@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ferment.core import document
 from ferment.core.world_spec import WorldSpec
-from ferment.formats.files import WRITERS, check_destination
+from ferment.formats.files import check_destination
+from ferment.formats.patterns.registry import WRITABLE
 from ferment.formats.snapshot import snapshot
 from ferment.models.cellwise import model
 from ferment.sources import lost_by_replacing
@@ -17,7 +18,7 @@ from ferment.util.locks import claim
 from ferment.util.paths import format_suffix, real_path
 from ferment.view.recorder import RECORDERS, check_recording
 
-RESERVED = {*WRITERS, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX}
+RESERVED = {*WRITABLE, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX}
 NOT_CSV = (".tsv", ".xls", ".xlsx", ".ods", ".parquet", ".npy", ".npz", ".zip", ".bz2", ".xz", ".zst", *RECORDERS)
 
 

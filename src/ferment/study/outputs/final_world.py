@@ -6,6 +6,7 @@ from pathlib import Path
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats import files
 from ferment.formats.patterns import plaintext
+from ferment.formats.patterns.registry import format_to_write, holds_two_states
 from ferment.geometry.grid import bands_of
 from ferment.geometry.size_limits import SizeLimit
 from ferment.study.outputs.output import Output, RunProgress
@@ -20,13 +21,13 @@ class FinalWorldOutput(Output):
         """Refuse a format that cannot hold the world. `steps` are those still to run."""
         self._path = path
         self._simulation = simulation
-        if format_suffix(path) in files.WRITERS:
+        if format_to_write(path):
             with at(str(path)):
                 files.require_states(simulation)
         if format_suffix(path) in plaintext.SUFFIXES:
             with at(str(path)):
                 plaintext.require_small(simulation.extents.live)
-        holds_two = files.WRITERS.get(format_suffix(path)) in files.TWO_STATE_WRITERS
+        holds_two = holds_two_states(path)
         if holds_two and simulation.states > 2 and _shows_more_states(simulation, steps):
             kind = "plaintext" if format_suffix(path) in plaintext.SUFFIXES else "Life 1.06"
             raise BadInput(f"{path}: {kind} holds two states, and this world has {simulation.states}. Use .rle.")

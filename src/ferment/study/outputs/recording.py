@@ -11,23 +11,23 @@ from ferment.util.errors import FermentError, warn
 from ferment.util.files import is_stream, writing_to
 from ferment.util.paths import free_name, labelled
 from ferment.view.caption import add_caption
-from ferment.view.filming import Filming
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
-from ferment.view.recorder import AddFrame, FirstPart, is_film, recorded_pictures, recording
+from ferment.view.recorder import AddFrame, FirstPart, is_video, recorded_pictures, recording
+from ferment.view.video_settings import VideoSettings
 
 
 class RecordingOutput(Output):
     """The output of --record. Each checkpoint puts the pictures so far in place, and later ones are appended."""
 
-    def __init__(self, path: Path, simulation: Simulation, filming: Filming, look: Look) -> None:
+    def __init__(self, path: Path, simulation: Simulation, video: VideoSettings, look: Look) -> None:
         self._path = path
         self._simulation = simulation
-        self._filming = filming
+        self._filming = video
         self._look = look
-        self.holds_history = is_film(path)
-        self.wants_stops = is_film(path) or look.trails
-        self._canvas = Canvas(simulation.shaders, filming.size, filming.fps)
+        self.holds_history = is_video(path)
+        self.wants_stops = is_video(path) or look.trails
+        self._canvas = Canvas(simulation.shaders, video.size, video.fps)
         self._file = ExitStack()
         self._add: AddFrame | None = None
         self._count = 0  # of pictures so far
@@ -41,7 +41,7 @@ class RecordingOutput(Output):
         Returns whether there is anything to record.
         """
         generation = self._simulation.generation
-        if not is_film(self._path) or is_stream(self._path):
+        if not is_video(self._path) or is_stream(self._path):
             return True
         path = where_saved(self._path, stored.saved_as if stored else None)
         if not path.exists():

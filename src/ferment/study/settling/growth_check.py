@@ -24,7 +24,7 @@ DOUBLINGS, HIGH_RECORD = 3, 6000
 
 
 class Growth(NamedTuple):
-    words: str  # for the user
+    message: str  # for the user
     is_proved: bool = False  # to go on for ever
 
 

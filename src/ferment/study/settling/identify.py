@@ -9,7 +9,7 @@ from ferment.study.settling.identify_all import identify_all
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import SettleTracker
 from ferment.study.settling.repeats import Repeat, find_repeat, last_change, require_deterministic
-from ferment.util.work import relayed, reporting
+from ferment.util.work import map_yields, reporting
 
 DEFAULT_STEPS = 2000
 
@@ -27,7 +27,7 @@ def identify(original: Simulation, steps: int) -> Generator[int, None, Identity]
         tracker = SettleTracker(simulation.setup)
         if first <= start + steps:
             search = find_repeat(simulation, start + steps, tracker)
-            repeat = yield from relayed(search, lambda _: simulation.generation - start)
+            repeat = yield from map_yields(search, lambda _: simulation.generation - start)
         done = simulation.generation - start
     if (generation := activity_start(repeat, start, steps)) is None:
         return Identity.of(repeat, tracker, 0.0)

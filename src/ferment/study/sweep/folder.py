@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ferment.formats.csv_rows import csv_line, guarded, plain_csv_line, write_table
+from ferment.formats.csv_rows import csv_line, guarded, plain_csv_line, write_csv
 from ferment.study.sweep.manifest import Manifest
 from ferment.study.sweep.measuring import BOOL, NUMBER, Measure
 from ferment.study.sweep.plan import LIFESPAN, UNDECIDED, Run, SweepPlan
@@ -82,7 +82,7 @@ class Folder:
         if result.series:
             make_folder(self.path / SERIES)
             labels = {"point": run.point, "replicate": run.replicate}
-            write_table(self.series_path(run.point, run.replicate), [labels | s for s in result.series])
+            write_csv(self.series_path(run.point, run.replicate), [labels | s for s in result.series])
         row = self.plan.columns_of(run.point) | extra
         row |= {"replicate": run.replicate, "seed": run.seed, "steps": result.steps}
         if self.plan.file.until_settled:

@@ -9,11 +9,12 @@ from ferment.app.undo.checkpoints import HistoryPosition
 from ferment.app.undo.segments import OpenFile
 from ferment.app.undo.timeline import Timeline
 from ferment.core.simulation.simulation import Simulation
-from ferment.formats.files import TWO_STATE_WRITERS, WRITERS, save
+from ferment.formats.files import save
+from ferment.formats.patterns.registry import holds_two_states
 from ferment.formats.snapshot import snapshot
 from ferment.sources import lost_by_replacing
 from ferment.util.errors import BadInput, printable
-from ferment.util.paths import data_folder, format_suffix, is_plain_file, real_path, stamp
+from ferment.util.paths import data_folder, is_plain_file, real_path, stamp
 
 MAX_RECENT = 8
 NEVER = -1  # a generation that no world has
@@ -120,7 +121,7 @@ def holds_drawing(simulation: Simulation, path: Path) -> bool:
     if path.suffix.lower() == snapshot.SUFFIX:
         return True
     if model.pattern_field:
-        return WRITERS.get(format_suffix(path)) not in TWO_STATE_WRITERS
+        return not holds_two_states(path)
     return not model.text or len(model.saved) == 1
 
 

@@ -9,7 +9,7 @@ from ferment.core.model.base import Capability
 from ferment.core.simulation.events import Script
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.pages import aligned_boxes
-from ferment.geometry.size_limits import FARTHEST
+from ferment.geometry.size_limits import MAX_COORDINATE
 from ferment.models.life.batch.tiles import SIDE, Tiles
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.rules.rule import Rule
@@ -49,7 +49,7 @@ def can_join_atlas(simulation: Simulation, max_cells: int = MAX_READ_CELLS) -> b
         return False
     if simulation.is_open:
         extent = simulation.extents.live
-        if max(extent.size) > MAX_START_SPAN or max(abs(extent.x), abs(extent.y)) > FARTHEST // 2:
+        if max(extent.size) > MAX_START_SPAN or max(abs(extent.x), abs(extent.y)) > MAX_COORDINATE // 2:
             return False
     return sum(box.size.area for box in simulation.boxes) <= max_cells
 

@@ -20,7 +20,8 @@ MARKS_STORY = "This is a {} world: it keeps track of where cells have been alive
 
 
 class LifeAppearance(Appearance[LifeParameters]):
-    evens_out = True
+    needs_contrast = True
+    trails_by_default = True
     inks = HISTORY_INKS  # here too, as inks are cached by model, and Life equals its variants
     state_inks: tuple[str, ...] = ("empty", "high", "middle")
     plots = (Plot("Population", {"population": "high"}), Plot("Entropy of 2×2 blocks, in bits", {"entropy": "middle"}))

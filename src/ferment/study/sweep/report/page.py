@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import jinja2
 import matplotlib
 
-from ferment.formats.csv_rows import write_table
+from ferment.formats.csv_rows import write_csv
 from ferment.study.sweep.folder import FIGURES, FIRST_INVALID, REPORT, RUNS, SUMMARY, Folder
 from ferment.study.sweep.report import drawing, figures
 from ferment.study.sweep.report.intervals import Estimate
@@ -43,7 +43,7 @@ def write_report(folder: Folder) -> Path:
     """Write summary.csv, the figures and report.html, and return the path of the last."""
     plan = folder.plan
     points = summarise(folder)
-    write_table(folder.path / SUMMARY, [point.row(outcomes_of(folder)) for point in points])
+    write_csv(folder.path / SUMMARY, [point.row(outcomes_of(folder)) for point in points])
     false_starts = sum(point.false_starts for point in points)
     if false_starts:
         warn(f"{false_starts:,} of {folder.done:,} runs began with no {plan.model.outcomes.needs}, and are undecided.")

@@ -95,7 +95,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
             self.generation += commit()
         yield Pass("step", True)
 
-    def _make_way(self) -> None:
+    def _free_step_memory(self) -> None:
         self._scheduler.release()
 
     # Reading and writing

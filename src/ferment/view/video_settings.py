@@ -7,7 +7,7 @@ from ferment.view.recorder import DEFAULT_FPS
 
 
 @dataclass(frozen=True)
-class Filming:
+class VideoSettings:
     size: Size
     fps: int = DEFAULT_FPS
     caption: bool = False  # whether its pictures carry the generation and the legend
