@@ -1,6 +1,7 @@
 import contextlib
 import os
 import subprocess
+import tempfile
 from dataclasses import replace
 
 import imgui_bundle  # noqa: F401 (on Wayland it must be loaded before any test imports glfw)
@@ -29,11 +30,16 @@ for variable in (*FOLDER_VARIABLES, "FERMENT_LAUNCH"):
 os.environ.setdefault("GALLIVM_PERF", "nopt")
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def own_folders(tmp_path_factory, monkeypatch):
+def own_folders(homes, monkeypatch):
     """No test may touch the user's own settings."""
-    for name in FOLDER_VARIABLES:
-        monkeypatch.setenv(name, str(tmp_path_factory.mktemp("home")))
+    for name in FOLDER_VARIABLES:  # not by `mktemp`, which lists all earlier folders to number the next
+        monkeypatch.setenv(name, tempfile.mkdtemp(dir=homes))
 
 
 @pytest.fixture(autouse=True)

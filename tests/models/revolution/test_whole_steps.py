@@ -6,7 +6,7 @@ import pytest
 import ferment
 from ferment.gl.context import largest_texture
 from ferment.models.revolution.gpu import pass_runner, passes
-from tests.support import edit_file, watching_draws, whole_state
+from tests.support import edit_file, use_stepper, watching_draws, whole_state
 
 # All that can carry a change away from RED happens whenever it can.
 EAGER = {"move_chance": 1, "counter_chance": 1, "spawn_chance": 1, "rebuild_chance": 1, "convert_chance": 1}
@@ -14,8 +14,9 @@ EAGER |= {"collapse_ring": 2, "reaction": 0, "rebuild_threshold": 2, "red_to_con
 EAGER |= {"white_density": 0.3, "neutral_density": 0.01, "cluster_density": 0.004, "base_allies": 0, "max_fear": 0}
 
 
-def first_difference(steps, **options):
+def first_difference(steps, specialised=None, **options):
     with ferment.revolution(**options) as gpu, ferment.revolution(engine="reference", **options) as reference:
+        use_stepper(gpu, specialised=specialised)
         for step in range(1, steps + 1):
             gpu.step()
             reference.step()
@@ -33,9 +34,9 @@ def test_sparse_worlds_equal_the_reference(seed):
     assert first_difference(4, size=size, topology=topology, seed=seed, **EAGER, **radii) is None
 
 
-def test_a_large_world_has_its_radii_compiled_in_unless_a_slider_is_held():
+def test_radii_that_are_compiled_in_give_the_same_and_no_more_are_while_a_slider_is_held():
     options = {"size": (530, 502), "seed": 1, "sight": 8, **EAGER}
-    assert first_difference(2, **options) is None
+    assert first_difference(2, specialised=True, **options) is None
     with ferment.revolution(**options) as world, watching_draws() as drawn:
         world.stats()
         world._simulation.shaders.may_compile = False
