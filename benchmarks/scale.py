@@ -31,7 +31,7 @@ def main(side: int = 65536) -> None:
         with timed("seed"):
             world = ferment.life(size=side, seed=1)
             world.cells((0, 0, 1, 1))  # waits for the GPU
-        with timed("41 generations, with sampled windows on the reference"):
+        with timed("41 generations, with sampled regions on the reference"):
             assert step_and_check(world, 41, samples=60) is None
         with timed("count"):
             stats = world.stats()

@@ -118,9 +118,9 @@ def watching_draws():
         yield drawn
 
 
-def use_stepper(world, name=None, *, specialised=None):
+def use_stepper(world, name=None, *, specialised=None, sparse=None):
     """Choose how a world on the GPU is stepped."""
-    world._simulation.stepper = StepperChoice(name, specialised)
+    world._simulation.stepper = StepperChoice(name, specialised, sparse)
 
 
 def whole_state(world):

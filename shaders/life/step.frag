@@ -15,7 +15,7 @@
 //       |                 |   block[3]
 //       +--------+--------+
 //
-// That tile lies half a tile off the lattice, so draws come in pairs, and the second brings it back (see
+// That tile lies half a tile off the lattice, so draws come in pairs, which shift by a whole tile (see
 // temporal_blocks.py). A large grid under a rule that only counts has a wider block, in steppers/wide_step.glsl.
 //
 // Variant: INTERLEAVED=1 HEXAGONAL=1 PLANE=1
@@ -141,6 +141,8 @@ void main() {
 #endif
 #if GENERATIONS > 2
     step_block(2);
+#endif
+#if GENERATIONS > 3
     step_block(3);
 #endif
 

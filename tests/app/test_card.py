@@ -95,7 +95,7 @@ def test_thirty_generations_a_second_are_even(window, folder):
 @in_new_process
 def test_an_open_world_reports_back_seldom_and_keeps_input_quick(window, folder):
     card, session = on_a_card(window, size=21)
-    card.renders = True  # what is awake depends on the cells
+    card.renders = True  # what is active depends on the cells
     session.starts.open("gosper-gun")
     session.pacer.play(True)
     session.pacer.unlimited, card.hand_moves = True, True

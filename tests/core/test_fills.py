@@ -96,7 +96,7 @@ def test_an_open_world_refuses_what_it_cannot_hold_and_stays_as_it_was(engine):
         assert world.bounds.empty
 
 
-def test_a_fill_wakes_a_sleeping_grid():
+def test_a_fill_makes_part_of_a_still_grid_active():
     with ferment.life(cells=[[1, 1], [1, 1]], size=(2049, 2051)) as world:
         world.step(600)
         simulation_of(world).apply(Fill((Box(100, 100, 10, 1),), 1))

@@ -122,7 +122,11 @@ def test_missing_empty_and_stale_folders(shader_copies, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "misplaced"),
-    [("life/read/inks.glsl", "life/inks.glsl"), ("revolution/phases/collapse.frag", "revolution/collapse.frag")],
+    [
+        ("life/read/inks.glsl", "life/inks.glsl"),
+        ("life/edges/halo.frag", "halo.frag"),
+        ("revolution/phases/collapse.frag", "revolution/collapse.frag"),
+    ],
 )
 def test_a_copy_in_the_wrong_folder_is_refused_and_not_passed_over(shader_copies, name, misplaced):
     (shader_copies / name).rename(shader_copies / misplaced)

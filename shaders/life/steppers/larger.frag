@@ -14,11 +14,11 @@
 //             . # .
 //
 // A strip serves the 16 or 17 values of dx nearest to it. A column that is tall from the start takes most
-// of its rows from the stacks.
+// of its rows from the prefix sums.
 //
 // Variant: FADING=1 SHORT_RANGE=1 RANGE=5 SHAPE=0 INTERVAL_COUNT=1 COLUMN_BITS=4 TOTAL_BITS=7
 // Variant: PLANE=1 PLACED=1
-#include "life/steppers/stacks.glsl"
+#include "life/steppers/prefix_sums.glsl"
 
 #ifdef RANGE
 const int range = RANGE, shape = SHAPE, interval_count = INTERVAL_COUNT;
@@ -40,7 +40,7 @@ const int SQUARE = 0, DIAMOND = 1, CIRCLE = 2, DISC = 3;
 #define REPEAT(n, count, body) for (int n = 1; n <= count; n++) body;
 #endif
 
-uniform usampler2D cells, stacks;
+uniform usampler2D cells, prefix_sums;
 out uvec4 drawn;
 
 uvec4 upper[COLUMN_BITS], lower[COLUMN_BITS];  // the column, for the strip's rows 0 to 3 and 4 to 7
@@ -88,10 +88,10 @@ void grow(ivec2 tile, int to) {
     add_two(lower, top_lower, bottom_lower);
 }
 
-Stack stack_at(ivec2 tile) {
-    Stack stack;
-    load_wide_rows(stacks, tile, stack.low, stack.high);
-    return stack;
+PrefixSum sum_at(ivec2 tile) {
+    PrefixSum sum;
+    load_wide_rows(prefix_sums, tile, sum.low, sum.high);
+    return sum;
 }
 
 // Starts a column that is to reach `wanted`, and returns how far it has got.
@@ -105,9 +105,9 @@ int start_column(ivec2 tile, int wanted) {
     if (whole > 0) {
         ivec2 before = tile - ivec2(0, whole + 1), last = tile + ivec2(0, whole);
         ivec2 segment_end = ivec2(tile.x, before.y + SEGMENT - 1 - ((before.y + HALO.y) & (SEGMENT - 1)));
-        Stack sum = stack_at(last), excess = stack_at(before);
-        if (segment_end.y < last.y) sum = stacked(sum, stack_at(segment_end), 0u);
-        sum = stacked(sum, Stack(~excess.low, ~excess.high), ALL);
+        PrefixSum sum = sum_at(last), excess = sum_at(before);
+        if (segment_end.y < last.y) sum = added(sum, sum_at(segment_end), 0u);
+        sum = added(sum, PrefixSum(~excess.low, ~excess.high), ALL);
         for (int bit = 0; bit < COLUMN_BITS; bit++) {
             upper[bit] = lower[bit] = uvec4(bit < 4 ? sum.low[bit & 3] : sum.high[bit & 3]);
         }

@@ -9,9 +9,9 @@ from typing import Any
 from ferment.core.model.base import Model
 from ferment.core.search_path import Excerpt, SearchPath, texts_in
 from ferment.core.simulation.simulation import Simulation
-from ferment.formats.patterns import detection, plaintext
+from ferment.formats.patterns import detection
 from ferment.formats.patterns.bounds import EXACT_BOUNDS, bounded_size, bounds_text, size_in_golly, top_left
-from ferment.formats.patterns.export import Export
+from ferment.formats.patterns.export import Export, Unfit
 from ferment.formats.patterns.pattern import MAX_COMMENT_TEXT, Pattern, as_comment
 from ferment.formats.patterns.registry import WRITABLE, format_to_write
 from ferment.formats.patterns.rle import notes
@@ -198,7 +198,7 @@ def save(simulation: Simulation, path: Path) -> None:
     try:
         with atomic_write(path) as file:
             file.writelines(pieces)
-    except plaintext.Unfit as error:
-        raise plaintext.Unfit(f"{path}: {error}") from None
+    except Unfit as error:
+        raise Unfit(f"{path}: {error}") from None
     if simulation.model.pattern_field and chosen.two_states:
         warn(f"{path}: this format holds only the live cells. To keep History's marks, use .rle.")

@@ -1,1 +1,1 @@
-"""OpenGL plumbing that knows no model."""
+"""OpenGL plumbing, which imports no model."""

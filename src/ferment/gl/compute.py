@@ -49,7 +49,7 @@ def as_compute(fragment: Expanded) -> Expanded | None:
         lines += [(part, origin) for part in text.rstrip("\n").split("\n")]
     lines += [(part, fragment.origins[0]) for part in "".join([MAIN, *stores, "}"]).split("\n")]
     origins = tuple(origin for _, origin in lines)
-    return Expanded("\n".join(text for text, _ in lines) + "\n", origins, fragment.stand_ins)
+    return Expanded("\n".join(text for text, _ in lines) + "\n", origins, fragment.overrides)
 
 
 def _store(layer: str, name: str, *, is_array: bool) -> str:

@@ -1,4 +1,4 @@
-"""What Ferment assumes of the device that it draws on. All that differs between a card and software is here."""
+"""What Ferment assumes of the device that it draws on. All tuning for a card or for software is here."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -75,7 +75,7 @@ class GpuEngine(Engine[P]):
         """Make the textures, passing each through `hold`."""
 
     @abstractmethod
-    def _lasting(self) -> list[Target]:
+    def _state_targets(self) -> list[Target]:
         """The targets that hold the last whole generation, and the world's values."""
 
     @abstractmethod
@@ -102,17 +102,17 @@ class GpuEngine(Engine[P]):
 
     @property
     def state_bytes(self) -> int:
-        return sum(target.size.area * target.channels * 4 for target, _ in self._lasting_layers())
+        return sum(target.size.area * target.channels * 4 for target, _ in self._state_layers())
 
     def save_state(self) -> Future[Any]:
-        return gather(QUEUE.read(target, layer=layer) for target, layer in self._lasting_layers())
+        return gather(QUEUE.read(target, layer=layer) for target, layer in self._state_layers())
 
     def load_state(self, saved: Any) -> None:
-        for (target, layer), texels in zip(self._lasting_layers(), saved, strict=True):
+        for (target, layer), texels in zip(self._state_layers(), saved, strict=True):
             target.write(0, 0, texels, layer)
 
-    def _lasting_layers(self) -> list[tuple[Target, int]]:
-        return [(target, layer) for target in self._lasting() for layer in range(len(target.textures))]
+    def _state_layers(self) -> list[tuple[Target, int]]:
+        return [(target, layer) for target in self._state_targets() for layer in range(len(target.textures))]
 
     def hold(self, resource: R) -> R:
         self._held.append(resource)

@@ -18,7 +18,7 @@ from ferment.gl.compute import GROUP
 from ferment.gl.context import context, largest_viewport
 from ferment.gl.device import device
 from ferment.gl.queue import QUEUE
-from ferment.gl.sources import Expanded, ShaderError, stand_ins_in_use
+from ferment.gl.sources import Expanded, ShaderError, overrides_in_use
 
 KEPT_PROGRAMS = 160
 KEPT_IDLE_PROGRAMS = 16  # of those, from model texts that no world runs any more
@@ -32,7 +32,7 @@ Cover = list[Box] | int  # the areas to draw, or how many rectangles the vertex 
 class Program(ABC):
     def __init__(self, *sources: Expanded) -> None:
         self.path = sources[-1].origins[0][0]
-        self.stand_ins = sources[-1].stand_ins
+        self.overrides = sources[-1].overrides
         self.compile_seconds = 0.0
         self.draws = 0
         try:
@@ -182,8 +182,8 @@ def already_compiled(vertex: Expanded | None, shader: Expanded) -> Program | Non
 
 
 def _release_idle_programs() -> None:
-    in_use = stand_ins_in_use()
-    idle = [key for key, program in _programs.items() if not program.stand_ins <= in_use]
+    in_use = overrides_in_use()
+    idle = [key for key, program in _programs.items() if not program.overrides <= in_use]
     for key in idle[:-KEPT_IDLE_PROGRAMS]:
         _programs.pop(key).release()
 

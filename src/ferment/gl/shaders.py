@@ -21,7 +21,7 @@ from ferment.gl.sources import (
     built_in_files,
     check_folder,
     list_files,
-    stand_ins_in_use,
+    overrides_in_use,
 )
 from ferment.util.errors import warn
 
@@ -29,7 +29,7 @@ Defines = Mapping[str, object]
 Stages = tuple[Expanded | None, Expanded]  # as `compiled` takes them
 AREAS_SHADER = "lib/areas.vert"
 PIECES_SHADER = "lib/pieces.vert"
-PIECE_INCLUDE = "lib/piece.glsl"  # which marks the shaders that it draws
+PIECE_INCLUDE = "lib/piece.glsl"  # a shader that includes it is drawn with PIECES_SHADER
 
 
 @lru_cache(maxsize=2)
@@ -69,7 +69,7 @@ class Shaders:
 
     @property
     def are_built_in(self) -> bool:
-        """Whether an engine may take shortcuts. They could pass an edited shader by, or rest on what it changed."""
+        """Whether the shaders that compute cells are unedited. Only then may an engine skip or replace their work."""
         return self.sources.are_as_shipped
 
     def program(self, name: str, defines: Defines | None = None, vertex: str = AREAS_SHADER) -> Program:
@@ -168,8 +168,8 @@ class Shaders:
         if key not in self._expanded:
             if len(self._expanded) > 2 * KEPT_PROGRAMS:
                 self._expanded.clear()
-            in_use = stand_ins_in_use()
-            for idle in [each for each, (_, shader) in self._expanded.items() if not shader.stand_ins <= in_use]:
+            in_use = overrides_in_use()
+            for idle in [each for each, (_, shader) in self._expanded.items() if not shader.overrides <= in_use]:
                 del self._expanded[idle]
             self._expanded[key] = self._stages_from(self.sources, name, defines, vertex)
         return self._expanded[key]

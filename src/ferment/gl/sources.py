@@ -24,8 +24,9 @@ INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')
 PLACE = re.compile(r"(?:ERROR: )?\d+[:(](\d+)\)?(?:\(\d+\))?\s*:\s*(.*)")
 
 # Besides view/, the shaders that change no cell.
-LOOKS = ("/colour.frag", "life/read/inks.glsl", "life/sparse/sum.frag")
-NEVER_SKIPPED = ("cellwise/", "life/batch/")
+DISPLAY_ONLY = ("/colour.frag", "life/read/inks.glsl", "life/sparse/sum.frag")
+# No shortcut passes these by, so an edit of them need turn none off.
+OUTSIDE_CHECKSUM = ("cellwise/", "life/batch/")
 
 
 class ShaderError(BadInput):
@@ -36,7 +37,7 @@ class ShaderError(BadInput):
 class Expanded:
     text: str
     origins: tuple[tuple[Path, int], ...]  # the file and line that each line of `text` came from
-    stand_ins: frozenset[str] = frozenset()  # the digests of those that it was given
+    overrides: frozenset[str] = frozenset()  # the digests of those that it was given
 
     def explain(self, log: str) -> str:
         """A driver's complaints, pointing at the files that the user edits."""
@@ -48,26 +49,26 @@ class Expanded:
         return printable("\n".join(found[:4]) or f"{self.origins[0][0]}: {' '.join(log.split())}")
 
 
-class StandIn:
+class IncludeOverride:
     """Given among a shader's defines under an include's name, it is included in place of that file."""
 
     def __init__(self, label: str, text: str) -> None:
         self.label = label  # what errors call it
         self.text = text
         self.digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
-        _stand_ins.add(self)
+        _overrides.add(self)
 
     def __repr__(self) -> str:
         """Short, as each draw looks its program up by it."""
-        return f"StandIn({self.label!r}, {self.digest})"
+        return f"IncludeOverride({self.label!r}, {self.digest})"
 
 
-_stand_ins: WeakSet[StandIn] = WeakSet()
+_overrides: WeakSet[IncludeOverride] = WeakSet()
 
 
-def stand_ins_in_use() -> set[str]:
+def overrides_in_use() -> set[str]:
     """The digests of those that anything still holds."""
-    return {each.digest for each in _stand_ins}
+    return {each.digest for each in _overrides}
 
 
 class ShaderFile(NamedTuple):
@@ -113,7 +114,7 @@ class ShaderFiles:
     @property
     def checksum(self) -> str:
         """Of the shaders whose work an engine may skip, or give to a faster shader."""
-        names = (name for name in self.texts if changes_cells(name) and not name.startswith(NEVER_SKIPPED))
+        names = (name for name in self.texts if changes_cells(name) and not name.startswith(OUTSIDE_CHECKSUM))
         return _digest(sorted((name, self.texts[name]) for name in names))
 
     @cached_property
@@ -125,14 +126,14 @@ class ShaderFiles:
         if name not in self.texts:
             raise ShaderError(f"the shader {name} is missing. Restore it, or reinstall Ferment.")
         given = defines or {}
-        stand_ins = {key: value for key, value in given.items() if isinstance(value, StandIn)}
-        macros = [f"#define {key} {value}" for key, value in given.items() if key not in stand_ins]
+        overrides = {key: value for key, value in given.items() if isinstance(value, IncludeOverride)}
+        macros = [f"#define {key} {value}" for key, value in given.items() if key not in overrides]
         lines = []
-        for text, origin in self._lines(name, {name}, stand_ins):
+        for text, origin in self._lines(name, {name}, overrides):
             lines.append((text, origin))
             if re.match(r"\s*#\s*version\b", text):
                 lines += [(macro, origin) for macro in macros]
-        digests = frozenset(each.digest for each in stand_ins.values())
+        digests = frozenset(each.digest for each in overrides.values())
         return Expanded("\n".join(text for text, _ in lines) + "\n", tuple(origin for _, origin in lines), digests)
 
     def variants(self, name: str) -> list[dict[str, str]]:
@@ -148,13 +149,13 @@ class ShaderFiles:
         return changed
 
     def _lines(
-        self, name: str, seen: set[str], stand_ins: Mapping[str, StandIn]
+        self, name: str, seen: set[str], overrides: Mapping[str, IncludeOverride]
     ) -> Iterator[tuple[str, tuple[Path, int]]]:
         path = self.paths[name]
         content = self.texts[name]
-        if name in stand_ins:
-            path = Path(stand_ins[name].label)
-            content = stand_ins[name].text
+        if name in overrides:
+            path = Path(overrides[name].label)
+            content = overrides[name].text
         for number, text in enumerate(content.split("\n"), 1):
             match = INCLUDE.match(text)
             if not match:
@@ -164,12 +165,12 @@ class ShaderFiles:
                 raise ShaderError(f'{path}, line {number}: no file "{match[1]}" to include.')
             elif match[1] not in seen:
                 seen.add(match[1])
-                yield from self._lines(match[1], seen, stand_ins)
+                yield from self._lines(match[1], seen, overrides)
 
 
 def changes_cells(name: str) -> bool:
     """Whether the shader of this name may decide what the cells become, and not only how they look."""
-    return not (name.startswith("view/") or name.endswith(LOOKS))
+    return not (name.startswith("view/") or name.endswith(DISPLAY_ONLY))
 
 
 def copies_digest(folder: Path) -> str:
@@ -202,8 +203,8 @@ def _refuse_misplaced(folder: Path) -> None:
     included = {name for text in files.texts.values() for name in _includes_of(text)}
     for name in sorted(files.paths.keys() - built_in.keys() - included):
         path = files.paths[name]
-        top = name.partition("/")[0]
-        if homes := [each for each in built_in if each.startswith(f"{top}/") and each.endswith(f"/{path.name}")]:
+        top = name[: name.find("/") + 1]  # such as life/, or nothing
+        if homes := [each for each in built_in if each.startswith(top) and each.endswith(f"/{path.name}")]:
             raise BadInput(
                 f"{path}: this file would not be used, as this version has it at {' or '.join(homes)}. "
                 'Write fresh copies with "ferment shaders NEW_DIR", and repeat your edits there.'

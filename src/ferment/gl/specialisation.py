@@ -23,10 +23,10 @@ R = TypeVar("R")
 class ProgramSpec(NamedTuple):
     shader: str
     defines: Defines
-    length: float = 1  # of its code, relative to the others of its variant. Under 1, its compile time tells little
+    compile_weight: float = 1  # its share of compile time. One under 1 is not used for estimates
 
 
-class Variant(NamedTuple):
+class ProgramSet(NamedTuple):
     """The generic or the specialised way to do some work."""
 
     programs: Sequence[ProgramSpec]  # all that it would draw with
@@ -34,8 +34,8 @@ class Variant(NamedTuple):
     work: float = 0  # of the generic one for each cell and generation, in texels of an ordinary shader
 
 
-_seconds_spent: OrderedDict[str, float] = OrderedDict()  # on the generic variant, by the specialised one's identity
-# The latest specialised programs, each with its variant's identity, by the generic variant's identity.
+_seconds_spent: OrderedDict[str, float] = OrderedDict()  # on the generic set, by the specialised one's identity
+# The latest specialised programs, each with its set's identity, by the generic set's identity.
 _lately_compiled: defaultdict[str, deque[tuple[str, ProgramSpec]]] = defaultdict(lambda: deque(maxlen=4))
 
 
@@ -45,14 +45,14 @@ class SpecialisationPolicy:
     def __init__(self, shaders: Shaders) -> None:
         self._shaders = shaders
         self._seconds_per_work = 0.0  # of the generic shaders, as last measured
-        self._rule = ""  # the identity of the specialised variant that the next two belong to
+        self._rule = ""  # the identity of the specialised set that the next two belong to
         self._passes = 0
         self._uncharged_work = 0.0
 
     def run(
         self,
         passes: Callable[[bool], Generator[Y, None, R]],
-        variant: Callable[[bool], Variant],
+        program_set: Callable[[bool], ProgramSet],
         *,
         cells: int,
         generations: int,
@@ -60,12 +60,12 @@ class SpecialisationPolicy:
     ) -> Generator[Y, None, R]:
         """Do some work, by the generic or the specialised shaders, and return what it returns.
 
-        `passes` starts the work and `variant` describes it. Each takes whether it is to be specialised. The generic
+        `passes` starts the work and `program_set` describes it. Each takes whether it is to be specialised. The generic
         passes may be dropped part way, and the work begun again. `cells` and `generations` say how much of the same
         work is to come. Unless `forced` is None, it decides.
         """
-        if forced is None and (needed := self._missing(specialised := variant(True))):
-            generic = variant(False)
+        if forced is None and (needed := self._missing(specialised := program_set(True))):
+            generic = program_set(False)
             rule, family = repr(specialised.identity), repr(generic.identity)
             price = self._price(generic, family, rule, needed, cells)
             self._turn_to(rule)
@@ -79,9 +79,11 @@ class SpecialisationPolicy:
             _lately_compiled[family].extend((rule, program) for program in needed)
         return (yield from passes(forced is not False))
 
-    def _missing(self, variant: Variant) -> list[ProgramSpec]:
+    def _missing(self, program_set: ProgramSet) -> list[ProgramSpec]:
         """The programs that would have to be compiled."""
-        return [each for each in variant.programs if self._shaders.compile_seconds(each.shader, each.defines) is None]
+        return [
+            each for each in program_set.programs if self._shaders.compile_seconds(each.shader, each.defines) is None
+        ]
 
     def _turn_to(self, rule: str) -> None:
         if rule != self._rule:
@@ -120,7 +122,7 @@ class SpecialisationPolicy:
             if len(_seconds_spent) > MAX_RULES:
                 _seconds_spent.popitem(last=False)
 
-    def _price(self, generic: Variant, family: str, rule: str, needed: list[ProgramSpec], cells: int) -> float:
+    def _price(self, generic: ProgramSet, family: str, rule: str, needed: list[ProgramSpec], cells: int) -> float:
         """How many seconds more it takes to compile the `needed` programs than to use the generic ones."""
         lately = _lately_compiled[family]
         # Specialised programs tell best, as the generic ones are nearly always in the driver's cache.
@@ -131,9 +133,16 @@ class SpecialisationPolicy:
             first_of_family = known is None and cells >= device().specialise_first_from
             if first_of_family or any(compiled == rule for compiled, _ in lately):
                 return 0.0
-        return float("inf") if known is None else known * sum(program.length for program in needed)
+        return float("inf") if known is None else known * sum(program.compile_weight for program in needed)
 
     def _compile_speed(self, programs: Iterable[ProgramSpec]) -> float | None:
-        """Seconds for each unit of `length`: the worst among some programs, as the others came from a cache."""
-        timed = [(self._shaders.compile_seconds(each.shader, each.defines), each.length) for each in programs]
-        return max((seconds / length for seconds, length in timed if seconds is not None and length >= 1), default=None)
+        """Seconds for each unit of `compile_weight`: the worst among some programs, as the others came from a cache."""
+        timed = [(self._shaders.compile_seconds(each.shader, each.defines), each.compile_weight) for each in programs]
+        return max(
+            (
+                seconds / compile_weight
+                for seconds, compile_weight in timed
+                if seconds is not None and compile_weight >= 1
+            ),
+            default=None,
+        )

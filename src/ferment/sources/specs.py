@@ -155,7 +155,7 @@ def from_scenario(scenario: Scenario, options: Options) -> WorldSpec:
 
 
 def with_events(spec: WorldSpec, events: Iterable[Event]) -> WorldSpec:
-    """Return a spec with more events. They land after any that it has for the same step."""
+    """Return a spec with more events. They come after any that it has for the same step."""
     setup = final_setup(spec)
     added = (*spec.events, *(event.placed_on(setup.size) for event in events))
     check_events(added, spec.model, setup)

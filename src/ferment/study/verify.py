@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.engine.base import Setup, StepperChoice
+from ferment.core.engine.base import ACTIVE_REGIONS, Setup, StepperChoice
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.simulation import Simulation
@@ -96,7 +96,8 @@ def with_twin(model: Model[Any], path: Path) -> Model[Any]:
 
 def stepper_names(simulation: Simulation) -> list[str]:
     """The steppers that `check_steps` starts with for a world on the GPU."""
-    names = [choice.name for choice in simulation.stepper_choices() if choice.name]
+    choices = simulation.stepper_choices()
+    names = [choice.name for choice in choices if choice.name] + [ACTIVE_REGIONS for choice in choices if choice.sparse]
     return list(dict.fromkeys([*names, AtlasGroup.name] if AtlasGroup.supports(simulation) else names))
 
 

@@ -134,4 +134,4 @@ def test_the_explorer_and_the_census(window, folder):
     assert window.world.generation == 60
     session.starts.open("forest-fire")
     window.key("v")
-    assert (session.sidebar.shown, window.shows("The explorer is for Life")) == (None, True)
+    assert (session.sidebar.shown, window.shows("The explorer does not work with")) == (None, True)

@@ -4,7 +4,7 @@ import base64
 
 from ferment.models.life.rules import hensel, hexagons
 from ferment.models.life.rules.notation import parse_rule
-from ferment.models.life.rules.rule import ROUND, Rule
+from ferment.models.life.rules.rule import COLUMN_SHAPES, Rule
 
 FAMILIES = ("moore", "von neumann", "hexagonal", "isotropic", "generations", "larger", "far", "lists")
 RARER_FAMILIES = ("map", "wolfram", "hexagonal letters", "figures", "weights", "larger b0")
@@ -34,7 +34,7 @@ def random_rule(family, random, *, b0=True):
 def _larger(family, random):
     reach = int(random.choice([9, 14, 15, 16, 23, 24, 25, 41, 50]) if family == "far" else random.integers(1, 9))
     shape, states = random.integers(3), random.choice([0, 0, 3, 9])
-    most = Rule(frozenset(), frozenset(), ROUND[shape], range=reach).most
+    most = Rule(frozenset(), frozenset(), COLUMN_SHAPES[shape], range=reach).most
     if family == "lists":
         birth, survival = (",".join(map(str, random.choice(most, min(most // 2, 60), replace=False) + 1)) for _ in "bs")
         return f"R{reach},C{states},S{survival},B{birth},N{'MNC'[shape]}"

@@ -56,7 +56,7 @@ def test_the_largest_count(shape):
 @pytest.mark.parametrize("shape", "MN")
 def test_active_regions_against_the_walls_of_a_plane(shape):
     worlds = pair(rule=f"R9,C0,M1,S20..90,B25..60,N{shape}", size=(201, 150), topology="plane", density=0, seed=1)
-    use_stepper(worlds[0], "active regions")
+    use_stepper(worlds[0], sparse=True)
     with watching_draws() as drawn:
         for world in worlds:
             world.step(20)  # until it is found to be empty

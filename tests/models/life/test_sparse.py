@@ -162,7 +162,7 @@ def test_a_wall_in_one_region_does_not_reach_into_the_next(monkeypatch, rounds):
     monkeypatch.setattr(bounded_store, "merged", lambda regions, halo: regions)
     soup = np.random.default_rng(1).integers(0, 2, (403, 610))
     worlds = [ferment.life("B1357/S1357", cells=soup, topology="plane", engine=each) for each in ENGINES]
-    use_stepper(worlds[0], "active regions")
+    use_stepper(worlds[0], sparse=True)
     for world in worlds:
         world.step(16)
     assert len(rounds[0].packing.regions) == 20

@@ -3,9 +3,9 @@
 import pytest
 
 import ferment
+from ferment.core.engine.base import ACTIVE_REGIONS
 from ferment.gl.device import CARD, SOFTWARE
 from ferment.gl.shaders import Shaders
-from ferment.models.life.gpu.sparse.scheduler import ACTIVE_REGIONS
 from ferment.models.life.gpu.steppers.chooser import STEPPERS
 from ferment.study import self_test
 from ferment.study.batch.groups import AtlasGroup
@@ -39,21 +39,24 @@ def used(monkeypatch):
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane", "open"])
+@pytest.mark.parametrize("draw_texels", [SOFTWARE.draw_texels, 40], ids=["one band", "many bands"])
 @pytest.mark.parametrize("name", NAMES)
-def test_each_equals_the_reference_on_all_that_it_supports(name, topology, used):
+def test_each_equals_the_reference_on_all_that_it_supports(name, topology, draw_texels, used, on_device):
+    on_device(draw_texels=draw_texels)
     checked = 0
     for rule in RULES:
         options = {"rule": rule, "size": (53, 39), "topology": topology, "seed": 2, "density": 0.45}
         for choice in ferment.life(**options)._simulation.stepper_choices():
             if choice.name == name:
                 gpu, reference = (ferment.life(engine=engine, **options) for engine in ("gpu", "reference"))
-                use_stepper(gpu, name, specialised=choice.specialised)
+                use_stepper(gpu, name, specialised=choice.specialised, sparse=choice.sparse)
                 for world in (gpu, reference):
                     world.step(8)
                 assert (gpu.bounds, gpu.cells().tolist()) == (reference.bounds, reference.cells().tolist()), rule
                 checked += bool(reference.cells().any())
     assert checked, "add a rule to RULES that this stepper supports"
-    assert set(used) == {name}
+    assert name in used
+    assert set(used) == {name} or topology == "plane"  # where it may refuse regions that lie against the walls
 
 
 @pytest.mark.parametrize(
@@ -88,7 +91,7 @@ def drop_draws(monkeypatch, shader):
     [
         ("life/step.frag", "B3/S23", "temporal blocks (generic)"),
         ("life/steppers/deinterleave.frag", "B3/S23", "wide blocks (specialised)"),
-        ("life/sparse/move.frag", "B3/S23", "active regions (generic)"),
+        ("life/sparse/move.frag", "B3/S23", "temporal blocks (generic) in active regions"),
         ("life/batch/step.frag", "B3/S23", "batch atlas"),
         ("life/steppers/larger.frag", LONG_SQUARE, "column sums (generic)"),
         ("life/steppers/square.frag", LONG_SQUARE, "running sums (generic)"),

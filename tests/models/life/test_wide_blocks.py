@@ -12,7 +12,7 @@ from tests.support import edit_file, use_stepper, watching_draws
 
 
 def wide_pieces_in(world, steps):
-    use_stepper(world, "wide blocks", specialised=True)
+    use_stepper(world, "wide blocks", specialised=True, sparse=False)
     with watching_draws() as drawn:
         world.step(steps)
     return [name for name, _ in drawn].count("life/steppers/deinterleave.frag")
@@ -46,7 +46,7 @@ def test_the_longest_step_uses_the_whole_halo(on_device):
     """Only large pieces take that long a step. Temporal blocks, held to the reference elsewhere, stand in for it."""
     on_device(draw_texels=CARD.draw_texels)
     wide, expected = (ferment.life(size=(6403, 6397), seed=7) for _ in range(2))
-    use_stepper(expected, "temporal blocks", specialised=True)
+    use_stepper(expected, "temporal blocks", specialised=True, sparse=False)
     assert wide_pieces_in(wide, 128) == 1
     expected.step(128)
     assert np.array_equal(wide.cells(), expected.cells())

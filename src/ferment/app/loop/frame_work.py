@@ -32,7 +32,7 @@ class FrameWork:
                     session.viewpoint.watch(throttled=True)
                 if not hold:
                     self._step(budget, now)
-                if not (session.pacer.behind and session.simulation.extents.is_due):
+                if not (session.pacer.behind and session.simulation.extents.is_pending):
                     self._count(budget, dragging)
         with session.notices.catching():
             session.inspector.ask(session.simulation)

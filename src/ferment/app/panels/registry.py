@@ -1,4 +1,4 @@
-"""Every tab of the left-hand panel, and every side panel. A new one needs only its line here."""
+"""Every tab of the left-hand panel, and every side panel. The package's docstring says how to add one."""
 
 from collections.abc import Callable
 from functools import partial

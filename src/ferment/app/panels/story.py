@@ -38,8 +38,8 @@ def events(session: Session) -> None:
     if not every:
         return
     imgui.separator_text("Events")
-    landed = len(simulation.script.landed(simulation.generation))
-    first = max(0, min(landed - MAX_EVENTS // 2, len(every) - MAX_EVENTS))
+    applied = len(simulation.script.applied(simulation.generation))
+    first = max(0, min(applied - MAX_EVENTS // 2, len(every) - MAX_EVENTS))
     for number, event in enumerate(every[first : first + MAX_EVENTS], first):
         position = session.timeline.at(event.step)
         imgui.begin_disabled(position is None)
@@ -48,6 +48,6 @@ def events(session: Session) -> None:
         imgui.end_disabled()
         widgets.tooltip("Go to this step")
         imgui.same_line()
-        widgets.text(printable(event.words), "text" if number < landed else "faint")
+        widgets.text(printable(event.words), "text" if number < applied else "faint")
     if len(every) > MAX_EVENTS:
         imgui.text_disabled(f"and {len(every) - MAX_EVENTS:,} more")

@@ -105,7 +105,7 @@ class Playback:
             self._advance_phase()
 
     def finish_pending(self) -> None:
-        """Finish a seek, or a step that is being shown by phases, so that an edit can land between generations."""
+        """Finish a seek, or a step that is being shown by phases, since edits come between generations."""
         self.continue_seek()
         while self._timeline.simulation.phase:
             self._advance_phase()

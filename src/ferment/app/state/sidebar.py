@@ -52,7 +52,7 @@ class Sidebar:
     def show(self, name: str | None) -> None:
         """Open a panel in place of any other, or with None go back to the statistics."""
         if name and not self._suits_model(self.panels[name]):
-            raise BadInput(f"The {name} is for Life and its relatives.")
+            raise BadInput(f"The {name} does not work with this model.")
         if self.panel:
             self.panel.on_close()
         self.shown = name

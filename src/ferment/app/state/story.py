@@ -86,19 +86,19 @@ class Story:
         return self._differing[1]
 
     def show_notes(self) -> None:
-        """Post the note of an event that has just landed, and take it down after a rewind."""
+        """Post the note of an event that has just been applied, and take it down after a rewind."""
         if self._timeline.goal:
             return
         simulation = self._timeline.simulation
-        landed = simulation.script.landed(simulation.generation)
-        noted = self._timeline.run, len(landed)
+        applied = simulation.script.applied(simulation.generation)
+        noted = self._timeline.run, len(applied)
         if noted == self._noted:
             return
         self._noted = noted
         self._notices.dismiss("event")
-        if latest := _latest_notes(landed):
-            self._notices.post(f"Step {landed[-1].step:,}: {latest}", "note", "event")
+        if latest := _latest_notes(applied):
+            self._notices.post(f"Step {applied[-1].step:,}: {latest}", "note", "event")
 
 
-def _latest_notes(landed: tuple[Event, ...]) -> str:
-    return " ".join(event.words for event in landed[-3:] if event.step == landed[-1].step)
+def _latest_notes(applied: tuple[Event, ...]) -> str:
+    return " ".join(event.words for event in applied[-3:] if event.step == applied[-1].step)

@@ -189,7 +189,7 @@ def _displays(runner: Runner, plan: RunPlan, look: Look | None, *, slowly: bool)
 def _tell_events(runner: Runner) -> None:
     script = runner.simulation.script
     generation = runner.simulation.generation
-    notes = [event for event in script.landed(generation) if event.note and event.step >= runner.start]
+    notes = [event for event in script.applied(generation) if event.note and event.step >= runner.start]
     for event in notes[-MAX_NOTES:]:
         tell(f"Step {event.step:,}: {event.note}")
     if to_come := script.to_come(generation):

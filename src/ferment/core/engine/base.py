@@ -1,8 +1,8 @@
 """What an engine is: the keeper of a world's cells, which it advances in named, bounded passes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -15,10 +15,13 @@ from ferment.geometry.edges import Edges
 from ferment.geometry.grid import NOWHERE, Box, Mask, Size, bands_of
 from ferment.geometry.topology import Topology
 from ferment.util.future import Future, resolved
+from ferment.util.signals import uninterrupted
 from ferment.util.work import Work, finish
 
 if TYPE_CHECKING:
     from ferment.core.model.base import Model
+
+ACTIVE_REGIONS = "active regions"  # what messages call sparse stepping
 
 P = TypeVar("P", bound=Parameters)
 
@@ -53,6 +56,8 @@ class Soup(NamedTuple):
 
 
 class Pass(NamedTuple):
+    """What an engine yields after each short piece of a step."""
+
     phase: str
     ends_phase: bool
 
@@ -60,12 +65,13 @@ class Pass(NamedTuple):
 class StepperChoice(NamedTuple):
     """How an engine on the GPU is to step. Where a part is None, it takes the fastest. Only checks choose."""
 
-    name: str | None = None  # of the stepper. Steps that it cannot take go to the next that can
+    name: str | None = None  # of the stepper. Steps that it does not support go to the usual one
     specialised: bool | None = None  # whether the parameters are compiled into the shaders, or given as uniforms
+    sparse: bool | None = None  # whether a bounded grid is stepped only in its active regions
 
     def __str__(self) -> str:
         shader = {None: "", True: " (specialised)", False: " (generic)"}[self.specialised]
-        return f"{self.name or 'the fastest'}{shader}"
+        return f"{self.name or 'the fastest'}{shader}{f' in {ACTIVE_REGIONS}' if self.sparse else ''}"
 
 
 class Colouring(Protocol):
@@ -82,7 +88,7 @@ class Colouring(Protocol):
 class Engine(ABC, Generic[P]):
     """Starts blank. Arrays are [y, x], each in its field's type.
 
-    Simulation is its only caller, and gives it no box that crosses a seam or a wall.
+    Only a Simulation and its parts call it. They give it no box that crosses a seam or a wall.
     """
 
     def __init__(self, model: "Model[P]", setup: Setup) -> None:
@@ -113,13 +119,20 @@ class Engine(ABC, Generic[P]):
         """Cells as files and tools hold them, where 0 is the background whatever its state. It also converts back."""
         return cells ^ np.uint8(1) if self.background else cells
 
+    @contextmanager
+    def _committing(self, generations: int = 1) -> Iterator[None]:
+        """Change the cells inside this. It then moves `generation` on, and Ctrl-C cannot part the two."""
+        with uninterrupted():
+            yield
+            self.generation += generations
+
     # What every engine writes
 
     @abstractmethod
     def advance(self, limit: int) -> Generator[Pass, None, None]:
         """Move on by at least one generation and at most `limit`, yielding after each pass.
 
-        Only the last pass changes the cells and `generation`, so the walk may be dropped at any point.
+        Only the last pass changes the cells, inside `_committing`, so the generator may be dropped at any point.
         """
 
     def advance_by_phase(self, limit: int) -> Generator[Pass, None, None]:
@@ -149,7 +162,7 @@ class Engine(ABC, Generic[P]):
     def counting(self, bounds: Box) -> Generator[None, None, Future[Stats]]:
         """The model's statistics, and the `population` of `bounds`. Outside it there is only background.
 
-        It yields between short pieces of work, while which the cells must not change, and never waits for the GPU.
+        It yields between short pieces of work, during which the cells must not change, and never waits for the GPU.
         """
 
     # What has a default
@@ -204,10 +217,10 @@ class Engine(ABC, Generic[P]):
         return resolved({})
 
     def set_values(self, values: Values) -> None:
-        """Take back all that `values` gave."""
+        """Restore all that `values` gave."""
 
     @property
-    def extent_is_due(self) -> bool:
+    def extent_is_pending(self) -> bool:
         """Whether the GPU is about to report the extent unasked, so that asking now would be a needless wait."""
         return False
 
@@ -222,8 +235,8 @@ class Engine(ABC, Generic[P]):
     def _box_around_field(self, name: str) -> Box:
         found = NOWHERE
         for band in bands_of(self.boxes):
-            marked = self.read(band, [name])[name] != self.background
-            found = found.union(Box.around(marked).moved(band.x, band.y))
+            nonzero = self.read(band, [name])[name] != self.background
+            found = found.union(Box.around(nonzero).moved(band.x, band.y))
         return NOWHERE if found.empty else found
 
     def cut_loop(self) -> str:

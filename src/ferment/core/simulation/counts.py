@@ -59,5 +59,5 @@ class Counts:
 
     def check_faults_after_step(self) -> None:
         """Now and then, warn if a step has met an invalid cell. Those still invalid are left to the next count."""
-        if self._faults.is_due() and not finish(self.counting()).get()["invalid"]:
+        if self._faults.has_fault_throttled() and not finish(self.counting()).get()["invalid"]:
             self.stats()

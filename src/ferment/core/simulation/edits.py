@@ -145,7 +145,7 @@ class Configure:
         parameters = simulation.parameters.changed(self.changes)
         parameters.warn_of_rounding(self.changes)
         rebuilding.configure(simulation, parameters, self.changes)
-        simulation.script = simulation.script.yielding(self.changes)
+        simulation.script = simulation.script.without_overrides(self.changes)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Changes that a scenario makes at given steps.
 
-An event lands as soon as the world reaches its step. So a world's generation alone says which have landed, and a
-rewind or a snapshot has nothing more to remember.
+An event is applied as soon as the world reaches its step. So a world's generation alone says which have been
+applied, and a rewind or a snapshot has nothing more to remember.
 """
 
 from bisect import bisect_right
@@ -74,7 +74,7 @@ class Event:
         return replace(self, stamps=tuple(stamps))
 
     def check(self, model: Model[Any], setup: Setup) -> Setup:
-        """Refuse it if it cannot land on such a world. Returns the world's setup afterwards."""
+        """Refuse it if it cannot be applied to such a world. Returns the world's setup afterwards."""
         with at(self.place):
             parameters = setup.parameters.changed(self.values)
             if setup.topology.is_open:
@@ -85,7 +85,7 @@ class Event:
                     _check_cells(stamp.cells, model, parameters)
         return replace(setup, parameters=parameters)
 
-    def land(self, simulation: "Simulation") -> None:
+    def apply_to(self, simulation: "Simulation") -> None:
         parameters = self.check(simulation.model, simulation.setup).parameters
         if self.values:
             rebuilding.configure(simulation, parameters, self.values)
@@ -106,7 +106,7 @@ class Event:
 
 @dataclass(frozen=True, eq=False)
 class Script:
-    """A world's events, past and to come, in the order in which they land."""
+    """A world's events, past and to come, in the order in which they are applied."""
 
     events: tuple[Event, ...] = ()
     replaced: Mapping[str, Any] = field(default_factory=dict)  # what parameters were before events set them
@@ -117,7 +117,7 @@ class Script:
     def moved(self, dx: int, dy: int) -> "Script":
         return replace(self, events=tuple(event.moved(dx, dy) for event in self.events))
 
-    def landed(self, generation: int) -> tuple[Event, ...]:
+    def applied(self, generation: int) -> tuple[Event, ...]:
         return self.events[: self._count(generation)]
 
     def to_come(self, generation: int) -> tuple[Event, ...]:
@@ -133,7 +133,7 @@ class Script:
     def replacing(self, old_values: Mapping[str, Any]) -> "Script":
         return replace(self, replaced={**old_values, **self.replaced})
 
-    def yielding(self, names: Iterable[str]) -> "Script":
+    def without_overrides(self, names: Iterable[str]) -> "Script":
         """Return the script without the earlier values of these parameters, which the user has now chosen."""
         chosen = set(names)
         return replace(self, replaced={name: value for name, value in self.replaced.items() if name not in chosen})
@@ -151,7 +151,7 @@ class Script:
 
 
 def check_events(events: Iterable[Event], model: Model[Any], setup: Setup) -> None:
-    """Refuse any event that could not land, before the first step and not hours into a run."""
+    """Refuse any event that could not be applied, before the first step and not hours into a run."""
     for event in Script().adding(events).events:
         if event.step < setup.generation:
             cause = f"step {event.step:,} is past, as this world starts at generation {setup.generation:,}"

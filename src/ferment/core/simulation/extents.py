@@ -39,9 +39,9 @@ class Extents:
         return engine.edges.widened(self.occupied) if engine.topology.is_open else engine.grid
 
     @property
-    def is_due(self) -> bool:
+    def is_pending(self) -> bool:
         """Whether the GPU is about to report them unasked, so that asking now would be a needless wait."""
-        return self._engine.extent_is_due
+        return self._engine.extent_is_pending
 
     def boxes_in(self, box: Box) -> list[Box]:
         """The parts of a box that may hold anything. It may cross a torus's seams."""

@@ -36,7 +36,7 @@ class Faults:
         self._known_until = -1  # a fault up to this generation is part of what has had its warning
         self._asked: Future[bool] | None = None  # by `poll`
         self._asked_at = -1
-        self._waited_at: int | None = None  # by `is_due`
+        self._waited_at: int | None = None  # by `has_fault_throttled`
 
     def report(self, stats: Stats) -> bool:
         """Warn if these statistics are the first to count invalid cells. Returns whether it warned."""
@@ -73,7 +73,7 @@ class Faults:
             self._asked, self._asked_at = self.engine.has_earlier_fault(), self.engine.generation
         return found
 
-    def is_due(self) -> bool:
+    def has_fault_throttled(self) -> bool:
         """Whether the engine has an earlier fault. That takes a wait, so a loop of short steps seldom asks."""
         if self._waited_at is not None and abs(self.engine.generation - self._waited_at) < WAIT_EVERY:
             return False

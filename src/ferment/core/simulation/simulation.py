@@ -1,6 +1,6 @@
 """A running world: it holds an engine, runs its passes, and applies edits and events."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from typing import Any, NamedTuple, Protocol
 
 from ferment.core.engine.base import Engine, Pass, Setup, StepperChoice
@@ -167,8 +167,10 @@ class Simulation:
             raise size_limits.SizeLimit(
                 f"stopped at generation {before}, the last that a file can hold. The world is kept."
             )
+        events: list[Event] = []
         if (event_step := self.script.next_step(before)) is not None:
             limit = min(limit, event_step - before)
+            events += self.script.at(event_step)
         engine = self._engine
         engine.stepper = self.stepper
         passes = self._passes or (engine.advance_by_phase if by_phase else engine.advance)(limit)
@@ -176,15 +178,17 @@ class Simulation:
         self._show_phase(None)
         try:
             done = next(passes)
-        except FermentError:
-            self.revision += 1  # the cells are the same, but may have moved to other textures
+            if self.generation == before:
+                self._passes = passes
+            else:
+                self._end_step(passes, events)
+        except KeyboardInterrupt:  # which may come after the cells have changed
+            if self.generation != before:
+                self._end_step(passes, events)
             raise
-        if self.generation != before:
-            passes.close()
-            self._changed()
-            self._land(self.script.at(self.generation))
-            return done
-        self._passes = passes
+        except FermentError:
+            self.revision += 1  # the cells may have moved to other textures
+            raise
         return done
 
     def advance_phase(self) -> str:
@@ -231,9 +235,9 @@ class Simulation:
         self._changed()
 
     def add_events(self, events: tuple[Event, ...]) -> None:
-        """Add events to the script. Those for the present generation land at once."""
+        """Add events to the script. Those for the present generation are applied at once."""
         self.script = self.script.adding(events)
-        self._land(event for event in events if event.step == self.generation)
+        self._apply_events([event for event in events if event.step == self.generation])
 
     def rebuild(self, model: Model[Any], setup: Setup, fill: Callable[[Engine[Any], Engine[Any]], None]) -> None:
         """Go on in a new engine, which `fill(new, old)` gives its cells. If it cannot be had, the old one stays."""
@@ -264,7 +268,7 @@ class Simulation:
         return copy
 
     def take_state(self, other: "Simulation") -> None:
-        """Copy the cells and values of a world with the same setup, on any engine."""
+        """Copy the cells and values of a world with the same setup. This one is blank, or a bounded reference."""
         self._engine.adopt(other._engine, 0, 0)  # noqa: SLF001
         self._changed()
 
@@ -282,11 +286,20 @@ class Simulation:
         self.drop_step()
         self._engine.close()
 
-    def _land(self, events: Iterable[Event]) -> None:
-        for event in events:
+    def _end_step(self, passes: Generator[Pass, None, None], events: list[Event]) -> None:
+        """Note the new cells, and apply the next `events` if this is their step. If interrupted, it can be repeated."""
+        passes.close()
+        self._changed()
+        if events and events[0].step == self.generation:
+            self._apply_events(events)
+
+    def _apply_events(self, events: list[Event]) -> None:
+        """Take each from the list as it is applied."""
+        while events:
             with uninterrupted():
+                event = events.pop(0)
                 old_values = self.parameters.as_dict()
-                event.land(self)
+                event.apply_to(self)
                 self.script = self.script.replacing({name: old_values[name] for name in event.values})
                 self._changed()
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ferment.geometry.grid import Box, Cells
+from ferment.util.errors import BadInput
 
 
 @dataclass(frozen=True)
@@ -18,3 +19,7 @@ class Export:
     generation: int = 0
     comments: tuple[str, ...] = ()
     appendix: str = ""  # the rule's own text, if its name is not enough, and any notes
+
+
+class Unfit(BadInput):
+    """A writer raises it if its format cannot hold the world, and RLE can."""

@@ -7,13 +7,12 @@ from itertools import accumulate
 import numpy as np
 
 from ferment.formats.patterns import dblife
-from ferment.formats.patterns.export import Export
+from ferment.formats.patterns.export import Export, Unfit
 from ferment.formats.patterns.pattern import MAX_COMMENTS, Pattern, read_generation
 from ferment.formats.patterns.rle.notes import as_notes, is_note
 from ferment.formats.patterns.rows import has_row_ends, looks_drawn, read_rows
 from ferment.formats.patterns.rule_lookup import offer_rule, set_rule
 from ferment.geometry.grid import Box
-from ferment.util.errors import BadInput
 from ferment.util.text import lines
 
 SUFFIXES = (".cells", ".txt")
@@ -21,10 +20,6 @@ SETTINGS = ("rule", "position", "generation")
 MAX_PLACES = 1 << 32
 TAGS = {"name": "#N", "author": "#O"}
 COMMENT_LINE = re.compile(rb"(?m)^([ \t]*!.*\n?)")
-
-
-class Unfit(BadInput):
-    """A format of two states cannot hold this world, and RLE can."""
 
 
 def looks_like(head: bytes, content: bytes) -> bool:

@@ -19,7 +19,7 @@ from ferment.models.life.describe import explain
 from ferment.models.life.describe.appearance import LifeAppearance
 from ferment.models.life.gpu.engine import LifeGpu
 from ferment.models.life.gpu.open_world.engine import OpenLifeGpu
-from ferment.models.life.gpu.steppers.column_sums import SHORTEST_STACKED_RANGE
+from ferment.models.life.gpu.steppers.column_sums import PREFIX_SUMS_FROM
 from ferment.models.life.gpu.steppers.running_sums import has_running_sums
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.pattern_files import LifePatternFiles
@@ -119,7 +119,7 @@ class Life(Model[LifeParameters]):
 @cache
 def _samples_of(neighbourhood: Neighbourhood, *, larger: bool, arranged: bool) -> tuple[LifeParameters, ...]:
     counts = frozenset({1})
-    rules = [Rule(counts, counts, neighbourhood, range=SHORTEST_STACKED_RANGE if larger else 1)]
+    rules = [Rule(counts, counts, neighbourhood, range=PREFIX_SUMS_FROM if larger else 1)]
     if has_running_sums(rules[0]):  # its short ranges have another shader
         rules.append(replace(rules[0], range=1))
     if arranged:  # its sliders can take the letters away

@@ -118,7 +118,7 @@ class Checkpoints:
             self.earlier = progress  # either way, as the earlier rows and pictures cannot be made again
         moving = {*OWN_KEYS, WORLD, "size"} if saved.setup.topology.is_open else {*OWN_KEYS, WORLD}
         # What an event has set since is no other option.
-        moving |= {_key(name) for event in saved.script.landed(self.start) for name in event.values}
+        moving |= {_key(name) for event in saved.script.applied(self.start) for name in event.values}
         if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):
             self._run = run
         else:

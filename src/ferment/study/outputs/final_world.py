@@ -6,7 +6,8 @@ from pathlib import Path
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats import files
 from ferment.formats.patterns import plaintext
-from ferment.formats.patterns.registry import format_to_write, holds_two_states
+from ferment.formats.patterns.export import Unfit
+from ferment.formats.patterns.registry import format_to_write
 from ferment.geometry.grid import bands_of
 from ferment.geometry.size_limits import SizeLimit
 from ferment.study.outputs.output import Output, RunProgress
@@ -27,15 +28,14 @@ class FinalWorldOutput(Output):
         if format_suffix(path) in plaintext.SUFFIXES:
             with at(str(path)):
                 plaintext.require_small(simulation.extents.live)
-        holds_two = holds_two_states(path)
-        if holds_two and simulation.states > 2 and _shows_more_states(simulation, steps):
-            kind = "plaintext" if format_suffix(path) in plaintext.SUFFIXES else "Life 1.06"
-            raise BadInput(f"{path}: {kind} holds two states, and this world has {simulation.states}. Use .rle.")
+        chosen = format_to_write(path)
+        if chosen and chosen.two_states and simulation.states > 2 and _shows_more_states(simulation, steps):
+            raise BadInput(f"{path}: {chosen.name} holds two states, and this world has {simulation.states}. Use .rle.")
 
     def finish(self, progress: RunProgress) -> None:
         try:
             files.save(self._simulation, self._path)
-        except plaintext.Unfit as error:
+        except Unfit as error:
             instead = free_name(self._path.with_suffix(".rle"))
             files.save(self._simulation, instead)
             raise FermentError(f"{error} The world is saved as {instead.name} instead.") from None

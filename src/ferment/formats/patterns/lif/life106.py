@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ferment.formats.patterns.export import Export
+from ferment.formats.patterns.export import Export, Unfit
 from ferment.formats.patterns.lif.life105 import read_hash_line
 from ferment.formats.patterns.number_table import only_starts_like_coordinates
 from ferment.formats.patterns.pattern import Pattern, read_generation
-from ferment.formats.patterns.plaintext import Unfit
 from ferment.formats.patterns.rle.notes import as_notes
 from ferment.formats.patterns.runs import Runs, merged
 from ferment.geometry.grid import bands_of

@@ -76,11 +76,11 @@ class CellGpu(GpuEngine[Any]):
                 yield from (Pass(phase, False) for _ in work)
                 source = self._working = target
                 if number == len(phases):
-                    self._commit(target)
-                    self.generation += 1
-                    if self._fault_log:
-                        self._fault_log.commit(self.generation, are_drawn=log is not None)
-                        self._is_logged = log is not None and self._passes.step_logs_result
+                    with self._committing():
+                        self._commit(target)
+                        if self._fault_log:
+                            self._fault_log.commit(self.generation + 1, are_drawn=log is not None)
+                            self._is_logged = log is not None and self._passes.step_logs_result
                 yield Pass(phase, True)
         finally:
             self._working = None
@@ -230,7 +230,7 @@ class CellGpu(GpuEngine[Any]):
         layers = gather(fetch(state, box, layer) for layer in range(self._layout.layers))
         return layers.then(lambda texels: self._layout.unpack(np.dstack(texels), names))
 
-    def _lasting(self) -> list[Target]:
+    def _state_targets(self) -> list[Target]:
         return [self.committed]
 
     # Counting

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ferment.core.model.fields import NO_STATE, Field
-from ferment.gl.sources import StandIn
+from ferment.gl.sources import IncludeOverride
 from ferment.models.cellwise.gpu.layout import WordLayout
 from ferment.models.cellwise.names import GLSL_TYPES, own
 
@@ -20,11 +20,11 @@ int count_by_{name}({type} wanted, int radius) {{
 }}"""
 
 
-def includes(model: "CellModel") -> dict[str, StandIn]:
+def includes(model: "CellModel") -> dict[str, IncludeOverride]:
     return {
-        "cellwise/cell.glsl": StandIn(f"{model.title}'s fields", _cell(model.layout)),
-        "cellwise/names.glsl": StandIn(f"{model.title}'s names", _names(model)),
-        "cellwise/code.glsl": StandIn(model.file, model.code.translated),
+        "cellwise/cell.glsl": IncludeOverride(f"{model.title}'s fields", _cell(model.layout)),
+        "cellwise/names.glsl": IncludeOverride(f"{model.title}'s names", _names(model)),
+        "cellwise/code.glsl": IncludeOverride(model.file, model.code.translated),
     }
 
 

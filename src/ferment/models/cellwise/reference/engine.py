@@ -41,8 +41,8 @@ class CellReference(ArrayEngine[Any]):
                 arrays = self.unfinished = self._run(phase, arrays, self.generation + 1)
                 if phase == phases[-1]:
                     self._earlier_fault = self._earlier_fault or self._first_invalid()
-                    self._commit(arrays)
-                    self.generation += 1
+                    with self._committing():
+                        self._commit(arrays)
                 yield Pass(phase, True)
         finally:
             self.unfinished = None

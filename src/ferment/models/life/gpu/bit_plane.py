@@ -58,20 +58,20 @@ class BitPlane(PingPong):
         for band in bands(texels_under(box), cost=4 if soup else 1):
             self._redraw("life/edit/fill.frag", [band], uniforms, defines)
 
-    def fill_halo(self, reach: int, wraps: bool, background: int, within: Box | None = None) -> None:
-        """Make the cells up to `reach` beyond the edges right, or those of them `within` a box."""
-        halo = self._halo(reach)
+    def fill_halo(self, depth: int, wraps: bool, background: int, within: Box | None = None) -> None:
+        """Make the cells up to `depth` beyond the edges right, or those of them `within` a box."""
+        halo = self._halo(depth)
         if within:
             halo = [side.overlap(texels_under(within)) for side in halo]
         cuts_tiles = wraps and (self.grid.width % TILE.width or self.grid.height % TILE.height)
         defines = {} if cuts_tiles else {"WHOLE_TILES": 1}
         self._redraw("life/edges/halo.frag", halo, self.as_source((0, 0), wraps, background), defines)
 
-    def fill_seams(self, reach: int, topology: Topology) -> None:
-        """Make the cells up to `reach` beyond a twisted grid's edges right."""
-        uniforms = {"cells": self.texture, "grid_size": self.grid, "reach": reach, "sphere": topology.kind == "sphere"}
+    def fill_seams(self, depth: int, topology: Topology) -> None:
+        """Make the cells up to `depth` beyond a twisted grid's edges right."""
+        uniforms = {"cells": self.texture, "grid_size": self.grid, "reach": depth, "sphere": topology.kind == "sphere"}
         uniforms |= {"mirrored": mirrored_axes(topology), "lap_shift": shifts(topology, self.grid)}
-        self._redraw("life/edges/seams.frag", self._halo(reach), uniforms)
+        self._redraw("life/edges/seams.frag", self._halo(depth), uniforms)
 
     def adopt(self, other: "BitPlane", shift: tuple[int, int], background: int) -> None:
         uniforms = other.as_source(shift, False, background) | {"source": other.texture}
@@ -84,9 +84,9 @@ class BitPlane(PingPong):
         edges = {"wraps": wraps, "background": bool(background)}
         return {"cells": self.texture, "grid_size": self.grid, "shift": shift, **edges}
 
-    def _halo(self, reach: int) -> list[Box]:
-        """The texels with any cells up to `reach` beyond the edges."""
-        outer = texels_under(Box(0, 0, *self.grid).grown(reach))
+    def _halo(self, depth: int) -> list[Box]:
+        """The texels with any cells up to `depth` beyond the edges."""
+        outer = texels_under(Box(0, 0, *self.grid).grown(depth))
         return outer.ring_around(Box(*HALO, self.grid.width // TILE.width, self.grid.height // TILE.height))
 
     def _redraw(self, name: str, areas: list[Box], uniforms: dict[str, Any], defines: Defines | None = None) -> None:

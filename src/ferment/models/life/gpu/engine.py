@@ -16,7 +16,7 @@ from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.bit_plane import BitPlane
 from ferment.models.life.gpu.colouring import colouring_defines, colouring_uniforms
 from ferment.models.life.gpu.sparse.bounded_store import BoundedStore
-from ferment.models.life.gpu.sparse.scheduler import ACTIVE_REGIONS, SparseScheduler
+from ferment.models.life.gpu.sparse.scheduler import SparseScheduler
 from ferment.models.life.gpu.states import fading_defines, to_bit_planes, to_states
 from ferment.models.life.gpu.steppers.base import StepRequest, Walls
 from ferment.models.life.gpu.steppers.chooser import StepperChooser
@@ -41,7 +41,7 @@ class LifeGpu(GridEngine[LifeParameters]):
         self._bits = self.hold(BitGrid(self.shaders, self.size, self._rule))
         self._area = self._bits.alive.area
         self._counter = self.hold(Reduction(self.shaders, self._area.size, layers=4))
-        self._reaches = self.hold(Reduction(self.shaders, self._area.size))
+        self._extent = self.hold(Reduction(self.shaders, self._area.size))
         self._chooser = self.hold(StepperChooser(self.shaders))
         self._store = self.hold(BoundedStore(self.shaders, self._bits, self.edges))
         self._scheduler = self.hold(SparseScheduler(self.shaders, self._store, self._rule))
@@ -65,13 +65,12 @@ class LifeGpu(GridEngine[LifeParameters]):
 
     def stepper_choices(self) -> list[StepperChoice]:
         dense = self._chooser.choices(self._request(1))
-        kinds = sorted({bool(choice.specialised) for choice in dense}) if self._supports_sparse else []
-        return [*dense, *(StepperChoice(ACTIVE_REGIONS, specialised) for specialised in kinds)]
+        kinds = (False, True) if self._supports_sparse else (False,)
+        return [choice._replace(sparse=sparse) for sparse in kinds for choice in dense]
 
     def advance(self, limit: int) -> Generator[Pass, None, None]:
-        name = self.stepper.name
         pays_off = self._area.size.area >= device().sparse_from
-        is_sparse = self._supports_sparse and (name == ACTIVE_REGIONS if name else pays_off)
+        is_sparse = self._supports_sparse and (pays_off if self.stepper.sparse is None else self.stepper.sparse)
         commit = None
         if is_sparse:
             commit = yield from self._scheduler.step_active_regions(self.generation, limit, self.stepper)
@@ -94,19 +93,19 @@ class LifeGpu(GridEngine[LifeParameters]):
         generations = yield from self._chooser.step(self._bits, self._request(most), self.stepper, limit)
         if finds_changes:
             yield from self._store.after_dense_step(self._scheduler.dirty, self.generation, generations)
-        self._bits.swap()
-        self.generation += generations
+        with self._committing(generations):
+            self._bits.swap()
 
     def _request(self, limit: int) -> StepRequest:
         walls = Walls.AROUND if self.topology == Topology.PLANE else Walls.NONE
         uniforms = {"grid_size": self.size}
         return StepRequest(self._bits.rule, self._area, self.generation, limit, walls, uniforms, self._fill_halo)
 
-    def _fill_halo(self, bit_plane: BitPlane, reach: int) -> None:
+    def _fill_halo(self, bit_plane: BitPlane, depth: int) -> None:
         if self.topology.has_seams:
-            bit_plane.fill_seams(reach, self.topology)
+            bit_plane.fill_seams(depth, self.topology)
         else:
-            bit_plane.fill_halo(reach, self.edges.wraps, self.background)
+            bit_plane.fill_halo(depth, self.edges.wraps, self.background)
 
     # Reading and writing
 
@@ -145,7 +144,7 @@ class LifeGpu(GridEngine[LifeParameters]):
 
     def extent(self) -> Box:
         reaches = finish(
-            self._reaches.run("life/read/extent.frag", self._uniforms(), fading_defines(self._rule), Fold.LARGEST)
+            self._extent.run("life/read/extent.frag", self._uniforms(), fading_defines(self._rule), Fold.LARGEST)
         )
         right, bottom, from_right, from_bottom = reaches.get()
         left, top = self.size.width - from_right, self.size.height - from_bottom
@@ -172,7 +171,7 @@ class LifeGpu(GridEngine[LifeParameters]):
         cells = bit_planes.then(lambda found: to_states([unpack(texels, box) for texels in found], rule))
         return cells.then(self.model.from_pattern)
 
-    def _lasting(self) -> list[Target]:
+    def _state_targets(self) -> list[Target]:
         return self._bits.fronts
 
     def _uniforms(self) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def bit_plane_uniforms(textures: Sequence[moderngl.Texture], rule: AnyRule) -> d
     """How shaders get the live cells and the ages."""
     cells, *ages = textures
     # A shader has all its samplers whatever the rule. Those not needed get a texture that is not being drawn.
-    uniforms: dict[str, Any] = {"cells": cells, "stacks": cells, "age_planes": len(ages), "states": rule.states}
+    uniforms: dict[str, Any] = {"cells": cells, "prefix_sums": cells, "age_planes": len(ages), "states": rule.states}
     if ages:
         uniforms |= {f"age{bit}": ages[min(bit, len(ages) - 1)] for bit in range(8)}
     return uniforms

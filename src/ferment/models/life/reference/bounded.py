@@ -114,10 +114,9 @@ class LifeReference(ArrayEngine[LifeParameters]):
 
     def advance(self, limit: int) -> Generator[Pass, None, None]:
         rule = self.model.stepped_rule(self.parameters)
-        self.arrays = self.model.from_pattern(
-            step(self.arrays[self.model.pattern_name], rule, self.edges, self.background)
-        )
-        self.generation += 1
+        cells = step(self.arrays[self.model.pattern_name], rule, self.edges, self.background)
+        with self._committing():
+            self.arrays = self.model.from_pattern(cells)
         yield Pass("step", True)
 
     def configure(self, parameters: LifeParameters) -> None:

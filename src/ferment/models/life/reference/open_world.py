@@ -136,6 +136,6 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
             cells = step(cells, rule, Edges.of(beyond, around.size), self.background)
             inner = cells[reached.moved(-around.x, -around.y).slices]
             write_pages(stepped, reached, inner ^ np.uint8(rule.background(self.generation + 1)))
-        self._pages = stepped
-        self.generation += 1
+        with self._committing():
+            self._pages = stepped
         yield Pass("step", True)

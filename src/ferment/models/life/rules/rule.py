@@ -11,7 +11,7 @@ from ferment.models.life.rules import hensel, hexagons
 from ferment.models.life.rules.weights import Numbers, Weights
 
 MAX_STATES = 256
-HISTORY_STATES = 7  # see history.py
+HISTORY_STATES = 7  # see marks.py
 SUPER_STATES = 26
 LONGEST_RANGE = 100
 MAX_INTERVALS = 64  # in a Larger than Life list; the length of `intervals` in intervals.glsl
@@ -30,8 +30,13 @@ class Neighbourhood(Enum):
     WEIGHTED = "Larger: cell by cell"
 
 
-ROUND = Neighbourhood.SQUARE, Neighbourhood.DIAMOND, Neighbourhood.CIRCLE, Neighbourhood.DISC  # as in larger.frag
-LARGER = *ROUND, Neighbourhood.WEIGHTED
+COLUMN_SHAPES = (
+    Neighbourhood.SQUARE,
+    Neighbourhood.DIAMOND,
+    Neighbourhood.CIRCLE,
+    Neighbourhood.DISC,
+)  # as in larger.frag
+LARGER = *COLUMN_SHAPES, Neighbourhood.WEIGHTED
 HEXAGONAL_ROWS = {-1: (-1, 0), 0: (-1, 1), 1: (0, 1)}  # no NE and no SW
 # The bits of an arrangement that each neighbourhood has, and the letters for its arrangements.
 USED_BITS = {

@@ -81,7 +81,8 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         try:
             for phase in self.phases:
                 if phase == "commit":
-                    self._commit(self._working, status_revision)
+                    with self._committing():
+                        self._commit(self._working, status_revision)
                 elif phase == "metrics":
                     if fast:  # the next step's RED status, in a texture that is free until the commit
                         status_revision = self.shaders.revision
@@ -157,7 +158,6 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._spare[self._spare.index(state)] = self.committed
         self.committed = state
         self._working = None
-        self.generation += 1
         if status_revision is not None:
             self._passes.swap("red_status", "chosen")
         self._status_revision = status_revision
@@ -206,7 +206,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             parts.append(words(self._passes["survey"], 0).then(layout.unpack_survey))
         return gather(parts).then(lambda found: {name: values for part in found for name, values in part.items()})
 
-    def _lasting(self) -> list[Target]:
+    def _state_targets(self) -> list[Target]:
         return [self.committed, self._counters.row]
 
     # Writing

@@ -12,7 +12,7 @@ from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.mask import Mask
 from ferment.gl.shaders import Defines, Shaders
-from ferment.gl.specialisation import ProgramSpec, SpecialisationPolicy, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec, SpecialisationPolicy
 from ferment.gl.target import Target, new_framebuffer, release_framebuffer
 from ferment.models.revolution.gpu import passes
 from ferment.models.revolution.gpu.counters import Counters
@@ -109,13 +109,13 @@ class PassRunner:
         survey = self._targets["survey"]
         radii = {name.upper(): rules[name] for name in RADII}
 
-        def variant(has_radii: bool) -> Variant:
+        def program_set(has_radii: bool) -> ProgramSet:
             defines = radii if has_radii else {}
             programs = [ProgramSpec(each.shader, defines) for each in (passes.SURVEY_FAR, passes.SURVEY_NEAR)]
-            return Variant(programs, programs, work=2 / 4)  # two draws, with four cells to a texel
+            return ProgramSet(programs, programs, work=2 / 4)  # two draws, with four cells to a texel
 
         def draws(has_radii: bool) -> Generator[None, None, None]:
-            far, near = variant(has_radii).programs
+            far, near = program_set(has_radii).programs
             for band in bands(self._area):
                 with self._mask.writing(survey) as framebuffer:
                     self._shaders.draw(far.shader, framebuffer, band, uniforms, far.defines)
@@ -123,7 +123,7 @@ class PassRunner:
                     self._shaders.draw(near.shader, framebuffer, band, uniforms, near.defines)
                 yield
 
-        yield from self._policy.run(draws, variant, cells=self._grid.area, generations=ahead, forced=specialised)
+        yield from self._policy.run(draws, program_set, cells=self._grid.area, generations=ahead, forced=specialised)
 
     def release(self) -> None:
         self._cleanup.close()

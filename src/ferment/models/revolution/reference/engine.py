@@ -29,8 +29,8 @@ class RevolutionReference(ArrayEngine[RevolutionParameters]):
                 self.before_phase = self._fields_of(grid)
                 grid = getattr(phases, name)(grid, self.parameters, rng)
                 if name == "commit":
-                    self._keep(grid)
-                    self.generation += 1
+                    with self._committing():
+                        self._keep(grid)
                 else:
                     self.unfinished = self._fields_of(grid) | grid.surveyed._asdict()
                 yield Pass(name, True)

@@ -16,7 +16,7 @@ from ferment.geometry.grid import Mask
 from ferment.models.revolution.fields import CARRIED, KIND, TOTALS
 from ferment.models.revolution.terms import DIRECTIONS, NO_DIRECTION, CellEvent, Kind
 
-MOVING = tuple(each.name for each in (KIND, *CARRIED))  # what goes with a cell
+COPY_COST = tuple(each.name for each in (KIND, *CARRIED))  # what goes with a cell
 Pull = tuple[Array, Array]
 
 
@@ -52,7 +52,7 @@ class Grid:
     @classmethod
     def of(cls, edges: Edges, fields: Fields, values: Values) -> "Grid":
         """Make a Grid from stored fields. It holds them as signed numbers, so that the rules can subtract."""
-        arrays: dict[str, Any] = {name: fields[name].astype(np.int16) for name in (*MOVING, "events")}
+        arrays: dict[str, Any] = {name: fields[name].astype(np.int16) for name in (*COPY_COST, "events")}
         totals = {value.name: values.get(value.name, 0) for value in TOTALS}
         return cls(edges, **arrays, **{name: values[name] for name in values.keys() - totals.keys()}, totals=totals)
 
@@ -136,7 +136,9 @@ class Grid:
         return replace(self, **changed)
 
     def born(self, places: Mask, kind: Kind, timer: int = 0, energy: int = 0) -> "Grid":
-        return self.where(places, **{**dict.fromkeys(MOVING, 0), "kind": int(kind), "timer": timer, "energy": energy})
+        return self.where(
+            places, **{**dict.fromkeys(COPY_COST, 0), "kind": int(kind), "timer": timer, "energy": energy}
+        )
 
     def emptied(self, places: Mask) -> "Grid":
         return self.born(places, Kind.EMPTY)
@@ -154,7 +156,7 @@ class Grid:
             return self
         dx, dy = np.array(DIRECTIONS)[source[y, x]].T
         height, width = source.shape
-        fields: dict[str, Any] = {name: getattr(self, name).copy() for name in MOVING}
+        fields: dict[str, Any] = {name: getattr(self, name).copy() for name in COPY_COST}
         for values in fields.values():
             values[y, x] = values[(y + dy) % height, (x + dx) % width]
         return replace(self, **fields)

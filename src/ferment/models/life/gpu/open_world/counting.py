@@ -32,7 +32,7 @@ class PageCounter:
         self._counts: Target | None = None
 
     def run(self, bounds: Box, parameters: LifeParameters) -> Generator[None, None, Future[Stats]]:
-        """The store must be measured."""
+        """Count the cells in `bounds`. Call `OpenStore.catch_up` first."""
 
         def complete(counts: list[int]) -> Stats:
             return statistics.from_counts(counts, bounds, parameters.rule)

@@ -66,8 +66,8 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         return self._pages.slots.keys()
 
     @property
-    def extent_is_due(self) -> bool:
-        return self._store.report_is_due
+    def extent_is_pending(self) -> bool:
+        return self._store.report_is_pending
 
     def occupied(self) -> Box:
         self._store.catch_up()
@@ -118,11 +118,11 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
                 self._scheduler.dirty.edited(box)
 
     def randomize(self) -> None:
-        store = self._pages
-        store.make_room(self.grid.coarse(PAGE_LEVEL).size.area)
+        page_store = self._pages
+        page_store.make_room(self.grid.coarse(PAGE_LEVEL).size.area)
         pages = rects.pages_of(rects.cut_at_pages(rects.from_boxes([self.grid])).rects)
         self._draw_soup(pages, Soup(self.setup, self.grid.x, self.grid.y), inverted=bool(self.background))
-        self._store.edited.update(store.slots)
+        self._store.edited.update(page_store.slots)
 
     def fill(self, box: Box, state: float) -> None:
         pages = pages_under(box) if state else held_under(box, self.pages)
@@ -153,11 +153,11 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         if not pages:
             return
         self._store.take_report()
-        store = self._pages
-        located = store.whole_pages(store.claim(np.array(pages)))
+        page_store = self._pages
+        located = page_store.whole_pages(page_store.claim(np.array(pages)))
         bits = to_bit_planes(np.full((1, 1), state, np.uint8), self._rule)
         with located.uploaded(np.zeros_like(located.texels)) as pieces:
-            for bit_plane, bit in zip(store.bit_planes, bits, strict=True):
+            for bit_plane, bit in zip(page_store.bit_planes, bits, strict=True):
                 uniforms = {"inverted": bool(bit.item())}
                 for batch in pieces.batches(SOUP_PAGES):
                     self.shaders.draw_pieces("life/sparse/fill.frag", bit_plane.framebuffer, pieces, batch, uniforms)
@@ -165,10 +165,10 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         self._scheduler.start_afresh(self._rule)
 
     def _draw_soup(self, pages: Points, soup: Soup, *, inverted: bool) -> None:
-        store = self._pages
-        located = store.whole_pages(store.claim(pages))
+        page_store = self._pages
+        located = page_store.whole_pages(page_store.claim(pages))
         with located.uploaded(pages * PAGE - (soup.x, soup.y) - located.texels * TILE_SIZE) as pieces:
-            for bit_plane, (own, defines) in zip(store.bit_planes, soup_passes(soup.setup), strict=False):
+            for bit_plane, (own, defines) in zip(page_store.bit_planes, soup_passes(soup.setup), strict=False):
                 uniforms = own | {"grid_size": soup.setup.size, "inverted": inverted}
                 for batch in pieces.batches(SOUP_PAGES):
                     self.shaders.draw_pieces(
@@ -180,12 +180,14 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         if rule == self._rule:
             return
         self._store.take_report()
-        store = self._pages
+        page_store = self._pages
         if rule.states >= self._rule.states:
-            store.replace_ages(store.bit_planes[1:] + store.new_planes(age_planes(rule) - age_planes(self._rule)))
+            page_store.replace_ages(
+                page_store.bit_planes[1:] + page_store.new_planes(age_planes(rule) - age_planes(self._rule))
+            )
         else:
-            store.replace_ages(self._ages_cut_to(rule))
-            self._store.edited.update(store.slots)
+            page_store.replace_ages(self._ages_cut_to(rule))
+            self._store.edited.update(page_store.slots)
         self._store.rule = rule
         self._scheduler.start_afresh(rule)
 
@@ -218,16 +220,16 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
             super().adopt(other, dx, dy)
             return
         theirs = other._pages  # noqa: SLF001
-        store = self._pages
+        page_store = self._pages
         used = theirs.used
         if len(used):
-            located = store.whole_pages(store.claim(theirs.pages[used]))
+            located = page_store.whole_pages(page_store.claim(theirs.pages[used]))
             with located.uploaded(theirs.texels(used) - located.texels) as pieces:
-                for source, target in zip(theirs.bit_planes, store.bit_planes, strict=True):
+                for source, target in zip(theirs.bit_planes, page_store.bit_planes, strict=True):
                     finish(move(self.shaders, pieces, source, target))
-            self._store.edited.update(store.slots)
+            self._store.edited.update(page_store.slots)
 
-    def _lasting(self) -> list[Target]:
+    def _state_targets(self) -> list[Target]:
         return self._pages.bit_planes
 
     def save_state(self) -> Future[Any]:

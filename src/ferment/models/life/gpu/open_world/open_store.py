@@ -34,7 +34,7 @@ class OpenStore:
         self._report: tuple[Numbers, Future[list[Rects]]] | None = None  # the last round's, with its slots
 
     @property
-    def report_is_due(self) -> bool:
+    def report_is_pending(self) -> bool:
         """Whether the GPU has still to tell what the last round left in the pages."""
         return self._report is not None and not self._report[1].ready()
 

@@ -52,8 +52,8 @@ def check_edited_shaders(
         grid.release()
 
 
-def _wrap(bit_plane: BitPlane, reach: int) -> None:
-    bit_plane.fill_halo(reach, True, 0)
+def _wrap(bit_plane: BitPlane, depth: int) -> None:
+    bit_plane.fill_halo(depth, True, 0)
 
 
 def _fault_in(grid: BitGrid, reached: Box, background: int) -> str:

@@ -35,12 +35,12 @@ def write(store: PageStore, rule: AnyRule, box: Box, cells: Cells, mask: Mask | 
     tiles = tiles_under(box)
     stencil = pack(True if mask is None else mask, box)
     bit_planes = [pack(bits, box) & stencil for bits in to_bit_planes(cells, rule)]
-    marked = np.bitwise_or.reduce(bit_planes)
+    nonzero = np.bitwise_or.reduce(bit_planes)
     parts = {}
     for page in pages_under(box):
         part = page_box(page).overlap(box)
         within = tiles_under(part).moved(-tiles.x, -tiles.y).slices
-        if (stencil if page in store.slots else marked)[within].any():
+        if (stencil if page in store.slots else nonzero)[within].any():
             parts[page] = part, within, page in store.slots
     if parts:
         store.claim(np.array(list(parts)))

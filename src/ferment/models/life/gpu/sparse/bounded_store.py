@@ -19,8 +19,7 @@ from ferment.models.life.gpu.sparse.active_regions import merged, pack_regions
 from ferment.models.life.gpu.sparse.changes import BoundsQuery, Located, all_found
 from ferment.models.life.gpu.sparse.dirty_regions import DirtyRegions
 from ferment.models.life.gpu.sparse.rects import TILE_SIZE, Rects
-from ferment.models.life.gpu.sparse.round_length import SPREAD
-from ferment.models.life.gpu.sparse.scheduler import ACTIVE_REGIONS
+from ferment.models.life.gpu.sparse.round_length import SHORTEST_ROUND
 from ferment.models.life.gpu.sparse.staging import Round, RoundRequest, StagingAtlas
 from ferment.models.life.gpu.steppers.base import as_passes
 from ferment.models.life.gpu.tiles import HALO, TILE
@@ -65,7 +64,7 @@ class BoundedStore:
 
     def find_contents(self, request: RoundRequest) -> Generator[Pass, None, Rects | None]:
         rule = request.rule
-        if (self._busy and request.choice.name != ACTIVE_REGIONS) or not rule.keeps_background(request.length):
+        if (self._busy and not request.choice.sparse) or not rule.keeps_background(request.length):
             return None
         pages = self._all_pages()
         with pages.uploaded() as pieces:
@@ -76,7 +75,7 @@ class BoundedStore:
 
     def plan(self, request: RoundRequest, dirty: Rects) -> Round | None:
         grid, wraps = self._grid, self._edges.wraps
-        most = math.inf if request.choice.name == ACTIVE_REGIONS else device().sparse_share * grid.alive.area.size.area
+        most = math.inf if request.choice.sparse else device().sparse_share * grid.alive.area.size.area
         if rects.areas(dirty).sum() > most * TILE.area * len(grid.bit_planes):
             return None
         halo = request.spread if wraps else request.spread + WALL_HALO
@@ -109,7 +108,7 @@ class BoundedStore:
 
     def dense_limit(self, limit: int) -> int:
         """The most generations that the next dense step should take."""
-        return min(limit, COMPARED) if not self._next_comparison and limit >= SPREAD else limit
+        return min(limit, COMPARED) if not self._next_comparison and limit >= SHORTEST_ROUND else limit
 
     def after_dense_step(self, dirty: DirtyRegions, generation: int, length: int) -> Iterator[Pass]:
         """Now and then, tell `dirty` where the backs, `length` ahead, differ from the fronts. It never waits."""

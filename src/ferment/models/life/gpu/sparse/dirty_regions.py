@@ -18,7 +18,7 @@ from ferment.models.life.gpu.sparse.rects import Rects
 from ferment.util.future import Future
 
 MAX_SLACK = 256  # cells by which a comparison's rects may have grown before it is dropped
-MAX_EDITS = 256  # the same for edits
+MAX_EDITS = 256  # after which it is dropped too
 MAX_COMPARISONS = 6
 
 
@@ -33,11 +33,11 @@ class Comparison:
 
 
 class DirtyRegions:
-    """For one rule, whose range is `reach`. An edited shader counts as another rule."""
+    """For one rule, whose range is `rule_range`. An edited shader counts as another rule."""
 
-    def __init__(self, shaders: Shaders, reach: int) -> None:
+    def __init__(self, shaders: Shaders, rule_range: int) -> None:
         self._shaders = shaders
-        self._reach = reach
+        self._rule_range = rule_range
         self._comparisons: dict[int, Comparison] = {}  # by period, oldest first
 
     @property
@@ -68,7 +68,7 @@ class DirtyRegions:
         """Rects from which all changes in a round of this length spread, by the best comparison that has come back."""
         options = []
         for period, comparison in list(self._comparisons.items()):
-            slack = (generation - comparison.generation) * self._reach
+            slack = (generation - comparison.generation) * self._rule_range
             if slack > MAX_SLACK or comparison.revision != self._shaders.revision:
                 del self._comparisons[period]
             elif length % period == 0 and comparison.changes.ready():
@@ -76,7 +76,7 @@ class DirtyRegions:
                 if comparison.edits:
                     found = np.concatenate([found, rects.cut_at_pages(rects.from_boxes(comparison.edits)).rects])
                 options.append(rects.grown(found, slack))
-        return smallest(options, length * self._reach) if options else None
+        return smallest(options, length * self._rule_range) if options else None
 
 
 def smallest(options: list[Rects], spread: int) -> Rects:

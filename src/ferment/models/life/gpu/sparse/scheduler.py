@@ -15,8 +15,6 @@ from ferment.models.life.rules.lookup import AnyRule
 from ferment.util.errors import OutOfRoom
 from ferment.util.future import Future, resolved
 
-ACTIVE_REGIONS = "active regions"  # the name by which a StepperChoice asks for it
-
 Commit = Callable[[], int]  # writes a round's cells to the store, and returns how many generations that is
 
 
@@ -111,7 +109,7 @@ class SparseScheduler:
             if planned := self._store.plan(request, dirty):
                 yield from self.staging.step(planned, self._store.bit_planes)
         except OutOfRoom:
-            if not self._store.is_bounded:  # which needs no staging atlas to be stepped whole
+            if not self._store.is_bounded:  # a bounded grid can take a dense step instead
                 raise
             return None
         return planned

@@ -17,7 +17,7 @@ from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.active_regions import Packing
 from ferment.models.life.gpu.sparse.changes import BoundsQuery, Located
 from ferment.models.life.gpu.sparse.rects import PAGE_TILES, TILE_SIZE, Numbers, Points, Rects
-from ferment.models.life.gpu.sparse.round_length import SPREAD
+from ferment.models.life.gpu.sparse.round_length import SHORTEST_ROUND
 from ferment.models.life.gpu.sparse.tubes import Tube
 from ferment.models.life.gpu.steppers.base import StepRequest, Walls, as_passes
 from ferment.models.life.gpu.steppers.chooser import StepperChooser
@@ -96,11 +96,11 @@ class StagingAtlas:
             uniforms = {"grid_size": grid.size}
         done = 0
 
-        def fill_halo(bit_plane: BitPlane, reach: int, *, wraps: bool = bool(tube and tube.wraps)) -> None:
-            bit_plane.fill_halo(reach, wraps, rule.background(generation + done))
+        def fill_halo(bit_plane: BitPlane, depth: int, *, wraps: bool = bool(tube and tube.wraps)) -> None:
+            bit_plane.fill_halo(depth, wraps, rule.background(generation + done))
 
         while done < length:
-            limit = min(length - done, SPREAD)
+            limit = min(length - done, SHORTEST_ROUND)
             request = StepRequest(rule, area, generation + done, limit, walls, uniforms, fill_halo if tube else None)
             done += yield from self.chooser.step(grid, request, choice, ahead)
             grid.swap()

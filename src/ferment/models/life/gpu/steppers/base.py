@@ -8,14 +8,14 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from ferment.core.engine.base import Pass
 from ferment.geometry.grid import Box
 from ferment.gl.device import DeviceProfile
-from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.models.life.gpu.bit_grid import FADE_SHADER, BitGrid
 from ferment.models.life.gpu.bit_plane import BitPlane
 from ferment.models.life.gpu.states import age_planes, fading_defines
 from ferment.models.life.rules.lookup import AnyRule
 
 PART_OF_STEP = Pass("step", False)
-SHORT_PROGRAM = 0.25  # the `length` of one that takes no generation
+SHORT_PROGRAM = 0.25  # the `compile_weight` of one that takes no generation
 
 
 class Walls(Enum):
@@ -52,19 +52,28 @@ class Stepper(Protocol):
     name: ClassVar[str]
 
     def supports(self, request: StepRequest) -> bool:
-        """Whether it gives the right cells here. That may not depend on the area's size or on the limit."""
+        """Whether it gives the right cells here. That may not depend on the area's size or on the limit.
+
+        Say no to `walls` that it cannot keep, to a kind of shader (`specialised`) that it lacks, and to
+        `shaders_edited` if it would take the place of life/step.frag.
+        """
 
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         """Whether it is faster here than the steppers after it in the table."""
 
-    def variant(self, request: StepRequest) -> Variant:
+    def program_set(self, request: StepRequest) -> ProgramSet:
         """The programs that `step` would draw with, so that the chooser can weigh compiling them."""
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
-        """Draw the backs of all the grid's bit planes, and return how many generations they are ahead of the fronts."""
+        """Draw the backs of all the grid's bit planes, and return how many generations they are ahead of the fronts.
+
+        Call `request.fill_halo` before reading beyond the area. If the shader draws only the live cells, call
+        `grid.age` afterwards. Cut long draws with `bands`, yield PART_OF_STEP between them, and leave the swap to the
+        caller, which may drop the step at any yield.
+        """
 
     def release(self) -> None:
-        """Free its textures. It is called before the grid or its rule changes, and the stepper may be used again."""
+        """Free its textures. It is also called before the first step with another grid or rule."""
 
 
 def single_step_defines(request: StepRequest) -> dict[str, object]:

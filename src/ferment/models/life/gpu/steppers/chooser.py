@@ -5,7 +5,7 @@ from collections.abc import Generator
 from ferment.core.engine.base import Pass, StepperChoice
 from ferment.gl.device import device
 from ferment.gl.shaders import Shaders
-from ferment.gl.specialisation import SpecialisationPolicy, Variant
+from ferment.gl.specialisation import ProgramSet, SpecialisationPolicy
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.steppers.base import Stepper, StepRequest
 from ferment.models.life.gpu.steppers.column_sums import ColumnSums
@@ -17,10 +17,11 @@ from ferment.models.life.gpu.steppers.wide_blocks import WideBlocks
 from ferment.models.life.gpu.tiles import TILE
 from ferment.models.life.rules.lookup import AnyRule
 
-# A step goes to the first that supports it and pays off. The last that supports a rule must always pay off.
+# A step goes to the first that supports it and pays off. Every rule needs one that is generic, and always
+# pays off.
 STEPPERS: tuple[type[Stepper], ...] = (
     WideBlocks,  # two-state rules of range 1 that count, on large grids
-    TemporalBlocks,  # all rules of range 1 but tables
+    TemporalBlocks,  # all rules of range 1 but tables and Larger than Life
     RunningSums,  # long squares and diamonds of Larger than Life
     ColumnSums,  # its squares, diamonds and circles
     WeightedSums,  # its other neighbourhoods
@@ -68,13 +69,13 @@ class StepperChooser:
             stepper, completed = picked(is_specialised)
             return stepper.step(grid, completed)
 
-        def variant(is_specialised: bool) -> Variant:
+        def program_set(is_specialised: bool) -> ProgramSet:
             stepper, completed = picked(is_specialised)
-            return stepper.variant(completed)
+            return stepper.program_set(completed)
 
         forced = choice.specialised if fastest else False
         return self._policy.run(
-            passes, variant, cells=request.area.size.area * TILE.area, generations=ahead, forced=forced
+            passes, program_set, cells=request.area.size.area * TILE.area, generations=ahead, forced=forced
         )
 
     def release(self) -> None:

@@ -1,6 +1,6 @@
 """Larger than Life in a square, diamond or circle, by adding up its columns. larger.frag has the drawing.
 
-Its cost grows with the range. Tall columns are put together from *stacks*, which are running sums down the grid.
+Its cost grows with the range. Tall columns are put together from *prefix sums*, which are running sums down the grid.
 """
 
 from collections.abc import Generator
@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from ferment.core.engine.base import Pass
 from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
-from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import Target
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.bit_plane import require_bit_planes
@@ -25,18 +25,18 @@ from ferment.models.life.gpu.steppers.base import (
 )
 from ferment.models.life.gpu.steppers.intervals import interval_uniforms
 from ferment.models.life.gpu.tiles import TILE
-from ferment.models.life.rules.rule import ROUND, Rule
+from ferment.models.life.rules.rule import COLUMN_SHAPES, Rule
 
 SHADER = "life/steppers/larger.frag"
 LONGEST_SHORT_RANGE = 8  # up to which the shader keeps all its rows in registers
-SHORTEST_STACKED_RANGE = 15  # below it, the shader never asks for stacks
+PREFIX_SUMS_FROM = 15  # below it, the shader never asks for prefix sums
 
 
 class ColumnSums:
     name: ClassVar[str] = "column sums"
 
     def __init__(self) -> None:
-        self._stacks: Target | None = None
+        self._prefix_sums: Target | None = None
 
     def supports(self, request: StepRequest) -> bool:
         rule = request.rule
@@ -45,21 +45,23 @@ class ColumnSums:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
-    def variant(self, request: StepRequest) -> Variant:
+    def program_set(self, request: StepRequest) -> ProgramSet:
         defines = _defines(request)
         ageing = ageing_programs(request.rule, specialised=request.specialised)
-        return Variant([ProgramSpec(SHADER, defines), *ageing], (SHADER, defines), _cost(request) / TILE.area)
+        return ProgramSet([ProgramSpec(SHADER, defines), *ageing], (SHADER, defines), _cost(request) / TILE.area)
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         request.fill_halo([grid.alive], 1)
         uniforms = single_step_uniforms(grid, request) | _rule_uniforms(request.rule)
-        if request.rule.range >= SHORTEST_STACKED_RANGE:
-            if not self._stacks:
+        if request.rule.range >= PREFIX_SUMS_FROM:
+            if not self._prefix_sums:
                 require_bit_planes(grid.size, 1)
-                self._stacks = Target(grid.alive.front.size)
-            uniforms["stacks"] = self._stacks.texture
-            for band in bands(self._stacks.box, cost=2):
-                grid.shaders.draw("life/steppers/stacks.frag", self._stacks.framebuffer, band, grid.uniforms, cost=2)
+                self._prefix_sums = Target(grid.alive.front.size)
+            uniforms["prefix_sums"] = self._prefix_sums.texture
+            for band in bands(self._prefix_sums.box, cost=2):
+                grid.shaders.draw(
+                    "life/steppers/prefix_sums.frag", self._prefix_sums.framebuffer, band, grid.uniforms, cost=2
+                )
                 yield PART_OF_STEP
         defines, cost = _defines(request), _cost(request)
         for band in bands(request.area, cost):
@@ -69,9 +71,9 @@ class ColumnSums:
         return 1
 
     def release(self) -> None:
-        if self._stacks:
-            self._stacks.release()
-        self._stacks = None
+        if self._prefix_sums:
+            self._prefix_sums.release()
+        self._prefix_sums = None
 
 
 def _cost(request: StepRequest) -> int:
@@ -87,7 +89,7 @@ def _defines(request: StepRequest) -> dict[str, object]:
 def _rule_uniforms(rule: Rule) -> dict[str, Any]:
     return {
         "range": rule.range,
-        "shape": ROUND.index(rule.neighbourhood),
+        "shape": COLUMN_SHAPES.index(rule.neighbourhood),
         **interval_uniforms(rule.counting_centre(True)),
     }
 

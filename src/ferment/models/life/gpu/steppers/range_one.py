@@ -22,8 +22,7 @@ class Kernel(NamedTuple):
     uniforms: dict[str, Any]
 
 
-def has_range_one(rule: AnyRule) -> TypeGuard[Rule]:
-    """Whether step.frag can run it."""
+def runs_in_step_shader(rule: AnyRule) -> TypeGuard[Rule]:
     return isinstance(rule, Rule) and not rule.larger
 
 

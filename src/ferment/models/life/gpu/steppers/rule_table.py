@@ -12,7 +12,7 @@ from ferment.core.engine.base import Pass
 from ferment.geometry.grid import Box
 from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
-from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import new_texture
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.bit_plane import backs
@@ -77,9 +77,9 @@ class RuleTable:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
-    def variant(self, request: StepRequest) -> Variant:
+    def program_set(self, request: StepRequest) -> ProgramSet:
         program = ProgramSpec(SHADER, _defines(request.rule) | single_step_defines(request))
-        return Variant([program], program, _cost(request.rule) / TILE.area)
+        return ProgramSet([program], program, _cost(request.rule) / TILE.area)
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         table = request.rule
@@ -89,7 +89,7 @@ class RuleTable:
         request.fill_halo(grid.bit_planes, 1)
         uniforms = single_step_uniforms(grid, request)
         uniforms |= {"branches": self._branches, "tree_count": len(table.trees.roots), "fills_space": table.fills_space}
-        defines, cost = self.variant(request).programs[0].defines, _cost(table)
+        defines, cost = self.program_set(request).programs[0].defines, _cost(table)
         for first in range(0, len(grid.bit_planes), MAX_DRAWN):
             with backs(grid.bit_planes[first : first + MAX_DRAWN]) as framebuffer:
                 for band in bands(request.area, cost):

@@ -14,7 +14,7 @@ from ferment.geometry.grid import Box, Size
 from ferment.gl.device import DeviceProfile, device
 from ferment.gl.engine import squares
 from ferment.gl.shaders import Shaders
-from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import Target, holding
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.states import fading_defines
@@ -58,7 +58,7 @@ class RunningSums:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
-    def variant(self, request: StepRequest) -> Variant:
+    def program_set(self, request: StepRequest) -> ProgramSet:
         rule = request.rule
         columns = {"RANGE": rule.range} if request.specialised else {}
         square = dict(_rule_defines(rule)) if request.specialised else {}
@@ -66,7 +66,7 @@ class RunningSums:
             square |= _edge_defines(request)
         programs = [ProgramSpec(COLUMNS_SHADER, columns), ProgramSpec(SQUARE_SHADER, square)]
         passes = 2 if _is_square(rule) else 10  # a turned piece has four times the area
-        return Variant(programs, programs, passes * COST / TILE.area)
+        return ProgramSet(programs, programs, passes * COST / TILE.area)
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         request.fill_halo(grid.bit_planes, 1)
@@ -90,7 +90,7 @@ class RunningSums:
     def _step_square(
         self, shaders: Shaders, request: StepRequest, into: Target, piece: Box, values: dict[str, Any]
     ) -> None:
-        columns, square = self.variant(request).programs
+        columns, square = self.program_set(request).programs
         halo = _halo(request.rule)
         stored = Box(0, 0, piece.width + 2 * halo.width, piece.height)
         self._columns = holding(self._columns, stored.size, "u4", len(LAYERS))

@@ -14,7 +14,7 @@ from ferment.geometry.grid import Box, Size
 from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines
-from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import PingPong
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.bit_plane import BitPlane, backs
@@ -27,7 +27,7 @@ from ferment.models.life.gpu.steppers.base import (
     ageing_programs,
     as_passes,
 )
-from ferment.models.life.gpu.steppers.range_one import STEP_SHADER, Kernel, backgrounds, has_range_one, kernel_for
+from ferment.models.life.gpu.steppers.range_one import STEP_SHADER, Kernel, backgrounds, kernel_for, runs_in_step_shader
 from ferment.models.life.gpu.tiles import TILE
 from ferment.models.life.rules.rule import Rule
 
@@ -39,23 +39,23 @@ SAMPLERS = ("cells", *(f"age{bit}" for bit in range(8)))
 class Chain(NamedTuple):
     kernel: Kernel
     draws: tuple[tuple[int, Defines], ...]  # the generations that each takes, and its defines
-    variant: Variant
+    program_set: ProgramSet
 
 
 class TemporalBlocks:
     name: ClassVar[str] = "temporal blocks"
 
     def __init__(self) -> None:
-        self._stages: PingPong | None = None
+        self._scratch: PingPong | None = None
 
     def supports(self, request: StepRequest) -> bool:
-        return has_range_one(request.rule)
+        return runs_in_step_shader(request.rule)
 
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
-    def variant(self, request: StepRequest) -> Variant:
-        return _plan_chain(request).variant
+    def program_set(self, request: StepRequest) -> ProgramSet:
+        return _plan_chain(request).program_set
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         kernel, planned, _ = _plan_chain(request)
@@ -67,9 +67,9 @@ class TemporalBlocks:
             generation += count
         request.fill_halo(bit_planes, generation - request.generation)
 
-        stages = self._stages_for(bit_planes)
+        scratch = self._scratch_for(bit_planes)
         whole = request.area
-        rows = min(next(bands(whole, kernel.cost)).height, stages.front.size.height - MAX_DRAWS)
+        rows = min(next(bands(whole, kernel.cost)).height, scratch.front.size.height - MAX_DRAWS)
         uniforms = {**grid.uniforms, **request.wall_uniforms, **kernel.uniforms, "cell_shift": (0, 0)}
         with backs(bit_planes) as last:
             for band in whole.bands(rows * whole.width):
@@ -77,7 +77,7 @@ class TemporalBlocks:
                 x, y = band.x - len(draws) // 2, band.y - len(draws) // 2
                 for done, (defines, outside) in enumerate(draws):
                     if to_go := len(draws) - 1 - done:
-                        framebuffer = stages.back.framebuffer
+                        framebuffer = scratch.back.framebuffer
                         area = Box(0, 0, band.width + to_go, band.height + to_go)
                         shift = (x, y) if done == 0 else (0, 0)
                     else:
@@ -86,8 +86,8 @@ class TemporalBlocks:
                         shift = -band.x, -band.y
                     values |= {"tile_shift": shift, "backgrounds": outside}
                     grid.shaders.draw(STEP_SHADER, framebuffer, area, values, defines, kernel.cost)
-                    stages.swap()
-                    values |= zip(SAMPLERS, stages.front.textures, strict=False)
+                    scratch.swap()
+                    values |= zip(SAMPLERS, scratch.front.textures, strict=False)
                     values["cell_shift"] = (2 * x + done + 1) * TILE.width // 2, (2 * y + done + 1) * TILE.height // 2
                     if done % 2:
                         yield PART_OF_STEP
@@ -96,21 +96,21 @@ class TemporalBlocks:
         return generation - request.generation
 
     def release(self) -> None:
-        if self._stages:
-            self._stages.release()
-        self._stages = None
+        if self._scratch:
+            self._scratch.release()
+        self._scratch = None
 
-    def _stages_for(self, bit_planes: Sequence[BitPlane]) -> PingPong:
-        if self._stages is None or len(self._stages.front.textures) != len(bit_planes):
+    def _scratch_for(self, bit_planes: Sequence[BitPlane]) -> PingPong:
+        if self._scratch is None or len(self._scratch.front.textures) != len(bit_planes):
             self.release()
             band = next(bands(bit_planes[0].area))
-            self._stages = PingPong(Size(band.width + MAX_DRAWS, band.height + MAX_DRAWS), len(bit_planes))
-        return self._stages
+            self._scratch = PingPong(Size(band.width + MAX_DRAWS, band.height + MAX_DRAWS), len(bit_planes))
+        return self._scratch
 
 
 def _plan_chain(request: StepRequest) -> Chain:
     rule = request.rule
-    assert has_range_one(rule)
+    assert runs_in_step_shader(rule)
     kernel = kernel_for(rule, request.specialised, request.walls)
     limit = 1 if age_planes(rule) and not kernel.carries_ages else request.limit  # ageing then takes its own pass
     return _chain_of(rule, _draw_lengths(request.area, kernel, limit), request.specialised, request.walls)
@@ -142,5 +142,5 @@ def _chain_of(rule: Rule, lengths: tuple[int, ...], specialised: bool, walls: Wa
     programs = [ProgramSpec(STEP_SHADER, each, count or SHORT_PROGRAM) for count, each in defines.items()]
     ageing = [] if kernel.carries_ages else ageing_programs(rule, specialised=specialised)
     work = kernel.cost / kernel.generations / TILE.area
-    variant = Variant([*programs, *ageing], (STEP_SHADER, kernel.defines, ageing), work)
-    return Chain(kernel, tuple((count, defines[count]) for count in lengths), variant)
+    program_set = ProgramSet([*programs, *ageing], (STEP_SHADER, kernel.defines, ageing), work)
+    return Chain(kernel, tuple((count, defines[count]) for count in lengths), program_set)

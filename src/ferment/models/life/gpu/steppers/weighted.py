@@ -12,7 +12,7 @@ from ferment.core.engine.base import Pass
 from ferment.geometry.grid import Box
 from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
-from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import Target, new_texture
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.states import fading_defines
@@ -29,7 +29,7 @@ from ferment.models.life.rules.rule import Rule
 
 SHADER = "life/steppers/weighted.frag"
 TERMS_ACROSS = 256  # as the shader reads them
-SHARES = 4  # bits of a state's weight
+WEIGHT_BITS = 4  # bits of a state's weight
 TERM_COST = 1 / 4
 
 
@@ -56,10 +56,10 @@ class WeightedSums:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
-    def variant(self, request: StepRequest) -> Variant:
+    def program_set(self, request: StepRequest) -> ProgramSet:
         terms = _terms_of(request.rule)
         program = ProgramSpec(SHADER, terms.defines | single_step_defines(request))
-        return Variant([program], program, terms.cost / TILE.area)
+        return ProgramSet([program], program, terms.cost / TILE.area)
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         terms, area = _terms_of(request.rule), request.area
@@ -67,14 +67,14 @@ class WeightedSums:
         request.fill_halo(grid.bit_planes, 1)
         values = single_step_uniforms(grid, request) | terms.uniforms | {"terms": self._terms}
         if terms.weighs_states:
-            shares = self._shares = self._shares or Target(grid.alive.front.size, SHARES)
+            shares = self._shares = self._shares or Target(grid.alive.front.size, WEIGHT_BITS)
             fading = fading_defines(request.rule)
             with_halo = Box(0, 0, area.right + HALO.width, area.bottom + HALO.height)
-            for band in bands(with_halo, cost=SHARES):
-                grid.shaders.draw("life/steppers/shares.frag", shares.framebuffer, band, values, fading, SHARES)
+            for band in bands(with_halo, cost=WEIGHT_BITS):
+                grid.shaders.draw("life/steppers/shares.frag", shares.framebuffer, band, values, fading, WEIGHT_BITS)
                 yield PART_OF_STEP
             values |= {f"share{bit}": texture for bit, texture in enumerate(shares.textures)}
-        defines = self.variant(request).programs[0].defines
+        defines = self.program_set(request).programs[0].defines
         for band in bands(area, terms.cost):
             grid.shaders.draw(SHADER, grid.alive.back.framebuffer, band, values, defines, terms.cost)
             yield PART_OF_STEP
@@ -103,7 +103,7 @@ def _terms_of(rule: Rule) -> Terms:
     if not (rule.weights and rule.weights.of_states):
         return Terms(texels, uniforms, defines, cost, weighs_states=False)
     uniforms |= {"state_weights": _packed(rule.state_weights), "state_count": rule.states}
-    return Terms(texels, uniforms, defines | {"SHARES": 1}, cost * SHARES, weighs_states=True)
+    return Terms(texels, uniforms, defines | {"SHARES": 1}, cost * WEIGHT_BITS, weighs_states=True)
 
 
 def _packed(weights: tuple[int, ...]) -> list[tuple[int, ...]]:

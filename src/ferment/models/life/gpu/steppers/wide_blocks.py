@@ -15,7 +15,7 @@ from ferment.geometry.grid import Box, Size
 from ferment.gl.device import DeviceProfile, device
 from ferment.gl.engine import squares
 from ferment.gl.shaders import Defines
-from ferment.gl.specialisation import ProgramSpec, Variant
+from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import PingPong
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.states import extra_bit_planes
@@ -24,7 +24,7 @@ from ferment.models.life.gpu.steppers.base import (
     StepRequest,
     Walls,
 )
-from ferment.models.life.gpu.steppers.range_one import STEP_SHADER, backgrounds, has_range_one, kernel_for
+from ferment.models.life.gpu.steppers.range_one import STEP_SHADER, backgrounds, kernel_for, runs_in_step_shader
 from ferment.models.life.gpu.tiles import HALO, TILE
 
 STRIDE = 8  # generations in a draw
@@ -40,20 +40,20 @@ class WideBlocks:
     name: ClassVar[str] = "wide blocks"
 
     def __init__(self) -> None:
-        self._stages: PingPong | None = None
+        self._scratch: PingPong | None = None
 
     def supports(self, request: StepRequest) -> bool:
         rule = request.rule
-        is_simple = has_range_one(rule) and not rule.arranged and not extra_bit_planes(rule)
+        is_simple = runs_in_step_shader(rule) and not rule.arranged and not extra_bit_planes(rule)
         return is_simple and request.specialised and not request.shaders_edited and request.walls is not Walls.PLACED
 
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return request.limit >= STRIDE and request.area.size.area >= device.wide_blocks_from
 
-    def variant(self, request: StepRequest) -> Variant:
+    def program_set(self, request: StepRequest) -> ProgramSet:
         defines = kernel_for(request.rule, True, request.walls).defines
         # It is the same rule as under TemporalBlocks, so the time that it has spent there counts too.
-        return Variant([ProgramSpec(STEP_SHADER, {**defines, "INTERLEAVED": 1}, STRIDE)], (STEP_SHADER, defines, []))
+        return ProgramSet([ProgramSpec(STEP_SHADER, {**defines, "INTERLEAVED": 1}, STRIDE)], (STEP_SHADER, defines, []))
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         pieces = squares(request.area)
@@ -64,9 +64,9 @@ class WideBlocks:
         return generations
 
     def release(self) -> None:
-        if self._stages:
-            self._stages.release()
-        self._stages = None
+        if self._scratch:
+            self._scratch.release()
+        self._scratch = None
 
     def _step_piece(self, grid: BitGrid, request: StepRequest, piece: Box, generations: int) -> Iterator[Pass]:
         starts = range(0, generations, STRIDE)  # of the draws
@@ -75,18 +75,18 @@ class WideBlocks:
         x, y = tiles.x * TILE.width - halo, tiles.y * TILE.height - halo
         across = -(-(tiles.width * TILE.width + 2 * halo) // BLOCK.width)
         down = -(-(tiles.height * TILE.height + 2 * halo) // BLOCK.height)
-        stages = self._stages_for(across * down)
-        width = stages.front.size.width
+        scratch = self._scratch_for(across * down)
+        width = scratch.front.size.width
         values = {**grid.uniforms, **request.wall_uniforms, "width_bits": width.bit_length() - 1}
         values |= {"blocks_across": across, "first_cell": (x, y)}
 
         def draw(name: str, rows: int, defines: Defines, cost: float) -> None:
-            grid.shaders.draw(name, stages.back.framebuffer, _texels(across * rows, width), values, defines, cost)
-            stages.swap()
-            values.update({f"layer{number}": texture for number, texture in enumerate(stages.front.textures)})
+            grid.shaders.draw(name, scratch.back.framebuffer, _texels(across * rows, width), values, defines, cost)
+            scratch.swap()
+            values.update({f"layer{number}": texture for number, texture in enumerate(scratch.front.textures)})
 
         draw("life/steppers/interleave.frag", down, {}, BLOCK_COST / 2)
-        defines = self.variant(request).programs[0].defines
+        defines = self.program_set(request).programs[0].defines
         for done, start in enumerate(starts):
             count = min(STRIDE, generations - start)
             outside = backgrounds(request.rule, request.generation + start, count)
@@ -96,13 +96,13 @@ class WideBlocks:
         values["first_tile"] = tiles[:2]
         grid.shaders.draw("life/steppers/deinterleave.frag", grid.alive.back.framebuffer, piece, values)
 
-    def _stages_for(self, blocks: int) -> PingPong:
-        width = self._stages.front.size.width if self._stages else device().wide_blocks_across
+    def _scratch_for(self, blocks: int) -> PingPong:
+        width = self._scratch.front.size.width if self._scratch else device().wide_blocks_across
         needed = _texels(blocks + width, width)  # the last row's spare texels look at blocks beyond it
-        if self._stages is None or not self._stages.front.box.holds(needed):
+        if self._scratch is None or not self._scratch.front.box.holds(needed):
             self.release()
-            self._stages = PingPong(needed.size, LAYERS)
-        return self._stages
+            self._scratch = PingPong(needed.size, LAYERS)
+        return self._scratch
 
 
 def _best_draws(pieces: Sequence[Box]) -> int:
