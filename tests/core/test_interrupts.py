@@ -11,7 +11,7 @@ from tests.support import use_stepper, whole_state
 
 # Where cells, generations and events change.
 TRACED = {"simulation.py", "engine.py", "bounded.py", "open_world.py", "bit_grid.py", "scheduler.py"}
-BEFORE, AFTER = 15, 30  # how many of their lines are tried, around the one at which the generation changes
+BEFORE, AFTER = 30, 25  # how many of their lines are tried, around the one at which the generation changes
 EVENTS = "events: [{step: 1, set: {%s}}]"
 SCENARIOS = {
     "dense": "size: 21x13\nparameters: {rule: /2/3}\n" + EVENTS % "rule: 345/2/4",
