@@ -1,4 +1,4 @@
-"""Ctrl-C, at any line of a step, leaves a whole world that has had its events."""
+"""Ctrl-C in a step, even as the cells change, leaves a whole world that has had its events."""
 
 import signal
 import sys
@@ -68,7 +68,8 @@ def test_the_world_is_whole_and_runs_on(name, engine, tmp_path, ctrl_c_raises):
         expected.append(whole_state(untouched))
     commit = step_until_line(fresh(), 0)
     reached = set()
-    for line in range(max(1, commit - BEFORE), commit + AFTER):
+    earlier = range(1, commit, commit // 8 + 1)
+    for line in sorted({*earlier, *range(max(1, commit - BEFORE), commit + AFTER)}):
         with fresh() as world:
             with pytest.raises(KeyboardInterrupt):
                 step_until_line(world, line)
