@@ -119,7 +119,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch, one_cluster):
         elif language == "sh" and "HOST" not in example:  # test_sweep_cluster.py has a real scheduler
             run_commands(shortened(example))
         else:
-            assert language in ("sh", "bat"), "no test knows how to run this example"
+            assert language in ("sh", "bat", "text"), "no test knows how to run this example"
 
 
 if __name__ == "__main__":

@@ -184,9 +184,9 @@ def check_folder(folder: Path) -> None:
     advice = f'Write editable copies with "ferment shaders {folder}".'
     if not folder.is_dir():
         raise BadInput(f"{folder}: no such shader folder. {advice}")
-    _refuse_misplaced(folder)
     if not _names_in(folder) & built_in_files().texts.keys():
         raise BadInput(f"{folder}: this folder holds none of Ferment's shaders. {advice}")
+    _refuse_misplaced(folder)
     if (folder / VERSION_FILE).is_file():
         theirs = (folder / VERSION_FILE).read_text(errors="replace").strip()
         if theirs != _version_stamp():
