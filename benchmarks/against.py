@@ -39,6 +39,11 @@ import ferment
 
 for line in sys.stdin:
     start, source, options, before, steps, counts = json.loads(line)
+    try:
+        ferment.load(source, **options | {"size": 64}).close()
+    except ferment.FermentError:  # an old revision lacks this rule or model
+        print("[]", flush=True)
+        continue
     if before and not os.path.exists(start):
         with ferment.load(source, seed=1, **options) as world:
             world.step(before)
@@ -76,7 +81,10 @@ def main(revision: str) -> None:
         print(f"| Work | Seconds, {revision} | This tree | Ratio |\n|---|---|---|---|")
         for number, (name, work) in enumerate(WORK.items()):
             job = [str(other / f"{number}.ferment"), *work]
-            _, *rounds = ([ask(worker, job) for worker in workers] for _ in range(1 + ROUNDS))  # the first compiles
+            if not all([ask(worker, job) for worker in workers]):  # this round also compiles
+                print(f"| {name} | cannot run it | | |", flush=True)
+                continue
+            rounds = [[ask(worker, job) for worker in workers] for _ in range(ROUNDS)]
             if len({checksum for turns in rounds for _, checksum in turns}) > 1:
                 sys.exit(f"{name}: the results differ.")
             theirs, ours = (median(turns[side][0] for turns in rounds) for side in (0, 1))

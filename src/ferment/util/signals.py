@@ -1,5 +1,6 @@
 """Ctrl-C, kill and a closed terminal all ask for the same thing: stop at a good place, and keep the work."""
 
+import _signal  # type: ignore[import-not-found]
 import ctypes
 import signal
 import sys
@@ -66,15 +67,16 @@ def _handle_console_event(event: int) -> bool:
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Put off Ctrl-C until a short change, which would leave a world torn if it stopped half way, is done."""
-    handler = signal.getsignal(signal.SIGINT)
+    # Every step comes here, and the wrappers in `signal` would take ten times as long as the calls that they wrap.
+    handler = _signal.getsignal(signal.SIGINT)
     if not callable(handler) or threading.current_thread() is not threading.main_thread():
         yield
         return
     frames = []
-    signal.signal(signal.SIGINT, lambda _, frame: frames.append(frame))
+    _signal.signal(signal.SIGINT, lambda _, frame: frames.append(frame))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        _signal.signal(signal.SIGINT, handler)
         for frame in frames:
             handler(signal.SIGINT, frame)

@@ -62,7 +62,10 @@ class Stepper(Protocol):
         """Whether it is faster here than the steppers after it in the table."""
 
     def program_set(self, request: StepRequest) -> ProgramSet:
-        """The programs that `step` would draw with, so that the chooser can weigh compiling them."""
+        """The programs that `step` would draw with, so that the chooser can weigh compiling them.
+
+        Like `pays_off`, it may not depend on the generation.
+        """
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         """Draw the backs of all the grid's bit planes, and return how many generations they are ahead of the fronts.

@@ -1,6 +1,7 @@
 """The table of steppers, and the one place where a stepper is chosen."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Hashable
+from typing import NamedTuple
 
 from ferment.core.engine.base import Pass, StepperChoice
 from ferment.gl.device import device
@@ -14,7 +15,7 @@ from ferment.models.life.gpu.steppers.running_sums import RunningSums
 from ferment.models.life.gpu.steppers.temporal_blocks import TemporalBlocks
 from ferment.models.life.gpu.steppers.weighted import WeightedSums
 from ferment.models.life.gpu.steppers.wide_blocks import WideBlocks
-from ferment.models.life.gpu.tiles import TILE
+from ferment.models.life.gpu.tiles import HALO, TILE
 from ferment.models.life.rules.lookup import AnyRule
 
 # A step goes to the first that supports it and pays off. Every rule needs one that is generic, and always
@@ -27,6 +28,13 @@ STEPPERS: tuple[type[Stepper], ...] = (
     WeightedSums,  # its other neighbourhoods
     RuleTable,
 )
+MAX_GENERATIONS = HALO.width * TILE.width  # in one step, as the halo is only so many cells deep
+MAX_PICKS = 256  # that are remembered
+
+
+class Pick(NamedTuple):
+    stepper: Stepper
+    programs: ProgramSet
 
 
 class StepperChooser:
@@ -37,6 +45,7 @@ class StepperChooser:
         self._policy = SpecialisationPolicy(shaders)
         self._steppers = [kind() for kind in STEPPERS]
         self._serving: tuple[BitGrid, AnyRule] | None = None  # what the steppers' textures were made for
+        self._picks: dict[Hashable, Pick | None] = {}  # for that rule, as picking costs as much as a draw
 
     def choices(self, request: StepRequest) -> list[StepperChoice]:
         """Every stepper that supports a request, with each kind of shader that it has. The plainest comes first."""
@@ -54,40 +63,40 @@ class StepperChooser:
         if self._serving != (grid, request.rule):
             self.release()
             self._serving = grid, request.rule
-        specialised = self._completed(request, True)
-        fastest = None if choice.specialised is False else self._pick(specialised, choice.name)
+        request = request._replace(limit=min(request.limit, MAX_GENERATIONS))
+        fastest = None if choice.specialised is False else self._pick(request, choice.name, True)
 
-        def picked(is_specialised: bool) -> tuple[Stepper, StepRequest]:
-            if fastest and is_specialised:
-                return fastest, specialised
-            generic = self._completed(request, False)
-            stepper = self._pick(generic, choice.name)
-            assert stepper, "every rule has a generic shader"
-            return stepper, generic
+        def picked(specialised: bool) -> Pick:
+            found = fastest if specialised else self._pick(request, choice.name, False)
+            assert found, "every rule has a generic shader"
+            return found
 
-        def passes(is_specialised: bool) -> Generator[Pass, None, int]:
-            stepper, completed = picked(is_specialised)
-            return stepper.step(grid, completed)
-
-        def program_set(is_specialised: bool) -> ProgramSet:
-            stepper, completed = picked(is_specialised)
-            return stepper.program_set(completed)
-
-        forced = choice.specialised if fastest else False
         return self._policy.run(
-            passes, program_set, cells=request.area.size.area * TILE.area, generations=ahead, forced=forced
+            lambda specialised: picked(specialised).stepper.step(grid, self._completed(request, specialised)),
+            lambda specialised: picked(specialised).programs,
+            cells=request.area.size.area * TILE.area,
+            generations=ahead,
+            forced=choice.specialised if fastest else False,
         )
 
     def release(self) -> None:
         for stepper in self._steppers:
             stepper.release()
         self._serving = None
+        self._picks.clear()
 
     def _completed(self, request: StepRequest, specialised: bool) -> StepRequest:
         return request._replace(specialised=specialised, shaders_edited=not self._shaders.are_built_in)
 
-    def _pick(self, request: StepRequest, name: str | None) -> Stepper | None:
+    def _pick(self, request: StepRequest, name: str | None, specialised: bool) -> Pick | None:
         """The stepper of that name if it supports the request, and else the first that also pays off."""
-        able = [stepper for stepper in self._steppers if stepper.supports(request)]
-        named = [stepper for stepper in able if stepper.name == name]
-        return named[0] if named else next((stepper for stepper in able if stepper.pays_off(request, device())), None)
+        key = request.area, request.limit, request.walls, name, specialised, self._shaders.are_built_in, device()
+        if key not in self._picks:
+            if len(self._picks) >= MAX_PICKS:
+                self._picks.clear()
+            request = self._completed(request, specialised)
+            able = [stepper for stepper in self._steppers if stepper.supports(request)]
+            named = [stepper for stepper in able if stepper.name == name]
+            best = named or [stepper for stepper in able if stepper.pays_off(request, device())]
+            self._picks[key] = Pick(best[0], best[0].program_set(request)) if best else None
+        return self._picks[key]
