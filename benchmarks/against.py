@@ -81,7 +81,8 @@ def main(revision: str) -> None:
         print(f"| Work | Seconds, {revision} | This tree | Ratio |\n|---|---|---|---|")
         for number, (name, work) in enumerate(WORK.items()):
             job = [str(other / f"{number}.ferment"), *work]
-            if not all([ask(worker, job) for worker in workers]):  # this round also compiles
+            first = [ask(worker, job) for worker in workers]  # which compiles
+            if not all(first):
                 print(f"| {name} | cannot run it | | |", flush=True)
                 continue
             rounds = [[ask(worker, job) for worker in workers] for _ in range(ROUNDS)]
