@@ -133,6 +133,15 @@ def test_a_released_pickle_opens_and_runs_on():
     assert checksum(world.cells()) == "62d75925907ee667"
 
 
+def test_released_pickles_that_name_one_function_open_and_run_on():
+    worlds = pickle.loads((RELEASED / "worlds-v3.pickle").read_bytes())
+    made = ferment.life("LifeHistory", size=(33, 21), seed=3), ferment.load("brittle", size=(41, 35), seed=3)
+    for world, expected in zip(worlds, made, strict=True):
+        world.step(40)
+        expected.step(9 + 40)
+        assert whole_state(world) == whole_state(expected)
+
+
 @pytest.mark.parametrize("source", ["glider", "brittle", "forest-fire"])
 def test_a_new_pickle_names_only_one_function(source):
     named = []
