@@ -29,14 +29,13 @@ def verify(
     unchecked = spec.model.unchecked
     if unchecked:
         tell(f"Not compared, as the twin has no such function: {', '.join(unchecked)}.")
-    with closing(start(spec)) as simulation, progress_bar("Verifying", steps) as show_progress:
+    with closing(start(spec.on("gpu"))) as simulation, progress_bar("Verifying", steps) as show_progress:
         difference = None if "start" in unchecked else check_start(spec, simulation.shaders)
         if not difference:
             for done, found in enumerate(check_steps(simulation, steps), 1):
                 difference = found
                 show_progress(done)
-        with closing(simulation.copy("gpu")) as on_gpu:
-            steppers = stepper_names(on_gpu)
+        steppers = stepper_names(simulation)
         about = f"{simulation.bounds.size}, seed {simulation.setup.seed}, {renderer_name()}"
     if difference:
         show(f"DIFFERENT at {difference} ({about})")

@@ -82,7 +82,7 @@ def device() -> DeviceProfile:
 
 @contextmanager
 def using_device(profile: DeviceProfile) -> Iterator[None]:
-    """Go by another profile for a while. No result depends on it, so a check can treat a small grid as a large one."""
+    """Go by another profile for a while. No result depends on it, so a test can treat a small grid as a large one."""
     global _profile
     before, _profile = _profile, profile
     try:

@@ -198,10 +198,12 @@ def check_folder(folder: Path) -> None:
 
 def _refuse_misplaced(folder: Path) -> None:
     """A copy that is not where Ferment looks for it would silently go unused."""
-    files = ShaderFiles(folder)
     built_in = built_in_files().paths
+    if not (unknown := _names_in(folder) - built_in.keys()):
+        return
+    files = ShaderFiles(folder)
     included = {name for text in files.texts.values() for name in _includes_of(text)}
-    for name in sorted(files.paths.keys() - built_in.keys() - included):
+    for name in sorted(unknown - included):
         path = files.paths[name]
         top = name[: name.find("/") + 1]  # such as life/, or nothing
         if homes := [each for each in built_in if each.startswith(top) and each.endswith(f"/{path.name}")]:

@@ -1,8 +1,9 @@
 """When to compile parameters into a shader. This one policy serves all models.
 
-A *generic* shader takes any rule of its family as uniforms. A *specialised* one has one rule compiled in and is up to
-many times as fast, but all stands still while it compiles. So a rule runs on the generic shader until the time that it
-has spent there, in all worlds, plus the time that the present call would still spend, equals the time to compile.
+A *generic* shader takes any rule of its family as uniforms. A *specialised* one has one rule compiled in and is
+several times as fast, but all stands still while it compiles. So a rule runs on the generic shader until the time
+that it has spent there, in all worlds, plus the time that the present call would still spend, equals the time to
+compile.
 """
 
 from collections import OrderedDict, defaultdict, deque

@@ -26,7 +26,6 @@ from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.soup import SoupPass, soup_passes
 from ferment.util.future import Future, gather
-from ferment.util.signals import uninterrupted
 from ferment.util.work import finish
 
 if TYPE_CHECKING:
@@ -71,12 +70,12 @@ class LifeGpu(GridEngine[LifeParameters]):
     def advance(self, limit: int) -> Generator[Pass, None, None]:
         pays_off = self._area.size.area >= device().sparse_from
         is_sparse = self._supports_sparse and (pays_off if self.stepper.sparse is None else self.stepper.sparse)
-        commit = None
+        stepped = None
         if is_sparse:
-            commit = yield from self._scheduler.step_active_regions(self.generation, limit, self.stepper)
-        if commit:
-            with uninterrupted():
-                self.generation += commit()
+            stepped = yield from self._scheduler.step_active_regions(self.generation, limit, self.stepper)
+        if stepped:
+            with self._committing(stepped.generations):
+                stepped.commit()
         else:
             yield from self._step_whole(limit, finds_changes=is_sparse)
         yield Pass("step", True)

@@ -89,10 +89,10 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
             length = self._scheduler.usual_length(limit)
             yield from check_edited_shaders(self.shaders, self._rule, self.generation, length, self.stepper)
             self._checked = trial
-        commit = yield from self._scheduler.step_active_regions(self.generation, limit, self.stepper)
-        assert commit, "an open store always has a plan"
-        with uninterrupted():
-            self.generation += commit()
+        stepped = yield from self._scheduler.step_active_regions(self.generation, limit, self.stepper)
+        assert stepped, "an open store always has a plan"
+        with self._committing(stepped.generations):
+            stepped.commit()
         yield Pass("step", True)
 
     def _free_step_memory(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from ferment.core.engine.base import Pass, StepperChoice
 from ferment.gl.shaders import Shaders
@@ -15,7 +15,12 @@ from ferment.models.life.rules.lookup import AnyRule
 from ferment.util.errors import OutOfRoom
 from ferment.util.future import Future, resolved
 
-Commit = Callable[[], int]  # writes a round's cells to the store, and returns how many generations that is
+
+class SteppedRound(NamedTuple):
+    """A round whose cells are still in the staging atlas."""
+
+    generations: int
+    commit: Callable[[], None]  # writes them to the store
 
 
 class Store(Protocol):
@@ -60,10 +65,10 @@ class SparseScheduler:
 
     def step_active_regions(
         self, generation: int, limit: int, choice: StepperChoice
-    ) -> Generator[Pass, None, Commit | None]:
+    ) -> Generator[Pass, None, SteppedRound | None]:
         """Step only the regions that can change, in the staging atlas, for at most `limit` generations.
 
-        Returns a function that writes the result to the store, or None if a dense step would be cheaper.
+        Returns the round, which has still to be committed, or None if a dense step would be cheaper.
         """
         store = self._store
         store.catch_up()
@@ -84,7 +89,7 @@ class SparseScheduler:
             self._length = RoundLength(self._rule.range)
             self.staging.release()
             return None
-        return partial(self._commit, request, planned)
+        return SteppedRound(length, partial(self._commit, request, planned))
 
     def release(self) -> None:
         self.staging.release()
@@ -114,8 +119,7 @@ class SparseScheduler:
             return None
         return planned
 
-    def _commit(self, request: RoundRequest, planned: Round | None) -> int:
+    def _commit(self, request: RoundRequest, planned: Round | None) -> None:
         changes = self._store.write_back(self.staging, planned)
         if self._rule.keeps_background(request.length):  # else all of space has changed
             self.dirty.learn(request.length, request.generation + request.length, changes)
-        return request.length

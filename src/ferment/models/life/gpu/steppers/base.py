@@ -12,9 +12,11 @@ from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.models.life.gpu.bit_grid import FADE_SHADER, BitGrid
 from ferment.models.life.gpu.bit_plane import BitPlane
 from ferment.models.life.gpu.states import age_planes, fading_defines
+from ferment.models.life.gpu.tiles import HALO, TILE
 from ferment.models.life.rules.lookup import AnyRule
 
 PART_OF_STEP = Pass("step", False)
+MAX_GENERATIONS = HALO.width * TILE.width  # in one step, as the halo is only so many cells deep
 SHORT_PROGRAM = 0.25  # the `compile_weight` of one that takes no generation
 
 

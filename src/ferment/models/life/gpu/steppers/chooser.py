@@ -8,14 +8,14 @@ from ferment.gl.device import device
 from ferment.gl.shaders import Shaders
 from ferment.gl.specialisation import ProgramSet, SpecialisationPolicy
 from ferment.models.life.gpu.bit_grid import BitGrid
-from ferment.models.life.gpu.steppers.base import Stepper, StepRequest
+from ferment.models.life.gpu.steppers.base import MAX_GENERATIONS, Stepper, StepRequest
 from ferment.models.life.gpu.steppers.column_sums import ColumnSums
 from ferment.models.life.gpu.steppers.rule_table import RuleTable
 from ferment.models.life.gpu.steppers.running_sums import RunningSums
 from ferment.models.life.gpu.steppers.temporal_blocks import TemporalBlocks
 from ferment.models.life.gpu.steppers.weighted import WeightedSums
 from ferment.models.life.gpu.steppers.wide_blocks import WideBlocks
-from ferment.models.life.gpu.tiles import HALO, TILE
+from ferment.models.life.gpu.tiles import TILE
 from ferment.models.life.rules.lookup import AnyRule
 
 # A step goes to the first that supports it and pays off. Every rule needs one that is generic, and always
@@ -28,7 +28,6 @@ STEPPERS: tuple[type[Stepper], ...] = (
     WeightedSums,  # its other neighbourhoods
     RuleTable,
 )
-MAX_GENERATIONS = HALO.width * TILE.width  # in one step, as the halo is only so many cells deep
 MAX_PICKS = 256  # that are remembered
 
 

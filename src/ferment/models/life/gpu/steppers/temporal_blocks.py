@@ -1,4 +1,4 @@
-"""Temporal blocking, for any rule of range 1: each draw of life/step.frag takes a few generations in registers.
+"""Temporal blocking, for rules of range 1: each draw of life/step.frag takes a few generations in registers.
 
 Each band of the grid goes through a *chain* of draws between two small textures, and only the last draws to the grid.
 Every draw leaves the cells half a tile further up and left, and its outermost tiles wrong. So a chain of n draws starts

@@ -20,6 +20,7 @@ from ferment.gl.target import PingPong
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.states import extra_bit_planes
 from ferment.models.life.gpu.steppers.base import (
+    MAX_GENERATIONS,
     PART_OF_STEP,
     StepRequest,
     Walls,
@@ -31,7 +32,7 @@ STRIDE = 8  # generations in a draw
 BLOCK = Size(48, 16)
 LAYERS = 6  # textures, each with one tile of every block
 BLOCK_COST = 8  # of a draw, as for `bands`
-MAX_DRAWS = HALO.width * TILE.width // STRIDE
+MAX_DRAWS = MAX_GENERATIONS // STRIDE
 DRAWS_TO_A_PICTURE = 64  # of all pieces together. Nothing shows until a step ends, so huge grids take short ones
 MIN_DRAWS = 4
 
