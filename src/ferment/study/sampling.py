@@ -19,7 +19,9 @@ def checksum(world: World) -> str:
     return digest.hexdigest()
 
 
-def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = True, samples: int = 2) -> Box | None:
+def step_and_check(
+    world: World, steps: int, *, reach: int = 1, wraps: bool = True, samples: int = 2, halo: int = HALO
+) -> Box | None:
     """Step a world of Life without B0, on a torus or a plane. Returns the first box that goes wrong, if any.
 
     Every generation is checked, at the corners or seams and in some more boxes, which move each time.
@@ -37,7 +39,7 @@ def step_and_check(world: World, steps: int, *, reach: int = 1, wraps: bool = Tr
             part.step(count)
             return part.cells(box.moved(-around.x, -around.y))
 
-    while count := min(max(1, HALO // reach), goal - world.generation):
+    while count := min(max(1, halo // reach), goal - world.generation):
         middles = [(0, 0)] if wraps else [(0, 0), (width, 0), (0, height), (width, height)]
         middles += [(rng.randrange(width), 0), (0, rng.randrange(height))]
         middles += [(rng.randrange(width), rng.randrange(height)) for _ in range(samples)]

@@ -1,22 +1,21 @@
 """One case of the benchmark. It makes, steps and reads worlds through the public interface alone."""
 
 import os
-import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ferment.gl.context import LAUNCH_VARIABLE
-from ferment.study.bench.cases import REFERENCE, BenchCase
-from ferment.study.bench.first_run import first_run
-from ferment.study.bench.golly import Golly
-from ferment.study.sampling import checksum, step_and_check
+from ferment.study.bench.case import REFERENCE, BenchCase
+from ferment.study.bench.full.first_run import first_run
+from ferment.study.bench.golly import Golly, has_golly
+from ferment.study.bench.sizing import WARM_UP
+from ferment.study.bench.soup_check import soup_steps_rightly
+from ferment.study.bench.timing import Timed, time_steps
+from ferment.study.sampling import checksum
 from ferment.study.verify import verify
 from ferment.world import World, load
-
-WARM_UP = 1.0  # seconds of stepping, by which Ferment has compiled the rule in if it ever will
 
 
 class CaseTimer:
@@ -24,7 +23,7 @@ class CaseTimer:
 
     def __init__(self, case: BenchCase, shaders: Path | None, folder: Path) -> None:
         self.case = case
-        self.ours: list[float] = []
+        self.ours: list[Timed] = []
         self.theirs: list[float] = []
         self.warm: list[float] = []  # first runs in a fresh process, with the driver's cache filled
         self.cold: float | None = None  # a first run with the cache empty; None if the driver's cache cannot be moved
@@ -32,7 +31,7 @@ class CaseTimer:
         self._results: set[str] = set()
         self._stats: list[dict[str, Any]] = []
         self._cache = folder / "cache"
-        self._golly: Golly | None = None
+        self.golly: Golly | None = None
 
         own_shaders = {"shaders": str(shaders)} if shaders else {}
         self._source = case.source
@@ -43,11 +42,11 @@ class CaseTimer:
                 self._source = str(folder / "start.ferment")
                 self._options = dict(own_shaders)
                 world.save(self._source)
-            if case.golly and shutil.which("bgolly"):
-                self._golly = Golly(world, case, folder)
-            spent = seconds_to_step(world, case.steps)
+            if case.golly and has_golly():
+                self.golly = Golly(world, case, folder)
+            spent = time_steps(world, case.steps).seconds
             while spent < WARM_UP:
-                spent += seconds_to_step(world, case.steps)
+                spent += time_steps(world, case.steps).seconds
 
     def time_cold(self) -> None:
         self._cache.mkdir()
@@ -57,16 +56,16 @@ class CaseTimer:
 
     def time(self) -> None:
         with self._open() as world:
-            self.ours.append(seconds_to_step(world, self.case.steps))
+            self.ours.append(time_steps(world, self.case.steps))
             self._note_result(world)
-            if self._golly:
-                self.theirs.append(self._golly.run())
+            if self.golly:
+                self.theirs.append(self.golly.run())
                 if "bgolly" not in self.checks:
-                    self.checks["bgolly"] = self._golly.agrees(world)
+                    self.checks["bgolly"] = bool(self.golly.agrees(world))
         self.warm.append(self._first_run())
         if self.case.against == REFERENCE:
             with self._open(engine="reference") as world:
-                self.theirs.append(seconds_to_step(world, self.case.steps))
+                self.theirs.append(time_steps(world, self.case.steps).seconds)
                 self._note_result(world)
 
     def check(self) -> None:
@@ -75,8 +74,7 @@ class CaseTimer:
             if self.case.against == REFERENCE:
                 right = verify(world, self.case.steps) is None  # it sees the fields that `cells` leaves out
             else:
-                wraps = self.case.options.get("topology", "torus") == "torus"
-                right = step_and_check(world, self.case.steps, reach=self.case.reach, wraps=wraps) is None
+                right = soup_steps_rightly(world, self.case, self.case.steps)
                 self._note_result(world)
         alike = len(self._results) == 1 and all(stats == self._stats[0] for stats in self._stats)
         self.checks["reference"] = right and alike
@@ -105,11 +103,3 @@ def _launched_as(launch: str) -> Iterator[None]:
         yield
     finally:
         os.environ[LAUNCH_VARIABLE] = before
-
-
-def seconds_to_step(world: World, steps: int) -> float:
-    world.cells((0, 0, 1, 1))  # reading a cell waits for the GPU
-    began = time.perf_counter()
-    world.step(steps)
-    world.cells((0, 0, 1, 1))
-    return time.perf_counter() - began

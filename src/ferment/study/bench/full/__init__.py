@@ -1,0 +1,1 @@
+"""`ferment bench --full`: fixed sizes, targets and first runs. All the cases take turns."""

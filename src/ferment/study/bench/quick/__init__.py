@@ -1,0 +1,1 @@
+"""Plain `ferment bench`: one row after another, each sized by time."""

@@ -1,0 +1,18 @@
+import pytest
+
+from ferment.study.bench import copying, sizing
+from ferment.study.bench.full import patterns, timer
+from ferment.study.bench.quick import measure
+from ferment.study.bench.sizing import Load
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    """Any timing is long enough, so that no result depends on the clock."""
+    for module in (timer, patterns, measure):
+        monkeypatch.setattr(module, "WARM_UP", 0)
+    monkeypatch.setattr(sizing, "LONG_ENOUGH", 1e-12)
+    monkeypatch.setattr(sizing, "PATIENCE", float("inf"))
+    monkeypatch.setattr(measure, "ROUNDS", 1)
+    monkeypatch.setattr(measure, "GOLLY_SECONDS", 600)
+    monkeypatch.setattr(copying, "LEAST", Load(64, 1))
