@@ -10,7 +10,6 @@ import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
-from unittest import mock
 
 import numpy as np
 import psutil
@@ -19,8 +18,8 @@ import pytest
 import ferment
 from ferment.cli.main import main
 from ferment.core.engine.base import StepperChoice
-from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
+from tests.gl.watching import each_draw
 
 ROOT = Path(__file__).parents[1]
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], np.uint8)
@@ -108,13 +107,8 @@ def spec(source, **options):
 @contextlib.contextmanager
 def watching_draws():
     """A list that gains the name and the defines of each shader that is drawn."""
-    drawn, draw = [], Shaders.draw
-
-    def noted(shaders, name, framebuffer, areas, uniforms, defines=None, *more, **named):
-        drawn.append((name, defines or {}))
-        draw(shaders, name, framebuffer, areas, uniforms, defines, *more, **named)
-
-    with mock.patch.object(Shaders, "draw", noted):
+    drawn = []
+    with each_draw(lambda draw: drawn.append((draw.name, draw.defines))):
         yield drawn
 
 

@@ -20,10 +20,12 @@ import glfw
 from ferment.app.loop import frame_clock
 from ferment.app.panels.overlay import Overlay
 from ferment.app.platform.window import Window
-from ferment.gl import calls, shaders
+from ferment.gl import calls
 from ferment.gl.device import CARD, using_device
+from tests.gl.watching import each_draw
 
 CALL_SECONDS = 35e-6  # of the processor, for a draw
+REPLAY_SECONDS = 10e-6  # the same for one that is replayed
 DRAW_SECONDS = 5e-6  # of the card, for a draw of any size
 TEXEL_SECONDS = 0.4e-9  # of the card; each shader takes one to four times this, times a circle's range
 SCREEN_SECONDS = 0.3e-9  # for a pixel of the view's shaders
@@ -130,20 +132,15 @@ class Card:
 
             replace(owner, name, noted)
 
-        def draw_areas(files, name, framebuffer, areas, uniforms, *_, **__):
-            texels = sum(box.size.area for box in (areas if isinstance(areas, list) else [areas]))
-            draw(name, framebuffer, texels, uniforms)
-
-        def draw_pieces(files, name, framebuffer, pieces, batch, uniforms, *_, **__):
-            draw(name, framebuffer, pieces.texels_in(batch), uniforms)
-
-        def draw(name, framebuffer, texels, uniforms):
+        def draw(drawn):
+            name = drawn.name
             stepping = not name.startswith("view/") and not name.endswith(("/colour.frag", "/count.frag"))
             each = TEXEL_SECONDS * (1 + zlib.crc32(name.encode()) % 4)
-            each *= uniforms["range"] if name == "life/steppers/larger.frag" else 1
+            each *= drawn.uniforms["range"] if name == "life/steppers/larger.frag" else 1
             each = each if stepping else SCREEN_SECONDS
-            self._queue(Command(DRAW_SECONDS + texels * each, stepping), on_screen=not framebuffer.glo)
-            self.now += CALL_SECONDS
+            on_screen = getattr(drawn.target, "glo", None) == 0
+            self._queue(Command(DRAW_SECONDS + drawn.texels * each, stepping), on_screen=on_screen)
+            self.now += REPLAY_SECONDS if drawn.is_replayed else CALL_SECONDS
 
         def read(framebuffer, into, **_):
             if isinstance(into, moderngl.Buffer):
@@ -169,14 +166,14 @@ class Card:
         replace(glfw, "swap_interval", lambda interval: setattr(self, "_vsync", bool(interval)))
         self._profile = using_device(replace_fields(CARD, races_launches=False))  # it cannot time a race
         self._profile.__enter__()
-        after(shaders.Shaders, "draw", draw_areas)
-        after(shaders.Shaders, "draw_pieces", draw_pieces)
+        self._watching = each_draw(draw)
+        self._watching.__enter__()
         after(Overlay, "draw", lambda _: self._pass(self.overlay_seconds * self._random.uniform(0.9, 1.1)))
         after(moderngl.Context, "program", lambda *_, **__: self._pass(COMPILE_SECONDS))
         after(moderngl.Context, "finish", lambda _: self._wait_for(self._queue()))
         after(moderngl.Framebuffer, "clear", lambda target, *_, **__: self._queue(on_screen=not target.glo))
         after(moderngl.Framebuffer, "read_into", read)
-        after(moderngl.Buffer, "read_into", lambda buffer, _: self._collect(("buffer", buffer.glo)))
+        after(moderngl.Buffer, "read_into", lambda buffer, _, **__: self._collect(("buffer", buffer.glo)))
         self._install_raw_calls()
 
     def _install_raw_calls(self):

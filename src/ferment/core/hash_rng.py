@@ -4,6 +4,7 @@ Seeds must give the same worlds in every release, so nothing here may change its
 """
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from ferment.geometry.grid import Box, Mask, whole
 
 ONE = 1 << 16  # fractions keep 16 binary places
 MAX_SEED = (1 << 64) - 1
+KEYED_STEPS = 128  # see StepKeys
 
 Words64 = TypeVar("Words64", int, NDArray[Any])  # one, or an array of uint64
 
@@ -71,3 +73,22 @@ class HashRng:
 
     def chance(self, purpose: int, probability: float) -> Mask:
         return self.roll(purpose) >> 16 < fixed(probability)
+
+
+class StepKeys:
+    """`HashRng.key` for some purposes. Many steps' keys are worked out at once, in the time that one step's take."""
+
+    def __init__(self, seed: int, purposes: Iterable[int]) -> None:
+        self._seed_key = np.uint64(mix64(seed))
+        self._purposes = np.array(list(purposes), np.uint64)
+        self._first = 0
+        self._keys: list[list[tuple[int, int]]] = []
+
+    def of(self, step: int) -> list[tuple[int, int]]:
+        if not 0 <= step - self._first < len(self._keys):
+            steps = np.uint64(step) + np.arange(KEYED_STEPS, dtype=np.uint64)
+            keys = mix64(mix64(self._seed_key ^ steps)[:, None] ^ self._purposes)
+            self._keys = []  # in case Ctrl-C comes between the next two
+            self._first = step
+            self._keys = keys.astype("<u8").view("<u4,<u4").tolist()
+        return self._keys[step - self._first]

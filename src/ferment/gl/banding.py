@@ -7,11 +7,13 @@ from functools import partial
 
 from ferment.geometry.grid import Box
 from ferment.gl.device import device
+from ferment.gl.draws import limit_replay
 from ferment.gl.queue import QUEUE, Timing
 
 FIRST_TEXELS = 256
 MIN_TEXELS = 16
 SECONDS = 0.01  # that a piece should take
+TIMED_EVERY = 0.1  # seconds, while one piece is the whole area
 GROWTH = 4
 ROWS = 4  # in the thinnest piece, as drivers shade blocks of texels
 
@@ -36,14 +38,16 @@ class Banding:
                     yield
                 texels = max(1, min(self.texels, most))
                 piece = Box(left, top, min(max(1, texels // rows), area.right - left), rows)
-                with QUEUE.timed(partial(self._learn, piece.size.area)):
-                    draw(piece, device().draw_texels / min(self.texels, device().draw_texels))
+                limit_replay(TIMED_EVERY if piece == area else 0)  # a replay is not timed
+                growth = GROWTH**2 if piece == area else GROWTH  # a whole area cannot grow in turns
+                with QUEUE.timed(partial(self._learn, piece.size.area, growth)):
+                    draw(piece, device().draw_texels / min(texels, device().draw_texels))
                 left = piece.right
             top += rows
 
-    def _learn(self, texels: int, timing: Timing) -> None:
+    def _learn(self, texels: int, growth: int, timing: Timing) -> None:
         fitting = texels * SECONDS / timing.seconds if timing.seconds else math.inf
         if timing.seconds > 2 * SECONDS:
             self.texels = max(MIN_TEXELS, int(fitting))
         else:  # a small last piece is no reason to shrink
-            self.texels = max(self.texels, int(min(fitting, GROWTH * texels, device().draw_texels)))
+            self.texels = max(self.texels, int(min(fitting, growth * texels, device().draw_texels)))

@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-from ctypes import POINTER, c_double, c_int, c_ssize_t, c_uint, c_uint64, c_void_p
+from ctypes import POINTER, c_int, c_ssize_t, c_uint, c_uint64, c_void_p
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -13,8 +13,6 @@ COLOR = 0x1800
 COLOR_BUFFER_BIT = 0x4000
 SCISSOR_TEST = 0x0C11
 DEPTH_TEST = 0x0B71
-GREATER = 0x0204
-ALWAYS = 0x0207
 NEAREST = 0x2600
 READ_FRAMEBUFFER = 0x8CA8
 PIXEL_PACK_BUFFER = 0x88EB
@@ -34,10 +32,6 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "glBufferData": (None, c_uint, c_ssize_t, c_void_p, c_uint),
     "glViewport": (None, *[c_int] * 4),
     "glScissor": (None, *[c_int] * 4),
-    "glEnable": (None, c_uint),
-    "glDisable": (None, c_uint),
-    "glDepthFunc": (None, c_uint),
-    "glDepthRange": (None, c_double, c_double),
     "glFlush": (None,),
     "glFenceSync": (c_void_p, c_uint, c_uint),
     "glClientWaitSync": (c_uint, c_void_p, c_uint, c_uint64),

@@ -31,6 +31,7 @@ class DeviceProfile:
     # How the driver works
     races_launches: bool  # whether compute shaders may be much faster than fragment shaders. See launch.py
     flushes_each_draw: bool  # whether it starts on a draw only once that is flushed, and a flush is cheap
+    steps_between_waits: int  # that a run takes before it asks for its outcome, and goes back if that has come
     swap_waits: bool  # whether a window's buffer swap waits for the drawing, so that no work overlaps a refresh
 
 
@@ -48,6 +49,7 @@ SOFTWARE = DeviceProfile(
     specialise_first_from=512**2,
     races_launches=False,  # it has the same cores for both, and its compute launch is the slower
     flushes_each_draw=True,
+    steps_between_waits=1,  # a wait costs nothing, as the same cores do the drawing
     swap_waits=True,
 )
 
@@ -66,6 +68,7 @@ CARD = DeviceProfile(
     specialise_first_from=512**2,
     races_launches=True,
     flushes_each_draw=False,
+    steps_between_waits=32,
     swap_waits=False,
 )
 

@@ -21,3 +21,8 @@ def runs_in_software(renderer: str) -> bool:
 def uses_host_memory(renderer: str) -> bool:
     """Whether its textures come out of the machine's own memory."""
     return runs_in_software(renderer) or bool(INTEGRATED.search(renderer))
+
+
+def draws_nothing(renderer: str) -> bool:
+    """Whether it is Mesa's driver for GALLIUM_NOOP=true, which shows what the host alone costs."""
+    return renderer == "NOOP"

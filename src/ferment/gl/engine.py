@@ -20,6 +20,7 @@ from ferment.util.future import Future, gather, resolved
 from ferment.util.work import Work
 
 SLACK = 1.25  # so that a grid a little larger than a band is still one piece
+MAX_SAVED_BYTES = 1 << 26  # a larger world's step is so long that a wait after it costs little
 MIN_COLOURING_COST = 0.125  # of a texel, however few cells it shows
 
 Fetch = Callable[[Target, Box, int], Future[Array]]  # the texels of a box in one layer
@@ -120,6 +121,10 @@ class GpuEngine(Engine[P]):
 
     def throttle(self) -> None:
         QUEUE.throttle(device().queued_texels)
+
+    @property
+    def steps_between_waits(self) -> int:
+        return device().steps_between_waits if self.state_bytes <= MAX_SAVED_BYTES else 1
 
     def wait(self) -> None:
         QUEUE.finish()

@@ -5,9 +5,11 @@ import struct
 import time
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import islice
 from typing import Any
+from weakref import WeakSet
 
 import moderngl
 
@@ -17,6 +19,8 @@ from ferment.gl.calls import raw
 from ferment.gl.compute import GROUP
 from ferment.gl.context import context, largest_viewport
 from ferment.gl.device import device
+from ferment.gl.draws import Call, Draw, scissor, submit
+from ferment.gl.mask import Masked
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError, overrides_in_use
 
@@ -26,6 +30,10 @@ MAX_AREAS = 4  # the length of `areas` in lib/areas.vert
 WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MAX_AREAS, "target_size": (1, 1)}
 before_compiling: list[Callable[[], None]] = []  # each is called, and may draw, before a stall
 
+UNKNOWN = object()  # as a uniform's value
+LANES = 64  # invocations in a work group of a .comp file
+
+Surface = moderngl.Framebuffer | Masked
 Cover = list[Box] | int  # the areas to draw, or how many rectangles the vertex shader finds for itself
 
 
@@ -44,9 +52,10 @@ class Program(ABC):
         self._uniforms = {
             name: member
             for name in self.program
-            if isinstance(member := self.program[name], moderngl.Uniform) and not name.startswith("launch_")
+            if isinstance(member := self.program[name], moderngl.Uniform) and name != "launch_area"
         }
-        self._values: dict[str, Any] = {}  # what each uniform holds, as setting one is slow
+        self._values: dict[str, Any] = dict.fromkeys(self._uniforms)  # what each holds, as setting one is slow
+        self.replays: WeakSet[object] = WeakSet()  # that draw with it, and so keep it in the cache
         self._text = "".join(source.text for source in sources)
         self.unset: list[str] = []  # the uniforms that the last draw needed, and had no value for
 
@@ -54,16 +63,21 @@ class Program(ABC):
     def _link(self, *texts: str) -> moderngl.Program | moderngl.ComputeShader: ...
 
     @abstractmethod
-    def _launch(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None: ...
+    def draw(self, surface: Surface, values: Mapping[str, Any], cover: Cover, work: float = 0) -> None:
+        """Run it on each texel that is covered. `work` is as in Queue.work."""
 
-    def draw(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None:
+    def _submit(self, values: Mapping[str, Any], calls: list[Call], resources: list[Any], work: float) -> None:
+        """Make a draw of this program by these calls, once its uniforms and textures are set."""
         began = time.perf_counter()
+        uniforms, textures = self._bind(values)
+        binding: list[Call] = [(texture.use, (unit,)) for unit, texture in enumerate(textures)]
         # Many drivers finish compiling only at the first draw.
         with nullcontext() if self.draws else self._compiling():
-            self._launch(framebuffer, values, cover)
+            submit(Draw(binding + calls, textures + resources, self, uniforms, work))
         self.draws += 1
         if self.draws == 2:  # llvmpipe may compile it again, as the second draw may read another shape of texture
             self._add_compile_time(time.perf_counter() - began)
+        QUEUE.add_work(self, work)
 
     @contextmanager
     def _compiling(self) -> Iterator[None]:
@@ -80,35 +94,49 @@ class Program(ABC):
         QUEUE.compile_seconds += seconds
 
     def set(self, values: Mapping[str, Any]) -> None:
-        """Set the uniforms that the shader has. The compiler drops unused ones, so other values are no error."""
-        units = 0
-        self.unset = []
-        for name, uniform in self._uniforms.items():
-            value = values.get(name)
-            if value is None:
-                self._do_without(name, uniform)
-                continue
-            if isinstance(value, moderngl.Texture):
-                value.use(units)
-                value = units
-                units += 1
-            elif isinstance(value, list):  # the compiler may also have shortened an array
-                value = value[0] if uniform.array_length == 1 else value[: uniform.array_length]
-            if value != self._values.get(name):
+        """Set the uniforms and textures, for a caller that draws by itself."""
+        uniforms, textures = self._bind(values)
+        for unit, texture in enumerate(textures):
+            texture.use(unit)
+        self.write_uniforms(uniforms)
+
+    def write_uniforms(self, values: Mapping[str, Any]) -> None:
+        held = self._values
+        for name, value in values.items():
+            if value != held[name]:
+                uniform = self._uniforms[name]
+                held[name] = UNKNOWN  # in case Ctrl-C comes between the two
                 try:
-                    uniform.value = value
+                    if value is None:  # worlds share programs, and it holds another's value
+                        uniform.write(bytes(len(uniform.read())))
+                    else:
+                        uniform.value = value
                 except (struct.error, TypeError, ValueError, AssertionError, moderngl.Error):
                     raise ShaderError(
                         f'{self.path}: the uniform "{name}" cannot take the value {value}. Restore its type.'
                     ) from None
-                self._values[name] = value
+                held[name] = value
 
-    def _do_without(self, name: str, uniform: moderngl.Uniform) -> None:
-        if self._values.pop(name, None) is not None:  # worlds share programs, and this was another's value
-            uniform.write(bytes(len(uniform.read())))
-        has_own_value = re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\s*(\[\w*\]\s*)?=", self._text)
-        if not has_own_value:
-            self.unset.append(name)
+    def _bind(self, values: Mapping[str, Any]) -> tuple[dict[str, Any], list[moderngl.Texture]]:
+        """The value of each of the shader's uniforms, and the texture for each unit.
+
+        The compiler drops unused uniforms, so other values are no error.
+        """
+        uniforms = {}
+        textures: list[moderngl.Texture] = []
+        self.unset = []
+        for name, uniform in self._uniforms.items():
+            value = values.get(name)
+            if value is None:
+                if not re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\s*(\[\w*\]\s*)?=", self._text):
+                    self.unset.append(name)
+            elif isinstance(value, moderngl.Texture):
+                textures.append(value)
+                value = len(textures) - 1
+            elif isinstance(value, list):  # the compiler may also have shortened an array
+                value = value[0] if uniform.array_length == 1 else value[: uniform.array_length]
+            uniforms[name] = value
+        return uniforms, textures
 
     def release(self) -> None:
         self.program.release()
@@ -121,30 +149,33 @@ class FragmentProgram(Program):
         self.vertices = context().vertex_array(program, [])
         return program
 
-    def _launch(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None:
-        framebuffer.use()
-        if isinstance(cover, int):
-            self._draw_rectangles({"target_size": framebuffer.viewport[2:], **values}, cover)
-        elif len(cover) == 1 and 0 < min(cover[0].size) <= max(cover[0].size) <= largest_viewport() // 2:
-            self._draw_triangle(values, cover[0])
-        else:
-            areas = cover + [cover[0]] * (MAX_AREAS - len(cover))
-            self._draw_rectangles({"target_size": framebuffer.viewport[2:], "areas": areas, **values}, len(cover))
+    def draw(self, surface: Surface, values: Mapping[str, Any], cover: Cover, work: float = 0) -> None:
+        gl = context()
+        framebuffer, test, depth = surface if isinstance(surface, Masked) else (surface, "", 0.5)
+        covering, placing = self._covering(framebuffer, cover)
+        steps: list[Call] = [(framebuffer.use, ()), *covering]
+        if test:
+            steps[1:1] = [(setattr, (gl, "depth_func", test)), (gl.enable_direct, (calls.DEPTH_TEST,))]
+            steps.append((gl.disable_direct, (calls.DEPTH_TEST,)))
         if device().flushes_each_draw:  # its threads then draw while the next call is made ready
-            QUEUE.flush()
+            steps.append((raw().glFlush, ()))
+        self._submit({**placing, "mask_depth": depth, **values}, steps, [framebuffer], work)
 
-    def _draw_rectangles(self, values: Mapping[str, Any], count: int) -> None:
-        self.set(values)
-        self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
-
-    def _draw_triangle(self, values: Mapping[str, Any], box: Box) -> None:
-        """One, cut to the box. Where two meet, drivers shade whole blocks of texels twice."""
-        self.set({**WHOLE_VIEWPORT, **values})
-        gl = raw()
-        gl.glViewport(box.x, box.y, 2 * box.width, 2 * box.height)
-        gl.glScissor(*box)
-        gl.glEnable(calls.SCISSOR_TEST)
-        self.vertices.render(moderngl.TRIANGLE_STRIP, vertices=3)
+    def _covering(self, framebuffer: moderngl.Framebuffer, cover: Cover) -> tuple[list[Call], Mapping[str, Any]]:
+        """The calls that draw to a framebuffer that is in use, and the vertex shader's uniforms."""
+        render = self.vertices.render
+        viewport = framebuffer.viewport
+        if isinstance(cover, int):
+            return [(render, (moderngl.TRIANGLE_STRIP, 4, 0, cover))], {"target_size": viewport[2:]}
+        box = cover[0]
+        if len(cover) > 1 or not 0 < min(box.size) <= max(box.size) <= largest_viewport() // 2:
+            placing = {"target_size": viewport[2:], "areas": cover + [box] * (MAX_AREAS - len(cover))}
+            return [(render, (moderngl.TRIANGLE_STRIP, 4, 0, len(cover)))], placing
+        # One triangle, cut to the box. Where two meet, drivers shade whole blocks of texels twice.
+        steps: list[Call] = [(raw().glViewport, (box.x, box.y, 2 * box.width, 2 * box.height))]
+        if box != viewport or not framebuffer.glo:  # a texture's own edges cut it, but a window may have been resized
+            steps += scissor(box)
+        return [*steps, (render, (moderngl.TRIANGLE_STRIP, 3))], WHOLE_VIEWPORT
 
     def release(self) -> None:
         self.vertices.release()
@@ -152,25 +183,40 @@ class FragmentProgram(Program):
 
 
 class ComputeProgram(Program):
-    """Of a text from compute.py."""
-
     def _link(self, *texts: str) -> moderngl.ComputeShader:
         self._shader = context().compute_shader(*texts)
         return self._shader
 
-    def _launch(self, framebuffer: moderngl.Framebuffer, values: Mapping[str, Any], cover: Cover) -> None:
-        assert not isinstance(cover, int)
-        self.set(values)
-        layers: Any = framebuffer.color_attachments
-        for unit, texture in enumerate(layers):
-            texture.bind_to_image(unit, read=False)
-        self._shader["launch_layer_count"] = len(layers)
-        context().memory_barrier()  # stores to images are in no order with other work, before or after
+    def draw(self, surface: Surface, values: Mapping[str, Any], cover: Cover, work: float = 0) -> None:
+        """For a text from compute.py."""
+        assert not isinstance(cover, int) and not isinstance(surface, Masked)
+        layers: Any = surface.color_attachments
+        area: Any = self._shader["launch_area"]
+        steps: list[Call] = []
         for box in cover:
             if not box.empty:
-                self._shader["launch_area"] = box
-                self._shader.run(-(-box.width // GROUP), -(-box.height // GROUP))
-        context().memory_barrier()
+                steps.append((area.write, (struct.pack("4i", *box),)))
+                steps.append((self._shader.run, (-(-box.width // GROUP), -(-box.height // GROUP))))
+        self._launch({**values, "launch_layer_count": len(layers)}, steps, layers, (), work)
+
+    def dispatch(self, invocations: int, outputs: Sequence[Any], values: Mapping[str, Any], work: float) -> None:
+        """For a .comp file. `outputs` are as for `Shaders.dispatch`."""
+        buffers = [each for each in outputs if isinstance(each, moderngl.Buffer)]
+        images = [each for each in outputs if isinstance(each, moderngl.Texture)]
+        self._launch(values, [(self._shader.run, (-(-invocations // LANES),))], images, buffers, work)
+
+    def _launch(
+        self,
+        values: Mapping[str, Any],
+        launches: list[Call],
+        images: Sequence[moderngl.Texture],
+        buffers: Sequence[moderngl.Buffer],
+        work: float,
+    ) -> None:
+        steps: list[Call] = [(image.bind_to_image, (unit, False)) for unit, image in enumerate(images)]
+        steps += [(buffer.bind_to_storage_buffer, (unit,)) for unit, buffer in enumerate(buffers)]
+        barrier = context().memory_barrier, ()  # stores are in no order with other work, before or after
+        self._submit(values, [*steps, barrier, *launches, barrier], [*images, *buffers], work)
 
 
 # Keyed by text and shared by all worlds, so that opening another world compiles nothing.
@@ -183,7 +229,7 @@ def already_compiled(vertex: Expanded | None, shader: Expanded) -> Program | Non
 
 def _release_idle_programs() -> None:
     in_use = overrides_in_use()
-    idle = [key for key, program in _programs.items() if not program.overrides <= in_use]
+    idle = [key for key, program in _programs.items() if not program.overrides <= in_use and not program.replays]
     for key in idle[:-KEPT_IDLE_PROGRAMS]:
         _programs.pop(key).release()
 
@@ -194,7 +240,8 @@ def compiled(vertex: Expanded | None, shader: Expanded) -> Program:
     if key not in _programs:
         _release_idle_programs()
         _programs[key] = FragmentProgram(vertex, shader) if vertex else ComputeProgram(shader)
-        if len(_programs) > KEPT_PROGRAMS:
-            _programs.popitem(last=False)[1].release()
+        unused = (old for old, program in list(_programs.items()) if old != key and not program.replays)
+        for old in islice(unused, max(0, len(_programs) - KEPT_PROGRAMS)):
+            _programs.pop(old).release()
     _programs.move_to_end(key)
     return _programs[key]

@@ -10,17 +10,18 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-import moderngl
-import numpy as np
 from numpy.typing import NDArray
 
 from ferment.geometry.grid import Box
 from ferment.gl import calls
 from ferment.gl.calls import raw
 from ferment.gl.context import OutOfVideoMemory, check_memory, context
-from ferment.gl.target import ARRAY_TYPES, Target
+from ferment.gl.draws import forbid_replay
+from ferment.gl.readback import Readback, bytes_of
+from ferment.gl.target import Target
 from ferment.util.errors import FermentError
 from ferment.util.future import Future, resolved
 
@@ -50,7 +51,8 @@ class Queue:
     def __init__(self) -> None:
         self.work = 0.0  # queued so far, in texels of an ordinary shader
         self.compile_seconds = 0.0  # so far
-        self.reads = 0  # asked for, and not yet delivered
+        self.reads = 0  # buffers of them that are not yet delivered
+        self._readback: Readback | None = None  # the one that reads join until the next fence
         self._unfenced: list[Callable[[], None]] = []  # to call once all that is queued has run
         self._fences: deque[tuple[int, list[Callable[[], None]]]] = deque()
         self._last_wait = 0.0, 0.0  # `work` and the time
@@ -82,31 +84,31 @@ class Queue:
 
     def read(self, target: Target, box: Box | None = None, layer: int = 0) -> Future[NDArray[Any]]:
         """`Target.read`, of the texels as all that is queued so far will leave them."""
+        forbid_replay()
         box = box or target.box
-        texels = np.empty((box.height, box.width, target.channels), ARRAY_TYPES[target.dtype])
-        buffer = _readable_buffer(texels.nbytes)
-        if buffer is None:  # the same texels, at the cost of a wait
-            return resolved(target.read(box, layer))
-        target.framebuffer.read_into(
-            buffer, viewport=box, components=target.channels, attachment=layer, dtype=target.dtype
-        )
-        arrived = False
-
-        def deliver() -> None:
-            nonlocal arrived
-            buffer.read_into(texels)
-            buffer.release()
-            arrived = True
-            self.reads -= 1
+        context()  # refuses another thread
+        size = bytes_of(target, box)
+        if not self._readback or not self._readback.has_room(size):
+            check_memory("this world")
+            try:
+                self._readback = Readback(size)
+            except OutOfVideoMemory:  # the same texels, at the cost of a wait
+                return resolved(target.read(box, layer))
+            self._unfenced.append(partial(self._deliver, self._readback))
+            self.reads += 1
+        readback = self._readback
+        texels = readback.add(target, box, layer)
 
         def get() -> NDArray[Any]:
-            if not arrived:
+            if not readback.is_delivered:
                 self.finish()
             return texels
 
-        self.reads += 1
-        self._unfenced.append(deliver)
-        return Future(get, lambda: arrived)
+        return Future(get, lambda: readback.is_delivered)
+
+    def _deliver(self, readback: Readback) -> None:
+        readback.deliver()
+        self.reads -= 1
 
     @contextmanager
     def timed(self, report: Callable[[Timing], None]) -> Iterator[Timing]:
@@ -149,7 +151,9 @@ class Queue:
             gl.glBeginQuery(calls.TIME_ELAPSED, self._query[0])
 
     def _wait(self, leave: int) -> None:
+        forbid_replay()
         gl = raw()
+        self._readback = None
         self._fences.append((gl.glFenceSync(calls.SYNC_GPU_COMMANDS_COMPLETE, 0), self._unfenced))
         self._unfenced = []
         gl.glFlush()
@@ -168,22 +172,6 @@ class Queue:
             gl.glDeleteSync(fence)
         self._last_wait = self.work, time.perf_counter()
         check_memory("this world")
-
-
-def _readable_buffer(size: int) -> moderngl.Buffer | None:
-    """A buffer that the processor reads with no help from the GPU, if there is room. moderngl has no such usage."""
-    check_memory("this world")
-    buffer = context().buffer(reserve=size)
-    gl = raw()
-    gl.glBindBuffer(calls.PIXEL_PACK_BUFFER, buffer.glo)
-    gl.glBufferData(calls.PIXEL_PACK_BUFFER, size, None, calls.STREAM_READ)
-    gl.glBindBuffer(calls.PIXEL_PACK_BUFFER, 0)
-    try:
-        check_memory("a copy of this world")
-    except OutOfVideoMemory:
-        buffer.release()
-        return None
-    return buffer
 
 
 QUEUE = Queue()

@@ -12,6 +12,7 @@ from ferment.geometry.grid import Size
 from ferment.gl.context import OutOfVideoMemory
 from ferment.gl.engine import bands
 from ferment.gl.queue import QUEUE
+from ferment.gl.replay import Replays
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
 from ferment.util.future import Future, gather
@@ -38,6 +39,7 @@ class Reduction:
 
     def __init__(self, shaders: Shaders, size: Size, layers: int = 1, *, last_texels: int = READ_TEXELS) -> None:
         self._shaders = shaders
+        self._replays = Replays(shaders)
         self._size = size
         self._layers = layers
         self.levels = [Target(folded(size), layers)]
@@ -60,6 +62,12 @@ class Reduction:
         self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
     ) -> Generator[None, None, None]:
         """Draw the first level with the shader `name`, yielding between bands, and then the others."""
+        key = name, how, *uniforms.items(), *defines.items()
+        return self._replays.run(key, lambda: self._draw_levels(name, uniforms, defines, how))
+
+    def _draw_levels(
+        self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold
+    ) -> Generator[None, None, None]:
         first = self.levels[0]
         folding = {"FOLD": how.value}
         uniforms = {**uniforms, "fold_size": self._size}
@@ -72,6 +80,7 @@ class Reduction:
             self._shaders.draw("lib/reduce.frag", target.framebuffer, target.box, level_uniforms(source), folding)
 
     def release(self) -> None:
+        self._replays.clear()
         for level in self.levels:
             level.release()
 

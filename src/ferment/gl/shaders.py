@@ -12,8 +12,7 @@ from ferment.gl.compute import as_compute
 from ferment.gl.context import context
 from ferment.gl.launch import chosen_launch
 from ferment.gl.pieces import Pieces
-from ferment.gl.programs import KEPT_PROGRAMS, Cover, Program, already_compiled, compiled
-from ferment.gl.queue import QUEUE
+from ferment.gl.programs import KEPT_PROGRAMS, Cover, Program, Surface, already_compiled, compiled
 from ferment.gl.sources import (
     Expanded,
     ShaderError,
@@ -83,7 +82,7 @@ class Shaders:
     def draw(
         self,
         name: str,
-        framebuffer: moderngl.Framebuffer,
+        framebuffer: Surface,
         areas: Box | Sequence[Box],
         uniforms: Mapping[str, Any],
         defines: Defines | None = None,
@@ -97,7 +96,7 @@ class Shaders:
     def draw_pieces(
         self,
         name: str,
-        framebuffer: moderngl.Framebuffer,
+        framebuffer: Surface,
         pieces: Pieces,
         batch: range,
         uniforms: Mapping[str, Any],
@@ -112,7 +111,7 @@ class Shaders:
         self,
         name: str,
         vertex: str,
-        framebuffer: moderngl.Framebuffer,
+        framebuffer: Surface,
         cover: Cover,
         values: Mapping[str, Any],
         defines: Defines | None,
@@ -120,11 +119,10 @@ class Shaders:
     ) -> None:
         context()
         program = self.program(name, defines, vertex)
-        program.draw(framebuffer, values, cover)
+        program.draw(framebuffer, values, cover, work)
         if program.unset:
             self._report_unset(program)
         self._last_use[name] = defines or {}, values
-        QUEUE.add_work(program, work)
 
     def reload(self) -> bool:
         """Take up saved files, and say whether there were any. On ShaderError the old set stays in use."""

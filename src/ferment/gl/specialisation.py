@@ -35,6 +35,16 @@ class ProgramSet(NamedTuple):
     work: float = 0  # of the generic one for each cell and generation, in texels of an ordinary shader
 
 
+class Quote(NamedTuple):
+    """What it would take to specialise some work."""
+
+    generic: ProgramSet
+    family: str  # the identity of that
+    rule: str  # and of the specialised set
+    needed: list[ProgramSpec]  # those of its programs that would have to be compiled
+    price: float  # in seconds
+
+
 _seconds_spent: OrderedDict[str, float] = OrderedDict()  # on the generic set, by the specialised one's identity
 # The latest specialised programs, each with its set's identity, by the generic set's identity.
 _lately_compiled: defaultdict[str, deque[tuple[str, ProgramSpec]]] = defaultdict(lambda: deque(maxlen=4))
@@ -49,6 +59,8 @@ class SpecialisationPolicy:
         self._rule = ""  # the identity of the specialised set that the next two belong to
         self._passes = 0
         self._uncharged_work = 0.0
+        self._question: object = None  # all that the last quote depended on
+        self._answer: Quote | None = None
 
     def run(
         self,
@@ -65,10 +77,8 @@ class SpecialisationPolicy:
         passes may be dropped part way, and the work begun again. `cells` and `generations` say how much of the same
         work is to come. Unless `forced` is None, it decides.
         """
-        if forced is None and (needed := self._missing(specialised := program_set(True))):
-            generic = program_set(False)
-            rule, family = repr(specialised.identity), repr(generic.identity)
-            price = self._price(generic, family, rule, needed, cells)
+        if forced is None and (quote := self._quote(program_set, cells)):
+            generic, family, rule, needed, price = quote
             self._turn_to(rule)
             with closing(passes(False)) as steps:
                 while not self._repays(price, cells * generations * generic.work):
@@ -79,6 +89,19 @@ class SpecialisationPolicy:
             _seconds_spent.pop(rule, None)
             _lately_compiled[family].extend((rule, program) for program in needed)
         return (yield from passes(forced is not False))
+
+    def _quote(self, program_set: Callable[[bool], ProgramSet], cells: int) -> Quote | None:
+        """None if the specialised programs are ready. The answer is kept, as it costs more than a replayed step."""
+        specialised = program_set(True)
+        question = specialised, cells, QUEUE.compile_seconds, self._shaders.revision
+        if question != self._question:
+            self._answer = None
+            if needed := self._missing(specialised):
+                generic = program_set(False)
+                rule, family = repr(specialised.identity), repr(generic.identity)
+                self._answer = Quote(generic, family, rule, needed, self._price(generic, family, rule, needed, cells))
+            self._question = question
+        return self._answer
 
     def _missing(self, program_set: ProgramSet) -> list[ProgramSpec]:
         """The programs that would have to be compiled."""

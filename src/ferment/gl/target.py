@@ -14,6 +14,7 @@ from ferment.gl import calls
 from ferment.gl.calls import raw
 from ferment.gl.context import OutOfVideoMemory, check_memory, context, largest_texture, renderer_name
 from ferment.gl.device import device
+from ferment.gl.draws import Call, Draw, forbid_replay, scissor, submit
 from ferment.gl.driver import uses_host_memory
 from ferment.util.errors import BadInput, OutOfRoom
 from ferment.util.memory import amount, require_memory
@@ -44,6 +45,7 @@ def require_room(
 
 def new_texture(size: Size, dtype: str = "u4", data: NDArray[Any] | None = None, channels: int = 4) -> moderngl.Texture:
     check_memory("this world")
+    forbid_replay()
     texture = context().texture(size, channels, None if data is None else np.ascontiguousarray(data), dtype=dtype)
     try:
         check_memory(f"another {size} texture")
@@ -116,24 +118,21 @@ class Target:
         if self.dtype.startswith("u"):  # glClear is undefined on integer textures
             self.fill([[0, 0, 0, 0] for _ in self.textures])
         else:
-            self._use_whole()
-            self.framebuffer.clear(color=colour)
+            context()
+            # It is used first, or the last framebuffer's scissor box would cut it off.
+            submit(Draw([(self.framebuffer.use, ()), (self.framebuffer.clear, colour)], [self.framebuffer]))
 
     def fill(self, texels: list[list[int]], box: Box | None = None) -> None:
         """Give each layer of an integer target one texel, throughout or within a box."""
-        self._use_whole()
-        self.framebuffer.scissor = box or self.box
-        for layer, words in enumerate(texels):
-            raw().glClearBufferuiv(calls.COLOR, layer, (c_uint * 4)(*words))
-        self.framebuffer.scissor = self.box
-
-    def _use_whole(self) -> None:
-        context()
-        self.framebuffer.use()  # or the last framebuffer's scissor box would cut it off
+        gl = raw()
+        steps: list[Call] = [(self.framebuffer.use, ()), *(scissor(box) if box else ())]
+        steps += [(gl.glClearBufferuiv, (calls.COLOR, n, (c_uint * 4)(*words))) for n, words in enumerate(texels)]
+        submit(Draw(steps, [self.framebuffer]))
 
     def read(self, box: Box | None = None, layer: int = 0) -> NDArray[Any]:
         """Texels as [y, x, channel]."""
         context()
+        forbid_replay()
         box = box or self.box
         texels = np.empty((box.height, box.width, self.channels), ARRAY_TYPES[self.dtype])
         self.framebuffer.read_into(texels, viewport=box, components=self.channels, attachment=layer, dtype=self.dtype)
@@ -141,10 +140,31 @@ class Target:
 
     def write(self, x: int, y: int, texels: NDArray[Any], layer: int = 0) -> None:
         context()
+        forbid_replay()
         self.textures[layer].write(np.ascontiguousarray(texels), viewport=Box.of(texels, x, y))
 
     def release(self) -> None:
         self._cleanup.close()
+
+
+class Framebuffers:
+    """For drawing to several targets at once. Each framebuffer is kept, so that the draws can be replayed."""
+
+    def __init__(self, depth: moderngl.Renderbuffer | None = None) -> None:
+        self._depth = depth
+        self._made: dict[tuple[Target, ...], moderngl.Framebuffer] = {}
+
+    def of(self, *targets: Target) -> moderngl.Framebuffer:
+        """One with the layers of all these targets, in order."""
+        if len(targets) == 1 and not self._depth:
+            return targets[0].framebuffer
+        if targets not in self._made:
+            self._made[targets] = new_framebuffer([layer for each in targets for layer in each.textures], self._depth)
+        return self._made[targets]
+
+    def release(self) -> None:
+        while self._made:
+            release_framebuffer(self._made.popitem()[1])
 
 
 def holding(target: Target | None, size: Size, dtype: str, layers: int = 1) -> Target:

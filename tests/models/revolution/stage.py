@@ -32,6 +32,7 @@ class Stage:
     def run(self, *phases):
         engine = self.simulation._engine
         engine.phases = ("survey", *phases, "commit")
+        engine.acting_phases = tuple(phase for phase in phases if phase != "metrics")  # the GPU's
         for _ in engine.phases[:-1]:
             self.simulation.advance_phase()
         self.whole = self.simulation.reader.unfinished(self.simulation.grid)

@@ -103,7 +103,7 @@ def run(
         plan.add(files, video, style, source_is_out=bool(out and spec.comes_from(out)))
         _announce(runner, checkpoint)
         if spec.model.text:
-            plan.on_progress.append(_invalid_cell_check(runner))
+            plan.on_progress.append(_invalid_cell_check(runner, plan))
         with _displays(runner, plan, replace(style, glow=False, hexagons=False) if watch else None, slowly=bool(every)):
             plan.run()
         plan.finish()
@@ -156,7 +156,7 @@ def _announce(runner: Runner, checkpoint: Path | None) -> None:
         warn(f"this world has no {model.outcomes.needs}, so the run will stay undecided. Try another seed or size.")
 
 
-def _invalid_cell_check(runner: Runner) -> Callable[[], None]:
+def _invalid_cell_check(runner: Runner, plan: RunPlan) -> Callable[[], None]:
     """Return a callback that counts after 1, 2, 4 ... steps, so that a model's invalid cells are reported early."""
     due = 1
 
@@ -164,6 +164,7 @@ def _invalid_cell_check(runner: Runner) -> Callable[[], None]:
         nonlocal due
         if (done := runner.simulation.generation - runner.start) >= due:
             due = 2 * done
+            plan.catch_up()  # so that earlier counts give their warnings first
             runner.simulation.stats()
 
     return look

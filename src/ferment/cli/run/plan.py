@@ -60,15 +60,24 @@ class RunPlan:
         runner = self._runner
         simulation = runner.simulation
         runner.on_progress = self._report_progress
-        with_stops = self.at_stops or any(output.wants_stops for output in self._outputs)
+        stopping = [output for output in self._outputs if output.wants_stops]
+        every = self._every if self.at_stops or stopping else None
+        only_counted = not self.at_stops and all(output.only_counts for output in stopping)
         with self._isolating_failure():
-            for _ in runner.stops(self._every if with_stops else None):
+            for _ in runner.stops(every, only_counted=only_counted):
                 if (simulation.generation - runner.start) % self._every == 0:  # a resumed run may begin between two
                     self._stop()
         simulation.drop_step()
         if self._last_stop != simulation.generation:
             with self._isolating_failure():
                 self._stop()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Wait for the rows that are still on the GPU."""
+        for output in list(self._outputs):
+            with self._isolating_failure(output):
+                output.catch_up()
 
     def finish(self) -> None:
         for output in list(self._outputs):
@@ -107,6 +116,9 @@ class RunPlan:
 
     def _save_mid_run(self, checkpoints: Checkpoints) -> None:
         progress = RunProgress()
+        self.catch_up()
+        if self._is_behind:
+            return
         for output in list(self._outputs):
             with nullcontext() if output.may_retry else self._isolating_failure(output):
                 output.before_checkpoint(progress)

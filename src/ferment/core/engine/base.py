@@ -16,7 +16,7 @@ from ferment.geometry.grid import NOWHERE, Box, Mask, Size, bands_of
 from ferment.geometry.topology import Topology
 from ferment.util.future import Future, resolved
 from ferment.util.signals import uninterrupted
-from ferment.util.work import Work, finish
+from ferment.util.work import Work, finish, map_yields
 
 if TYPE_CHECKING:
     from ferment.core.model.base import Model
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 ACTIVE_REGIONS = "active regions"  # what messages call sparse stepping
 
 P = TypeVar("P", bound=Parameters)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,11 @@ class Pass(NamedTuple):
 
     phase: str
     ends_phase: bool
+
+
+def in_phase(phase: str, draws: Generator[None, None, T]) -> Generator[Pass, None, T]:
+    """Run some work as passes of a phase, which they do not end."""
+    return map_yields(draws, lambda _: Pass(phase, False))
 
 
 class StepperChoice(NamedTuple):
@@ -293,6 +299,11 @@ class Engine(ABC, Generic[P]):
 
     def throttle(self) -> None:
         """Call between passes, so that the work handed out never runs far ahead of the work done."""
+
+    @property
+    def steps_between_waits(self) -> int:
+        """How many steps are worth taking unchecked, at the cost of a `save_state` and perhaps of going back to it."""
+        return 1
 
     def wait(self) -> None:
         """Return when the work handed out so far is done."""

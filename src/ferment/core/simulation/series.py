@@ -1,39 +1,72 @@
 """A run's statistics as columns."""
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
 from ferment.core.model.fields import Array, Stats
 from ferment.core.simulation.simulation import Simulation
-from ferment.util.future import Future, arrivals
+from ferment.util.future import Future
 from ferment.util.memory import require_memory
 from ferment.util.work import finish
 
 BYTES_PER_FIGURE = 48  # as a Python number in a list, and then in an array
+ROWS_AT_ONCE = 64  # that are read together. As many newer ones stay queued, and may yet be taken back
+
+
+class RowQueue:
+    """Counts a world now and then without waiting for the GPU, and hands the rows on in order, many at a time.
+
+    They are handed on by their number and not when they arrive, so that every run gives the same warnings.
+    """
+
+    def __init__(self, simulation: Simulation, take: Callable[[Stats], object]) -> None:
+        self._simulation = simulation
+        self._take = take
+        self._waiting: deque[tuple[int, Future[Stats]]] = deque()  # each with its generation
+        self._taken = -1  # the generation of the last row that was handed on
+
+    def add(self) -> None:
+        """Queue a row for the present generation. If the world has gone back, the rows that it has undone go."""
+        generation = self._simulation.generation
+        while self._waiting and self._waiting[-1][0] >= generation:
+            self._waiting.pop()
+        assert generation >= self._taken, "a row that has been handed on cannot be taken back"
+        if generation > self._taken:
+            self._waiting.append((generation, finish(self._simulation.counts.counting())))
+        if len(self._waiting) >= 2 * ROWS_AT_ONCE:
+            self._hand_on(ROWS_AT_ONCE)
+
+    def flush(self) -> None:
+        """Wait for all the rows, and warn of any cell that was invalid only between two of them."""
+        self._hand_on(len(self._waiting))
+        self._simulation.faults.report_earlier()
+
+    def _hand_on(self, count: int) -> None:
+        for _ in range(count):
+            self._taken, counted = self._waiting.popleft()
+            stats = dict(counted.get())
+            self._take(stats)
+            self._simulation.faults.report(stats)
 
 
 def run_series(simulation: Simulation, steps: int, every: int) -> dict[str, Array]:
-    """Step, and return each statistic at the start, every so many generations and at the end, without waiting."""
+    """Step, and return each statistic at the start, every so many generations and at the end."""
     statistics = simulation.model.all_statistics
-    rows = 1 + -(-steps // every)
-    require_memory(rows * len(statistics) * BYTES_PER_FIGURE, f"a table of {rows:,} rows", "Raise every.")
+    count = 1 + -(-steps // every)
+    require_memory(count * len(statistics) * BYTES_PER_FIGURE, f"a table of {count:,} rows", "Raise every.")
     columns: dict[str, list[object]] = {statistic.name: [] for statistic in statistics}
-    waiting: deque[Future[Stats]] = deque()
 
     def keep(stats: Stats) -> None:
         for name, column in columns.items():
             column.append(stats[name])
-        simulation.faults.report(stats)
 
+    rows = RowQueue(simulation, keep)
     goal = simulation.generation + steps
-    waiting.append(finish(simulation.counts.counting()))
+    rows.add()
     while simulation.generation < goal:
         simulation.step(min(every, goal - simulation.generation))
-        waiting.append(finish(simulation.counts.counting()))
-        for stats in arrivals(waiting):
-            keep(stats)
-    for counted in waiting:
-        keep(counted.get())
-    simulation.faults.report_earlier()
+        rows.add()
+    rows.flush()
     return {each.name: np.array(columns[each.name], object if each.optional else None) for each in statistics}

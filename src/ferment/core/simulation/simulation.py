@@ -182,12 +182,10 @@ class Simulation:
                 self._passes = passes
             else:
                 self._end_step(passes, events)
-        except KeyboardInterrupt:  # which may come after the cells have changed
-            if self.generation != before:
-                self._end_step(passes, events)
-            raise
-        except FermentError:
+        except (KeyboardInterrupt, FermentError):
             self.revision += 1  # the cells may have moved to other textures
+            if self.generation != before:  # or changed
+                self._end_step(passes, events)
             raise
         return done
 
@@ -222,6 +220,10 @@ class Simulation:
     def throttle(self) -> None:
         """Call between passes, so that the work handed out never runs far ahead of the work done."""
         self._engine.throttle()
+
+    @property
+    def steps_between_waits(self) -> int:
+        return self._engine.steps_between_waits
 
     def wait(self) -> None:
         self._engine.wait()

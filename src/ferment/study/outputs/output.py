@@ -53,12 +53,15 @@ class Output:
     """One file that a run writes. A method that raises FermentError ends this output, and no other."""
 
     wants_stops = False  # whether the run must stop for it every so many generations
+    only_counts = False  # whether it does no more at a stop than add to a RowQueue
     holds_history = False  # whether it holds earlier generations, which a run that resumes after them cannot make again
     may_retry = False  # whether it has lost nothing when `before_checkpoint` fails
 
     def at_stop(self) -> None:
         """Add the present generation."""
-        pass
+
+    def catch_up(self) -> None:
+        """Wait for what `at_stop` has queued. It comes before `before_checkpoint` and `finish`."""
 
     def before_checkpoint(self, progress: RunProgress) -> None:
         """Put on disk what a resumed run could not make up, and note it."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from ferment.core.model.fields import Stats
+from ferment.core.simulation.series import RowQueue
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.csv_rows import guarded, undated, unguarded
 from ferment.study.outputs.output import Output, RunProgress, SavedRows, put_in_place, where_saved
@@ -26,7 +27,7 @@ CONSTANT = ("model", "seed", "rule")  # over a run, unless an event sets it
 class StatsOutput(Output):
     """The output of --stats. Rows gather in a temporary file, which is copied into place at checkpoints and the end."""
 
-    wants_stops = holds_history = True
+    wants_stops = holds_history = only_counts = True
 
     def __init__(self, path: Path, simulation: Simulation) -> None:
         self._path = path
@@ -41,6 +42,7 @@ class StatsOutput(Output):
         self._optional = {each.name for each in statistics if each.optional}
         self._digest = hashlib.sha256()  # of all rows but the last
         self._last: Row | None = None
+        self._queue = RowQueue(simulation, lambda stats: self._add(_as_row(stats)))
         with writing_to(path):
             self._spool = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
         self._writer = csv.DictWriter(self._spool, [each.name for each in statistics])
@@ -67,7 +69,11 @@ class StatsOutput(Output):
 
     def at_stop(self) -> None:
         with writing_to(self._path):
-            self._add(_as_row(self._simulation.stats()))
+            self._queue.add()
+
+    def catch_up(self) -> None:
+        with writing_to(self._path):
+            self._queue.flush()
 
     def before_checkpoint(self, progress: RunProgress) -> None:
         digest = self._digest.copy()

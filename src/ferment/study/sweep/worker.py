@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.events import Event
+from ferment.core.simulation.series import RowQueue
 from ferment.core.world_spec import WorldSpec
 from ferment.gl.context import renderer_name
 from ferment.gl.shaders import Shaders
@@ -149,7 +150,13 @@ def _run_alone(world: World, job: Job, cancelled: Callable[[], bool]) -> Result:
     with ExitStack() as stack:
         detector = stack.enter_context(closing(SettleDetector(simulation))) if job.until_settled else None
         runner = Runner(simulation, job.steps, cancelled=cancelled, detector=detector)
-        series = [simulation.stats() for _ in runner.stops(job.series) if job.series]
+        series: list[Stats] = []
+        rows = RowQueue(simulation, series.append)
+        for _ in runner.stops(job.series, only_counted=True):
+            if job.series:
+                rows.add()
+        if job.series:
+            rows.flush()
     if runner.size_error:
         raise runner.size_error
     steps = simulation.generation - runner.start

@@ -9,8 +9,9 @@ from typing import Any
 
 from ferment.geometry.grid import Box
 from ferment.gl.banding import Banding
+from ferment.gl.calls import raw
 from ferment.gl.device import device
-from ferment.gl.queue import QUEUE
+from ferment.gl.draws import Draw, submit
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.cellwise.code.model_code import Code
@@ -67,7 +68,7 @@ class BoundedDraws:
         def draw(piece: Box, cost: float) -> None:
             self._shaders.draw(self._shader.file, framebuffer, piece, uniforms, self._shader.defines, cost)
             if 2 * piece.size.area > most:
-                QUEUE.flush()  # a watchdog times all the draws that the driver hands over together
+                submit(Draw([(raw().glFlush, ())], []))  # a watchdog times all that the driver hands over together
 
         for area in areas:
             yield from self._banding.draw(area, draw, most)

@@ -6,23 +6,27 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ferment.core.engine.base import Engine, Pass, Soup
-from ferment.core.hash_rng import HashRng
+from ferment.core.engine.base import Engine, Pass, Soup, in_phase
+from ferment.core.hash_rng import StepKeys
 from ferment.core.model.fields import Fields, Stats, Values
 from ferment.core.simulation.faults import EarlierFault
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Box, Mask, Size
 from ferment.geometry.topology import Topology
 from ferment.gl.context import largest_texture
+from ferment.gl.device import device
 from ferment.gl.engine import Fetch, GpuEngine, bands, sampling_cost, sampling_uniforms
+from ferment.gl.queue import QUEUE
+from ferment.gl.replay import MAX_DRAWS_IN_PASS, Replays
 from ferment.gl.target import Target, require_room
 from ferment.models.cellwise.gpu import fault_search, totals
 from ferment.models.cellwise.gpu.bounded_draws import BoundedDraws
-from ferment.models.cellwise.gpu.fault_log import LOG_BYTES, FaultLog
+from ferment.models.cellwise.gpu.fault_log import LOG_BYTES, LOGGED_GENERATIONS, FaultLog
 from ferment.models.cellwise.gpu.passes import Passes, Shader
 from ferment.models.cellwise.gpu.sums import Sums
 from ferment.models.cellwise.names import own
 from ferment.util.future import Future, gather, resolved
+from ferment.util.signals import uninterrupted
 from ferment.util.work import Work
 
 if TYPE_CHECKING:
@@ -54,6 +58,9 @@ class CellGpu(GpuEngine[Any]):
             for texture in target.textures:
                 texture.repeat_x = texture.repeat_y = True
         self._working: Target | None = None
+        self._replays = self.hold(Replays(self.shaders))
+        self._keys = StepKeys(self.seed, (0, 1))
+        self._steps_in_pass = 1  # how many whole steps are together no longer than one draw may be
         self._search = self.hold(fault_search.TexelSearch(self.shaders, self.size))
         self._fault_log = self.hold(FaultLog(model, self.size, self._search)) if model.code.can_be_invalid else None
         self._is_logged = False  # whether the step that made the present cells has logged their faults
@@ -66,27 +73,75 @@ class CellGpu(GpuEngine[Any]):
     # Stepping
 
     def advance(self, limit: int) -> Generator[Pass, None, None]:
-        phases = self._passes.phases
+        if min(limit, self._steps_in_pass) > 1:
+            self._take_short_steps(limit)
+        else:
+            try:
+                work = QUEUE.work
+                for done in self._draw_step():
+                    if done.ends_phase:
+                        self._working = self._target_of(done.phase)
+                    yield done
+                self._steps_in_pass = self._steps_as_long_as_a_draw(QUEUE.work - work)
+                with self._committing():
+                    self._commit_step()
+            finally:
+                self._working = None
+        yield Pass(self._last_phase, True)
+
+    def _take_short_steps(self, limit: int) -> None:
+        """Take several steps as one pass, since a pass costs the host more than a short step does."""
+        most = QUEUE.work + device().draw_texels
+        with uninterrupted():
+            for _ in range(min(limit, self._steps_in_pass)):
+                for _ in self._draw_step():
+                    pass
+                self._commit_step()
+                self.generation += 1
+                if QUEUE.work > most:
+                    self._steps_in_pass = 1
+                    break
+
+    def _steps_as_long_as_a_draw(self, work: float) -> int:
+        return min(int(device().draw_texels / work), MAX_DRAWS_IN_PASS // len(self._passes.phases))
+
+    def _draw_step(self) -> Generator[Pass, None, None]:
+        """Draw the next generation into a spare. The end of the last phase is not yielded."""
+        if self._passes.step_uses_totals:
+            yield from in_phase(self.model.header.phases[0], self._count_totals())
+        log = self._fault_log
+        key = self.committed, *self._spares, self._is_logged, log and log.next
+        varying = self._varying(self.generation + 1)
+        yield from self._replays.run(key, self._draw_phases, varying)
+
+    def _draw_phases(self) -> Generator[Pass, None, None]:
         source = self.committed
         log = None if self._is_logged else self._fault_log
-        try:
-            for number, (phase, shader) in enumerate(phases.items(), 1):
-                target = self._spares[number % len(self._spares)]
-                work = self._run(shader, source, target, self.generation + 1, log if number == 1 else None)
-                yield from (Pass(phase, False) for _ in work)
-                source = self._working = target
-                if number == len(phases):
-                    with self._committing():
-                        self._commit(target)
-                        if self._fault_log:
-                            self._fault_log.commit(self.generation + 1, are_drawn=log is not None)
-                            self._is_logged = log is not None and self._passes.step_logs_result
+        for phase, shader in self._passes.phases.items():
+            target = self._target_of(phase)
+            yield from in_phase(phase, self._run(shader, source, target, self.generation + 1, log))
+            source, log = target, None
+            if phase != self._last_phase:
                 yield Pass(phase, True)
-        finally:
-            self._working = None
+
+    @property
+    def _last_phase(self) -> str:
+        return self.model.header.phases[-1]
+
+    def _target_of(self, phase: str) -> Target:
+        return self._spares[self.model.header.phases.index(phase) % len(self._spares)]
+
+    def _commit_step(self) -> None:
+        has_logged = not self._is_logged
+        self._commit(self._target_of(self._last_phase))
+        if self._fault_log:
+            self._fault_log.commit(self.generation + 1, are_drawn=has_logged)
+            self._is_logged = has_logged and self._passes.step_logs_result
 
     def randomize(self) -> None:
         if self._passes.start:
+            if self._passes.start.uses_totals:
+                self._finish(self._count_totals())
             self._finish(self._run(self._passes.start, self.committed, self._spares[0], 0))
             self._commit(self._spares[0])
 
@@ -95,17 +150,17 @@ class CellGpu(GpuEngine[Any]):
         super().configure(parameters)
         if any(abs(value) > 2 * abs(before[name]) for name, value in parameters.as_dict().items()):
             self._bounded_draws.clear()  # it may be a loop's bound
+        self._replays.clear()
+        self._steps_in_pass = 1
         self._changed()
 
     def _run(
         self, shader: Shader, source: Target, target: Target, generation: int, log: FaultLog | None = None
-    ) -> Iterator[None]:
-        if shader.uses_totals:
-            yield from self._count_totals()
+    ) -> Work:
         uniforms = self._uniforms(source, generation)
         framebuffer = target.framebuffer
         if self._fault_log:
-            uniforms |= self._fault_log.uniforms(self.generation)
+            uniforms["fault_log"] = self._fault_log.texture
         if log:
             if self._passes.step_writes_log:
                 framebuffer = log.beside(target)
@@ -156,13 +211,21 @@ class CellGpu(GpuEngine[Any]):
             self._totals.current = False
 
     def _uniforms(self, source: Target, generation: int) -> dict[str, Any]:
-        rng = HashRng(self.seed, generation, self.grid)
         uniforms = {own(name): value for name, value in self.parameters.uniforms().items()}
-        uniforms |= {"size": self.size, "generation": generation % (1 << 31)}
-        uniforms |= {"dice_key": rng.key(0), "shared_key": rng.key(1)[0], "never": False}
+        uniforms |= {"size": self.size, "never": False, **self._varying(generation)}
         if self._totals:
             uniforms["totals"] = self._totals.sums.texture
         return uniforms | _layers_of(source)
+
+    def _varying(self, generation: int) -> dict[str, Any]:
+        """The uniforms that change with each step, for code that sees this as its `generation`."""
+        dice_key, shared_key = self._keys.of(generation)
+        return {
+            "generation": generation % (1 << 31),
+            "dice_key": dice_key,
+            "shared_key": shared_key[0],
+            "logged_generation": self.generation % LOGGED_GENERATIONS,
+        }
 
     # Reading and writing
 
@@ -261,9 +324,15 @@ class CellGpu(GpuEngine[Any]):
     def take_earlier_fault(self) -> EarlierFault | None:
         return self._fault_log.take(self.generation) if self._fault_log else None
 
-    def _count_totals(self) -> Iterator[None]:
-        if self._totals and (shader := self._passes.counts):
-            yield from self._totals.refresh(lambda shares: self._run(shader, self.committed, shares, self.generation))
+    def _count_totals(self) -> Work:
+        totals, shader = self._totals, self._passes.counts
+        if totals and shader and not totals.current:
+            yield from self._replays.run(
+                self.committed,
+                lambda: totals.draw(self._run(shader, self.committed, totals.shares, self.generation)),
+                self._varying(self.generation),
+            )
+            totals.current = True
 
     # Colouring
 

@@ -39,6 +39,7 @@ class Passes:
         logging = {"LOGS_FAULTS": int(self.step_writes_log), "LOGS_RESULT": int(self.step_logs_result)}
         self.phases = {first: self._shader([first], "step", PHASE=own(first), FIRST_PHASE=1, **logging)}
         self.phases |= {phase: self._shader([phase], "step", PHASE=own(phase)) for phase in others}
+        self.step_uses_totals = any(shader.uses_totals for shader in self.phases.values())
         self.start = self._shader(["start"], "step", PHASE=own("start")) if code.has_start else None
 
         self.counts = None

@@ -21,17 +21,19 @@ class Sums:
     def __init__(self, shaders: Shaders, size: Size, fields: Sequence[Field], defines: Defines) -> None:
         self._area = size.area
         self._fields = fields
-        self._defines = defines
+        self._wholes = _in_draws(whole_terms(fields), defines)
+        self._histograms = [(_in_draws(terms, defines), firsts) for terms, firsts in histogram_terms(fields)]
+        self._floats = _in_draws(float_terms(fields), defines)
         self._reduction = Reduction(shaders, size, layers=TERMS // 4)
 
     def counting(self, uniforms: Mapping[str, Any]) -> Generator[None, None, Future[Stats]]:
         fields = self._fields
-        wholes = yield from self._sum(whole_terms(fields), uniforms, Fold.SUM)
+        wholes = yield from self._sum(self._wholes, uniforms, Fold.SUM)
         histograms = []
-        for terms, first_states in histogram_terms(fields):
+        for draws, first_states in self._histograms:
             for first_state in first_states:
-                histograms.append((yield from self._sum(terms, {**uniforms, "first_state": first_state}, Fold.SUM)))
-        floats = yield from self._sum(float_terms(fields), uniforms, Fold.FLOAT_SUM)
+                histograms.append((yield from self._sum(draws, {**uniforms, "first_state": first_state}, Fold.SUM)))
+        floats = yield from self._sum(self._floats, uniforms, Fold.FLOAT_SUM)
         parts = gather([wholes, _joined(histograms), floats])
         return parts.then(lambda sums: from_sums(fields, self._area, *map(iter, sums)))
 
@@ -39,14 +41,18 @@ class Sums:
         self._reduction.release()
 
     def _sum(
-        self, terms: list[str], uniforms: Mapping[str, Any], how: Fold
+        self, draws: list[Defines], uniforms: Mapping[str, Any], how: Fold
     ) -> Generator[None, None, Future[list[Any]]]:
         parts = []
-        for first in range(0, len(terms), TERMS):
-            padded = (terms[first:] + ["0u"] * TERMS)[:TERMS]
-            defines = {**self._defines, "TERMS": as_texels(padded)}
+        for defines in draws:
             parts.append((yield from self._reduction.run("cellwise/count.frag", uniforms, defines, how)))
         return _joined(parts)
+
+
+def _in_draws(terms: list[str], defines: Defines) -> list[Defines]:
+    """The defines of each draw that it takes to sum some terms."""
+    padded = terms + ["0u"] * (-len(terms) % TERMS)
+    return [{**defines, "TERMS": as_texels(padded[first : first + TERMS])} for first in range(0, len(terms), TERMS)]
 
 
 def _joined(parts: list[Future[list[Any]]]) -> Future[list[Any]]:

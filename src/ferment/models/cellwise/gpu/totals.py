@@ -1,6 +1,6 @@
 """A model's `counts` on the GPU: each cell's share, and their exact sums, which `total()` reads with no wait."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 import numpy as np
@@ -12,6 +12,7 @@ from ferment.gl.reduce import Reduction, level_uniforms
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.util.future import Future
+from ferment.util.work import Work
 
 LAST_TEXELS = 64  # that one fragment sums
 
@@ -36,17 +37,14 @@ class Totals:
             stack.callback(self._reduction.release)
             self._cleanup = stack.pop_all()
 
-    def refresh(self, draw_shares: Callable[[Target], Iterator[None]]) -> Iterator[None]:
-        """Bring the sums up to date. A step and a count may both be part way through this, so only the shares yield."""
-        if self.current:
-            return
-        yield from draw_shares(self.shares)
+    def draw(self, draw_shares: Work) -> Work:
+        """Draw the shares and their sums. A step and a count may both be in here, so only the shares yield."""
+        yield from draw_shares
         for number, texture in enumerate(self.shares.textures):
             for _ in self._reduction.draw("cellwise/bytes.frag", {"shares": texture}, {}):
                 pass
             uniforms = level_uniforms(self._reduction.levels[-1])
             self._shaders.draw("cellwise/total.frag", self.sums.framebuffer, Box(4 * number, 0, 4, 1), uniforms)
-        self.current = True
 
     def read(self) -> Future[Values]:
         def named(texels: Array) -> Values:

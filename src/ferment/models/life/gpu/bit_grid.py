@@ -1,14 +1,16 @@
 """A rectangle of cells on the GPU: a bit plane of the live ones, and more for the ages of the dying."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
+
+import moderngl
 
 from ferment.geometry.grid import Box, Size
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
-from ferment.gl.target import Target
-from ferment.models.life.gpu.bit_plane import BitPlane, backs, require_bit_planes
+from ferment.gl.target import Framebuffers, Target
+from ferment.models.life.gpu.bit_plane import BitPlane, require_bit_planes
 from ferment.models.life.gpu.states import bit_plane_uniforms, extra_bit_planes, fading_defines
 from ferment.models.life.rules.lookup import AnyRule
 
@@ -25,6 +27,7 @@ class BitGrid:
         self.rule = rule
         self.alive = BitPlane(shaders, size)
         self._ages: list[BitPlane] = []
+        self._framebuffers = Framebuffers()
         with ExitStack() as undo:
             undo.callback(self.alive.release)
             self._add_planes(rule)
@@ -42,6 +45,10 @@ class BitGrid:
     def uniforms(self) -> dict[str, Any]:
         return bit_plane_uniforms([bit_plane.texture for bit_plane in self.bit_planes], self.rule)
 
+    def backs(self, bit_planes: Sequence[BitPlane]) -> moderngl.Framebuffer:
+        """For drawing the backs of some of its bit planes at once."""
+        return self._framebuffers.of(*(bit_plane.back for bit_plane in bit_planes))
+
     def change_rule(self, rule: AnyRule) -> None:
         """Dying cells stay if the new rule has their state."""
         self._add_planes(rule)
@@ -50,6 +57,7 @@ class BitGrid:
                 pass
             for bit_plane in self._ages:
                 bit_plane.swap()
+        self._framebuffers.release()
         while len(self._ages) > extra_bit_planes(rule):
             self._ages.pop().release()
         self.rule = rule
@@ -64,6 +72,7 @@ class BitGrid:
             bit_plane.swap()
 
     def release(self) -> None:
+        self._framebuffers.release()
         for bit_plane in self.bit_planes:
             bit_plane.release()
 
@@ -81,7 +90,6 @@ class BitGrid:
 
     def _fade(self, area: Box, rule: AnyRule, defines: Defines, *, ageing: bool) -> Iterator[None]:
         uniforms = self.uniforms | {"next_cells": self.alive.back.texture, "ageing": ageing, "states": rule.states}
-        with backs(self._ages) as framebuffer:
-            for band in bands(area):
-                self.shaders.draw(FADE_SHADER, framebuffer, band, uniforms, defines)
-                yield
+        for band in bands(area):
+            self.shaders.draw(FADE_SHADER, self.backs(self._ages), band, uniforms, defines)
+            yield

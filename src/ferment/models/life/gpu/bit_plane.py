@@ -1,7 +1,6 @@
 """One double-buffered bit plane of a grid on the GPU."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any
 
 import moderngl
@@ -13,7 +12,7 @@ from ferment.geometry.topology import Topology
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
-from ferment.gl.target import PingPong, new_framebuffer, new_texture, release_framebuffer, require_room
+from ferment.gl.target import PingPong, new_texture, require_room
 from ferment.models.life.gpu.tiles import HALO, TILE, pack, texels_under, tiles_under
 from ferment.models.life.soup import SoupPass
 
@@ -93,16 +92,3 @@ class BitPlane(PingPong):
         """Change part of the front. A shader cannot read what it draws, so it goes by way of the back."""
         self._shaders.draw(name, self.back.framebuffer, areas, uniforms, defines)
         self._shaders.draw("lib/copy.frag", self.front.framebuffer, areas, {"source": self.back.texture})
-
-
-@contextmanager
-def backs(bit_planes: Sequence[BitPlane]) -> Iterator[moderngl.Framebuffer]:
-    """For drawing the backs of some bit planes at once."""
-    if len(bit_planes) == 1:
-        yield bit_planes[0].back.framebuffer
-        return
-    framebuffer = new_framebuffer([bit_plane.back.texture for bit_plane in bit_planes])
-    try:
-        yield framebuffer
-    finally:
-        release_framebuffer(framebuffer)

@@ -48,17 +48,16 @@ class Counters:
         """Phase 12: work out tension, stress and totals from the sums. Nothing shows until `commit`."""
         self._count(self._pending, rules | {"stepping": True})
 
-    def commit(self, step: int, rules: dict[str, Any]) -> None:
-        """Phase 13: judge the outcome, and publish what `count_step` found."""
-        high, low = divmod(step, 1 << 32)
-        uniforms = rules | {"counters": self._pending.texture, "this_step": (low, high)}
-        self._shaders.draw("revolution/phases/commit.frag", self._spare.framebuffer, self._spare.box, uniforms)
-        self.row, self._spare = self._spare, self.row
+    def commit(self, uniforms: dict[str, Any]) -> None:
+        """Phase 13: judge the outcome, and publish what `count_step` found. It needs the rules and `this_step`."""
+        uniforms = uniforms | {"counters": self._pending.texture}
+        self._shaders.draw("revolution/phases/commit.frag", self.row.framebuffer, self.row.box, uniforms)
 
     def recount(self, rules: dict[str, Any]) -> None:
         """Publish the sums after an edit. The world's values stay as they are."""
         self._count(self._spare, rules | {"stepping": False})
-        self.row, self._spare = self._spare, self.row
+        # Not a swap, as this may come in the middle of a step whose draws are already bound to `row`.
+        self._shaders.draw("lib/copy.frag", self.row.framebuffer, self.row.box, {"source": self._spare.texture})
 
     def counting(self, surveyed: dict[str, Any], generation: int) -> Generator[None, None, Future[Stats]]:
         """Count the bold WHITE and return all statistics. `surveyed` holds the uniforms of bold.frag."""

@@ -2,21 +2,23 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ferment.core.engine.base import Engine, Pass, Soup, StepperChoice
-from ferment.core.hash_rng import HashRng
+from ferment.core.engine.base import Engine, Pass, Soup, StepperChoice, in_phase
+from ferment.core.hash_rng import StepKeys
 from ferment.core.model.fields import Fields, Stats, Values
 from ferment.geometry.grid import Box, Mask, Size
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GridEngine, bands
+from ferment.gl.replay import Replays
 from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution.gpu import layout, passes, quads
 from ferment.models.revolution.gpu.counters import Counters
 from ferment.models.revolution.gpu.pass_runner import Draws, PassRunner, Uniforms
-from ferment.models.revolution.gpu.passes import PASSES, SCRATCH_LAYERS
+from ferment.models.revolution.gpu.passes import PASSES, SCRATCH_LAYERS, ShaderPass
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.reference.engine import RevolutionReference
 from ferment.models.revolution.terms import PHASES, Purpose
@@ -25,10 +27,11 @@ from ferment.util.work import finish
 
 CELLS, FLAGS = 0, 1  # the layers of a state
 ALL_FLAGS = 0xFFFFFFFF
+KEY_NAMES = [f"key_{purpose.name.lower()}" for purpose in Purpose]
 
 
 class RevolutionGpu(GridEngine[RevolutionParameters]):
-    phases = tuple(PHASES)
+    acting_phases = tuple(phase for phase in PHASES if phase not in ("survey", "metrics", "commit"))
     colouring_cost = 1 / 2
 
     def _allocate(self) -> None:
@@ -45,11 +48,15 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._status_revision: int | None = None  # of the shaders that found the RED status of `committed`
         self._surveyed: tuple[int, bool] | None = None  # of those that surveyed it, and whether by the fast path
         self._highlight = False
+        self._replays = self.hold(Replays(self.shaders))
+        self._keys = StepKeys(self.seed, Purpose)
         self.configure(self.parameters)
 
     def configure(self, parameters: RevolutionParameters) -> None:
         super().configure(parameters)
         self._rules = parameters.uniforms() | {"grid_size": self.size, "wraps": self.edges.wraps}
+        self._replays.clear()
+        self._passes.rules_changed()
         self._changed()
 
     # Stepping
@@ -75,58 +82,82 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
 
     def _step(self, *, fast: bool, ahead: int = 1) -> Generator[Pass, None, None]:
         """Run one generation. By the fast path no phase but the last leaves a state that can be shown."""
-        uniforms = self._rules | self._rng_keys(self.generation + 1)
+        keys = self._rng_keys(self.generation + 1)
+        status_revision = self.shaders.revision if fast else None
         self._working = self.committed
-        status_revision = None
         try:
-            for phase in self.phases:
-                if phase == "commit":
-                    with self._committing():
-                        self._commit(self._working, status_revision)
-                elif phase == "metrics":
-                    if fast:  # the next step's RED status, in a texture that is free until the commit
-                        status_revision = self.shaders.revision
-                        draws = self._passes.draw(passes.RED_STATUS, self._working, self._passes["chosen"], self._rules)
-                        yield from (Pass(phase, False) for _ in draws)
-                    self._add_up(self._working, self._passes["chosen"] if fast else None)
-                    self._counters.count_step(self._rules)
-                elif phase == "survey":
-                    yield from (Pass(phase, False) for _ in self._survey(fast=fast, ahead=ahead))
-                else:
-                    yield from (Pass(phase, False) for _ in self._run_phase(phase, uniforms, masked=fast))
-                self._highlight = phase not in ("survey", "metrics")
-                if phase == "commit" or not fast:
-                    yield Pass(phase, True)
+            yield from in_phase("survey", self._survey(fast=fast, ahead=ahead))
+            if fast:
+                roles = self.committed, *self._spare, self._passes["red_status"]
+                self._working = yield from self._replays.run(roles, partial(self._draw_masked_step, keys), keys)
+            else:
+                yield from self._run_by_phase(keys)
+            with self._committing():
+                self._commit(self._working, status_revision)
+            yield Pass("commit", True)
         finally:
             self._working = None
 
+    def _draw_masked_step(self, keys: Uniforms) -> Generator[Pass, None, Target]:
+        """Draw all between the survey and the commit, and return the new state."""
+        state = self.committed
+        for phase in self.acting_phases:
+            state = yield from in_phase(phase, self._draw_phase(phase, state, keys, masked=True))
+        red_status = self._passes["chosen"]  # the next step's, in a texture that is free until the commit
+        yield from in_phase("metrics", self._draw(passes.RED_STATUS, state, red_status))
+        self._count_step(state, red_status)
+        return state
+
+    def _run_by_phase(self, keys: Uniforms) -> Generator[Pass, None, None]:
+        """Draw the same on all places, and yield where each phase, from the survey on, has left a state to show."""
+        state = self.committed
+        self._highlight = False
+        yield Pass("survey", True)
+        for phase in self.acting_phases:
+            draws = partial(self._draw_phase, phase, state, keys, masked=False)
+            roles = phase, state, self.committed, *self._spare, self._passes["red_status"]
+            state = self._working = yield from in_phase(phase, self._replays.run(roles, draws, keys))
+            self._highlight = True
+            yield Pass(phase, True)
+        self._replays.call(("metrics", state), partial(self._count_step, state, None))
+        self._highlight = False
+        yield Pass("metrics", True)
+
     def _survey(self, *, fast: bool, ahead: int = 1) -> Draws:
         """Survey the committed state, unless that is done. Stepping, colouring and counting share the result."""
-        if self._surveyed == (self.shaders.revision, fast):
+        surveyed = self.shaders.revision, fast
+        if self._surveyed == surveyed:
             return
         self._surveyed = None
         yield from self._find_red_status()
         if fast:
             yield from self._passes.survey_fast(self.committed, self._rules, self.stepper.specialised, ahead)
         else:
-            for each in PASSES["survey"][1:]:
-                yield from self._passes.draw(each, self.committed, self._passes[each.writes], self._rules)
-        self._surveyed = self.shaders.revision, fast
+            yield from self._replays.run(("survey", self._passes["red_status"]), self._draw_plain_survey)
+        self._surveyed = surveyed
+
+    def _draw_plain_survey(self) -> Draws:
+        for each in PASSES["survey"][1:]:
+            yield from self._passes.draw(each, self.committed, self._passes[each.writes], self._rules)
 
     def _ensure_survey(self) -> Draws:
         if self.colouring_needs_step:
             yield from self._survey(fast=self._has_fast_path)
 
     def _find_red_status(self) -> Draws:
-        if self._status_revision != self.shaders.revision:
-            yield from self._passes.draw(passes.RED_STATUS, self.committed, self._passes["red_status"], self._rules)
-            self._status_revision = self.shaders.revision
+        if self._status_revision != (revision := self.shaders.revision):
+            yield from self._draw(passes.RED_STATUS, self.committed, self._passes["red_status"])
+            self._status_revision = revision
 
-    def _run_phase(self, phase: str, uniforms: Uniforms, *, masked: bool) -> Draws:
+    def _draw(self, each: ShaderPass, state: Target, target: Target) -> Draws:
+        """Draw a pass that reads only a state."""
+        return self._replays.run((each, state, target), lambda: self._passes.draw(each, state, target, self._rules))
+
+    def _draw_phase(self, phase: str, state: Target, keys: Uniforms, *, masked: bool) -> Generator[None, None, Target]:
+        """Return the state that it leaves."""
+        uniforms = self._rules | keys
         kept_flags = layout.EVENT_BITS  # the rest tell what the phase before changed
         for each in PASSES[phase]:
-            state = self._working
-            assert state
             if each.writes != "state":
                 yield from self._passes.draw(each, state, self._passes[each.writes], uniforms, masked=masked)
                 continue
@@ -138,8 +169,13 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
                 yield from self._passes.draw_before_masking(each, state, self._spare, values)
             else:
                 yield from self._passes.draw(each, state, spare, values, masked=masked)
-            self._working = spare
+            state = spare
             kept_flags = ALL_FLAGS
+        return state
+
+    def _count_step(self, state: Target, red_status: Target | None) -> None:
+        self._add_up(state, red_status)
+        self._counters.count_step(self._rules)
 
     def _add_up(self, state: Target, red_status: Target | None) -> None:
         """Sum a state's counts, which is faster with its RED status.
@@ -150,11 +186,13 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             inputs = self._passes.inputs(passes.FAST_TOTALS, state) | {"red_status": red_status.texture}
             self._counters.add_up(passes.FAST_TOTALS.shader, self._rules | inputs)
         else:
-            finish(self._passes.draw(passes.TALLY, state, self._passes["tally"], self._rules))
+            finish(self._draw(passes.TALLY, state, self._passes["tally"]))
             self._counters.add_up(passes.TOTALS.shader, self._passes.inputs(passes.TOTALS, state))
 
     def _commit(self, state: Target, status_revision: int | None) -> None:
-        self._counters.commit(self.generation + 1, self._rules)
+        high, low = divmod(self.generation + 1, 1 << 32)
+        step = {"this_step": (low, high)}
+        self._replays.call("commit", lambda: self._counters.commit(self._rules | step), step)
         self._spare[self._spare.index(state)] = self.committed
         self.committed = state
         self._working = None
@@ -165,8 +203,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._counted = True
 
     def _rng_keys(self, step: int) -> Uniforms:
-        rng = HashRng(self.seed, step, self.grid)
-        return {f"key_{purpose.name.lower()}": rng.key(purpose) for purpose in Purpose}
+        return dict(zip(KEY_NAMES, self._keys.of(step), strict=True))
 
     # Reading
 

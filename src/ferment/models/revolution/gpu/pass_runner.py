@@ -1,19 +1,19 @@
 """Draws a pass, and holds the textures in which passes leave things for each other."""
 
-from collections.abc import Callable, Generator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from functools import partial
+from collections.abc import Generator
+from contextlib import ExitStack
+from functools import lru_cache
 from typing import Any
-
-import moderngl
 
 from ferment.geometry.grid import Box, Size
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.mask import Mask
+from ferment.gl.programs import Surface
+from ferment.gl.replay import Replays
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.specialisation import ProgramSet, ProgramSpec, SpecialisationPolicy
-from ferment.gl.target import Target, new_framebuffer, release_framebuffer
+from ferment.gl.target import Framebuffers, Target
 from ferment.models.revolution.gpu import passes
 from ferment.models.revolution.gpu.counters import Counters
 from ferment.models.revolution.gpu.passes import SCRATCH_LAYERS, ShaderPass
@@ -31,7 +31,6 @@ SAMPLERS = {  # of the layers, where there are several
 }
 
 Uniforms = dict[str, Any]
-Binding = AbstractContextManager[moderngl.Framebuffer]
 Draws = Generator[None, None, None]
 
 
@@ -52,13 +51,16 @@ class PassRunner:
         if self.has_bit_rows:
             wanted["bit_rows"] = bit_rows, len(SAMPLERS["bit_rows"])
         self._targets: dict[str, Target] = {}
-        self._pairs: dict[frozenset[Target], moderngl.Framebuffer] = {}  # of states
+        self._pairs = Framebuffers()  # of states
+        self._replays = Replays(shaders)
         with ExitStack() as stack:
             for name, shape in wanted.items():
                 self._targets[name] = Target(*shape)
                 stack.callback(self._targets[name].release)
             self._mask = Mask(size)
             stack.callback(self._mask.release)
+            stack.callback(self._pairs.release)
+            stack.callback(self._replays.release)
             self._cleanup = stack.pop_all()
 
     def __getitem__(self, name: str) -> Target:
@@ -80,21 +82,16 @@ class PassRunner:
     ) -> Draws:
         """Draw one pass over the grid, a band at a time. If `masked`, draw it only within its reach."""
         reach = each.reach if masked else None
-        bind = partial(self._binding, target, reach)
         cost = 1 if reach is None else MASKED_COST
-        return self._draw(each.shader, bind, uniforms | self.inputs(each, state), {}, cost)
+        return self._draw(each.shader, self._surface(target, reach), uniforms | self.inputs(each, state), {}, cost)
 
     def draw_before_masking(self, each: ShaderPass, state: Target, both: list[Target], uniforms: Uniforms) -> Draws:
         """Draw the last pass that reaches all places, into `both` working states, and clear the plans.
 
         Later passes skip the places far from RED, so there both states must be final and no plan may be left.
         """
-        pair = frozenset(both)
-        if pair not in self._pairs:
-            self._pairs[pair] = new_framebuffer([texture for target in both for texture in target.textures])
-            self._cleanup.callback(release_framebuffer, self._pairs[pair])
         uniforms = uniforms | self.inputs(each, state)
-        yield from self._draw(each.shader, lambda: nullcontext(self._pairs[pair]), uniforms, {"TWICE": 1}, 1)
+        yield from self._draw(each.shader, self._pairs.of(*both), uniforms, {"TWICE": 1}, 1)
         self._targets["plans"].clear()
         self._targets["chosen"].clear()
 
@@ -103,34 +100,35 @@ class PassRunner:
 
         `specialised` says whether to compile the radii in. If it is None the policy decides, for `ahead` generations.
         """
-        yield from self._draw_bit_rows(rules | self.inputs(passes.BIT_ROWS, state))
-        in_view = max(rules["sight"], rules["fear_radius"])
-        uniforms = rules | self.inputs(passes.SURVEY_NEAR, state)
-        survey = self._targets["survey"]
-        radii = {name.upper(): rules[name] for name in RADII}
+        program_sets = _survey_programs(*(rules[name] for name in RADII))
 
-        def program_set(has_radii: bool) -> ProgramSet:
-            defines = radii if has_radii else {}
-            programs = [ProgramSpec(each.shader, defines) for each in (passes.SURVEY_FAR, passes.SURVEY_NEAR)]
-            return ProgramSet(programs, programs, work=2 / 4)  # two draws, with four cells to a texel
+        def draws(has_radii: bool) -> Draws:
+            key = has_radii, self._targets["red_status"]
+            return self._replays.run(key, lambda: self._draw_survey(program_sets[has_radii], state, rules))
 
-        def draws(has_radii: bool) -> Generator[None, None, None]:
-            far, near = program_set(has_radii).programs
-            for band in bands(self._area):
-                with self._mask.writing(survey) as framebuffer:
-                    self._shaders.draw(far.shader, framebuffer, band, uniforms, far.defines)
-                with self._binding(survey, in_view if in_view <= passes.FARTHEST else None) as framebuffer:
-                    self._shaders.draw(near.shader, framebuffer, band, uniforms, near.defines)
-                yield
+        return self._policy.run(
+            draws, program_sets.__getitem__, cells=self._grid.area, generations=ahead, forced=specialised
+        )
 
-        yield from self._policy.run(draws, program_set, cells=self._grid.area, generations=ahead, forced=specialised)
+    def rules_changed(self) -> None:
+        self._replays.clear()
 
     def release(self) -> None:
         self._cleanup.close()
 
-    def _draw(
-        self, shader: str, bind: Callable[[], Binding], uniforms: Uniforms, defines: Defines, cost: float
-    ) -> Draws:
+    def _draw_survey(self, program_set: ProgramSet, state: Target, rules: Uniforms) -> Draws:
+        yield from self._draw_bit_rows(rules | self.inputs(passes.BIT_ROWS, state))
+        far, near = program_set.programs
+        in_view = max(rules["sight"], rules["fear_radius"])
+        uniforms = rules | self.inputs(passes.SURVEY_NEAR, state)
+        survey = self._targets["survey"]
+        near_red = self._surface(survey, in_view if in_view <= passes.FARTHEST else None)
+        for band in bands(self._area):
+            self._shaders.draw(far.shader, self._mask.writing(survey), band, uniforms, far.defines)
+            self._shaders.draw(near.shader, near_red, band, uniforms, near.defines)
+            yield
+
+    def _draw(self, shader: str, surface: Surface, uniforms: Uniforms, defines: Defines, cost: float) -> Draws:
         """Draw a shader over the grid.
 
         Whole quads wrap exactly only on a torus with even sides. On other grids the quads near the edge are drawn by
@@ -141,15 +139,13 @@ class PassRunner:
             inner = Box.between(
                 HALO_QUADS, HALO_QUADS, self._grid.width // 2 - HALO_QUADS, self._grid.height // 2 - HALO_QUADS
             )
-            with bind() as framebuffer:
-                self._shaders.draw(shader, framebuffer, self._area.ring_around(inner), uniforms, {**defines, "EDGE": 1})
+            self._shaders.draw(shader, surface, self._area.ring_around(inner), uniforms, {**defines, "EDGE": 1})
         for band in bands(inner, cost):
-            with bind() as framebuffer:
-                self._shaders.draw(shader, framebuffer, band, uniforms, defines, cost)
+            self._shaders.draw(shader, surface, band, uniforms, defines, cost)
             yield
 
-    def _binding(self, target: Target, reach: int | None) -> Binding:
-        return nullcontext(target.framebuffer) if reach is None else self._mask.up_to(reach, target)
+    def _surface(self, target: Target, reach: int | None) -> Surface:
+        return target.framebuffer if reach is None else self._mask.up_to(reach, target)
 
     def _draw_bit_rows(self, uniforms: Uniforms) -> Draws:
         target, shader = self._targets["bit_rows"], passes.BIT_ROWS.shader
@@ -161,3 +157,14 @@ class PassRunner:
         for band in bands(inner, BIT_ROWS_COST):
             self._shaders.draw(shader, target.framebuffer, band, uniforms, cost=BIT_ROWS_COST)
             yield
+
+
+@lru_cache(maxsize=16)
+def _survey_programs(*radii: int) -> dict[bool, ProgramSet]:
+    """By whether the RADII are compiled in."""
+    sets = {}
+    for has_radii in (False, True):
+        defines = dict(zip(map(str.upper, RADII), radii, strict=True)) if has_radii else {}
+        programs = [ProgramSpec(each.shader, defines) for each in (passes.SURVEY_FAR, passes.SURVEY_NEAR)]
+        sets[has_radii] = ProgramSet(programs, programs, work=3 / 4)  # three draws, with four cells to a texel
+    return sets

@@ -74,7 +74,8 @@ class Stepper(Protocol):
 
         Call `request.fill_halo` before reading beyond the area. If the shader draws only the live cells, call
         `grid.age` afterwards. Cut long draws with `bands`, yield PART_OF_STEP between them, and leave the swap to the
-        caller, which may drop the step at any yield.
+        caller, which may drop the step at any yield. The draws are replayed for the next like request, so they may
+        depend on the generation only through the rule's background.
         """
 
     def release(self) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Generator, Hashable
 from typing import NamedTuple
 
 from ferment.core.engine.base import Pass, StepperChoice
-from ferment.gl.device import device
+from ferment.gl.device import DeviceProfile, device
+from ferment.gl.replay import Replays
 from ferment.gl.shaders import Shaders
 from ferment.gl.specialisation import ProgramSet, SpecialisationPolicy
 from ferment.models.life.gpu.bit_grid import BitGrid
@@ -43,7 +44,8 @@ class StepperChooser:
         self._shaders = shaders
         self._policy = SpecialisationPolicy(shaders)
         self._steppers = [kind() for kind in STEPPERS]
-        self._serving: tuple[BitGrid, AnyRule] | None = None  # what the steppers' textures were made for
+        self._replays = Replays(shaders)
+        self._serving: tuple[BitGrid, AnyRule, DeviceProfile] | None = None  # what the steppers' textures were made for
         self._picks: dict[Hashable, Pick | None] = {}  # for that rule, as picking costs as much as a draw
 
     def choices(self, request: StepRequest) -> list[StepperChoice]:
@@ -59,9 +61,9 @@ class StepperChooser:
         self, grid: BitGrid, request: StepRequest, choice: StepperChoice, ahead: int
     ) -> Generator[Pass, None, int]:
         """As `Stepper.step`. `ahead` generations are to come in all, which tells whether compiling will repay."""
-        if self._serving != (grid, request.rule):
+        if self._serving != (grid, request.rule, device()):
             self.release()
-            self._serving = grid, request.rule
+            self._serving = grid, request.rule, device()
         request = request._replace(limit=min(request.limit, MAX_GENERATIONS))
         fastest = None if choice.specialised is False else self._pick(request, choice.name, True)
 
@@ -70,8 +72,14 @@ class StepperChooser:
             assert found, "every rule has a generic shader"
             return found
 
+        def passes(specialised: bool) -> Generator[Pass, None, int]:
+            stepper = picked(specialised).stepper
+            shape = request.area, request.limit, request.walls, *request.wall_uniforms.values()
+            key = stepper, specialised, shape, request.rule.background(request.generation), *grid.fronts
+            return self._replays.run(key, lambda: stepper.step(grid, self._completed(request, specialised)))
+
         return self._policy.run(
-            lambda specialised: picked(specialised).stepper.step(grid, self._completed(request, specialised)),
+            passes,
             lambda specialised: picked(specialised).programs,
             cells=request.area.size.area * TILE.area,
             generations=ahead,
@@ -83,13 +91,14 @@ class StepperChooser:
             stepper.release()
         self._serving = None
         self._picks.clear()
+        self._replays.clear()
 
     def _completed(self, request: StepRequest, specialised: bool) -> StepRequest:
         return request._replace(specialised=specialised, shaders_edited=not self._shaders.are_built_in)
 
     def _pick(self, request: StepRequest, name: str | None, specialised: bool) -> Pick | None:
         """The stepper of that name if it supports the request, and else the first that also pays off."""
-        key = request.area, request.limit, request.walls, name, specialised, self._shaders.are_built_in, device()
+        key = request.area, request.limit, request.walls, name, specialised, self._shaders.are_built_in
         if key not in self._picks:
             if len(self._picks) >= MAX_PICKS:
                 self._picks.clear()

@@ -15,7 +15,6 @@ from ferment.gl.engine import bands
 from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import new_texture
 from ferment.models.life.gpu.bit_grid import BitGrid
-from ferment.models.life.gpu.bit_plane import backs
 from ferment.models.life.gpu.states import fading_defines
 from ferment.models.life.gpu.steppers.base import (
     PART_OF_STEP,
@@ -91,10 +90,10 @@ class RuleTable:
         uniforms |= {"branches": self._branches, "tree_count": len(table.trees.roots), "fills_space": table.fills_space}
         defines, cost = self.program_set(request).programs[0].defines, _cost(table)
         for first in range(0, len(grid.bit_planes), MAX_DRAWN):
-            with backs(grid.bit_planes[first : first + MAX_DRAWN]) as framebuffer:
-                for band in bands(request.area, cost):
-                    grid.shaders.draw(SHADER, framebuffer, band, uniforms | {"first_plane": first}, defines, cost)
-                    yield PART_OF_STEP
+            framebuffer = grid.backs(grid.bit_planes[first : first + MAX_DRAWN])
+            for band in bands(request.area, cost):
+                grid.shaders.draw(SHADER, framebuffer, band, uniforms | {"first_plane": first}, defines, cost)
+                yield PART_OF_STEP
         return 1
 
     def release(self) -> None:

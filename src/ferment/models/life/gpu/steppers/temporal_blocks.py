@@ -17,7 +17,7 @@ from ferment.gl.shaders import Defines
 from ferment.gl.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import PingPong
 from ferment.models.life.gpu.bit_grid import BitGrid
-from ferment.models.life.gpu.bit_plane import BitPlane, backs
+from ferment.models.life.gpu.bit_plane import BitPlane
 from ferment.models.life.gpu.states import age_planes, fading_defines
 from ferment.models.life.gpu.steppers.base import (
     PART_OF_STEP,
@@ -71,26 +71,26 @@ class TemporalBlocks:
         whole = request.area
         rows = min(next(bands(whole, kernel.cost)).height, scratch.front.size.height - MAX_DRAWS)
         uniforms = {**grid.uniforms, **request.wall_uniforms, **kernel.uniforms, "cell_shift": (0, 0)}
-        with backs(bit_planes) as last:
-            for band in whole.bands(rows * whole.width):
-                values = dict(uniforms)
-                x, y = band.x - len(draws) // 2, band.y - len(draws) // 2
-                for done, (defines, outside) in enumerate(draws):
-                    if to_go := len(draws) - 1 - done:
-                        framebuffer = scratch.back.framebuffer
-                        area = Box(0, 0, band.width + to_go, band.height + to_go)
-                        shift = (x, y) if done == 0 else (0, 0)
-                    else:
-                        framebuffer = last
-                        area = band
-                        shift = -band.x, -band.y
-                    values |= {"tile_shift": shift, "backgrounds": outside}
-                    grid.shaders.draw(STEP_SHADER, framebuffer, area, values, defines, kernel.cost)
-                    scratch.swap()
-                    values |= zip(SAMPLERS, scratch.front.textures, strict=False)
-                    values["cell_shift"] = (2 * x + done + 1) * TILE.width // 2, (2 * y + done + 1) * TILE.height // 2
-                    if done % 2:
-                        yield PART_OF_STEP
+        last = grid.backs(bit_planes)
+        for band in whole.bands(rows * whole.width):
+            values = dict(uniforms)
+            x, y = band.x - len(draws) // 2, band.y - len(draws) // 2
+            for done, (defines, outside) in enumerate(draws):
+                if to_go := len(draws) - 1 - done:
+                    framebuffer = scratch.back.framebuffer
+                    area = Box(0, 0, band.width + to_go, band.height + to_go)
+                    shift = (x, y) if done == 0 else (0, 0)
+                else:
+                    framebuffer = last
+                    area = band
+                    shift = -band.x, -band.y
+                values |= {"tile_shift": shift, "backgrounds": outside}
+                grid.shaders.draw(STEP_SHADER, framebuffer, area, values, defines, kernel.cost)
+                scratch.swap()
+                values |= zip(SAMPLERS, scratch.front.textures, strict=False)
+                values["cell_shift"] = (2 * x + done + 1) * TILE.width // 2, (2 * y + done + 1) * TILE.height // 2
+                if done % 2:
+                    yield PART_OF_STEP
         if not kernel.carries_ages:
             yield from as_passes(grid.age(whole, specialised=request.specialised))
         return generation - request.generation

@@ -1,0 +1,81 @@
+"""A draw with everything looked up, which can be made again cheaply, and the recording that collects such draws."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from ferment.geometry.grid import Box
+from ferment.gl.calls import SCISSOR_TEST, raw
+from ferment.gl.context import context
+
+Call = tuple[Callable[..., object], tuple[Any, ...]]  # a function of OpenGL's or moderngl's, and its arguments
+
+
+class HasUniforms(Protocol):
+    def write_uniforms(self, values: Mapping[str, Any]) -> None: ...
+
+
+@dataclass(eq=False)
+class Draw:
+    """A draw, a dispatch or a clear. It sets all the state that it needs, whatever ran before it."""
+
+    calls: Sequence[Call]
+    resources: Sequence[Any]  # the textures, framebuffers and buffers that it uses
+    program: HasUniforms | None = None
+    uniforms: dict[str, Any] = field(default_factory=dict)
+    work: float = 0.0  # see Queue.work
+
+    def run(self) -> None:
+        if self.program:
+            self.program.write_uniforms(self.uniforms)
+        for call, arguments in self.calls:
+            call(*arguments)
+
+
+@dataclass
+class Recording:
+    """The draws that some work has made so far. replay.py makes them again."""
+
+    draws: list[Draw] = field(default_factory=list)
+    lifetime: float = float("inf")  # how many seconds they may be replayed for
+
+
+_recording: Recording | None = None
+
+
+def scissor(box: Box) -> list[Call]:
+    """The calls that cut draws to a box, until a framebuffer is next used."""
+    return [(raw().glScissor, box), (context().enable_direct, (SCISSOR_TEST,))]
+
+
+def submit(draw: Draw) -> None:
+    """Make a draw, and add it to any recording."""
+    draw.run()
+    if _recording:
+        _recording.draws.append(draw)
+
+
+def is_recording() -> bool:
+    return _recording is not None
+
+
+def limit_replay(seconds: float) -> None:
+    """Say that the work that is being recorded, if any, may choose other draws after so long."""
+    if _recording:
+        _recording.lifetime = min(_recording.lifetime, seconds)
+
+
+def forbid_replay() -> None:
+    """Say that the work that is being recorded, if any, does more than draw: it waits, reads or uploads."""
+    limit_replay(0)
+
+
+@contextmanager
+def recording_into(recording: Recording) -> Iterator[None]:
+    global _recording
+    outer, _recording = _recording, recording
+    try:
+        yield
+    finally:
+        _recording = outer

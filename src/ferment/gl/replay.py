@@ -1,0 +1,167 @@
+"""Records the draws of a piece of work once, and replays them whenever the same work comes again.
+
+Working out a draw costs Python ten times what making it does. A step makes the same draws as the step that last had
+the textures in the same roles, apart from a few uniforms such as the random keys.
+"""
+
+import time
+from collections.abc import Callable, Generator, Hashable, Mapping
+from contextlib import closing
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
+
+import moderngl
+
+from ferment.core.engine.base import Pass
+from ferment.gl.context import context
+from ferment.gl.device import DeviceProfile, device
+from ferment.gl.draws import Draw, Recording, is_recording, recording_into
+from ferment.gl.programs import Program
+from ferment.gl.queue import QUEUE
+from ferment.gl.shaders import Shaders
+
+MAX_REPLAYS = 64  # that one owner keeps
+MAX_DRAWS_IN_PASS = 64  # however small they are, as each takes the host and the driver some microseconds
+NO_UNIFORMS: Mapping[str, Any] = MappingProxyType({})
+
+Y = TypeVar("Y", bound=Pass | None)
+R = TypeVar("R")
+
+
+class Segment(NamedTuple):
+    """The draws between two yields."""
+
+    draws: list[tuple[Draw, tuple[str, ...]]]  # each with the names of its uniforms that vary
+    yielded: Any
+
+
+class Replay:
+    """The draws of one piece of work, what it yielded between them, and what it returned."""
+
+    def __init__(
+        self, recording: Recording, yields: list[tuple[int, Any]], result: Any, varying: Mapping[str, Any]
+    ) -> None:
+        """Each of `yields` is how many draws had been made, and what was then yielded."""
+        draws = recording.draws
+        self.result = result
+        self.segments: list[Segment] = []
+        named = [(draw, _varying_in(draw, varying)) for draw in draws]
+        first = 0
+        for end, yielded in _needed_yields(draws, yields):
+            self.segments.append(Segment(named[first:end], yielded))
+            first = end
+        self.last_draws = named[first:]
+        self._resources = {resource for draw in draws for resource in draw.resources}
+        self._expires = time.perf_counter() + recording.lifetime
+        for draw in draws:
+            if isinstance(draw.program, Program):
+                draw.program.replays.add(self)
+
+    @property
+    def is_valid(self) -> bool:
+        for resource in self._resources:
+            if type(resource.mglo) is moderngl.InvalidObject:  # it has been released
+                return False
+        return time.perf_counter() < self._expires
+
+
+class Replays:
+    """One owner's replays, by key. All are dropped when the shaders or the device profile change."""
+
+    def __init__(self, shaders: Shaders) -> None:
+        self._shaders = shaders
+        self._replays: dict[Hashable, Replay] = {}
+        self._revision = shaders.revision
+        self._device: DeviceProfile | None = None
+
+    def run(
+        self, key: Hashable, work: Callable[[], Generator[Y, None, R]], varying: Mapping[str, Any] = NO_UNIFORMS
+    ) -> Generator[Y, None, R]:
+        """Do what `work()` does, by replaying its draws if it has been done under this key before.
+
+        The key must hold all that decides the draws and can change before `clear` is called, such as which texture is
+        the front. Uniforms that differ from one time to the next are given in `varying`, as well as to the draws. A
+        replay does not call `work`, so that may change nothing but textures, and must return all else. Short passes
+        are joined into one, but a pass that ends a phase is always yielded.
+        """
+        if is_recording():  # it is part of some larger work, whose key and `varying` must cover it
+            return (yield from work())
+        if self._revision != self._shaders.revision or self._device is not device():
+            self.clear()
+            self._revision, self._device = self._shaders.revision, device()
+        replay = self._replays.get(key)
+        if not replay or not replay.is_valid:
+            return (yield from self._record(key, work(), varying))
+        for draws, yielded in replay.segments:
+            _make(draws, varying)
+            yield yielded
+        _make(replay.last_draws, varying)
+        return replay.result
+
+    def call(self, key: Hashable, work: Callable[[], object], varying: Mapping[str, Any] = NO_UNIFORMS) -> None:
+        """The same for work that is one short pass."""
+
+        def as_generator() -> Generator[None, None, None]:
+            work()
+            yield from ()
+
+        next(self.run(key, as_generator, varying), None)
+
+    def clear(self) -> None:
+        self._replays = {}  # a new one, so that a recording that is under way is not kept
+
+    def release(self) -> None:
+        self.clear()
+
+    def _record(self, key: Hashable, work: Generator[Y, None, R], varying: Mapping[str, Any]) -> Generator[Y, None, R]:
+        replays = self._replays
+        replays.pop(key, None)
+        recording = Recording()
+        yields: list[tuple[int, Any]] = []
+        compile_seconds = QUEUE.compile_seconds
+        with closing(work):
+            while True:
+                with recording_into(recording):  # not across the yield, when others draw
+                    try:
+                        yielded = next(work)
+                    except StopIteration as end:
+                        result = end.value
+                        break
+                yields.append((len(recording.draws), yielded))
+                yield yielded
+        # Compiling anything between two passes may have pushed an earlier pass's program out of the cache.
+        if recording.lifetime and QUEUE.compile_seconds == compile_seconds:
+            if len(replays) >= MAX_REPLAYS:
+                del replays[next(iter(replays))]
+            replays[key] = Replay(recording, yields, result, varying)
+        return result
+
+
+def _make(draws: list[tuple[Draw, tuple[str, ...]]], varying: Mapping[str, Any]) -> None:
+    context()  # refuses another thread
+    for draw, names in draws:
+        for name in names:
+            draw.uniforms[name] = varying[name]
+        draw.run()
+        if draw.program:
+            QUEUE.add_work(draw.program, draw.work)
+
+
+def _varying_in(draw: Draw, varying: Mapping[str, Any]) -> tuple[str, ...]:
+    names = tuple(name for name in varying if draw.uniforms.get(name) is not None)
+    assert all(draw.uniforms[name] == varying[name] for name in names), "a varying uniform has one value in a replay"
+    return names
+
+
+def _needed_yields(draws: list[Draw], yields: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
+    """Those that end a phase, and those without which a pass would be longer than one draw may be."""
+    needed = []
+    first = 0
+    ends = [*(end for end, _ in yields), len(draws)]
+    for (end, yielded), next_end in zip(yields, ends[1:], strict=True):
+        joined = draws[first:next_end]
+        is_long = len(joined) > MAX_DRAWS_IN_PASS or sum(draw.work for draw in joined) > device().draw_texels
+        if (is_long and end > first) or (yielded and yielded.ends_phase):
+            needed.append((end, yielded))
+            first = end
+    return needed
