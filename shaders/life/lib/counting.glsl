@@ -34,6 +34,13 @@ RowSum three_across(uvec4 rows) { return add(rows.xxzz, rows.yyww, uvec4(west(ro
 RowSum three_down(uvec4 top, uvec4 middle, uvec4 bottom) {
     return add(uvec4(middle.xy, top.zw), uvec4(bottom.xy, middle.zw), uvec4(top.xy, bottom.zw));
 }
+#elif defined(STRIPS)  // one row, as in strips.glsl
+uvec4 west(uvec4 row) { return uvec4(row.w << 1, row.xyz); }
+uvec4 east(uvec4 row) { return uvec4(row.yzw, row.x >> 1); }
+
+RowSum three_across(uvec4 row) { return add(row.xxzz, row.yyww, uvec4(west(row).x, row.zy, east(row).w)); }
+
+RowSum three_down(uvec4 top, uvec4 middle, uvec4 bottom) { return add(top, middle, bottom); }
 #else  // four rows
 uvec4 west(uvec4 rows) { return rows << 1; }
 uvec4 east(uvec4 rows) { return rows >> 1; }
@@ -58,13 +65,18 @@ uvec4 fate(uvec4 alive, RowSum top, RowSum middle, RowSum bottom) {
     return pick(low.twos ^ high.ones, two_or_six, multiple_of_four);
 }
 
-uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
+// What a row counts for, to the cells below it and to those above it.
 #ifdef VON_NEUMANN
-    RowSum top = RowSum(above, uvec4(0u)), bottom = RowSum(below, uvec4(0u));
-#elif defined(HEXAGONAL)
-    RowSum top = add(west(above), above, uvec4(0u)), bottom = add(uvec4(0u), below, east(below));  // no NE or SW
+RowSum sum_above(uvec4 above) { return RowSum(above, uvec4(0u)); }
+RowSum sum_below(uvec4 below) { return RowSum(below, uvec4(0u)); }
+#elif defined(HEXAGONAL)  // no NE or SW
+RowSum sum_above(uvec4 above) { return add(west(above), above, uvec4(0u)); }
+RowSum sum_below(uvec4 below) { return add(uvec4(0u), below, east(below)); }
 #else
-    RowSum top = three_across(above), bottom = three_across(below);
+RowSum sum_above(uvec4 above) { return three_across(above); }
+RowSum sum_below(uvec4 below) { return three_across(below); }
 #endif
-    return fate(alive, top, three_across(alive), bottom);
+
+uvec4 apply_rule(uvec4 above, uvec4 alive, uvec4 below) {
+    return fate(alive, sum_above(above), three_across(alive), sum_below(below));
 }

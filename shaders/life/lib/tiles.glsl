@@ -18,8 +18,10 @@ const ivec2 HALO = ivec2(8, 16);
 
 uniform ivec2 grid_size;  // in cells
 
+#ifndef COMPUTE_SHADER
 // The tile that this fragment draws. Tile (0, 0) holds cell (0, 0).
 ivec2 this_tile() { return ivec2(gl_FragCoord.xy) - HALO; }
+#endif
 
 ivec2 tile_of(ivec2 cell) { return cell >> ivec2(4, 3); }
 

@@ -2,7 +2,7 @@ import platform
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -10,7 +10,7 @@ from ferment.app.platform.display import missing_display
 from ferment.cli.terminal import progress_bar, show_fields
 from ferment.gl.context import context, largest_texture, renderer_name
 from ferment.gl.driver import runs_in_software, uses_host_memory
-from ferment.gl.shaders import Shaders
+from ferment.study.profile import measure_profile, profile_fields, profile_origin
 from ferment.study.self_test import SAMPLES, self_test
 from ferment.util.errors import FermentError
 from ferment.util.memory import amount, free_memory
@@ -27,8 +27,12 @@ OTHER_GPU = {
 }
 
 
-def doctor() -> None:
-    """Report the driver and its limits, test every stepper on it, and say how to mend what is missing."""
+def doctor(
+    measure: Annotated[
+        bool, typer.Option("--measure", help="Measure the device's profile afresh. Let the machine be idle.")
+    ] = False,
+) -> None:
+    """Report the driver, its limits and its profile, test every stepper on it, and say how to mend what is missing."""
     report: dict[str, Any] = {
         "ferment": f"{VERSION} on Python {platform.python_version()}, {platform.system()} {platform.machine()}",
         "shaders": data_folder("shaders"),
@@ -44,10 +48,12 @@ def doctor() -> None:
         if uses_host_memory(renderer_name()) and sys.platform in OTHER_GPU:
             report["other GPU"] = f"If this machine also has a graphics card,\n{OTHER_GPU[sys.platform]}"
         report["largest texture"] = f"{largest_texture()}x{largest_texture()}"
-        report["launch"] = f"{Shaders().launch} shaders"
         healthy = True
-        with progress_bar("Testing the driver", len(SAMPLES)) as show_progress:
-            for done, (name, steppers, difference) in enumerate(self_test(), 1):
+        with progress_bar("Testing the driver", 1 + len(SAMPLES)) as show_progress:
+            measure_profile(afresh=measure)
+            report |= {"profile": profile_origin(), **profile_fields()}
+            show_progress(1)
+            for done, (name, steppers, difference) in enumerate(self_test(), 2):
                 healthy = healthy and not difference
                 failure = f"FAILED at {difference}. Update the driver."
                 report[f"self-test, {name}"] = failure if difference else f"passed: {', '.join(steppers)}"

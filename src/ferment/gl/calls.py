@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-from ctypes import POINTER, c_int, c_ssize_t, c_uint, c_uint64, c_void_p
+from ctypes import POINTER, c_int, c_int64, c_ssize_t, c_uint, c_uint64, c_void_p
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -18,6 +18,7 @@ READ_FRAMEBUFFER = 0x8CA8
 PIXEL_PACK_BUFFER = 0x88EB
 STREAM_READ = 0x88E1
 QUERY_RESULT = 0x8866
+MAX_SHADER_STORAGE_BLOCK_SIZE = 0x90DE
 TIME_ELAPSED = 0x88BF
 SYNC_GPU_COMMANDS_COMPLETE = 0x9117
 TIMEOUT_EXPIRED = 0x911B
@@ -32,6 +33,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "glBufferData": (None, c_uint, c_ssize_t, c_void_p, c_uint),
     "glViewport": (None, *[c_int] * 4),
     "glScissor": (None, *[c_int] * 4),
+    "glGetInteger64v": (None, c_uint, POINTER(c_int64)),
     "glFlush": (None,),
     "glFenceSync": (c_void_p, c_uint, c_uint),
     "glClientWaitSync": (c_uint, c_void_p, c_uint, c_uint64),

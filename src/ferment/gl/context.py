@@ -67,6 +67,15 @@ def largest_viewport() -> int:
     return int(min(context().info["GL_MAX_VIEWPORT_DIMS"]))
 
 
+def has_compute() -> bool:
+    return context().version_code >= COMPUTE_VERSION
+
+
+def may_use_compute() -> bool:
+    """Whether there are compute shaders, and the user has not asked to do without them."""
+    return has_compute() and launch_asked_for() != "fragment"
+
+
 def launch_asked_for() -> str:
     """One of LAUNCHES, or nothing. See launch.py."""
     value = os.environ.get(LAUNCH_VARIABLE, "")

@@ -13,7 +13,9 @@ Call = tuple[Callable[..., object], tuple[Any, ...]]  # a function of OpenGL's o
 
 
 class HasUniforms(Protocol):
-    def write_uniforms(self, values: Mapping[str, Any]) -> None: ...
+    def pack(self, name: str, value: Any) -> bytes: ...
+
+    def write_uniforms(self, packed: Mapping[str, bytes | None]) -> None: ...
 
 
 @dataclass(eq=False)
@@ -23,7 +25,7 @@ class Draw:
     calls: Sequence[Call]
     resources: Sequence[Any]  # the textures, framebuffers and buffers that it uses
     program: HasUniforms | None = None
-    uniforms: dict[str, Any] = field(default_factory=dict)
+    uniforms: dict[str, bytes | None] = field(default_factory=dict)  # None where it has no value
     work: float = 0.0  # see Queue.work
 
     def run(self) -> None:

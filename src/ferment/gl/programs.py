@@ -30,7 +30,6 @@ MAX_AREAS = 4  # the length of `areas` in lib/areas.vert
 WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MAX_AREAS, "target_size": (1, 1)}
 before_compiling: list[Callable[[], None]] = []  # each is called, and may draw, before a stall
 
-UNKNOWN = object()  # as a uniform's value
 LANES = 64  # invocations in a work group of a .comp file
 
 Surface = moderngl.Framebuffer | Masked
@@ -49,14 +48,15 @@ class Program(ABC):
         except moderngl.Error as error:
             guilty = sources[0] if "vertex_shader" in str(error) else sources[-1]
             raise ShaderError(guilty.explain(str(error))) from None
+        self._text = "".join(source.text for source in sources)
+        set_by_calls = {"launch_area", *re.findall(r"uniform uimage2D (\w+)", self._text)}
         self._uniforms = {
             name: member
             for name in self.program
-            if isinstance(member := self.program[name], moderngl.Uniform) and name != "launch_area"
+            if isinstance(member := self.program[name], moderngl.Uniform) and name not in set_by_calls
         }
-        self._values: dict[str, Any] = dict.fromkeys(self._uniforms)  # what each holds, as setting one is slow
+        self._held: dict[str, bytes | None] = dict.fromkeys(self._uniforms)  # as writing one is slow
         self.replays: WeakSet[object] = WeakSet()  # that draw with it, and so keep it in the cache
-        self._text = "".join(source.text for source in sources)
         self.unset: list[str] = []  # the uniforms that the last draw needed, and had no value for
 
     @abstractmethod
@@ -100,46 +100,56 @@ class Program(ABC):
             texture.use(unit)
         self.write_uniforms(uniforms)
 
-    def write_uniforms(self, values: Mapping[str, Any]) -> None:
-        held = self._values
-        for name, value in values.items():
-            if value != held[name]:
+    def write_uniforms(self, packed: Mapping[str, bytes | None]) -> None:
+        held = self._held
+        for name, data in packed.items():
+            if data != held[name]:
                 uniform = self._uniforms[name]
-                held[name] = UNKNOWN  # in case Ctrl-C comes between the two
-                try:
-                    if value is None:  # worlds share programs, and it holds another's value
-                        uniform.write(bytes(len(uniform.read())))
-                    else:
-                        uniform.value = value
-                except (struct.error, TypeError, ValueError, AssertionError, moderngl.Error):
-                    raise ShaderError(
-                        f'{self.path}: the uniform "{name}" cannot take the value {value}. Restore its type.'
-                    ) from None
-                held[name] = value
+                held[name] = b""  # in case Ctrl-C comes between the next two
+                # Worlds share programs, so one that has no value must undo another's.
+                uniform.write(bytes(len(uniform.read())) if data is None else data)
+                held[name] = data
 
-    def _bind(self, values: Mapping[str, Any]) -> tuple[dict[str, Any], list[moderngl.Texture]]:
-        """The value of each of the shader's uniforms, and the texture for each unit.
+    def pack(self, name: str, value: Any) -> bytes:
+        uniform: Any = self._uniforms[name]
+        try:
+            if isinstance(value, list):  # an array, which the compiler may have shortened
+                data = b"".join([_packed(uniform, each) for each in value[: uniform.array_length]])
+            else:
+                data = _packed(uniform, value)
+            if len(data) == uniform.array_length * uniform.element_size:
+                return data
+        except (struct.error, TypeError):
+            pass
+        raise ShaderError(f'{self.path}: the uniform "{name}" cannot take the value {value}. Restore its type.')
+
+    def _bind(self, values: Mapping[str, Any]) -> tuple[dict[str, bytes | None], list[moderngl.Texture]]:
+        """The bytes of each of the shader's uniforms, and the texture for each unit.
 
         The compiler drops unused uniforms, so other values are no error.
         """
-        uniforms = {}
+        uniforms: dict[str, bytes | None] = {}
         textures: list[moderngl.Texture] = []
         self.unset = []
-        for name, uniform in self._uniforms.items():
+        for name in self._uniforms:
             value = values.get(name)
             if value is None:
+                uniforms[name] = None
                 if not re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\s*(\[\w*\]\s*)?=", self._text):
                     self.unset.append(name)
             elif isinstance(value, moderngl.Texture):
                 textures.append(value)
-                value = len(textures) - 1
-            elif isinstance(value, list):  # the compiler may also have shortened an array
-                value = value[0] if uniform.array_length == 1 else value[: uniform.array_length]
-            uniforms[name] = value
+                uniforms[name] = self.pack(name, len(textures) - 1)
+            else:
+                uniforms[name] = self.pack(name, value)
         return uniforms, textures
 
     def release(self) -> None:
         self.program.release()
+
+
+def _packed(uniform: Any, value: Any) -> bytes:
+    return struct.pack(uniform.fmt, *value) if uniform.dimension > 1 else struct.pack(uniform.fmt, value)
 
 
 class FragmentProgram(Program):
@@ -168,10 +178,11 @@ class FragmentProgram(Program):
         if isinstance(cover, int):
             return [(render, (moderngl.TRIANGLE_STRIP, 4, 0, cover))], {"target_size": viewport[2:]}
         box = cover[0]
-        if len(cover) > 1 or not 0 < min(box.size) <= max(box.size) <= largest_viewport() // 2:
+        is_one = len(cover) == 1 and device().draws_one_triangle
+        if not is_one or not 0 < min(box.size) <= max(box.size) <= largest_viewport() // 2:
             placing = {"target_size": viewport[2:], "areas": cover + [box] * (MAX_AREAS - len(cover))}
             return [(render, (moderngl.TRIANGLE_STRIP, 4, 0, len(cover)))], placing
-        # One triangle, cut to the box. Where two meet, drivers shade whole blocks of texels twice.
+        # One triangle, cut to the box.
         steps: list[Call] = [(raw().glViewport, (box.x, box.y, 2 * box.width, 2 * box.height))]
         if box != viewport or not framebuffer.glo:  # a texture's own edges cut it, but a window may have been resized
             steps += scissor(box)
@@ -199,10 +210,10 @@ class ComputeProgram(Program):
                 steps.append((self._shader.run, (-(-box.width // GROUP), -(-box.height // GROUP))))
         self._launch({**values, "launch_layer_count": len(layers)}, steps, layers, (), work)
 
-    def dispatch(self, invocations: int, outputs: Sequence[Any], values: Mapping[str, Any], work: float) -> None:
-        """For a .comp file. `outputs` are as for `Shaders.dispatch`."""
-        buffers = [each for each in outputs if isinstance(each, moderngl.Buffer)]
-        images = [each for each in outputs if isinstance(each, moderngl.Texture)]
+    def dispatch(self, invocations: int, bound: Sequence[Any], values: Mapping[str, Any], work: float) -> None:
+        """For a .comp file. `bound` is as for `Shaders.dispatch`."""
+        buffers = [each for each in bound if isinstance(each, moderngl.Buffer)]
+        images = [each for each in bound if isinstance(each, moderngl.Texture)]
         self._launch(values, [(self._shader.run, (-(-invocations // LANES),))], images, buffers, work)
 
     def _launch(

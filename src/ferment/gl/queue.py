@@ -51,6 +51,7 @@ class Queue:
     def __init__(self) -> None:
         self.work = 0.0  # queued so far, in texels of an ordinary shader
         self.compile_seconds = 0.0  # so far
+        self.waited_seconds = 0.0  # so far, for the GPU
         self.reads = 0  # buffers of them that are not yet delivered
         self._readback: Readback | None = None  # the one that reads join until the next fence
         self._unfenced: list[Callable[[], None]] = []  # to call once all that is queued has run
@@ -153,6 +154,7 @@ class Queue:
     def _wait(self, leave: int) -> None:
         forbid_replay()
         gl = raw()
+        began = time.perf_counter()
         self._readback = None
         self._fences.append((gl.glFenceSync(calls.SYNC_GPU_COMMANDS_COMPLETE, 0), self._unfenced))
         self._unfenced = []
@@ -164,6 +166,7 @@ class Queue:
                 answer = gl.glClientWaitSync(fence, 0, WAIT_NANOSECONDS)
             if answer == calls.WAIT_FAILED:
                 raise FermentError("the graphics driver has stopped answering. Start Ferment again.")
+        self.waited_seconds += time.perf_counter() - began
         while len(self._fences) > leave:
             fence, deliveries = self._fences[0]
             while deliveries:

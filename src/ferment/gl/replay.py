@@ -140,16 +140,17 @@ class Replays:
 def _make(draws: list[tuple[Draw, tuple[str, ...]]], varying: Mapping[str, Any]) -> None:
     context()  # refuses another thread
     for draw, names in draws:
-        for name in names:
-            draw.uniforms[name] = varying[name]
+        if program := draw.program:
+            for name in names:
+                draw.uniforms[name] = program.pack(name, varying[name])
+            QUEUE.add_work(program, draw.work)
         draw.run()
-        if draw.program:
-            QUEUE.add_work(draw.program, draw.work)
 
 
 def _varying_in(draw: Draw, varying: Mapping[str, Any]) -> tuple[str, ...]:
     names = tuple(name for name in varying if draw.uniforms.get(name) is not None)
-    assert all(draw.uniforms[name] == varying[name] for name in names), "a varying uniform has one value in a replay"
+    for name in names:
+        assert draw.program and draw.uniforms[name] == draw.program.pack(name, varying[name]), f"{name} differs"
     return names
 
 

@@ -9,10 +9,10 @@ import moderngl
 
 from ferment.geometry.grid import Box
 from ferment.gl.compute import as_compute
-from ferment.gl.context import context
+from ferment.gl.context import context, has_compute
 from ferment.gl.launch import chosen_launch
 from ferment.gl.pieces import Pieces
-from ferment.gl.programs import KEPT_PROGRAMS, Cover, Program, Surface, already_compiled, compiled
+from ferment.gl.programs import KEPT_PROGRAMS, ComputeProgram, Cover, Program, Surface, already_compiled, compiled
 from ferment.gl.sources import (
     Expanded,
     ShaderError,
@@ -107,6 +107,25 @@ class Shaders:
         values = {"pieces": pieces.texture, "first_piece": batch.start, **uniforms}
         self._draw(name, PIECES_SHADER, framebuffer, len(batch), values, defines, cost * pieces.texels_in(batch))
 
+    def dispatch(
+        self,
+        name: str,
+        invocations: int,
+        bound: Sequence[moderngl.Buffer | moderngl.Texture],
+        uniforms: Mapping[str, Any],
+        defines: Defines | None = None,
+        work: float = 0,
+    ) -> None:
+        """Run a .comp file in so many invocations, or a few more. It needs `has_compute`.
+
+        The buffers in `bound` are its storage blocks and the textures its images, each in the order of their bindings.
+        """
+        context()
+        program = self.program(name, defines)
+        assert isinstance(program, ComputeProgram)
+        program.dispatch(invocations, bound, uniforms, work)
+        self._note_use(program, name, defines, uniforms)
+
     def _draw(
         self,
         name: str,
@@ -120,9 +139,7 @@ class Shaders:
         context()
         program = self.program(name, defines, vertex)
         program.draw(framebuffer, values, cover, work)
-        if program.unset:
-            self._report_unset(program)
-        self._last_use[name] = defines or {}, values
+        self._note_use(program, name, defines, values)
 
     def reload(self) -> bool:
         """Take up saved files, and say whether there were any. On ShaderError the old set stays in use."""
@@ -144,8 +161,8 @@ class Shaders:
         touched = new.affected_by(
             {name for name in old.texts | new.texts if old.texts.get(name) != new.texts.get(name)}
         )
-        fragments = [name for name in old.texts if name.endswith(".frag")]
-        for name in fragments:
+        kinds = (".frag", ".comp") if touched and has_compute() else (".frag",)
+        for name in [name for name in old.texts if name.endswith(kinds)]:
             vertex = _vertex_shader_of(name, old)
             if touched.isdisjoint((vertex, name)):
                 continue
@@ -155,7 +172,8 @@ class Shaders:
             for variant in new.variants(name):
                 compiled(*self._stages_from(new, name, variant, vertex))
 
-    def _report_unset(self, program: Program) -> None:
+    def _note_use(self, program: Program, shader: str, defines: Defines | None, values: Mapping[str, Any]) -> None:
+        self._last_use[shader] = defines or {}, values
         for name in program.unset:
             if (program, name) not in self._reported:
                 self._reported.add((program, name))
@@ -174,6 +192,8 @@ class Shaders:
 
     def _stages_from(self, files: ShaderFiles, name: str, defines: Defines, vertex: str) -> Stages:
         shader = files.expand(name, defines)
+        if name.endswith(".comp"):
+            return None, shader
         if self.launch == "compute" and vertex == AREAS_SHADER and (rewritten := as_compute(shader)):
             return None, rewritten
         return files.expand(vertex), shader

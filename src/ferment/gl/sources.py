@@ -15,7 +15,7 @@ from ferment.util.files import atomic_write
 from ferment.util.paths import FileStamp, data_folder, stamp
 from ferment.util.version import VERSION
 
-SUFFIXES = (".frag", ".vert", ".glsl")
+SUFFIXES = (".frag", ".vert", ".comp", ".glsl")
 VERSION_FILE = "VERSION"
 CHECKSUM_FILE = "CHECKSUM"  # `python -m tests.gl.test_shaders` rewrites it
 MAX_DEPTH = 2  # of folders, as in life/lib/tiles.glsl

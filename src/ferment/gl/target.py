@@ -1,7 +1,7 @@
 """Textures that shaders draw into, and the limits on their size."""
 
 from contextlib import ExitStack
-from ctypes import c_uint
+from ctypes import c_int64, c_uint
 from functools import cache
 from typing import Any
 
@@ -56,6 +56,26 @@ def new_texture(size: Size, dtype: str = "u4", data: NDArray[Any] | None = None,
     texture.filter = (moderngl.NEAREST,) * 2 if dtype.startswith("u") else (moderngl.LINEAR,) * 2
     texture.repeat_x = texture.repeat_y = False
     return texture
+
+
+@cache
+def largest_buffer() -> int:
+    """How many bytes a compute shader can reach in one buffer."""
+    size = c_int64()
+    raw().glGetInteger64v(calls.MAX_SHADER_STORAGE_BLOCK_SIZE, size)
+    return min(size.value, 1 << 31)  # beyond which some drivers' addresses overflow
+
+
+def new_buffer(size: int) -> moderngl.Buffer:
+    """So many bytes of rubbish, for compute shaders."""
+    check_memory("this world")
+    buffer = context().buffer(reserve=size)
+    try:
+        check_memory(f"another buffer of {amount(size)}")
+    except OutOfVideoMemory:
+        buffer.release()
+        raise
+    return buffer
 
 
 def new_framebuffer(

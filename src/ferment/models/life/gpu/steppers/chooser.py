@@ -13,6 +13,7 @@ from ferment.models.life.gpu.steppers.base import MAX_GENERATIONS, Stepper, Step
 from ferment.models.life.gpu.steppers.column_sums import ColumnSums
 from ferment.models.life.gpu.steppers.rule_table import RuleTable
 from ferment.models.life.gpu.steppers.running_sums import RunningSums
+from ferment.models.life.gpu.steppers.strips import Strips
 from ferment.models.life.gpu.steppers.temporal_blocks import TemporalBlocks
 from ferment.models.life.gpu.steppers.weighted import WeightedSums
 from ferment.models.life.gpu.steppers.wide_blocks import WideBlocks
@@ -22,6 +23,7 @@ from ferment.models.life.rules.lookup import AnyRule
 # A step goes to the first that supports it and pays off. Every rule needs one that is generic, and always
 # pays off.
 STEPPERS: tuple[type[Stepper], ...] = (
+    Strips,  # two-state and Generations rules of range 1 that count, on large grids on a card
     WideBlocks,  # two-state rules of range 1 that count, on large grids
     TemporalBlocks,  # all rules of range 1 but tables and Larger than Life
     RunningSums,  # long squares and diamonds of Larger than Life

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
 from ferment.models.life.gpu.states import age_planes, extra_bit_planes
-from ferment.models.life.gpu.steppers.base import Walls
+from ferment.models.life.gpu.steppers.base import StepRequest, Walls
 from ferment.models.life.gpu.steppers.diagram import as_statements
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.rules.rule import SUPER_STATES, Neighbourhood, Rule, arrangements, by_count
@@ -80,6 +80,11 @@ def kernel_for(rule: Rule, specialised: bool, walls: Walls) -> Kernel:
             "exceptions": [tuple(padded[i : i + 4]) for i in range(0, 256, 4)],
         }
     return Kernel(generations, cost, carries_ages, defines, uniforms)
+
+
+def specialised_identity(request: StepRequest) -> object:
+    """A rule's ProgramSet has the identity that it has under TemporalBlocks, so that its time there counts too."""
+    return STEP_SHADER, kernel_for(request.rule, True, request.walls).defines, []
 
 
 def backgrounds(rule: AnyRule, generation: int, count: int) -> int:

@@ -25,7 +25,13 @@ from ferment.models.life.gpu.steppers.base import (
     StepRequest,
     Walls,
 )
-from ferment.models.life.gpu.steppers.range_one import STEP_SHADER, backgrounds, kernel_for, runs_in_step_shader
+from ferment.models.life.gpu.steppers.range_one import (
+    STEP_SHADER,
+    backgrounds,
+    kernel_for,
+    runs_in_step_shader,
+    specialised_identity,
+)
 from ferment.models.life.gpu.tiles import HALO, TILE
 
 STRIDE = 8  # generations in a draw
@@ -53,8 +59,9 @@ class WideBlocks:
 
     def program_set(self, request: StepRequest) -> ProgramSet:
         defines = kernel_for(request.rule, True, request.walls).defines
-        # It is the same rule as under TemporalBlocks, so the time that it has spent there counts too.
-        return ProgramSet([ProgramSpec(STEP_SHADER, {**defines, "INTERLEAVED": 1}, STRIDE)], (STEP_SHADER, defines, []))
+        return ProgramSet(
+            [ProgramSpec(STEP_SHADER, {**defines, "INTERLEAVED": 1}, STRIDE)], specialised_identity(request)
+        )
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
         pieces = squares(request.area)
