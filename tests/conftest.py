@@ -3,6 +3,7 @@ import os
 import subprocess
 import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import imgui_bundle  # noqa: F401 (on Wayland it must be loaded before any test imports glfw)
 import pytest
@@ -21,7 +22,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 make_new_textures_dirty()
 
-FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
+# No test may read or write the user's device profile, but the driver's shader cache stays where it is.
+os.environ.setdefault("MESA_SHADER_CACHE_DIR", os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"))
+_cache = tempfile.TemporaryDirectory(prefix="ferment-cache-")
+os.environ["XDG_CACHE_HOME"] = _cache.name
+FOLDER_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
 # Mesa's shader cache reads the environment from its own thread. Adding a variable can move the
 # environment from under it, and changing one cannot, so these exist before any context does.
 for variable in (*FOLDER_VARIABLES, "FERMENT_LAUNCH"):

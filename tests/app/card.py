@@ -164,7 +164,7 @@ class Card:
         replace(Window, "show_frame", lambda _: self._swap())
         replace(Window, "refresh_rate", property(lambda _: self.hertz))
         replace(glfw, "swap_interval", lambda interval: setattr(self, "_vsync", bool(interval)))
-        self._profile = using_device(replace_fields(CARD, races_launches=False))  # it cannot time a race
+        self._profile = using_device(replace_fields(CARD, launch="fragment"))  # it cannot time a race
         self._profile.__enter__()
         self._watching = each_draw(draw)
         self._watching.__enter__()

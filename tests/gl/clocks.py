@@ -2,8 +2,9 @@
 
 from collections import OrderedDict
 
-from ferment.gl import queue, specialisation
+from ferment.gl import device, queue, specialisation
 from ferment.gl.shaders import Shaders
+from ferment.models.life.gpu import tuning
 
 # Of the order of a software renderer's.
 COMPILE_SECONDS = 0.2
@@ -14,6 +15,13 @@ SECONDS_PER_WORK = 2e-8
 def use_fixed_times(monkeypatch):
     # Results, such as where a grid is at rest, come back from the GPU at a wait. So wait at every pass.
     monkeypatch.setattr(queue, "THROTTLE_SECONDS", 0)
+
+    # The device is measured once a process has waited so long for it. A test starts with no wait, and no measurement.
+    monkeypatch.setattr(queue.QUEUE, "waited_seconds", 0.0)
+    for name in ("_profile", "_measured"):
+        monkeypatch.setattr(device, name, None)
+    monkeypatch.setattr(tuning, "_attempts", 0)
+    monkeypatch.setattr(tuning, "_waited_before", 0.0)
 
     # A rule is compiled in once it has run for as long as compiling takes.
     compile_seconds, measured = Shaders.compile_seconds, specialisation.SpecialisationPolicy._measured

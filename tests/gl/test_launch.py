@@ -4,9 +4,8 @@ import moderngl
 import pytest
 
 import ferment
-from ferment.gl import context, launch, programs
+from ferment.gl import context, programs
 from ferment.gl.compute import as_compute
-from ferment.gl.shaders import Shaders
 from ferment.gl.sources import ShaderError, ShaderFiles
 from tests.support import STRICT_33, edit_file, python, require_mesa, use_stepper
 
@@ -26,13 +25,13 @@ WORLDS = [
 def compute(monkeypatch):
     """Returns the names of the shaders that are launched as fragments all the same."""
     monkeypatch.setenv("FERMENT_LAUNCH", "compute")
-    names, draw = set(), programs.FragmentProgram._launch
+    names, draw = set(), programs.FragmentProgram.draw
 
     def noted(program, *arguments):
         names.add(program.path.parent.name)
         draw(program, *arguments)
 
-    monkeypatch.setattr(programs.FragmentProgram, "_launch", noted)
+    monkeypatch.setattr(programs.FragmentProgram, "draw", noted)
     return names
 
 
@@ -76,50 +75,6 @@ def test_what_only_a_fragment_can_do_stays_one():
     assert as_compute(files.expand("life/step.frag"))
     assert not as_compute(files.expand("life/read/colour.frag"))
     assert not as_compute(files.expand("revolution/fast/survey_far.frag"))
-
-
-@pytest.fixture
-def card(monkeypatch, on_device):
-    """A race that is really drawn, and in which the compute launch takes the time and has the fault that are set."""
-    rigged = {"seconds": 1.0, "fault": b""}
-    race = launch._race
-
-    def timed(program):
-        drawn = race(program)[1]
-        return (
-            (rigged["seconds"], drawn + rigged["fault"]) if isinstance(program, programs.ComputeProgram) else (1, drawn)
-        )
-
-    on_device(races_launches=True)
-    monkeypatch.setattr(launch, "RACE_SIZE", launch.Size(21, 13))
-    monkeypatch.setattr(launch, "_race", timed)
-    launch._winner.cache_clear()
-    yield rigged
-    launch._winner.cache_clear()
-
-
-@pytest.mark.parametrize(("seconds", "expected"), [(0.05, "compute"), (0.8, "fragment"), (3, "fragment")])
-def test_compute_is_chosen_only_where_it_is_clearly_faster(seconds, expected, card):
-    card["seconds"] = seconds
-    assert Shaders().launch == expected
-
-
-def test_nothing_races_in_software_for_edited_shaders_or_once_the_user_has_chosen(
-    card, shader_copies, monkeypatch, on_device
-):
-    card["seconds"] = 0.05
-    assert Shaders(shader_copies).launch == "fragment"
-    monkeypatch.setenv("FERMENT_LAUNCH", " Fragment")
-    assert Shaders().launch == "fragment"
-    monkeypatch.setenv("FERMENT_LAUNCH", "")
-    on_device(races_launches=False)
-    assert Shaders().launch == "fragment"
-
-
-def test_a_fast_but_wrong_launch_is_not_used(card):
-    card.update(seconds=0.05, fault=b"x")
-    with pytest.warns(match="compute shaders fail their test"):
-        assert Shaders().launch == "fragment"
 
 
 def test_an_unknown_launch_is_refused(monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 import ferment
 from ferment.gl import shaders
 from ferment.gl.queue import Timing
+from tests.gl.watching import each_draw
 from tests.support import cli
 
 COMPILE = 1.0  # seconds, for any program
@@ -23,24 +24,22 @@ class Driver:
 
     def __init__(self, monkeypatch):
         self.seconds_per_work, self.draws, self.generic_seconds = 1e-5, [], 0.0
-        draw, compile_seconds = shaders.Shaders.draw, shaders.Shaders.compile_seconds
-        used = set()
-
-        def noting(files, name, framebuffer, areas, uniforms, defines=None, cost=1):
-            draw(files, name, framebuffer, areas, uniforms, defines, cost)
-            used.add((name, repr(defines)))
-            if name in STEP_SHADERS and defines.get("GENERATIONS") != 0:
-                is_specialised = any(key in defines for key in ("BIRTH", "RANGE", "SIGHT"))
-                self.draws.append("specialised" if is_specialised else "generic")
-                if not is_specialised:
-                    self.generic_seconds += areas.size.area * cost * self.seconds_per_work
+        compile_seconds = shaders.Shaders.compile_seconds
+        used = self._used = set()
 
         def pretend(files, name, defines):
             return COMPILE if (name, repr(defines)) in used and compile_seconds(files, name, defines) else None
 
-        monkeypatch.setattr(shaders.Shaders, "draw", noting)
         monkeypatch.setattr(shaders.Shaders, "compile_seconds", pretend)
         monkeypatch.setattr(Timing, "seconds", property(lambda timing: timing.work * self.seconds_per_work))
+
+    def note(self, drawn):
+        self._used.add((drawn.name, repr(drawn.defines)))
+        if drawn.name in STEP_SHADERS and drawn.defines.get("GENERATIONS") != 0:
+            is_specialised = any(key in drawn.defines for key in ("BIRTH", "RANGE", "SIGHT"))
+            self.draws.append("specialised" if is_specialised else "generic")
+            if not is_specialised:
+                self.generic_seconds += drawn.work * self.seconds_per_work
 
     def used(self):
         draws, self.draws = self.draws, []
@@ -49,7 +48,9 @@ class Driver:
 
 @pytest.fixture
 def driver(monkeypatch):
-    return Driver(monkeypatch)
+    driver = Driver(monkeypatch)
+    with each_draw(driver.note):
+        yield driver
 
 
 def run(rule, size, *calls):

@@ -15,6 +15,7 @@ class Drawn(NamedTuple):
     texels: int
     uniforms: dict
     target: Any  # None for a dispatch
+    work: float = 0
     is_replayed: bool = False
 
 
@@ -42,15 +43,19 @@ def each_draw(report):
     def pieces(name, target, pieces, batch, uniforms, defines=None, *_, **__):
         return Drawn(name, defines or {}, pieces.texels_in(batch), uniforms, target)
 
+    def dispatched(name, invocations, bound, uniforms, defines=None, *_, **__):
+        return Drawn(name, defines or {}, invocations, uniforms, None)
+
     def run(draw, real=Draw.run):
         real(draw)
         if draw in known:
             report(known[draw])
         elif asked:
-            known[draw] = asked[-1]._replace(is_replayed=True)
-            report(asked[-1])
+            known[draw] = asked[-1]._replace(work=draw.work, is_replayed=True)
+            report(known[draw]._replace(is_replayed=False))
 
     with ExitStack() as stack:
-        for patch in (noting("draw", areas), noting("draw_pieces", pieces), mock.patch.object(Draw, "run", run)):
-            stack.enter_context(patch)
+        for method, describe in {"draw": areas, "draw_pieces": pieces, "dispatch": dispatched}.items():
+            stack.enter_context(noting(method, describe))
+        stack.enter_context(mock.patch.object(Draw, "run", run))
         yield

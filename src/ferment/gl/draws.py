@@ -23,7 +23,7 @@ class Draw:
     """A draw, a dispatch or a clear. It sets all the state that it needs, whatever ran before it."""
 
     calls: Sequence[Call]
-    resources: Sequence[Any]  # the textures, framebuffers and buffers that it uses
+    resources: Sequence[Any]  # the objects of moderngl's that it uses
     program: HasUniforms | None = None
     uniforms: dict[str, bytes | None] = field(default_factory=dict)  # None where it has no value
     work: float = 0.0  # see Queue.work

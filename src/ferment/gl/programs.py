@@ -37,6 +37,8 @@ Cover = list[Box] | int  # the areas to draw, or how many rectangles the vertex 
 
 
 class Program(ABC):
+    fresh_draws = 0  # of all programs so far, not counting replays
+
     def __init__(self, *sources: Expanded) -> None:
         self.path = sources[-1].origins[0][0]
         self.overrides = sources[-1].overrides
@@ -73,8 +75,9 @@ class Program(ABC):
         binding: list[Call] = [(texture.use, (unit,)) for unit, texture in enumerate(textures)]
         # Many drivers finish compiling only at the first draw.
         with nullcontext() if self.draws else self._compiling():
-            submit(Draw(binding + calls, textures + resources, self, uniforms, work))
+            submit(Draw(binding + calls, [self.program, *textures, *resources], self, uniforms, work))
         self.draws += 1
+        Program.fresh_draws += 1
         if self.draws == 2:  # llvmpipe may compile it again, as the second draw may read another shape of texture
             self._add_compile_time(time.perf_counter() - began)
         QUEUE.add_work(self, work)

@@ -118,7 +118,6 @@ class Replays:
         replays.pop(key, None)
         recording = Recording()
         yields: list[tuple[int, Any]] = []
-        compile_seconds = QUEUE.compile_seconds
         with closing(work):
             while True:
                 with recording_into(recording):  # not across the yield, when others draw
@@ -129,8 +128,7 @@ class Replays:
                         break
                 yields.append((len(recording.draws), yielded))
                 yield yielded
-        # Compiling anything between two passes may have pushed an earlier pass's program out of the cache.
-        if recording.lifetime and QUEUE.compile_seconds == compile_seconds:
+        if recording.lifetime:
             if len(replays) >= MAX_REPLAYS:
                 del replays[next(iter(replays))]
             replays[key] = Replay(recording, yields, result, varying)

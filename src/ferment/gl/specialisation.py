@@ -12,6 +12,7 @@ from contextlib import closing, nullcontext
 from typing import NamedTuple, TypeVar
 
 from ferment.gl.device import device
+from ferment.gl.programs import Program
 from ferment.gl.queue import QUEUE, Timing
 from ferment.gl.shaders import Defines, Shaders
 
@@ -93,7 +94,7 @@ class SpecialisationPolicy:
     def _quote(self, program_set: Callable[[bool], ProgramSet], cells: int) -> Quote | None:
         """None if the specialised programs are ready. The answer is kept, as it costs more than a replayed step."""
         specialised = program_set(True)
-        question = specialised, cells, QUEUE.compile_seconds, self._shaders.revision
+        question = specialised, cells, Program.fresh_draws, self._shaders.revision  # a replay compiles nothing
         if question != self._question:
             self._answer = None
             if needed := self._missing(specialised):

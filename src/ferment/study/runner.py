@@ -34,6 +34,7 @@ class Runner:
         self.seconds = 0.0  # of stepping, and of the counts that are queued among the steps
         self.size_error: SizeLimit | None = None  # what ended the run early
         self.on_progress: Callable[[], None] = lambda: None
+        self.progress_due = self.goal  # a generation that no step may pass without a call of `on_progress`
         self._past_outcome = past_outcome
         self._cancelled = cancelled
         self._resumed = 0.0  # when the present stretch of `seconds` began
@@ -96,6 +97,8 @@ class Runner:
         simulation = self.simulation
         before = simulation.generation
         reach = min(stop, self.detector.reached) if self.detector else stop
+        if before < self.progress_due:
+            reach = min(reach, self.progress_due)
         try:
             while simulation.generation == before and not self._cancelled():
                 simulation.advance(reach - before)

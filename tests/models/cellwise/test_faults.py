@@ -123,7 +123,7 @@ def test_any_look_at_the_world_reports_it_even_after_painting(tmp_path, look):
 def test_it_keeps_its_generation_for_longer_than_a_log_entry_can_count(tmp_path):
     world = ferment.load(write(tmp_path, *BLIP), when=1)
     with pytest.warns(ferment.FermentWarning, match=blip_in(1)):
-        world.step(fault_log.GENERATIONS + 9)
+        world.step(fault_log.LOGGED_GENERATIONS + 9)
 
 
 def test_a_model_that_fills_every_output_is_logged_too(tmp_path):

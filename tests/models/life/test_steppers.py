@@ -82,8 +82,13 @@ def test_the_choice_follows_the_device(profile, rule, side, steps, expected, use
 
 def drop_draws(monkeypatch, shader):
     """A driver that does nothing when it is told to draw one shader."""
-    real = Shaders._draw
-    monkeypatch.setattr(Shaders, "_draw", lambda self, name, *rest: name == shader or real(self, name, *rest))
+    for method in ("_draw", "dispatch"):
+        real = getattr(Shaders, method)
+        monkeypatch.setattr(
+            Shaders,
+            method,
+            lambda self, name, *rest, real=real, **more: name == shader or real(self, name, *rest, **more),
+        )
 
 
 @pytest.mark.parametrize(
@@ -91,6 +96,7 @@ def drop_draws(monkeypatch, shader):
     [
         ("life/step.frag", "B3/S23", "temporal blocks (generic)"),
         ("life/steppers/deinterleave.frag", "B3/S23", "wide blocks (specialised)"),
+        ("life/steppers/from_strips.comp", "B3/S23", "strips (specialised)"),
         ("life/sparse/move.frag", "B3/S23", "temporal blocks (generic) in active regions"),
         ("life/batch/step.frag", "B3/S23", "batch atlas"),
         ("life/steppers/larger.frag", LONG_SQUARE, "column sums (generic)"),
@@ -117,7 +123,8 @@ def test_verify_follows_an_event_to_the_steppers_of_another_rule(tmp_path, monke
     assert ferment.verify(world, 5).stepper == "running sums (generic)"
 
 
-def test_doctor_checks_them_all_and_names_a_faulty_one(monkeypatch):
+def test_doctor_checks_them_all_and_names_a_faulty_one(monkeypatch, on_device):
+    on_device()  # which is then not measured
     healthy = cli("doctor")
     assert healthy.status == 0
     passed = " ".join(healthy.out.partition("self-test")[2].split())

@@ -158,12 +158,11 @@ def _announce(runner: Runner, checkpoint: Path | None) -> None:
 
 def _invalid_cell_check(runner: Runner, plan: RunPlan) -> Callable[[], None]:
     """Return a callback that counts after 1, 2, 4 ... steps, so that a model's invalid cells are reported early."""
-    due = 1
+    runner.progress_due = runner.start + 1
 
     def look() -> None:
-        nonlocal due
-        if (done := runner.simulation.generation - runner.start) >= due:
-            due = 2 * done
+        if (generation := runner.simulation.generation) >= runner.progress_due:
+            runner.progress_due = 2 * generation - runner.start
             plan.catch_up()  # so that earlier counts give their warnings first
             runner.simulation.stats()
 

@@ -1,0 +1,214 @@
+"""When the device is measured, what is made of the timings, and how the result is kept. The timings are made up."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import ferment
+from ferment.gl import device as devices
+from ferment.gl import launch, programs
+from ferment.gl.device import CARD, device, measurements
+from ferment.gl.measurements import NEVER, Measurements, load_measurements, measurements_path
+from ferment.gl.queue import QUEUE
+from ferment.gl.shaders import Shaders
+from ferment.models.life.gpu import trials, tuning
+from ferment.models.life.gpu.steppers import strips
+from ferment.study import self_test
+from tests.support import cli, python, require_mesa, watching_draws
+
+
+class Card:
+    """The race and the checks are really drawn, but on this card they take the times that are set here."""
+
+    def __init__(self, monkeypatch):
+        self.race_seconds = {"fragment": 0.002, "compute": 0.002}  # as for the default `draw_texels`
+        self.spoils_compute = False
+        self.races = self.trials = 0
+        self.overheads = {"temporal blocks": 1e-6, "wide blocks": 4e-6, "strips": 9e-6}
+        self.rates = {"temporal blocks": 1e12, "wide blocks": 2e12, "strips": 4e12}
+        self._race = launch._race
+        monkeypatch.setattr(devices, "SOFTWARE", replace(CARD, specialise_first_from=1))
+        monkeypatch.setattr(launch, "_race", self.race)
+        monkeypatch.setattr(trials, "generation_seconds", self.generation_seconds)
+        monkeypatch.setattr(trials, "round_seconds", lambda shaders: 0.001)
+
+    def race(self, program, size):
+        self.races += 1
+        drawn = self._race(program, launch.Size(21, 13))[1]
+        is_compute = isinstance(program, programs.ComputeProgram)
+        return self.race_seconds["compute" if is_compute else "fragment"], drawn + (is_compute and self.spoils_compute)
+
+    def generation_seconds(self, shaders, stepper, size):
+        self.trials += 1
+        is_half_idle = stepper == "strips" and device().strips_at_once < 2 * CARD.strips_at_once
+        return self.overheads[stepper] + size.area / self.rates[stepper] * (1 + is_half_idle)
+
+
+@pytest.fixture
+def card(monkeypatch):
+    return Card(monkeypatch)
+
+
+def start_again():
+    """As a new process does."""
+    devices._profile = devices._measured = None
+
+
+def step_life(side=40):
+    with ferment.life(size=side, seed=1) as world, watching_draws() as drawn:
+        world.step(16)
+    return dict(drawn)
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(0.0001, "compute"), (0.0016, "fragment"), (0.006, "fragment")])
+def test_compute_is_chosen_only_where_it_is_clearly_faster_and_the_race_is_run_once(seconds, expected, card):
+    card.race_seconds["compute"] = seconds
+    assert Shaders().launch == expected
+    start_again()
+    assert (Shaders().launch, card.races) == (expected, 2)
+
+
+@pytest.mark.parametrize(
+    ("slower", "texels"), [(1, 1 << 20), (2, 1 << 20), (8, 1 << 17), (1 / 8, 1 << 23), (1e-4, 1 << 24)]
+)
+def test_the_size_of_a_draw_follows_the_race(slower, texels, card):
+    card.race_seconds = dict.fromkeys(card.race_seconds, 0.002 * slower)
+    assert Shaders().launch == "fragment"
+    assert (device().draw_texels, device().queued_texels) == (texels, texels)
+    assert device().draw_operations == CARD.draw_operations // (8 if slower == 8 else 1)
+
+
+def test_nothing_races_for_edited_shaders_or_once_the_user_has_chosen(card, shader_copies, monkeypatch):
+    assert Shaders(shader_copies).launch == "fragment"
+    monkeypatch.setenv("FERMENT_LAUNCH", " Fragment")
+    assert (Shaders().launch, card.races) == ("fragment", 0)
+
+
+def test_nothing_races_in_software(monkeypatch):
+    monkeypatch.setattr(devices, "CARD", devices.SOFTWARE)
+    monkeypatch.setattr(launch, "_race", None)
+    assert Shaders().launch == "fragment"
+
+
+def test_a_fast_but_wrong_launch_is_not_used(card):
+    card.race_seconds["compute"], card.spoils_compute = 0.0001, True
+    with pytest.warns(match="compute shaders fail their test"):
+        assert Shaders().launch == "fragment"
+
+
+def test_each_stepper_is_used_from_where_it_is_faster(card):
+    assert tuning.measure_device()
+    # Wide blocks gain on 6 million cells, and strips on 20 million. A round costs what a million texels do.
+    assert measurements() == Measurements(
+        launch="fragment",
+        draw_texels=1 << 20,
+        wide_blocks_from=1 << 17,
+        strips_from=1 << 19,
+        strips_at_once=2 * CARD.strips_at_once,
+        round_overhead=1 << 20,
+        sparse_from=1 << 22,
+    )
+    start_again()
+    assert device().strips_from == 1 << 19
+
+
+def test_a_stepper_that_wins_only_on_small_grids_is_not_used(card):
+    card.overheads["strips"], card.rates["strips"] = 0, 1e12
+    tuning.measure_device()
+    assert device().strips_from == NEVER
+
+
+def test_strips_that_are_fast_but_wrong_are_not_used(card, monkeypatch):
+    real = strips.backgrounds
+    monkeypatch.setattr(strips, "backgrounds", lambda *given: real(*given) + 1)  # which shows only at a wall
+    with pytest.warns(match='"strips" fails its test'):
+        assert tuning.measure_device()
+    assert (device().strips_from, device().wide_blocks_from) == (NEVER, 1 << 17)
+
+
+def test_a_run_measures_once_it_has_waited_for_as_long_and_then_takes_the_fastest(card):
+    card.overheads["strips"] = 0
+    assert strips.SHADER not in step_life(512)
+    assert not card.trials
+    QUEUE.waited_seconds += CARD.measures_after
+    assert "life/steppers/to_strips.comp" in step_life(512)
+    made = card.trials
+    start_again()
+    QUEUE.waited_seconds += 100 * CARD.measures_after
+    assert strips.SHADER in step_life(512)
+    assert card.trials == made
+
+
+def test_measuring_that_would_take_longer_than_the_run_has_is_put_off(card, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(tuning, "time", type("Clock", (), {"perf_counter": lambda: now[0]}))
+
+    def slow(*given):
+        now[0] += 0.3
+        return card.generation_seconds(*given)
+
+    monkeypatch.setattr(trials, "generation_seconds", slow)
+    waited = 0
+    while not measurements().are_complete:
+        waited += 1
+        QUEUE.waited_seconds += 1
+        step_life()
+        assert now[0] <= waited < 40
+    assert waited > CARD.measures_after
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", '{"draw_texels": 0}', '{"launch": "cuda"}', '{"strips_from": 1.5}'])
+def test_a_damaged_file_is_measured_anew(text, card):
+    measurements_path().parent.mkdir()
+    measurements_path().write_text(text)
+    assert (Shaders().launch, card.races) == ("fragment", 2)
+    assert json.loads(measurements_path().read_text())["draw_texels"] == 1 << 20
+
+
+@pytest.mark.parametrize("name", ["GL_RENDERER", "GL_VERSION"])
+def test_another_driver_has_its_own_file(name, card, monkeypatch):
+    tuning.measure_device()
+    assert load_measurements().are_complete
+    monkeypatch.setitem(launch.context().info, name, "another")
+    assert load_measurements() == Measurements()
+
+
+def test_doctor_shows_the_profile_and_measures_it_afresh_only_when_asked(card, monkeypatch):
+    monkeypatch.setattr(self_test, "SAMPLES", {})
+    assert "strips from 8192x8192 cells" in " ".join(cli("doctor").out.split())
+    card.rates["strips"] = 1e11
+    assert "strips from 8192x8192 cells" in " ".join(cli("doctor").out.split())
+    assert "strips not used" in " ".join(cli("doctor", "--measure").out.split())
+
+
+def test_a_cache_that_cannot_be_written_stops_nothing(card, monkeypatch):
+    monkeypatch.setattr(self_test, "SAMPLES", {})
+    measurements_path().parent.write_text("a file where the folder should be")
+    result = cli("doctor")
+    assert (result.status, "measured, but not kept" in result.out, device().strips_from) == (0, True, 1 << 19)
+
+
+def test_the_real_trials_run(monkeypatch):
+    monkeypatch.setattr(tuning, "SIZES", [40, 160])
+    monkeypatch.setattr(trials, "HEAT_SECONDS", 0)
+    monkeypatch.setattr(devices, "SOFTWARE", replace(devices.SOFTWARE, draw_texels=1 << 14))
+    with watching_draws() as drawn:
+        assert tuning.measure_device()
+    assert load_measurements().are_complete
+    assert {strips.SHADER, "life/steppers/interleave.frag", "life/sparse/move.frag"} <= dict(drawn).keys()
+
+
+def test_on_the_driver_that_draws_nothing_a_cards_defaults_stand():
+    require_mesa()
+    script = """
+import ferment
+from ferment.gl.device import CARD, device
+from ferment.gl.measurements import measurements_path
+from ferment.models.life.gpu.tuning import measure_device
+ferment.life(size=64).step(9)
+ferment.load("forest-fire", size=16).run(2100, every=700)
+print(measure_device(), device() == CARD, measurements_path().exists())
+"""
+    result = python("-c", script, GALLIUM_NOOP="true")
+    assert (result.stdout.split(), result.stderr) == (["False", "True", "False"], "")
