@@ -15,7 +15,7 @@ def bench(
     rows: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[ROW]...", help="The rows to run, as --list names them. With none, all.", show_default=False
+            metavar="ROW", help="The rows to run, as --list names them. With none, all.", show_default=False
         ),
     ] = None,
     full: Annotated[

@@ -1,5 +1,13 @@
 from dataclasses import replace
 
+import pytest
+
+
+def slow_but_for(keys, *quick):
+    """One row of each kind is in the default suite, and the others are slow tests."""
+    assert set(quick) <= set(keys)
+    return [key if key in quick else pytest.param(key, marks=pytest.mark.slow) for key in keys]
+
 
 def small(case, size=(131, 130)):
     """The case with so few steps that the edges do not reach all cells."""

@@ -14,7 +14,7 @@ from ferment.study.bench.full.measure import measure
 from ferment.study.bench.full.patterns import measure_patterns
 from ferment.study.bench.golly import Golly
 from ferment.study.sampling import step_and_check
-from tests.study.bench.support import small, table_line
+from tests.study.bench.support import slow_but_for, small, table_line
 from tests.support import cli, edit_file, require, require_mesa
 
 pytestmark = pytest.mark.usefixtures("briefly")
@@ -44,7 +44,7 @@ def rows_of(measuring, case, shaders=None):
     return rows
 
 
-@pytest.mark.parametrize("key", SMALL)
+@pytest.mark.parametrize("key", slow_but_for(SMALL, "life-odd", "forest-fire"))
 def test_every_row_is_timed_checked_and_compared(key, small_rows):
     require("bgolly")
     case = SMALL[key]
@@ -92,6 +92,7 @@ def test_ctrl_c_prints_the_turns_so_far(small_rows, monkeypatch):
     assert "Interrupted" in result.out and "odd sides" not in result.out
 
 
+@pytest.mark.slow
 def test_first_runs_are_timed_in_fresh_processes_and_checked(monkeypatch):
     require_mesa()
     case, real, caches = replace(SMALL["life"], golly="", steps=1), timer.first_run, []

@@ -13,7 +13,7 @@ from ferment.study.bench.quick.cases import GROWTHS
 from ferment.study.bench.quick.measure import measure_row
 from ferment.util.errors import FermentError
 from ferment.world import simulation_of
-from tests.study.bench.support import small, table_line
+from tests.study.bench.support import slow_but_for, small, table_line
 from tests.support import cli, edit_file, python, require, require_mesa
 
 pytestmark = pytest.mark.usefixtures("briefly")
@@ -25,7 +25,7 @@ def small_rows(monkeypatch):
     monkeypatch.setattr(run, "GROWTHS", [*SMALL.values()])
 
 
-@pytest.mark.parametrize("key", SMALL)
+@pytest.mark.parametrize("key", slow_but_for(SMALL, "ltl-range-5", "gray-scott", "life-series", "gun"))
 def test_every_row_is_timed_checked_and_compared(key):
     require("bgolly")
     case = SMALL[key].case
@@ -36,16 +36,15 @@ def test_every_row_is_timed_checked_and_compared(key):
     assert (row.notes, row.skipped) == ([], "")
 
 
-@pytest.mark.parametrize("key", ["life", "generations", "wireworld", "revolution", "forest-fire", "gray-scott"])
-def test_a_case_declares_the_bits_that_the_gpu_keeps_for_a_cell(key):
-    case = SMALL[key].case
-
-    def state_bits(side):
+def test_a_case_declares_the_bits_that_the_gpu_keeps_for_a_cell():
+    def state_bits(case, side):
         with open_case(small(case, side), None) as world:
             return 8 * simulation_of(world)._engine.state_bytes
 
-    # The second difference leaves out the halo.
-    assert state_bits(384) - 2 * state_bits(256) + state_bits(128) == 2 * 128**2 * case.bits
+    for key in ("life", "generations", "wireworld", "revolution", "forest-fire", "gray-scott"):
+        case = SMALL[key].case
+        small_grid, middling, large = (state_bits(case, side) for side in (32, 64, 96))
+        assert large - 2 * middling + small_grid == 2 * 32**2 * case.bits, key  # which leaves out the halo
 
 
 def test_picked_rows_make_one_block_with_no_bgolly(monkeypatch):
@@ -78,7 +77,7 @@ def test_ctrl_c_prints_the_rows_so_far(monkeypatch):
     assert "Interrupted" in result.out and "highlife" not in result.out
 
 
-@pytest.mark.parametrize("key", ["life", "life-series", "open-soup"])
+@pytest.mark.parametrize("key", slow_but_for(["life", "life-series", "open-soup"], "life", "life-series"))
 def test_a_wrong_shader_is_shown_and_fails_the_command(key, shader_copies, monkeypatch):
     edit_file(shader_copies / "life/lib/counting.glsl", "survival << 1", "survival << 2")
     monkeypatch.setattr(run, "measure_row", lambda growth, _: measure_row(growth, shader_copies))

@@ -73,6 +73,8 @@ class Report:
             notes.append("Host is the CPU time that a step takes to queue. Ratios are of speeds.")
         if any(row.seconds for row in self.rows):
             notes.append("Of copy is 100% if a generation takes as long as a plain copy of its cells.")
+        if self.rows and self.about["bgolly"] and not self.full:
+            notes.append("bgolly is left out of the rows that would take it too long.")
         if self.full and self.all_rows:
             notes.append("Targets are for llvmpipe. A cold run is left out if the driver's cache cannot be emptied.")
         for row in self.all_rows:
