@@ -10,7 +10,7 @@ from ferment.core.simulation.simulation import ENGINES
 from ferment.geometry.grid import Box, Size
 from ferment.gl.device import CARD, SOFTWARE
 from ferment.models.life.gpu.engine import LifeGpu
-from ferment.models.life.gpu.sparse import active_regions, bounded_store, rects, staging
+from ferment.models.life.gpu.sparse import active_regions, bounded_store, rects
 from tests.models.life.families import FAMILIES, random_rule
 from tests.support import GLIDER, edit_file, use_stepper
 
@@ -28,20 +28,6 @@ QUIET = [
     "R2,C0,M1,S6..9,B7..8,NM",
 ]
 BLOCK = np.ones((2, 2), np.uint8)
-
-
-@pytest.fixture
-def rounds(monkeypatch):
-    """Gets each round that has any active regions."""
-    seen = []
-    real = staging.StagingAtlas.step
-
-    def noted(atlas, planned, stored):
-        seen.append(planned)
-        return real(atlas, planned, stored)
-
-    monkeypatch.setattr(staging.StagingAtlas, "step", noted)
-    return seen
 
 
 def paint_near(corner, random, *worlds, inside=None):

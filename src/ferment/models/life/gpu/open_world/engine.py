@@ -19,7 +19,6 @@ from ferment.models.life.gpu.open_world.open_store import OpenStore
 from ferment.models.life.gpu.open_world.page_store import PageStore
 from ferment.models.life.gpu.open_world.shader_check import check_edited_shaders
 from ferment.models.life.gpu.sparse import rects
-from ferment.models.life.gpu.sparse.changes import all_found
 from ferment.models.life.gpu.sparse.rects import TILE_SIZE, Points
 from ferment.models.life.gpu.sparse.scheduler import SparseScheduler
 from ferment.models.life.gpu.sparse.staging import move
@@ -63,6 +62,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
     @property
     def pages(self) -> Collection[Page]:
         self._store.catch_up()
+        self._pages.free_empty()
         return self._pages.slots.keys()
 
     @property
@@ -74,9 +74,9 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         return rects.box_around(self._pages.held[self._pages.used])
 
     def extent(self) -> Box:
-        if not self._rule.marked or not self.pages:
+        if not self._rule.marked or self.occupied().empty:
             return self.occupied()
-        return rects.box_around(all_found([self._store.measure(self._pages.used, self._pages.bit_planes[:1])]))
+        return rects.box_around(rects.with_cells(self._store.measure(self._pages.used, self._pages.bit_planes[:1])))
 
     # Stepping
 

@@ -18,10 +18,11 @@ from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.changes import Located
-from ferment.models.life.gpu.sparse.rects import PAGE_TILES, TILE_SIZE, Numbers, Points, Rects
+from ferment.models.life.gpu.sparse.rects import PAGE_TILES, TILE_LEVELS, Numbers, Points, Rects
 from ferment.models.life.gpu.sparse.staging import move
 from ferment.util.errors import OutOfRoom
 from ferment.util.memory import require_memory
+from ferment.util.signals import uninterrupted
 from ferment.util.work import finish
 
 BLANK = 0  # the slot of every page that holds nothing
@@ -47,12 +48,13 @@ class Contents(NamedTuple):
 
 
 class PageStore:
-    """A slot that is not in use is blank."""
+    """A slot that is not in use is blank. A page that has become empty keeps its slot until `free_empty`."""
 
     def __init__(self, shaders: Shaders, bit_planes: int) -> None:
         self._shaders = shaders
         self.slots: dict[Page, int] = {}
         self.bit_planes: list[Target] = []
+        self.version = 0  # of `slots`
         self._renew(_shape_for(MIN_SLOTS), bit_planes)
 
     # Finding
@@ -60,6 +62,10 @@ class PageStore:
     @property
     def used(self) -> Numbers:
         return self._is_used.nonzero()[0]
+
+    @property
+    def empty_count(self) -> int:
+        return len(self.slots) - int(np.count_nonzero(self._is_used))
 
     def find(self, pages: Points) -> Numbers:
         keys = zip(*pages.T.tolist(), strict=True)
@@ -73,7 +79,7 @@ class PageStore:
 
     def locate(self, pieces: Rects, slots: Numbers) -> Located:
         """For rects of whole tiles, each within the page of its slot."""
-        return Located(pieces, self._texels[slots] + (pieces[:, :2] & (PAGE - 1)) // TILE_SIZE)
+        return Located(pieces, self._texels.take(slots, axis=0) + ((pieces[:, :2] & (PAGE - 1)) >> TILE_LEVELS))
 
     def whole_pages(self, slots: Numbers) -> Located:
         return Located(rects.page_rects(self.pages[slots]), self._texels[slots])
@@ -81,20 +87,28 @@ class PageStore:
     # Adding and freeing
 
     def claim(self, pages: Points) -> Numbers:
-        """Slots for all of them, or an error and no change. Those that stay blank must be `measured` to be freed."""
-        slots = self.find(pages)
-        lacking = pages[slots == BLANK]
-        new = list(dict.fromkeys(zip(*lacking.T.tolist(), strict=True)))
-        if self.make_room(len(new)):
-            slots = self.find(pages)
-        if new:
+        """Slots for all of them, or an error and no change. Those that stay blank must be `measured`."""
+        slots, lacking, keys = self._look_up(pages)
+        if len(set(keys)) > len(self._free) and self.empty_count:
+            self.free_empty()
+            slots, lacking, keys = self._look_up(pages)
+        if self.make_room(len(set(keys))):
+            slots, lacking, keys = self._look_up(pages)
+        if keys:
+            new = dict.fromkeys(keys)
             taken = self._free[-len(new) :]
             del self._free[-len(new) :]
             self.slots.update(zip(new, taken, strict=True))
-            self.pages[taken] = new
-            self._is_used[taken] = True
-            slots[slots == BLANK] = self.find(lacking)
+            self.version += 1
+            slots[lacking] = found = np.fromiter(map(self.slots.get, keys), np.int64, len(keys))
+            self.pages[found] = pages.take(lacking, axis=0)
+            self._is_taken[found] = True
+        self.use(slots)
         return slots
+
+    def use(self, slots: Numbers) -> None:
+        """Claim some slots again, under the same `version`."""
+        self._is_used[slots] = True
 
     def make_room(self, more: int) -> bool:
         """Make room for so many more pages. Returns whether the pages have moved to other slots."""
@@ -111,13 +125,17 @@ class PageStore:
         return True
 
     def measured(self, slots: Numbers, held: Rects) -> None:
-        """Note the box around the cells of some pages, and free those that have none."""
+        """Note the box around the cells of some pages."""
         self.held[slots] = held
-        empty = slots[~rects.has_cells(held) & (slots != BLANK)]  # BLANK stands for those that are freed already
-        self._is_used[empty] = False
-        for page in zip(*self.pages[empty].T.tolist(), strict=True):
-            if slot := self.slots.pop(page, BLANK):
-                self._free.append(slot)
+        self._is_used[slots] = rects.has_cells(held)
+
+    def free_empty(self) -> None:
+        if self.empty_count:
+            empty = (self._is_taken & ~self._is_used).nonzero()[0]
+            with uninterrupted():
+                self.version += 1
+                self._is_taken[empty] = False
+                self._free += map(self.slots.pop, zip(*self.pages[empty].T.tolist(), strict=True))
 
     def new_planes(self, count: int) -> list[Target]:
         return _targets(self._shape, count)
@@ -144,6 +162,12 @@ class PageStore:
     def release(self) -> None:
         _release(self.bit_planes)
 
+    def _look_up(self, pages: Points) -> tuple[Numbers, Numbers, list[Page]]:
+        """Their slots, the numbers of those that have none, and those pages."""
+        slots = self.find(pages)
+        lacking = (slots == BLANK).nonzero()[0]
+        return slots, lacking, list(zip(*pages.take(lacking, axis=0).T.tolist(), strict=True))
+
     def _renew(self, shape: Size, bit_planes: int) -> None:
         """Take new, blank textures. If they cannot be had, nothing changes."""
         self.bit_planes = _targets(shape, bit_planes)
@@ -151,13 +175,15 @@ class PageStore:
         self._texels = _first_texels(np.arange(shape.area), shape)
         self.pages: Points = np.zeros((shape.area, 2), np.int64)  # by slot, as the next two are
         self.held: Rects = np.zeros((shape.area, 4), np.int64)  # around a page's cells, as last measured
-        self._is_used = np.zeros(shape.area, np.bool_)
+        self._is_used = np.zeros(shape.area, np.bool_)  # whether it may hold something
+        self._is_taken = np.zeros(shape.area, np.bool_)
         self._fill_index(self.pages[:0], np.zeros(0, np.int64))
 
     def _fill_index(self, pages: Points, slots: Numbers) -> None:
         self.slots = dict(zip(zip(*pages.T.tolist(), strict=True), slots.tolist(), strict=True))
         self.pages[slots] = pages
-        self._is_used[slots] = True
+        self._is_used[slots] = self._is_taken[slots] = True
+        self.version += 1
         self._free: list[int] = (~self._is_used).nonzero()[0][:BLANK:-1].tolist()
 
     def _move_to(self, shape: Size) -> None:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ferment.geometry.grid import Size
-from ferment.geometry.pages import PAGE_LEVEL
 from ferment.gl.engine import bands
 from ferment.gl.pieces import Pieces
 from ferment.gl.queue import QUEUE
@@ -28,9 +27,13 @@ class Located(NamedTuple):
     rects: Rects
     texels: Points
 
+    @property
+    def areas(self) -> Rects:
+        """As `Pieces` takes them."""
+        return np.concatenate([self.texels, rects.sizes(self.rects) >> rects.TILE_LEVELS], axis=1)
+
     def uploaded(self, extras: Points | None = None) -> Pieces:
-        areas = np.concatenate([self.texels, rects.sizes(self.rects) // rects.TILE_SIZE], axis=1)
-        return Pieces(areas, areas[:, :0] if extras is None else extras)
+        return Pieces(self.areas, self.texels[:, :0] if extras is None else extras)
 
 
 class BoundsQuery:
@@ -39,11 +42,11 @@ class BoundsQuery:
     def __init__(self, shaders: Shaders) -> None:
         self._shaders = shaders
         self._target: Target | None = None
-        self._asked = 0
+        self._questions = self._asked = 0
 
     def begin(self, pieces: Pieces, questions: int) -> None:
         self._target = holding(self._target, Size(pieces.box.width, pieces.box.height * questions), "u4")
-        self._asked = 0
+        self._questions, self._asked = questions, 0
 
     def ask_changes(self, pieces: Pieces, before: Target, after: Target, *, inverted: bool) -> Work:
         uniforms = {"cells": before.texture, "next_cells": after.texture, "inverted": inverted}
@@ -53,13 +56,13 @@ class BoundsQuery:
         uniforms = bit_plane_uniforms([bit_plane.texture for bit_plane in bit_planes], rule) | {"inverted": inverted}
         return self._ask(pieces, uniforms, {"FADING": 1} if len(bit_planes) > 1 else {})
 
-    def answers(self, pieces: Pieces, cells: Rects) -> Future[list[Rects]]:
+    def answers(self, pieces: Pieces, cells: Rects) -> Future[Rects]:
         """For each question a rect for each piece, which has no cells if nothing was found."""
         assert self._target
-        asked = self._asked
-        corners = rects.pages_of(cells) << PAGE_LEVEL
+        asked = self._questions
+        corners = rects.page_corners(cells)
         found = QUEUE.read(self._target, pieces.box._replace(height=pieces.box.height * asked))
-        return found.then(lambda texels: list(rects.moved(texels.reshape(asked, -1, 4)[:, : len(cells)], corners)))
+        return found.then(lambda texels: texels.reshape(asked, -1, 4)[:, : len(cells)] + corners)
 
     def release(self) -> None:
         if self._target:
@@ -76,6 +79,5 @@ class BoundsQuery:
         self._asked += 1
 
 
-def all_found(answers: Sequence[Rects]) -> Rects:
-    found = np.concatenate(answers)
-    return found[rects.has_cells(found)]
+def all_found(answers: Rects) -> Rects:
+    return rects.with_cells(answers.reshape(-1, 4))

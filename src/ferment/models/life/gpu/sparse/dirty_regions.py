@@ -39,6 +39,7 @@ class DirtyRegions:
         self._shaders = shaders
         self._rule_range = rule_range
         self._comparisons: dict[int, Comparison] = {}  # by period, oldest first
+        self.edits = 0  # so far
 
     @property
     def periods(self) -> list[int]:
@@ -51,6 +52,7 @@ class DirtyRegions:
             del self._comparisons[next(iter(self._comparisons))]
 
     def edited(self, box: Box) -> None:
+        self.edits += 1
         for period, comparison in list(self._comparisons.items()):
             comparison.edits.append(box)
             if len(comparison.edits) > MAX_EDITS:
@@ -75,7 +77,7 @@ class DirtyRegions:
                 found = comparison.changes.get()
                 if comparison.edits:
                     found = np.concatenate([found, rects.cut_at_pages(rects.from_boxes(comparison.edits)).rects])
-                options.append(rects.grown(found, slack))
+                options.append(rects.grown(found, slack) if slack else found)
         return smallest(options, length * self._rule_range) if options else None
 
 

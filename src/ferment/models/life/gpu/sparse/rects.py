@@ -1,4 +1,8 @@
-"""Many boxes of cells at once, as rows of left, top, right and bottom."""
+"""Many boxes of cells at once, as rows of left, top, right and bottom.
+
+A round makes hundreds of calls on a few dozen rows, so the cost of a call counts. `take` and `compress` cost a third of
+what an index does, and a reduction along a row as much as three operations on columns.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,10 +20,13 @@ Points = Numbers  # [n, 2]
 
 NO_RECTS: Rects = np.zeros((0, 4), np.int64)
 TILE_SIZE = np.array(TILE)
+TILE_LEVELS = np.log2(TILE).astype(np.int64)
 PAGE_TILES = PAGE // TILE_SIZE
 OUTWARD = np.array([-1, -1, 1, 1])
 ROUND_UP = np.array([0, 0, *(TILE_SIZE - 1)])
 TILE_BITS = -np.array([*TILE, *TILE])
+CORNER_TWICE = np.array([0, 1, 0, 1])
+WHOLE_PAGE = np.array([0, 0, PAGE, PAGE])
 
 
 class Parts(NamedTuple):
@@ -44,11 +51,16 @@ def sizes(rects: Rects) -> Points:
 
 
 def areas(rects: Rects, halo: int = 0) -> Numbers:
-    return (rects[:, 2] - rects[:, 0] + 2 * halo) * (rects[:, 3] - rects[:, 1] + 2 * halo)
+    width, height = rects[:, 2] - rects[:, 0], rects[:, 3] - rects[:, 1]
+    return (width + 2 * halo) * (height + 2 * halo) if halo else width * height
 
 
 def has_cells(rects: Rects) -> NDArray[np.bool_]:
     return (rects[:, 2] > rects[:, 0]) & (rects[:, 3] > rects[:, 1])
+
+
+def with_cells(rects: Rects) -> Rects:
+    return rects.compress(has_cells(rects), axis=0)
 
 
 def grown(rects: Rects, by: int) -> Rects:
@@ -66,13 +78,19 @@ def whole_tiles(rects: Rects) -> Rects:
 def overlap(rects: Rects, others: Rects) -> Rects:
     """Row by row, or all with a single one. Where there is none, `has_cells` is false."""
     shared = np.minimum(rects, others)
-    shared[:, :2] = np.maximum(rects[:, :2], others[:, :2])
+    np.maximum(rects[:, 0], others[:, 0], out=shared[:, 0])
+    np.maximum(rects[:, 1], others[:, 1], out=shared[:, 1])
     return shared
 
 
 def holds(rects: Rects, others: Rects) -> NDArray[np.bool_]:
-    """Row by row."""
-    return ((rects - others) * OUTWARD).min(axis=1) >= 0
+    """Row by row, or as they broadcast."""
+    return ((others - rects) * OUTWARD > 0).view(np.uint32)[..., 0] == 0  # four answers in one word
+
+
+def around_groups(rects: Rects, starts: Numbers) -> Rects:
+    """The box around each run of rows."""
+    return np.maximum.reduceat(rects * OUTWARD, starts) * OUTWARD
 
 
 def pages_of(rects: Rects) -> Points:
@@ -84,22 +102,28 @@ def page_rects(pages: Points) -> Rects:
     return np.concatenate([pages, pages + 1], axis=1) << PAGE_LEVEL
 
 
+def page_corners(rects: Rects) -> Rects:
+    """Those of the pages that their top left cells are in, each twice, to be added to rects."""
+    return rects.take(CORNER_TWICE, axis=1) & -PAGE
+
+
 def cut_at_pages(rects: Rects) -> Parts:
-    first = pages_of(rects)
-    across, down = (((rects[:, 2:] - 1) >> PAGE_LEVEL) - first + 1).T
-    counts = across * down
+    corners = page_corners(rects)
+    across = (rects[:, 2] - corners[:, 0] + (PAGE - 1)) >> PAGE_LEVEL
+    counts = across * ((rects[:, 3] - corners[:, 1] + (PAGE - 1)) >> PAGE_LEVEL)
     owners = np.arange(len(rects)).repeat(counts)
-    rows, columns = np.divmod(np.arange(len(owners)) - (counts.cumsum() - counts)[owners], across[owners])
-    pages = first[owners]
-    pages[:, 0] += columns
-    pages[:, 1] += rows
-    return Parts(overlap(rects[owners], page_rects(pages)), owners)
+    steps = np.empty((len(owners), 2), np.int64)
+    numbers = np.arange(len(owners)) - (counts.cumsum() - counts).repeat(counts)
+    np.divmod(numbers, across.repeat(counts), out=(steps[:, 1], steps[:, 0]))
+    pages = (corners + WHOLE_PAGE).repeat(counts, axis=0) + (steps << PAGE_LEVEL).take(CORNER_TWICE, axis=1)
+    return Parts(overlap(rects.repeat(counts, axis=0), pages), owners)
 
 
 def grouped(keys: Points) -> tuple[Numbers, Numbers]:
     """An order that brings equal keys together, and where in it each group starts."""
     order = np.lexsort(keys.T)
-    x, y = keys[order].T
-    is_first = np.ones(len(keys), np.bool_)
-    is_first[1:] = (x[1:] != x[:-1]) | (y[1:] != y[:-1])
+    keys = keys.take(order, axis=0)
+    is_first = np.empty(len(keys), np.bool_)
+    is_first[:1] = True
+    is_first[1:] = (keys[1:] != keys[:-1]).view(np.uint16)[:, 0]
     return order, is_first.nonzero()[0]

@@ -1,40 +1,71 @@
 """How many generations a round takes. Long ones need wide halos, and short ones are planned and read back often."""
 
-from ferment.gl.device import device
-from ferment.models.life.gpu.sparse import rects
-from ferment.models.life.gpu.sparse.active_regions import merged
-from ferment.models.life.gpu.sparse.rects import Rects
-from ferment.models.life.gpu.tiles import TILE
+from collections.abc import Callable
+from functools import cache
 
-# How far a change can spread in the shortest round. Whatever has a period that divides a round's length is skipped, and
+from ferment.gl.device import device
+
+# How far a change can spread in the first round. Whatever has a period that divides a round's length is skipped, and
 # Life's commonest are 1, 2, 3, 15 and 30.
 SPREAD = 30
-SHORTEST_ROUND = SPREAD  # in generations, at range 1
-MAX_SPREAD = 120  # so that a dense grid's own halo can hold a region's
-COPY_COST = 0.4  # what copying and comparing a tile costs, as a share of stepping it through the shortest round
-HYSTERESIS = 0.8  # a shorter round steps everything once, so it must be this much cheaper
-REVIEW_EVERY = 16  # rounds
+SHORTEST_ROUND = SPREAD  # in generations, at range 1, but for SHORT_ROUND
+SHORT_ROUND = 16  # for many small regions at range 1, which are mostly halo. It skips little but blinkers
+LONG_CALL = 240  # generations. Shorter calls would be cut into rounds of two lengths, each of which spoils the other
+MAX_FIRST_SPREAD = 120
+HYSTERESIS = 0.85  # a length that is no multiple of the last steps everything once, so it must be this much cheaper
+REVIEW_EVERY = 64  # rounds that cost only their overhead. A costly one counts as several
+MIN_BETWEEN_REVIEWS = 3  # rounds
+FIRST_REVIEW = 2  # of the rounds of a new length. In the first, everything may be active
+PATIENCE = 16  # reviews for which no shorter length is tried, once one has disappointed
 
 
 class RoundLength:
-    def __init__(self, rule_range: int) -> None:
-        self._rule_range = rule_range
-        shortest = max(2, SPREAD // rule_range // 2 * 2)  # even, so that blinkers are skipped
-        self._lengths = [shortest * n for n in (1, 2, 4) if shortest * n * rule_range <= MAX_SPREAD] or [1]
-        self.best = self._lengths[0]
-        self._rounds = 0
+    def __init__(self, rule_range: int, max_spread: int) -> None:
+        first = max(2, SPREAD // rule_range // 2 * 2)  # even, so that blinkers are skipped
+        self.best = first = first if first * rule_range <= MAX_FIRST_SPREAD else 1
+        self._lengths = [first << n for n in range(8) if not n or (first << n) * rule_range <= max_spread]
+        if rule_range == 1:
+            self._lengths.insert(0, SHORT_ROUND)
+        self._rounds = 0  # of this length
+        self._next_review = FIRST_REVIEW
+        self._given_up: tuple[int, float] | None = None  # the longer length before this one, and its cost
+        self._patience = 0
 
-    def review(self, dirty: Rects) -> None:
-        """Choose the best length again, now and then. Call it with the dirty regions of each round of full length."""
+    def review(self, round_cost: Callable[[int], float], ahead: int) -> None:
+        """Choose the best length again, now and then. Call it for each round of full length.
+
+        `round_cost` estimates what a round of some length would cost now, in the units of `round_overhead`. So many
+        generations are `ahead` in all.
+        """
         self._rounds += 1
-        if self._rounds % REVIEW_EVERY == 2:  # not after the first, in which everything was active
-            self.best = min(self._lengths, key=lambda length: self._cost(dirty, length))
+        if self._rounds < self._next_review:
+            return
+        cost = cache(lambda length: round_cost(length) / length)
+        given_up, self._given_up = self._given_up, None
+        self._patience = max(0, self._patience - 1)
+        if given_up and cost(self.best) > given_up[1]:
+            # Oscillators that the longer rounds skipped are active now. No estimate could know of them.
+            best, self._patience = given_up[0], PATIENCE
+        else:
+            best = self._cheapest(cost, ahead)
+        if best < self.best:
+            self._given_up = self.best, cost(self.best)
+        if best != self.best:
+            self.best, self._rounds = best, 0
+        usual = max(MIN_BETWEEN_REVIEWS, round(REVIEW_EVERY * device().round_overhead / (cost(best) * best)))
+        self._next_review = self._rounds + max(FIRST_REVIEW, min(self._rounds, usual))
 
-    def _cost(self, dirty: Rects, length: int) -> float:
-        """What a generation costs in rounds of this length, in tiles stepped."""
-        spread = length * self._rule_range
-        regions = merged(rects.grown(dirty, spread), spread)
-        tiles = rects.areas(regions, spread).sum() / TILE.area
-        overhead = COPY_COST * tiles + device().round_overhead
-        cost = tiles + overhead * self._lengths[0] / length
-        return cost / HYSTERESIS if length < self.best else cost
+    def _cheapest(self, cost: Callable[[int], float], ahead: int) -> int:
+        def price(length: int) -> float:
+            return cost(length) / (HYSTERESIS if length % self.best else 1)
+
+        best = self.best
+        place = self._lengths.index(best)
+        for length in self._lengths[place + 1 : place + 3]:  # the pattern would outgrow estimates for longer ones
+            if price(length) >= price(best):
+                break
+            best = length
+        if best == self.best and not self._patience:  # all are tried, as regions may come apart only at the shortest
+            shorter = [length for length in self._lengths[:place] if length != SHORT_ROUND or ahead >= LONG_CALL]
+            best = min([best, *shorter], key=price)
+        return best

@@ -1,0 +1,47 @@
+"""What rounds cost. The unit is that of `round_overhead`: a tile of Life, stepped through 30 generations."""
+
+from collections.abc import Generator
+from contextlib import closing
+from typing import NamedTuple
+
+from ferment.core.engine.base import Pass
+from ferment.gl.device import device
+from ferment.gl.queue import QUEUE
+
+UNIT_WORK = 8  # as the queue counts it
+COPY_COST = 0.4  # of copying and comparing a tile
+REGION_COST = 32  # of handling a region
+
+
+class Extent(NamedTuple):
+    """Of what a round steps."""
+
+    tiles: float
+    regions: int
+
+
+class Costs:
+    """For one rule. Some take a hundred times as long as Life, so it goes by the work of the last round."""
+
+    def __init__(self, rule_range: int) -> None:
+        self._of_generation = rule_range / 30  # for one tile
+
+    def of_tile(self, length: int) -> float:
+        return self._of_generation * length + COPY_COST
+
+    def of_round(self, extent: Extent, length: int) -> float:
+        return extent.tiles * self.of_tile(length) + REGION_COST * extent.regions + device().round_overhead
+
+    def metered(self, passes: Generator[Pass, None, int], length: int) -> Generator[Pass, None, None]:
+        """Learn from a round's passes, which return how many tiles they stepped. Others may draw between them."""
+        work = 0.0
+        with closing(passes):
+            while True:
+                work -= QUEUE.work
+                try:
+                    done = next(passes)
+                except StopIteration as end:
+                    self._of_generation = (work + QUEUE.work) / UNIT_WORK / (end.value * length)
+                    return
+                work += QUEUE.work
+                yield done
