@@ -1,8 +1,11 @@
 """This tree's speed against another revision's, through the public interface, with the two taking turns.
 
-python benchmarks/against.py REVISION
+python benchmarks/against.py REVISION [--host]
+
+With --host both run on Mesa's driver that draws nothing, so that only the host's cost is left. No card can be faster.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -33,6 +36,13 @@ WORK = {
     "Revolution 128², 200 steps with statistics": ("revolution", {"size": 128}, 0, 200, True),
     "Revolution 128², the same from step 60": ("revolution", {"size": 128}, 60, 200, True),
 }
+MODELS = ("civil-violence", "falling-sand", "forest-fire", "gray-scott", "ising", "lenia", "life-cells", "schelling")
+HOST_WORK = {
+    "Life 2048², 65,536 generations": ("life", {"size": 2048}, 0, 65536, False),
+    "Revolution 128², 1,000 steps": ("revolution", {"size": 128}, 0, 1000, False),
+    **{f"`{model}` 256², 2,000 steps": (model, {"size": 256}, 0, 2000, False) for model in MODELS},
+}
+HOST_SETTINGS = {"GALLIUM_NOOP": "true", "FERMENT_LAUNCH": "fragment", "PYTHONWARNINGS": "ignore"}
 WORKER = """
 import json, os, sys, time, zlib
 import ferment
@@ -60,8 +70,8 @@ for line in sys.stdin:
 """
 
 
-def start_worker(tree: Path) -> subprocess.Popen[str]:
-    environment = os.environ | {"PYTHONPATH": str(tree / "src")}
+def start_worker(tree: Path, settings: dict[str, str]) -> subprocess.Popen[str]:
+    environment = os.environ | settings | {"PYTHONPATH": str(tree / "src")}
     command = [sys.executable, "-P", "-c", WORKER]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
 
@@ -72,25 +82,28 @@ def ask(worker: subprocess.Popen[str], job: list[object]) -> list[float]:
     return list(json.loads(worker.stdout.readline()))
 
 
-def main(revision: str) -> None:
+def main(revision: str, *, host: bool) -> None:
     with ExitStack() as stack:
         other = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         archive = subprocess.run(["git", "archive", revision], cwd=ROOT, capture_output=True, check=True).stdout
         subprocess.run(["tar", "-x", "-C", other], input=archive, check=True)
-        workers = [stack.enter_context(start_worker(tree)) for tree in (other, ROOT)]
+        workers = [stack.enter_context(start_worker(tree, HOST_SETTINGS if host else {})) for tree in (other, ROOT)]
         print(f"| Work | Seconds, {revision} | This tree | Ratio |\n|---|---|---|---|")
-        for number, (name, work) in enumerate(WORK.items()):
+        for number, (name, work) in enumerate((HOST_WORK if host else WORK).items()):
             job = [str(other / f"{number}.ferment"), *work]
             first = [ask(worker, job) for worker in workers]  # which compiles
             if not all(first):
                 print(f"| {name} | cannot run it | | |", flush=True)
                 continue
             rounds = [[ask(worker, job) for worker in workers] for _ in range(ROUNDS)]
-            if len({checksum for turns in rounds for _, checksum in turns}) > 1:
+            if not host and len({checksum for turns in rounds for _, checksum in turns}) > 1:
                 sys.exit(f"{name}: the results differ.")
             theirs, ours = (median(turns[side][0] for turns in rounds) for side in (0, 1))
-            print(f"| {name} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.2f} |", flush=True)
+            print(f"| {name} | {theirs:.3f} | {ours:.3f} | {theirs / ours:.2f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("revision")
+    parser.add_argument("--host", action="store_true")
+    main(**vars(parser.parse_args()))

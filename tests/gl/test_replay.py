@@ -1,5 +1,7 @@
 """A replay makes the draws that the work would, and is dropped when it no longer does."""
 
+import struct
+
 import numpy as np
 import pytest
 
@@ -183,4 +185,4 @@ def test_keys_made_many_at_a_time_are_those_made_one_by_one(first):
     keys = StepKeys(seed, [0, 22])
     for step in [*range(first, first + KEYED_STEPS + 2), first]:
         rng = HashRng(seed, step, Box(0, 0, 1, 1))
-        assert keys.of(step) == [rng.key(0), rng.key(22)]
+        assert [struct.unpack("2I", key) for key in keys.of(step)] == [rng.key(0), rng.key(22)]

@@ -82,13 +82,14 @@ class StepKeys:
         self._seed_key = np.uint64(mix64(seed))
         self._purposes = np.array(list(purposes), np.uint64)
         self._first = 0
-        self._keys: list[list[tuple[int, int]]] = []
+        self._keys: list[list[bytes]] = []
 
-    def of(self, step: int) -> list[tuple[int, int]]:
+    def of(self, step: int) -> list[bytes]:
+        """Each as the two words of a uniform."""
         if not 0 <= step - self._first < len(self._keys):
             steps = np.uint64(step) + np.arange(KEYED_STEPS, dtype=np.uint64)
             keys = mix64(mix64(self._seed_key ^ steps)[:, None] ^ self._purposes)
             self._keys = []  # in case Ctrl-C comes between the next two
             self._first = step
-            self._keys = keys.astype("<u8").view("<u4,<u4").tolist()
+            self._keys = keys.astype("<u8").view("V8").tolist()
         return self._keys[step - self._first]

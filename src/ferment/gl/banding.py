@@ -23,12 +23,18 @@ class Banding:
 
     def __init__(self) -> None:
         self.texels = FIRST_TEXELS
+        self._is_starting = True  # whether every timing so far has let the pieces grow
 
-    def draw(self, area: Box, draw: Callable[[Box, float], None], most: int = sys.maxsize) -> Iterator[None]:
+    def draw(
+        self, area: Box, draw: Callable[[Box, float], None], most: int = sys.maxsize, least: int = 0
+    ) -> Iterator[None]:
         """Calls `draw` with each piece and its cost, as `bands` means it, and yields between them.
 
-        No piece has more than `most` texels, whatever the timings say.
+        No piece has more than `most` texels, whatever the timings say. `least` texels are known to take no longer
+        than SECONDS, and need no trial.
         """
+        if self._is_starting:
+            self.texels = max(self.texels, min(least, device().draw_texels))
         top = area.y
         while top < area.bottom:
             rows = min(max(1, min(self.texels, most) // area.width // ROWS) * ROWS, area.bottom - top)
@@ -42,12 +48,16 @@ class Banding:
                 growth = GROWTH**2 if piece == area else GROWTH  # a whole area cannot grow in turns
                 with QUEUE.timed(partial(self._learn, piece.size.area, growth)):
                     draw(piece, device().draw_texels / min(texels, device().draw_texels))
+                if self._is_starting:  # these few waits cost less than the small pieces that would go by meanwhile
+                    QUEUE.finish()
                 left = piece.right
             top += rows
 
     def _learn(self, texels: int, growth: int, timing: Timing) -> None:
+        before = self.texels
         fitting = texels * SECONDS / timing.seconds if timing.seconds else math.inf
         if timing.seconds > 2 * SECONDS:
             self.texels = max(MIN_TEXELS, int(fitting))
         else:  # a small last piece is no reason to shrink
             self.texels = max(self.texels, int(min(fitting, growth * texels, device().draw_texels)))
+        self._is_starting &= self.texels > before

@@ -1,6 +1,6 @@
 """A draw with everything looked up, which can be made again cheaply, and the recording that collects such draws."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -10,12 +10,13 @@ from ferment.gl.calls import SCISSOR_TEST, raw
 from ferment.gl.context import context
 
 Call = tuple[Callable[..., object], tuple[Any, ...]]  # a function of OpenGL's or moderngl's, and its arguments
+Packed = dict[str, bytes | None]  # the values of uniforms, with None for one that has none
 
 
 class HasUniforms(Protocol):
     def pack(self, name: str, value: Any) -> bytes: ...
 
-    def write_uniforms(self, packed: Mapping[str, bytes | None]) -> None: ...
+    def write_uniforms(self, fixed: Packed, varying: Packed) -> None: ...
 
 
 @dataclass(eq=False)
@@ -25,12 +26,13 @@ class Draw:
     calls: Sequence[Call]
     resources: Sequence[Any]  # the objects of moderngl's that it uses
     program: HasUniforms | None = None
-    uniforms: dict[str, bytes | None] = field(default_factory=dict)  # None where it has no value
+    uniforms: Packed = field(default_factory=dict)
+    varying: Packed = field(default_factory=dict)  # the uniforms that a replay changes each time
     work: float = 0.0  # see Queue.work
 
     def run(self) -> None:
         if self.program:
-            self.program.write_uniforms(self.uniforms)
+            self.program.write_uniforms(self.uniforms, self.varying)
         for call, arguments in self.calls:
             call(*arguments)
 

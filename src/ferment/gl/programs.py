@@ -19,7 +19,7 @@ from ferment.gl.calls import raw
 from ferment.gl.compute import GROUP
 from ferment.gl.context import context, largest_viewport
 from ferment.gl.device import device
-from ferment.gl.draws import Call, Draw, scissor, submit
+from ferment.gl.draws import Call, Draw, Packed, scissor, submit
 from ferment.gl.mask import Masked
 from ferment.gl.queue import QUEUE
 from ferment.gl.sources import Expanded, ShaderError, overrides_in_use
@@ -57,7 +57,8 @@ class Program(ABC):
             for name in self.program
             if isinstance(member := self.program[name], moderngl.Uniform) and name not in set_by_calls
         }
-        self._held: dict[str, bytes | None] = dict.fromkeys(self._uniforms)  # as writing one is slow
+        self._held: Packed = dict.fromkeys(self._uniforms)  # as writing one is slow
+        self._last_fixed: Packed | None = None
         self.replays: WeakSet[object] = WeakSet()  # that draw with it, and so keep it in the cache
         self.unset: list[str] = []  # the uniforms that the last draw needed, and had no value for
 
@@ -75,7 +76,7 @@ class Program(ABC):
         binding: list[Call] = [(texture.use, (unit,)) for unit, texture in enumerate(textures)]
         # Many drivers finish compiling only at the first draw.
         with nullcontext() if self.draws else self._compiling():
-            submit(Draw(binding + calls, [self.program, *textures, *resources], self, uniforms, work))
+            submit(Draw(binding + calls, [self.program, *textures, *resources], self, uniforms, work=work))
         self.draws += 1
         Program.fresh_draws += 1
         if self.draws == 2:  # llvmpipe may compile it again, as the second draw may read another shape of texture
@@ -101,9 +102,18 @@ class Program(ABC):
         uniforms, textures = self._bind(values)
         for unit, texture in enumerate(textures):
             texture.use(unit)
-        self.write_uniforms(uniforms)
+        self.write_uniforms(uniforms, {})
 
-    def write_uniforms(self, packed: Mapping[str, bytes | None]) -> None:
+    def write_uniforms(self, fixed: Packed, varying: Packed) -> None:
+        """Between them these name every uniform. `fixed` must never change, as it is remembered."""
+        if fixed != self._last_fixed:
+            self._last_fixed = None
+            self._write_changed(fixed)
+            self._last_fixed = fixed
+        if varying:
+            self._write_changed(varying)
+
+    def _write_changed(self, packed: Packed) -> None:
         held = self._held
         for name, data in packed.items():
             if data != held[name]:
@@ -114,9 +124,12 @@ class Program(ABC):
                 held[name] = data
 
     def pack(self, name: str, value: Any) -> bytes:
+        """The bytes of a uniform's value, which may be bytes already."""
         uniform: Any = self._uniforms[name]
         try:
-            if isinstance(value, list):  # an array, which the compiler may have shortened
+            if isinstance(value, bytes):
+                data = value
+            elif isinstance(value, list):  # an array, which the compiler may have shortened
                 data = b"".join([_packed(uniform, each) for each in value[: uniform.array_length]])
             else:
                 data = _packed(uniform, value)
@@ -126,12 +139,12 @@ class Program(ABC):
             pass
         raise ShaderError(f'{self.path}: the uniform "{name}" cannot take the value {value}. Restore its type.')
 
-    def _bind(self, values: Mapping[str, Any]) -> tuple[dict[str, bytes | None], list[moderngl.Texture]]:
+    def _bind(self, values: Mapping[str, Any]) -> tuple[Packed, list[moderngl.Texture]]:
         """The bytes of each of the shader's uniforms, and the texture for each unit.
 
         The compiler drops unused uniforms, so other values are no error.
         """
-        uniforms: dict[str, bytes | None] = {}
+        uniforms: Packed = {}
         textures: list[moderngl.Texture] = []
         self.unset = []
         for name in self._uniforms:

@@ -31,7 +31,7 @@ R = TypeVar("R")
 class Segment(NamedTuple):
     """The draws between two yields."""
 
-    draws: list[tuple[Draw, tuple[str, ...]]]  # each with the names of its uniforms that vary
+    draws: list[Draw]
     yielded: Any
 
 
@@ -45,17 +45,17 @@ class Replay:
         draws = recording.draws
         self.result = result
         self.segments: list[Segment] = []
-        named = [(draw, _varying_in(draw, varying)) for draw in draws]
         first = 0
         for end, yielded in _needed_yields(draws, yields):
-            self.segments.append(Segment(named[first:end], yielded))
+            self.segments.append(Segment(draws[first:end], yielded))
             first = end
-        self.last_draws = named[first:]
+        self.last_draws = draws[first:]
         self._resources = {resource for draw in draws for resource in draw.resources}
         self._expires = time.perf_counter() + recording.lifetime
         for draw in draws:
             if isinstance(draw.program, Program):
                 draw.program.replays.add(self)
+                _set_apart(draw, draw.program, varying)
 
     @property
     def is_valid(self) -> bool:
@@ -135,21 +135,21 @@ class Replays:
         return result
 
 
-def _make(draws: list[tuple[Draw, tuple[str, ...]]], varying: Mapping[str, Any]) -> None:
+def _make(draws: list[Draw], varying: Mapping[str, Any]) -> None:
     context()  # refuses another thread
-    for draw, names in draws:
+    for draw in draws:
         if program := draw.program:
-            for name in names:
-                draw.uniforms[name] = program.pack(name, varying[name])
+            for name in draw.varying:
+                draw.varying[name] = program.pack(name, varying[name])
             QUEUE.add_work(program, draw.work)
         draw.run()
 
 
-def _varying_in(draw: Draw, varying: Mapping[str, Any]) -> tuple[str, ...]:
-    names = tuple(name for name in varying if draw.uniforms.get(name) is not None)
-    for name in names:
-        assert draw.program and draw.uniforms[name] == draw.program.pack(name, varying[name]), f"{name} differs"
-    return names
+def _set_apart(draw: Draw, program: Program, varying: Mapping[str, Any]) -> None:
+    """Move those of a draw's uniforms that vary to its `varying`."""
+    draw.varying = {name: program.pack(name, varying[name]) for name in varying if draw.uniforms.get(name)}
+    assert draw.varying.items() <= draw.uniforms.items(), "a uniform that varies has one value throughout a replay"
+    draw.uniforms = {name: data for name, data in draw.uniforms.items() if name not in draw.varying}
 
 
 def _needed_yields(draws: list[Draw], yields: list[tuple[int, Any]]) -> list[tuple[int, Any]]:

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -19,7 +18,14 @@ class Future(Generic[T]):
         """Return a future of the converted value. `convert` may run late, so it must not look at the world."""
         if self.ready():
             return resolved(convert(self.get()))
-        return Future(cache(lambda: convert(self.get())), self.ready)
+        converted: list[U] = []
+
+        def get() -> U:
+            if not converted:
+                converted.append(convert(self.get()))
+            return converted[0]
+
+        return Future(get, self.ready)
 
 
 def resolved(value: T) -> Future[T]:

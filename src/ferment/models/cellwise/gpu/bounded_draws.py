@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ferment.geometry.grid import Box
-from ferment.gl.banding import Banding
+from ferment.gl.banding import SECONDS, Banding
 from ferment.gl.calls import raw
 from ferment.gl.device import device
 from ferment.gl.draws import Draw, submit
@@ -20,6 +20,7 @@ from ferment.models.cellwise.gpu.passes import Shader
 from ferment.models.cellwise.language.costs import MAX_TURNS
 
 LOWER_LIMITS = (256, 4096)
+WORST_SECONDS = 0.5  # that the device's `draw_operations` take
 MIN_GAIN = 4  # how many times fewer pieces a lower limit must give, as it costs a search and a wait
 
 
@@ -71,4 +72,4 @@ class BoundedDraws:
                 submit(Draw([(raw().glFlush, ())], []))  # a watchdog times all that the driver hands over together
 
         for area in areas:
-            yield from self._banding.draw(area, draw, most)
+            yield from self._banding.draw(area, draw, most, least=int(most * SECONDS / WORST_SECONDS))

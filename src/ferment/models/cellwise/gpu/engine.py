@@ -94,13 +94,14 @@ class CellGpu(GpuEngine[Any]):
         most = QUEUE.work + device().draw_texels
         with uninterrupted():
             for _ in range(min(limit, self._steps_in_pass)):
+                work = QUEUE.work
                 for _ in self._draw_step():
                     pass
                 self._commit_step()
                 self.generation += 1
                 if QUEUE.work > most:
-                    self._steps_in_pass = 1
                     break
+            self._steps_in_pass = self._steps_as_long_as_a_draw(QUEUE.work - work)
 
     def _steps_as_long_as_a_draw(self, work: float) -> int:
         return min(int(device().draw_texels / work), MAX_DRAWS_IN_PASS // len(self._passes.phases))
@@ -223,7 +224,7 @@ class CellGpu(GpuEngine[Any]):
         return {
             "generation": generation % (1 << 31),
             "dice_key": dice_key,
-            "shared_key": shared_key[0],
+            "shared_key": shared_key[:4],
             "logged_generation": self.generation % LOGGED_GENERATIONS,
         }
 
