@@ -10,7 +10,8 @@ from ferment.app.platform.display import missing_display
 from ferment.cli.terminal import progress_bar, show_fields
 from ferment.gl.context import context, largest_texture, renderer_name
 from ferment.gl.driver import runs_in_software, uses_host_memory
-from ferment.study.profile import measure_profile, profile_fields, profile_origin
+from ferment.gl.shaders import Shaders
+from ferment.study.profile import measure_profile, profile_origin, size_fields
 from ferment.study.self_test import SAMPLES, self_test
 from ferment.util.errors import FermentError
 from ferment.util.memory import amount, free_memory
@@ -51,7 +52,7 @@ def doctor(
         healthy = True
         with progress_bar("Testing the driver", 1 + len(SAMPLES)) as show_progress:
             measure_profile(afresh=measure)
-            report |= {"profile": profile_origin(), **profile_fields()}
+            report |= {"profile": profile_origin(), "launch": f"{Shaders().launch} shaders", **size_fields()}
             show_progress(1)
             for done, (name, steppers, difference) in enumerate(self_test(), 2):
                 healthy = healthy and not difference

@@ -14,6 +14,7 @@ FIRST_TEXELS = 256
 MIN_TEXELS = 16
 SECONDS = 0.01  # that a piece should take
 TIMED_EVERY = 0.1  # seconds, while one piece is the whole area
+TRIALS = 6  # first pieces whose timings are waited for, which costs less than many more small pieces would
 GROWTH = 4
 ROWS = 4  # in the thinnest piece, as drivers shade blocks of texels
 
@@ -23,7 +24,7 @@ class Banding:
 
     def __init__(self) -> None:
         self.texels = FIRST_TEXELS
-        self._is_starting = True  # whether every timing so far has let the pieces grow
+        self._trials = TRIALS  # that are still to come
 
     def draw(
         self, area: Box, draw: Callable[[Box, float], None], most: int = sys.maxsize, least: int = 0
@@ -33,7 +34,7 @@ class Banding:
         No piece has more than `most` texels, whatever the timings say. `least` texels are known to take no longer
         than SECONDS, and need no trial.
         """
-        if self._is_starting:
+        if self._trials == TRIALS:
             self.texels = max(self.texels, min(least, device().draw_texels))
         top = area.y
         while top < area.bottom:
@@ -48,16 +49,15 @@ class Banding:
                 growth = GROWTH**2 if piece == area else GROWTH  # a whole area cannot grow in turns
                 with QUEUE.timed(partial(self._learn, piece.size.area, growth)):
                     draw(piece, device().draw_texels / min(texels, device().draw_texels))
-                if self._is_starting:  # these few waits cost less than the small pieces that would go by meanwhile
+                if self._trials:
+                    self._trials -= 1
                     QUEUE.finish()
                 left = piece.right
             top += rows
 
     def _learn(self, texels: int, growth: int, timing: Timing) -> None:
-        before = self.texels
         fitting = texels * SECONDS / timing.seconds if timing.seconds else math.inf
         if timing.seconds > 2 * SECONDS:
             self.texels = max(MIN_TEXELS, int(fitting))
         else:  # a small last piece is no reason to shrink
             self.texels = max(self.texels, int(min(fitting, growth * texels, device().draw_texels)))
-        self._is_starting &= self.texels > before

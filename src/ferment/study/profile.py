@@ -4,7 +4,6 @@ from math import isqrt
 
 from ferment.gl.device import device, measurements
 from ferment.gl.measurements import NEVER, load_measurements, measurements_path
-from ferment.gl.shaders import Shaders
 from ferment.models.life.gpu.tiles import TILE
 from ferment.models.life.gpu.tuning import measure_device
 
@@ -22,10 +21,10 @@ def profile_origin() -> str:
     return f"measured, and kept in {measurements_path()}"
 
 
-def profile_fields() -> dict[str, str]:
+def size_fields() -> dict[str, str]:
+    """The size of a draw, and from what size each way of stepping is used."""
     profile = device()
     return {
-        "launch": f"{Shaders().launch} shaders",
         "largest draw": f"{_square(profile.draw_texels)} cells of Life",
         "strips": _from(profile.strips_from),
         "wide blocks": _from(profile.wide_blocks_from),

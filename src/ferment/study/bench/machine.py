@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from ferment.gl.context import context, renderer_name
+from ferment.gl.device import measurements
 from ferment.gl.shaders import Shaders
 from ferment.study.bench.golly import has_golly
+from ferment.study.profile import size_fields
 from ferment.util.version import VERSION
 
 
@@ -23,6 +25,8 @@ def describe_machine(shaders: Shaders) -> dict[str, Any]:
         "renderer": renderer_name(),
         "opengl": context().info["GL_VERSION"],
         "launch": shaders.launch,
+        "profile": dict(measurements()),
+        "profile_summary": "; ".join(f"{name} {text}" for name, text in size_fields().items()),
         "cpu": _cpu_name(),
         "system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
         "python": platform.python_version(),
@@ -39,6 +43,7 @@ def header_lines(about: Mapping[str, Any]) -> list[str]:
         "Driver": f"OpenGL {about['opengl']}",
         "CPU": f"{about['cpu']} ({about['system']})",
         "Launch": f"{about['launch']} shaders",
+        "Profile": about["profile_summary"],
         "Texture copy": f"{copied / 1e9:,.1f} GB/s" if copied else "not measured",
         "bgolly": "installed" if about["bgolly"] else "not installed (Debian: golly), so no row is compared with it",
     }

@@ -13,6 +13,7 @@ from ferment.study.bench.quick.cases import GROWTHS
 from ferment.study.bench.quick.measure import measure_row
 from ferment.study.bench.report import Report
 from ferment.study.bench.soup_check import driver_draws
+from ferment.study.profile import measure_profile
 
 
 def all_cases(*, full: bool) -> list[BenchCase]:
@@ -39,6 +40,9 @@ class Benchmark:
             if not driver_draws():
                 report.draws = False
                 return
+            measure_profile()
+            self._shaders = Shaders()  # the launch may have changed
+            report.about |= describe_machine(self._shaders)
             report.about["copy_bytes_per_second"] = copy_speed(self._shaders)
             for growth in self._growths:
                 rows = report.pattern_rows if growth.case.topology == "open" else report.rows
