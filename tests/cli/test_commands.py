@@ -87,7 +87,8 @@ def test_bad_input_exits_2_and_writes_nothing(arguments, message, tmp_path, monk
         ("darwin", "Apple M2", None),
     ],
 )
-def test_doctor_says_how_to_reach_a_laptops_other_gpu(system, renderer, advice, monkeypatch):
+def test_doctor_says_how_to_reach_a_laptops_other_gpu(system, renderer, advice, monkeypatch, on_device):
+    on_device()  # which is then not measured
     monkeypatch.setattr("ferment.cli.doctor.sys", SimpleNamespace(platform=system))
     monkeypatch.setattr("ferment.cli.doctor.renderer_name", lambda: renderer)
     monkeypatch.setattr("ferment.cli.doctor.self_test", list)
@@ -98,7 +99,7 @@ def test_doctor_says_how_to_reach_a_laptops_other_gpu(system, renderer, advice, 
 def test_doctor_passes_with_no_display():
     result = python("-m", "ferment", "doctor", **NO_DISPLAY)
     assert result.returncode == 0
-    assert "passed" in result.stdout
+    assert "passed" in result.stdout and "measured, and kept in" in result.stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

@@ -6,6 +6,7 @@ import pytest
 import ferment
 from ferment.gl import context, programs
 from ferment.gl.compute import as_compute
+from ferment.gl.device import CARD
 from ferment.gl.sources import ShaderError, ShaderFiles
 from tests.support import STRICT_33, edit_file, python, require_mesa, use_stepper
 
@@ -43,6 +44,13 @@ def test_compute_equals_the_reference(source, steps, options, compute):
         world.step()
         assert world.cells().tolist() != before.tolist()
     assert compute <= {"sparse"}  # whose shaders move rectangles about
+
+
+@pytest.mark.parametrize(("source", "steps", "options"), WORLDS)
+def test_fragments_that_are_drawn_as_on_a_card_equal_the_reference(source, steps, options, on_device):
+    on_device(CARD, launch="fragment")
+    with ferment.load(source, seed=3, **options) as world:
+        assert ferment.verify(world, steps) is None
 
 
 def test_wide_blocks(compute):

@@ -7,8 +7,9 @@ from ferment.study.bench.sizing import Load
 
 
 @pytest.fixture
-def briefly(monkeypatch):
+def briefly(monkeypatch, on_device):
     """Any timing is long enough, so that no result depends on the clock."""
+    on_device()  # which is then not measured
     for module in (timer, patterns, measure):
         monkeypatch.setattr(module, "WARM_UP", 0)
     monkeypatch.setattr(sizing, "LONG_ENOUGH", 1e-12)
