@@ -22,7 +22,7 @@ SCENARIOS = {
 }
 
 
-def step_until_line(world, last):
+def step_until_line(world, last, traced=TRACED, work=lambda world: world._simulation.step(1)):
     """Step once, with Ctrl-C at the traced line of this number. Returns how many lines ran in generation 0."""
     lines = early = 0
 
@@ -35,9 +35,9 @@ def step_until_line(world, last):
                 signal.raise_signal(signal.SIGINT)
         return on_line
 
-    sys.settrace(lambda frame, *_: on_line if Path(frame.f_code.co_filename).name in TRACED else None)
+    sys.settrace(lambda frame, *_: on_line if Path(frame.f_code.co_filename).name in traced else None)
     try:
-        world._simulation.step(1)
+        work(world)
     finally:
         sys.settrace(None)
     return early
@@ -78,3 +78,18 @@ def test_the_world_is_whole_and_runs_on(name, engine, tmp_path, ctrl_c_raises):
             world.step(2 - world.generation)
             assert whole_state(world) == expected[2], line
     assert reached == {0, 1}
+
+
+def test_counts_that_were_on_their_way_and_steps_that_were_replayed_stay_right(ctrl_c_raises):
+    """Ctrl-C comes at one line after another of a run whose steps are taken several in a pass."""
+    world, untouched = (ferment.load("forest-fire", size=(21, 13), seed=1, growth=0.1) for _ in range(2))
+    traced = {"queue.py", "readback.py", "replay.py", "draws.py", "programs.py", "engine.py"}
+    interrupted = 0
+    for line in range(1, 1200, 3):
+        try:
+            step_until_line(world, line, traced, lambda world: world.run(4, every=2))
+        except KeyboardInterrupt:
+            interrupted += 1
+        untouched.step(world.generation - untouched.generation)
+        assert (world.stats(), world.cells().tolist()) == (untouched.stats(), untouched.cells().tolist()), line
+    assert 200 < interrupted < 400

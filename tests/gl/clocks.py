@@ -20,8 +20,7 @@ def use_fixed_times(monkeypatch):
     monkeypatch.setattr(queue.QUEUE, "waited_seconds", 0.0)
     for name in ("_profile", "_measured"):
         monkeypatch.setattr(device, name, None)
-    monkeypatch.setattr(tuning, "_attempts", 0)
-    monkeypatch.setattr(tuning, "_waited_before", 0.0)
+    tuning.SCHEDULE.__init__()
 
     # A rule is compiled in once it has run for as long as compiling takes.
     compile_seconds, measured = Shaders.compile_seconds, specialisation.SpecialisationPolicy._measured

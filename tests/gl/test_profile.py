@@ -15,6 +15,7 @@ from ferment.gl.shaders import Shaders
 from ferment.models.life.gpu import trials, tuning
 from ferment.models.life.gpu.steppers import strips
 from ferment.study import self_test
+from ferment.study.sweep import worker
 from tests.support import cli, python, require_mesa, watching_draws
 
 
@@ -53,6 +54,7 @@ def card(monkeypatch):
 def start_again():
     """As a new process does."""
     devices._profile = devices._measured = None
+    tuning.SCHEDULE.__init__()
 
 
 def step_life(side=40):
@@ -129,10 +131,16 @@ def test_strips_that_are_fast_but_wrong_are_not_used(card, monkeypatch):
 
 def test_a_run_measures_once_it_has_waited_for_as_long_and_then_takes_the_fastest(card):
     card.overheads["strips"] = 0
-    assert strips.SHADER not in step_life(512)
-    assert not card.trials
+    world = ferment.life(size=512, seed=1)
+    world.step(256)
     QUEUE.waited_seconds += CARD.measures_after
-    assert "life/steppers/to_strips.comp" in step_life(512)
+    world.run(20)  # which takes one generation at a time
+    assert (card.races, card.trials) == (2, 0)
+    for _ in range(40):
+        before = card.trials
+        world.step(16)
+        assert card.trials - before <= 1  # so that the window and Ctrl-C are not kept waiting
+    assert strips.SHADER in step_life(512)
     made = card.trials
     start_again()
     QUEUE.waited_seconds += 100 * CARD.measures_after
@@ -140,22 +148,31 @@ def test_a_run_measures_once_it_has_waited_for_as_long_and_then_takes_the_fastes
     assert card.trials == made
 
 
-def test_measuring_that_would_take_longer_than_the_run_has_is_put_off(card, monkeypatch):
+def test_measuring_never_takes_longer_than_the_run_has(card, monkeypatch):
     now = [0.0]
     monkeypatch.setattr(tuning, "time", type("Clock", (), {"perf_counter": lambda: now[0]}))
 
     def slow(*given):
-        now[0] += 0.3
+        now[0] += 1.5
+        QUEUE.waited_seconds += 1.5  # which is no credit
         return card.generation_seconds(*given)
 
     monkeypatch.setattr(trials, "generation_seconds", slow)
-    waited = 0
+    world, waited = ferment.life(size=40, seed=1), 0
     while not measurements().are_complete:
         waited += 1
         QUEUE.waited_seconds += 1
-        step_life()
-        assert now[0] <= waited < 40
-    assert waited > CARD.measures_after
+        world.run(64, every=16)
+        assert now[0] <= waited < 60
+    assert now[0] > 2 * CARD.measures_after
+
+
+def test_a_sweeps_workers_measure_no_stepper(card):
+    worker.shaders.cache_clear()
+    worker.shaders()
+    QUEUE.waited_seconds += 100 * CARD.measures_after
+    ferment.life(size=40, seed=1).run(160, every=16)
+    assert not card.trials
 
 
 @pytest.mark.parametrize("text", ["", "{", "[]", '{"draw_texels": 0}', '{"launch": "cuda"}', '{"strips_from": 1.5}'])

@@ -79,3 +79,29 @@ def test_a_run_that_goes_past_its_outcome_comes_back_to_it(every, steps_between_
         ends[engine] = rows, end, ferment.load(out).cells().tolist()
     assert ends["gpu"] == ends["reference"]
     assert end["outcome"] and 10 < end["generation"] == end["outcome_step"] < 300
+
+
+def test_a_checkpoint_just_after_going_back_holds_no_undone_row(on_device, tmp_path):
+    on_device(steps_between_waits=32)
+    settings = [word for name, value in FALL.items() for word in ("--set", f"{name}={value}")]
+    options = ["revolution", "--size", "21x23", "--seed", 3, "--steps", 300, *settings]
+    expected = run(tmp_path, *options, "--engine", "reference")
+    for _ in range(2):  # the first checkpoint is due at once, and the second command resumes from the last
+        assert run(tmp_path, *options, "--checkpoint", tmp_path / "run.ferment") == expected
+    assert 1 < expected[1]["outcome_step"] < 32
+
+
+def test_a_row_that_is_read_late_warns_with_the_right_cell_and_generation(tmp_path):
+    code = """void update(inout Cell me) {
+        int x = generation >= 10 ? 9 : generation == 5 ? 5 : generation == 2 ? 2 : -1;
+        me.a = place == ivec2(x, 3) ? uintBitsToFloat(0x7f800000u) : 0.0;
+    }"""
+    path = tmp_path / "flicker.glsl"
+    path.write_text(f"/* ferment\ntitle: Flicker\nfields: {{a: {{type: float}}}}\n*/\n{code}")
+    with pytest.warns(ferment.FermentWarning) as caught:
+        ferment.load(path, size=(11, 5)).run(12)
+    first, second, third = (str(warning.message) for warning in caught)
+    assert first.startswith("Flicker: in generation 2 a of cell (2, 3) was not finite")
+    assert second.startswith("Flicker: in generation 5 there were invalid cells: 1.")
+    assert third.startswith("Flicker: in generation 10 there were invalid cells: 1.")
+    assert "Now, in generation 12, a of cell (9, 3) is inf" in third

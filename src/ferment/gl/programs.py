@@ -30,6 +30,7 @@ MAX_AREAS = 4  # the length of `areas` in lib/areas.vert
 WHOLE_VIEWPORT = {"areas": [Box(0, 0, 1, 1)] * MAX_AREAS, "target_size": (1, 1)}
 before_compiling: list[Callable[[], None]] = []  # each is called, and may draw, before a stall
 
+MAX_GROUPS = 65535  # in a dispatch: all that OpenGL promises
 LANES = 64  # invocations in a work group of a .comp file
 
 Surface = moderngl.Framebuffer | Masked
@@ -230,7 +231,9 @@ class ComputeProgram(Program):
         """For a .comp file. `bound` is as for `Shaders.dispatch`."""
         buffers = [each for each in bound if isinstance(each, moderngl.Buffer)]
         images = [each for each in bound if isinstance(each, moderngl.Texture)]
-        self._launch(values, [(self._shader.run, (-(-invocations // LANES),))], images, buffers, work)
+        groups = -(-invocations // LANES)
+        assert groups <= MAX_GROUPS, "a driver may skip such a dispatch"
+        self._launch(values, [(self._shader.run, (groups,))], images, buffers, work)
 
     def _launch(
         self,

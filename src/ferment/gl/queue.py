@@ -24,6 +24,7 @@ from ferment.gl.readback import Readback, bytes_of
 from ferment.gl.target import Target
 from ferment.util.errors import FermentError
 from ferment.util.future import Future, resolved
+from ferment.util.signals import uninterrupted
 
 WAIT_NANOSECONDS = 100_000_000  # at a time, so that Ctrl-C gets through
 THROTTLE_SECONDS = 0.004
@@ -91,12 +92,13 @@ class Queue:
         size = bytes_of(target, box)
         if not self._readback or not self._readback.has_room(size):
             check_memory("this world")
-            try:
-                self._readback = Readback(size)
-            except OutOfVideoMemory:  # the same texels, at the cost of a wait
-                return resolved(target.read(box, layer))
-            self._unfenced.append(partial(self._deliver, self._readback))
-            self.reads += 1
+            with uninterrupted():
+                try:
+                    self._readback = Readback(size)
+                except OutOfVideoMemory:  # the same texels, at the cost of a wait
+                    return resolved(target.read(box, layer))
+                self._unfenced.append(partial(self._deliver, self._readback))
+                self.reads += 1
         readback = self._readback
         texels = readback.add(target, box, layer)
 
@@ -169,10 +171,11 @@ class Queue:
         self.waited_seconds += time.perf_counter() - began
         while len(self._fences) > leave:
             fence, deliveries = self._fences[0]
-            while deliveries:
-                deliveries.pop(0)()
-            self._fences.popleft()
-            gl.glDeleteSync(fence)
+            with uninterrupted():  # or a result would be lost, and its empty array taken for it
+                while deliveries:
+                    deliveries.pop(0)()
+                self._fences.popleft()
+                gl.glDeleteSync(fence)
         self._last_wait = self.work, time.perf_counter()
         check_memory("this world")
 

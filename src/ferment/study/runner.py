@@ -120,7 +120,7 @@ class Runner:
         """Go on to `end`, and yield at the stops before it. If the outcome came on the way, go back."""
         simulation = self.simulation
         before = simulation.save_state()
-        while simulation.generation < end and not self._cancelled():
+        while simulation.generation < end and not self.size_error and not self._cancelled():
             self._advance(min(end, self._next_stop(every)))
             if simulation.generation < end and self._is_stop(every):
                 yield

@@ -3,7 +3,11 @@
 import pytest
 
 import ferment
+from ferment.geometry.grid import Box
+from ferment.gl.measurements import MAX_DRAW_TEXELS
+from ferment.gl.programs import LANES, MAX_GROUPS
 from ferment.models.life.gpu.steppers import strips
+from ferment.models.life.gpu.tiles import texels_under
 from tests.support import STRICT_33, edit_file, python, require_mesa, use_stepper, watching_draws
 
 
@@ -87,3 +91,12 @@ def test_opengl_33_keeps_the_other_steppers():
     require_mesa()
     result = python("-m", "ferment", "verify", "--size", "37x21", "--steps", "1", **STRICT_33)
     assert (result.returncode, "wide blocks" in result.stdout, "strips" in result.stdout) == (0, True, False)
+
+
+@pytest.mark.parametrize("grid", [(65536, 65536), (131072, 131072), (520_000, 9000)], ids=str)
+def test_the_largest_pieces_need_no_more_work_groups_than_every_driver_has(grid, on_device, monkeypatch):
+    on_device(draw_texels=MAX_DRAW_TEXELS)
+    monkeypatch.setattr(strips, "largest_buffer", lambda: 1 << 31)
+    for piece in strips.pieces_of(texels_under(Box(0, 0, *grid)), planes=1):
+        layout = strips.Layout.of(piece, 128)
+        assert layout.elements_across * layout.with_halo.height <= MAX_GROUPS * LANES

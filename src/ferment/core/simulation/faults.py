@@ -46,7 +46,10 @@ class Faults:
         if self._are_known:
             self._known_until = max(self._known_until, stats["generation"])
             return False
-        if not (fault := self.engine.first_fault()):  # the world has moved on since it was counted
+        if stats["generation"] != self.engine.generation:
+            self._report_late(stats)
+            return True
+        if not (fault := self.engine.first_fault()):  # the world has been edited since it was counted
             return self.report_earlier()
         earlier = self._take_new()
         self._are_known = True
@@ -88,6 +91,18 @@ class Faults:
         """Treat any further fault as new, since the model is another."""
         self._are_known = False
         self._known_until = -1
+
+    def _report_late(self, stats: Stats) -> None:
+        """The world has moved on since it was counted. So say what is known, each thing with its own generation."""
+        counted = f"in generation {stats['generation']:,} there were invalid cells: {stats['invalid']:,}"
+        earlier = self._take_new()
+        first, *others = [counted] if earlier is None else [str(earlier), counted]
+        title = f"{self.engine.model.title}: "
+        sentences = [f"{title}{first}.", *(f"{each.capitalize()}." for each in others)]
+        if fault := self.engine.first_fault():
+            sentences.append(f"Now, in generation {self.engine.generation:,}, {fault.removeprefix(title)}.")
+        self._are_known = True
+        self._warn(" ".join(sentences))
 
     def _take_new(self) -> EarlierFault | None:
         earlier = self.engine.take_earlier_fault()

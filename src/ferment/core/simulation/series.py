@@ -18,7 +18,8 @@ ROWS_AT_ONCE = 64  # that are read together. As many newer ones stay queued, and
 class RowQueue:
     """Counts a world now and then without waiting for the GPU, and hands the rows on in order, many at a time.
 
-    They are handed on by their number and not when they arrive, so that every run gives the same warnings.
+    They are handed on by their number and not when they arrive, so that every run gives the same warnings. If the
+    world goes back, the rows that it has undone are dropped.
     """
 
     def __init__(self, simulation: Simulation, take: Callable[[Stats], object]) -> None:
@@ -28,10 +29,9 @@ class RowQueue:
         self._taken = -1  # the generation of the last row that was handed on
 
     def add(self) -> None:
-        """Queue a row for the present generation. If the world has gone back, the rows that it has undone go."""
+        """Queue a row for the present generation."""
         generation = self._simulation.generation
-        while self._waiting and self._waiting[-1][0] >= generation:
-            self._waiting.pop()
+        self._drop_from(generation)
         assert generation >= self._taken, "a row that has been handed on cannot be taken back"
         if generation > self._taken:
             self._waiting.append((generation, finish(self._simulation.counts.counting())))
@@ -40,8 +40,13 @@ class RowQueue:
 
     def flush(self) -> None:
         """Wait for all the rows, and warn of any cell that was invalid only between two of them."""
+        self._drop_from(self._simulation.generation + 1)
         self._hand_on(len(self._waiting))
         self._simulation.faults.report_earlier()
+
+    def _drop_from(self, generation: int) -> None:
+        while self._waiting and self._waiting[-1][0] >= generation:
+            self._waiting.pop()
 
     def _hand_on(self, count: int) -> None:
         for _ in range(count):

@@ -14,6 +14,7 @@ from ferment.core.simulation.series import RowQueue
 from ferment.core.world_spec import WorldSpec
 from ferment.gl.context import renderer_name
 from ferment.gl.shaders import Shaders
+from ferment.models.life.gpu.tuning import SCHEDULE
 from ferment.sources import LoadedFile, Options, with_events
 from ferment.study.runner import Runner
 from ferment.study.settling.detector import SettleDetector
@@ -81,6 +82,7 @@ class Result(NamedTuple):
 
 @cache
 def shaders() -> Shaders:
+    SCHEDULE.is_off = True  # workers share a card
     return Shaders()
 
 

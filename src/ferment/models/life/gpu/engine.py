@@ -21,7 +21,7 @@ from ferment.models.life.gpu.states import fading_defines, to_bit_planes, to_sta
 from ferment.models.life.gpu.steppers.base import StepRequest, Walls
 from ferment.models.life.gpu.steppers.chooser import StepperChooser
 from ferment.models.life.gpu.tiles import texels_under, unpack
-from ferment.models.life.gpu.tuning import measure_if_due
+from ferment.models.life.gpu.tuning import SCHEDULE
 from ferment.models.life.gpu.twists import halo_lasts
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rules.lookup import AnyRule
@@ -69,7 +69,7 @@ class LifeGpu(GridEngine[LifeParameters]):
         return [choice._replace(sparse=sparse) for sparse in kinds for choice in dense]
 
     def advance(self, limit: int) -> Generator[Pass, None, None]:
-        measure_if_due(self.shaders)
+        SCHEDULE.between_steps(self.shaders, limit)
         pays_off = self._area.size.area >= device().sparse_from
         is_sparse = self._supports_sparse and (pays_off if self.stepper.sparse is None else self.stepper.sparse)
         stepped = None

@@ -33,7 +33,7 @@ from ferment.util.work import finish
 CHECK_SIZE = Size(251, 67)
 CHECK_GENERATIONS = 20
 WARM_STEPS = 2  # after which the draws from either texture are compiled, and the next are recorded
-HEATS = 2
+HEATS = 3
 HEAT_SECONDS = 0.01  # at least
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], np.uint8)
 ROUND_SIZE = Size(512, 512)

@@ -1,19 +1,22 @@
 """Measures from what size each way of stepping Life pays on this driver, once that costs less than the run has.
 
-The measuring starts when the process has waited for the GPU for the profile's `measures_after`, and is given up if it
-would take longer than that wait. So a short run never pays for it, and neither does one that the GPU keeps up with.
+The measuring starts when the process has waited for the GPU for the profile's `measures_after`. It takes one trial
+between two steps, and pauses whenever it has taken nearly as long as that wait. So a short run never pays for it, and
+neither does one that the GPU keeps up with.
 """
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from math import inf, isqrt
+from math import isqrt
+from typing import TypeVar
 
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
 from ferment.gl.context import may_use_compute
 from ferment.gl.device import (
+    DeviceProfile,
     can_be_measured,
     default_profile,
     device,
@@ -31,55 +34,71 @@ from ferment.gl.sources import ShaderError
 from ferment.models.life.gpu import trials
 from ferment.models.life.gpu.sparse.round_length import SHORTEST_ROUND
 from ferment.models.life.gpu.steppers.base import MAX_GENERATIONS
-from ferment.models.life.gpu.steppers.strips import CONWAY, Strips
+from ferment.models.life.gpu.steppers.strips import CONWAY, MIN_GENERATIONS, Strips
 from ferment.models.life.gpu.steppers.temporal_blocks import TemporalBlocks
 from ferment.models.life.gpu.steppers.wide_blocks import WideBlocks
 from ferment.models.life.gpu.tiles import TILE
 from ferment.util.errors import OutOfRoom, warn
+from ferment.util.work import Work, finish
 
 SIZES = [1 << power for power in range(11, 24, 2)]  # in texels: square grids from 512 cells a side to 32768
 MAX_STEP_SECONDS = 0.1  # a size is left out if one step of it would take longer
 STRIP_FACTORS = (1, 1 / 4, 2, 4)  # of the default `strips_at_once`
 MIN_GAIN = 1.05
 ROUNDS_TO_PAY = 4  # a grid is stepped sparsely if stepping all of it costs so many times a round's overhead
-TIME_SHARE = 0.75  # of the wait, after which no trial is begun. The rest is for the one that is under way
+TRIAL_SECONDS = 2  # that one may take, with its compiling
 STRIP_CHECKS = (CONWAY, Topology.TORUS), (replace(CONWAY, states=3), Topology.PLANE)
 
+T = TypeVar("T")
 Times = Mapping[int, float]  # the seconds that a generation takes, by size
 
-_attempts = 0
-_waited_before = 0.0  # the last attempt
+
+class Schedule:
+    """Measures the device a trial at a time, in the course of a long run."""
+
+    def __init__(self) -> None:
+        self.is_off = False  # as where processes share the device, which would spoil the timings
+        self._trials: Iterator[None] | None = None
+        self._spent = 0.0  # seconds, on trials
+        self._own_waits = 0.0  # the part of QUEUE.waited_seconds that was in them
+
+    def between_steps(self, shaders: Shaders, limit: int) -> None:
+        """`limit` generations are to come. A run that takes few at a time has no use for another stepper."""
+        waited = QUEUE.waited_seconds - self._own_waits
+        if self.is_off or waited < max(device().measures_after, self._spent + TRIAL_SECONDS):
+            return
+        if limit < MIN_GENERATIONS or shaders.folder or not shaders.may_compile or not can_be_measured():
+            return
+        if measurements().are_complete:
+            self.is_off = True
+            return
+        self._trials = self._trials or _measuring()
+        began = time.perf_counter()
+        try:
+            next(self._trials)
+        except (StopIteration, OutOfRoom):
+            self.is_off = True
+        finally:
+            self._spent += time.perf_counter() - began
+            self._own_waits = QUEUE.waited_seconds - waited
 
 
-class OutOfTime(Exception):
-    pass
+SCHEDULE = Schedule()
 
 
-def measure_if_due(shaders: Shaders) -> None:
-    """Call between two steps. Each attempt that fails doubles the wait for the next."""
-    global _attempts, _waited_before
-    waited = QUEUE.waited_seconds - _waited_before
-    if waited < device().measures_after * 2**_attempts or measurements().are_complete:
-        return
-    if can_be_measured() and shaders.may_compile and not shaders.folder:
-        with suppress(OutOfTime, OutOfRoom):
-            measure_device(TIME_SHARE * waited)
-        _attempts += 1
-        _waited_before = QUEUE.waited_seconds
-
-
-def measure_device(seconds: float = inf) -> bool:
+def measure_device() -> bool:
     """Measure all of the profile, and keep it. Returns False if that makes no sense here, and the defaults stand."""
-    deadline = time.perf_counter() + seconds
-    if not can_be_measured() or not (raced := race_launches()):
+    return can_be_measured() and finish(_measuring())
+
+
+def _measuring() -> Generator[None, None, bool]:
+    """Yields between trials."""
+    if not (raced := race_launches()):
         return False
-    with using_device(with_measurements(raced)):
-        shaders = Shaders()
-        if not shaders.are_built_in or not trials.equals_reference(
-            shaders, TemporalBlocks.name, CONWAY, Topology.TORUS
-        ):
-            return False
-        thresholds = _Tuning(shaders, deadline).thresholds()
+    tuning = _Tuning(with_measurements(raced))
+    if not (yield from tuning.is_possible()):
+        return False
+    thresholds = yield from tuning.thresholds()
     keep_measurements(Measurements(**{**dict(raced), **thresholds}))
     return True
 
@@ -95,64 +114,75 @@ def pays_from(times: Times, rival: Times) -> int | None:
 
 
 class _Tuning:
-    def __init__(self, shaders: Shaders, deadline: float) -> None:
-        self._shaders = shaders
-        self._deadline = deadline
+    """Its methods yield before each trial."""
 
-    def thresholds(self) -> dict[str, int]:
+    def __init__(self, profile: DeviceProfile) -> None:
+        self._profile = profile
+        self._shaders = Shaders()
+
+    def is_possible(self) -> Generator[None, None, bool]:
+        if not self._shaders.are_built_in:
+            return False
+        return (yield from self._trial(trials.equals_reference, TemporalBlocks.name, CONWAY, Topology.TORUS))
+
+    def thresholds(self) -> Generator[None, None, dict[str, int]]:
         default = default_profile()
-        plain = dict(self._plain_times())
-        wide = {size: self._seconds(WideBlocks.name, size) for size in plain}
+        plain = yield from self._plain_times()
+        wide = yield from self._times(WideBlocks.name, plain)
         best = {size: min(plain[size], wide[size]) for size in plain}
         largest = max(plain)
-        at_once, strips_from = default.strips_at_once, None
-        if may_use_compute() and self._strips_are_right():
-            at_once = min(
-                (int(factor * default.strips_at_once) for factor in STRIP_FACTORS),
-                key=lambda count: self._strips_seconds(count, largest),
-            )
-            strips = {size: self._strips_seconds(at_once, size) for size in plain}
+        strips_from = None
+        if may_use_compute() and (yield from self._strips_are_right()):
+            yield from self._fit_strips(largest)
+            strips = yield from self._times(Strips.name, plain)
             strips_from = pays_from(strips, best)
             best[largest] = min(best[largest], strips[largest])
-        self._check_time()
-        overhead = trials.round_seconds(self._shaders) / (SHORTEST_ROUND * best[largest] / largest)
+        overhead = (yield from self._trial(trials.round_seconds)) / (SHORTEST_ROUND * best[largest] / largest)
         return {
             "strips_from": strips_from or NEVER,
-            "strips_at_once": at_once,
+            "strips_at_once": self._profile.strips_at_once,
             "wide_blocks_from": pays_from(wide, plain) or max(default.wide_blocks_from, 2 * largest),
             "round_overhead": nearest_power_of_two(overhead, default.round_overhead),
             "sparse_from": nearest_power_of_two(ROUNDS_TO_PAY * overhead, default.sparse_from),
         }
 
-    def _plain_times(self) -> Iterator[tuple[int, float]]:
+    def _plain_times(self) -> Generator[None, None, Times]:
         """Those of temporal blocks, at the sizes that take this device neither too long nor too much memory."""
+        times = {}
         for size in SIZES:
-            if size > max(SIZES[0], 4 * device().draw_texels):
-                return
-            seconds = self._seconds(TemporalBlocks.name, size)
-            yield size, seconds
-            if 4 * seconds * MAX_GENERATIONS > MAX_STEP_SECONDS:
-                return
+            times[size] = yield from self._seconds(TemporalBlocks.name, size)
+            if size > self._profile.draw_texels or 4 * times[size] * MAX_GENERATIONS > MAX_STEP_SECONDS:
+                break
+        return times
 
-    def _strips_are_right(self) -> bool:
+    def _strips_are_right(self) -> Generator[None, None, bool]:
         for rule, topology in STRIP_CHECKS:
-            self._check_time()
             with suppress(ShaderError):
-                if trials.equals_reference(self._shaders, Strips.name, rule, topology):
+                if (yield from self._trial(trials.equals_reference, Strips.name, rule, topology)):
                     continue
             warn(f'the stepper "{Strips.name}" fails its test on this driver, so it is not used.')
             return False
         return True
 
-    def _strips_seconds(self, at_once: int, size: int) -> float:
-        with using_device(replace(device(), strips_at_once=at_once)):
-            return self._seconds(Strips.name, size)
+    def _fit_strips(self, size: int) -> Work:
+        """Go on with the `strips_at_once` that is fastest at this size."""
+        times = {}
+        for factor in STRIP_FACTORS:
+            self._profile = replace(self._profile, strips_at_once=int(factor * default_profile().strips_at_once))
+            times[self._profile] = yield from self._seconds(Strips.name, size)
+        self._profile = min(times, key=times.__getitem__)
 
-    def _seconds(self, stepper: str, size: int) -> float:
-        self._check_time()
+    def _times(self, stepper: str, sizes: Iterable[int]) -> Generator[None, None, Times]:
+        times = {}
+        for size in sizes:
+            times[size] = yield from self._seconds(stepper, size)
+        return times
+
+    def _seconds(self, stepper: str, size: int) -> Generator[None, None, float]:
         side = isqrt(size * TILE.area)
-        return trials.generation_seconds(self._shaders, stepper, Size(side, side))
+        return self._trial(trials.generation_seconds, stepper, Size(side, side))
 
-    def _check_time(self) -> None:
-        if time.perf_counter() > self._deadline:
-            raise OutOfTime
+    def _trial(self, trial: Callable[..., T], *arguments: object) -> Generator[None, None, T]:
+        yield
+        with using_device(self._profile):
+            return trial(self._shaders, *arguments)

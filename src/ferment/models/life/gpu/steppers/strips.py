@@ -40,6 +40,7 @@ SPARE_ROWS = 5  # one above a bit plane's first, and those that a strip loads be
 MIN_STRIP_ROWS, MAX_STRIP_ROWS = 16, 256  # shorter strips are mostly halo, and longer ones gain no more
 MIN_GENERATIONS = 16  # in a step, to repay the copying
 COST = 1 / 2  # of a launch for each bit plane, as for `bands`
+MAX_PIECE = 1 << 24  # texels. Copying many more would take more work groups than every driver allows
 BUFFER_SHARE = 1 / 2  # of the largest buffer that a piece may fill, which leaves room for its halo
 
 
@@ -94,9 +95,7 @@ class Strips:
         generations = request.limit - request.limit % _stride(request)
         request.fill_halo(grid.bit_planes, generations)
         planes = len(grid.bit_planes)
-        largest = BUFFER_SHARE * largest_buffer() / TEXEL_BYTES
-        pieces = squares(request.area, planes * max(COST, device().draw_texels / largest))
-        layouts = [Layout.of(piece, generations) for piece in pieces]
+        layouts = [Layout.of(piece, generations) for piece in pieces_of(request.area, planes)]
         self._reserve(planes * max(layout.plane_elements for layout in layouts) * TEXEL_BYTES)
         for layout in layouts:
             yield from self._step_piece(grid, request, layout, generations)
@@ -139,6 +138,12 @@ class Strips:
         for number, bit_plane in enumerate(grid.bit_planes):
             bound = front, bit_plane.back.texture
             dispatch(FROM_STRIPS, across * layout.piece.height, bound, values | {"bit_plane": number}, work=work)
+
+
+def pieces_of(area: Box, planes: int) -> list[Box]:
+    """As large as a launch may take, and a buffer can hold with all their bit planes."""
+    largest = min(MAX_PIECE, BUFFER_SHARE * largest_buffer() / TEXEL_BYTES)
+    return squares(area, planes * max(COST, device().draw_texels / largest))
 
 
 def _stride(request: StepRequest) -> int:
