@@ -17,7 +17,7 @@ from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.active_regions import Packing, pack_regions
 from ferment.models.life.gpu.sparse.changes import BoundsQuery, Located, all_found
-from ferment.models.life.gpu.sparse.costs import REGION_COST, Extent
+from ferment.models.life.gpu.sparse.costs import REGION_COST, Extent, extent_with_halos
 from ferment.models.life.gpu.sparse.dirty_regions import DirtyRegions
 from ferment.models.life.gpu.sparse.merging import merged
 from ferment.models.life.gpu.sparse.rects import TILE_LEVELS, Numbers, Rects
@@ -87,8 +87,7 @@ class BoundedStore:
         return self._on_grid(reached)
 
     def extent_of(self, dirty: Rects, spread: int) -> Extent:
-        regions = merged(rects.whole_tiles(rects.grown(dirty, spread)), spread)
-        return Extent(rects.areas(regions, spread).sum() / TILE.area, len(regions))
+        return extent_with_halos(dirty, spread)
 
     def plan(self, request: RoundRequest, dirty: Rects, margin: int) -> Round | None:
         grid = self._grid

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from ferment.core.engine.base import Pass
 from ferment.gl.device import device
 from ferment.gl.queue import QUEUE
+from ferment.models.life.gpu.sparse import rects
+from ferment.models.life.gpu.sparse.merging import merged
+from ferment.models.life.gpu.sparse.rects import Rects
+from ferment.models.life.gpu.tiles import TILE
 
 UNIT_WORK = 8  # as the queue counts it
 COPY_COST = 0.4  # of copying and comparing a tile
@@ -18,6 +22,11 @@ class Extent(NamedTuple):
 
     tiles: float
     regions: int
+
+
+def extent_with_halos(dirty: Rects, spread: int) -> Extent:
+    regions = merged(rects.whole_tiles(rects.grown(dirty, spread)), spread)
+    return Extent(rects.areas(regions, spread).sum() / TILE.area, len(regions))
 
 
 class Costs:

@@ -16,7 +16,7 @@ HYSTERESIS = 0.85  # a length that is no multiple of the last steps everything o
 REVIEW_EVERY = 64  # rounds that cost only their overhead. A costly one counts as several
 MIN_BETWEEN_REVIEWS = 3  # rounds
 FIRST_REVIEW = 2  # of the rounds of a new length. In the first, everything may be active
-PATIENCE = 16  # reviews for which no shorter length is tried, once one has disappointed
+PATIENCE = 32  # reviews for which SHORT_ROUND is not tried again, once it has disappointed
 
 
 class RoundLength:
@@ -28,7 +28,7 @@ class RoundLength:
             self._lengths.insert(0, SHORT_ROUND)
         self._rounds = 0  # of this length
         self._next_review = FIRST_REVIEW
-        self._given_up: tuple[int, float] | None = None  # the longer length before this one, and its cost
+        self._given_up: tuple[int, float] | None = None  # the length before SHORT_ROUND, and its cost
         self._patience = 0
 
     def review(self, round_cost: Callable[[int], float], ahead: int) -> None:
@@ -47,15 +47,15 @@ class RoundLength:
             # Oscillators that the longer rounds skipped are active now. No estimate could know of them.
             best, self._patience = given_up[0], PATIENCE
         else:
-            best = self._cheapest(cost, ahead)
-        if best < self.best:
+            best = self._cheapest(cost, may_be_short=ahead >= LONG_CALL and not self._patience)
+        if best == SHORT_ROUND < self.best:
             self._given_up = self.best, cost(self.best)
         if best != self.best:
             self.best, self._rounds = best, 0
         usual = max(MIN_BETWEEN_REVIEWS, round(REVIEW_EVERY * device().round_overhead / (cost(best) * best)))
         self._next_review = self._rounds + max(FIRST_REVIEW, min(self._rounds, usual))
 
-    def _cheapest(self, cost: Callable[[int], float], ahead: int) -> int:
+    def _cheapest(self, cost: Callable[[int], float], *, may_be_short: bool) -> int:
         def price(length: int) -> float:
             return cost(length) / (HYSTERESIS if length % self.best else 1)
 
@@ -65,7 +65,7 @@ class RoundLength:
             if price(length) >= price(best):
                 break
             best = length
-        if best == self.best and not self._patience:  # all are tried, as regions may come apart only at the shortest
-            shorter = [length for length in self._lengths[:place] if length != SHORT_ROUND or ahead >= LONG_CALL]
+        if best == self.best:  # all are tried, as regions may come apart only at the shortest
+            shorter = [length for length in self._lengths[:place] if length != SHORT_ROUND or may_be_short]
             best = min([best, *shorter], key=price)
         return best

@@ -7,11 +7,11 @@ from typing import ClassVar, NamedTuple, Protocol
 from ferment.core.engine.base import Pass, StepperChoice
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
-from ferment.models.life.gpu.sparse.costs import Costs, Extent
+from ferment.models.life.gpu.sparse.costs import Costs, Extent, extent_with_halos
 from ferment.models.life.gpu.sparse.dirty_regions import DirtyRegions, smallest
 from ferment.models.life.gpu.sparse.kept_plan import KeptPlan, cost_if_kept, margin_for
 from ferment.models.life.gpu.sparse.rects import Rects
-from ferment.models.life.gpu.sparse.round_length import RoundLength
+from ferment.models.life.gpu.sparse.round_length import SHORTEST_ROUND, RoundLength
 from ferment.models.life.gpu.sparse.staging import Round, RoundRequest, StagingAtlas
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.util.errors import OutOfRoom
@@ -134,8 +134,11 @@ class SparseScheduler:
 
     def _round_cost(self, dirty: Rects, length: int) -> float:
         spread = length * self._rule.range
-        kept = cost_if_kept(dirty, spread, self._costs.of_tile(length))
-        return kept or self._costs.of_round(self._store.extent_of(dirty, spread), length)
+        if kept := cost_if_kept(dirty, spread, self._costs.of_tile(length)):
+            return kept
+        # What is isolated now may not be so after rounds that are longer still.
+        is_longer = length > max(self._length.best, SHORTEST_ROUND)
+        return self._costs.of_round((extent_with_halos if is_longer else self._store.extent_of)(dirty, spread), length)
 
     def _state(self, generation: int) -> object:
         """It is the same at the start of a round as at the end of the last, unless something else touched the cells."""
