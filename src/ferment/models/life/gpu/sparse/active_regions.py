@@ -66,8 +66,9 @@ def _widths_for(widths: list[int], depths: list[int], crowded: int, border: int)
     widest = max([*widths[:crowded], max(widths[crowded:], default=0) + border])
     tiles = -sum(map(mul, widths, depths))
     side = isqrt(tiles)
-    if 2 * max(widest, -depths[0]) < side:
-        return [1 << (side - 1 - side // 4).bit_length()]  # the same from round to round
+    usual = 1 << (side - side // 4).bit_length()  # the same from round to round
+    if 2 * widest <= usual and (tiles < LARGE or -2 * depths[0] < side):
+        return [usual]
     tried = [widest * max(1, round(side / widest))]
     if tiles >= LARGE:  # the space beside the tallest may be too large to fill
         tried += [max(widest, width) for width in accumulate(widths[:3])]

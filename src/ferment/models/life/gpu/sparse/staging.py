@@ -32,7 +32,7 @@ from ferment.util.work import Work, finish
 SPARE = 1.25  # of the atlas's width and height, when it has to grow
 MAX_IDLE = 8  # times the area in use, before it shrinks
 SMALL = 128 * 128  # tiles; an atlas of this size is never worth shrinking
-ROUNDING = 16  # the side of a square of `round_overhead` tiles, in the steps by which the stepped area grows
+ROUNDING = 8  # the side of a square of `round_overhead` tiles, in the steps by which the stepped area grows
 
 
 class RoundRequest(NamedTuple):
@@ -69,6 +69,8 @@ class StagingAtlas:
     def __init__(self, shaders: Shaders) -> None:
         self._shaders = shaders
         self._grid: BitGrid | None = None
+        self._first_front: Target | None = None
+        self._needed = Size(0, 0)  # when the grid was made
         self._tube: Tube | None = None  # whose width the grid has
         self._places: Target | None = None  # see walls.glsl
         self._gathered: Pieces | None = None
@@ -85,6 +87,8 @@ class StagingAtlas:
         tube = planned.tube
         area = Box(*HALO, *(planned.packing.size if tube else _rounded_up(planned.packing.size)))
         grid = self._grid_for(area.size, rule, tube)
+        if grid.alive.front is not self._first_front:  # so that a round's draws are those of the last
+            grid.swap()
         if planned.packing is not self._loaded:
             self._load(planned, area, grid)
         yield from as_passes(self._gather(stored, grid.fronts, inverted=planned.is_inverted(0)))
@@ -186,10 +190,14 @@ class StagingAtlas:
             suits = grid.rule == rule and self._tube == tube
             if fits and suits and tiles.area <= max(SMALL, MAX_IDLE * needed.area):
                 return grid
+            both = Size(max(needed.width, self._needed.width), max(needed.height, self._needed.height))
+            if suits and both.area <= max(SMALL, MAX_IDLE * needed.area) // 2:  # or two shapes might take turns
+                needed = both
         self._release_grid()
+        self._needed = needed
         size = Size(*((int(side * SPARE) + 8) * cells for side, cells in zip(needed, TILE, strict=True)))
         self._grid = BitGrid(self._shaders, tube.size(size[tube.along]) if tube else size, rule)
-        self._tube = tube
+        self._tube, self._first_front = tube, self._grid.alive.front
         return self._grid
 
     def _release_grid(self) -> None:
@@ -222,8 +230,9 @@ def move(shaders: Shaders, pieces: Pieces, source: Target, target: Target, *, in
 
 def _rounded_up(size: Size) -> Size:
     """A stepper works out its draws anew for each new area, so areas come in few sizes."""
-    step = max(1, isqrt(device().round_overhead) // ROUNDING)
-    return Size(-(-size.width // step) * step, -(-size.height // step) * step)
+    coarsest = isqrt(device().round_overhead) // ROUNDING
+    steps = (1 << max(1, min(coarsest, side // 3)).bit_length() - 1 for side in size)
+    return Size(*(-(-side // step) * step for side, step in zip(size, steps, strict=True)))
 
 
 def _in_atlas(cells: Rects, shifts: Points) -> Points:
