@@ -171,6 +171,12 @@ def test_a_young_soup_is_one_region_without_the_gliders_that_have_left_it():
     assert sorted(regions.tolist()) == sorted([[-730, -330, 1530, 1130], *rects.grown(gliders, 30).tolist()])
 
 
+def test_a_field_of_gliders_is_not_taken_for_a_soup():
+    corners = 150 * np.argwhere(np.ones((20, 21)))
+    gliders = rects.grown(np.concatenate([corners, corners + 11], axis=1), 37)
+    assert len(merged(np.concatenate([gliders, [[0, 0, 400, 400]]]), 30)) > 50
+
+
 def lengths_chosen(cost_of, ahead=LONG_CALL):
     lengths = RoundLength(1, 120)
     chosen = []
@@ -180,12 +186,13 @@ def lengths_chosen(cost_of, ahead=LONG_CALL):
     return chosen
 
 
-def test_short_rounds_are_taken_only_in_long_calls_and_given_up_if_they_wake_oscillators():
+def test_short_rounds_are_taken_only_in_long_costly_calls_and_given_up_if_they_wake_oscillators():
     def mostly_halo(length, _):
         return 100.0 * length**3
 
     assert lengths_chosen(mostly_halo)[-1] == SHORT_ROUND
     assert set(lengths_chosen(mostly_halo, ahead=100)) == {30}
+    assert set(lengths_chosen(lambda length, now: mostly_halo(length, now) / 1000)) == {30}
     woken = lengths_chosen(lambda length, now: mostly_halo(length, now) * (10 if now == SHORT_ROUND else 1))
     assert woken == [30, 30, SHORT_ROUND, SHORT_ROUND, *[30] * 8]
 

@@ -10,6 +10,7 @@ LEVELS = 4  # of squares, each twice as wide as the last
 FIRST_SQUARE = 6  # halos wide, at least
 PROGRESS = 0.75  # larger squares are tried only while the last left at most this share of the regions
 LARGE = 400**2  # cells of a region, with its halo, that may be part of a pattern that is active all over
+LARGE_SHARE = 0.25  # of all cells, that such regions must have
 PACKING_LOSS = 1.15  # what several regions take of the atlas, for each cell of theirs
 
 
@@ -42,7 +43,7 @@ def _merged_in_squares(regions: Rects, halo: int, level: int) -> Rects:
 def _merged_around_largest(regions: Rects, halo: int) -> Rects:
     """A young soup is best one region, wherever the squares cut it, and without the gliders that have left it."""
     areas = rects.areas(regions, halo)
-    if len(regions) < 2 or areas.max() < LARGE:
+    if len(regions) < 2 or areas @ (areas >= LARGE) < LARGE_SHARE * areas.sum():  # small ones may prove isolated
         return regions
     edges = regions * OUTWARD
     around_large = edges[areas * len(areas) >= areas.sum()].max(axis=0)

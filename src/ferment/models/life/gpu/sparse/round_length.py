@@ -11,6 +11,7 @@ SPREAD = 30
 SHORTEST_ROUND = SPREAD  # in generations, at range 1, but for SHORT_ROUND
 SHORT_ROUND = 16  # for many small regions at range 1, which are mostly halo. It skips little but blinkers
 LONG_CALL = 240  # generations. Shorter calls would be cut into rounds of two lengths, each of which spoils the other
+COSTLY = 4  # overheads. A round that costs less gains too little from SHORT_ROUND
 MAX_FIRST_SPREAD = 120
 HYSTERESIS = 0.85  # a length that is no multiple of the last steps everything once, so it must be this much cheaper
 REVIEW_EVERY = 64  # rounds that cost only their overhead. A costly one counts as several
@@ -47,7 +48,8 @@ class RoundLength:
             # Oscillators that the longer rounds skipped are active now. No estimate could know of them.
             best, self._patience = given_up[0], PATIENCE
         else:
-            best = self._cheapest(cost, may_be_short=ahead >= LONG_CALL and not self._patience)
+            is_costly = cost(self.best) * self.best >= COSTLY * device().round_overhead
+            best = self._cheapest(cost, may_be_short=is_costly and ahead >= LONG_CALL and not self._patience)
         if best == SHORT_ROUND < self.best:
             self._given_up = self.best, cost(self.best)
         if best != self.best:
