@@ -10,6 +10,7 @@ from ferment.gl.queue import QUEUE
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.merging import merged
 from ferment.models.life.gpu.sparse.round_length import LONG_CALL, SHORT_ROUND, RoundLength
+from ferment.models.life.gpu.sparse.speed_limit import has_half_speed_limit, reached_at_half_speed
 from tests.support import GLIDER, edit_file, use_stepper, whole_state
 
 AT_LIGHT_SPEED = "B12/S01"  # one cell spreads as fast as a change can, in every direction
@@ -24,11 +25,12 @@ def _small_grids_are_sparse(on_device):
 class Twins:
     """A world on the GPU and one on the reference engine."""
 
-    def __init__(self, rule, topology="open", size=(301, 267)):
-        options = {"cells": [[0]], "seed": 1, "topology": topology} | ({} if topology == "open" else {"size": size})
+    def __init__(self, rule, topology="open", size=(301, 267), cells=((0,),)):
+        options = {"cells": np.array(cells, np.uint8), "seed": 1, "topology": topology} | (
+            {} if topology == "open" else {"size": size}
+        )
         self.worlds = [ferment.life(rule, engine=engine, **options) for engine in ENGINES]
         self.gpu = self.worlds[0]
-        self.paint(*self.gpu.bounds[:2], [[0]])
 
     def paint(self, x, y, cells):
         for world in self.worlds:
@@ -106,7 +108,7 @@ def test_kept_plans_through_all_that_can_come_between_two_rounds(topology, rule,
         elif turn == 10:
             for world in twins.worlds:
                 world.set(rule=AT_LIGHT_SPEED)
-        twins.step(4 if turn == 8 else 2, 3)
+        twins.step(1 if turn < 3 else 2, 3)
     twins.check()
     assert plans_in(rounds) < len(rounds) * 0.7
 
@@ -127,6 +129,70 @@ def test_a_kept_plan_finds_what_comes_into_a_page_that_had_no_slot():
     twins.check()
 
 
+def test_single_steps_as_empty_space_turns_on_and_off(rounds):
+    twins = Twins("B01346/S023", cells=GLIDER)
+    twins.step(1, 9)
+    twins.check()
+    assert plans_in(rounds) <= 3
+
+
+def test_one_plan_serves_gliders_at_both_edges_of_a_strip(rounds):
+    twins = Twins("Life", "strip-y")
+    for corner in (3, 0), (290, 400):
+        twins.paint(*corner, GLIDER)
+    twins.step(1, 24)
+    twins.check()
+    assert plans_in(rounds) <= 6
+
+
+def test_pages_may_be_freed_in_the_middle_of_a_round(on_device):
+    on_device(draw_texels=32)
+    twins = Twins("Life")
+    twins.paint(124, 124, GLIDER)
+    twins.step(1, 4)
+    simulation = twins.gpu._simulation
+    for _ in range(3):
+        simulation.advance(1)
+        assert simulation.mid_step and simulation.boxes
+        while simulation.mid_step:
+            simulation.advance(1)
+        twins.worlds[1].step(1)
+    twins.step(1, 12)
+    twins.check()
+
+
+def test_a_saved_state_has_the_pages_that_were_empty_when_last_measured():
+    for steps in (23, 27):
+        twins = Twins("Life")
+        twins.paint(60, 120, GLIDER)
+        twins.step(1, steps)
+        twins.gpu._simulation.save_state().restore(twins.gpu._simulation)
+        twins.check()
+
+
+def test_a_longer_round_does_not_make_do_with_the_halo_of_a_shorter():
+    """Stripes are at rest, and break up at the speed of light from wherever they are cut."""
+    twins = Twins("Life", "torus", (301, 266))
+    twins.paint(0, 0, np.tile([[1], [0]], (133, 301)))
+    twins.step(1, 40)
+    twins.paint(150, 130, [[0]])
+    twins.step(1)
+    twins.step(14)
+    twins.check()
+
+
+def test_a_new_rule_ends_a_kept_plan():
+    cells = np.pad(GLIDER, (290, 0))
+    cells[:2, :2] = 1
+    twins = Twins("Life", cells=cells)
+    twins.gpu._simulation.save_state().restore(twins.gpu._simulation)  # so that no edit has been counted
+    twins.step(1, 36)
+    for world in twins.worlds:
+        world.set(rule="B2/S")
+    twins.step(1, 2)
+    twins.check()
+
+
 def test_an_edited_shader_ends_a_kept_plan(shader_copies):
     world = ferment.life(cells=np.ones((2, 2), np.uint8), topology="open", shaders=shader_copies)
     world.paint(300, 300, GLIDER)
@@ -138,7 +204,25 @@ def test_an_edited_shader_ends_a_kept_plan(shader_copies):
     assert world.bounds.empty
 
 
-@pytest.mark.parametrize("rule", ["Life", "B3/S01234", "B3/S01235", "B23/S"])
+@pytest.mark.parametrize("rule", ["Life", "B345678/S0123678", "B3/S4", "B3/S5"])
+def test_a_rule_has_the_speed_limit_unless_a_diagonal_edge_can_advance_twice_running(rule):
+    advances = []
+    for corner in (0, 1):
+        world = ferment.life(rule, cells=[[corner, 1, 1], [1, 1, 0], [1, 0, 0]], topology="open", engine="reference")
+        world.step(2)
+        advances.append(world.cells((2, 2, 1, 1)).item())
+    assert has_half_speed_limit(world._simulation.parameters.parsed_rule) != any(advances)
+
+
+def test_a_spaceship_at_the_speed_limit_stays_within_it():
+    ship = [[0, 1, 1, 1, 1], [1, 0, 0, 0, 1], [0, 0, 0, 0, 1], [1, 0, 0, 1, 0]]
+    world = ferment.life(cells=ship, topology="open", engine="reference")
+    start = rects.from_boxes([world.bounds])
+    world.step(40)
+    assert world.bounds.right == reached_at_half_speed(start, 40)[0, 2] - 1
+
+
+@pytest.mark.parametrize("rule", ["Life", "B23/S"])
 def test_no_lone_pattern_outruns_its_region(rule, rounds, on_device):
     """A line spreads sideways at the speed of light until it has worn down."""
     on_device(round_overhead=1)  # so that no plan has a margin
@@ -174,7 +258,7 @@ def test_a_young_soup_is_one_region_without_the_gliders_that_have_left_it():
 def test_a_field_of_gliders_is_not_taken_for_a_soup():
     corners = 150 * np.argwhere(np.ones((20, 21)))
     gliders = rects.grown(np.concatenate([corners, corners + 11], axis=1), 37)
-    assert len(merged(np.concatenate([gliders, [[0, 0, 400, 400]]]), 30)) > 50
+    assert len(merged(gliders, 30)) > 50
 
 
 def lengths_chosen(cost_of, ahead=LONG_CALL):

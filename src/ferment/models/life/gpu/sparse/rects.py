@@ -85,7 +85,8 @@ def overlap(rects: Rects, others: Rects) -> Rects:
 
 def holds(rects: Rects, others: Rects) -> NDArray[np.bool_]:
     """Row by row, or as they broadcast."""
-    return ((others - rects) * OUTWARD > 0).view(np.uint32)[..., 0] == 0  # four answers in one word
+    beyond = np.greater((others - rects) * OUTWARD, 0, order="C")
+    return beyond.view(np.uint32)[..., 0] == 0  # four answers in one word
 
 
 def around_groups(rects: Rects, starts: Numbers) -> Rects:

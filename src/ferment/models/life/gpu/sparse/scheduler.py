@@ -87,7 +87,7 @@ class SparseScheduler:
         store = self._store
         kept, self._kept = self._kept, None  # until the round is committed
         request = RoundRequest(self._rule, generation, self.usual_length(limit), limit, choice)
-        if kept and kept.is_safe(request, self._state(generation)) and (planned := self._again(kept, request)):
+        if kept and kept.is_safe(request, self._state) and (planned := self._again(kept, request)):
             return (yield from self._stage(request, planned, kept.safe_until))
         store.catch_up()
         length, dirty = self._known_dirty(generation, limit)
@@ -140,9 +140,10 @@ class SparseScheduler:
         is_longer = length > max(self._length.best, SHORTEST_ROUND)
         return self._costs.of_round((extent_with_halos if is_longer else self._store.extent_of)(dirty, spread), length)
 
-    def _state(self, generation: int) -> object:
+    @property
+    def _state(self) -> object:
         """It is the same at the start of a round as at the end of the last, unless something else touched the cells."""
-        return generation, self.dirty.edits, self._shaders.revision
+        return self.dirty.edits, self._shaders.revision
 
     def _again(self, kept: KeptPlan, request: RoundRequest) -> Round | None:
         """The kept plan for a new round, if its halos suit that and the cells are still where it looks for them."""
@@ -172,4 +173,4 @@ class SparseScheduler:
         if self._rule.keeps_background(request.length):  # else all of space has changed
             self.dirty.learn(request.length, end, changes)
         if planned and planned.margin:
-            self._kept = KeptPlan(planned, safe_until, self._state(end))
+            self._kept = KeptPlan(planned, safe_until, self._state)
