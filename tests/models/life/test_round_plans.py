@@ -186,7 +186,7 @@ def test_a_new_rule_ends_a_kept_plan():
     cells[:2, :2] = 1
     twins = Twins("Life", cells=cells)
     twins.gpu._simulation.save_state().restore(twins.gpu._simulation)  # so that no edit has been counted
-    twins.step(1, 36)
+    twins.step(1, 110)  # by when the first plan, which covers the block too, has been replaced
     for world in twins.worlds:
         world.set(rule="B2/S")
     twins.step(1, 2)
