@@ -281,6 +281,16 @@ def test_short_rounds_are_taken_only_in_long_costly_calls_and_given_up_if_they_w
     assert woken == [30, 30, SHORT_ROUND, SHORT_ROUND, *[30] * 8]
 
 
+def test_short_rounds_are_given_up_if_such_oscillators_pile_up_later():
+    lengths = RoundLength(1, 120)
+    chosen = []
+    for turn in range(60):
+        chosen.append(lengths.best)
+        streams = 1 + turn / 4 if lengths.best == SHORT_ROUND else 1
+        lengths.review(lambda length, streams=streams: 100.0 * length**3 * streams, LONG_CALL)
+    assert chosen[2:8] == [SHORT_ROUND] * 6 and set(chosen[20:]) == {30}
+
+
 def test_a_slow_rule_takes_shorter_rounds_than_life(rounds):
     longest = []
     for rule in ("B3/S23", "R1,C0,M0,S2..3,B3..3,NM"):

@@ -16,22 +16,19 @@ MIN_MARGIN = 16  # cells
 MAX_DIRTY = 128  # boxes, as each is compared with every region
 FEW = 16  # boxes, which may well be parts of one region
 BUDGET = 0.4  # what stepping a kept plan may cost, as a share of a round's overhead. So it is never too wasteful
-KEPT_OVERHEAD = 0.4  # the share of that overhead that a round under a kept plan still has
 
 
 def margin_for(spread: int) -> int:
     return max(MIN_MARGIN, spread // 4)  # a glider stays within it for another round
 
 
-def cost_if_kept(dirty: Rects, spread: int, tile_cost: float) -> float | None:
-    """About what a round would cost under a plan with a margin, if that is worth keeping."""
+def is_worth_keeping(dirty: Rects, spread: int, tile_cost: float) -> bool:
+    """Whether a plan for some dirty regions had better have a margin."""
     around = 2 * spread + margin_for(spread)
-    overhead = device().round_overhead
-    most = BUDGET * overhead / tile_cost * TILE.area  # cells
+    most = BUDGET * device().round_overhead / tile_cost * TILE.area  # cells
     if len(dirty) > min(MAX_DIRTY, max(FEW, most // (2 * around) ** 2)):
-        return None
-    cells = min(int(rects.areas(dirty, around).sum()), rects.box_around(dirty).grown(around).size.area)
-    return cells / TILE.area * tile_cost + KEPT_OVERHEAD * overhead if cells <= most else None
+        return False
+    return int(rects.areas(dirty, around).sum()) <= most or rects.box_around(dirty).grown(around).size.area <= most
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """How many generations a round takes. Long ones need wide halos, and short ones are planned and read back often."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 
@@ -17,20 +18,21 @@ HYSTERESIS = 0.85  # a length that is no multiple of the last steps everything o
 REVIEW_EVERY = 64  # rounds that cost only their overhead. A costly one counts as several
 MIN_BETWEEN_REVIEWS = 3  # rounds
 FIRST_REVIEW = 2  # of the rounds of a new length. In the first, everything may be active
-PATIENCE = 32  # reviews for which SHORT_ROUND is not tried again, once it has disappointed
 
 
 class RoundLength:
     def __init__(self, rule_range: int, max_spread: int) -> None:
         first = max(2, SPREAD // rule_range // 2 * 2)  # even, so that blinkers are skipped
-        self.best = first = first if first * rule_range <= MAX_FIRST_SPREAD else 1
+        if first * rule_range > MAX_FIRST_SPREAD:
+            first = 1
+        self.best = self._first = first
         self._lengths = [first << n for n in range(8) if not n or (first << n) * rule_range <= max_spread]
         if rule_range == 1:
             self._lengths.insert(0, SHORT_ROUND)
         self._rounds = 0  # of this length
         self._next_review = FIRST_REVIEW
-        self._given_up: tuple[int, float] | None = None  # the length before SHORT_ROUND, and its cost
-        self._patience = 0
+        self._before_short = self.best, math.inf  # the length before SHORT_ROUND, and its cost
+        self._has_disappointed = False  # if so, SHORT_ROUND is not tried again
 
     def review(self, round_cost: Callable[[int], float], ahead: int) -> None:
         """Choose the best length again, now and then. Call it for each round of full length.
@@ -42,16 +44,14 @@ class RoundLength:
         if self._rounds < self._next_review:
             return
         cost = cache(lambda length: round_cost(length) / length)
-        given_up, self._given_up = self._given_up, None
-        self._patience = max(0, self._patience - 1)
-        if given_up and cost(self.best) > given_up[1]:
-            # Oscillators that the longer rounds skipped are active now. No estimate could know of them.
-            best, self._patience = given_up[0], PATIENCE
+        if self.best < self._first and cost(self.best) > self._before_short[1]:
+            # Oscillators that the longer rounds skipped may be active now. No estimate could know of them.
+            best, self._has_disappointed = self._before_short[0], True
         else:
             is_costly = cost(self.best) * self.best >= COSTLY * device().round_overhead
-            best = self._cheapest(cost, may_be_short=is_costly and ahead >= LONG_CALL and not self._patience)
-        if best == SHORT_ROUND < self.best:
-            self._given_up = self.best, cost(self.best)
+            best = self._cheapest(cost, may_be_short=is_costly and ahead >= LONG_CALL and not self._has_disappointed)
+        if best < self._first <= self.best:
+            self._before_short = self.best, cost(self.best)
         if best != self.best:
             self.best, self._rounds = best, 0
         usual = max(MIN_BETWEEN_REVIEWS, round(REVIEW_EVERY * device().round_overhead / (cost(best) * best)))
@@ -68,6 +68,6 @@ class RoundLength:
                 break
             best = length
         if best == self.best:  # all are tried, as regions may come apart only at the shortest
-            shorter = [length for length in self._lengths[:place] if length != SHORT_ROUND or may_be_short]
+            shorter = [length for length in self._lengths[:place] if length >= self._first or may_be_short]
             best = min([best, *shorter], key=price)
         return best

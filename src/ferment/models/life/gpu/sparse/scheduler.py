@@ -9,7 +9,7 @@ from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.life.gpu.sparse.costs import Costs, Extent, extent_with_halos
 from ferment.models.life.gpu.sparse.dirty_regions import DirtyRegions, smallest
-from ferment.models.life.gpu.sparse.kept_plan import KeptPlan, cost_if_kept, margin_for
+from ferment.models.life.gpu.sparse.kept_plan import KeptPlan, is_worth_keeping, margin_for
 from ferment.models.life.gpu.sparse.rects import Rects
 from ferment.models.life.gpu.sparse.round_length import SHORTEST_ROUND, RoundLength
 from ferment.models.life.gpu.sparse.staging import Round, RoundRequest, StagingAtlas
@@ -107,7 +107,8 @@ class SparseScheduler:
         covered = kept and kept.covers(store.reached(dirty, request.spread + kept.lookahead))
         if kept and covered and (planned := self._again(kept, request)):
             return (yield from self._stage(request, planned, end + kept.lookahead))
-        margin = margin_for(request.spread) if cost_if_kept(dirty, request.spread, self._costs.of_tile(length)) else 0
+        is_small = is_worth_keeping(dirty, request.spread, self._costs.of_tile(length))
+        margin = margin_for(request.spread) if is_small else 0
         if not (planned := store.plan(request, dirty, margin)):
             self._turn_dense(length)
             return None
@@ -134,8 +135,6 @@ class SparseScheduler:
 
     def _round_cost(self, dirty: Rects, length: int) -> float:
         spread = length * self._rule.range
-        if kept := cost_if_kept(dirty, spread, self._costs.of_tile(length)):
-            return kept
         # What is isolated now may not be so after rounds that are longer still.
         is_longer = length > max(self._length.best, SHORTEST_ROUND)
         return self._costs.of_round((extent_with_halos if is_longer else self._store.extent_of)(dirty, spread), length)
