@@ -291,7 +291,8 @@ def test_short_rounds_are_given_up_if_such_oscillators_pile_up_later():
     assert chosen[2:8] == [SHORT_ROUND] * 6 and set(chosen[20:]) == {30}
 
 
-def test_a_slow_rule_takes_shorter_rounds_than_life(rounds):
+def test_a_slow_rule_takes_shorter_rounds_than_life(rounds, on_device):
+    on_device(round_overhead=20_000)
     longest = []
     for rule in ("B3/S23", "R1,C0,M0,S2..3,B3..3,NM"):
         rounds.clear()
