@@ -9,7 +9,6 @@ from ferment.gl.device import SOFTWARE
 from ferment.gl.queue import QUEUE
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.merging import merged
-from ferment.models.life.gpu.sparse.round_length import LONG_CALL, SHORT_ROUND, RoundLength
 from ferment.models.life.gpu.sparse.speed_limit import has_half_speed_limit, reached_at_half_speed
 from tests.support import GLIDER, edit_file, use_stepper, whole_state
 
@@ -261,36 +260,6 @@ def test_a_field_of_gliders_is_not_taken_for_a_soup():
     assert len(merged(gliders, 30)) > 50
 
 
-def lengths_chosen(cost_of, ahead=LONG_CALL):
-    lengths = RoundLength(1, 120)
-    chosen = []
-    for _ in range(12):
-        chosen.append(lengths.best)
-        lengths.review(lambda length: cost_of(length, lengths.best), ahead)
-    return chosen
-
-
-def test_short_rounds_are_taken_only_in_long_costly_calls_and_given_up_if_they_wake_oscillators():
-    def mostly_halo(length, _):
-        return 100.0 * length**3
-
-    assert lengths_chosen(mostly_halo)[-1] == SHORT_ROUND
-    assert set(lengths_chosen(mostly_halo, ahead=100)) == {30}
-    assert set(lengths_chosen(lambda length, now: mostly_halo(length, now) / 1000)) == {30}
-    woken = lengths_chosen(lambda length, now: mostly_halo(length, now) * (10 if now == SHORT_ROUND else 1))
-    assert woken == [30, 30, SHORT_ROUND, SHORT_ROUND, *[30] * 8]
-
-
-def test_short_rounds_are_given_up_if_such_oscillators_pile_up_later():
-    lengths = RoundLength(1, 120)
-    chosen = []
-    for turn in range(60):
-        chosen.append(lengths.best)
-        streams = 1 + turn / 4 if lengths.best == SHORT_ROUND else 1
-        lengths.review(lambda length, streams=streams: 100.0 * length**3 * streams, LONG_CALL)
-    assert chosen[2:8] == [SHORT_ROUND] * 6 and set(chosen[20:]) == {30}
-
-
 def test_a_slow_rule_takes_shorter_rounds_than_life(rounds, on_device):
     on_device(round_overhead=20_000)
     longest = []
@@ -301,3 +270,10 @@ def test_a_slow_rule_takes_shorter_rounds_than_life(rounds, on_device):
         world.step(200)
         longest.append(max(job.request.length for job in rounds))
     assert longest[0] > longest[1]
+
+
+def test_the_end_of_a_call_does_not_step_what_is_at_rest_for_long(rounds):
+    twins = Twins("B3/S23", cells=[[1, 1, 1]])
+    twins.step(2001)
+    twins.check()
+    assert max(planned.request.length for planned in rounds) <= 30 and len(rounds) <= 4

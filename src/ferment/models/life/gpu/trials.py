@@ -108,6 +108,7 @@ def round_seconds(shaders: Shaders) -> float:
 
         def take_round() -> int:
             nonlocal generation
+            scheduler.forget_plan()  # or the next rounds would not be planned
             if stepped := finish(scheduler.step_active_regions(generation, SHORTEST_ROUND, choice)):
                 stepped.commit()
                 generation += stepped.generations

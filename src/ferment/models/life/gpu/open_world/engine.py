@@ -30,6 +30,7 @@ from ferment.models.life.gpu.states import (
     to_bit_planes,
 )
 from ferment.models.life.gpu.steppers.base import StepRequest
+from ferment.models.life.gpu.tuning import SCHEDULE
 from ferment.models.life.parameters import LifeParameters
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.soup import soup_cells, soup_passes
@@ -85,6 +86,7 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         return self._scheduler.staging.chooser.choices(StepRequest(self._rule, NOWHERE, self.generation, 1))
 
     def _step(self, limit: int) -> Generator[Pass, None, None]:
+        SCHEDULE.between_steps(self.shaders, limit)
         if not self.shaders.are_built_in and self._checked != (trial := (self.shaders.revision, self._rule)):
             length = self._scheduler.usual_length(limit)
             yield from check_edited_shaders(self.shaders, self._rule, self.generation, length, self.stepper)

@@ -17,7 +17,7 @@ from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.active_regions import Packing, pack_regions
 from ferment.models.life.gpu.sparse.changes import BoundsQuery, Located, all_found
-from ferment.models.life.gpu.sparse.costs import REGION_COST, Extent, extent_with_halos
+from ferment.models.life.gpu.sparse.costs import Extent, extent_with_halos, regions_cost
 from ferment.models.life.gpu.sparse.dirty_regions import DirtyRegions
 from ferment.models.life.gpu.sparse.merging import merged
 from ferment.models.life.gpu.sparse.rects import TILE_LEVELS, Numbers, Rects
@@ -97,7 +97,7 @@ class BoundedStore:
         halo = self._halo(request)
         regions = merged(rects.whole_tiles(self.reached(dirty, request.spread + margin)), request.spread)
         packing = pack_regions(regions, halo, np.zeros(len(regions), np.bool_))
-        if packing.size.area + REGION_COST * len(regions) > most:
+        if packing.size.area + regions_cost(len(regions)) > most:
             return None
         sources = rects.whole_tiles(rects.grown(regions, halo))
         walls = None if self._edges.wraps or self._is_on_grid(sources) else grid.size

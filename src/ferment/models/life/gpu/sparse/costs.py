@@ -14,7 +14,11 @@ from ferment.models.life.gpu.tiles import TILE
 
 UNIT_WORK = 8  # as the queue counts it
 COPY_COST = 0.4  # of copying and comparing a tile
-REGION_COST = 32  # of handling a region
+REGIONS_TO_AN_OVERHEAD = 190  # handling so many costs as much as a round's overhead. Both are the host's work
+
+
+def regions_cost(count: int) -> float:
+    return count * device().round_overhead / REGIONS_TO_AN_OVERHEAD
 
 
 class Extent(NamedTuple):
@@ -39,7 +43,7 @@ class Costs:
         return self._of_generation * length + COPY_COST
 
     def of_round(self, extent: Extent, length: int) -> float:
-        return extent.tiles * self.of_tile(length) + REGION_COST * extent.regions + device().round_overhead
+        return extent.tiles * self.of_tile(length) + regions_cost(extent.regions) + device().round_overhead
 
     def metered(self, passes: Generator[Pass, None, int], length: int) -> Generator[Pass, None, None]:
         """Learn from a round's passes, which return how many tiles they stepped. Others may draw between them."""

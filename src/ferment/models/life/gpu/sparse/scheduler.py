@@ -73,6 +73,9 @@ class SparseScheduler:
         self._costs = Costs(rule.range)
         self._kept: KeptPlan | None = None
 
+    def forget_plan(self) -> None:
+        self._kept = None
+
     def usual_length(self, limit: int) -> int:
         """How many generations the next round takes, unless more is known of another length."""
         return min(limit, self._length.best)
@@ -100,7 +103,7 @@ class SparseScheduler:
                 self.dirty.learn(1 if self._rule.keeps_background(1) else 2, generation, resolved(contents))
             dirty = contents if dirty is None else smallest([dirty, contents], request.spread)
         if limit >= self._length.best:
-            self._length.review(partial(self._round_cost, dirty), limit)
+            self._length.review(partial(self._round_cost, dirty))
         if not len(dirty):
             return SteppedRound(length, partial(self._commit, request, None, generation))
         end = generation + length
@@ -122,13 +125,16 @@ class SparseScheduler:
         """A length for the round, and its dirty regions if they are known.
 
         Where nothing is known of the usual length, a bounded grid takes the nearest that a known period divides.
+        So does the long end of a call, which would else step all that is at rest for its whole length.
         """
         usual = self.usual_length(limit)
         lengths = {usual}
+        if parts := self._length.parts_of(usual, lambda length: self.dirty.is_fresh(length, generation)):
+            usual, lengths = parts[0], set(parts)
         if self._store.is_bounded:
             longest = min(limit, max(usual, self._store.max_spread // self._rule.range))
             lengths.update(n for period in self.dirty.periods for n in range(period, longest + 1, period))
-        for length in sorted(lengths, key=lambda n: abs(n - usual)):
+        for length in sorted(lengths, key=lambda n: abs(n - self.usual_length(limit))):
             if (dirty := self.dirty.for_round(length, generation)) is not None:
                 return length, dirty
         return usual, None
