@@ -18,7 +18,7 @@ from ferment.app.loop.application import Application
 from ferment.core.simulation.edits import Resize
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
-from ferment.gl.sources import write_copies
+from ferment.gl.shading.sources import write_copies
 from ferment.sources import Options, from_source
 
 HOUR = 60 * 60 * 60  # frames

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from ferment.core.simulation.simulation import Simulation
 from ferment.gl.device import device, using_device
-from ferment.gl.sources import write_copies
+from ferment.gl.shading.sources import write_copies
 from tests.gl.clocks import use_fixed_times
 from tests.gl.dirt import make_new_textures_dirty
 from tests.support import require

@@ -21,7 +21,7 @@ from ferment.app.loop import compile_indicator
 from ferment.app.loop.application import Application
 from ferment.app.platform import window as platform
 from ferment.app.state import notices
-from ferment.gl.queue import QUEUE
+from ferment.gl.commands.queue import QUEUE
 from ferment.sources import Options, from_source
 from tests.gl.dirt import make_new_textures_dirty
 

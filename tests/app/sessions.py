@@ -9,7 +9,7 @@ from ferment.app.loop.frame_work import FrameWork
 from ferment.app.state.pacer import Pacer
 from ferment.app.state.session import Session
 from ferment.core.simulation.edits import Paint
-from ferment.gl.meter import Budget
+from ferment.gl.commands.meter import Budget
 from ferment.sources import Options, from_source
 from tests.support import GLIDER
 

@@ -12,8 +12,9 @@ import glfw
 from ferment.core.simulation.edits import Resize
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
-from ferment.gl import programs, shaders
-from ferment.gl.sources import write_copies
+from ferment.gl import shaders
+from ferment.gl.shading import programs
+from ferment.gl.shading.sources import write_copies
 from tests.app.window_process import in_new_process
 
 
@@ -103,7 +104,9 @@ def test_frames_reloads_and_resizes_leak_nothing(window, folder):
         gc.collect()
         # The cache of programs and their text has its own bound, which the next test checks.
         cached = Counter(program=len(programs._programs), vertex_array=len(programs._programs))
-        traces = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(False, "*/gl/sources.py")]).traces
+        traces = (
+            tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(False, "*/gl/shading/sources.py")]).traces
+        )
         seen.append((dict(alive - cached), sum(trace.size for trace in traces)))
     assert seen[2][0] == seen[4][0] and seen[4][0]["texture"] > 5
     assert seen[4][1] - seen[2][1] < 200_000

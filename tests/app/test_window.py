@@ -6,7 +6,7 @@ import numpy as np
 import glfw
 
 import ferment
-from ferment.gl.sources import write_copies
+from ferment.gl.shading.sources import write_copies
 from ferment.sources import Options, from_source
 from tests.app.window_process import in_window
 from tests.support import GLIDER, cropped, edit_file

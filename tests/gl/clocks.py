@@ -2,8 +2,10 @@
 
 from collections import OrderedDict
 
-from ferment.gl import device, queue, specialisation
+from ferment.gl import device
+from ferment.gl.commands import queue
 from ferment.gl.shaders import Shaders
+from ferment.gl.shading import specialisation
 from ferment.models.life.gpu import tuning
 
 # Of the order of a software renderer's.

@@ -4,10 +4,11 @@ import moderngl
 import pytest
 
 import ferment
-from ferment.gl import context, programs
-from ferment.gl.compute import as_compute
+from ferment.gl import context
 from ferment.gl.device import CARD
-from ferment.gl.sources import ShaderError, ShaderFiles
+from ferment.gl.shading import programs
+from ferment.gl.shading.compute import as_compute
+from ferment.gl.shading.sources import ShaderError, ShaderFiles
 from tests.support import STRICT_33, edit_file, python, require_mesa, use_stepper
 
 WORLDS = [

@@ -7,11 +7,12 @@ import pytest
 
 import ferment
 from ferment.gl import device as devices
-from ferment.gl import launch, programs
+from ferment.gl import launch
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.device import CARD, device, measurements
 from ferment.gl.measurements import NEVER, Measurements, load_measurements, measurements_path
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
+from ferment.gl.shading import programs
 from ferment.models.life.gpu import trials, tuning
 from ferment.models.life.gpu.steppers import strips
 from ferment.study import self_test

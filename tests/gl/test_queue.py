@@ -5,7 +5,7 @@ import pytest
 
 import ferment
 from ferment.geometry.grid import Box, Size
-from ferment.gl.queue import QUEUE
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import PingPong
 from ferment.util.work import finish

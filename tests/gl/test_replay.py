@@ -9,11 +9,12 @@ import ferment
 from ferment.core.engine.base import Pass
 from ferment.core.hash_rng import KEYED_STEPS, HashRng, StepKeys
 from ferment.geometry.grid import Box, Size
-from ferment.gl import programs, replay
-from ferment.gl.draws import limit_replay
-from ferment.gl.queue import QUEUE
-from ferment.gl.replay import Replays
+from ferment.gl.commands import replay
+from ferment.gl.commands.draws import limit_replay
+from ferment.gl.commands.queue import QUEUE
+from ferment.gl.commands.replay import Replays
 from ferment.gl.shaders import Shaders
+from ferment.gl.shading import programs
 from ferment.gl.target import Target
 from ferment.util.work import finish
 from tests.gl.watching import each_draw

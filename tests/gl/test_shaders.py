@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl import sources
-from ferment.gl.compute import as_compute
 from ferment.gl.shaders import Shaders
-from ferment.gl.sources import CHECKSUM_FILE, ShaderError, ShaderFiles
+from ferment.gl.shading import sources
+from ferment.gl.shading.compute import as_compute
+from ferment.gl.shading.sources import CHECKSUM_FILE, ShaderError, ShaderFiles
 from ferment.util.paths import data_folder
 from tests.support import GLIDER, cli, edit_file, require
 

@@ -5,7 +5,7 @@ import pytest
 
 import ferment
 from ferment.gl import shaders
-from ferment.gl.queue import Timing
+from ferment.gl.commands.queue import Timing
 from tests.gl.watching import each_draw
 from tests.support import cli
 

@@ -11,9 +11,9 @@ from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.core.simulation.edits import Fill
 from ferment.geometry.grid import Box, Size
 from ferment.gl import launch
-from ferment.gl.programs import FragmentProgram, Program
 from ferment.gl.shaders import Shaders
-from ferment.gl.sources import ShaderFiles
+from ferment.gl.shading.programs import FragmentProgram, Program
+from ferment.gl.shading.sources import ShaderFiles
 from ferment.gl.target import Target
 from tests.models.cellwise.samples import IDLE, paired, write
 from tests.support import GLIDER, edit_file, require

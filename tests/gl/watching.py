@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from unittest import mock
 from weakref import WeakKeyDictionary
 
-from ferment.gl.draws import Draw
+from ferment.gl.commands.draws import Draw
 from ferment.gl.shaders import Shaders
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import ferment
 from ferment.core.simulation.series import ROWS_AT_ONCE
-from ferment.gl import queue, readback
+from ferment.gl.commands import queue, readback
 from ferment.gl.device import CARD
 from ferment.study.sweep import worker
 from tests.support import cli

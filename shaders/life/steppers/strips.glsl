@@ -10,7 +10,7 @@
 #define COMPUTE_SHADER
 #include "life/lib/tiles.glsl"
 
-layout(local_size_x = 64) in;  // LANES, in src/ferment/gl/programs.py
+layout(local_size_x = 64) in;  // LANES, in src/ferment/gl/shading/programs.py
 
 const int OWN_CELLS = 120;
 

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from ferment.cli.terminal import tell
-from ferment.gl.sources import write_copies
+from ferment.gl.shading.sources import write_copies
 from ferment.util.paths import as_path
 
 

@@ -10,9 +10,9 @@ from ferment.core.engine.base import Colouring, Engine, P, Setup
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Array, Fields
 from ferment.geometry.grid import Box, Size
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.context import context
 from ferment.gl.device import device
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, spare_target
 from ferment.util.errors import FermentError

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.geometry.grid import Size
-from ferment.gl.compute import as_compute
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.context import LAUNCH_VARIABLE, context, has_compute, launch_asked_for, may_use_compute
 from ferment.gl.device import can_be_measured, default_profile, device, keep_measurements, nearest_power_of_two
 from ferment.gl.measurements import MAX_DRAW_TEXELS, MIN_DRAW_TEXELS, Measurements
-from ferment.gl.programs import Program, compiled
-from ferment.gl.queue import QUEUE
-from ferment.gl.sources import ShaderError, built_in_files
+from ferment.gl.shading.compute import as_compute
+from ferment.gl.shading.programs import Program, compiled
+from ferment.gl.shading.sources import ShaderError, built_in_files
 from ferment.gl.target import PingPong
 from ferment.util.errors import BadInput, warn
 

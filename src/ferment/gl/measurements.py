@@ -9,7 +9,7 @@ import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ferment.gl.context import context, launch_asked_for
-from ferment.gl.sources import built_in_files
+from ferment.gl.shading.sources import built_in_files
 from ferment.util.errors import FermentError
 from ferment.util.files import atomic_write
 from ferment.util.version import VERSION

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.geometry.grid import Size
+from ferment.gl.commands.queue import QUEUE
+from ferment.gl.commands.replay import Replays
 from ferment.gl.context import OutOfVideoMemory
 from ferment.gl.engine import bands
-from ferment.gl.queue import QUEUE
-from ferment.gl.replay import Replays
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target
 from ferment.util.future import Future, gather

@@ -8,12 +8,20 @@ from typing import Any
 import moderngl
 
 from ferment.geometry.grid import Box
-from ferment.gl.compute import as_compute
 from ferment.gl.context import context, has_compute
 from ferment.gl.launch import chosen_launch
 from ferment.gl.pieces import Pieces
-from ferment.gl.programs import KEPT_PROGRAMS, ComputeProgram, Cover, Program, Surface, already_compiled, compiled
-from ferment.gl.sources import (
+from ferment.gl.shading.compute import as_compute
+from ferment.gl.shading.programs import (
+    KEPT_PROGRAMS,
+    ComputeProgram,
+    Cover,
+    Program,
+    Surface,
+    already_compiled,
+    compiled,
+)
+from ferment.gl.shading.sources import (
     Expanded,
     ShaderError,
     ShaderFiles,

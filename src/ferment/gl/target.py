@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ferment.geometry.grid import Box, Size
 from ferment.gl import calls
 from ferment.gl.calls import raw
+from ferment.gl.commands.draws import Call, Draw, forbid_replay, scissor, submit
 from ferment.gl.context import OutOfVideoMemory, check_memory, context, largest_texture, renderer_name
 from ferment.gl.device import device
-from ferment.gl.draws import Call, Draw, forbid_replay, scissor, submit
 from ferment.gl.driver import uses_host_memory
 from ferment.util.errors import BadInput, OutOfRoom
 from ferment.util.memory import amount, require_memory

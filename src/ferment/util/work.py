@@ -39,7 +39,7 @@ def reporting(work: Generator[None, None, T], done: int) -> Generator[int, None,
 def work_on(work: Iterable[object], seconds: float) -> bool:
     """Do one piece, and more for about `seconds`. Returns whether it is done.
 
-    This clock does not see work that is only queued on the GPU. For that there is gl/meter.py.
+    This clock does not see work that is only queued on the GPU. For that there is gl/commands/meter.py.
     """
     deadline = time.perf_counter() + seconds
     return all(time.perf_counter() <= deadline for _ in work)

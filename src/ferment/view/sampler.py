@@ -8,7 +8,7 @@ from ferment.core.engine.base import Colouring, Setup
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.edges import Axis, Beyond, Edges
 from ferment.geometry.grid import Box
-from ferment.gl.meter import Budget, Meter
+from ferment.gl.commands.meter import Budget, Meter
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
 from ferment.util.work import finish

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from ferment.app.loop.frame_clock import FrameClock
-from ferment.gl.meter import Budget
+from ferment.gl.commands.meter import Budget
 from tests.app.sessions import FakeSimulation
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import ndimage
 
 import ferment
-from ferment.gl.sources import ShaderFiles
+from ferment.gl.shading.sources import ShaderFiles
 from ferment.models.cellwise.files import built_in_models, read_model
 from ferment.models.cellwise.gpu.passes import Passes
 from tests.support import checksum, cli, require

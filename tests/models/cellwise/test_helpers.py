@@ -8,8 +8,8 @@ import pytest
 
 import ferment
 from ferment.geometry.grid import Box
-from ferment.gl import banding
-from ferment.gl.queue import QUEUE, Timing
+from ferment.gl.commands import banding
+from ferment.gl.commands.queue import QUEUE, Timing
 from tests.models.cellwise.samples import paired, write
 from tests.support import ROOT, cli, whole_state
 from tests.test_docs import EXAMPLE

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl import programs
-from ferment.gl.compute import as_compute
-from ferment.gl.sources import ShaderFiles
+from ferment.gl.shading import programs
+from ferment.gl.shading.compute import as_compute
+from ferment.gl.shading.sources import ShaderFiles
 from ferment.models.cellwise.files import built_in_models, read_model
 from ferment.models.cellwise.gpu.passes import Passes
 from tests.models.cellwise.samples import IDLE, write

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.gl import sources
 from ferment.gl.shaders import Shaders
+from ferment.gl.shading import sources
 from tests.support import GLIDER, edit_file
 
 RULE_LINE = "return next;"

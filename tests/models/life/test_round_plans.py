@@ -5,8 +5,8 @@ import pytest
 
 import ferment
 from ferment.core.simulation.simulation import ENGINES
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.device import SOFTWARE
-from ferment.gl.queue import QUEUE
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.merging import merged
 from ferment.models.life.gpu.sparse.speed_limit import has_half_speed_limit, reached_at_half_speed

@@ -5,7 +5,7 @@ import pytest
 import ferment
 from ferment.geometry.grid import Box
 from ferment.gl.measurements import MAX_DRAW_TEXELS
-from ferment.gl.programs import LANES, MAX_GROUPS
+from ferment.gl.shading.programs import LANES, MAX_GROUPS
 from ferment.models.life.gpu.steppers import strips
 from ferment.models.life.gpu.tiles import texels_under
 from tests.support import STRICT_33, edit_file, python, require_mesa, use_stepper, watching_draws

@@ -32,9 +32,9 @@ from ferment.app.state.settings import load_settings, save_settings
 from ferment.app.ui import theme
 from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, Size
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.device import device
-from ferment.gl.programs import before_compiling
-from ferment.gl.queue import QUEUE
+from ferment.gl.shading.programs import before_compiling
 from ferment.gl.target import spare_target
 from ferment.util.errors import FermentError, warn
 from ferment.util.signals import interruption

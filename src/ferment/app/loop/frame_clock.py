@@ -5,9 +5,9 @@ import time
 from collections import deque
 from statistics import median
 
+from ferment.gl.commands.meter import Budget
+from ferment.gl.commands.queue import Timing
 from ferment.gl.device import device
-from ferment.gl.meter import Budget
-from ferment.gl.queue import Timing
 
 USABLE = 0.92  # of a frame; the rest is a margin, so that it does not miss its refresh
 MAX_BUDGET = 0.036

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from ferment.app.state.jobs import run_jobs
 from ferment.app.state.session import Session
-from ferment.gl.meter import Budget
-from ferment.gl.queue import QUEUE
+from ferment.gl.commands.meter import Budget
+from ferment.gl.commands.queue import QUEUE
 from ferment.util.errors import FermentError
 
 

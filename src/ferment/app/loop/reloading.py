@@ -7,7 +7,7 @@ from ferment.app.life.table_reloader import RuleTableReloader
 from ferment.app.state.disk.watched_file import WatchedFile
 from ferment.app.state.session import Session
 from ferment.formats.documents.scenario import parse_scenario
-from ferment.gl.sources import changes_cells
+from ferment.gl.shading.sources import changes_cells
 from ferment.sources import Options, from_scenario
 from ferment.util.errors import BadInput, FermentError
 from ferment.util.text import read_file

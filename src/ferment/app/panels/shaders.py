@@ -8,7 +8,7 @@ from ferment.app.panels import jobs
 from ferment.app.state.model_file import own_folder
 from ferment.app.state.session import Session
 from ferment.app.ui import widgets
-from ferment.gl.sources import write_copies
+from ferment.gl.shading.sources import write_copies
 from ferment.study.verify import check_sample
 from ferment.util.errors import FermentError, printable
 from ferment.util.paths import free_name, real_path

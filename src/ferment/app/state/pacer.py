@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ferment.core.simulation.simulation import Simulation
-from ferment.gl.meter import Budget, Meter
+from ferment.gl.commands.meter import Budget, Meter
 
 DEFAULT_RATE = 30
 MAX_RATE = 100_000  # the top of the speed slider; beyond it is unlimited

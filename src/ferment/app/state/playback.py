@@ -5,7 +5,7 @@ from ferment.app.state.pacer import Pacer
 from ferment.app.undo.checkpoints import MIN_INTERVAL, HistoryPosition
 from ferment.app.undo.timeline import BUDGET, Timeline
 from ferment.geometry.size_limits import LAST_GENERATION
-from ferment.gl.meter import Budget
+from ferment.gl.commands.meter import Budget
 from ferment.util.errors import BadInput
 from ferment.util.memory import amount
 

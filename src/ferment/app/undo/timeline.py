@@ -17,7 +17,7 @@ from ferment.core.simulation.edits import Configure, Resize
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.simulation.simulation import Edit, Simulation
 from ferment.core.world_spec import WorldSpec
-from ferment.gl.meter import Budget, Meter
+from ferment.gl.commands.meter import Budget, Meter
 from ferment.gl.shaders import Shaders
 
 BUDGET = 256 << 20  # bytes; one world may take a quarter, and what cannot be thinned out half

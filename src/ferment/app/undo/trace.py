@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ferment.app.undo.row_log import RowKey, RowLog
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.simulation import Simulation
-from ferment.gl.meter import Budget, Meter
+from ferment.gl.commands.meter import Budget, Meter
 from ferment.util.future import Future, arrivals
 
 MAX_POINTS = 1200

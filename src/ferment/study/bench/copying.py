@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 
 from ferment.geometry.grid import Size
-from ferment.gl.queue import QUEUE
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import TEXEL_BYTES, PingPong
 from ferment.study.bench.sizing import Load, size_by_time

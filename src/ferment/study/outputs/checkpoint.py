@@ -15,7 +15,7 @@ from ferment.core.search_path import texts_in
 from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
 from ferment.formats.snapshot.snapshot import Snapshot, read_source, write_snapshot
-from ferment.gl.sources import copies_digest
+from ferment.gl.shading.sources import copies_digest
 from ferment.models.cellwise.shipped import under_stored_text
 from ferment.sources import Options, from_snapshot, start
 from ferment.study.digest import events_digest, shape_digest, world_digest

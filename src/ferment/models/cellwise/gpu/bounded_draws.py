@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ferment.geometry.grid import Box
-from ferment.gl.banding import SECONDS, Banding
 from ferment.gl.calls import raw
+from ferment.gl.commands.banding import SECONDS, Banding
+from ferment.gl.commands.draws import Draw, submit
 from ferment.gl.device import device
-from ferment.gl.draws import Draw, submit
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.cellwise.code.model_code import Code

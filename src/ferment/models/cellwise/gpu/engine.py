@@ -13,11 +13,11 @@ from ferment.core.simulation.faults import EarlierFault
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Box, Mask, Size
 from ferment.geometry.topology import Topology
+from ferment.gl.commands.queue import QUEUE
+from ferment.gl.commands.replay import MAX_DRAWS_IN_PASS, Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.device import device
 from ferment.gl.engine import Fetch, GpuEngine, bands, sampling_cost, sampling_uniforms
-from ferment.gl.queue import QUEUE
-from ferment.gl.replay import MAX_DRAWS_IN_PASS, Replays
 from ferment.gl.target import Target, require_room
 from ferment.models.cellwise.gpu import fault_search, totals
 from ferment.models.cellwise.gpu.bounded_draws import BoundedDraws

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ferment.core.model.fields import NO_STATE, Field
-from ferment.gl.sources import IncludeOverride
+from ferment.gl.shading.sources import IncludeOverride
 from ferment.models.cellwise.gpu.layout import WordLayout
 from ferment.models.cellwise.names import GLSL_TYPES, own
 

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from ferment.gl.shaders import Defines, Shaders
-from ferment.gl.sources import ShaderError
+from ferment.gl.shading.sources import ShaderError
 from ferment.models.cellwise.gpu import glsl, totals
 from ferment.models.cellwise.names import PREFIXES, own
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ferment.geometry.grid import Box, Size
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.context import largest_texture
 from ferment.gl.device import device
 from ferment.gl.engine import bands
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import PingPong, Target, new_texture
 from ferment.models.life.batch.tiles import SIDE, Numbers, Tiles, Words

@@ -11,10 +11,10 @@ from ferment.core.engine.base import Pass, StepperChoice
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Box, Cells, Size
 from ferment.geometry.topology import Topology
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.device import device
 from ferment.gl.engine import bands
 from ferment.gl.launch import RACE_SHADER
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.bit_plane import BitPlane

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.context import may_use_compute
 from ferment.gl.device import (
     DeviceProfile,
@@ -28,9 +29,8 @@ from ferment.gl.device import (
 )
 from ferment.gl.launch import race_launches
 from ferment.gl.measurements import NEVER, Measurements
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
-from ferment.gl.sources import ShaderError
+from ferment.gl.shading.sources import ShaderError
 from ferment.models.life.gpu import trials
 from ferment.models.life.gpu.sparse.round_length import SHORTEST_ROUND
 from ferment.models.life.gpu.steppers.base import MAX_GENERATIONS

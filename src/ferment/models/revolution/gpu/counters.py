@@ -8,7 +8,7 @@ import numpy as np
 
 from ferment.core.model.fields import Stats, Values
 from ferment.geometry.grid import Size
-from ferment.gl.queue import QUEUE
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.reduce import Reduction, level_uniforms
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target

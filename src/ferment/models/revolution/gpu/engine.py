@@ -11,9 +11,9 @@ from ferment.core.engine.base import Engine, Pass, Soup, StepperChoice, in_phase
 from ferment.core.hash_rng import StepKeys
 from ferment.core.model.fields import Fields, Stats, Values
 from ferment.geometry.grid import Box, Mask, Size
+from ferment.gl.commands.replay import Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GridEngine, bands
-from ferment.gl.replay import Replays
 from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution.gpu import layout, passes, quads
 from ferment.models.revolution.gpu.counters import Counters

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 from ferment.geometry.grid import Box, Size
+from ferment.gl.commands.replay import Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.mask import Mask
-from ferment.gl.programs import Surface
-from ferment.gl.replay import Replays
 from ferment.gl.shaders import Defines, Shaders
-from ferment.gl.specialisation import ProgramSet, ProgramSpec, SpecialisationPolicy
+from ferment.gl.shading.programs import Surface
+from ferment.gl.shading.specialisation import ProgramSet, ProgramSpec, SpecialisationPolicy
 from ferment.gl.target import Framebuffers, Target
 from ferment.models.revolution.gpu import passes
 from ferment.models.revolution.gpu.counters import Counters

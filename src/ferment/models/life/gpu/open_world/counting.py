@@ -7,9 +7,9 @@ import numpy as np
 from ferment.core.model.fields import Stats
 from ferment.geometry.grid import Box
 from ferment.geometry.pages import PAGE
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.engine import bands
 from ferment.gl.pieces import Pieces
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, holding
 from ferment.models.life import statistics

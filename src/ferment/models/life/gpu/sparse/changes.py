@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ferment.geometry.grid import Size
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.engine import bands
 from ferment.gl.pieces import Pieces
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Defines, Shaders
 from ferment.gl.target import Target, holding
 from ferment.models.life.gpu.sparse import rects

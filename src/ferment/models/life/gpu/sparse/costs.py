@@ -5,8 +5,8 @@ from contextlib import closing
 from typing import NamedTuple
 
 from ferment.core.engine.base import Pass
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.device import device
-from ferment.gl.queue import QUEUE
 from ferment.models.life.gpu.sparse import rects
 from ferment.models.life.gpu.sparse.merging import merged
 from ferment.models.life.gpu.sparse.rects import Rects

@@ -9,9 +9,9 @@ import numpy as np
 from ferment.core.engine.base import Pass, StepperChoice
 from ferment.geometry.grid import Box, Size
 from ferment.geometry.pages import PAGE
+from ferment.gl.commands.replay import Replays
 from ferment.gl.device import device
 from ferment.gl.pieces import Pieces, refilled
-from ferment.gl.replay import Replays
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.life.gpu.bit_grid import BitGrid

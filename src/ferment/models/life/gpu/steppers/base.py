@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from ferment.core.engine.base import Pass
 from ferment.geometry.grid import Box
 from ferment.gl.device import DeviceProfile
-from ferment.gl.specialisation import ProgramSet, ProgramSpec
+from ferment.gl.shading.specialisation import ProgramSet, ProgramSpec
 from ferment.models.life.gpu.bit_grid import FADE_SHADER, BitGrid
 from ferment.models.life.gpu.bit_plane import BitPlane
 from ferment.models.life.gpu.states import age_planes, fading_defines

@@ -4,10 +4,10 @@ from collections.abc import Generator, Hashable
 from typing import NamedTuple
 
 from ferment.core.engine.base import Pass, StepperChoice
+from ferment.gl.commands.replay import Replays
 from ferment.gl.device import DeviceProfile, device
-from ferment.gl.replay import Replays
 from ferment.gl.shaders import Shaders
-from ferment.gl.specialisation import ProgramSet, SpecialisationPolicy
+from ferment.gl.shading.specialisation import ProgramSet, SpecialisationPolicy
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.steppers.base import MAX_GENERATIONS, Stepper, StepRequest
 from ferment.models.life.gpu.steppers.column_sums import ColumnSums

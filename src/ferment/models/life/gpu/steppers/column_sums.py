@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from ferment.core.engine.base import Pass
 from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
-from ferment.gl.specialisation import ProgramSet, ProgramSpec
+from ferment.gl.shading.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import Target
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.bit_plane import require_bit_planes

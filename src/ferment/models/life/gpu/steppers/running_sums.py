@@ -14,7 +14,7 @@ from ferment.geometry.grid import Box, Size
 from ferment.gl.device import DeviceProfile, device
 from ferment.gl.engine import squares
 from ferment.gl.shaders import Shaders
-from ferment.gl.specialisation import ProgramSet, ProgramSpec
+from ferment.gl.shading.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import Target, holding
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.states import fading_defines

@@ -16,7 +16,7 @@ from ferment.gl.context import may_use_compute
 from ferment.gl.device import DeviceProfile, device
 from ferment.gl.engine import squares
 from ferment.gl.shaders import Defines
-from ferment.gl.specialisation import ProgramSet, ProgramSpec
+from ferment.gl.shading.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import TEXEL_BYTES, largest_buffer, new_buffer
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.states import age_planes, fading_defines

@@ -14,7 +14,7 @@ from ferment.geometry.grid import Box, Size
 from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines
-from ferment.gl.specialisation import ProgramSet, ProgramSpec
+from ferment.gl.shading.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import PingPong
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.bit_plane import BitPlane

@@ -12,7 +12,7 @@ from ferment.core.engine.base import Pass
 from ferment.geometry.grid import Box
 from ferment.gl.device import DeviceProfile
 from ferment.gl.engine import bands
-from ferment.gl.specialisation import ProgramSet, ProgramSpec
+from ferment.gl.shading.specialisation import ProgramSet, ProgramSpec
 from ferment.gl.target import Target, new_texture
 from ferment.models.life.gpu.bit_grid import BitGrid
 from ferment.models.life.gpu.states import fading_defines

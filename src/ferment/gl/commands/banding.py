@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ferment.geometry.grid import Box
+from ferment.gl.commands.draws import limit_replay
+from ferment.gl.commands.queue import QUEUE, Timing
 from ferment.gl.device import device
-from ferment.gl.draws import limit_replay
-from ferment.gl.queue import QUEUE, Timing
 
 FIRST_TEXELS = 256
 MIN_TEXELS = 16

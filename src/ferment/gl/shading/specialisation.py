@@ -11,10 +11,10 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing, nullcontext
 from typing import NamedTuple, TypeVar
 
+from ferment.gl.commands.queue import QUEUE, Timing
 from ferment.gl.device import device
-from ferment.gl.programs import Program
-from ferment.gl.queue import QUEUE, Timing
 from ferment.gl.shaders import Defines, Shaders
+from ferment.gl.shading.programs import Program
 
 MAX_RULES = 4096  # whose time is remembered
 

@@ -16,13 +16,13 @@ import moderngl
 from ferment.geometry.grid import Box
 from ferment.gl import calls
 from ferment.gl.calls import raw
-from ferment.gl.compute import GROUP
+from ferment.gl.commands.draws import Call, Draw, Packed, scissor, submit
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.context import context, largest_viewport
 from ferment.gl.device import device
-from ferment.gl.draws import Call, Draw, Packed, scissor, submit
 from ferment.gl.mask import Masked
-from ferment.gl.queue import QUEUE
-from ferment.gl.sources import Expanded, ShaderError, overrides_in_use
+from ferment.gl.shading.compute import GROUP
+from ferment.gl.shading.sources import Expanded, ShaderError, overrides_in_use
 
 KEPT_PROGRAMS = 160
 KEPT_IDLE_PROGRAMS = 16  # of those, from model texts that no world runs any more

@@ -2,7 +2,7 @@
 
 import re
 
-from ferment.gl.sources import Expanded
+from ferment.gl.shading.sources import Expanded
 
 GROUP = 8  # invocations each way
 MAX_LAYERS = 8

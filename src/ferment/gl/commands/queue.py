@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from ferment.geometry.grid import Box
 from ferment.gl import calls
 from ferment.gl.calls import raw
+from ferment.gl.commands.draws import forbid_replay
+from ferment.gl.commands.readback import Readback, bytes_of
 from ferment.gl.context import OutOfVideoMemory, check_memory, context
-from ferment.gl.draws import forbid_replay
-from ferment.gl.readback import Readback, bytes_of
 from ferment.gl.target import Target
 from ferment.util.errors import FermentError
 from ferment.util.future import Future, resolved

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from ferment.gl.commands.queue import QUEUE, Timing
 from ferment.gl.device import device
-from ferment.gl.queue import QUEUE, Timing
 
 BAND_SECONDS = 0.004  # assumed, until the first timing comes back
 CAUTION = 4  # a program that has not been timed is taken to be this much slower than the last ones

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, TypeVar
 import moderngl
 
 from ferment.core.engine.base import Pass
+from ferment.gl.commands.draws import Draw, Recording, is_recording, recording_into
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.context import context
 from ferment.gl.device import DeviceProfile, device
-from ferment.gl.draws import Draw, Recording, is_recording, recording_into
-from ferment.gl.programs import Program
-from ferment.gl.queue import QUEUE
 from ferment.gl.shaders import Shaders
+from ferment.gl.shading.programs import Program
 
 MAX_REPLAYS = 64  # that one owner keeps
 MAX_DRAWS_IN_PASS = 64  # however small they are, as each takes the host and the driver some microseconds
