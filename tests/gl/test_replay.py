@@ -163,6 +163,15 @@ def test_every_model_replays_its_steps_to_the_same_end(source, options, change, 
     assert replayed == ends()
 
 
+@pytest.mark.parametrize(("rule", "steps"), [("Bugs", 20), ("WireWorld", 20), ("B3/S23", 128)])
+def test_one_call_replays_its_steps_though_fewer_are_left_each_time(rule, steps):
+    drawn = []
+    with ferment.life(rule, size=(45, 37), seed=1) as world, each_draw(drawn.append):
+        use_stepper(world, specialised=False)
+        world.step(steps)
+    assert np.mean([draw.is_replayed for draw in drawn]) > 0.6
+
+
 def test_a_count_in_the_middle_of_a_replayed_step_spoils_nothing(on_device):
     on_device(draw_texels=400)
     options = {"size": (37, 23), "seed": 1, "white_density": 0.3, "cluster_density": 0.02}

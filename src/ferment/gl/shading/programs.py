@@ -59,6 +59,7 @@ class Program(ABC):
             if isinstance(member := self.program[name], moderngl.Uniform) and name not in set_by_calls
         }
         self._held: Packed = dict.fromkeys(self._uniforms)  # as writing one is slow
+        self._last_packed: dict[str, tuple[Any, bytes]] = {}  # of each uniform, as most keep their values
         self._last_fixed: Packed | None = None
         self.replays: WeakSet[object] = WeakSet()  # that draw with it, and so keep it in the cache
         self.unset: list[str] = []  # the uniforms that the last draw needed, and had no value for
@@ -154,11 +155,15 @@ class Program(ABC):
                 uniforms[name] = None
                 if not re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\s*(\[\w*\]\s*)?=", self._text):
                     self.unset.append(name)
-            elif isinstance(value, moderngl.Texture):
+                continue
+            if isinstance(value, moderngl.Texture):
                 textures.append(value)
-                uniforms[name] = self.pack(name, len(textures) - 1)
-            else:
-                uniforms[name] = self.pack(name, value)
+                value = len(textures) - 1
+            last = self._last_packed.get(name)
+            if not last or value != last[0]:
+                kept = value.copy() if isinstance(value, list) else value
+                last = self._last_packed[name] = kept, self.pack(name, value)
+            uniforms[name] = last[1]
         return uniforms, textures
 
     def release(self) -> None:

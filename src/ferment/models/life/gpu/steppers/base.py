@@ -63,6 +63,9 @@ class Stepper(Protocol):
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         """Whether it is faster here than the steppers after it in the table."""
 
+    def generations(self, request: StepRequest) -> int:
+        """How many one step takes: at least one, and at most the limit."""
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         """The programs that `step` would draw with, so that the chooser can weigh compiling them.
 
@@ -75,7 +78,7 @@ class Stepper(Protocol):
         Call `request.fill_halo` before reading beyond the area. If the shader draws only the live cells, call
         `grid.age` afterwards. Cut long draws with `bands`, yield PART_OF_STEP between them, and leave the swap to the
         caller, which may drop the step at any yield. The draws are replayed for the next like request, so they may
-        depend on the generation only through the rule's background.
+        depend on the generation only through the rule's background, and on the limit only through `generations`.
         """
 
     def release(self) -> None:

@@ -36,6 +36,7 @@ MAX_PICKS = 256  # that are remembered
 
 class Pick(NamedTuple):
     stepper: Stepper
+    generations: int
     programs: ProgramSet
 
 
@@ -75,8 +76,8 @@ class StepperChooser:
             return found
 
         def passes(specialised: bool) -> Generator[Pass, None, int]:
-            stepper = picked(specialised).stepper
-            shape = request.area, request.limit, request.walls, *request.wall_uniforms.values()
+            stepper, generations, _ = picked(specialised)
+            shape = request.area, generations, request.walls, *request.wall_uniforms.values()
             key = stepper, specialised, shape, request.rule.background(request.generation), *grid.fronts
             return self._replays.run(key, lambda: stepper.step(grid, self._completed(request, specialised)))
 
@@ -108,5 +109,7 @@ class StepperChooser:
             able = [stepper for stepper in self._steppers if stepper.supports(request)]
             named = [stepper for stepper in able if stepper.name == name]
             best = named or [stepper for stepper in able if stepper.pays_off(request, device())]
-            self._picks[key] = Pick(best[0], best[0].program_set(request)) if best else None
+            self._picks[key] = (
+                Pick(best[0], best[0].generations(request), best[0].program_set(request)) if best else None
+            )
         return self._picks[key]

@@ -45,6 +45,9 @@ class ColumnSums:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
+    def generations(self, request: StepRequest) -> int:
+        return 1
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         defines = _defines(request)
         ageing = ageing_programs(request.rule, specialised=request.specialised)

@@ -76,6 +76,9 @@ class RuleTable:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
+    def generations(self, request: StepRequest) -> int:
+        return 1
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         program = ProgramSpec(SHADER, _defines(request.rule) | single_step_defines(request))
         return ProgramSet([program], program, _cost(request.rule) / TILE.area)

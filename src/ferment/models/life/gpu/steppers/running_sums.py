@@ -58,6 +58,9 @@ class RunningSums:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
+    def generations(self, request: StepRequest) -> int:
+        return 1
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         rule = request.rule
         columns = {"RANGE": rule.range} if request.specialised else {}

@@ -86,13 +86,16 @@ class Strips:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return request.limit >= MIN_GENERATIONS and request.area.size.area >= device.strips_from
 
+    def generations(self, request: StepRequest) -> int:
+        return request.limit - request.limit % _stride(request)
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         stride = _stride(request)
         copying = [ProgramSpec(shader, {}, SHORT_PROGRAM) for shader in (TO_STRIPS, FROM_STRIPS)]
         return ProgramSet([ProgramSpec(SHADER, _defines(request), stride), *copying], specialised_identity(request))
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
-        generations = request.limit - request.limit % _stride(request)
+        generations = self.generations(request)
         request.fill_halo(grid.bit_planes, generations)
         planes = len(grid.bit_planes)
         layouts = [Layout.of(piece, generations) for piece in pieces_of(request.area, planes)]

@@ -54,6 +54,9 @@ class TemporalBlocks:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
+    def generations(self, request: StepRequest) -> int:
+        return sum(count for count, _ in _plan_chain(request).draws)
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         return _plan_chain(request).program_set
 

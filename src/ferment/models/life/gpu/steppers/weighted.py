@@ -56,6 +56,9 @@ class WeightedSums:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return True
 
+    def generations(self, request: StepRequest) -> int:
+        return 1
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         terms = _terms_of(request.rule)
         program = ProgramSpec(SHADER, terms.defines | single_step_defines(request))

@@ -57,6 +57,9 @@ class WideBlocks:
     def pays_off(self, request: StepRequest, device: DeviceProfile) -> bool:
         return request.limit >= STRIDE and request.area.size.area >= device.wide_blocks_from
 
+    def generations(self, request: StepRequest) -> int:
+        return min(request.limit, STRIDE * _best_draws(squares(request.area)))
+
     def program_set(self, request: StepRequest) -> ProgramSet:
         defines = kernel_for(request.rule, True, request.walls).defines
         return ProgramSet(
@@ -64,10 +67,9 @@ class WideBlocks:
         )
 
     def step(self, grid: BitGrid, request: StepRequest) -> Generator[Pass, None, int]:
-        pieces = squares(request.area)
-        generations = min(request.limit, STRIDE * _best_draws(pieces))
+        generations = self.generations(request)
         request.fill_halo(grid.bit_planes, generations)
-        for piece in pieces:
+        for piece in squares(request.area):
             yield from self._step_piece(grid, request, piece, generations)
         return generations
 
