@@ -96,6 +96,7 @@ def test_doctor_says_how_to_reach_a_laptops_other_gpu(system, renderer, advice, 
     assert advice in said if advice else "other GPU" not in said
 
 
+@pytest.mark.slow
 def test_doctor_passes_with_no_display():
     result = python("-m", "ferment", "doctor", **NO_DISPLAY)
     assert result.returncode == 0

@@ -8,7 +8,7 @@ from ferment.study.bench.row import Row
 from ferment.study.bench.timing import Timed
 from tests.study.bench.support import table_line
 
-ABOUT = dict.fromkeys(["ferment", "python", "renderer", "opengl", "cpu", "system", "launch"], "x")
+ABOUT = dict.fromkeys(["ferment", "python", "renderer", "opengl", "cpu", "system", "launch", "profile_summary"], "x")
 ABOUT |= {"bgolly": False, "copy_bytes_per_second": 2048**2 * 64}
 [GENERATIONS] = [case for case in CASES if case.key == "generations"]  # 64 steps of 2048², at two bits a cell
 
