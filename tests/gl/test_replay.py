@@ -73,7 +73,7 @@ def test_only_what_varies_changes_whatever_is_drawn_in_between(work):
 def test_short_passes_are_joined_but_not_across_the_end_of_a_phase(work, on_device):
     assert [done.ends_phase for done in work.passes(1)] == [False, False, False, True, False]
     assert [done.ends_phase for done in work.passes(1)] == [True]
-    on_device(draw_texels=6)
+    on_device(draw_texels=6 / replay.JOINED_SHARE)
     work.run(1)
     before = QUEUE.work
     assert [QUEUE.work - before for _ in work.passes(1)] == [6, 12]

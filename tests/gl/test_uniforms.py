@@ -45,14 +45,14 @@ def test_it_does_not_keep_the_value_of_another_world(shader_copies):
 def test_a_driver_that_drops_no_dead_code_would_report_none(monkeypatch, tmp_path):
     """Mesa finds more uniforms to be unused than another driver may. glslang lists all that `main` can reach."""
     given = {}
-    real = Program.set
+    real = Program._bind
 
     def noting(program, values):
         names = {name for name, value in values.items() if value is not None}
         given[program] = given.get(program, names) & names
-        real(program, values)
+        return real(program, values)
 
-    monkeypatch.setattr(Program, "set", noting)
+    monkeypatch.setattr(Program, "_bind", noting)
     draw_with_every_shader(monkeypatch, tmp_path)
     drawn = {"/".join(program.path.parts[-depth:]) for program in given for depth in (2, 3)}  # some are users' copies
     assert [name for name in ShaderFiles().texts if name.endswith(".frag") and name not in drawn] == []
@@ -89,8 +89,7 @@ def draw_with_every_shader(monkeypatch, folder):
     far_apart.image(40)
     for rule in ("Life", "/2/3", "B3/S2-i34q"):
         ferment.batch(size=size, seed=range(2), rule=rule).identify(2)
-    monkeypatch.setattr(launch, "RACE_SIZE", Size(9, 7))
-    launch._winner.__wrapped__()
+    launch.race_launches()
     interface = imgui.create_context()
     ImguiRenderer().draw(Shaders(), Target(Size(9, 7)).framebuffer, [])
     imgui.destroy_context(interface)

@@ -22,6 +22,7 @@ from ferment.gl.shading.programs import Program
 
 MAX_REPLAYS = 64  # that one owner keeps
 MAX_DRAWS_IN_PASS = 64  # however small they are, as each takes the host and the driver some microseconds
+JOINED_SHARE = 1 / 4  # of the work of one draw. Longer passes would leave more of a frame's budget unused
 NO_UNIFORMS: Mapping[str, Any] = MappingProxyType({})
 
 Y = TypeVar("Y", bound=Pass | None)
@@ -153,13 +154,14 @@ def _set_apart(draw: Draw, program: Program, varying: Mapping[str, Any]) -> None
 
 
 def _needed_yields(draws: list[Draw], yields: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
-    """Those that end a phase, and those without which a pass would be longer than one draw may be."""
+    """Those that end a phase, and those without which a pass would be too long."""
+    most_work = JOINED_SHARE * device().draw_texels
     needed = []
     first = 0
     ends = [*(end for end, _ in yields), len(draws)]
     for (end, yielded), next_end in zip(yields, ends[1:], strict=True):
         joined = draws[first:next_end]
-        is_long = len(joined) > MAX_DRAWS_IN_PASS or sum(draw.work for draw in joined) > device().draw_texels
+        is_long = len(joined) > MAX_DRAWS_IN_PASS or sum(draw.work for draw in joined) > most_work
         if (is_long and end > first) or (yielded and yielded.ends_phase):
             needed.append((end, yielded))
             first = end
