@@ -18,8 +18,7 @@ def use_fixed_times(monkeypatch):
     # Results, such as where a grid is at rest, come back from the GPU at a wait. So wait at every pass.
     monkeypatch.setattr(queue, "THROTTLE_SECONDS", 0)
 
-    # The device is measured once a process has waited so long for it. A test starts with no wait, and no measurement.
-    monkeypatch.setattr(queue.QUEUE, "waited_seconds", 0.0)
+    # The device is measured once a process has stepped for so long. Each test starts afresh, with no measurement.
     for name in ("_profile", "_measured"):
         monkeypatch.setattr(device, name, None)
     tuning.SCHEDULE.__init__()

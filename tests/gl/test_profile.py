@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -29,11 +30,18 @@ class Card:
         self.races = self.trials = 0
         self.overheads = {"temporal blocks": 1e-6, "wide blocks": 4e-6, "strips": 9e-6}
         self.rates = {"temporal blocks": 1e12, "wide blocks": 2e12, "strips": 4e12}
+        self.now = 0.0
         self._race = launch._race
+        monkeypatch.setattr(tuning, "time", SimpleNamespace(perf_counter=lambda: self.now))
         monkeypatch.setattr(devices, "SOFTWARE", replace(CARD, specialise_first_from=1))
         monkeypatch.setattr(launch, "_race", self.race)
         monkeypatch.setattr(trials, "generation_seconds", self.generation_seconds)
         monkeypatch.setattr(trials, "round_seconds", lambda shaders: 0.001)
+
+    def run_for(self, seconds, world, every=16, gap=0.5):
+        for _ in range(int(seconds / gap)):
+            world.step(every)
+            self.now += gap
 
     def race(self, program, size):
         self.races += 1
@@ -122,6 +130,13 @@ def test_a_stepper_that_wins_only_on_small_grids_is_not_used(card):
     assert device().strips_from == NEVER
 
 
+@pytest.mark.parametrize(("rate", "expected"), [(0.95e12, CARD.wide_blocks_from), (0.5e12, 1 << 22)])
+def test_wide_blocks_are_given_up_only_where_they_clearly_lose(rate, expected, card):
+    card.rates["wide blocks"] = rate
+    tuning.measure_device()
+    assert device().wide_blocks_from == expected
+
+
 def test_strips_that_are_fast_but_wrong_are_not_used(card, monkeypatch):
     real = strips.backgrounds
     monkeypatch.setattr(strips, "backgrounds", lambda *given: real(*given) + 1)  # which shows only at a wall
@@ -130,49 +145,51 @@ def test_strips_that_are_fast_but_wrong_are_not_used(card, monkeypatch):
     assert (device().strips_from, device().wide_blocks_from) == (NEVER, 1 << 17)
 
 
-def test_a_run_measures_once_it_has_waited_for_as_long_and_then_takes_the_fastest(card):
+def test_a_long_run_measures_once_and_then_takes_the_fastest(card):
     card.overheads["strips"] = 0
     world = ferment.life(size=512, seed=1)
-    world.step(256)
-    QUEUE.waited_seconds += CARD.measures_after
-    world.run(20)  # which takes one generation at a time
+    card.run_for(CARD.measures_after - 1, world)
+    card.run_for(20, world, every=1)  # which no stepper would speed up
+    card.run_for(600, world, gap=60)  # as in a notebook
     assert (card.races, card.trials) == (2, 0)
-    for _ in range(40):
+    for _ in range(45):
         before = card.trials
-        world.step(16)
+        card.run_for(0.5, world)
         assert card.trials - before <= 1  # so that the window and Ctrl-C are not kept waiting
     assert strips.SHADER in step_life(512)
     made = card.trials
     start_again()
-    QUEUE.waited_seconds += 100 * CARD.measures_after
+    card.run_for(3 * CARD.measures_after, world)
     assert strips.SHADER in step_life(512)
     assert card.trials == made
 
 
-def test_measuring_never_takes_longer_than_the_run_has(card, monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(tuning, "time", type("Clock", (), {"perf_counter": lambda: now[0]}))
+def test_very_long_steps_count_by_the_wait_for_them(card):
+    world = ferment.life(size=40, seed=1)
+    for _ in range(6):
+        QUEUE.waited_seconds += 3
+        card.run_for(3, world, gap=3)
+    assert card.trials
 
+
+def test_measuring_never_takes_longer_than_the_run_has(card, monkeypatch):
     def slow(*given):
-        now[0] += 1.5
-        QUEUE.waited_seconds += 1.5  # which is no credit
+        card.now += 1.5
         return card.generation_seconds(*given)
 
     monkeypatch.setattr(trials, "generation_seconds", slow)
-    world, waited = ferment.life(size=40, seed=1), 0
+    world, ran = ferment.life(size=40, seed=1), 0
     while not measurements().are_complete:
-        waited += 1
-        QUEUE.waited_seconds += 1
-        world.run(64, every=16)
-        assert now[0] <= waited < 60
-    assert now[0] > 2 * CARD.measures_after
+        ran += 0.5
+        card.run_for(0.5, world)
+        assert card.now - ran <= ran < 60
+    assert card.now - ran > 2 * CARD.measures_after
 
 
 def test_a_sweeps_workers_measure_no_stepper(card):
     worker.shaders.cache_clear()
     worker.shaders()
-    QUEUE.waited_seconds += 100 * CARD.measures_after
-    ferment.life(size=40, seed=1).run(160, every=16)
+    card.run_for(3 * CARD.measures_after, ferment.life(size=40, seed=1))
     assert not card.trials
 
 

@@ -43,7 +43,7 @@ class DeviceProfile:
 
     # How it is measured
     draw_seconds: float  # that `draw_texels` should take
-    measures_after: float  # seconds of waiting for the device, in one process. See models/life/gpu/tuning.py
+    measures_after: float  # seconds of stepping Life, in one process. See models/life/gpu/tuning.py
 
 
 SOFTWARE = DeviceProfile(

@@ -1,15 +1,14 @@
 """Measures from what size each way of stepping Life pays on this driver, once that costs less than the run has.
 
-The measuring starts when the process has waited for the GPU for the profile's `measures_after`. It takes one trial
-between two steps, and pauses whenever it has taken nearly as long as that wait. So a short run never pays for it, and
-neither does one that the GPU keeps up with.
+The measuring starts when the process has stepped Life for the profile's `measures_after`. It takes one trial between
+two steps, and pauses whenever it has taken nearly as long as the stepping. So a short run never pays for it.
 """
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from math import isqrt
+from math import inf, isqrt
 from typing import TypeVar
 
 from ferment.geometry.grid import Size
@@ -45,7 +44,9 @@ SIZES = [1 << power for power in range(11, 24, 2)]  # in texels: square grids fr
 MAX_STEP_SECONDS = 0.1  # a size is left out if one step of it would take longer
 STRIP_FACTORS = (1, 1 / 4, 2, 4)  # of the default `strips_at_once`
 MIN_GAIN = 1.05
+MIN_LOSS = 1.2  # for a stepper to be used less than it is by default
 ROUNDS_TO_PAY = 4  # a grid is stepped sparsely if stepping all of it costs so many times a round's overhead
+MAX_GAP = 1  # seconds from one step to the next, beyond which the process may have been idle
 TRIAL_SECONDS = 2  # that one may take, with its compiling
 STRIP_CHECKS = (CONWAY, Topology.TORUS), (replace(CONWAY, states=3), Topology.PLANE)
 
@@ -59,28 +60,32 @@ class Schedule:
     def __init__(self) -> None:
         self.is_off = False  # as where processes share the device, which would spoil the timings
         self._trials: Iterator[None] | None = None
-        self._spent = 0.0  # seconds, on trials
-        self._own_waits = 0.0  # the part of QUEUE.waited_seconds that was in them
+        self._stepped = self._spent = 0.0  # seconds: on the run, and on trials
+        self._last = -inf, QUEUE.waited_seconds  # the time at the last step, and the GPU's share until then
 
     def between_steps(self, shaders: Shaders, limit: int) -> None:
         """`limit` generations are to come. A run that takes few at a time has no use for another stepper."""
-        waited = QUEUE.waited_seconds - self._own_waits
-        if self.is_off or waited < max(device().measures_after, self._spent + TRIAL_SECONDS):
+        if self.is_off or limit < MIN_GENERATIONS:
             return
-        if limit < MIN_GENERATIONS or shaders.folder or not shaders.may_compile or not can_be_measured():
-            return
+        began = time.perf_counter()
+        gap, waited = began - self._last[0], QUEUE.waited_seconds - self._last[1]
+        self._stepped += gap if gap < MAX_GAP else waited
+        try:
+            if self._stepped >= max(device().measures_after, self._spent + TRIAL_SECONDS):
+                self._take_trial(shaders)
+        finally:
+            self._last = time.perf_counter(), QUEUE.waited_seconds
+            self._spent += self._last[0] - began
+
+    def _take_trial(self, shaders: Shaders) -> None:
         if measurements().are_complete:
             self.is_off = True
-            return
-        self._trials = self._trials or _measuring()
-        began = time.perf_counter()
-        try:
-            next(self._trials)
-        except (StopIteration, OutOfRoom):
-            self.is_off = True
-        finally:
-            self._spent += time.perf_counter() - began
-            self._own_waits = QUEUE.waited_seconds - waited
+        elif can_be_measured() and shaders.may_compile and not shaders.folder:
+            self._trials = self._trials or _measuring()
+            try:
+                next(self._trials)
+            except (StopIteration, OutOfRoom):
+                self.is_off = True
 
 
 SCHEDULE = Schedule()
@@ -113,6 +118,13 @@ def pays_from(times: Times, rival: Times) -> int | None:
     return found
 
 
+def _wide_blocks_from(wide: Times, plain: Times) -> int:
+    default = default_profile().wide_blocks_from
+    measured = pays_from(wide, plain) or max(default, 2 * max(plain))
+    is_slower = any(wide[size] > MIN_LOSS * plain[size] for size in plain if size >= default)
+    return measured if is_slower else min(measured, default)
+
+
 class _Tuning:
     """Its methods yield before each trial."""
 
@@ -141,7 +153,7 @@ class _Tuning:
         return {
             "strips_from": strips_from or NEVER,
             "strips_at_once": self._profile.strips_at_once,
-            "wide_blocks_from": pays_from(wide, plain) or max(default.wide_blocks_from, 2 * largest),
+            "wide_blocks_from": _wide_blocks_from(wide, plain),
             "round_overhead": nearest_power_of_two(overhead, default.round_overhead),
             "sparse_from": nearest_power_of_two(ROUNDS_TO_PAY * overhead, default.sparse_from),
         }
