@@ -9,10 +9,13 @@ import pytest
 
 import glfw
 
+from ferment.core.engine.base import StepperChoice
 from ferment.core.simulation.edits import Resize
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology
 from ferment.gl import shaders
+from ferment.gl.commands import readback
+from ferment.gl.commands.queue import QUEUE
 from ferment.gl.shading import programs
 from ferment.gl.shading.sources import write_copies
 from tests.app.window_process import in_new_process
@@ -84,6 +87,8 @@ def use_for_a_while(window, folder, turn):
             frame()
     session.playback.finish_pending()
     window.process_input()
+    # The clock decides when a rule is compiled in, and its shader then needs more scratch textures.
+    session.simulation.stepper = StepperChoice(specialised=False)
     session.playback.step()  # trails take their second texture only once a step has been drawn
     window.process_input()
     session.timeline.forget()  # history may grow, up to its budget
@@ -104,11 +109,15 @@ def test_frames_reloads_and_resizes_leak_nothing(window, folder):
         gc.collect()
         # The cache of programs and their text has its own bound, which the next test checks.
         cached = Counter(program=len(programs._programs), vertex_array=len(programs._programs))
+        # So has the pool of buffers for reading back. How far it has filled depends on the timing of the frames.
+        QUEUE.finish()
+        cached["buffer"] = len(readback._idle)
+        assert cached["buffer"] <= readback.MAX_IDLE
         traces = (
             tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(False, "*/gl/shading/sources.py")]).traces
         )
         seen.append((dict(alive - cached), sum(trace.size for trace in traces)))
-    assert seen[2][0] == seen[4][0] and seen[4][0]["texture"] > 5
+    assert seen[2][0] == seen[4][0] and seen[4][0]["texture"] > 5, seen
     assert seen[4][1] - seen[2][1] < 200_000
 
 
