@@ -10,18 +10,17 @@ from ferment.core.engine.base import Engine, Pass, Soup, in_phase
 from ferment.core.hash_rng import StepKeys
 from ferment.core.model.fields import Fields, Stats, Values
 from ferment.core.simulation.faults import EarlierFault
-from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Box, Mask, Size
-from ferment.geometry.topology import Topology
 from ferment.gl.commands.queue import QUEUE
 from ferment.gl.commands.replay import MAX_DRAWS_IN_PASS, Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.device import device
-from ferment.gl.engine import Fetch, GpuEngine, bands, sampling_cost, sampling_uniforms
+from ferment.gl.engine import Fetch, GpuEngine, bands
 from ferment.gl.target import Target, require_room
 from ferment.models.cellwise.gpu import fault_search, totals
-from ferment.models.cellwise.gpu.bounded_draws import BoundedDraws
+from ferment.models.cellwise.gpu.colouring import Colouring
 from ferment.models.cellwise.gpu.fault_log import LOG_BYTES, LOGGED_GENERATIONS, FaultLog
+from ferment.models.cellwise.gpu.pass_runner import PassRunner
 from ferment.models.cellwise.gpu.passes import Passes, Shader
 from ferment.models.cellwise.gpu.sums import Sums
 from ferment.models.cellwise.names import own
@@ -31,9 +30,6 @@ from ferment.util.work import Work
 
 if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
-
-PLAIN_COST = 1 / 2  # in the units of `bands`, of a rule with no loop
-COLOURING_COST = 1 / 2  # of each cell
 
 
 class CellGpu(GpuEngine[Any]):
@@ -45,7 +41,6 @@ class CellGpu(GpuEngine[Any]):
         self._layout = layout = model.layout
         self._passes = Passes(model, wraps=self.edges.wraps)
         self._passes.compile(self.shaders)
-        self._bounded_draws: dict[tuple[str, tuple[str, ...]], BoundedDraws] = {}  # of each heavy shader
         # The phases ping-pong between two spares, and leave the last generation whole.
         targets = 1 + min(2, len(model.header.phases))
         textures = targets * layout.layers + (totals.layer_count(counts) if counts else 0)
@@ -64,7 +59,8 @@ class CellGpu(GpuEngine[Any]):
         self._search = self.hold(fault_search.TexelSearch(self.shaders, self.size))
         self._fault_log = self.hold(FaultLog(model, self.size, self._search)) if model.code.can_be_invalid else None
         self._is_logged = False  # whether the step that made the present cells has logged their faults
-        self._inks: Target | None = None  # made when they are first drawn
+        self._runner = PassRunner(self.shaders, model.code, self.size, self._search, self.parameters)
+        self._colouring = self.hold(Colouring(model, self._passes, self._runner, self.grid))
         defines = {**self._passes.cell, "HAS_COUNTS": 1} if counts else self._passes.cell
         self._sums = self.hold(Sums(self.shaders, self.size, model.saved, defines))
         self._totals = self.hold(totals.Totals(self.shaders, self.size, counts)) if counts else None
@@ -147,10 +143,8 @@ class CellGpu(GpuEngine[Any]):
             self._commit(self._spares[0])
 
     def configure(self, parameters: Any) -> None:
-        before = self.parameters.as_dict()
         super().configure(parameters)
-        if any(abs(value) > 2 * abs(before[name]) for name, value in parameters.as_dict().items()):
-            self._bounded_draws.clear()  # it may be a loop's bound
+        self._runner.configure(parameters)
         self._replays.clear()
         self._steps_in_pass = 1
         self._changed()
@@ -167,34 +161,12 @@ class CellGpu(GpuEngine[Any]):
                 framebuffer = log.beside(target)
             else:
                 logging = Shader((), "cellwise/fault_log.frag", self._passes.cell)
-                yield from self._draw_bands(logging, log.next.framebuffer, self.grid, uniforms, PLAIN_COST)
+                yield from self._runner.draw_bands(logging, log.next.framebuffer, self.grid, uniforms)
         if shader.is_heavy:
             cut_word = 0 if shader is self._passes.counts else self._layout.cut_word
-            yield from self._draw_bounded(shader, framebuffer, [self.grid], uniforms, (target, cut_word))
+            yield from self._runner.draw_bounded(shader, framebuffer, [self.grid], uniforms, (target, cut_word))
         else:
-            yield from self._draw_bands(shader, framebuffer, self.grid, uniforms, PLAIN_COST)
-
-    def _draw_bands(
-        self, shader: Shader, framebuffer: Any, area: Box, uniforms: Mapping[str, Any], cost: float
-    ) -> Iterator[None]:
-        for band in bands(area, cost):
-            if band.y:
-                yield
-            self.shaders.draw(shader.file, framebuffer, band, uniforms, shader.defines, cost)
-
-    def _draw_bounded(
-        self,
-        shader: Shader,
-        framebuffer: Any,
-        areas: Sequence[Box],
-        uniforms: Mapping[str, Any],
-        cuts: tuple[Target, int | None],
-    ) -> Iterator[None]:
-        key = shader.file, shader.functions
-        if key not in self._bounded_draws:
-            self._bounded_draws[key] = BoundedDraws(shader, self.model.code, self.shaders, self._search)
-        settings = {**self.parameters.as_dict(), "size": self.size}
-        return self._bounded_draws[key].draw(framebuffer, areas, uniforms, settings, cuts)
+            yield from self._runner.draw_bands(shader, framebuffer, self.grid, uniforms)
 
     def _finish(self, work: Iterator[None]) -> None:
         for _ in work:
@@ -338,34 +310,13 @@ class CellGpu(GpuEngine[Any]):
     # Colouring
 
     def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
-        model = self.model
-        shader = self._passes.colour
         shown = self._working if uniforms["unfinished"] and self._working else self.committed
-        values = sampling_uniforms(self.size, blocks, uniforms) | self._uniforms(shown, self.generation)
-        values["ramp_ends"] = model.fields[0].range or (0, 1)
-        values["state_inks"] = _packed_inks([uniforms[f"ink_{ink}"] for ink in model.appearance.state_inks])
-        if (self._passes.inks or shader).uses_totals:
+        state = self._uniforms(shown, self.generation)
+        if self._colouring.uses_totals:
             yield from self._count_totals()
-        if self._passes.inks:
-            self._inks = inks = self._inks or self.hold(Target(self.size, channels=1))
-            areas = self._cells_of(blocks, uniforms["level"])
-            yield from self._draw_bounded(self._passes.inks, inks.framebuffer, areas, values, (inks, 0))
-            values["inks"] = inks.texture
-        cost = sampling_cost(uniforms["level"], COLOURING_COST)
-        yield from self._draw_bands(shader, target.framebuffer, Box(0, 0, *blocks.size), values, cost)
-
-    def _cells_of(self, blocks: Box, level: int) -> list[Box]:
-        """Return the boxes of cells under some blocks, which may cross a torus's seams."""
-        pieces = Edges.of(Topology.TORUS, self.grid.coarse(level).size).pieces(blocks)
-        return [Box(*(number << level for number in place)).overlap(self.grid) for place, _ in pieces]
+        yield from self._colouring.draw(target, blocks, uniforms, state)
 
 
 def _layers_of(state: Target) -> dict[str, Any]:
     layers = {f"layer{n}": texture for n, texture in enumerate(state.textures)}
     return {**layers, "cell_size": (1 / state.size.width, 1 / state.size.height)}
-
-
-def _packed_inks(inks: list[tuple[float, float, float]]) -> list[list[int]]:
-    """A word for each of 256 states."""
-    channels = np.rint(255 * np.pad(inks, ((0, 256 - len(inks)), (0, 0)))).astype(np.uint32)
-    return (channels @ np.array([1, 1 << 8, 1 << 16])).reshape(64, 4).tolist()
