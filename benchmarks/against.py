@@ -1,6 +1,6 @@
 """This tree's speed against another revision's, through the public interface, with the two taking turns.
 
-python benchmarks/against.py REVISION [--host]
+python benchmarks/against.py REVISION [--host] [--only WORD]
 
 With --host both run on Mesa's driver that draws nothing, so that only the host's cost is left. No card can be faster.
 """
@@ -15,8 +15,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 ROOT = Path(__file__).parents[1]
 ROUNDS = 7
+ROUNDING = 1e-4  # by which amounts may differ. Cells that are states are compared by a checksum.
 MAJORITY = "R25,C0,M1,S1301..2601,B1301..2601,NM"
 # The source, its options, the steps before the timed ones, those, and whether each is followed by `stats`.
 WORK = {
@@ -32,6 +35,7 @@ WORK = {
     "An open 512² soup, 4,000 generations": ("life", {"size": 512, "topology": "open"}, 0, 4000, False),
     "A gun on a 4096² torus, 6,000 generations": ("gosper-gun", {"size": 4096, "topology": "torus"}, 0, 6000, False),
     "Forest fire 256², 500 steps": ("forest-fire", {"size": 256}, 0, 500, False),
+    "Lenia 512², 20 steps": ("lenia", {"size": 512}, 0, 20, False),
     "Revolution 1024², 10 steps from step 60": ("revolution", {"size": 1024}, 60, 10, False),
     "Revolution 128², 200 steps with statistics": ("revolution", {"size": 128}, 0, 200, True),
     "Revolution 128², the same from step 60": ("revolution", {"size": 128}, 60, 200, True),
@@ -66,7 +70,9 @@ for line in sys.stdin:
             if counts:
                 world.stats()
         world.cells((0, 0, 1, 1))
-        print(json.dumps([time.perf_counter() - began, zlib.crc32(world.cells().tobytes())]), flush=True)
+        seconds, cells = time.perf_counter() - began, world.cells()
+        result = cells[::5, ::5].ravel().tolist() if cells.dtype.kind == "f" else [zlib.crc32(cells.tobytes())]
+        print(json.dumps([seconds, *result]), flush=True)
 """
 
 
@@ -82,7 +88,7 @@ def ask(worker: subprocess.Popen[str], job: list[object]) -> list[float]:
     return list(json.loads(worker.stdout.readline()))
 
 
-def main(revision: str, *, host: bool) -> None:
+def main(revision: str, *, host: bool, only: str) -> None:
     with ExitStack() as stack:
         other = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         archive = subprocess.run(["git", "archive", revision], cwd=ROOT, capture_output=True, check=True).stdout
@@ -90,13 +96,16 @@ def main(revision: str, *, host: bool) -> None:
         workers = [stack.enter_context(start_worker(tree, HOST_SETTINGS if host else {})) for tree in (other, ROOT)]
         print(f"| Work | Seconds, {revision} | This tree | Ratio |\n|---|---|---|---|")
         for number, (name, work) in enumerate((HOST_WORK if host else WORK).items()):
+            if only.lower() not in name.lower():
+                continue
             job = [str(other / f"{number}.ferment"), *work]
             first = [ask(worker, job) for worker in workers]  # which compiles
             if not all(first):
                 print(f"| {name} | cannot run it | | |", flush=True)
                 continue
             rounds = [[ask(worker, job) for worker in workers] for _ in range(ROUNDS)]
-            if not host and len({checksum for turns in rounds for _, checksum in turns}) > 1:
+            results = np.array([result for turns in rounds for _, *result in turns])
+            if not host and np.ptp(results, axis=0).max() > ROUNDING:
                 sys.exit(f"{name}: the results differ.")
             theirs, ours = (median(turns[side][0] for turns in rounds) for side in (0, 1))
             print(f"| {name} | {theirs:.3f} | {ours:.3f} | {theirs / ours:.2f} |", flush=True)
@@ -106,4 +115,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("revision")
     parser.add_argument("--host", action="store_true")
+    parser.add_argument("--only", default="", metavar="WORD", help="Run only the rows whose names have this in them.")
     main(**vars(parser.parse_args()))

@@ -33,6 +33,12 @@ Revolution:
   continent: [Continent, A dozen fortresses outlast the uprising., 60, 1]
   revolution: [Open-ended, The defaults. Either side can win., 100, 3]
 Model files:
+  ink-in-water: [Ink in water, "Jets of ink curl through water. Drag to stir.", 170]
+  wind-tunnel: [Wind tunnel, "Eddies peel off a wing, or off what you draw.", 1500]
+  ripple-tank: [Ripple tank, Waves pass through two slits and interfere., 600]
+  slime-mould: [Slime mould, Agents follow trails and weave a network., 200]
+  lenia-colours: [Lenia in three colours, Three kinds chase each other in spirals., 200]
+  dissolve: [Dissolving picture, A reaction eats into a photograph., 800]
   forest-fire: [Forest fire, "Trees grow, lightning strikes and fire spreads.", 200, 2]
   gray-scott: [Gray–Scott, Two chemicals react and grow like coral., 4000, 2]
   lenia: [Lenia, "Life made continuous, with soft gliders.", 30, 3]

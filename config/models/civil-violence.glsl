@@ -5,6 +5,7 @@ about: >
   Epstein (2002), with the jail terms of NetLogo's Rebellion. Here all act at once, and a place holds one person, so a
   cop changes places with the rebel, and the jailed are in others' way.
 size: 40x40
+size_on_card: 160x120
 speed: 12
 fields:
   kind:

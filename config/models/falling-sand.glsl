@@ -2,6 +2,7 @@
 title: Falling sand
 about: Sand pours and heaps up, water finds its level, and stone stays put. Paint with each. None is ever lost.
 size: 144x120
+size_on_card: 432x360
 topology: plane
 speed: 60
 fields:

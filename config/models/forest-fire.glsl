@@ -2,6 +2,7 @@
 title: Forest fire
 about: Trees grow, lightning strikes, and fire spreads to neighbours.
 size: 320x288
+size_on_card: 1280x720
 fields:
   kind: {states: {empty: "#0d1117", tree: "#2a8f44", burning: "#ffb347"}}
 parameters:

@@ -4,6 +4,8 @@ about: >
   Two chemicals react and spread, and grow like coral. Food is fed in everywhere, and a catalyst turns it into more
   catalyst. Try feed 0.037 with kill 0.065 for spots that divide, or 0.014 with 0.047 for waves.
 size: 176x144
+size_on_card: 880x572
+smooth: true
 speed: 400
 fields:
   catalyst: {type: float, range: [0, 0.5]}

@@ -4,6 +4,7 @@ about: >
   A magnet, whose spins like to match their neighbours while heat shakes them. Below the critical temperature, 2.269,
   domains grow until one side wins. Above it there is no order, and at it there are islands of every size.
 size: 320x288
+size_on_card: 1280x720
 size_multiple: 2   # so that the checkerboard fits round the torus
 fields:
   spin: {states: {down: ["#1c3a6b", "#35609f"], up: ["#f5b95f", "#fbe3b4"]}}

@@ -4,17 +4,30 @@ about: >
   Life made continuous, by Bert Chan. A cell grows when a wide ring around it is neither too empty nor too full. These
   gliders are called Orbium. Paint in their way, or widen the tolerance, and see what grows.
 size: 108x92
+size_on_card: 460x368
+smooth: true
 fields:
   life: {type: float, range: [0, 1]}
 parameters:
-  ideal: {default: 0.150, range: [0.05, 0.4], help: The fullness of the ring at which a cell grows fastest.}
-  tolerance: {default: 0.0150, range: [0.005, 0.06], help: How far from that it still grows.}
-  pace: {default: 0.1, range: [0.02, 0.5], help: The length of a step.}
+  ideal: {default: 0.150, range: [0, 1], help: The fullness of the ring at which a cell grows fastest.}
+  tolerance: {default: 0.0150, range: [0.0001, 0.5], help: How far from that it still grows.}
+  pace: {default: 0.1, range: [0.0001, 1], help: The length of a step.}
+  growth: {choices: [polynomial, gaussian, step], default: gaussian, help: How growth falls off around the ideal.}
+  radius: {type: int, default: 13, range: [2, 64], help: How far a cell looks.}
+  core: {choices: [polynomial, exponential, step, staircase], help: The shape of a ring's cross-section.}
+  rings: {type: int, default: 1, range: [1, 6], help: "How many there are. Each has its peak, from the inside out."}
+  peak1: {default: 1, range: [0, 1]}
+  peak2: {default: 1, range: [0, 1]}
+  peak3: {default: 1, range: [0, 1]}
+  peak4: {default: 1, range: [0, 1]}
+  peak5: {default: 1, range: [0, 1]}
+  peak6: {default: 1, range: [0, 1]}
+kernels:
+  shell: {radius: radius}
 */
 
-const int RADIUS = 13;
-
 float bell(float x) { return exp(-x * x); }
+float fourth_power(float x) { return x * x * x * x; }
 
 // A school of them, all heading one way. Each starts as a core inside a lopsided ring.
 void start(inout Cell me) {
@@ -27,19 +40,21 @@ void start(inout Cell me) {
     me.life = min(ring + 1.48 * bell((p.x - 0.36) / 4.17) * bell(p.y / 3.21), 1.0);
 }
 
+// The weight of the cell at an offset. It is asked only when a parameter changes.
+float shell(vec2 offset) {
+    if (dot(offset, offset) >= float(radius * radius)) return 0.0;
+    float from_middle = length(offset) * float(rings) / float(radius);
+    float r = fract(from_middle);
+    float across = fourth_power(4.0 * r * (1.0 - r));
+    if (core == EXPONENTIAL) across = exp(4.0 - 1.0 / max(r * (1.0 - r), 0.01));
+    if (core >= STEP) across = r > 0.75 ? 0.0 : r >= 0.25 ? 1.0 : core == STAIRCASE ? 0.5 : 0.0;
+    return across * float[6](peak1, peak2, peak3, peak4, peak5, peak6)[int(from_middle)];
+}
+
 void update(inout Cell me) {
-    // One quarter of the kernel, turned four ways.
-    float sum = 0.0;
-    float weights = 0.0;
-    for (int dy = 0; dy < RADIUS; dy++) {
-        for (int dx = 1; dx * dx + dy * dy < RADIUS * RADIUS; dx++) {
-            float r = length(vec2(dx, dy)) / float(RADIUS);
-            float weight = 4.0 * r * (1.0 - r);
-            weight *= weight * weight * weight;
-            sum += weight * (at(dx, dy).life + at(-dy, dx).life + at(-dx, -dy).life + at(dy, -dx).life);
-            weights += 4.0 * weight;
-        }
-    }
-    float growth = 2.0 * bell((sum / weights - ideal) / tolerance / sqrt(2.0)) - 1.0;
-    me.life = clamp(me.life + pace * growth, 0.0, 1.0);
+    float off = (convolve(life, shell) - ideal) / tolerance;
+    float thriving = bell(off / sqrt(2.0));
+    if (growth == POLYNOMIAL) thriving = fourth_power(max(1.0 - off * off / 9.0, 0.0));
+    if (growth == STEP) thriving = float(abs(off) <= 1.0);
+    me.life = clamp(me.life + pace * (2.0 * thriving - 1.0), 0.0, 1.0);
 }

@@ -2,6 +2,7 @@
 title: Life, cell by cell
 about: Conway's Life as one cell's rule. It is the file to start from, so change it and see.
 size: 320x288
+size_on_card: 1280x720
 fields:                   # what each cell holds: states, an int or a float
   state: {states: {dead: "#0d1117", alive: ["#7ff0c8", "#0b6b53"]}}
 parameters:               # each is a slider, and a name in the code

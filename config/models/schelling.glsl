@@ -4,6 +4,7 @@ about: >
   In Schelling's model, people move house when too few of their neighbours are like them. Nobody asks to live apart,
   and yet the town divides.
 size: 112x96
+size_on_card: 400x300
 speed: 12
 fields:
   kind: {states: {vacant: "#0d1117", teal: "#2fbfa9", amber: "#f2a33c"}}

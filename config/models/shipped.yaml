@@ -4,17 +4,37 @@
 civil-violence:
   "119e0b9bee5f76ea": null
   "4c445695f0cc6ac9": null
+  "306c0d927437420d": null
+dissolve:
+  "bb1ff463955fe73f": dissolve.py
 falling-sand:
   "83bba7d076f105bd": null
+  "7d358a6020896393": null
 forest-fire:
   "23a3f3b5b2d07c2e": forest-fire.py
+  "0f32963e17ae99f8": forest-fire.py
 gray-scott:
   "52f52c3e4749fc37": gray-scott.py
+  "b88b2f50c88857fc": gray-scott.py
+ink-in-water:
+  "7cb7eaf16e946dfc": null
 ising:
   "d8b05a4d1f25765e": null
+  "53eb837b8ca4ea7b": null
 lenia:
   "df6608292abea09d": null
+  "eb6bcf47ebe6d37e": lenia.py
+lenia-colours:
+  "b93000e773de2b36": lenia-colours.py
 life-cells:
   "2d757b7ec6e7171f": life-cells.py
+  "7d831d6465894473": life-cells.py
+ripple-tank:
+  "0d65417c7a34c783": null
 schelling:
   "713e5be76fa79ead": schelling.py
+  "40213175ec2b5d1f": schelling.py
+slime-mould:
+  "093db340339ad6df": null
+wind-tunnel:
+  "83ea6c5146cc975b": null

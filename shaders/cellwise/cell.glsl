@@ -19,6 +19,6 @@ Words fetch_words(ivec2 p, bool there) {
 Cell as_cell(Words words) { return Cell(int(words[0][0])); }
 Words as_words(Cell me, uint cut) { return Words(uvec4(min(uint(me.state), 255u), cut, 0u, 0u)); }
 uint cut_in(Words words) { return words[0][1]; }
-float first_field(Cell me) { return float(me.state); }
+bool is_populated(Cell me) { return me.state != 0; }
 bool is_valid(Cell me) { return me.state < 2; }
 uint invalid_field(Cell me) { return !(me.state < 2) ? 1u : 0u; }  // the first, counted from 1

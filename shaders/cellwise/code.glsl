@@ -9,6 +9,8 @@ void update(inout Cell me) {
 
 int living(Cell me) { return me.state; }
 
+void stir(inout Cell me, Stroke stroke) { me.state = ALIVE; }
+
 vec3 colour(Cell me) { return vec3(me.state); }
 
 void zero_globals() {}

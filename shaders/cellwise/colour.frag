@@ -1,8 +1,9 @@
 #version 330 core
-// A model file's colours: by its own function, by the first field's states, or by that field along the palette.
+// A model file's colours: by its own function, or by one field. STATE, AMOUNT and CHANNELS are of the cell `me`.
 // Variant: OWN=colour
 // Variant: FROM_INKS=1
-// Variant: STATES=1
+// Variant: STATE=me.state STATE_ROW=0
+// Variant: CHANNELS=vec3(me.state)
 
 #include "view/sample.glsl"
 #include "cellwise/given.glsl"
@@ -23,23 +24,17 @@ vec4 ink_of(Cell me) {
 uniform usampler2D inks;  // from inks.frag
 
 vec4 ink_of(Cell me) { return vec4(unpacked(texelFetch(inks, place, 0).x), 1.0); }
-#elif defined(STATES)
-uniform uvec4 state_inks[64];  // a word each
-
-vec4 ink_of(Cell me) {
-    int state = int(first_field(me)) & 255;
-    vec3 ink = unpacked(state_inks[state >> 2][state & 3]);
-    bool is_ground = state == 0 && distance(ink, ink_empty) < 0.001;
-    return is_ground ? vec4(0.0) : vec4(ink, 1.0);
-}
+#elif defined(STATE)
+vec4 ink_of(Cell me) { return table_entry(STATE_ROW, STATE); }
+#elif defined(CHANNELS)
+vec4 ink_of(Cell me) { return vec4(clamp(CHANNELS, 0.0, 1.0), 1.0); }
 #else
-uniform vec2 ramp_ends;
+#ifndef AMOUNT
+#define AMOUNT float(me.state)
+#endif
+uniform vec2 scale_ends;
 
-vec4 ink_of(Cell me) {
-    float along = clamp((first_field(me) - ramp_ends.x) / (ramp_ends.y - ramp_ends.x), 0.0, 1.0);
-    vec3 ink = along < 0.5 ? mix(ink_low, ink_middle, 2.0 * along) : mix(ink_middle, ink_high, 2.0 * along - 1.0);
-    return vec4(ink, 1.0) * min(1.0, 8.0 * along);  // the foot of the ramp fades into the ground
-}
+vec4 ink_of(Cell me) { return is_finite(AMOUNT) ? along_scale(0, AMOUNT, scale_ends) : vec4(ink_invalid, 1.0); }
 #endif
 
 vec4 sum_inks(ivec2 first, ivec2 end) {

@@ -14,6 +14,13 @@
 uniform int first_state;
 uniform usampler2D shares;
 
+// It is worked out so that no square overflows, however long the vector is.
+float scaled_length(vec4 vector, float scale) {
+    vec4 sizes = abs(vector);
+    float largest = max(max(max(sizes.x, sizes.y), max(sizes.z, sizes.w)), 1e-30);
+    return largest * scale * length(vector / largest);
+}
+
 uvec4[4] value_at(ivec2 texel) {
     Words words = fetch_words(texel, true);
     Cell me = as_cell(words);

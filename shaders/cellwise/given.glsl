@@ -27,6 +27,9 @@ void go_to(ivec2 cell) {
     place_bits = roll(dice_key, cell);
 }
 
+// Its members have the prefix that all of a model's own names get.
+struct Stroke { float own0weight; vec2 own0motion; };
+
 // It comes with the model's code, and sets the global arrays that have no first value.
 void zero_globals();
 
@@ -35,6 +38,9 @@ void zero_globals();
 bool inside(int dx, int dy) { return wraps || all(lessThan(uvec2(place + ivec2(dx, dy)), uvec2(size))); }
 
 Cell at(int dx, int dy) { return as_cell(fetch_words(place + ivec2(dx, dy), inside(dx, dy))); }
+
+bool inside_offset(ivec2 offset) { return inside(offset.x, offset.y); }
+Cell at_offset(ivec2 offset) { return at(offset.x, offset.y); }
 
 // count and count_within become a field's own count_by_FIELD, in names.glsl.
 #define ROW(f, dy, v) (f(-1, dy, v) + f(0, dy, v) + f(1, dy, v))
@@ -53,4 +59,14 @@ float random(int n) { return fraction(draw(place_bits, n)); }
 float random_shared(int n) { return fraction(draw(shared_key, n)); }
 float random_at(int dx, int dy, int n) { return fraction(draw(roll(dice_key, wrap(place + ivec2(dx, dy), size)), n)); }
 
+// Colours
+
+vec3 on_ground(vec4 ink) { return ink.rgb + background * (1.0 - ink.a); }
+
 #include "cellwise/claim.glsl"
+#include "cellwise/inputs.glsl"
+#include "cellwise/convolve/result.glsl"
+#include "view/scale.glsl"
+#ifdef SHADERTOY
+#include "cellwise/shadertoy.glsl"
+#endif

@@ -7,6 +7,7 @@ int count_by_state(int wanted, int radius) {
     SQUARE(dx, dy, radius) found += dx == 0 && dy == 0 ? 0 : has_state(dx, dy, wanted);
     return found;
 }
+vec4 first_as_vec4(Cell me) { return vec4(me.state, 0.0, 0.0, 1.0); }
 const int word_of_state = 0;
 uniform float density;
 const int DEAD = 0;

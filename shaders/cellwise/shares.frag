@@ -1,5 +1,6 @@
 #version 330 core
-// Each cell's share of a model's counts. The first word is the line of any loop that was cut off.
+// Each cell's share of a model's counts. The first word is the line of any loop that was cut off,
+// or else tells of a share that was not finite.
 
 #include "cellwise/given.glsl"
 
@@ -10,6 +11,15 @@
 
 layout(location = 0) out uvec4 drawn[SHARE_LAYERS];
 
+const uint NOT_FINITE = 0x80000000u;  // plus the count's slot
+uint wrong_share = 0u;
+
+uint float_share(float share, uint slot) {
+    if (is_finite(share)) return floatBitsToUint(share);
+    if (wrong_share == 0u) wrong_share = NOT_FINITE + slot;
+    return 0u;
+}
+
 #include "cellwise/names.glsl"
 #include "cellwise/code.glsl"
 
@@ -18,5 +28,6 @@ void main() {
     Cell me = as_cell(fetch_words(place, true));
     zero_globals();
     drawn = uvec4[SHARE_LAYERS](SHARES);
-    drawn[0][0] = loop_cut();
+    uint cut = loop_cut();
+    drawn[0][0] = cut != 0u ? cut : wrong_share;
 }

@@ -1,5 +1,6 @@
 #version 330 core
-// One phase of a model file, or its start.
+// One phase of a model file, its start, or one of its brushes.
+// Variant: BRUSH=stir SHADERTOY=1
 // Variant: PHASE=start FIRST_PHASE=1 PLANE=1 LOGS_FAULTS=1 LOGS_RESULT=1 LOWERS_LIMIT=1 MAY_RUN_LONG=1
 
 #include "cellwise/given.glsl"
@@ -14,14 +15,26 @@
 
 layout(location = 0) out uvec4 drawn[CELL_LAYERS + LOGS_FAULTS];
 
+#ifdef BRUSH
+#include "cellwise/stroke.glsl"
+void BRUSH(inout Cell me, Stroke stroke);
+#else
 void PHASE(inout Cell me);
+#endif
+
+void no_phase(inout Cell me) {}
 
 void main() {
     go_to(ivec2(gl_FragCoord.xy));
     Words before = fetch_words(place, true);
     Cell me = as_cell(before);
     zero_globals();
+#ifdef BRUSH
+    float weight = stroke_weight();
+    if (weight > 0.0) BRUSH(me, Stroke(weight, stroke_motion));
+#else
     PHASE(me);
+#endif
     uint cut = loop_cut();
     if (cut != 0u) me = as_cell(before);  // so that an endless loop spoils nothing
     Words after = as_words(me, cut != 0u ? cut : cut_in(before));

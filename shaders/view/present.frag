@@ -5,6 +5,7 @@
 // integer sums, which is why a click lands on exactly the cell that is drawn under it.
 // Variant: GLOW=1
 // Variant: HEXAGONS=1
+// Variant: SMOOTH=1
 #include "lib/bits.glsl"
 #include "view/palette.glsl"
 
@@ -25,6 +26,9 @@ uniform float repeat_fade;  // how far a torus's repeats are hidden
 out vec4 colour;
 
 const float ONE = 65536.0;
+#ifndef SMOOTH
+#define SMOOTH 0  // 1 if cells blend into each other even close up, and have no lines between them
+#endif
 
 #ifdef GLOW
 uniform sampler2D glow;
@@ -73,7 +77,7 @@ void main() {
     in_cell -= vec2(aside);
 #endif
     vec2 place = vec2(texel) + (vec2(cell & ((1 << sample_level) - 1)) + in_cell) / float(1 << sample_level);
-    vec4 ink = read(samples, sample_level == 0 ? vec2(texel) + 0.5 : place, 1);
+    vec4 ink = read(samples, sample_level == 0 && SMOOTH == 0 ? vec2(texel) + 0.5 : place, 1);
     float solid = ink.a;
 #ifdef GLOW
     ink += read(glow, place, glow_shrink) * GLOW_STRENGTH * (1.0 - solid);
@@ -91,7 +95,7 @@ void main() {
     if (level == 0) on_line = bvec2(ivec2(lessThan(toward_sides(offset).xy, ivec2(0))) * int(lined > 0.5 && offset.x + offset.y < 0));
 #endif
     vec3 line = mix(ink_lines, ink_empty, inside ? solid : 0.0);
-    shade = mix(shade, line, 0.8 * lined * smoothstep(4.0, 10.0, zoom));
+    if (SMOOTH == 0) shade = mix(shade, line, 0.8 * lined * smoothstep(4.0, 10.0, zoom));
 
     if (wraps) {
         // A torus repeats. The repeats are faint, and a thin line shows the seam.

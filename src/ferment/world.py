@@ -12,10 +12,12 @@ from PIL.Image import Image
 from ferment.core.model.base import Model
 from ferment.core.model.fields import parse_block
 from ferment.core.simulation.edits import Configure, Paint, PaintField
+from ferment.core.simulation.painting import Stroke
 from ferment.core.simulation.series import run_series
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats import files
 from ferment.formats.snapshot import pickled
+from ferment.geometry.brush_path import DEFAULT_RADIUS, BrushPath
 from ferment.geometry.grid import Box, parse_box, parse_size, whole
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source, start
@@ -25,6 +27,7 @@ from ferment.view.palette import Look
 from ferment.view.picture import Canvas, thumbnail
 
 NOTEBOOK_SIDE = 512
+Place = tuple[float, float]
 Region = tuple[int, int, int, int]
 
 
@@ -107,7 +110,7 @@ class World:
         return self.field(self.fields[0], region)
 
     def field(self, name: str, region: Region | None = None) -> NDArray[Any]:
-        """Return a copy of any field, as an array [y, x] of that field's own dtype.
+        """Return a copy of any field, as an array [y, x] of that field's own dtype, or [y, x, n] if it has n numbers.
 
         Args:
             name: One of `fields`.
@@ -136,11 +139,30 @@ class World:
         block, given = parse_block(cells, declared, mask)
         simulation.apply(Paint(x, y, block, given) if field is None else PaintField(x, y, field, block, given))
 
+    def stroke(
+        self, brush: str, start: Place, end: Place, radius: float = DEFAULT_RADIUS, value: ArrayLike | None = None
+    ) -> None:
+        """Drag a round brush across a model file's world, as the mouse does. It wraps on a torus.
+
+        Args:
+            brush: One of the model's `brushes`, or a field, into which `value` is then blended.
+            start: The (x, y) at which the stroke begins. It need not be whole.
+            end: Where it ends. For a dab, the same.
+            radius: The distance from the stroke's line, in cells, at which its weight has fallen from 1 to 0.
+            value: What to paint, if `brush` is a field.
+
+        Example:
+            >>> world = ferment.load("ink-in-water")
+            >>> world.stroke("stir", (20, 30), (26, 30), radius=8)
+        """
+        self._simulation.apply(Stroke(brush, BrushPath.parse(start, end, radius), value))
+
     def set(self, /, **parameters: Any) -> None:
         """Change parameters from the next generation on: all of them, or none if one is wrong.
 
         Args:
             **parameters: New values, such as `rule="B36/S23"`. Those of the start, such as `density`, are refused.
+                A model's input takes a path or an array.
         """
         simulation = self._simulation
         settings = simulation.model.parameters.settings()
@@ -162,12 +184,12 @@ class World:
 
         Args:
             size: The picture's (width, height) in pixels, or one number for a square.
-            look: The words that `ferment run --look` takes, such as "light no-glow".
+            look: The words that `ferment run --look` takes, such as "light no-glow", or the name of a field to show.
         """
         simulation = self._simulation
         if not isinstance(look, str | None):
             raise BadInput(f'look must be words in one text, such as "light no-glow", not {quoted(look)}.')
-        style = Look.parse(look or "", simulation.model.appearance.layers)
+        style = Look.parse(look or "", simulation.model.appearance.views(simulation.parameters))
         simulation.counts.check_faults()
         with closing(Canvas(simulation.shaders, parse_size(size))) as canvas:
             return canvas.picture(simulation, style)
@@ -181,6 +203,7 @@ class World:
 
         Args:
             path: Its suffix picks the format: .ferment for the whole state, or .rle, .mc, .cells or .lif for the cells.
+                For numpy, .npy holds the first field and .npz all stored fields.
         """
         files.save(self._simulation, as_path(path))
         self._simulation.counts.check_faults()
@@ -277,8 +300,8 @@ def load(source: str | PathLike[str], **options: Any) -> World:
     """Return the `World` in a file, or a built-in one. The options override what the source says.
 
     Args:
-        source: The path of a pattern, snapshot, scenario, model or .rule file; a name that `ferment list` shows, such
-            as "glider"; or an apgcode, such as "xq4_153".
+        source: The path of a pattern, snapshot, scenario, model or .rule file, of a Shadertoy buffer or of Lenia's
+            animals; a name that `ferment list` shows, such as "glider"; or an apgcode, such as "xq4_153".
         size: (width, height), or one number for a square. A Life pattern with no size runs in open space.
         seed: From 0 to 2**64 - 1. With none here or in the source, one is drawn, and `stats()` reports it.
         topology: "torus" or "plane", or for Life "open" or another, such as "klein" or "tube".

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import ferment
+from ferment.gl.commands.draws import is_recording
 from tests.support import use_stepper, whole_state
 
 # Where cells, generations and events change.
@@ -90,6 +91,7 @@ def test_counts_that_were_on_their_way_and_steps_that_were_replayed_stay_right(c
             step_until_line(world, line, traced, lambda world: world.run(4, every=2))
         except KeyboardInterrupt:
             interrupted += 1
+        assert not is_recording(), line  # or nothing would ever be replayed again
         untouched.step(world.generation - untouched.generation)
         assert (world.stats(), world.cells().tolist()) == (untouched.stats(), untouched.cells().tolist()), line
     assert 200 < interrupted < 400

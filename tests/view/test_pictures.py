@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import ferment
+from ferment.core.model.appearance import View
 from ferment.geometry.grid import Size
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
@@ -30,7 +31,7 @@ def draw(model, look):
         with closing(Canvas(world._simulation.shaders, Size(296, 200))) as canvas:
             for _ in range(30):
                 world.step()
-                picture = canvas.picture(world._simulation, Look.parse(look, ["fear"]))
+                picture = canvas.picture(world._simulation, Look.parse(look, [View("fear", "")]))
         return picture
 
 

@@ -3,6 +3,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+import ferment
 from ferment.geometry.grid import Size
 from ferment.models import MODELS
 from ferment.models.revolution.terms import Kind
@@ -34,10 +35,22 @@ def test_the_kinds_differ_in_brightness(theme, palette):
     assert min(np.divide(brightness[1:], brightness[:-1])) > 1.4
 
 
-@pytest.mark.parametrize(("layer", "ink"), [("fear", "empty"), ("energy", "strong"), ("timer", "weak")])
-def test_layers(engine, layer, ink):
-    stage, (x, y) = Stage(engine, SCENE), PLACES[ink]
-    assert (colours(stage)[y, x] != colours(stage, layers=frozenset({layer}))[y, x]).any()
+@pytest.mark.parametrize(
+    ("field", "kinds"), [("fear", (0, 2, 3)), ("allies", (0, 2, 3)), ("energy", (1,)), ("idle", (2,))]
+)
+def test_a_shown_field_has_the_colours_of_its_scale(engine, field, kinds):
+    world = ferment.revolution(size=(37, 25), seed=2, cluster_density=0.004, white_density=0.15, engine=engine)
+    world.step(12)
+    look = Look(glow=False, field=field)
+    scale = look.view_of(world._simulation).scale
+    has_it = np.isin(world.cells(), kinds)
+    values = world.field(field)[has_it]
+    expected = scale.colours(look.inks_of(world._simulation))[
+        np.rint(255 * np.clip(values / scale.most, 0, 1)).astype(int)
+    ]
+    picture = np.asarray(world.image((111, 75), f"no-glow {field}"))[1::3, 1::3]
+    assert len(set(values)) > 2
+    assert np.allclose(picture[has_it], 255 * expected, atol=4)
 
 
 def test_a_phase_highlights_its_changes_and_an_elimination_flashes():

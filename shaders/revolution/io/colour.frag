@@ -1,28 +1,30 @@
 #version 330 core
-// Revolution's colours, with the optional layers and the highlight of a single phase.
+// Revolution's colours, or those of one field, and the highlight of a single phase.
+// Variant: CARRIED=ENERGY CARRIER=RED
+// Variant: SURVEYED=CROWD LESS=1
 #include "view/sample.glsl"
+#include "view/scale.glsl"
 #include "revolution/lib/cell.glsl"
 
 uniform usampler2D cells, flags, red_status, survey;
 uniform vec3 ink_strong, ink_weak, ink_bright, ink_dim, ink_neutral, ink_flash, ink_trail;
-uniform bool show_fear, show_energy, show_timer;
+uniform vec2 scale_ends;
 uniform bool flash;      // show the last step's eliminations
 uniform bool highlight;  // fade all that the last phase left alone
 
 vec4 ink_of(uint cell, uint flag_word, uint status, uint surveyed) {
     vec3 red = get(status, LEGITIMATE) == 1 ? ink_strong : ink_weak;
-    if (show_energy) red = mix(ink_weak, ink_flash, min(1.0, float(get(cell, ENERGY)) / float(max(max_energy, 1))));
-    if (show_timer && !(show_energy && get(status, LEGITIMATE) == 1)) {
-        red = mix(ink_low, ink_high, min(1.0, float(get(cell, TIMER)) / float(legitimacy)));
-    }
     vec3 white = get(surveyed, BOLD) == 1 ? ink_bright : ink_dim;
-    vec4 ink = vec4(is(cell, RED) ? red : is(cell, WHITE) ? white : ink_neutral, 1.0);
+    vec4 ink = is(cell, EMPTY) ? vec4(0.0) : vec4(is(cell, RED) ? red : is(cell, WHITE) ? white : ink_neutral, 1.0);
 
-    if (is(cell, EMPTY)) {
-        float fear_level = float(get(surveyed, FEAR)) * float(fear_factor) / 65536.0 / float(max(max_fear, 1));
-        ink = vec4(ink_middle, 1.0) * (show_fear ? 0.4 * min(1.0, fear_level) : 0.0);
-    }
+#if defined(CARRIED)
+    ink = is(cell, CARRIER) ? along_scale(0, float(get(cell, CARRIED)), scale_ends) : 0.25 * ink;
+#elif defined(SURVEYED)
+    // RED stays in view, as the cause of the fear and the target of the allies.
+    if (!is(cell, RED)) ink = along_scale(0, float(get(surveyed, SURVEYED) - LESS), scale_ends);
+#else
     if (flash && (flag_word & (FALLEN | OVERTHROWN)) != 0u) ink = mix(ink, vec4(ink_flash, 1.0), is(cell, EMPTY) ? 0.9 : 0.45);
+#endif
     if (highlight) {
         if ((flag_word & KIND_CHANGED) == 0u) ink *= (flag_word & FIELDS_CHANGED) != 0u ? 0.55 : 0.25;
         else if (is(cell, EMPTY)) ink = vec4((flag_word & EVENT_NOTED) != 0u ? ink_flash : ink_trail, 1.0) * 0.55;

@@ -7,6 +7,7 @@ import typer
 from ferment.cli.options import Json, RuleFolder
 from ferment.cli.terminal import show, show_fields
 from ferment.core.document import is_document
+from ferment.formats.documents import lenia
 from ferment.formats.files import parse_pattern
 from ferment.formats.patterns.pattern import Pattern
 from ferment.formats.patterns.rle.notes import remarks
@@ -34,6 +35,8 @@ def info(
         facts = _about_table(read_table(table.text))
     elif is_model(path, content):
         facts = _about_model(read_model(path, content))
+    elif lenia.holds_animals(content):
+        facts = {"format": "Lenia's animals", "animals": list(lenia.parse_animals(content, path).by_name)}
     elif is_document(path, content):
         raise BadInput(f'{file}: this is a file of settings. "ferment run {file} --steps 0" describes its world.')
     else:
@@ -52,7 +55,7 @@ def info(
 
 
 def _as_text(name: str, value: Any) -> Any:
-    separator = "\n" if name == "comments" else ", "
+    separator = "\n" if name in ("comments", "animals") else ", "
     return separator.join(value) or None if isinstance(value, list) else value
 
 
@@ -63,9 +66,10 @@ def _about_model(model: CellModel) -> dict[str, Any]:
         **model.grids.default_size._asdict(),
         "topology": model.grids.default_topology,
         "fields": list(model.stored_names),
-        "parameters": list(model.parameters.settings()),
-        "phases": list(model.header.phases),
+        "parameters": [name for name, setting in model.header.settings.items() if not setting.is_file],
+        "phases": [phase.label for phase in model.header.phases],
         "counts": list(model.header.counts),
+        **{key: list(names) for key in ("kernels", "brushes", "inputs") if (names := getattr(model.header, key))},
         "comments": model.appearance.story.splitlines(),
     }
 

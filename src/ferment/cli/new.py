@@ -18,9 +18,10 @@ def new(
     ] = STARTER,
 ) -> None:
     """Write a model of your own to start from."""
-    model = from_source(STARTER if source == "life" else source, Options()).model
+    spec = from_source(STARTER if source == "life" else source, Options())
+    model = spec.model
     if not model.text:
         raise BadInput(f"--from {source}: {model.title} is no model file. These are: {', '.join(built_in_models())}.")
     path = file if file.suffix or file.is_dir() else file.with_name(file.name + SUFFIX)
-    write_new_model(path, model.text)
+    write_new_model(path, model.text, spec.setup.parameters)
     tell(f'Wrote {path}. Run "ferment {path}", then edit it there or anywhere else. Saving reloads it.')

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ferment.util.errors import BadSetting
 from ferment.util.paths import as_path, real_path
@@ -17,7 +17,7 @@ class Named(str):
     path: Path | None  # unless the text was inside another file
 
     @classmethod
-    def of(cls, name: str, text: str, path: Path | None = None) -> "Named":
+    def of(cls, name: str, text: str, path: Path | None = None) -> Self:
         named = cls(name)
         named.text = text
         named.path = path
@@ -38,8 +38,8 @@ def in_full(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def texts_in(values: Mapping[str, Any]) -> list[Named]:
-    """Return those values that carry a file's text."""
-    return [value for value in values.values() if isinstance(value, Named)]
+    """Return those values that carry the text of a rule table. A model's inputs are of a subclass, and left out."""
+    return [value for value in values.values() if type(value) is Named]
 
 
 def as_rule_folder(value: Any) -> Path:
@@ -64,6 +64,7 @@ class SearchPath:
     folders: tuple[Path, ...] = ()
     rule_folder: Path | None = None  # the one among them that the user named
     confined: bool = False  # whether the names come from a pattern's header, and so may not lead out of the folders
+    in_document: bool = False  # whether they come from a scenario or the like, and so ignore the working folder
 
     @classmethod
     def of(cls, rule_folder: Path | None) -> "SearchPath":
@@ -77,6 +78,9 @@ class SearchPath:
     def beside(self, folder: Path | None) -> "SearchPath":
         """Return this path with a folder before its others."""
         return replace(self, folders=tuple(dict.fromkeys([folder, *self.folders]))) if folder else self
+
+    def for_document_in(self, folder: Path) -> "SearchPath":
+        return replace(self.beside(folder), in_document=True)
 
     def keeping(self, texts: Iterable[Named]) -> "SearchPath":
         """Return this path with those texts that have no file, so that a world can go back to them."""

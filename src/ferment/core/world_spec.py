@@ -10,6 +10,7 @@ from ferment.core.model.base import Model
 from ferment.core.search_path import SearchPath, texts_in
 from ferment.core.simulation.events import Event
 from ferment.core.simulation.simulation import Simulation
+from ferment.geometry.grid import Size
 from ferment.util.paths import real_path
 
 
@@ -35,6 +36,8 @@ class WorldSpec:
     featured: tuple[str, ...] = ()  # the parameters that its story is about
     given: Mapping[str, Any] = field(default_factory=dict)  # the parameters that its scenario sets
     search_path: SearchPath = field(default_factory=SearchPath)
+    picked: Mapping[str, str] = field(default_factory=dict)  # the options that chose a part of its SOURCE
+    size_on_card: Size | None = None  # that the window may take in place of the setup's, which nobody has asked for
 
     def with_setup(self, **changes: Any) -> "WorldSpec":
         return replace(self, setup=replace(self.setup, **changes))

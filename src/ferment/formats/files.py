@@ -9,6 +9,7 @@ from typing import Any
 from ferment.core.model.base import Model
 from ferment.core.search_path import Excerpt, SearchPath, texts_in
 from ferment.core.simulation.simulation import Simulation
+from ferment.formats import arrays
 from ferment.formats.patterns import detection
 from ferment.formats.patterns.bounds import EXACT_BOUNDS, bounded_size, bounds_text, size_in_golly, top_left
 from ferment.formats.patterns.export import Export, Unfit
@@ -145,7 +146,7 @@ def export(simulation: Simulation, *, marks: bool = True) -> Export:
 def require_states(simulation: Simulation) -> None:
     if not simulation.states:
         cause = f"pattern files hold states, and {simulation.model.title}'s cells are amounts"
-        raise BadInput(f"{cause}. Save it as {snapshot.SUFFIX}.")
+        raise BadInput(f"{cause}. Save it as {snapshot.SUFFIX}, or for numpy as .npy or .npz.")
 
 
 def export_box(simulation: Simulation, box: Box, *, marks: bool = True) -> Export:
@@ -179,17 +180,20 @@ def _plain_lines(text: str) -> list[str]:
 
 def check_destination(path: Path) -> None:
     """Refuse a name that `save` could not write to."""
-    if not format_to_write(path) and path.suffix.lower() != snapshot.SUFFIX:
+    if not format_to_write(path) and not arrays.is_array_file(path) and path.suffix.lower() != snapshot.SUFFIX:
         raise BadInput(
             f"{path}: the suffix picks the format. Use {snapshot.SUFFIX} for the whole world, "
-            f"or {' or '.join(WRITABLE)} for its cells, with .gz to pack them."
+            f"or {' or '.join(WRITABLE)} for its cells, with .gz to pack them. For numpy, use .npy or .npz."
         )
     require_writable(path)
 
 
 def save(simulation: Simulation, path: Path) -> None:
-    """Write a world as a snapshot or a pattern, by the file's suffix."""
+    """Write a world as a snapshot, a pattern or arrays, by the file's suffix."""
     check_destination(path)
+    if arrays.is_array_file(path):
+        arrays.write_arrays(simulation, path)
+        return
     chosen = format_to_write(path)
     if not (chosen and chosen.write):
         snapshot.write_snapshot(simulation, path)

@@ -34,6 +34,9 @@ class DeviceProfile:
     round_overhead: int  # what planning a round and reading it back costs, as texels stepped through the shortest one
     specialise_first_from: int  # cells. From here a family's first rule is compiled in at once. See specialisation.py
 
+    # What it is fast enough for
+    takes_size_on_card: bool  # whether the window opens a model file at its larger size
+
     # How the driver works
     launch: str | None  # one of LAUNCHES, or None if they are to race before the first draw. See launch.py
     draws_one_triangle: bool  # whether that is worth a few more calls, as texels where two meet are shaded twice
@@ -60,6 +63,7 @@ SOFTWARE = DeviceProfile(
     sparse_share=0.55,
     round_overhead=6_000,
     specialise_first_from=512**2,
+    takes_size_on_card=False,
     launch="fragment",  # it has the same cores for both, and its compute launch is the slower
     draws_one_triangle=True,
     flushes_each_draw=True,
@@ -84,6 +88,7 @@ CARD = DeviceProfile(
     sparse_share=0.55,
     round_overhead=250_000,
     specialise_first_from=512**2,
+    takes_size_on_card=True,
     launch=None,
     draws_one_triangle=False,
     flushes_each_draw=False,

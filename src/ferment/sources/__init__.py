@@ -7,7 +7,7 @@ contents  What a spec puts on the new grid: arrays, patterns, or a snapshot and 
 `specs.py` has a function for each kind of SOURCE. The files themselves are parsed in `formats`.
 """
 
-from ferment.sources.contents import Overrides, PlacedArray, PlacedPattern
+from ferment.sources.contents import Overrides, PlacedArray, PlacedField, PlacedPattern
 from ferment.sources.loading import LoadedFile, find_file, from_source, read_named_source, start
 from ferment.sources.options import Options
 from ferment.sources.replacing import lost_by_replacing
@@ -26,6 +26,7 @@ __all__ = [
     "Options",
     "Overrides",
     "PlacedArray",
+    "PlacedField",
     "PlacedPattern",
     "final_setup",
     "find_file",

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from ferment.core.model.fields import Array
-from ferment.core.simulation.edits import Configure, Paint, Resize
+from ferment.core.simulation.edits import Configure, Paint, PaintField, Resize
 from ferment.core.simulation.events import check_events
 from ferment.core.simulation.simulation import Simulation
+from ferment.formats.documents.amounts import FieldPiece
 from ferment.formats.patterns.pattern import Pattern
 from ferment.geometry.grid import Box, Mask
 from ferment.geometry.size_limits import require_within
@@ -24,6 +25,17 @@ class PlacedArray:
 
     def lay_on(self, simulation: Simulation) -> None:
         simulation.apply(Paint(self.x, self.y, self.cells, self.mask))
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedField:
+    piece: FieldPiece
+    x: int
+    y: int
+
+    def lay_on(self, simulation: Simulation) -> None:
+        values = self.piece.values
+        simulation.apply(PaintField(self.x, self.y, self.piece.field, values, None if self.piece.solid else values > 0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,20 +11,24 @@ from ferment.core.document import is_document
 from ferment.core.search_path import Named, SearchPath
 from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
+from ferment.formats.documents import lenia
+from ferment.formats.documents.lenia import Animals
 from ferment.formats.documents.scenario import Scenario, parse_scenario
 from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
 from ferment.formats.patterns import apgcode
 from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.snapshot.model_link import linked
 from ferment.formats.snapshot.records import is_container
 from ferment.formats.snapshot.snapshot import Snapshot, parse_snapshot, read_source
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
-from ferment.models.cellwise.files import is_model, read_model
+from ferment.models.cellwise.files import built_in_models, is_model, read_model
+from ferment.models.cellwise.inputs import inputs_in
 from ferment.models.cellwise.model import CellModel
 from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
-from ferment.sources.specs import from_model, from_pattern, from_scenario, from_snapshot
+from ferment.sources.specs import final_setup, from_animals, from_model, from_pattern, from_scenario, from_snapshot
 from ferment.util.errors import BadInput, suggest
 from ferment.util.paths import as_path, is_file, real_path
 from ferment.util.text import read_stream
@@ -38,13 +42,16 @@ class LoadedFile:
     def __init__(self, name: Any, search_path: SearchPath | None = None) -> None:
         self.path, content = read_named_source(name)
         self.search_path = (search_path or SearchPath()).beside(self.path.parent)
-        self.content: Snapshot | Scenario | CellModel | Named | bytes = content
+        self.content: Snapshot | Scenario | CellModel | Animals | Named | bytes = content
         if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
             self.content = table
         elif isinstance(self.content, bytes) and is_model(self.path, self.content):
             self.content = read_model(self.path, self.content)
+        elif isinstance(self.content, bytes) and lenia.holds_animals(self.content):
+            self.content = lenia.parse_animals(self.content, self.path)
         elif isinstance(self.content, bytes) and is_document(self.path, self.content):
             self.content = parse_scenario(self.content, self.path, self.search_path)
+        self._lenia = read_model(built_in_models()["lenia"]) if isinstance(self.content, Animals) else DEFAULT_MODEL
         self._parsed: dict[str | None, Pattern] = {}  # how a pattern reads depends on the rule
 
     @property
@@ -52,24 +59,32 @@ class LoadedFile:
         """The parameters of a model that it defines or names. A pattern's rule is not read for this."""
         if isinstance(self.content, bytes | Named):
             return ()
+        if isinstance(self.content, Animals):
+            return (lenia.OPTION, *self._lenia.parameters.settings())
         model = self.content if isinstance(self.content, CellModel) else self.content.model
         return model.parameters.settings()
 
     def spec(self, options: Options) -> WorldSpec:
         parts = self.content.files if isinstance(self.content, Scenario) else []
         spec = self._spec(options)
-        return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path])))
+        inputs = [each.path for each in inputs_in(final_setup(spec).parameters.as_dict()).values()]
+        return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path, *inputs])))
 
     def _spec(self, options: Options) -> WorldSpec:
         if isinstance(self.content, bytes):
             pattern = self._pattern(options.values.get("rule"))
             return from_pattern(pattern, options.with_files(pattern.model, pattern.search_path))
         if isinstance(self.content, CellModel):
-            return from_model(self.content, options)
-        if isinstance(self.content, Named):
+            spec = from_model(self.content, options.with_files(self.content, self.search_path))
+            is_free = options.size is None and options.seed is None
+            return replace(spec, size_on_card=self.content.header.size_on_card if is_free else None)
+        if isinstance(self.content, Animals):
+            spec = from_animals(self.content, self._lenia, options)
+        elif isinstance(self.content, Named):
             spec = from_model(DEFAULT_MODEL, replace(options, values={"rule": self.content, **options.values}))
         elif isinstance(self.content, Snapshot):
             spec = from_snapshot(self.content, options.with_files(self.content.model, self.search_path))
+            spec = replace(spec, model=linked(spec.model, self.content.header, self.path))
         else:
             spec = from_scenario(self.content, options.with_files(self.content.model, self.search_path))
             spec = replace(spec, scenario=self.path)

@@ -1,6 +1,6 @@
 """The WorldSpec for each kind of SOURCE, with the options laid over it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,10 @@ from ferment.core.engine.base import Setup
 from ferment.core.model.base import Model
 from ferment.core.model.fields import parse_block
 from ferment.core.simulation.events import Event, check_events
-from ferment.core.world_spec import WorldSpec
+from ferment.core.world_spec import Content, WorldSpec
+from ferment.formats.documents import lenia
+from ferment.formats.documents.amounts import FieldPiece
+from ferment.formats.documents.lenia import Animals
 from ferment.formats.documents.pieces import Piece
 from ferment.formats.documents.scenario import Scenario
 from ferment.formats.patterns.pattern import Pattern
@@ -18,9 +21,11 @@ from ferment.geometry.grid import Box, Size, parse_size
 from ferment.geometry.seams import joinable
 from ferment.geometry.size_limits import require_within
 from ferment.geometry.topology import Topology
-from ferment.sources.contents import PADDING, Overrides, PlacedArray, PlacedPattern
+from ferment.sources.contents import PADDING, Overrides, PlacedArray, PlacedField, PlacedPattern
 from ferment.sources.options import Options
 from ferment.util.errors import BadInput, at
+
+MIN_ANIMAL_GRID = 128  # cells a side
 
 
 def from_model(model: Model[Any], options: Options, cells: Any = None) -> WorldSpec:
@@ -127,31 +132,51 @@ def from_scenario(scenario: Scenario, options: Options) -> WorldSpec:
         spec = replace(spec, model=spec.model.with_marks(spec.setup.parameters, scenario.mark_states))
     with blaming({name: entry for name, entry in scenario.entries.items() if not getattr(options, name, None)}):
         model.grids.check(model.title, spec.setup.size, spec.setup.topology)
-    size = spec.setup.size
     contents = []
-    repeats: dict[tuple[int, int, int], PlacedPattern] = {}  # of one shape in one place, as YAML aliases make
-    for pattern, place in scenario.pieces:
+    repeats: dict[Hashable, PlacedPattern | PlacedField] = {}  # of one shape in one place, as YAML aliases make
+    for piece in scenario.pieces:
+        if isinstance(piece, FieldPiece):
+            x, y = _place_of_piece(Box.of(piece.values).size, piece.at, spec.setup, piece.written_at)
+            contents.append(repeats.setdefault((id(piece.values), x, y), PlacedField(piece, x, y)))
+            continue
+        pattern, box = piece.pattern, piece.pattern.box
         pattern.check_states(model.states(spec.setup.parameters))
         if "rule" not in options.values:  # or the user has chosen
             pattern.check_rule(model.pattern_files.rule_text(spec.setup.parameters))
-        box = pattern.box
-        x, y = place or (size.width // 2 - box.width // 2, size.height // 2 - box.height // 2)
-        wrapping = spec.setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height
-        fits = Box(0, 0, *size).holds(Box(0, 0, *box.size) if wrapping else Box(x, y, *box.size))
-        if spec.setup.topology.is_open:
-            fits = spec.setup.edges.fits(Box(x, y, *box.size))
-        if not fits:
-            raise pattern.error(
-                pattern.rule_line, f"these {box.size} cells at ({x}, {y}) do not fit on the {size} grid."
-            )
-        if spec.setup.topology.is_open:
-            with at(f"{pattern.name}, line {pattern.rule_line}"):
-                require_within(Box(x, y, *box.size), spec.setup.max_size)
+        x, y = _place_of_piece(box.size, piece.at, spec.setup, f"{pattern.name}, line {pattern.rule_line}")
         contents.append(repeats.setdefault((id(pattern.parts), x, y), PlacedPattern(pattern, x - box.x, y - box.y)))
     spec = replace(spec, random=scenario.random, contents=tuple(contents), description=scenario.description)
     given = model.parameters.checked(scenario.values).as_dict()
     spec = replace(spec, featured=scenario.featured, given={name: given[name] for name in scenario.values})
     return with_events(spec, scenario.events)
+
+
+def _place_of_piece(piece: Size, place: tuple[int, int] | None, setup: Setup, written_at: str) -> tuple[int, int]:
+    """Return the top left of a scenario's piece, and refuse one that does not fit."""
+    size = setup.size
+    x, y = place or (size.width // 2 - piece.width // 2, size.height // 2 - piece.height // 2)
+    box = Box(x, y, *piece)
+    wrapping = setup.topology == Topology.TORUS and 0 <= x < size.width and 0 <= y < size.height
+    fits = Box(0, 0, *size).holds(Box(0, 0, *piece) if wrapping else box)
+    with at(written_at):
+        if not (setup.edges.fits(box) if setup.topology.is_open else fits):
+            raise BadInput(f"these {piece} cells at ({x}, {y}) do not fit on the {size} grid.")
+        if setup.topology.is_open:
+            require_within(box, setup.max_size)
+    return x, y
+
+
+def from_animals(animals: Animals, model: Model[Any], options: Options) -> WorldSpec:
+    """Return the spec of one of Lenia's animals, with room to move in. `model` is the built-in Lenia."""
+    values = dict(options.values)
+    animal = animals.pick(values.pop(lenia.OPTION, None))
+    place = f"{animals.path}, {animal.name}"
+    with at(place):
+        radius = model.parameters.checked(animal.values).as_dict()["radius"]
+    piece = FieldPiece(model.stored_names[0], animal.cells, None, place)
+    side = max(MIN_ANIMAL_GRID, 2 * max(animal.cells.shape) + 4 * radius)
+    scenario = Scenario(model, animal.name, Size(side, side), values=animal.values, pieces=[piece], random=False)
+    return replace(from_scenario(scenario, replace(options, values=values)), picked={lenia.OPTION: animal.name})
 
 
 def with_events(spec: WorldSpec, events: Iterable[Event]) -> WorldSpec:
@@ -199,12 +224,17 @@ def from_snapshot(snapshot: Snapshot, options: Options) -> WorldSpec:
 def to_scenario(spec: WorldSpec) -> Scenario:
     """Return the scenario that makes a spec's world."""
     setup = spec.setup
-    placed = [content for content in spec.contents if isinstance(content, PlacedPattern)]
-    if len(placed) < len(spec.contents):
-        raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
-    pieces = [Piece(p.pattern, (p.x + p.pattern.box.x, p.y + p.pattern.box.y)) for p in placed]
+    pieces = list(map(_as_piece, spec.contents))
     values = setup.parameters.as_dict()
     if spec.model.pattern_field:
         values["rule"] = spec.model.pattern_files.header_rule(setup.parameters)
     scenario = Scenario(spec.model, spec.description, setup.size, setup.topology, setup.seed, values, pieces)
     return replace(scenario, random=spec.random, events=list(spec.events), featured=spec.featured)
+
+
+def _as_piece(content: Content) -> Piece | FieldPiece:
+    if isinstance(content, PlacedField):
+        return content.piece._replace(at=(content.x, content.y))
+    if isinstance(content, PlacedPattern):
+        return Piece(content.pattern, (content.x + content.pattern.box.x, content.y + content.pattern.box.y))
+    raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")

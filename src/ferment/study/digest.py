@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from ferment.core.model.fields import Array
 from ferment.core.search_path import in_full
@@ -14,8 +15,9 @@ from ferment.formats.snapshot.header import V1_DEFAULT_MAX_SIZE
 from ferment.formats.snapshot.snapshot import Snapshot
 from ferment.geometry.grid import Box
 from ferment.geometry.pages import PAGE, aligned_boxes
+from ferment.models.cellwise.inputs import inputs_in
 from ferment.models.life.rules.marks import WALL
-from ferment.sources import PlacedPattern
+from ferment.sources import PlacedField, PlacedPattern
 
 
 def events_digest(events: Iterable[Event], *, with_marks: bool = True) -> str:
@@ -24,13 +26,16 @@ def events_digest(events: Iterable[Event], *, with_marks: bool = True) -> str:
     The digests that Ferment 0.1 stored are without marks.
     """
     digest = hashlib.sha256()
-    effective = [event for event in events if event.values or event.stamps]
+    effective = [event for event in events if event.values or event.stamps or event.strokes]
     for event in effective:
         digest.update(repr((event.step, sorted(in_full(event.values).items()))).encode())
         for stamp in event.stamps if with_marks else map(_live_cells, event.stamps):
             digest.update(repr((tuple(stamp.box), stamp.solid)).encode() + stamp.cells.tobytes())
             if stamp.marked:
                 digest.update(b"marked")
+            digest.update(stamp.field.encode())
+        for stroke in event.strokes:
+            digest.update(json.dumps([stroke.name, stroke.path, stroke.value]).encode())
     return digest.hexdigest()[:16] if effective else ""
 
 
@@ -40,6 +45,13 @@ def _live_cells(stamp: Stamp) -> Stamp:
         return stamp
     x, y, _, _ = stamp.anchor.moved(stamp.box.x, stamp.box.y)
     return Stamp(stamp.cells[stamp.anchor.slices] & 1, (x, y), solid=False)
+
+
+def inputs_digest(*settings: Mapping[str, Any]) -> str:
+    """Return a digest of the inputs among some sets of parameters. It is empty if there are none."""
+    inputs = dict.fromkeys(each for values in settings for each in inputs_in(values).values())
+    files = [hashlib.sha256(each.data).digest() for each in inputs]
+    return hashlib.sha256(b"".join(files)).hexdigest()[:16] if files else ""
 
 
 def world_digest(simulation: Simulation, *, with_cells: bool) -> str:
@@ -89,6 +101,9 @@ def live_cells_digest(spec: WorldSpec) -> str:
         elif isinstance(content, PlacedPattern):
             digest.update(repr(tuple(content.pattern.box.moved(content.x, content.y))).encode())
             _add_pattern(digest, content.pattern, unlimited=unlimited)
+        elif isinstance(content, PlacedField):
+            field, values, *_, solid = content.piece
+            digest.update(repr((field, content.x, content.y, values.shape, solid)).encode() + values.tobytes())
     return digest.hexdigest()[:16]
 
 

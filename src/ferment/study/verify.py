@@ -13,8 +13,10 @@ import numpy as np
 from ferment.core.engine.base import ACTIVE_REGIONS, Setup, StepperChoice
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Stats
+from ferment.core.simulation.painting import Stroke
 from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
+from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.grid import Size, bands_of, whole
 from ferment.geometry.seams import joinable
 from ferment.gl.shaders import Shaders
@@ -40,8 +42,8 @@ class Difference:
 
     Attributes:
         generation: The generation in which it was found.
-        phase: The phase after which it was found, or "start", "whole steps" or "count".
-        field: The name of the field or the statistic.
+        phase: The phase after which it was found, or "start", "whole steps", "count" or the name of a brush.
+        field: The name of the field or the statistic. One number of a vector or an array is named as in "flow[1]".
         x, y: The cell, or None if it is a statistic that differs.
         gpu, reference: The two values.
         stepper: Which way of stepping gave the wrong value, such as "wide blocks (specialised)". It is empty if the
@@ -122,6 +124,8 @@ def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = N
             if not found and (done in (due, steps) or reference.script.at(reference.generation)):
                 found = copies.compare(reference) or _stats_differ(by_phase, reference)
                 due = done  # an event may have changed the rule, and so the steppers
+            if not found and done == steps:
+                found = _check_brushes(by_phase, reference)
             yield found
             if found:
                 return
@@ -201,6 +205,20 @@ def _check_phases(gpu: Simulation, reference: Simulation) -> Difference | None:
             return found
 
 
+def _check_brushes(gpu: Simulation, reference: Simulation) -> Difference | None:
+    """Make a slanting stroke with each of the model's own brushes that the twin has too."""
+    width, height = gpu.grid.size
+    path = BrushPath((0.3 * width, 0.4 * height), (0.4 * width, 0.6 * height), 1 + min(width, height) / 5)
+    for brush in gpu.model.brush_functions:
+        if brush not in reference.model.unchecked:
+            reference.take_state(gpu)
+            for world in (gpu, reference):
+                world.apply(Stroke(brush, path))
+            if found := _cells_differ(gpu, reference, brush):
+                return found
+    return None
+
+
 def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Difference | None:
     generation = reference.generation + 1 if reference.mid_step else reference.generation
     for band in bands_of(dict.fromkeys([*reference.boxes, *gpu.boxes])):
@@ -208,25 +226,28 @@ def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Differe
         for field, expected in reference.reader.unfinished(band).items():
             wrong = ~_close(found[field], expected) if expected.dtype.kind == "f" else found[field] != expected
             if wrong.any():
-                y, x = (int(n) for n in np.argwhere(wrong)[0])
-                values = found[field][y, x].item(), expected[y, x].item()
-                return Difference(generation, phase, field, band.x + x, band.y + y, *values)
-    return _first_unequal(reference.model, gpu.reader.values(), reference.reader.values(), generation, phase)
+                y, x, *index = place = tuple(int(n) for n in np.argwhere(wrong)[0])
+                values = found[field][place].item(), expected[place].item()
+                return Difference(generation, phase, f"{field}{index or ''}", band.x + x, band.y + y, *values)
+    return _first_unequal(reference, gpu.reader.values(), reference.reader.values(), generation, phase)
 
 
 def _stats_differ(gpu: Simulation, reference: Simulation) -> Difference | None:
     found, expected = ({**run.stats(), "extent": tuple(run.extents.live)} for run in (gpu, reference))
     if reference.field().is_float:  # a value that is 0 on one engine may be nearly 0 on the other
         expected = {name: value for name, value in expected.items() if name not in ("population", "density", "extent")}
-    return _first_unequal(reference.model, found, expected, reference.generation, "count")
+    return _first_unequal(reference, found, expected, reference.generation, "count")
 
 
-def _first_unequal(model: Model[Any], found: Stats, expected: Stats, generation: int, phase: str) -> Difference | None:
+def _first_unequal(world: Simulation, found: Stats, expected: Stats, generation: int, phase: str) -> Difference | None:
+    model = world.model
+    sums = model.code.float_counts if isinstance(model, CellModel) else ()
     for name, value in expected.items():
         if value is None and name in model.unchecked:
             continue
-        is_rounded = isinstance(value, float) and _has_floats(model)
-        if not (_close(found[name], value) if is_rounded else found[name] == value):
+        is_rounded = isinstance(value, float) and (_has_floats(model) or name in sums)
+        terms = world.grid.size.area if name in sums else 1
+        if not (_close(found[name], value, terms) if is_rounded else found[name] == value):
             return Difference(generation, phase, name, None, None, found[name], value)
     return None
 
@@ -235,5 +256,6 @@ def _has_floats(model: Model[Any]) -> bool:
     return any(field.is_float for field in (*model.stored, *model.world_values))
 
 
-def _close(found: Any, expected: Any) -> Any:
-    return np.isclose(found, expected, rtol=TOLERANCE, atol=TOLERANCE, equal_nan=True)
+def _close(found: Any, expected: Any, terms: int = 1) -> Any:
+    """For a sum of so many terms, whose roundings add up as a random walk does."""
+    return np.isclose(found, expected, rtol=TOLERANCE, atol=TOLERANCE * terms**0.5, equal_nan=True)

@@ -34,6 +34,14 @@ def real_path(path: Path) -> Path:
         raise BadInput(f"{path}: the working folder has been deleted. Change to one that exists.") from None
 
 
+def relative_path(path: Path, folder: Path) -> str:
+    """Return how a file in some folder names a path, with the slashes that every system takes."""
+    try:
+        return Path(os.path.relpath(real_path(path), real_path(folder))).as_posix()
+    except ValueError:  # on another drive
+        return str(real_path(path))
+
+
 def is_file(path: Path) -> bool:
     """Whether something other than a folder is there. Pipes and devices count."""
     try:

@@ -1,16 +1,15 @@
 """The colours of the ground, and the palettes. A model may bring inks of its own."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from ferment.core.model.appearance import GROUND_INK, Ink
+from ferment.core.model.appearance import GROUND_INK, Ink, View
 from ferment.core.model.base import Model
+from ferment.core.model.colour_maps import Colour
 from ferment.core.simulation.simulation import Simulation
 from ferment.util.errors import BadInput, quoted, suggest
-
-Colour = tuple[float, float, float]
 
 THEMES = Ink._fields
 GROUND = {
@@ -18,6 +17,13 @@ GROUND = {
     "outside": Ink(dark="05070a", light="d9dce1"),
     "lines": Ink(dark="1d2531", light="dcdfe4"),
     "seam": Ink(dark="a3aec3", light="3f4b60"),
+}
+# For a scale that spans zero, which is the ground.
+DIVERGING = {
+    "far_below": Ink(dark="bfe6ff", light="0a2f6b"),
+    "below": Ink(dark="2a7fd4", light="4f9be0"),
+    "above": Ink(dark="d9531e", light="ee8445"),
+    "far_above": Ink(dark="ffe0a3", light="7a1608"),
 }
 # Each is a ramp, from what stands out most to what is nearly gone.
 PALETTES = {
@@ -44,26 +50,34 @@ class Look:
     glow: bool = True
     trails: bool = False
     calm: bool = True  # draw B0 rules relative to their background, so that they do not strobe
-    layers: frozenset[str] = frozenset()  # of those that the model offers
+    field: str = ""  # that is shown in place of the model's own colours, if the model has it
     hexagons: bool = True  # for a rule with six neighbours
     contrast: bool = True  # far out, stretch the shades of a crowded view
+    ends: tuple[float, float] | None = None  # of the scale, if they are not those of the field's range
 
     @classmethod
-    def parse(cls, text: str, layers: Collection[str]) -> "Look":
+    def parse(cls, text: str, views: Iterable[View]) -> "Look":
         """Return the look that words such as "light,ember,trails,no-glow" ask for."""
         words: dict[str, dict[str, Any]] = {name: {"theme": name} for name in THEMES}
         words |= {name: {"palette": name} for name in PALETTES}
         for name in SWITCHES:
             words |= {name: {name: True}, f"no-{name}": {name: False}}
+        fields = {view.name: {"field": view.name} for view in views if view.name}
+        offered = [*words, *(f"field={name}" if name in words else name for name in fields)]
+        words = fields | {f"field={name}": chosen for name, chosen in fields.items()} | words
         look = cls()
-        for word in text.lower().replace(",", " ").split():
-            if word in words:
-                look = replace(look, **words[word])
-            elif word in layers:
-                look = replace(look, layers=look.layers | {word})
-            else:
-                raise BadInput(f"unknown look {quoted(word)}. {suggest(word, (*words, *layers))}")
+        for word in text.replace(",", " ").split():
+            if not (changes := words.get(word) or words.get(word.lower())):
+                raise BadInput(f"unknown look {quoted(word)}. {suggest(word, offered)}")
+            look = replace(look, **changes)
         return look
+
+    def view_of(self, simulation: Simulation) -> View:
+        views = simulation.model.appearance.views(simulation.parameters)
+        view = next((each for each in views if each.name == self.field), views[0])
+        if view.scale and self.ends:
+            return view._replace(scale=view.scale._replace(least=self.ends[0], most=self.ends[1]))
+        return view
 
     def shows_hexagons(self, simulation: Simulation) -> bool:
         return self.hexagons and simulation.model.appearance.is_hexagonal(simulation.parameters)
@@ -80,13 +94,12 @@ class Look:
 
     def uniforms(self, model: Model[Any] | None = None, parameters: Any = None) -> dict[str, object]:
         uniforms: dict[str, object] = {f"ink_{name}": colour for name, colour in self.inks(model, parameters).items()}
-        layers = model.appearance.layers if model else ()
-        return uniforms | {f"show_{layer}": layer in self.layers for layer in layers} | {"calm": self.calm}
+        return uniforms | {"calm": self.calm}
 
 
 @lru_cache(maxsize=8)
 def _inks(theme: str, palette: str, model: Model[Any] | None) -> dict[str, Colour]:
-    inks = GROUND | PALETTES[palette]
+    inks = GROUND | DIVERGING | PALETTES[palette]
     if model:
         inks |= {**model.appearance.inks, **model.appearance.palette_inks.get(palette, {})}
     return {name: rgb(getattr(ink, theme)) for name, ink in inks.items()}

@@ -20,7 +20,7 @@ class Renderer:
     def __init__(self, shaders: Shaders) -> None:
         self.shaders = shaders
         self.sampler = Sampler(shaders)
-        self._evens_out = False
+        self._evens_out = self._is_smooth = False
         self._contrast = Contrast(shaders)
         self._trails = Trails(shaders)
         self._glow = Glow(shaders)
@@ -29,6 +29,8 @@ class Renderer:
         """Bring the picture up to date, or work on that for about `budget` seconds."""
         self.sampler.update(simulation, camera, look, budget)
         self._evens_out = simulation.model.appearance.needs_contrast
+        view = look.view_of(simulation)
+        self._is_smooth = simulation.model.appearance.smooth and bool(view.scale or not view.name)  # states stay sharp
 
     def draw(
         self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, *, repeats: bool = True
@@ -81,7 +83,8 @@ class Renderer:
         if look.glow:
             glow, uniforms["glow_shrink"] = self._glow.of(samples, camera.zoom * 2**samples.level)
             uniforms["glow"] = glow.texture
-        variant = {name: 1 for name, on in (("GLOW", look.glow), ("HEXAGONS", camera.hexagonal)) if on}
+        switches = {"GLOW": look.glow, "HEXAGONS": camera.hexagonal, "SMOOTH": self._is_smooth}
+        variant = {name: 1 for name, on in switches.items() if on}
         self.shaders.draw("view/present.frag", framebuffer, area, uniforms, variant)
 
     def release(self) -> None:

@@ -107,7 +107,7 @@ class Sampler:
         colouring = self._colouring_of(simulation)
         target = self._spare = holding(self._spare, blocks.size, "f1")
         uniforms = look.uniforms(simulation.model, simulation.parameters)
-        uniforms |= {"level": level, "unfinished": simulation.phase is not None}
+        uniforms |= {"level": level, "unfinished": simulation.phase is not None, "view": look.view_of(simulation)}
         yield from colouring.colour(target, blocks, uniforms)
         self._spare = self.samples.target if self.samples else None
         self.samples = Samples(target, blocks, level, simulation.setup, simulation.background, simulation.revision)

@@ -10,6 +10,7 @@ from ferment.app.input import forecast, gestures
 from ferment.app.input.stroke import stroke
 from ferment.app.input.turns import HEXAGONAL_TURNS, turned
 from ferment.app.life import library
+from ferment.core.model.appearance import Brush
 from ferment.formats.files import parse_pattern, read_pattern
 from ferment.formats.library import built_in
 from ferment.geometry.grid import Block, Box, Size
@@ -142,7 +143,7 @@ def test_the_forecast_covers_the_torus_that_is_in_the_middle_of_the_view(monkeyp
 def test_a_large_brush_covers_what_a_cell_by_cell_one_would(end):
     editor, world = blank(size=(601, 507), topology="plane")
     assert editor.largest_brush == 150
-    for edit in stroke(editor.session.simulation, (150, 120), end, 1, 129):
+    for edit in stroke(editor.session.simulation, (150, 120), end, Brush("", 1, 129)):
         editor.session.edits.apply(edit)
     exact = np.zeros((707, 801), bool)
     for x, y in np.linspace((150, 120), end, 400).round().astype(int):

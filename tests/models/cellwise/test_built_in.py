@@ -16,7 +16,7 @@ from tests.support import checksum, cli, require
 @pytest.mark.parametrize("name", built_in_models())
 def test_glslang_accepts_it(name):
     passes = Passes(read_model(built_in_models()[name]), wraps=False)
-    shader = next(iter(passes.phases.values()))  # each holds all of the model's code
+    shader = passes.all[0]  # each holds all of the model's code
     text = ShaderFiles().expand(shader.file, shader.defines).text
     result = subprocess.run(
         [require("glslangValidator"), "--stdin", "-S", "frag"], input=text, capture_output=True, text=True

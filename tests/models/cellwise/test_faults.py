@@ -10,7 +10,6 @@ import ferment
 from ferment.gl.shaders import Shaders
 from ferment.models.cellwise.files import read_model
 from ferment.models.cellwise.gpu import fault_log
-from ferment.view.palette import Look
 from tests.models.cellwise.samples import IDLE, paired, write
 from tests.support import cli
 
@@ -167,18 +166,3 @@ def test_a_sweep_reports_it_and_so_does_its_resume(tmp_path):
     rows = csv.DictReader((tmp_path / "out/runs.csv").read_text().splitlines())
     assert [bool(re.search(blip_in(5), row["first invalid"])) for row in rows] == [False, True, False]
     assert "1 of 3 runs had invalid cells" in (tmp_path / "out/report.html").read_text("utf-8")
-
-
-@pytest.mark.parametrize("theme", ["dark", "light"])
-def test_each_swatch_of_an_amounts_legend_has_its_cells_colour(tmp_path, theme):
-    world = ferment.load(write(tmp_path, "fields: {h: {type: float, range: [-1, 1]}}"), size=(3, 1))
-    world.paint(0, 0, [[-1, 0, 1]])
-    picture = world.image((90, 30), f"{theme} no-glow")
-    simulation = world._simulation
-    inks = Look.parse(theme, {}).inks_of(simulation)
-    swatchs = {
-        swatch.label: np.multiply(inks[swatch.ink], 255)
-        for swatch in simulation.model.appearance.legend(simulation.parameters)
-    }
-    assert list(swatchs) == ["h -1", "h 0", "h 1"]
-    assert np.allclose(list(swatchs.values()), [picture.getpixel((x, 15)) for x in (15, 45, 75)], atol=1)

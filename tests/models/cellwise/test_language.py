@@ -99,7 +99,7 @@ def test_glslang_accepts_what_is_generated(tmp_path):
     for path in (write(tmp_path, ONE, TRICKY + colour), built_in_models()["schelling"]):
         passes = Passes(model := read_model(path), wraps=True)
         assert not re.search(r"[\\#]", model.code.translated)
-        for shader in filter(None, (*passes.phases.values(), passes.counts, passes.inks)):
+        for shader in passes.all:
             fragment = files.expand(shader.file, shader.defines)
             for stage, expanded in (("frag", fragment), ("comp", as_compute(fragment))):
                 command = [require("glslangValidator"), "--stdin", "-S", stage]

@@ -7,15 +7,16 @@ from ferment.app.state.session import Session
 from ferment.app.state.settings import Settings
 from ferment.app.ui import widgets
 from ferment.app.ui.widgets import Flags, em
+from ferment.core.model.appearance import Brush
 from ferment.geometry.grid import Box
 
 CLICK_THROUGH = widgets.FLOATING | Flags.no_inputs
 
 
-def hint(settings: Settings, area: Box) -> Box:
+def hint(settings: Settings, brush: Brush, area: Box) -> Box:
     """Draw the hints that the user has not yet followed. Returns the room above them."""
     parts = {
-        "Click a cell to toggle it, or drag to paint.": settings.has_clicked,
+        _how_to_paint(brush): settings.has_clicked,
         "Press H for help.": settings.has_seen_help,
     }
     words = " ".join(words for words, used in parts.items() if not used)
@@ -31,6 +32,12 @@ def hint(settings: Settings, area: Box) -> Box:
     return area._replace(height=area.height - taken)
 
 
+def _how_to_paint(brush: Brush) -> str:
+    if brush.function or brush.pointer:
+        return "Drag across the grid."
+    return "Drag to paint." if brush.is_round else "Click a cell to toggle it, or drag to paint."
+
+
 def generation_and_legend(session: Session, area: Box) -> None:
     imgui.set_next_window_pos(imgui.ImVec2(area.x + em(0.8), area.bottom - em(0.8)), 0, imgui.ImVec2(0, 1))
     imgui.set_next_window_bg_alpha(0.88)
@@ -38,6 +45,10 @@ def generation_and_legend(session: Session, area: Box) -> None:
     imgui.push_font(None, imgui.get_style().font_size_base * 1.3)
     imgui.text_unformatted(f"Generation {session.simulation.generation:,}")
     imgui.pop_font()
-    if len(session.simulation.model.appearance.legend(session.simulation.parameters)) > 1:
+    view = session.look.view_of(session.simulation)
+    if view.scale:
+        imgui.text_unformatted(view.scale.label)
+        legend.colour_bar(session, view.scale, em(12))
+    elif len(view.swatches) > 1:
         legend.swatches(session)
     imgui.end()

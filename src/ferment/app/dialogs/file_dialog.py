@@ -12,7 +12,10 @@ from ferment.util.errors import FermentError, printable
 from ferment.util.paths import as_path, format_suffix, real_path
 
 MAX_LISTED = 2000
-SAVE_HINT = "The suffix picks the format: .ferment keeps the whole world; .rle, .mc, .cells and .lif keep its cells."
+SAVE_HINT = (
+    "The suffix picks the format: .ferment keeps the whole world; .rle, .mc, .cells and .lif keep its cells.\n"
+    "For numpy, .npy has the first field and .npz all of them."
+)
 
 
 class FileDialog:

@@ -19,7 +19,7 @@ from ferment.view.recorder import save_picture
 OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl", ".rule")
 OPEN_HINT = (
     "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), pictures, snapshots (.ferment),\n"
-    "scenarios (.yaml, .json), rule tables (.rule) and models (.glsl)."
+    "scenarios (.yaml, .json), rule tables (.rule), models (.glsl) and Lenia's animals (.json)."
 )
 
 
@@ -50,9 +50,9 @@ class Actions:
             return
         if len(dropped) > 1:
             self.session.notices.post("Several files were dropped. Only the first is opened.", "warning")
-        if dropped:
+        if dropped and not self.session.inputs.take_drop(Path(dropped[0])):
             self.session.starts.open(dropped[0])
-            dropped.clear()
+        dropped.clear()
 
     def save(self) -> None:
         """Save to the open file, or ask for a name if that would lose something."""

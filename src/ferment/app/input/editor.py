@@ -1,6 +1,6 @@
 """The editing tools, apart from the mouse: which is chosen, and its brush."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from ferment.app.input.forecast import Forecast
 from ferment.app.input.paste import Paste
@@ -8,10 +8,13 @@ from ferment.app.input.selection import Selection
 from ferment.app.input.stroke import MAX_MASKED_BRUSH
 from ferment.app.state.session import Session
 from ferment.core.model.appearance import Brush
+from ferment.core.model.fields import Field
 from ferment.geometry.grid import Box, Size
 
 Tool = Literal["draw", "erase", "line", "rectangle", "select"]
 MAX_OPEN_WORLD_BRUSH = 1024  # the largest in an open world
+MIN_ROUND_BRUSH = 9  # cells wide, until the user chooses
+BRUSHES_ACROSS_GRID = 8
 FAR_NUDGE = 10  # cells
 PAN = 48  # pixels
 
@@ -21,8 +24,10 @@ class Editor:
         self.session = session
         timeline, playback, viewpoint = session.timeline, session.playback, session.viewpoint
         self.tool: Tool = "draw"
-        self.size = 1
         self.brush_number = 0  # among the model's brushes
+        self.values: dict[Field, Any] = {}  # that the user has chosen for fields' brushes
+        self._square_size = 1
+        self._round_size: int | None = None  # until the user chooses, it suits the grid
         self.selection = Selection(timeline, playback, session.edits, session.starts, viewpoint, session.notices)
         self.paste = Paste(timeline, session.edits, session.starts, viewpoint, session.notices)
         self.forecast = Forecast(timeline, playback, viewpoint, session.jobs, self.paste)
@@ -34,11 +39,38 @@ class Editor:
         return MAX_OPEN_WORLD_BRUSH if simulation.is_open else max(MAX_MASKED_BRUSH, max(simulation.grid.size) // 4)
 
     @property
-    def brush(self) -> Brush:
-        """The brush that paints now, with the eraser and the chosen size taken into account."""
+    def size(self) -> int:
+        """The width of the brush, in cells. Round brushes have their own, as one cell of an amount soon fades."""
+        if not self.chosen_brush.is_round:
+            return self._square_size
+        fitting = max(MIN_ROUND_BRUSH, min(self.session.simulation.grid.size) // BRUSHES_ACROSS_GRID)
+        return min(self._round_size or fitting, self.largest_brush)
+
+    @size.setter
+    def size(self, size: int) -> None:
+        if self.chosen_brush.is_round:
+            self._round_size = size
+        else:
+            self._square_size = size
+
+    @property
+    def chosen_brush(self) -> Brush:
+        """The model's brush that is chosen, with the value that is chosen for it."""
         simulation = self.session.simulation
         brushes = simulation.model.appearance.brushes(simulation.parameters)
-        brush = Brush("Eraser", 0) if self.tool == "erase" else brushes[self.brush_number % len(brushes)]
+        brush = brushes[self.brush_number % len(brushes)]
+        if not brush.field:
+            return brush
+        return brush._replace(state=self.values.get(simulation.field(brush.field), brush.state))
+
+    @property
+    def brush(self) -> Brush:
+        """The brush that paints now, with the eraser and the chosen size taken into account."""
+        brush = self.chosen_brush
+        if self.tool == "erase" and brush.field:  # which takes only that field back to its default
+            brush = brush._replace(state=self.session.simulation.field(brush.field).default)
+        elif self.tool == "erase":
+            brush = Brush("Eraser", 0)
         return brush._replace(size=max(brush.size, self.size))
 
     def use(self, tool: Tool) -> None:
@@ -79,6 +111,8 @@ class Editor:
         self.paste.follow_world()
         simulation = self.session.simulation
         grid = None if simulation.is_open else simulation.grid.size
-        if self.size > MAX_MASKED_BRUSH and grid != self._grid:  # one click of it could bury the new world
-            self.size = 1
+        if grid != self._grid:
+            self._round_size = None
+            if self._square_size > MAX_MASKED_BRUSH:  # one click of it could bury the new world
+                self._square_size = 1
         self._grid = grid

@@ -1,9 +1,13 @@
 """What a drag with the left button does, from the press to the release."""
 
+import numpy as np
+
 from ferment.app.input.editor import Editor
-from ferment.app.input.stroke import Point, rectangle, spanned, straightened, stroke
-from ferment.core.simulation.edits import Fill
+from ferment.app.input.stroke import Point, fill, rectangle, spanned, straightened, stroke, traced
+from ferment.core.model.appearance import Brush
+from ferment.core.simulation.edits import MovePointer
 from ferment.geometry.grid import Box
+from ferment.models.cellwise.parameters import mouse_text
 
 
 class Gesture:
@@ -22,9 +26,9 @@ class Gesture:
     def cancel(self) -> None:
         pass
 
-    def _paint(self, start: Point, end: Point, state: float) -> None:
+    def _paint(self, start: Point, end: Point, brush: Brush) -> None:
         session = self.editor.session
-        for edit in stroke(session.simulation, start, end, state, self.editor.brush.size):
+        for edit in stroke(session.simulation, start, end, brush):
             if not session.edits.apply(edit):
                 return
 
@@ -34,17 +38,52 @@ class Painting(Gesture):
         super().__init__(editor, start)
         editor.session.playback.finish_pending()
         simulation = editor.session.simulation
-        brush = editor.brush
-        toggles = brush.size == 1 and simulation.edges.has_cell(*start)
-        self._state = (
-            0 if toggles and simulation.reader.as_saved(Box(*start, 1, 1))[0, 0] == brush.state else brush.state
-        )
-        self._paint(start, start, self._state)
+        self._brush = brush = editor.brush
+        if brush.size == 1 and not brush.is_round and simulation.edges.has_cell(*start):  # a click then toggles
+            cell = Box(*start, 1, 1)
+            old = simulation.reader.read(cell, brush.field) if brush.field else simulation.reader.as_saved(cell)
+            if np.all(old == brush.state):
+                self._brush = brush._replace(state=simulation.field(brush.field).default if brush.field else 0)
+        self._paint(start, start, self._brush)
 
     def drag(self, cell: Point, *, shift: bool) -> None:
         painted, self.end = self.end, cell
         if cell != painted:
-            self._paint(painted, cell, self._state)
+            self._paint(painted, cell, self._brush._replace(size=self.editor.brush.size))
+
+
+class Pointing(Gesture):
+    """Tells a Shadertoy buffer of the mouse: where it is, and where it was pressed, with y upward.
+
+    The sign of the third number says whether it is down, and that of the fourth whether it has only just been pressed.
+    """
+
+    def __init__(self, editor: Editor, start: Point) -> None:
+        super().__init__(editor, start)
+        self._parameter = editor.brush.pointer
+        self._pressed_at = editor.session.simulation.generation
+        self._tell(is_down=True)
+
+    def drag(self, cell: Point, *, shift: bool) -> None:
+        self.end = cell
+        self._tell(is_down=True)
+
+    def release(self) -> None:
+        self._tell(is_down=False)
+
+    def cancel(self) -> None:
+        self.release()
+
+    def _tell(self, *, is_down: bool) -> None:
+        session = self.editor.session
+        simulation = session.simulation
+        height = simulation.grid.height
+        (x, y), (first_x, first_y) = (simulation.edges.home(*cell) for cell in (self.end, self.start))
+        is_new = is_down and simulation.generation == self._pressed_at
+        press = (first_x + 0.5) * (1 if is_down else -1), (height - first_y - 0.5) * (1 if is_new else -1)
+        text = mouse_text((x + 0.5, height - y - 0.5, *press))
+        if simulation.parameters.as_dict().get(self._parameter, text) != text:
+            session.edits.apply(MovePointer({self._parameter: text}))
 
 
 class Line(Gesture):
@@ -52,17 +91,25 @@ class Line(Gesture):
         self.end = straightened(self.start, cell) if shift else cell
 
     def release(self) -> None:
-        self._paint(self.start, self.end, self.editor.brush.state)
+        self._paint(self.start, self.end, self.editor.brush)
 
 
 class Rectangle(Gesture):
     @property
     def boxes(self) -> tuple[Box, ...]:
-        box = self.editor.session.simulation.edges.clip(spanned(self.start, self.end))
-        return rectangle(box, self.editor.brush.size, solid=self.shift)
+        return rectangle(self._box, self.editor.brush.size, solid=self.shift)
+
+    @property
+    def _box(self) -> Box:
+        return self.editor.session.simulation.edges.clip(spanned(self.start, self.end))
 
     def release(self) -> None:
-        self.editor.session.edits.apply(Fill(self.boxes, self.editor.brush.state))
+        brush = self.editor.brush
+        if not brush.function:
+            self.editor.session.edits.apply(fill(self.boxes, brush))
+            return
+        for start, end in traced(self._box, brush, solid=self.shift):
+            self._paint(start, end, brush)
 
 
 class Selecting(Gesture):
@@ -106,4 +153,6 @@ class Moving(Gesture):
 def begin(editor: Editor, cell: Point) -> Gesture:
     if editor.tool == "select":
         return (Moving if editor.selection.holds(*cell) else Selecting)(editor, cell)
+    if editor.brush.pointer:
+        return Pointing(editor, cell)
     return {"line": Line, "rectangle": Rectangle}.get(editor.tool, Painting)(editor, cell)

@@ -11,13 +11,15 @@ from ferment.app.input import gestures
 from ferment.app.input.editor import Editor
 from ferment.app.input.forecast import LAST, PASSED
 from ferment.app.input.pointer import Pointer
-from ferment.app.input.stroke import brush_at, points_between
+from ferment.app.input.stroke import Point, brush_at, points_between, radius_of
 from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.app.state.session import Session
 from ferment.app.ui import theme
+from ferment.core.model.appearance import Brush
 from ferment.core.model.base import Model
 from ferment.geometry.grid import Block, Box
 
+MIN_OUTLINE = 5  # pixels; a smaller brush gets none
 MAX_STAMPS = 400  # a longer line is shown as a plain one
 MAX_DRAGGED_CELLS = 1 << 20  # cells; a larger selection is dragged as an outline
 
@@ -53,13 +55,13 @@ class Markers:
         if editor.paste.preview:
             self._paste(painter, editor)
         elif isinstance(gesture, gestures.Line):
-            _line(painter, gesture, editor.brush.size)
+            _line(painter, gesture, editor.brush)
         elif isinstance(gesture, gestures.Rectangle):
             for box in gesture.boxes:
                 painter.fill(box, theme.packed("marker", 0.7))
-        elif pointer.cell and editor.tool != "select" and editor.brush.size * session.camera.zoom >= 5:
+        elif pointer.cell and editor.tool != "select":
             ink = theme.packed("error" if editor.tool == "erase" else "text", 0.7)
-            painter.polygon(painter.border(brush_at(*pointer.cell, editor.brush.size)), ink, 1)
+            _brush(painter, editor.brush, pointer.cell, ink)
 
     def _paste(self, painter: GridPainter, editor: Editor) -> None:
         paste = editor.paste
@@ -92,9 +94,20 @@ def _inks(session: Session, model: Model[Any]) -> np.ndarray:
     return np.array([(*inks[name], 0 if name == "empty" else 0.95) for name in names])
 
 
-def _line(painter: GridPainter, line: gestures.Line, size: int) -> None:
-    ink = theme.packed("marker", 1.0)
-    if np.abs(np.subtract(line.end, line.start)).max() < MAX_STAMPS:
+def _brush(painter: GridPainter, brush: Brush, cell: Point, ink: int) -> None:
+    zoom = painter.camera.zoom
+    if brush.pointer or brush.size * zoom < MIN_OUTLINE:
+        return
+    if brush.is_round:
+        imgui.get_window_draw_list().add_circle(painter.at(cell[0] + 0.5, cell[1] + 0.5), radius_of(brush) * zoom, ink)
+    else:
+        painter.polygon(painter.border(brush_at(*cell, brush.size)), ink, 1)
+
+
+def _line(painter: GridPainter, line: gestures.Line, brush: Brush) -> None:
+    ink = theme.packed("marker", 0.5 if brush.is_round else 1.0)
+    size = brush.size
+    if not brush.is_round and np.abs(np.subtract(line.end, line.start)).max() < MAX_STAMPS:
         for x, y in points_between(line.start, line.end).tolist():
             painter.fill(brush_at(x, y, size), ink)
     else:

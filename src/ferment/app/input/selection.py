@@ -10,6 +10,7 @@ from ferment.app.state.starts import WorldStarter
 from ferment.app.state.viewpoint import Viewpoint
 from ferment.app.undo.timeline import Timeline
 from ferment.core.hash_rng import checked_seed
+from ferment.core.model.fields import any_number
 from ferment.core.simulation.edits import Fill, Move, Paint, PaintField, Paints, Scatter
 from ferment.formats.files import export_box
 from ferment.formats.patterns.rle import rle
@@ -101,7 +102,7 @@ class Selection:
             paints.append(Paint(place.x, place.y, cells, is_pattern=True))
             for name in other_names:
                 other_fields.append(PaintField(place.x, place.y, name, TURNS[how](simulation.reader.read(part, name))))
-            reached = reached.union(Box.around(cells).moved(place.x, place.y))
+            reached = reached.union(Box.around(any_number(cells)).moved(place.x, place.y))
         lost = self._population(covered) - self._population([part.overlap(old) for part in covered])
         if self._edits.apply(Paints(reached, tuple(paints))):
             for edit in other_fields:
@@ -142,10 +143,10 @@ class Selection:
         return parts
 
     def _erasures(self, parts: list[Box]) -> tuple[Paint, ...]:
-        zero = self._timeline.simulation.field().dtype.type(0)
-        return tuple(Paint(part.x, part.y, np.broadcast_to(zero, part.shape), is_pattern=True) for part in parts)
+        first = self._timeline.simulation.field()
+        zeros = (np.broadcast_to(first.dtype.type(0), (*part.shape, *first.shape)) for part in parts)
+        return tuple(Paint(part.x, part.y, cells, is_pattern=True) for part, cells in zip(parts, zeros, strict=True))
 
     def _population(self, parts: list[Box]) -> int:
-        return sum(
-            int(np.count_nonzero(self._timeline.simulation.reader.pattern(part))) for part in parts if not part.empty
-        )
+        reader = self._timeline.simulation.reader
+        return sum(int(np.count_nonzero(any_number(reader.pattern(part)))) for part in parts if not part.empty)

@@ -1,12 +1,16 @@
 """Turns a movement of the mouse into painted cells, with no gaps."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from ferment.core.simulation.edits import Fill, Paint
-from ferment.core.simulation.simulation import Simulation
+from ferment.core.model.appearance import Brush
+from ferment.core.simulation.edits import Fill, FillField, Paint, PaintField
+from ferment.core.simulation.painting import Stroke
+from ferment.core.simulation.simulation import Edit, Simulation
+from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.grid import Box, Mask
 from ferment.util.errors import BadInput
 
@@ -42,13 +46,19 @@ def points_between(start: Point, end: Point, spacing: int = 1) -> np.ndarray:
     return points
 
 
-def stroke(simulation: Simulation, start: Point, end: Point, state: float, size: int = 1) -> Iterator[Paint | Fill]:
-    """Yield the edits of a square brush that is dragged from one cell to another.
+def radius_of(brush: Brush) -> float:
+    """Of a round brush. It is where the weight is 0, so a brush of size 1 paints just one cell."""
+    return (brush.size + 1) / 2
 
-    What falls off a plane is left out.
-    """
+
+def stroke(simulation: Simulation, start: Point, end: Point, brush: Brush) -> Iterator[Edit]:
+    """Yield the edits of a brush that is dragged from one cell to another. What falls off a plane is left out."""
+    size = brush.size
+    if brush.is_round:
+        yield from _round_strokes(simulation, start, end, brush)
+        return
     if size > MAX_MASKED_BRUSH:
-        yield _stamped(points_between(start, end, size // MAX_MASKED_BRUSH).tolist(), state, size)
+        yield fill(_stamped(points_between(start, end, size // MAX_MASKED_BRUSH).tolist(), size), brush)
         return
     points = points_between(start, end)
     for first in range(0, len(points), PIECE_LENGTH):
@@ -57,7 +67,7 @@ def stroke(simulation: Simulation, start: Point, end: Point, state: float, size:
         mask = np.zeros(box.shape, np.bool_)
         for stamp in stamps:
             mask[stamp.moved(-box.x, -box.y).slices] = True
-        yield from _on_grid(simulation, box, mask, state)
+        yield from _on_grid(simulation, box, mask, brush)
 
 
 def rectangle(box: Box, thickness: int, *, solid: bool) -> tuple[Box, ...]:
@@ -65,18 +75,42 @@ def rectangle(box: Box, thickness: int, *, solid: bool) -> tuple[Box, ...]:
     return (box,) if solid or 2 * thickness >= min(box.size) else tuple(box.ring_around(box.grown(-thickness)))
 
 
-def _stamped(points: list[list[int]], state: float, size: int) -> Fill:
-    """Return a Fill of the brush at each point. Each adds only the boxes that the one before did not cover."""
+def fill(boxes: tuple[Box, ...], brush: Brush) -> Fill | FillField:
+    return FillField(boxes, brush.field, brush.state) if brush.field else Fill(boxes, brush.state)
+
+
+def traced(box: Box, brush: Brush, *, solid: bool) -> list[tuple[Point, Point]]:
+    """Return the strokes with which a model's own brush draws a rectangle."""
+    left, top, right, bottom = box.x, box.y, box.right - 1, box.bottom - 1
+    sides = pairwise([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
+    spacing = max(1, int(radius_of(brush) / 2))
+    return [*sides, *(((left, y), (right, y)) for y in range(top + spacing, bottom, spacing) if solid)]
+
+
+def _round_strokes(simulation: Simulation, start: Point, end: Point, brush: Brush) -> Iterator[Stroke]:
+    points_between(start, end, MAX_LENGTH)  # which refuses one that is too long
+    pieces = 1 + math.floor(BrushPath(start, end, 0).turns_round(simulation.edges))
+    for first, last in pairwise(np.linspace(start, end, pieces + 1).tolist()):
+        dx, dy = np.subtract(simulation.edges.home(*map(int, first)), np.trunc(first)).tolist()
+        path = BrushPath(tuple(first), tuple(last), radius_of(brush)).moved(dx, dy)
+        yield Stroke(brush.function, path) if brush.function else Stroke(brush.field, path, brush.state)
+
+
+def _stamped(points: list[list[int]], size: int) -> tuple[Box, ...]:
+    """Return the boxes of the brush at each point. Each adds only what the one before did not cover."""
     stamps = [brush_at(x, y, size) for x, y in points]
     boxes = stamps[:1]
     for before, stamp in pairwise(stamps):
         boxes += [part for part in stamp.ring_around(stamp.overlap(before)) if not part.empty]
-    return Fill(tuple(boxes), state)
+    return tuple(boxes)
 
 
-def _on_grid(simulation: Simulation, box: Box, mask: Mask, state: float) -> Iterator[Paint]:
-    ink = np.array(state, simulation.field().dtype)
+def _on_grid(simulation: Simulation, box: Box, mask: Mask, brush: Brush) -> Iterator[Paint | PaintField]:
+    field = simulation.field(brush.field or None)
     for place, part in simulation.edges.pieces(box):
         covered = mask[part.slices]
-        if covered.any():
-            yield Paint(place.x, place.y, np.broadcast_to(ink, covered.shape), covered, is_pattern=True)
+        ink = np.broadcast_to(np.array(brush.state, field.dtype), (*covered.shape, *field.shape))
+        if covered.any() and brush.field:
+            yield PaintField(place.x, place.y, brush.field, ink, covered)
+        elif covered.any():
+            yield Paint(place.x, place.y, ink, covered, is_pattern=True)

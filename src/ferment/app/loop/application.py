@@ -72,6 +72,7 @@ class Application:
             self._cleanup = stack.pop_all()
         self.session.look = self.settings.look
         self._trails_by_default = True
+        self._looked_at = self.session.simulation.model.name
         files = self.session.files
         files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MAX_RECENT]
         for complaint in complaints:
@@ -197,7 +198,7 @@ class Application:
         session.viewpoint.scale = window.scale
         self._begin_overlay(session.look.theme)
         grid = self.overlay.draw()
-        self._match_trails()
+        self._match_look()
         withdraw_offer(session)
         window.set_title(session.files.title)
         self.compile_indicator.build(grid)
@@ -215,9 +216,13 @@ class Application:
         window.show_frame()
         self.frames += 1
 
-    def _match_trails(self) -> None:
+    def _match_look(self) -> None:
+        """Another model is shown in its own colours, and with the trails that suit it."""
         session = self.session
         settings = self.settings
+        if session.simulation.model.name != self._looked_at:
+            self._looked_at = session.simulation.model.name
+            session.look = replace(session.look, field="", ends=None)
         if (by_default := session.simulation.model.appearance.trails_by_default) != self._trails_by_default:
             settings.store_look(session.look, trails_by_default=self._trails_by_default)
             session.look = replace(session.look, trails=settings.trails if by_default else settings.other_trails)

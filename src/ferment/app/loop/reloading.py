@@ -1,4 +1,4 @@
-"""Reloads shader, scenario and rule files as they are saved."""
+"""Reloads shaders, scenarios, rule tables and inputs as they are saved."""
 
 from copy import copy
 from dataclasses import replace
@@ -20,10 +20,11 @@ class Reloader:
         self._table = RuleTableReloader(session.timeline, session.edits, session.notices)
         self._reload_scenario()
         self._table.poll()
+        session.inputs.poll()
 
     def poll(self) -> bool:
         """Reload the files that have been saved. Returns whether there is anything new to show."""
-        return self._reload_shaders() | self._reload_scenario() | self._table.poll()
+        return self._reload_shaders() | self._reload_scenario() | self._table.poll() | self._session.inputs.poll()
 
     def _reload_scenario(self) -> bool:
         session = self._session

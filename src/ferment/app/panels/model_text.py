@@ -11,10 +11,14 @@ from ferment.app.state.model_editor import Draft
 from ferment.app.state.session import Session
 from ferment.app.ui import theme, widgets
 from ferment.app.ui.widgets import em
+from ferment.models.cellwise.code.listing import listing
+from ferment.models.cellwise.model import CellModel
 from ferment.util.errors import printable
 from ferment.util.paths import real_path
 
 TEXT_WIDTHS = (24.0, 90.0)  # the least and the most, in font heights
+LIST_SHARE = 0.42  # of the height, for the list of what is given
+MEANING_COLUMN = 16.5  # in font heights
 CONFLICT = "The file has been changed outside, and so has the text here. Neither has been overwritten."
 
 
@@ -23,6 +27,7 @@ class ModelTextPanel:
         self._session = session
         self.width = 36.0  # in font heights
         self._editors: dict[Path, DraftEditor] = {}
+        self._lists_given = False
 
     def draw(self) -> None:
         session = self._session
@@ -38,6 +43,9 @@ class ModelTextPanel:
                 self._heading(editor.draft)
             with session.notices.catching("editor"):
                 self._status(editor.draft)
+            model = session.simulation.model
+            if self._lists_given and isinstance(model, CellModel) and (code := _given_list(model)):
+                editor.insert(code)
             editor.draw(session.model_file.problem, session.look.theme)
             # Keys typed just before may still be on their way into the text.
             if session.model_editor.wants_apply and not imgui.get_current_context().input_events_queue.size():
@@ -55,7 +63,11 @@ class ModelTextPanel:
         imgui.same_line()
         imgui.text_unformatted(printable(draft.path.name) + (" *" if draft.unsaved else ""))
         widgets.tooltip(printable(str(real_path(draft.path))))
-        imgui.same_line(imgui.get_window_width() - em(5.2))
+        imgui.same_line(imgui.get_window_width() - em(10.9))
+        tip = "List what the code is given. Click a line to insert it."
+        if widgets.button(f"{icons.ICON_FA_LIST}  Given###given", tip, em(5.4), highlighted=self._lists_given):
+            self._lists_given = not self._lists_given
+        imgui.same_line(0, em(0.25))
         if widgets.button(f"{icons.ICON_FA_COPY}###copy path", "Copy the file's path", em(2.1)):
             imgui.set_clipboard_text(printable(str(real_path(draft.path))))
         if widgets.icon(icons.ICON_FA_XMARK, "close editor", "Close the editor (M)"):
@@ -72,6 +84,26 @@ class ModelTextPanel:
                 draft.take_file()
 
 
+def _given_list(model: CellModel) -> str:
+    """Draw the list, and return the code of any line that was clicked."""
+    clicked = ""
+    imgui.begin_child("##given", imgui.ImVec2(0, LIST_SHARE * imgui.get_content_region_avail().y))
+    for heading, lines in listing(model.header).items():
+        imgui.separator_text(heading)
+        for line in lines:
+            imgui.push_font(theme.code_font(), 0)
+            if imgui.selectable(f"{line.code}##{heading}", False)[0]:
+                clicked = line.code
+            left = max(em(MEANING_COLUMN), imgui.calc_text_size(line.code).x + em(1))
+            imgui.pop_font()
+            widgets.tooltip(line.meaning)
+            imgui.same_line(left)
+            imgui.text_disabled(line.meaning)
+    imgui.end_child()
+    imgui.separator()
+    return clicked
+
+
 class DraftEditor:
     """A draft in the editing widget."""
 
@@ -86,6 +118,11 @@ class DraftEditor:
         self._given: str | None = None  # the draft's text, as the widget last had it
         self._echo = ""  # and the widget's own form of that
         self._marked: object = None
+
+    def insert(self, code: str) -> None:
+        """Put some code at the cursor, in place of any selection."""
+        self._widget.replace_text_in_current_cursor(code)
+        self._widget.set_focus()
 
     def draw(self, problem: str, theme_name: str) -> None:
         widget = self._widget

@@ -86,7 +86,8 @@ class Overlay:
         plots.large(actions, grid, moved=grid != self._last_grid)
         self._last_grid = grid
         self._dialogs.draw()
-        messages.draw(session.notices, grid if actions.panels_hidden else captions.hint(self.settings, grid))
+        brush = actions.editor.chosen_brush
+        messages.draw(session.notices, grid if actions.panels_hidden else captions.hint(self.settings, brush, grid))
         actions.help_shown = actions.help_shown and help.draw()
         self._aim(grid)  # the widgets may have moved the camera or replaced the world
         return grid

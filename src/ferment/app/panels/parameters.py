@@ -1,18 +1,25 @@
 """A control for every live parameter of a model, made from the declarations. A story's own come first."""
 
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from imgui_bundle import imgui
 
+from ferment.app.input.actions import Actions
 from ferment.app.state.session import Session
 from ferment.app.ui import sliders, widgets
-from ferment.core.model.parameters import Setting
+from ferment.core.model.appearance import as_words
+from ferment.core.model.parameters import Form, Setting
+from ferment.util.array_files import ARRAY_SUFFIXES, PICTURE_SUFFIXES
+from ferment.util.errors import printable
 
 MAX_FEATURED = 6  # unless a scenario names them
 
 
-def draw(session: Session) -> None:
+def draw(actions: Actions) -> None:
+    session = actions.session
     parameters = session.simulation.parameters
     settings = parameters.settings()
     values = parameters.as_dict() | session.starts.values
@@ -20,11 +27,11 @@ def draw(session: Session) -> None:
     if featured:
         imgui.separator_text("This story is about")
         for name in featured:
-            _control(session, settings[name], values[name])
+            _control(actions, settings[name], values[name])
         if any(values[name] != parameters.as_dict()[name] for name in featured):
             widgets.text("That applies on restart.", "warning")
         imgui.spacing()
-    live = [setting for setting in settings.values() if not setting.starting]
+    live = [setting for setting in settings.values() if not setting.starting and setting.form is not Form.MOUSE]
     if not live:
         widgets.text("This model has none that act while it runs. Its header can declare some.", "faint")
     one_group = len({setting.group for setting in live}) == 1
@@ -33,7 +40,7 @@ def draw(session: Session) -> None:
             imgui.separator()
         if one_group or imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
             for setting in members:
-                _control(session, setting, values[setting.name])
+                _control(actions, setting, values[setting.name])
 
 
 def _featured(session: Session) -> list[str]:
@@ -42,10 +49,15 @@ def _featured(session: Session) -> list[str]:
     if not names:
         in_events = [name for event in simulation.script.events[:MAX_FEATURED] for name in event.values]
         names = tuple(dict.fromkeys([*in_events, *simulation.model.appearance.featured]))[:MAX_FEATURED]
-    return [name for name in names if name in simulation.parameters.settings()]  # its model may have been edited
+    settings = simulation.parameters.settings()  # its model may have been edited
+    return [name for name in names if name in settings and settings[name].form is not Form.MOUSE]
 
 
-def _control(session: Session, setting: Setting, value: Any) -> None:
+def _control(actions: Actions, setting: Setting, value: Any) -> None:
+    session = actions.session
+    if setting.is_file:
+        _input(actions, setting, value)
+        return
     moved = sliders.parameter(setting, value, session.spec.given.get(setting.name))
     if moved is None:
         return
@@ -53,3 +65,13 @@ def _control(session: Session, setting: Setting, value: Any) -> None:
         session.starts.values[setting.name] = moved
     else:
         session.edits.configure(**{setting.name: moved})
+
+
+def _input(actions: Actions, setting: Setting, name: str) -> None:
+    widgets.label(as_words(setting.name), 7.8)
+    words = printable(Path(name).name).replace("#", "")
+    tip = f"Choose {setting.allowed} in its place, or drop one on the window."
+    if widgets.button(f"{words}###input {setting.name}", tip, -0.001):
+        suffixes = PICTURE_SUFFIXES if setting.form is Form.PICTURE else ARRAY_SUFFIXES
+        replace = partial(actions.session.inputs.replace, setting.name)
+        actions.dialogs.files.ask_to_open(f"{setting.name} takes {setting.allowed}.", replace, suffixes, [])

@@ -28,7 +28,7 @@ def make_tabs(actions: Actions, renderer: ImguiRenderer) -> list[Tab]:
     session = actions.session
     return [
         Tab("model", "Rule", partial(RuleEditor(actions.settings.favourites).draw, session), Capability.RULE_EXPLORER),
-        Tab("model", "Parameters", partial(parameters.draw, session)),
+        Tab("model", "Parameters", partial(parameters.draw, actions)),
         Tab("world", "World", partial(WorldPanel().draw, session)),
         Tab("library", "Library", partial(PatternLibrary(renderer).draw, actions.editor), Capability.PATTERN_LIBRARY),
         Tab("look", "Look", partial(look.draw, actions)),

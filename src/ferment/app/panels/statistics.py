@@ -1,13 +1,11 @@
 """The right-hand panel: the numbers, the plots and the legend."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from ferment.app.canvas import legend
 from ferment.app.input.actions import Actions
-from ferment.app.panels import jobs, plots, story
+from ferment.app.panels import jobs, plots, shown_field, story
 from ferment.app.state.session import Session
 from ferment.app.ui import widgets
 from ferment.study.settling.identify import DEFAULT_STEPS, identify
@@ -47,25 +45,10 @@ def draw(actions: Actions) -> None:
         plots.small(actions, plot, widgets.em(6.5 if len(major) < 3 else 5))
     story.differing_runs(session)
     story.events(session)
-    _legend(session)
+    shown_field.draw(session)
     if minor and imgui.collapsing_header("More plots"):
         for plot in minor:
             plots.small(actions, plot, widgets.em(6.5))
-
-
-def _legend(session: Session) -> None:
-    simulation = session.simulation
-    if not simulation.model.appearance.legend(simulation.parameters) and not session.trace.latest.get("invalid"):
-        return
-    imgui.separator_text("Legend")
-    legend.swatches(session)
-    for layer in simulation.model.appearance.layers:
-        if imgui.checkbox(layer, layer in session.look.layers)[0]:
-            session.look = replace(session.look, layers=session.look.layers ^ {layer})
-        widgets.tooltip(simulation.model.appearance.layers[layer])
-        imgui.same_line()
-    if simulation.model.appearance.layers:
-        imgui.new_line()
 
 
 def _identify(session: Session) -> Iterator[object]:

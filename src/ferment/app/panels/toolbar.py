@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 from ferment.app.input.actions import Actions
 from ferment.app.input.editor import Editor, Tool
 from ferment.app.input.forecast import GENERATIONS
+from ferment.app.panels import brushes
 from ferment.app.ui import widgets
 from ferment.app.ui.widgets import em, icon
 from ferment.util.errors import printable
@@ -43,34 +44,9 @@ def draw(actions: Actions) -> None:
         elif editor.tool == "select":
             _selection(actions)
         else:
-            _brushes(actions)
+            brushes.draw(editor)
     with session.notices.catching():
         _files(actions)
-
-
-def _brushes(actions: Actions) -> None:
-    editor = actions.editor
-    simulation = actions.session.simulation
-    imgui.same_line(0, em(1.2))
-    imgui.set_next_item_width(em(6))
-    _, editor.size = widgets.slider("##brush size", editor.size, 1, editor.largest_brush, "Brush %d", logarithmic=True)
-    widgets.tooltip("The brush's side, in cells ( [ and ] )")
-    brushes = simulation.model.appearance.brushes(simulation.parameters)
-    if len(brushes) < 2 or editor.tool == "erase":
-        return
-    if sum(imgui.calc_text_size(brush.label).x + em(1.35) for brush in brushes) > imgui.get_window_width() - em(45):
-        imgui.same_line(0, em(0.6))
-        imgui.set_next_item_width(em(10))
-        labels = {number: brush.label for number, brush in enumerate(brushes)}
-        if (picked := widgets.choice("brush", editor.brush_number % len(brushes), labels)) is not None:
-            editor.brush_number = picked
-        return
-    for number, brush in enumerate(brushes):
-        imgui.same_line(0, em(0.25 if number else 0.6))
-        if widgets.button(
-            f"{brush.label}##brush", "Paint with this", highlighted=number == editor.brush_number % len(brushes)
-        ):
-            editor.brush_number = number
 
 
 def _selection(actions: Actions) -> None:

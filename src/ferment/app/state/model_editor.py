@@ -115,7 +115,7 @@ class ModelEditor:
             self.start_new()
             return
         if model.path is None or is_built_in(model.path) or not is_plain_file(model.path):
-            path = write_copy(model.name, model.text)
+            path = write_copy(model.name, model.text, self._timeline.simulation.parameters)
             self._model_file.reload(path)
             self._notices.post(f"Your copy is {path}", topic="model")
         self._is_open = True

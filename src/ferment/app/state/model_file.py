@@ -1,7 +1,7 @@
 """The running model's file: reloading it when it is saved, and making a copy for the user to edit."""
 
 import re
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,10 @@ from ferment.app.undo.timeline import Timeline
 from ferment.core.model.base import Model
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.simulation.simulation import Simulation
+from ferment.formats.snapshot.snapshot import Snapshot
 from ferment.geometry.grid import Box, Size
 from ferment.models.cellwise.files import read_model, write_new_model
+from ferment.models.cellwise.inputs import inputs_in
 from ferment.models.cellwise.model import SUFFIX, CellModel
 from ferment.util.errors import BadInput, FermentError, at
 from ferment.util.files import make_folder
@@ -30,11 +32,18 @@ def own_folder() -> Path:
     return platformdirs.user_data_path("ferment", appauthor=False)
 
 
-def write_copy(name: str, text: str) -> Path:
-    """Write a model's text to the user's own folder under a free name, and return the path."""
-    make_folder(own_folder() / "models")
-    path = free_name(own_folder() / "models" / (re.sub(r"[^\w -]", "-", name)[:80] + SUFFIX))
-    write_new_model(path, text)
+def write_copy(name: str, text: str, parameters: Any = None) -> Path:
+    """Write a model's text to the user's own folder under a free name, and return the path.
+
+    If its `parameters` have inputs, it gets a folder of its own, with those in it.
+    """
+    stem = re.sub(r"[^\w -]", "-", name)[:80]
+    folder = own_folder() / "models"
+    if parameters and inputs_in(parameters.as_dict()):
+        folder = free_name(folder / stem)
+    make_folder(folder)
+    path = free_name(folder / (stem + SUFFIX))
+    write_new_model(path, text, parameters)
     return path
 
 
@@ -58,7 +67,7 @@ class ModelFile:
 
     @property
     def is_behind(self) -> bool:
-        """Whether undo or rewind has brought back a text from before the file was last saved."""
+        """Whether undo, rewind or a snapshot has brought back a text from before the file was last saved."""
         running = self._timeline.simulation.model
         return self._newest is not None and self._newest.path == running.path and self._newest != running
 
@@ -80,8 +89,19 @@ class ModelFile:
             return False
         if path != known and self._timeline.after_next_edit():  # it has come back by undo
             return False
-        self.reload(path)
+        if path != known and self._has_stored_text():
+            self._newest = None
+            with suppress(FermentError):  # the world does not need the file
+                self._newest = read_model(path)
+        else:
+            self.reload(path)
         return True
+
+    def _has_stored_text(self) -> bool:
+        """Whether the running text is a snapshot's. It then runs until the file is saved, whatever that holds now."""
+        spec = self._timeline.spec
+        is_snapshot = any(isinstance(content, Snapshot) for content in spec.contents)
+        return is_snapshot and spec.model is self._timeline.simulation.model
 
     def reload(self, path: Path) -> None:
         """Run the text in a file on the world as it is. If that cannot be, the last good model runs on."""

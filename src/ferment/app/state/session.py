@@ -8,11 +8,12 @@ from ferment.app.state.inspector import Inspector
 from ferment.app.state.jobs import Jobs
 from ferment.app.state.model_editor import ModelEditor
 from ferment.app.state.model_file import ModelFile
+from ferment.app.state.model_inputs import ModelInputs
 from ferment.app.state.notices import Notices
 from ferment.app.state.pacer import Pacer
 from ferment.app.state.playback import Playback
 from ferment.app.state.sidebar import Sidebar
-from ferment.app.state.starts import WorldStarter
+from ferment.app.state.starts import WorldStarter, sized_for_device
 from ferment.app.state.story import Story
 from ferment.app.state.viewpoint import Viewpoint
 from ferment.app.undo.timeline import Timeline
@@ -29,6 +30,7 @@ class Session:
 
     def __init__(self, spec: WorldSpec) -> None:
         self.notices = Notices()
+        spec = sized_for_device(spec)
         with self.notices.showing_warnings():
             self.shaders = Shaders(spec.shaders)
             self.timeline = Timeline(spec, spec.build(self.shaders))
@@ -51,6 +53,7 @@ class Session:
         )
         self.model_file = ModelFile(timeline, playback, edits, self.starts, notices)
         self.model_editor = ModelEditor(timeline, unsaved, self.starts, self.model_file, viewpoint, notices)
+        self.inputs = ModelInputs(timeline, playback, edits, self.starts, notices)
         files.opened()
         self.pacer.suggest(spec.model.appearance.speed)
         self.pacer.play(spec.random)

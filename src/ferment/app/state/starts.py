@@ -21,6 +21,7 @@ from ferment.core.world_spec import WorldSpec
 from ferment.formats.documents.scenario import write_scenario
 from ferment.formats.patterns.pattern import Pattern
 from ferment.geometry.grid import Box, Size
+from ferment.gl.device import device
 from ferment.sources import Options, from_pattern, from_source, to_scenario
 
 OPEN_SOUP = Size(256, 256)
@@ -93,7 +94,7 @@ class WorldStarter:
     def open(self, source: str | Path, then: Then = None) -> None:
         """Open a file or a built-in name, on the engine and shaders that are running."""
         with self._notices.catching():
-            spec = from_source(source, self._options())
+            spec = sized_for_device(from_source(source, self._options()))
             # It is read again after a question, as the answer may have been to save to this very file.
             if not self._unsaved.asks_first(lambda: self.open(source, then)):
                 self._open(spec, then)
@@ -193,8 +194,15 @@ class WorldStarter:
             same_grid = False
         if same_grid:
             return replace(spec, setup=setup)
-        events = tuple(event for event in spec.events if not event.stamps)  # cells were placed for the old grid
+        # Cells and strokes were placed for the old grid.
+        events = tuple(event for event in spec.events if not event.stamps and not event.strokes)
         return replace(spec, setup=setup, random=True, contents=(), events=events)
+
+
+def sized_for_device(spec: WorldSpec) -> WorldSpec:
+    """On a graphics card, give a model its `size_on_card`. Events are placed for the size that they were read for."""
+    takes_it = spec.size_on_card and spec.engine == "gpu" and not spec.events and device().takes_size_on_card
+    return spec.with_setup(size=spec.size_on_card) if takes_it else spec
 
 
 def _without_cells(spec: WorldSpec) -> WorldSpec:

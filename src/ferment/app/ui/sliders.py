@@ -7,9 +7,10 @@ from typing import Any
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app.ui.widgets import CLAMPED, button, em, label, lower_handle, slider, tooltip
+from ferment.app.ui.widgets import CLAMPED, button, choice, em, label, lower_handle, slider, tooltip
 from ferment.core.model.appearance import as_words
-from ferment.core.model.parameters import Setting
+from ferment.core.model.parameters import Form, Setting
+from ferment.models.cellwise.header.colours import colour_code
 
 MAX_RANGE = 1e9  # ImGui's sliders go no further. A parameter with no range is dragged in place.
 MAX_DECIMALS = 24
@@ -33,6 +34,11 @@ def parameter(setting: Setting, value: Any, given: Any = None) -> Any:
     if setting.type is bool:
         end = imgui.get_cursor_pos_x() + imgui.calc_item_width()
         changed, value = imgui.checkbox(name, value)
+    elif setting.form is Form.CHOICE:
+        picked = choice(setting.name, value, {each: each for each in setting.choices})
+        changed, value = picked is not None, picked or value
+    elif setting.form is Form.COLOUR:
+        changed, value = _colour(name, value)
     elif setting.type is float:
         changed, value = _float(name, value, least, most, setting.default)
     elif max(-least, most) > MAX_RANGE:
@@ -48,6 +54,13 @@ def parameter(setting: Setting, value: Any, given: Any = None) -> Any:
     if button(reset, f"Back to {baseline}", -0.001, highlighted=value != baseline, enabled=value != baseline):
         return baseline
     return value if changed else None
+
+
+def _colour(name: str, value: str) -> tuple[bool, str]:
+    channels = [channel / 255 for channel in bytes.fromhex(colour_code(value))]
+    changed, channels = imgui.color_edit3(name, channels, imgui.ColorEditFlags_.display_hex)
+    code = bytes(round(255 * min(max(channel, 0), 1)) for channel in channels).hex()
+    return changed, f"#{code}" if changed else value
 
 
 def _float(name: str, value: float, least: float, most: float, default: float) -> tuple[bool, float]:

@@ -8,8 +8,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.ui import theme
+from ferment.core.model.colour_maps import Colour
 from ferment.geometry.grid import Box
-from ferment.view.palette import Colour
 
 T = TypeVar("T")
 Flags = imgui.WindowFlags_

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ferment.app.undo.checkpoints import CheckpointStore, HistoryPosition
 from ferment.app.undo.segments import Drawing, Segment, WorldRun
-from ferment.core.simulation.edits import Configure, Limit, Resize
+from ferment.core.simulation.edits import Configure, Limit, MovePointer, Resize
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.simulation.simulation import Edit, Simulation
 from ferment.gl.shaders import Shaders
@@ -20,7 +20,7 @@ class UnsavedDrawing(NamedTuple):
 
 def draws(edit: Edit) -> bool:
     """Return whether an edit changes cells by the user's hand, as opposed to the rule, the model or the grid."""
-    return not isinstance(edit, Configure | Limit | Remodel | Resize)
+    return not isinstance(edit, Configure | Limit | MovePointer | Remodel | Resize)
 
 
 def mark_last_saved(segments: list[Segment]) -> None:

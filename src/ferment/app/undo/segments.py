@@ -7,10 +7,11 @@ from pathlib import Path
 
 from ferment.app.undo.previous_runs import PreviousRun, SettingsLog
 from ferment.app.undo.trace import Trace
-from ferment.core.simulation.edits import Fill, Paint, PaintField, Paints
+from ferment.core.simulation.edits import Configure, Fill, FillField, Paint, PaintField, Paints
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.simulation.simulation import Edit, Simulation
 from ferment.core.world_spec import WorldSpec
+from ferment.models.cellwise.inputs import inputs_in
 from ferment.util.paths import FileStamp
 
 EDIT_BYTES = 1 << 10
@@ -87,8 +88,10 @@ class Segment:
             return sum(EDIT_BYTES + part.bytes for part in self.edit.parts)
         if isinstance(self.edit, PaintField):
             return EDIT_BYTES + self.edit.values.nbytes
-        if isinstance(self.edit, Fill):
+        if isinstance(self.edit, Fill | FillField):
             return EDIT_BYTES + BOX_BYTES * len(self.edit.boxes)
         if isinstance(self.edit, Remodel):
             return EDIT_BYTES + TEXT_COPIES * len(self.edit.model.text)
+        if isinstance(self.edit, Configure):
+            return EDIT_BYTES + sum(each.size_in_memory for each in inputs_in(self.edit.changes).values())
         return EDIT_BYTES if self.edit else PLOT_BYTES

@@ -13,7 +13,7 @@ from ferment.app.undo.previous_runs import PreviousRun, settings_of, with_previo
 from ferment.app.undo.row_log import RowKey
 from ferment.app.undo.segments import PLOT_BYTES, Drawing, Segment, WorldRun
 from ferment.app.undo.trace import Trace
-from ferment.core.simulation.edits import Configure, Resize
+from ferment.core.simulation.edits import Configure, MovePointer, Resize
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.simulation.simulation import Edit, Simulation
 from ferment.core.world_spec import WorldSpec
@@ -113,7 +113,7 @@ class Timeline:
         self.simulation.apply(edit)
         if drawings.draws(edit) and not again:
             segment.drawing = Drawing()
-        if segment.first == self.spec.setup.generation and not isinstance(edit, Configure):
+        if segment.first == self.spec.setup.generation and not isinstance(edit, Configure | MovePointer):
             self.run.opening[segment.opening :] = [edit]
             segment.opening += 1
             segment.opening_drawing = segment.drawing

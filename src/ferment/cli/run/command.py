@@ -45,7 +45,9 @@ def run(
     until_settled: Annotated[
         bool, typer.Option("--until-settled", help="Stop once Life is proved to have settled, and report its lifespan.")
     ] = False,
-    out: Annotated[Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc, .cells or .lif.")] = None,
+    out: Annotated[
+        Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc, .cells, .lif, .npy or .npz.")
+    ] = None,
     stats: Annotated[Path | None, _file("FILE.csv", "Write the statistics over time.")] = None,
     record: Annotated[Path | None, _file("FILE", "Record a .gif or .mp4, or the last picture as .png.")] = None,
     every: Annotated[
@@ -73,7 +75,7 @@ def run(
             spec = request.spec()
         files.refuse_overwriting_source(spec)
         with at("--look"):
-            style = Look.parse(look, spec.model.appearance.layers)
+            style = Look.parse(look, spec.model.appearance.views(spec.setup.parameters))
         with at("--frame"):
             video = VideoSettings(parse_size(frame), fps, caption)
         if record:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ferment.core.engine.base import Engine, P, Setup
-from ferment.core.model.fields import Fields, Stats, Values
+from ferment.core.model.fields import Fields, Stats, Values, for_each_number
 from ferment.geometry.grid import Box, Mask
 from ferment.util.future import Future, resolved
 from ferment.util.memory import require_memory
@@ -47,7 +47,7 @@ class ArrayEngine(Engine[P]):
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
         for name, values in fields.items():
             place = self.arrays[name][Box.of(values, x, y).slices]
-            np.copyto(place, values, where=True if mask is None else mask)
+            np.copyto(place, values, where=True if mask is None else for_each_number(mask, values))
 
     def values(self) -> Future[Values]:
         return resolved(dict(self.world_values))

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from ferment.core.model.fields import Array, Fields, Stats, Values
+from ferment.core.model.fields import Array, Fields, Stats, Values, any_number
 from ferment.core.model.parameters import Parameters
 from ferment.core.simulation.faults import EarlierFault
+from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import NOWHERE, Box, Mask, Size, bands_of
 from ferment.geometry.topology import Topology
@@ -88,7 +89,10 @@ class Colouring(Protocol):
         """Whether `colour` would first have to do work that the next step is about to do anyway."""
 
     def colour(self, target: Any, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
-        """Draw a texel for each of some blocks, whose side is 2^`level` cells. See shaders/view/sample.glsl."""
+        """Draw a texel for each of some blocks, whose side is 2^`level` cells. See shaders/view/sample.glsl.
+
+        Besides a look's inks, `uniforms` have the `view` to draw.
+        """
 
 
 class Engine(ABC, Generic[P]):
@@ -158,7 +162,10 @@ class Engine(ABC, Generic[P]):
 
     @abstractmethod
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
-        """Write a block, or the places that `mask` marks. Only a field that is `of_place` may be left out."""
+        """Write a block, or the places that `mask` marks. A field that is left out stays as it is.
+
+        Only a model file's engines can do without any field but one that is `of_place`.
+        """
 
     @abstractmethod
     def randomize(self) -> None:
@@ -214,8 +221,13 @@ class Engine(ABC, Generic[P]):
                 fields = start.read(band.moved(-soup.x, -soup.y), self.model.movable_names)
                 self.write(band.x, band.y, fields | {first: self.as_pattern(fields[first])})
 
+    def run_brush(self, name: str, path: BrushPath) -> None:
+        """Run one of the model's `brush_functions` on the cells near a path."""
+        raise NotImplementedError(f"{self.model.title} declares the brush {name}, and must run it.")
+
     def _painted_with(self, state: float, shape: tuple[int, int]) -> Fields:
-        cells = np.full(shape, state, self.model.fields[0].dtype)
+        first = self.model.fields[0]
+        cells = np.full((*shape, *first.shape), state, first.dtype)
         return self.model.painted(self.as_pattern(cells), self.parameters)
 
     def values(self) -> Future[Values]:
@@ -241,7 +253,7 @@ class Engine(ABC, Generic[P]):
     def _box_around_field(self, name: str) -> Box:
         found = NOWHERE
         for band in bands_of(self.boxes):
-            nonzero = self.read(band, [name])[name] != self.background
+            nonzero = any_number(self.read(band, [name])[name] != self.background)
             found = found.union(Box.around(nonzero).moved(band.x, band.y))
         return NOWHERE if found.empty else found
 

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from ferment.core.engine.base import P
+from ferment.core.model.colour_maps import Scale
 
 
 class Ink(NamedTuple):
@@ -31,10 +32,29 @@ class Swatch(NamedTuple):
     ink: str
 
 
-class Brush(NamedTuple):
+class View(NamedTuple):
+    """One way to colour the grid: the model's own, which has no name, or by one field."""
+
+    name: str
     label: str
-    state: float
+    help: str = ""
+    swatches: tuple[Swatch, ...] = ()
+    scale: Scale | None = None
+
+
+OWN_COLOURS = View("", "Its own colours")
+
+
+class Brush(NamedTuple):
+    """It paints new cells of a state, unless it names a field, a function or a pointer."""
+
+    label: str
+    state: Any  # or its field's value
     size: int = 1  # the least; a brush that is larger than one cell always paints and never toggles
+    field: str = ""  # the only one that it changes
+    function: str = ""  # of the model's own, which it runs
+    pointer: str = ""  # the parameter through which the model sees the mouse
+    is_round: bool = False  # and soft at its edge
 
 
 class Plot(NamedTuple):
@@ -56,7 +76,7 @@ class Appearance(ABC, Generic[P]):
     inks: Mapping[str, Ink] = MappingProxyType({})  # its colouring shader has a uniform ink_NAME for each
     palette_inks: Mapping[str, Mapping[str, Ink]] = MappingProxyType({})  # those that differ in some palette
     state_inks: tuple[str, ...] = ("empty", "high")  # of the first states; later ones repeat the last
-    layers: Mapping[str, str] = MappingProxyType({})  # name: how to read it; the shader has a uniform show_NAME
+    smooth: bool = False  # whether close up its cells blend into each other
     plots: tuple[Plot, ...] = (Plot("Population", {"population": "high"}),)
     needs_contrast: bool = False  # whether from afar it is all of nearly one density
     trails_by_default: bool = False  # they suit a soup of one colour, and would blur colours that have a legend
@@ -66,6 +86,10 @@ class Appearance(ABC, Generic[P]):
 
     @abstractmethod
     def brushes(self, parameters: P) -> list[Brush]: ...
+
+    def views(self, parameters: P) -> list[View]:
+        """Return the ways to colour the grid. The first is the model's own."""
+        return [OWN_COLOURS._replace(swatches=tuple(self.legend(parameters)))]
 
     def phase_legend(self) -> list[Swatch]:
         """Return the legend of the highlights that show what a phase has done."""

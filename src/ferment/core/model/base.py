@@ -45,6 +45,7 @@ class Model(ABC, Generic[P]):
     totals: tuple[str, ...] = ()  # those of `world_values` that only keep count, and may start from 0 at any step
     statistics: tuple[Statistic, ...] = ()  # besides the common ones
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
+    brush_functions: tuple[str, ...] = ()  # of its own code, which a stroke may run
 
     deterministic: bool = False  # whether the cells alone decide the next generation
     pattern_field: str = ""  # what pattern files hold and `painted` takes, if that says more than the first field
@@ -128,7 +129,7 @@ class Model(ABC, Generic[P]):
 
     @property
     def bytes_per_cell(self) -> int:
-        return sum(field.dtype.itemsize for field in self.stored)
+        return sum(field.cell_bytes for field in self.stored)
 
     @property
     def all_statistics(self) -> tuple[Statistic, ...]:
@@ -171,7 +172,7 @@ class Model(ABC, Generic[P]):
 
     def painted(self, cells: Array, parameters: P) -> Fields:
         """The fields of cells that a user paints, or that come from a pattern file."""
-        others = {field.name: field.filled(cells.shape) for field in self.stored[1:] if not field.of_place}
+        others = {field.name: field.filled(cells.shape[:2]) for field in self.stored[1:] if not field.of_place}
         return {self.stored_names[0]: cells, **others}
 
     def agreeing(self, fields: Fields, leader: str = "") -> Fields:
@@ -191,9 +192,5 @@ class Model(ABC, Generic[P]):
         facts = []
         for field in self.fields:
             values = self.derive(field.name, patch) if field.derived else patch.fields[field.name]
-            value = patch.inner(values).item()
-            if field.states and value < len(field.states):
-                facts.append(f"{field.name} {field.states[value]}")
-            else:
-                facts.append(f"{field.name} {value:.4g}" if field.is_float else f"{field.name} {value}")
+            facts.append(f"{field.name} {field.in_words(patch.inner(values)[0, 0].tolist())}")
         return ", ".join(facts)

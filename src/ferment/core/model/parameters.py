@@ -2,14 +2,26 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from enum import Enum
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, create_model, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from ferment.core.hash_rng import ONE, fixed
 from ferment.util.errors import BadSetting, quoted, suggest, warn
+
+
+class Form(Enum):
+    """What a parameter's text stands for, if it is no plain number, bool or rule."""
+
+    PLAIN = "text"
+    CHOICE = "one of"
+    COLOUR = 'a colour in quotes, such as "#ff7b29" or "orange"'
+    PICTURE = "a picture"
+    ARRAY = "an array of numbers"
+    MOUSE = "four numbers, such as 10,20,10,20"
 
 
 @dataclass(frozen=True)
@@ -22,11 +34,17 @@ class Setting:
     least: float | None
     most: float | None
     starting: bool  # shapes the random start only, so it cannot change mid-run
+    form: Form = Form.PLAIN
+    choices: tuple[str, ...] = ()
+
+    @property
+    def is_file(self) -> bool:
+        return self.form in (Form.PICTURE, Form.ARRAY)
 
     @property
     def allowed(self) -> str:
         if self.type is str:
-            return "text"
+            return f"{self.form.value} {', '.join(self.choices)}".rstrip()
         if self.type is bool:
             return "true or false"
         kind = "a whole number" if self.type is int else "a number"
@@ -41,10 +59,9 @@ def setting(
     group: str = "Parameters",
     help: str = "",
     starting: bool = False,
-    alias: str | None = None,
 ) -> Any:
     extra: dict[str, Any] = {"group": group, "least": least, "most": most, "starting": starting}
-    return Field(default, alias=alias, ge=least, le=most, description=help, json_schema_extra=extra)
+    return Field(default, ge=least, le=most, description=help, json_schema_extra=extra)
 
 
 def as_float(text: str) -> float:
@@ -72,14 +89,8 @@ class Parameters(BaseModel):
         return value
 
     @classmethod
-    @lru_cache(64)  # each model text has a class of its own
     def settings(cls) -> dict[str, Setting]:
-        found = {}
-        for attribute, field in cls.model_fields.items():
-            name = field.alias or attribute
-            extra: Any = field.json_schema_extra
-            found[name] = Setting(name, field.annotation, field.default, field.description or "", **extra)
-        return found
+        return _settings_of(cls)
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:
@@ -127,10 +138,10 @@ class Parameters(BaseModel):
         return {name: value for name, value in self.as_dict().items() if self.settings()[name].starting == starting}
 
 
-def parameters_of(settings: Iterable[Setting]) -> type[Parameters]:
-    """Make a class of parameters from a model file's. Their names are aliases, so one may be `values` or `copy`."""
-    fields: dict[str, Any] = {}
-    for number, each in enumerate(settings):
-        declared = setting(each.default, each.least, each.most, help=each.help, starting=each.starting, alias=each.name)
-        fields[f"parameter_{number}"] = each.type, declared
-    return create_model("Parameters", __base__=Parameters, **fields)
+@cache
+def _settings_of(parameters: type[Parameters]) -> dict[str, Setting]:
+    found = {}
+    for name, field in parameters.model_fields.items():
+        extra: Any = field.json_schema_extra
+        found[name] = Setting(name, field.annotation, field.default, field.description or "", **extra)
+    return found

@@ -38,7 +38,7 @@ def patch_around(engine: Engine[Any], box: Box, *, unfinished: bool = False) -> 
     values = engine.values() if model.stored != model.fields else resolved({})
 
     def assemble(_: object) -> Patch:
-        fields = {field.name: np.zeros(box.shape, field.dtype) for field in model.stored}
+        fields = {field.name: np.zeros((*box.shape, *field.shape), field.dtype) for field in model.stored}
         fields[model.stored_names[0]][:] = background
         for place, part in pieces:
             for name, found in asked[place].get().items():

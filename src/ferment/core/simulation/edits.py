@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ferment.core.model.fields import Array
+from ferment.core.model.fields import Array, any_number
 from ferment.core.simulation import rebuilding
+from ferment.core.simulation.painting import write_field
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.edges import Edges
-from ferment.geometry.grid import NOWHERE, Box, Mask, Size
+from ferment.geometry.grid import NOWHERE, Box, Mask, Size, bands_of
 from ferment.geometry.pages import PAGE_LEVEL, pages_under
 from ferment.geometry.seams import joinable
 from ferment.geometry.topology import Topology
@@ -97,7 +98,7 @@ class Move:
         blocks = []
         for part in simulation.extents.boxes_in(self.box):
             fields = {name: simulation.reader.read(part, name) for name in model.movable_names}
-            held = simulation.as_pattern(fields[model.pattern_name]) != 0
+            held = any_number(simulation.as_pattern(fields[model.pattern_name]) != 0)
             blocks.append((part.moved(self.dx, self.dy), fields, held))
         _reserve(simulation, [Box.around(held).moved(place.x, place.y) for place, _, held in blocks])
         simulation.writer.fill(self.box, 0)
@@ -124,17 +125,23 @@ class PaintField:
     mask: Mask | None = None
 
     def apply(self, simulation: Simulation) -> None:
-        model = simulation.model
-        box = Box.of(self.values, self.x, self.y)
-        simulation.edges.require_writable(box)
-        fields = {
-            name: self.values if name == self.name else simulation.reader.read(box, name) for name in model.stored_names
-        }
-        cells = fields[model.stored_names[0]]
-        for field in model.stored:
-            if field.carriers is not None:  # also drops what a cell of a new kind has no use for
-                fields[field.name] = np.where(np.isin(cells, field.carriers), fields[field.name], 0)
-        simulation.writer.write(self.x, self.y, model.agreeing(fields, self.name), self.mask)
+        write_field(simulation, self.x, self.y, self.name, self.values, self.mask)
+
+
+@dataclass(frozen=True)
+class FillField:
+    """Boxes of any size, in which one field gets one value."""
+
+    boxes: tuple[Box, ...]
+    name: str
+    value: Any
+
+    def apply(self, simulation: Simulation) -> None:
+        field = simulation.field(self.name)
+        places = [place for box in self.boxes for place, _ in simulation.edges.pieces(simulation.edges.clip(box))]
+        for band in bands_of(places):
+            values = np.full((*band.shape, *field.shape), self.value, field.dtype)
+            write_field(simulation, band.x, band.y, self.name, values)
 
 
 @dataclass(frozen=True)
@@ -146,6 +153,16 @@ class Configure:
         parameters.warn_of_rounding(self.changes)
         rebuilding.configure(simulation, parameters, self.changes)
         simulation.script = simulation.script.without_overrides(self.changes)
+
+
+@dataclass(frozen=True)
+class MovePointer:
+    """New values for the parameters through which a model sees the mouse. They are no change of its rule."""
+
+    changes: Mapping[str, Any]
+
+    def apply(self, simulation: Simulation) -> None:
+        Configure(self.changes).apply(simulation)
 
 
 @dataclass(frozen=True)

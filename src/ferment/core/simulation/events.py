@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ferment.core.engine.base import Setup
 from ferment.core.model.base import Model
-from ferment.core.model.fields import Array
+from ferment.core.model.fields import Array, Field
 from ferment.core.simulation import rebuilding
+from ferment.core.simulation.painting import Stroke, write_field
 from ferment.geometry.grid import NOWHERE, Box, Size
 from ferment.geometry.size_limits import require_within
 from ferment.util.errors import BadInput, at, warn
@@ -29,6 +30,7 @@ class Stamp(NamedTuple):
     at: tuple[int, int] | None  # the top left, or None for the middle of a grid that is not known yet
     solid: bool  # whether its empty cells are painted too
     marked: bool = False  # whether its states are History's or Super's, of which the odd ones are alive
+    field: str = ""  # the only one that it changes. With none it paints new cells
 
     @property
     def box(self) -> Box:
@@ -53,6 +55,7 @@ class Event:
     stamps: tuple[Stamp, ...] = ()
     note: str = ""
     written_at: str = ""  # its file and line, if it has just been read
+    strokes: tuple[Stroke, ...] = ()
 
     @property
     def place(self) -> str:
@@ -64,6 +67,7 @@ class Event:
         changes = [f"{name} {value}" for name, value in self.values.items()]
         if self.stamps:
             changes.append("new cells")
+        changes += dict.fromkeys(f"a stroke of {stroke.name}" for stroke in self.strokes)
         return self.note or ", ".join(changes)
 
     def placed_on(self, grid: Size) -> "Event":
@@ -71,7 +75,7 @@ class Event:
 
     def moved(self, dx: int, dy: int) -> "Event":
         stamps = [stamp._replace(at=(stamp.box.x + dx, stamp.box.y + dy)) for stamp in self.stamps]
-        return replace(self, stamps=tuple(stamps))
+        return replace(self, stamps=tuple(stamps), strokes=tuple(stroke.moved(dx, dy) for stroke in self.strokes))
 
     def check(self, model: Model[Any], setup: Setup) -> Setup:
         """Refuse it if it cannot be applied to such a world. Returns the world's setup afterwards."""
@@ -82,7 +86,9 @@ class Event:
             for stamp in self.stamps:
                 _check_place(stamp, setup)
                 if not stamp.marked:
-                    _check_cells(stamp.cells, model, parameters)
+                    _check_cells(stamp.cells, model.field(stamp.field or None, parameters))
+            for stroke in self.strokes:
+                stroke.checked(model, setup.edges)
         return replace(setup, parameters=parameters)
 
     def apply_to(self, simulation: "Simulation") -> None:
@@ -91,8 +97,14 @@ class Event:
             rebuilding.configure(simulation, parameters, self.values)
         for stamp in self.stamps:
             cells = self._with_marks(stamp.cells, simulation) if stamp.marked else stamp.cells
-            fields = simulation.model.painted(simulation.as_pattern(cells), parameters)
-            simulation.writer.write(stamp.box.x, stamp.box.y, fields, None if stamp.solid else cells > 0)
+            mask = None if stamp.solid else cells > 0
+            if stamp.field:
+                write_field(simulation, stamp.box.x, stamp.box.y, stamp.field, cells, mask)
+            else:
+                fields = simulation.model.painted(simulation.as_pattern(cells), parameters)
+                simulation.writer.write(stamp.box.x, stamp.box.y, fields, mask)
+        for stroke in self.strokes:
+            stroke.apply(simulation)
 
     def _with_marks(self, cells: Array, simulation: "Simulation") -> Array:
         """Make the world History or Super if the cells need it, and return them, or only the live ones if it can't."""
@@ -168,9 +180,8 @@ def _check_place(stamp: Stamp, setup: Setup) -> None:
         raise BadInput(f"these {box.size} cells at ({box.x}, {box.y}) do not fit on the {setup.size} grid.")
 
 
-def _check_cells(cells: Array, model: Model[Any], parameters: Any) -> None:
-    first = model.field(None, parameters)
-    if cells.dtype != first.dtype:
-        raise BadInput(f"its cells were made for another type of {first.name}.")
-    if first.has_states and cells.max() > first.limits[1]:
-        raise BadInput(f"it paints state {cells.max()}, and by then the last state is {first.limits[1]}.")
+def _check_cells(cells: Array, painted: Field) -> None:
+    if (cells.dtype, cells.shape[2:]) != (painted.dtype, painted.shape):
+        raise BadInput(f"its cells were made for another type of {painted.name}.")
+    if painted.has_states and cells.max() > painted.limits[1]:
+        raise BadInput(f"it paints state {cells.max()}, and by then the last state is {painted.limits[1]}.")

@@ -25,9 +25,9 @@ class CellReader:
         """Return a field, stored or derived, for a box that may cross a torus's seams. With no name, the first."""
         field = self._model.field(name, self._engine.parameters)
         self._engine.edges.require_readable(box)
-        needed = 2 * box.size.area * field.dtype.itemsize
+        needed = 2 * box.size.area * field.cell_bytes
         require_memory(needed, f"a {box.size} array of cells", "Ask for a region of it, or save it as a pattern.")
-        values = np.empty(box.shape, field.dtype)
+        values = np.empty((*box.shape, *field.shape), field.dtype)
         for place, part in self._pieces_of(box):
             if field.derived:
                 patch = patch_around(self._engine, place).get()

@@ -33,7 +33,7 @@ class Remodel:
             before = old.get(field.name)
             if before is None:
                 found.append(f"{field.name} is new, and starts as {_default(field)}")
-            elif before.type != field.type:
+            elif not before.has_type_of(field):
                 found.append(f"{field.name} has another type, and is reset to {_default(field)}")
             elif gone := [state for state in before.states if _new_number(state, before, field) is None]:
                 found.append(f"cells whose {field.name} was {' or '.join(gone)} are reset to {_default(field)}")
@@ -52,10 +52,10 @@ class Remodel:
 
     def kept_fields(self, old: Model[Any], arrays: Fields) -> Fields:
         before = {field.name: field for field in old.stored}
-        shape = arrays[old.stored_names[0]].shape
+        shape = arrays[old.stored_names[0]].shape[:2]
         kept = {}
         for field in self.model.stored:
-            if field.name not in before or before[field.name].type != field.type:
+            if field.name not in before or not before[field.name].has_type_of(field):
                 kept[field.name] = field.filled(shape)
             elif field.states:
                 numbers = field.filled((256,))
@@ -70,8 +70,9 @@ class Remodel:
 
 def _stays(value: Any, old: Setting, new: Setting) -> bool:
     """A slider stays where it was put, unless the file now asks for another value."""
-    in_range = new.least is None or new.least <= value <= new.most
-    return in_range and (old.type, old.default) == (new.type, new.default)
+    if (old.type, old.form, old.default) != (new.type, new.form, new.default):
+        return False
+    return value in new.choices if new.choices else new.least is None or new.least <= value <= new.most
 
 
 def _new_number(state: str, old: Field, new: Field) -> int | None:
@@ -83,4 +84,4 @@ def _new_number(state: str, old: Field, new: Field) -> int | None:
 
 
 def _default(field: Field) -> str:
-    return field.states[int(field.default)] if field.states else str(field.default)
+    return field.in_words(field.default) if field.states else str(field.default)

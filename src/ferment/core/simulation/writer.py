@@ -5,6 +5,7 @@ from typing import Any
 
 from ferment.core.engine.base import Engine, Setup, Soup
 from ferment.core.model.fields import Fields, Values
+from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.grid import Box, Mask
 from ferment.geometry.topology import Topology
 
@@ -17,7 +18,7 @@ class CellWriter:
         self._changed = changed
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
-        box = Box.of(fields[self._engine.model.stored_names[0]], x, y)
+        box = Box.of(next(iter(fields.values())), x, y)
         self._engine.edges.require_writable(box)
         for place, part in self._engine.edges.pieces(box):
             piece = {name: values[part.slices] for name, values in fields.items()}
@@ -37,6 +38,10 @@ class CellWriter:
             frame = Box.between(place.x & ~1, place.y & ~1, place.right, place.bottom)
             setup = Setup(self._engine.model.grids.fitting(frame.size), topology, seed ^ number, parameters)
             self._engine.scatter(place, Soup(setup, frame.x, frame.y))
+        self._changed()
+
+    def run_brush(self, name: str, path: BrushPath) -> None:
+        self._engine.run_brush(name, path)
         self._changed()
 
     def set_values(self, values: Values) -> None:

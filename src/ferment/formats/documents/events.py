@@ -1,30 +1,31 @@
-"""Events as scenarios and sweep files write them."""
+"""Reads the events of a scenario, a sweep file or a file of events."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
 from ferment.core.document import Entry, as_integer, blaming, parse_document, read_size
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Field, parse_block
 from ferment.core.model.parameters import as_float
-from ferment.core.search_path import SearchPath, in_full
+from ferment.core.search_path import SearchPath
 from ferment.core.simulation.events import Event, Stamp
-from ferment.formats.documents.pieces import PieceReader, as_rle, read_place
+from ferment.core.simulation.painting import Stroke
+from ferment.formats.documents.amounts import FieldPiece
+from ferment.formats.documents.pieces import PieceReader, read_field, read_place
+from ferment.geometry.brush_path import DEFAULT_RADIUS, BrushPath
 from ferment.geometry.grid import Box, Size
 from ferment.geometry.size_limits import LAST_GENERATION
 from ferment.models.life.rules.lookup import asks_for_marks
 from ferment.models.life.rules.marks import NAMES as MARK_NAMES
-from ferment.models.life.rules.rule import HISTORY_STATES
-from ferment.util.errors import BadInput, quoted, suggest
-from ferment.util.files import atomic_write
+from ferment.util.errors import BadInput, at, quoted, suggest
 from ferment.util.text import read_file
 
 VERSION = 1  # of a file that holds only events
-KEYS = ("step", "set", "cells", "fill", "note")
+KEYS = ("step", "set", "cells", "fill", "stroke", "note")
 MAX_EVENTS = 10_000
 MAX_PLACES = 1 << 22  # that all of a file's events paint. A snapshot's header has room for several times as many.
 MIN_PLACES = 256  # that a piece counts as
@@ -37,7 +38,7 @@ class EventReader:
     def __init__(self, folder: Path, search_path: SearchPath) -> None:
         self.files: list[Path] = []  # that cells came from
         self._folder = folder
-        self._search_path = search_path.beside(folder)
+        self._search_path = search_path.for_document_in(folder)
         self._events = 0
         self._places = 0
 
@@ -62,14 +63,19 @@ class EventReader:
             for stamp in stamps:
                 if stamp.marked:
                     model = model.with_marks(parameters, int(stamp.cells.max()) + 1)
-            event = Event(step, values, tuple(stamps), _read_note(keys.get("note")), item.place)
+            strokes = [self._stroke(each, model, parameters) for each in _listed(keys.get("stroke"))]
+            event = Event(step, values, tuple(stamps), _read_note(keys.get("note")), item.place, tuple(strokes))
             if not event.words:
-                raise item.error('this event does nothing. Give it "set", "cells", "fill" or a "note".')
+                raise item.error('this event does nothing. Give it "set", "cells", "fill", "stroke" or a "note".')
             events.append(event)
         return events
 
     def _piece(self, entry: Entry, reader: PieceReader) -> Stamp:
-        live, place = reader.read(entry)
+        piece = reader.read(entry)
+        if isinstance(piece, FieldPiece):
+            self._count(entry, Box.of(piece.values).size, piece.values[0, 0].size)
+            return Stamp(piece.values, piece.at, piece.solid, field=piece.field)
+        live, place = piece
         pattern = live.with_marks or live
         box = pattern.box
         if box.empty:
@@ -80,20 +86,39 @@ class EventReader:
         return Stamp(pattern.read(box), place, solid=False, marked=pattern.keeps_marks and pattern.highest_state > 1)
 
     def _fill(self, entry: Entry, model: Model[Any], parameters: Any) -> Stamp:
-        keys = entry.keys(("at", "size", "value"))
+        keys = entry.keys(("at", "size", "value", "field"))
         if "size" not in keys:
             raise entry.error("a fill needs a size, as in {at: [10, 20], size: 8x4, value: 0}.")
         size = read_size(keys["size"])
-        self._count(entry, size)
-        field = model.field(model.pattern_name, parameters)
-        names = MARK_NAMES[: field.limits[1] + 1] if model.pattern_field else field.states
-        value = keys["value"].read(lambda text: _read_cell(text, field, names)) if "value" in keys else 0
+        is_whole = "field" not in keys  # so that it paints new cells
+        field = (
+            model.field(model.pattern_name, parameters) if is_whole else read_field(keys["field"], model, parameters)
+        )
+        self._count(entry, size, max(1, field.length))
+        has_marks = is_whole and bool(model.pattern_field)
+        names = MARK_NAMES[: field.limits[1] + 1] if has_marks else field.states
+        value = _read_value(keys["value"], field, names) if "value" in keys else 0
         place = read_place(keys["at"]) if "at" in keys else None
-        cells = np.full((size.height, size.width), value, field.dtype)
-        return Stamp(cells, place, solid=True, marked=bool(model.pattern_field) and value > 1)
+        cells = np.full((size.height, size.width, *field.shape), value, field.dtype)
+        return Stamp(cells, place, solid=True, marked=has_marks and value > 1, field="" if is_whole else field.name)
 
-    def _count(self, entry: Entry, size: Size) -> None:
-        self._places += max(size.area, MIN_PLACES)
+    def _stroke(self, entry: Entry, model: Model[Any], parameters: Any) -> Stroke:
+        keys = entry.keys(("brush", "from", "to", "radius", "value"))
+        if not keys.keys() >= {"brush", "from"}:
+            raise entry.error("a stroke needs a brush and a place, as in {brush: stir, from: [10, 20], to: [14, 20]}.")
+        ends = [[_read_number(each) for each in keys.get(end, keys["from"]).items()] for end in ("from", "to")]
+        radius = _read_number(keys["radius"]) if "radius" in keys else DEFAULT_RADIUS
+        name = keys["brush"].text.strip()
+        value: Any = keys.get("value")
+        if value and name in model.stored_names:
+            field = model.field(name, parameters)
+            value = _read_value(value, field, field.states)
+        self._count(entry, Size(1, 1))
+        with at(entry.place):
+            return Stroke(name, BrushPath.parse(ends[0], ends[1], radius), value)
+
+    def _count(self, entry: Entry, size: Size, numbers: int = 1) -> None:
+        self._places += max(size.area * numbers, MIN_PLACES)
         if self._places > MAX_PLACES:
             raise entry.error(f"with these {size} cells, the file's events pass the limit of {MAX_PLACES:,} places.")
 
@@ -108,11 +133,6 @@ def read_events_file(
         raise document.error('it has no "events:".')
     reader = EventReader(path.parent, search_path)
     return reader.read(entry, model, parameters), [path, *reader.files]
-
-
-def write_events_file(events: Iterable[Event], path: Path) -> None:
-    with atomic_write(path, text=True) as file:
-        yaml.safe_dump({"version": VERSION, "events": [as_written(event) for event in events]}, file, sort_keys=False)
 
 
 def _keys(item: Entry, model: Model[Any]) -> tuple[int, Entry, dict[str, Entry]]:
@@ -158,6 +178,23 @@ def _read_note(entry: Entry | None) -> str:
     return note
 
 
+def _read_number(entry: Entry) -> float:
+    try:
+        return as_float(entry.text)
+    except ValueError:
+        raise entry.error(f"{entry.name} takes numbers, and not {quoted(entry.text)}.") from None
+
+
+def _read_value(entry: Entry, field: Field, names: Sequence[str]) -> Any:
+    """Return a cell's value. For a vector or an array it is a list, or one number for them all."""
+    one_number = replace(field, length=0)
+    if not (field.length and entry.is_list):
+        return entry.read(lambda text: _read_cell(text, one_number, names))
+    if len(entry.items()) != field.length:
+        raise entry.error(f"{field.name} holds {field.length} numbers. Give that many, or one for them all.")
+    return tuple(_read_value(each, one_number, names) for each in entry.items())
+
+
 def _read_cell(text: str, field: Field, names: Sequence[str]) -> Any:
     """Return a cell's value, given as a number or as the name of a state."""
     states = [state.lower() for state in names]
@@ -169,27 +206,3 @@ def _read_cell(text: str, field: Field, names: Sequence[str]) -> Any:
     except (ValueError, BadInput):
         advice = suggest(text, names) if field.states else "It takes {:g} to {:g}.".format(*field.limits)
         raise BadInput(f"{quoted(text)} is no value of {field.name}. {advice}".rstrip()) from None
-
-
-def as_written(event: Event) -> dict[str, Any]:
-    """Return an event as the YAML data that `EventReader` reads back as the same event."""
-    fills = []
-    cells = []
-    for stamp in event.stamps:
-        place = {"at": list(stamp.anchor.moved(*stamp.at)[:2])} if stamp.at else {}
-        size = Box.of(stamp.cells).size
-        if stamp.solid:
-            fills.append({**place, "size": str(size), "value": stamp.cells[0, 0].item()})
-        else:
-            cells.append({**place, "rle": _rle_of(stamp)})
-    keys = {"set": in_full(event.values), "fill": fills, "cells": cells, "note": event.note}
-    return {"step": event.step} | {key: value for key, value in keys.items() if value}
-
-
-def _rle_of(stamp: Stamp) -> str:
-    size = Box.of(stamp.cells).size
-    body = as_rle(size, lambda part: stamp.cells[part.slices], stamp.cells.max() > 1)
-    if not stamp.marked:
-        return body
-    rule = "LifeHistory" if stamp.cells.max() < HISTORY_STATES else "LifeSuper"  # says only what its states mean
-    return f"x = {size.width}, y = {size.height}, rule = {rule}\n{body}"

@@ -1,4 +1,4 @@
-"""A scenario's cells: pictures, RLE and pattern files."""
+"""A scenario's cells: pictures, RLE, pattern files and files of amounts."""
 
 import re
 import textwrap
@@ -11,11 +11,15 @@ import numpy as np
 
 from ferment.core.document import Entry
 from ferment.core.model.base import Model
+from ferment.core.model.fields import Array, Field
+from ferment.formats.documents.amounts import FieldPiece, as_file, read_amounts
 from ferment.formats.files import parse_pattern, read_pattern
 from ferment.formats.patterns.pattern import Pattern
 from ferment.formats.patterns.rle.body import write_body
 from ferment.formats.patterns.runs import Runs, find_runs
 from ferment.geometry.grid import Box, Cells, Size
+from ferment.models.cellwise.appearance import letters
+from ferment.util.array_files import EMBEDDED, MAX_NUMBERS
 from ferment.util.errors import quoted, warn
 from ferment.util.paths import as_path
 
@@ -35,30 +39,45 @@ class PieceReader:
         self._parameters = parameters
         self._folder = folder
         self._rule = model.pattern_files.header_rule(parameters)
-        self._read: dict[tuple[str, object], Pattern] = {}  # a YAML alias can repeat a shape thousands of times
+        self._read: dict[tuple[str, str, object], Pattern] = {}  # a YAML alias can repeat a shape thousands of times
+        self._amounts: dict[tuple[str, str], Array] = {}  # and so can it a file
         self.files: list[Path] = []
 
-    def read(self, entry: Entry) -> Piece:
-        keys = {"picture": entry} if entry.is_text else entry.keys(("at", *SHAPES))
+    def read(self, entry: Entry) -> Piece | FieldPiece:
+        keys = {"picture": entry} if entry.is_text else entry.keys(("at", "field", *SHAPES))
         given = [name for name in SHAPES if name in keys]
         if len(given) != 1:
             raise entry.error(f"give each piece of cells exactly one of {', '.join(SHAPES)}.")
         kind = given[0]
         shape = keys[kind]
-        key = kind, shape.text if kind == "file" else shape.node
-        if key not in self._read:
-            self._read[key] = self._pattern(kind, shape)
-        pattern = replace(self._read[key], name=shape.file, rule_line=shape.line)
-        if "at" not in keys:
-            return Piece(pattern, None)
-        place = read_place(keys["at"])
-        # A picture's blank margin counts, as its author sees it.
-        margin = pattern.box if kind == "picture" else (0, 0)
-        return Piece(pattern, (place[0] + margin[0], place[1] + margin[1]))
+        place = read_place(keys["at"]) if "at" in keys else None
+        field = read_field(keys.get("field"), self._model, self._parameters)
+        if kind == "file" and (not field.has_states or _holds_array(shape.text)):
+            return FieldPiece(field.name, self._values(shape, field), place, shape.place)
 
-    def _pattern(self, kind: str, shape: Entry) -> Pattern:
+        key = kind, field.name, shape.text if kind == "file" else shape.node
+        if key not in self._read:
+            self._read[key] = self._pattern(kind, shape, field)
+        pattern = replace(self._read[key], name=shape.file, rule_line=shape.line)
+        if place and kind == "picture":  # its blank margin counts, as its author sees it
+            place = place[0] + pattern.box.x, place[1] + pattern.box.y
+        if "field" not in keys:
+            return Piece(pattern, place)
+        if pattern.box.empty or pattern.box.size.area > MAX_NUMBERS:
+            raise shape.error(f"a field's piece may cover 1 to {MAX_NUMBERS:,} places, not {pattern.box.size}.")
+        return FieldPiece(field.name, pattern.read(pattern.box), place, shape.place, solid=False)
+
+    def _values(self, file: Entry, field: Field) -> Array:
+        if (file.text, field.name) not in self._amounts:
+            values, files = file.read(lambda text: read_amounts(text, self._folder, field))
+            self._amounts[file.text, field.name] = values
+            self.files += files
+        return self._amounts[file.text, field.name]
+
+    def _pattern(self, kind: str, shape: Entry, field: Field) -> Pattern:
+        is_first = field.name == self._model.stored_names[0]
         if kind == "picture":
-            pattern = _picture(shape, self._model.pattern_files.letters)
+            pattern = _picture(shape, self._model.pattern_files.letters if is_first else letters(field))
         elif kind == "rle":
             pattern = shape.read(
                 lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", self._rule, running=self._model)
@@ -68,8 +87,22 @@ class PieceReader:
             pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule, self._model))
         pattern.name = shape.file
         pattern.rule_line = shape.line
-        pattern.check_states(self._model.states(self._parameters))
+        pattern.check_states(field.limits[1] + 1 if field.has_states else 0)
         return pattern
+
+
+def read_field(entry: Entry | None, model: Model[Any], parameters: Any) -> Field:
+    """Return the field that a piece or a fill names, or else the first."""
+    if entry is None:
+        return model.field(None, parameters)
+    field = entry.read(lambda name: model.field(name.strip(), parameters))
+    if field.derived or field.scratch:
+        raise entry.error(f"{field.name} is worked out afresh in each step, and cannot be painted. Name another field.")
+    return field
+
+
+def _holds_array(written: str) -> bool:
+    return bool(EMBEDDED.match(written)) or written.lower().removesuffix(".gz").endswith(".npy")
 
 
 def read_place(entry: Entry) -> tuple[int, int]:
@@ -81,6 +114,16 @@ def read_place(entry: Entry) -> tuple[int, int]:
 
 def as_rle(size: Size, read: Callable[[Box], Cells], many_states: bool) -> str:
     return b"".join(write_body([Box(0, 0, *size)], read, many_states)).decode()
+
+
+def field_piece_entry(piece: FieldPiece) -> dict[str, Any]:
+    """The YAML data that `PieceReader` reads back as the same piece."""
+    entry: dict[str, Any] = {"at": list(piece.at)} if piece.at else {}
+    values = piece.values
+    if piece.solid:
+        return entry | as_file(piece.field, values)
+    rle = as_rle(Box.of(values).size, lambda part: values[part.slices], values.max() > 1)
+    return entry | {"field": piece.field, "rle": rle}
 
 
 def _picture(entry: Entry, letters: str) -> Pattern:

@@ -1,7 +1,6 @@
 """Scenarios: a model, a grid, a seed, parameters, starting cells and events, in YAML or JSON."""
 
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,15 +12,18 @@ from ferment.core.hash_rng import MAX_SEED
 from ferment.core.model.base import Model
 from ferment.core.search_path import SearchPath, in_full
 from ferment.core.simulation.events import Event
-from ferment.formats.documents.events import EventReader, as_written
-from ferment.formats.documents.pieces import Piece, PieceReader, as_rle
+from ferment.formats.documents.amounts import FieldPiece
+from ferment.formats.documents.event_writer import as_written
+from ferment.formats.documents.events import EventReader
+from ferment.formats.documents.pieces import Piece, PieceReader, as_rle, field_piece_entry
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology, parse_topology
 from ferment.models import DEFAULT_MODEL, MODELS
 from ferment.models.cellwise.files import built_in_models, find_model, is_built_in
+from ferment.models.cellwise.inputs import inputs_in
 from ferment.util.errors import BadInput, quoted, suggest, warn
 from ferment.util.files import atomic_write
-from ferment.util.paths import as_path, is_file, real_path
+from ferment.util.paths import as_path, is_file, relative_path
 
 VERSION = 1
 KEYS = (
@@ -47,7 +49,7 @@ class Scenario:
     topology: Topology | None = None
     seed: int | None = None
     values: dict[str, Any] = field(default_factory=dict)
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Piece | FieldPiece] = field(default_factory=list)
     random: bool = True  # whether the pieces lie on a random start, or on an empty grid
     events: list[Event] = field(default_factory=list)
     featured: tuple[str, ...] = ()  # the parameters that its story is about
@@ -57,11 +59,11 @@ class Scenario:
     @property
     def mark_states(self) -> int:
         """How many states a world needs to hold its pieces' marks, or 0."""
-        return max((piece.pattern.mark_states for piece in self.pieces), default=0)
+        return max((piece.pattern.mark_states for piece in self.pieces if isinstance(piece, Piece)), default=0)
 
 
 def parse_scenario(data: bytes, path: Path, search_path: SearchPath | None = None) -> Scenario:
-    search_path = (search_path or SearchPath()).beside(path.parent)
+    search_path = (search_path or SearchPath()).for_document_in(path.parent)
 
     def misplaced(name: str) -> str:
         if any(name in model.parameters.settings() for model in MODELS.values()):
@@ -131,10 +133,18 @@ def _model_entry(model: Model[Any], folder: Path) -> str:
         raise BadInput(f'{model.title} came in a snapshot, and has no file to name. "Edit this model" makes one.')
     if not model.path or is_built_in(model.path):
         return model.name
-    try:
-        return Path(os.path.relpath(real_path(model.path), real_path(folder))).as_posix()
-    except ValueError:  # on another drive
-        return str(real_path(model.path))
+    return relative_path(model.path, folder)
+
+
+def _parameters_entry(scenario: Scenario, folder: Path) -> dict[str, Any]:
+    """An input is named if it has a file, and left out if that is the model's own. Any other is written in full."""
+    values = in_full(scenario.values)
+    for name, each in inputs_in(scenario.values).items():
+        if each.text == getattr(scenario.model.parameters.settings()[name].default, "text", None):
+            del values[name]
+        elif each.path and is_file(each.path):
+            values[name] = relative_path(each.path, folder)
+    return values
 
 
 def _foreign(name: str, model: Model[Any]) -> str:
@@ -144,7 +154,13 @@ def _foreign(name: str, model: Model[Any]) -> str:
     return f'{model.title} has no {quoted(name)}. Did you mean "model: {owners[0]}"?' if owners else ""
 
 
-def _piece_entry(piece: Piece) -> dict[str, Any]:
+def _is_empty(piece: Piece | FieldPiece) -> bool:
+    return isinstance(piece, Piece) and not (piece.pattern.with_marks or piece.pattern).parts
+
+
+def _piece_entry(piece: Piece | FieldPiece) -> dict[str, Any]:
+    if isinstance(piece, FieldPiece):
+        return field_piece_entry(piece)
     pattern = piece.pattern.with_marks or piece.pattern
     box = pattern.box
     entry = {"rle": as_rle(box.size, lambda part: pattern.read(part.moved(box.x, box.y)), pattern.highest_state > 1)}
@@ -157,7 +173,7 @@ def _piece_entry(piece: Piece) -> dict[str, Any]:
 def write_scenario(scenario: Scenario, path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise BadInput(f"{path}: a scenario's name must end in {', '.join(SUFFIXES)}.")
-    cells = [_piece_entry(piece) for piece in scenario.pieces if (piece.pattern.with_marks or piece.pattern).parts]
+    cells = [_piece_entry(piece) for piece in scenario.pieces if not _is_empty(piece)]
     content = {
         "version": VERSION,
         "model": _model_entry(scenario.model, path.parent),
@@ -166,7 +182,7 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
         "topology": scenario.topology and str(scenario.topology),
         "seed": scenario.seed,
         "start": "random" if scenario.random else "empty",
-        "parameters": in_full(scenario.values),
+        "parameters": _parameters_entry(scenario, path.parent),
         "featured": list(scenario.featured) or None,
         "cells": cells or None,
         "events": [as_written(event) for event in scenario.events] or None,

@@ -13,7 +13,7 @@ from ferment.core.hash_rng import MAX_SEED
 from ferment.core.search_path import as_rule_folder
 from ferment.core.simulation.simulation import ENGINES
 from ferment.models import MODELS
-from ferment.models.cellwise.header.reader import MAX_ENTRIES
+from ferment.models.cellwise.header.values import MAX_ENTRIES
 from ferment.util.errors import quoted
 from ferment.util.paths import as_path
 from ferment.util.text import read_file
@@ -40,7 +40,7 @@ MAX_NAME_LENGTH = 200
 MAX_POINTS = 10_000
 MAX_RUNS = 10_000_000
 MAX_SERIES_ROWS = 100_000
-MAX_SETTINGS = len(GRID_KEYS) + MAX_ENTRIES["parameters"]
+MAX_SETTINGS = len(GRID_KEYS) + MAX_ENTRIES["parameters"] + MAX_ENTRIES["inputs"]
 MAX_FILE_BYTES = 1 << 24
 
 

@@ -9,11 +9,9 @@ from ferment.formats.patterns.pattern import Pattern
 from ferment.formats.patterns.rule_lookup import offer_rule
 from ferment.geometry.grid import Cells, Size
 from ferment.util.errors import quoted
+from ferment.util.table_rows import COMMENT, DECIMAL_COMMA, SEPARATOR_HINT, split_row
 
 ROW = re.compile(rb"(?=.*[0-9])[-+0-9.eE\[\]\",; \t]+")
-DECIMAL_COMMA = re.compile(rb"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
-SEPARATOR_HINT = re.compile(rb'"?sep=.?"?')  # a first line that some programs write for Excel
-COMMENT = re.compile(rb"!|#(?![A-Z/0]+[!?]?[,;\t])")  # but no spreadsheet's error, such as #N/A
 CHUNK_CELLS = 1 << 20
 PROBED_LINES = 20  # lines, of which a title may take some
 
@@ -58,24 +56,10 @@ def read(data: bytes, pattern: Pattern) -> None:
 
 
 def _entries(line: bytes) -> list[bytes]:
-    """Split a row into its entries. An empty one is a dead cell."""
-    text = line.replace(b"],", b"").translate(None, b"[]")
-    if b'",' in text or b',"' in text:  # commas part the entries, except within quotes
-        pieces = text.split(b'"')
-        pieces[::2] = [piece.replace(b",", b";") for piece in pieces[::2]]
-        text = b"".join(pieces)
-    text = text.replace(b'"', b"")
-    entries = [entry.strip() or b"0" for entry in re.split(rb"[;\t]", text)]
-    if b";" not in text and b"\t" not in text:
-        entries = text.split()
-    if b"," in text and not (len(entries) > 1 and all(map(_is_one_number, set(entries)))):
-        return [entry.strip() or b"0" for entry in text.rstrip(b";").split(b",")]
-    return [bytes([digit]) for digit in entries[0]] if len(entries) == 1 and entries[0].isdigit() else entries
-
-
-def _is_one_number(entry: bytes) -> bool:
-    """Whether an entry has no comma, or only a decimal comma, as in most of Europe."""
-    return b"," not in entry or bool(DECIMAL_COMMA.fullmatch(entry))
+    """Split a row into its entries. An empty one is a dead cell, and a row of bare digits has a cell for each."""
+    entries = split_row(line)
+    is_digits = len(entries) == 1 and entries[0].isdigit() and b"," not in line
+    return [bytes([digit]) for digit in entries[0]] if is_digits else entries
 
 
 def _as_cells(rows: list[Row], pattern: Pattern) -> Cells:

@@ -100,8 +100,8 @@ def parse_header(header: Header) -> tuple[Model[Any], Setup]:
     return model, setup
 
 
-def _types(model: Model[Any]) -> list[list[str]]:
-    return [[field.name, field.type] for field in model.saved]
+def _types(model: Model[Any]) -> list[list[Any]]:
+    return [[field.name, field.type, *field.shape] for field in model.saved]
 
 
 def _check_value(number: Any, value: Field) -> None:

@@ -26,7 +26,7 @@ def from_state(state: dict[str, Any]) -> Simulation:
     """Rebuild the world that `to_state` described. Older pickles hold the `model` itself, in place of its path."""
     snapshot = parse_snapshot(Path("the pickled world"), state["snapshot"])
     model: Model[Any] = state.get("model", snapshot.model)
-    if state.get("model_path"):
-        model = CellModel(model.name, model.text, Path(state["model_path"]))
+    if state.get("model_path") and isinstance(model, CellModel):
+        model = model.at_path(Path(state["model_path"]))
     spec = WorldSpec(model, snapshot.setup, False, (snapshot,), snapshot.comments, state["engine"])
     return spec.build(Shaders(Path(state["shaders"]) if state["shaders"] else None))

@@ -5,7 +5,7 @@ import json
 import struct
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,22 +13,23 @@ import numpy as np
 
 from ferment.core.engine.base import Setup
 from ferment.core.model.base import Model
-from ferment.core.model.fields import Array, Field, Fields
+from ferment.core.model.fields import Array, Field, Fields, any_number
 from ferment.core.simulation.events import Script
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.snapshot.bit_planes import bit_plane_bytes, from_bit_planes, to_bit_planes
 from ferment.formats.snapshot.events import from_stored
 from ferment.formats.snapshot.header import Header, describe, had_no_background, parse_header, upgrade
+from ferment.formats.snapshot.model_link import link_to
 from ferment.formats.snapshot.records import RecordReader, RecordWriter, is_container
 from ferment.geometry.grid import BAND_CELLS, NOWHERE, Box, bands_of, whole
 from ferment.util.errors import BadInput, at
 from ferment.util.files import atomic_write
-from ferment.util.memory import require_memory
+from ferment.util.memory import amount, require_memory
 from ferment.util.text import read_file
 
 VERSION = 5
 SUFFIX = ".ferment"
-MAX_HEADER_BYTES = 1 << 26
+MAX_HEADER_BYTES = 1 << 28
 BLOCK = struct.Struct("<4q")  # x, y, width, height
 MIN_ROWS = 8  # in a block
 MAX_BLOCK_CELLS = 1 << 25  # cells, unless the least rows hold more
@@ -38,12 +39,16 @@ KEPT_BYTES = 1 << 26  # a smaller file is held in memory, so that Reset still wo
 def write_snapshot(simulation: Simulation, path: Path, checkpoint: Mapping[str, Any] | None = None) -> None:
     """Save a world. `checkpoint` adds to the header what a run needs in order to resume."""
     with atomic_write(path) as file:
-        dump_snapshot(simulation, file, checkpoint)
+        dump_snapshot(simulation, file, {**link_to(simulation.model, path), **(checkpoint or {})})
 
 
-def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[str, Any] | None = None) -> None:
+def dump_snapshot(simulation: Simulation, file: IO[bytes], further_keys: Mapping[str, Any] | None = None) -> None:
+    header = json.dumps({**describe(simulation), **(further_keys or {})}).encode()
+    if len(header) > MAX_HEADER_BYTES:
+        cause = f"this world's inputs and events take {amount(len(header))}"
+        raise BadInput(f"{cause}, and a snapshot has room for {amount(MAX_HEADER_BYTES)}. Save its fields as .npz.")
     records = RecordWriter(file, VERSION)
-    records.write(json.dumps({**describe(simulation), **(checkpoint or {})}).encode())
+    records.write(header)
     blank = simulation.model.blank(simulation.parameters, simulation.generation, (1, 1))
     names = [field.name for field in simulation.model.saved]
     for block in bands_of(simulation.boxes, BAND_CELLS, multiple=MIN_ROWS):
@@ -52,7 +57,8 @@ def dump_snapshot(simulation: Simulation, file: IO[bytes], checkpoint: Mapping[s
             continue
         records.write(BLOCK.pack(*block))
         for name in names:
-            records.write(to_bit_planes(fields[name]))
+            for numbers in np.moveaxis(np.atleast_3d(fields[name]), 2, 0):  # a record for each number of a vector
+                records.write(to_bit_planes(numbers))
     records.write(b"")
 
 
@@ -115,11 +121,11 @@ class Snapshot:
         population = 0
         left_out = setup.size.area
         for box, fields in self.blocks():
-            unlike = fields[first.name] != background
+            unlike = any_number(fields[first.name] != background)
             extent = extent.union(Box.around(unlike).moved(box.x, box.y))
             population += int(np.count_nonzero(unlike))
             left_out -= box.size.area
-        if first.default:
+        if np.any(first.default):
             population += left_out
         bounds = setup.edges.widened(extent) if setup.topology.is_open else setup.grid
         return bounds, bounds.size.area - population if background and not setup.topology.is_open else population
@@ -147,6 +153,8 @@ def _max_rows(width: int) -> int:
 
 
 def _read_field(records: RecordReader, box: Box, field: Field) -> Array:
+    if field.length:
+        return np.dstack([_read_field(records, box, replace(field, length=0)) for _ in range(field.length)])
     data = records.read(8 * field.dtype.itemsize * bit_plane_bytes(box))
     if len(data) % bit_plane_bytes(box):
         raise records.damaged(f"{field.name} has the wrong size at row {box.y}")

@@ -1,7 +1,8 @@
 """A draw with everything looked up, which can be made again cheaply, and the recording that collects such draws."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import inspect
+import weakref
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -41,11 +42,12 @@ class Draw:
 class Recording:
     """The draws that some work has made so far. replay.py makes them again."""
 
+    work: Generator[Any, None, Any]
     draws: list[Draw] = field(default_factory=list)
     lifetime: float = float("inf")  # how many seconds they may be replayed for
 
 
-_recording: Recording | None = None
+_latest: weakref.ref[Recording] | None = None
 
 
 def scissor(box: Box) -> list[Call]:
@@ -56,18 +58,18 @@ def scissor(box: Box) -> list[Call]:
 def submit(draw: Draw) -> None:
     """Make a draw, and add it to any recording."""
     draw.run()
-    if _recording:
-        _recording.draws.append(draw)
+    if recording := _recording():
+        recording.draws.append(draw)
 
 
 def is_recording() -> bool:
-    return _recording is not None
+    return _recording() is not None
 
 
 def limit_replay(seconds: float) -> None:
     """Say that the work that is being recorded, if any, may choose other draws after so long."""
-    if _recording:
-        _recording.lifetime = min(_recording.lifetime, seconds)
+    if recording := _recording():
+        recording.lifetime = min(recording.lifetime, seconds)
 
 
 def forbid_replay() -> None:
@@ -75,11 +77,12 @@ def forbid_replay() -> None:
     limit_replay(0)
 
 
-@contextmanager
-def recording_into(recording: Recording) -> Iterator[None]:
-    global _recording
-    outer, _recording = _recording, recording
-    try:
-        yield
-    finally:
-        _recording = outer
+def resume_recording(recording: Recording) -> None:
+    """Add draws to it while its work is running. So nothing has to end it, which Ctrl-C could prevent."""
+    global _latest
+    _latest = weakref.ref(recording)
+
+
+def _recording() -> Recording | None:
+    recording = _latest and _latest()
+    return recording if recording and inspect.getgeneratorstate(recording.work) == inspect.GEN_RUNNING else None

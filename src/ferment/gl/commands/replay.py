@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import moderngl
 
 from ferment.core.engine.base import Pass
-from ferment.gl.commands.draws import Draw, Recording, is_recording, recording_into
+from ferment.gl.commands.draws import Draw, Recording, is_recording, resume_recording
 from ferment.gl.commands.queue import QUEUE
 from ferment.gl.context import context
 from ferment.gl.device import DeviceProfile, device
@@ -117,16 +117,16 @@ class Replays:
     def _record(self, key: Hashable, work: Generator[Y, None, R], varying: Mapping[str, Any]) -> Generator[Y, None, R]:
         replays = self._replays
         replays.pop(key, None)
-        recording = Recording()
+        recording = Recording(work)
         yields: list[tuple[int, Any]] = []
         with closing(work):
             while True:
-                with recording_into(recording):  # not across the yield, when others draw
-                    try:
-                        yielded = next(work)
-                    except StopIteration as end:
-                        result = end.value
-                        break
+                resume_recording(recording)  # others may have recorded during the yield
+                try:
+                    yielded = next(work)
+                except StopIteration as end:
+                    result = end.value
+                    break
                 yields.append((len(recording.draws), yielded))
                 yield yielded
         if recording.lifetime:

@@ -8,16 +8,18 @@ from typing import Any
 
 from ferment.core.model.base import Model
 from ferment.models.cellwise.header.reader import OPENING
+from ferment.models.cellwise.inputs import inputs_in
 from ferment.models.cellwise.model import SUFFIX, CellModel
 from ferment.models.cellwise.shipped import stored_text
 from ferment.util.errors import BadInput, suggest
-from ferment.util.files import atomic_write
+from ferment.util.files import atomic_write, make_folder
 from ferment.util.memory import amount
-from ferment.util.paths import as_path, data_folder, format_suffix, is_file
+from ferment.util.paths import as_path, data_folder, format_suffix, is_file, is_plain_file
 from ferment.util.text import read_file, tidy
 
 MAX_FILE_BYTES = 1 << 18
 OWN_WORDS = rb'(?:title|about|help)"?: [^,}\n]*'
+MAIN_IMAGE = re.compile(rb"(?m)^[ \t]*void\s+mainImage\s*\(")  # of a Shadertoy buffer under any name
 STARTER = "life-cells"
 
 
@@ -31,7 +33,9 @@ def is_built_in(path: Path) -> bool:
 
 
 def is_model(path: Path, data: bytes) -> bool:
-    return format_suffix(path) == SUFFIX or bool(re.match(OPENING.encode(), tidy(data[:4096], OWN_WORDS)))
+    if format_suffix(path) == SUFFIX or re.match(OPENING.encode(), tidy(data[:4096], OWN_WORDS)):
+        return True
+    return bool(MAIN_IMAGE.search(data, 0, MAX_FILE_BYTES))
 
 
 def model_text(path: Path, data: bytes | None = None) -> str:
@@ -56,11 +60,22 @@ def has_earlier_text(model: Model[Any]) -> bool:
     return model.path is not None and is_built_in(model.path) and model.text != model_text(model.path)
 
 
-def write_new_model(path: Path, text: str) -> None:
+def write_new_model(path: Path, text: str, parameters: Any = None) -> None:
+    """Write a model as a new file. With `parameters`, its inputs go beside it, under the names in its header."""
     if os.path.lexists(path):
         raise BadInput(f"{path}: this is already there. Choose a new name.")
-    with atomic_write(path, text=True) as file:
-        file.write(text)
+    inputs = inputs_in(parameters.as_dict()) if parameters else {}
+    files = {path.parent / parameters.settings()[name].default: each.data for name, each in inputs.items()}
+    for file, data in files.items():
+        if os.path.lexists(file) and not (is_plain_file(file) and read_file(file) == data):
+            raise BadInput(f"{file}: an input of the model needs this name, and it is taken. Choose another folder.")
+    with atomic_write(path, text=True) as written:
+        written.write(text)
+    for file, data in files.items():
+        if not os.path.lexists(file):
+            make_folder(file.parent)
+            with atomic_write(file) as written:
+                written.write(data)
 
 
 def find_model(name: str, folder: Path | None) -> CellModel:

@@ -2,6 +2,8 @@
 
 import re
 
+from ferment.core.model.fields import Field
+
 NAME = re.compile("[A-Za-z_][A-Za-z0-9_]{0,63}")
 PREFIX = "own0"  # put before a model's names, so that none can meet one of Ferment's or of a later GLSL
 PREFIXES = re.compile(r"\bown\d+")  # each struct has another number
@@ -44,14 +46,21 @@ def own(name: str) -> str:
     return name if SWIZZLE.fullmatch(name) else PREFIX + name
 
 
-def why_refused(name: str) -> str:
-    """Why a header cannot declare it, if it cannot."""
+def type_of(field: Field) -> str:
+    """A field's type in GLSL."""
+    if field.is_vector:
+        return f"vec{field.length}"
+    return GLSL_TYPES[field.type] + (f"[{field.length}]" if field.length else "")
+
+
+def why_refused(name: str, *, only_in_code: bool = False) -> str:
+    """Why a header cannot declare it, if it cannot. One that is `only_in_code` never meets an option or a statistic."""
     if GLSL.fullmatch(name) or "__" in name:
         return "is one of GLSL's own"
     if name in GIVEN:
         return "is one that every model is given"
-    if name in OPTIONS:
+    if name in OPTIONS and not only_in_code:
         return "is an option of every world or sweep"
-    if name in STATISTICS:
+    if name in STATISTICS and not only_in_code:
         return "is a statistic of every model"
     return ""

@@ -29,15 +29,16 @@ class Twin:
     def has(self, name: str) -> bool:
         return callable(vars(self._module).get(name))
 
-    def require(self, functions: Iterable[str]) -> None:
+    def require(self, functions: Iterable[str], arguments: Iterable[str] = ("me",)) -> None:
         for name in functions:
             if not self.has(name):
-                raise BadInput(f'{self.path}: the twin lacks the function "def {name}(me, given)".')
+                raise BadInput(f'{self.path}: the twin lacks the function "def {name}({", ".join(arguments)}, given)".')
 
-    def call(self, name: str, me: Any, given: Any) -> Any:
-        self.require([name])
+    def call(self, name: str, given: Any, **arguments: Any) -> Any:
+        """Call a function with the arguments that it has in GLSL, and then `given`."""
+        self.require([name], arguments)
         with self._blaming():
-            return vars(self._module)[name](me, given)
+            return vars(self._module)[name](*arguments.values(), given)
 
     @contextmanager
     def _blaming(self) -> Iterator[None]:

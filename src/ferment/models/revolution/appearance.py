@@ -1,6 +1,8 @@
 """Revolution's story, colours, legend, brushes and plots."""
 
-from ferment.core.model.appearance import Appearance, Brush, Ink, Plot, Swatch
+from ferment.core.model.appearance import Appearance, Brush, Ink, Plot, Swatch, View
+from ferment.core.model.colour_maps import Scale
+from ferment.models.revolution.fields import FIELDS
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.terms import Kind
 
@@ -14,12 +16,7 @@ Each WHITE that falls spawns new cells, some WHITE and some NEUTRAL. NEUTRAL joi
 Conflict raises stress, which makes WHITE bolder and RED quicker. Either side can win.
 
 The numbers are illustrative, not fitted to real events."""
-LAYERS = {
-    "fear": "Tints empty places blue by the fear that a WHITE would feel there.",
-    "energy": "Colours RED by its energy, from dark red (none) to yellow (full).",
-    "timer": "Colours RED by its legitimacy timer, from violet (about to decay) to green (full).",
-}
-
+CARRIED_COLOURS = "bids:viridis"  # whose foot shows on either ground, as a cell with no energy must
 
 # On a light ground WHITE is drawn in dark ink, as in a print. The kinds differ in brightness in every palette.
 INKS = {
@@ -49,7 +46,6 @@ class RevolutionAppearance(Appearance[RevolutionParameters]):
     inks = INKS
     palette_inks = PALETTE_INKS
     state_inks = ("empty", "strong", "bright", "neutral")
-    layers = LAYERS
     plots = (
         Plot("RED", {"red": "strong"}),  # it is often too few to read beside the crowd
         Plot("Populations", {"red": "strong", "white": "bright", "neutral": "neutral"}),
@@ -66,6 +62,24 @@ class RevolutionAppearance(Appearance[RevolutionParameters]):
             Swatch("NEUTRAL", "neutral"),
             Swatch("eliminated", "flash"),
         ]
+
+    def views(self, parameters: RevolutionParameters) -> list[View]:
+        in_view = (2 * parameters.fear_radius + 1) ** 2
+        full_fear = round(parameters.max_fear / parameters.fear_factor) if parameters.fear_factor else in_view
+        of_places = {"fear": min(in_view, full_fear), "allies": (2 * parameters.support_radius + 1) ** 2 - 1}
+        carried = {
+            "energy": parameters.max_energy,
+            "timer": parameters.legitimacy,
+            "siege": parameters.buildup,
+            "alert": parameters.reaction,
+            "spent": 1,
+            "idle": parameters.patience,
+        }
+        helps = {field.name: field.help for field in FIELDS}
+        scales = [Scale(name, 0, max(1, most)) for name, most in of_places.items()]
+        scales += [Scale(name, 0, max(1, most), CARRIED_COLOURS) for name, most in carried.items()]
+        fields = [View(scale.label, scale.label, helps[scale.label], scale=scale) for scale in scales]
+        return super().views(parameters) + fields
 
     def phase_legend(self) -> list[Swatch]:
         return [Swatch("moved away", "trail"), Swatch("eliminated", "flash")]

@@ -92,10 +92,10 @@ class Batch:
             An array [world, y, x]. For Life and Revolution its dtype is uint8.
         """
         box = self.bounds if region is None else parse_box(region, "region")
-        dtype = self._model.fields[0].dtype
-        needed = len(self) * box.size.area * dtype.itemsize
+        first = self._model.fields[0]
+        needed = len(self) * box.size.area * first.cell_bytes
         require_memory(needed, f"an array of {counted(len(self), 'world')} of {box.size} cells", "Ask for a region.")
-        cells = np.empty((len(self), *box.shape), dtype)
+        cells = np.empty((len(self), *box.shape, *first.shape), first.dtype)
         for world in range(len(self)):
             cells[world] = self._worlds.read(world, box)
         return cells

@@ -18,14 +18,15 @@ from ferment.formats.snapshot.snapshot import Snapshot, read_source, write_snaps
 from ferment.gl.shading.sources import copies_digest
 from ferment.models.cellwise.shipped import under_stored_text
 from ferment.sources import Options, from_snapshot, start
-from ferment.study.digest import events_digest, shape_digest, world_digest
+from ferment.study.digest import events_digest, inputs_digest, shape_digest, world_digest
 from ferment.study.outputs.output import RunProgress
 from ferment.util.errors import BadInput, printable, warn
 
 MIN_INTERVAL = 2.0  # seconds between saves
 MIN_INTERVAL_RATIO = 20  # the interval is also at least this many times as long as the last save took
 OWN_KEYS = ("start", "cells", "pages")  # of a run's description, which a model may use for parameters too
-WORLD, SHADERS = "all fields", "shader copies"  # further keys, which no parameter can have as its name
+# Further keys, which no parameter can have as its name.
+WORLD, SHADERS, INPUTS = "all fields", "shader copies", "its inputs"
 WAY_OUT = "Name another file, or remove this one to start afresh."
 
 
@@ -136,6 +137,8 @@ class Checkpoints:
                     detail = ", with other cells"
                 elif name == SHADERS:
                     detail = ", under other shader copies"
+                elif name == INPUTS:
+                    detail = ", with other contents in an input"
                 elif name == "table":
                     detail = ", under another text of its rule table"
                 raise BadInput(f"{self.path}: this is the checkpoint of another run{detail}. {WAY_OUT}")
@@ -170,6 +173,7 @@ def _describe_start(simulation: Simulation, spec: WorldSpec) -> dict[str, Any]:
         SHADERS: copies_digest(spec.shaders) if spec.shaders else "",
         "events": events_digest(simulation.script.events),
         **({"table": hashlib.sha256(tables.encode()).hexdigest()[:16]} if tables else {}),
+        **({INPUTS: inputs} if (inputs := inputs_digest(parameters)) else {}),
     }
 
 

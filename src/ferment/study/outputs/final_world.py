@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from ferment.core.simulation.simulation import Simulation
-from ferment.formats import files
+from ferment.formats import arrays, files
 from ferment.formats.patterns import plaintext
 from ferment.formats.patterns.export import Unfit
 from ferment.formats.patterns.registry import format_to_write
@@ -25,6 +25,9 @@ class FinalWorldOutput(Output):
         if format_to_write(path):
             with at(str(path)):
                 files.require_states(simulation)
+        if arrays.is_array_file(path):
+            with at(str(path)):
+                arrays.require_small(simulation)
         if format_suffix(path) in plaintext.SUFFIXES:
             with at(str(path)):
                 plaintext.require_small(simulation.extents.live)

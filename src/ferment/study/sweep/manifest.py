@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ferment.core.search_path import texts_in
-from ferment.study.digest import events_digest
+from ferment.study.digest import events_digest, inputs_digest
 from ferment.study.sweep import worker
 from ferment.study.sweep.fingerprint import fingerprint, fingerprint_of_uses
 from ferment.study.sweep.measuring import BOOL, KINDS, MAX_COLUMNS, Measure, Measured, kind_of
@@ -120,6 +120,7 @@ def _experiment(plan: SweepPlan, measure: Measure | None, *, with_marks: bool = 
         "starts": plan.has_sources and [plan.live_cells[case.source] for case in plan.cases],
         "events": any(events) and events,
         "tables": sorted({each.text for settings in every for each in texts_in(settings)}),
+        "inputs": inputs_digest(*every),
         "measure": measure and fingerprint(measure),
         "measure_uses": measure and fingerprint_of_uses(measure),
         "until": plan.file.until_settled and "settled",
@@ -144,6 +145,7 @@ def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
     in_words = {
         "text": "it was run under another text of the model",
         "tables": "it was run under another text of a rule table",
+        "inputs": "an input of the model had other contents",
         "points": "its points differ",
         "start": "its source had other cells",
         "starts": "its points had other sources",

@@ -61,7 +61,7 @@ class SweepPlan:
         self.varied = list(dict.fromkeys(name for point in file.points for name in point.values))
         self._sources: dict[str, LoadedFile] = {}
         self._last_specs: dict[LoadedFile, WorldSpec] = {}
-        self._search_path = SearchPath.of(file.rule_folder).beside(file.path.parent)
+        self._search_path = SearchPath.of(file.rule_folder).for_document_in(file.path.parent)
         self._events = EventReader(file.path.parent, self._search_path)
         self.source = self._source(file.source)
         self.cases = [self._check(point) for point in file.points]
@@ -169,7 +169,7 @@ class SweepPlan:
 
         max_size = setup.max_size or V1_DEFAULT_MAX_SIZE  # what manifests record when none is chosen
         grid = {"size": str(setup.size), "topology": str(setup.topology), "max_size": max_size}
-        settings = grid | setup.parameters.as_dict()
+        settings = grid | setup.parameters.as_dict() | dict(spec.picked)
         given = [*(name for name in GRID_KEYS if getattr(options, name)), *options.values]
         laid_over = {name: settings[name] for name in given}
         if marked_rule := _marked_rule(options, spec):
@@ -190,7 +190,7 @@ class SweepPlan:
         seen = set()
         for point, case in zip(self.file.points, self.cases, strict=True):
             key = (
-                repr(in_full(case.settings)),
+                tuple(in_full(case.settings).items()),
                 case.marked_rule,
                 self.has_sources and self.starts[case.source],
                 events_digest(case.events),

@@ -9,6 +9,7 @@ from ferment.app.undo.checkpoints import HistoryPosition
 from ferment.app.undo.segments import OpenFile
 from ferment.app.undo.timeline import Timeline
 from ferment.core.simulation.simulation import Simulation
+from ferment.formats.arrays import is_array_file
 from ferment.formats.files import save
 from ferment.formats.patterns.registry import holds_two_states
 from ferment.formats.snapshot import snapshot
@@ -80,7 +81,7 @@ class OpenFiles:
         save(timeline.simulation, path)
         if holds_drawing(timeline.simulation, path):
             timeline.mark_saved(timeline.now)
-        if is_plain_file(path):
+        if is_plain_file(path) and not is_array_file(path):
             self._set_open(real_path(path), is_writable=True)
 
     def save_earlier(self, position: HistoryPosition, path: Path) -> None:
@@ -120,6 +121,8 @@ def holds_drawing(simulation: Simulation, path: Path) -> bool:
     model = simulation.model
     if path.suffix.lower() == snapshot.SUFFIX:
         return True
+    if is_array_file(path):  # which opens in numpy, and not as a world
+        return False
     if model.pattern_field:
         return not holds_two_states(path)
     return not model.text or len(model.saved) == 1

@@ -1,6 +1,8 @@
 """The mistakes in a model's code that a driver would explain badly, or not see at all."""
 
-from ferment.models.cellwise.header.reader import Header
+from ferment.models.cellwise.code import arguments, shadertoy
+from ferment.models.cellwise.header.header import Header
+from ferment.models.cellwise.header.shadertoy import MAIN_IMAGE
 from ferment.models.cellwise.language.analysis import AnalysedCode, root_of
 from ferment.models.cellwise.language.calls import CallGraph
 from ferment.models.cellwise.language.parser import unset_uniform
@@ -20,23 +22,37 @@ from ferment.util.errors import quoted, suggest
 OF_A_CELL = {
     *("at", "inside", "count", "count_within", "total", "place"),
     *("random", "random_at", "claim", "partner", "background"),
+    *("interpolate", "convolve", "colour_of", "color_of", "gl_FragCoord", *shadertoy.READERS),
 }
+# A kernel's weights are worked out once, for all cells and generations.
+NOT_IN_KERNELS = {*OF_A_CELL, "generation", "random_shared", "iFrame", "iTime"}
+ONLY_IN_COLOUR = {"colour_of", "color_of"}
+OF_ME = "Cell me"
+CHANGES_ME = "inout Cell me"
 
 
 def check(program: AnalysedCode, calls: CallGraph, header: Header, colour: str | None) -> dict[str, Function]:
-    """Raise CodeError at the first mistake. Returns the entries: the phases, the counts, `start` and `colour`."""
+    """Raise CodeError at the first mistake. Returns the entries, by name."""
     for statement in statements_in(*program.parts):
         _check_statement(program, statement)
-    _check_globals(program, calls)
+    if header.is_shadertoy:
+        shadertoy.refuse_missing(program)
+    _check_globals(program, calls, header)
     entries = _find_entries(program, header, colour)
-    for count in header.counts:
-        if "total" in _given_behind(program, calls, entries[count]):
-            raise program.error(entries[count].at, f"{count} is a count, so it cannot use total().")
-    for name in (*(setting.name for setting in header.settings), *header.constants):
+    for name, entry in entries.items():
+        used = _given_behind(program, calls, entry, header)
+        if name in header.counts and "total" in used:
+            raise program.error(entry.at, f"{name} is a count, so it cannot use total().")
+        if name in header.kernels and (wrong := used & NOT_IN_KERNELS):
+            cause = f"{name} is a kernel, which is the same for all cells and steps, so it cannot use {min(wrong)}"
+            raise program.error(entry.at, f"{cause}. Use its offset, parameters and inputs.")
+        if name != colour and (wrong := used & ONLY_IN_COLOUR):
+            raise program.error(entry.at, f"{min(wrong)} depends on the theme, so only colour can use it, not {name}.")
+    for name in (*header.settings, *header.constants):
         if name in program.functions:
             cause = f"the name {quoted(name)} is used twice, here and on line {header.declared[name].line}."
             raise program.error(program.functions[name][0].at, cause)
-    _check_arguments(program, header)
+    arguments.check(program, header)
     return entries
 
 
@@ -56,34 +72,41 @@ def _check_statement(program: AnalysedCode, statement: Statement) -> None:
                     raise program.error(target.at, cause)
 
 
-def _given_behind(program: AnalysedCode, calls: CallGraph, root: Statement) -> set[str]:
-    """The given names that it uses, even by way of functions."""
-    return {part.text for part in expressions_in(*calls.reached_from([root])) if part.at in program.given_names}
+def _given_behind(program: AnalysedCode, calls: CallGraph, root: Statement, header: Header) -> set[str]:
+    """The names of Ferment's that it uses, even by way of functions."""
+    parts = expressions_in(*calls.reached_from([root]))
+    return {part.text for part in parts if part.at in program.given_names} - header.declared.keys()
 
 
-def _check_globals(program: AnalysedCode, calls: CallGraph) -> None:
+def _check_globals(program: AnalysedCode, calls: CallGraph, header: Header) -> None:
     """Refuse a global that uses the cell, as it gets its value before the shader knows which cell it is at."""
     declarations = program.globals
     everything = expressions_in(*calls.reached_from(declarations))
     if not any(part.at in program.given_names and part.text in OF_A_CELL for part in everything):
         return
     for variable in (variable for declaration in declarations for variable in declaration.variables):
-        if variable.initialiser and (used := _given_behind(program, calls, variable.initialiser) & OF_A_CELL):
+        if variable.initialiser and (used := _given_behind(program, calls, variable.initialiser, header) & OF_A_CELL):
             raise program.error(variable.at, f"a global cannot use {min(used)}. Move it into a function.")
 
 
 def _find_entries(program: AnalysedCode, header: Header, colour: str | None) -> dict[str, Function]:
-    phases = [*header.phases, *(["start"] if "start" in program.functions else [])]
+    phases = [*header.phase_functions, *(["start"] if "start" in program.functions else [])]
     forms = {
-        **dict.fromkeys(phases, (("void",), "inout Cell me")),
-        **dict.fromkeys(header.counts, (("int", "bool"), "Cell me")),
-        **dict.fromkeys([colour] if colour else [], (("vec3",), "Cell me")),
+        **dict.fromkeys([] if header.is_shadertoy else phases, (("void",), [CHANGES_ME])),
+        **dict.fromkeys(header.counts, (("int", "bool", "float"), [OF_ME])),
+        **dict.fromkeys(header.kernels, (("float",), ["vec2 offset"])),
+        **dict.fromkeys(header.brushes, (("void",), [CHANGES_ME, "Stroke stroke"])),
+        **dict.fromkeys([colour] if colour else [], (("vec3",), [OF_ME])),
     }
-    return {name: _require(program, header, name, *form) for name, form in forms.items()}
+    entries = {name: _require(program, header, name, *form) for name, form in forms.items()}
+    if header.is_shadertoy:  # where mainImage makes generation 0 too
+        main = _require(program, header, MAIN_IMAGE, ("void",), ["out vec4 fragColor", "in vec2 fragCoord"])
+        entries |= dict.fromkeys([MAIN_IMAGE, "start"], main)
+    return entries
 
 
-def _require(program: AnalysedCode, header: Header, name: str, results: tuple[str, ...], argument: str) -> Function:
-    form = f'"{results[0]} {name}({argument})"'
+def _require(program: AnalysedCode, header: Header, name: str, results: tuple[str, ...], wanted: list[str]) -> Function:
+    form = f'"{results[0]} {name}({", ".join(wanted)})"'
     found = [function for function in program.functions.get(name, ()) if function.body]
     if not found:
         near = suggest(name, program.functions.keys() - {name})
@@ -91,32 +114,15 @@ def _require(program: AnalysedCode, header: Header, name: str, results: tuple[st
         advice = f" There is one called {near.removeprefix('Did you mean ')[:-1]}." if near.endswith("?") else ""
         raise CodeError(entry.line if entry else header.lines, f"the code lacks the function {form}.{advice}")
     for function in found:
-        if str(function.type) in results and list(map(str, function.argument_types)) == ["Cell"]:
-            written = function.arguments[0].specifier.qualifiers & {"inout", "out"}
-            if written == {"inout"} & set(argument.split()):
-                return function
+        is_alike = len(function.arguments) == len(wanted) and all(map(_is_like, function.arguments, wanted))
+        if is_alike and str(function.type) in results:
+            return function
     raise program.error(found[0].at, f"{name} must have the form {form}.")
 
 
-def _check_arguments(program: AnalysedCode, header: Header) -> None:
-    """Check the calls of those helpers that take the name of a field or a count."""
-    fields = [field.name for field in header.fields]
-    whole = [field.name for field in header.fields if field.type == "int32"]
-    kinds = {
-        "count": ("fields", fields),
-        "count_within": ("fields", fields),
-        "partner": ("int fields", whole),
-        "total": ("counts", list(header.counts)),
-    }
-    for call, helper in program.helper_calls.items():
-        if call.text not in kinds:
-            continue
-        kind, choices = kinds[call.text]
-        first = call.operands[0] if call.operands else None
-        written = "".join(token.text for token in program.tokens[first.first : first.last + 1]) if first else ""
-        if written not in choices:
-            cause = f"{call.text}() takes the name of one of the header's {kind}, not {quoted(written)}."
-            raise program.error(call.at, f"{cause} {suggest(written, choices) if choices else ''}".rstrip())
-        if len(call.operands) != helper.arguments:
-            cause = f"{call.text}() takes {helper.arguments} arguments, and here has {len(call.operands)}."
-            raise program.error(call.at, cause)
+def _is_like(argument: Declaration, wanted: str) -> bool:
+    """Whether an argument is as in "inout Cell me", apart from its name."""
+    *qualifiers, kind, _ = wanted.split()
+    written = argument.specifier.qualifiers & {"inout", "out"}
+    is_passed_rightly = bool(written) if "out" in qualifiers else written == {"inout"} & set(qualifiers)
+    return is_passed_rightly and str(argument.variables[0].type) == kind

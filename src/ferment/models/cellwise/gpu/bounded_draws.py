@@ -18,6 +18,7 @@ from ferment.models.cellwise.code.model_code import Code
 from ferment.models.cellwise.gpu.fault_search import TRY_AGAIN, TexelSearch
 from ferment.models.cellwise.gpu.passes import Shader
 from ferment.models.cellwise.language.costs import MAX_TURNS
+from ferment.util.work import Work
 
 LOWER_LIMITS = (256, 4096)
 WORST_SECONDS = 0.5  # that the device's `draw_operations` take
@@ -42,7 +43,7 @@ class BoundedDraws:
         uniforms: Mapping[str, Any],
         settings: Mapping[str, Any],
         cuts: tuple[Target, int | None],
-    ) -> Iterator[None]:
+    ) -> Work:
         """Draw some areas, and yield between pieces.
 
         `settings` are the parameters and `size`. `cuts` is the target, and its word that tells of a cut loop.

@@ -10,6 +10,7 @@ from ferment.core.engine.base import Engine, Pass, Soup, in_phase
 from ferment.core.hash_rng import StepKeys
 from ferment.core.model.fields import Fields, Stats, Values
 from ferment.core.simulation.faults import EarlierFault
+from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.grid import Box, Mask, Size
 from ferment.gl.commands.queue import QUEUE
 from ferment.gl.commands.replay import MAX_DRAWS_IN_PASS, Replays
@@ -20,10 +21,11 @@ from ferment.gl.target import Target, require_room
 from ferment.models.cellwise.gpu import fault_search, totals
 from ferment.models.cellwise.gpu.colouring import Colouring
 from ferment.models.cellwise.gpu.fault_log import LOG_BYTES, LOGGED_GENERATIONS, FaultLog
+from ferment.models.cellwise.gpu.given import GivenValues
 from ferment.models.cellwise.gpu.pass_runner import PassRunner
 from ferment.models.cellwise.gpu.passes import Passes, Shader
+from ferment.models.cellwise.gpu.schedule import Schedule
 from ferment.models.cellwise.gpu.sums import Sums
-from ferment.models.cellwise.names import own
 from ferment.util.future import Future, gather, resolved
 from ferment.util.signals import uninterrupted
 from ferment.util.work import Work
@@ -42,8 +44,8 @@ class CellGpu(GpuEngine[Any]):
         self._passes = Passes(model, wraps=self.edges.wraps)
         self._passes.compile(self.shaders)
         # The phases ping-pong between two spares, and leave the last generation whole.
-        targets = 1 + min(2, len(model.header.phases))
-        textures = targets * layout.layers + (totals.layer_count(counts) if counts else 0)
+        targets = 3 if self._passes.most_draws > 1 else 2
+        textures = targets * layout.layers + totals.layer_count(model)
         texel_bytes = 4 * (4 if counts else layout.channels)
         require_room(self.size, Size(largest_texture(), largest_texture()), self.size, textures, texel_bytes, LOG_BYTES)
         self.committed, *self._spares = (
@@ -59,12 +61,15 @@ class CellGpu(GpuEngine[Any]):
         self._search = self.hold(fault_search.TexelSearch(self.shaders, self.size))
         self._fault_log = self.hold(FaultLog(model, self.size, self._search)) if model.code.can_be_invalid else None
         self._is_logged = False  # whether the step that made the present cells has logged their faults
-        self._runner = PassRunner(self.shaders, model.code, self.size, self._search, self.parameters)
-        self._colouring = self.hold(Colouring(model, self._passes, self._runner, self.grid))
+        self._runner = PassRunner(self.shaders, model.code, self.size, self._search)
+        self._given = self.hold(GivenValues(model, self.shaders, self.size, self._passes, self._runner))
+        self._given.allocate()
+        self._colouring = self.hold(Colouring(model, self._passes, self._runner, self._given, self.grid))
         defines = {**self._passes.cell, "HAS_COUNTS": 1} if counts else self._passes.cell
         self._sums = self.hold(Sums(self.shaders, self.size, model.saved, defines))
-        self._totals = self.hold(totals.Totals(self.shaders, self.size, counts)) if counts else None
+        self._totals = self.hold(totals.Totals(self.shaders, self.size, model)) if counts else None
         self.committed.fill(layout.defaults().reshape(layout.layers, -1).tolist())
+        self.configure(self.parameters)
 
     # Stepping
 
@@ -83,7 +88,7 @@ class CellGpu(GpuEngine[Any]):
                     self._commit_step()
             finally:
                 self._working = None
-        yield Pass(self._last_phase, True)
+        yield Pass(self._schedule.last_phase, True)
 
     def _take_short_steps(self, limit: int) -> None:
         """Take several steps as one pass, since a pass costs the host more than a short step does."""
@@ -100,12 +105,12 @@ class CellGpu(GpuEngine[Any]):
             self._steps_in_pass = self._steps_as_long_as_a_draw(QUEUE.work - work)
 
     def _steps_as_long_as_a_draw(self, work: float) -> int:
-        return min(int(device().draw_texels / work), MAX_DRAWS_IN_PASS // len(self._passes.phases))
+        return min(int(device().draw_texels / work), MAX_DRAWS_IN_PASS // len(self._schedule.draws))
 
     def _draw_step(self) -> Generator[Pass, None, None]:
         """Draw the next generation into a spare. The end of the last phase is not yielded."""
         if self._passes.step_uses_totals:
-            yield from in_phase(self.model.header.phases[0], self._count_totals())
+            yield from in_phase(self._schedule.first_phase, self._count_totals())
         log = self._fault_log
         key = self.committed, *self._spares, self._is_logged, log and log.next
         varying = self._varying(self.generation + 1)
@@ -114,40 +119,53 @@ class CellGpu(GpuEngine[Any]):
     def _draw_phases(self) -> Generator[Pass, None, None]:
         source = self.committed
         log = None if self._is_logged else self._fault_log
-        for phase, shader in self._passes.phases.items():
-            target = self._target_of(phase)
+        schedule = self._schedule
+        for number, (phase, shader) in enumerate(schedule.draws):
+            target = self._spares[number % len(self._spares)]
             yield from in_phase(phase, self._run(shader, source, target, self.generation + 1, log))
             source, log = target, None
-            if phase != self._last_phase:
-                yield Pass(phase, True)
-
-    @property
-    def _last_phase(self) -> str:
-        return self.model.header.phases[-1]
+            if number + 1 < len(schedule.draws):
+                yield Pass(phase, number == schedule.last_draws[phase])
 
     def _target_of(self, phase: str) -> Target:
-        return self._spares[self.model.header.phases.index(phase) % len(self._spares)]
+        """Where a phase leaves the cells."""
+        return self._spares[self._schedule.last_draws[phase] % len(self._spares)]
 
     def _commit_step(self) -> None:
         has_logged = not self._is_logged
-        self._commit(self._target_of(self._last_phase))
+        self._commit(self._target_of(self._schedule.last_phase))
         if self._fault_log:
             self._fault_log.commit(self.generation + 1, are_drawn=has_logged)
             self._is_logged = has_logged and self._passes.step_logs_result
 
     def randomize(self) -> None:
         if self._passes.start:
-            if self._passes.start.uses_totals:
-                self._finish(self._count_totals())
-            self._finish(self._run(self._passes.start, self.committed, self._spares[0], 0))
+            self._run_once(self._passes.start, 0, [self.grid], {})
             self._commit(self._spares[0])
 
+    def run_brush(self, name: str, path: BrushPath) -> None:
+        places = path.places(self.edges)
+        stroke = {"stroke_middle": path.middle, "stroke_motion": path.motion, "stroke_radius": path.radius}
+        self._run_once(self._passes.brushes[name], self.generation, places, stroke)
+        for place in places:
+            self._copy(self._spares[0], place, (0, 0))
+        self._changed()
+
     def configure(self, parameters: Any) -> None:
+        self._given.configure(parameters)
         super().configure(parameters)
-        self._runner.configure(parameters)
+        self._schedule = Schedule(self.model.header.schedule(parameters.as_dict()), self._passes)
         self._replays.clear()
         self._steps_in_pass = 1
         self._changed()
+
+    def _run_once(self, shader: Shader, generation: int, areas: list[Box], uniforms: Mapping[str, Any]) -> None:
+        """Draw what `start` or a brush makes of some areas into the first spare."""
+        if shader.uses_totals:
+            self._finish(self._count_totals())
+        target = self._spares[0]
+        values = {**self._uniforms(self.committed, generation), **uniforms}
+        self._finish(self._draw(shader, target, target.framebuffer, areas, values))
 
     def _run(
         self, shader: Shader, source: Target, target: Target, generation: int, log: FaultLog | None = None
@@ -162,11 +180,18 @@ class CellGpu(GpuEngine[Any]):
             else:
                 logging = Shader((), "cellwise/fault_log.frag", self._passes.cell)
                 yield from self._runner.draw_bands(logging, log.next.framebuffer, self.grid, uniforms)
+        yield from self._draw(shader, target, framebuffer, [self.grid], uniforms)
+
+    def _draw(
+        self, shader: Shader, target: Target, framebuffer: Any, areas: list[Box], uniforms: dict[str, Any]
+    ) -> Work:
+        uniforms |= yield from self._given.convolving(shader, uniforms)
         if shader.is_heavy:
             cut_word = 0 if shader is self._passes.counts else self._layout.cut_word
-            yield from self._runner.draw_bounded(shader, framebuffer, [self.grid], uniforms, (target, cut_word))
+            yield from self._runner.draw_bounded(shader, framebuffer, areas, uniforms, (target, cut_word))
         else:
-            yield from self._runner.draw_bands(shader, framebuffer, self.grid, uniforms)
+            for area in areas:
+                yield from self._runner.draw_bands(shader, framebuffer, area, uniforms)
 
     def _finish(self, work: Iterator[None]) -> None:
         for _ in work:
@@ -184,8 +209,7 @@ class CellGpu(GpuEngine[Any]):
             self._totals.current = False
 
     def _uniforms(self, source: Target, generation: int) -> dict[str, Any]:
-        uniforms = {own(name): value for name, value in self.parameters.uniforms().items()}
-        uniforms |= {"size": self.size, "never": False, **self._varying(generation)}
+        uniforms = self._given.uniforms | self._varying(generation)
         if self._totals:
             uniforms["totals"] = self._totals.sums.texture
         return uniforms | _layers_of(source)
@@ -204,7 +228,7 @@ class CellGpu(GpuEngine[Any]):
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
         layers = self._layout.layers
-        for band in Box.of(fields[self.model.stored_names[0]]).bands():
+        for band in Box.of(next(iter(fields.values()))).bands():
             box = band.moved(x, y)
             if mask is None and len(fields) == len(self.model.stored):
                 old = np.zeros((*box.shape, self._layout.channels * layers), np.uint32)
@@ -289,7 +313,8 @@ class CellGpu(GpuEngine[Any]):
         return fault_search.cut_loop(self.model, self._totals.shares, 0)
 
     def first_fault(self) -> str:
-        return fault_search.beyond_256_states(self.model, self.committed) or super().first_fault()
+        found = fault_search.beyond_256_states(self.model, self.committed) or super().first_fault()
+        return found or (fault_search.share_not_finite(self.model, self._totals.shares) if self._totals else "")
 
     def has_earlier_fault(self) -> Future[bool]:
         return self._fault_log.any() if self._fault_log else resolved(False)
@@ -312,7 +337,7 @@ class CellGpu(GpuEngine[Any]):
     def colour(self, target: Target, blocks: Box, uniforms: Mapping[str, Any]) -> Work:
         shown = self._working if uniforms["unfinished"] and self._working else self.committed
         state = self._uniforms(shown, self.generation)
-        if self._colouring.uses_totals:
+        if self._colouring.uses_totals(uniforms):
             yield from self._count_totals()
         yield from self._colouring.draw(target, blocks, uniforms, state)
 

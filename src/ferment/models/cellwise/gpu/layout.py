@@ -17,7 +17,7 @@ class WordLayout:
         self.words: dict[Field, range] = {}
         used = 0
         for field in fields:
-            self.words[field] = range(used, used + np.dtype(WORD_TYPES[field.type]).itemsize // 4)
+            self.words[field] = range(used, used + -(-field.cell_bytes // 4))
             used = self.words[field].stop
         self.cut_word = used if has_loops else None
         if has_loops:
@@ -29,7 +29,7 @@ class WordLayout:
         """Write arrays into `words` [y, x, word]. The words of a field that has no array stay as they are."""
         for field, own in self.words.items():
             if field.name in arrays:
-                stored = np.ascontiguousarray(arrays[field.name][..., None], WORD_TYPES[field.type])
+                stored = np.ascontiguousarray(np.atleast_3d(arrays[field.name]), WORD_TYPES[field.type])
                 words[..., own.start : own.stop] = stored.view("<u4")
         if self.cut_word is not None:
             words[..., self.cut_word] = 0
@@ -44,6 +44,7 @@ class WordLayout:
         arrays = {}
         for field, own in self.words.items():
             if field.name in names:
-                values = words[..., own.start : own.stop].copy().view(WORD_TYPES[field.type])[..., 0]
+                values = words[..., own.start : own.stop].copy().view(WORD_TYPES[field.type])
+                values = values if field.length else values[..., 0]
                 arrays[field.name] = (np.minimum(values, 255) if field.states else values).astype(field.dtype)
         return arrays

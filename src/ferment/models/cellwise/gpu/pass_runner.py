@@ -1,6 +1,6 @@
 """Draws the shaders of a model file in pieces that are short enough for any driver."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ferment.geometry.grid import Box, Size
@@ -11,23 +11,24 @@ from ferment.models.cellwise.code.model_code import Code
 from ferment.models.cellwise.gpu.bounded_draws import BoundedDraws
 from ferment.models.cellwise.gpu.fault_search import TexelSearch
 from ferment.models.cellwise.gpu.passes import Shader
+from ferment.util.work import Work
 
 PLAIN_COST = 1 / 2  # in the units of `bands`, of a rule with no loop
 
 
 class PassRunner:
-    def __init__(self, shaders: Shaders, code: Code, size: Size, search: TexelSearch, parameters: Any) -> None:
+    def __init__(self, shaders: Shaders, code: Code, size: Size, search: TexelSearch) -> None:
         self._shaders = shaders
         self._code = code
         self._size = size
         self._search = search
-        self._parameters = parameters
-        self._bounded_draws: dict[tuple[str, tuple[str, ...]], BoundedDraws] = {}  # of each heavy shader
+        self.settings: Mapping[str, Any] = {}  # the parameters, as the code sees them
+        self._bounded_draws: dict[Hashable, BoundedDraws] = {}  # of each heavy shader
 
-    def configure(self, parameters: Any) -> None:
-        before = self._parameters.as_dict()
-        self._parameters = parameters
-        if any(abs(value) > 2 * abs(before[name]) for name, value in parameters.as_dict().items()):
+    def configure(self, settings: Mapping[str, Any]) -> None:
+        before, self.settings = self.settings, settings
+        numbers = {name: value for name, value in settings.items() if not isinstance(value, tuple)}
+        if any(abs(value) > 2 * abs(before.get(name, 0)) for name, value in numbers.items()):
             self._bounded_draws.clear()  # it may be a loop's bound
 
     def draw_bands(
@@ -46,10 +47,10 @@ class PassRunner:
         areas: Sequence[Box],
         uniforms: Mapping[str, Any],
         cuts: tuple[Target, int | None],
-    ) -> Iterator[None]:
+    ) -> Work:
         """Draw a heavy shader, as `BoundedDraws.draw` does."""
-        key = shader.file, shader.functions
+        key = shader.file, shader.functions, shader.is_first
         if key not in self._bounded_draws:
             self._bounded_draws[key] = BoundedDraws(shader, self._code, self._shaders, self._search)
-        settings = {**self._parameters.as_dict(), "size": self._size}
+        settings = {**self.settings, "size": self._size}
         return self._bounded_draws[key].draw(framebuffer, areas, uniforms, settings, cuts)

@@ -10,17 +10,16 @@ from ferment.geometry.grid import Size
 from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.shaders import Defines, Shaders
 from ferment.models.cellwise import statistics
-from ferment.models.cellwise.gpu.glsl import as_texels, is_valid, member
+from ferment.models.cellwise.gpu.glsl import FLOAT_SCALE, as_texels, is_valid, member
 from ferment.util.future import Future, gather
 
 TERMS = 16  # that one draw sums
-FLOAT_SCALE = 2.0**-24  # so that a sum of the largest floats is still finite
 
 
 class Sums:
     def __init__(self, shaders: Shaders, size: Size, fields: Sequence[Field], defines: Defines) -> None:
         self._area = size.area
-        self._fields = fields
+        self._fields = fields = [field for field in fields if not field.is_array]
         self._wholes = _in_draws(whole_terms(fields), defines)
         self._histograms = [(_in_draws(terms, defines), firsts) for terms, firsts in histogram_terms(fields)]
         self._floats = _in_draws(float_terms(fields), defines)
@@ -61,7 +60,7 @@ def _joined(parts: list[Future[list[Any]]]) -> Future[list[Any]]:
 
 def whole_terms(fields: Sequence[Field]) -> list[str]:
     """What the GPU sums as integers: GLSL expressions of a cell `me`. An integer goes by bytes, to be exact."""
-    terms = ["uint(floatBitsToUint(first_field(me)) << 1 != 0u)", "uint(invalid)"]
+    terms = ["uint(is_populated(me))", "uint(invalid)"]
     for field in fields:
         value = member(field)
         if field.is_float:
@@ -85,7 +84,13 @@ def histogram_terms(fields: Sequence[Field]) -> Iterator[tuple[list[str], range]
 
 def float_terms(fields: Sequence[Field]) -> list[str]:
     floats = [field for field in fields if field.is_float]
-    return [f"({is_valid(field)} ? floatBitsToUint({member(field)} * {FLOAT_SCALE}) : 0u)" for field in floats]
+    return [f"({is_valid(field)} ? floatBitsToUint({_scaled(field)}) : 0u)" for field in floats]
+
+
+def _scaled(field: Field) -> str:
+    if field.is_vector:
+        return f"scaled_length(vec4({member(field)}{', 0.0' * (4 - field.length)}), {FLOAT_SCALE})"
+    return f"{member(field)} * {FLOAT_SCALE}"
 
 
 def from_sums(

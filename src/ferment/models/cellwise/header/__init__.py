@@ -1,1 +1,1 @@
-"""A model file's *header*: the YAML in its first comment, which declares fields, parameters, phases and counts."""
+"""A model file's *header*: the YAML in its first comment. reader.py reads it into the `Header` of header.py."""

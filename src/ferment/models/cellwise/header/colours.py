@@ -1,4 +1,4 @@
-"""The colours that a header gives to states, and those that stand in where it gives none."""
+"""The colours that a header gives to states and parameters, and those that stand in where it gives none."""
 
 import colorsys
 import re
@@ -42,7 +42,7 @@ def refuse_bare_colours(source: str, file: str) -> None:
 def read_ink(entry: Entry, *, is_ground: bool) -> Ink | None:
     """Read a state's colour, or its two colours for the dark and the light theme."""
     given = entry.items() if entry.is_list else [entry]
-    codes = [_read_code(each) for each in given if each.text and not each.is_null]
+    codes = [each.read(colour_code) for each in given if each.text and not each.is_null]
     if len(codes) > 2:
         raise entry.error(f"give {entry.name} one colour, or two: for the dark theme and for the light.")
     if len(codes) != 1:
@@ -55,12 +55,13 @@ def read_ink(entry: Entry, *, is_ground: bool) -> Ink | None:
     return Ink(codes[0], _code(hue, PALEST, saturation) if lightness > PALEST else codes[0])
 
 
-def _read_code(entry: Entry) -> str:
+def colour_code(text: str) -> str:
+    """Return a user's colour as six hexadecimal digits."""
     try:
-        red, green, blue = ImageColor.getrgb(entry.text.strip())  # type: ignore[misc]
+        red, green, blue = ImageColor.getrgb(text.strip())  # type: ignore[misc]
         return bytes((red, green, blue)).hex()
     except ValueError:
-        raise entry.error(f'{quoted(entry.text)} is no colour. Give one such as "#ff7b29", or orange.') from None
+        raise BadInput(f'{quoted(text)} is no colour. Give one such as "#ff7b29", or orange.') from None
 
 
 def _code(hue: float, lightness: float, saturation: float) -> str:

@@ -4,9 +4,9 @@ from collections import ChainMap, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ferment.models.cellwise.language import builtins, constants, types
+from ferment.models.cellwise.language.environment import Environment, Helper
 from ferment.models.cellwise.language.expressions import MAX_NESTING
 from ferment.models.cellwise.language.syntax import (
     BlockStatement,
@@ -26,22 +26,6 @@ from ferment.models.cellwise.language.tokens import CodeError, Token
 from ferment.models.cellwise.language.types import INT, Struct, Type
 
 MAX_WORDS = 16384  # numbers in one array or struct
-
-
-class Helper(NamedTuple):
-    """A function that the code is given."""
-
-    result: Type | None  # None for the type of its first argument
-    arguments: int
-    operations: int  # about what one call does, or one turn of its loop
-    radius: int | None = None  # which argument is the radius of a square that it loops over
-
-
-class Environment(NamedTuple):
-    """What the code may use without declaring it."""
-
-    names: dict[str, Variable | Type]
-    helpers: dict[str, Helper]
 
 
 @dataclass
@@ -253,17 +237,24 @@ class _Analyser:
         given = [operand.type for operand in call.operands]
         overloads = self._overloads.get(call.text, {})
         helper = self._program.environment.helpers.get(call.text)
+        if helper and helper.gives_way and overloads:
+            helper = None
         if exact := overloads.get(tuple(given)):
             return self._own_call(call, [exact])
         if helper and (not overloads or (len(given) == helper.arguments and set(given) <= {INT, None})):
-            self._program.helper_calls[call] = helper
-            self._program.given_names.add(call.at)
-            return helper.result or (given[0] if given else None)
+            return self._helper_call(call, helper)
         if fitting := [function for function in overloads.values() if _takes(function, given)]:
             return self._own_call(call, fitting)
+        if helper and given == [types.NAMED["ivec2"]]:  # as in at(offset)
+            return self._helper_call(call, helper)
         if call.text == "modf" and given:
             _note_write(call.operands[-1], call)
         return builtins.result_type(call.text, [each or types.VOID for each in given])
+
+    def _helper_call(self, call: Expression, helper: Helper) -> Type | None:
+        self._program.helper_calls[call] = helper
+        self._program.given_names.add(call.at)
+        return helper.result_of(call)
 
     def _own_call(self, call: Expression, functions: list[Function]) -> Type | None:
         call.callees = tuple(functions)

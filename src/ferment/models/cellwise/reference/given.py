@@ -1,44 +1,71 @@
 """What a twin's functions are given: shaders/cellwise/given.glsl, for all cells at once."""
 
 from collections.abc import Callable
-from functools import cached_property, reduce
-from typing import Any
+from functools import cached_property, partial, reduce
+from typing import Any, Protocol
 
 import numpy as np
 
 from ferment.core.hash_rng import HashRng, mix32
-from ferment.core.model.fields import Array, Fields
+from ferment.core.model.fields import Array, Fields, any_number
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import Mask
+from ferment.models.cellwise.reference.inputs import as_pair, bilinear
 from ferment.util.errors import BadInput, quoted, suggest
 
 GOLDEN = 0x9E3779B9
 MAX_CLAIM_DISTANCE = 127
+TRANSFORM_NOISE = 1e-13  # as a share of the largest sum. Below it, a sum of zeros would not be 0.
+
+
+class Sums(Protocol):
+    """What takes other functions of the twin."""
+
+    def total(self, name: str) -> int | float: ...
+
+    def weights(self, kernel: str) -> Array: ...
 
 
 class Given:
     """An offset is a whole number, or an array with one for each cell. The model's own names are attributes too."""
 
-    def __init__(self, before: Fields, edges: Edges, rng: HashRng, total: Callable[[str], int]) -> None:
+    def __init__(self, before: Fields, edges: Edges, rng: HashRng, sums: "Sums") -> None:
         self.__before = before
         self.__edges = edges
         self.__rng = rng
-        self.__total = total
+        self.__sums = sums
         self.size = edges.size
         self.generation = rng.step % (1 << 31)
         self.place = np.meshgrid(*(np.arange(side, dtype=np.int32) for side in self.size), copy=False)
 
-    def at(self, dx: Any, dy: Any) -> Any:
-        return Neighbour(lambda name: self.__shifted(self.__field(name), dx, dy))
+    def at(self, dx: Any, dy: Any = None) -> Any:
+        offset = as_pair(dx) if dy is None else (dx, dy)
+        return Neighbour(lambda name: self.__shifted(self.__field(name), *offset))
 
-    def inside(self, dx: Any, dy: Any) -> Mask:
-        return self.__shifted(np.ones(self.__rng.box.shape, np.bool_), dx, dy)
+    def inside(self, dx: Any, dy: Any = None) -> Mask:
+        return self.__shifted(np.ones(self.__rng.box.shape, np.bool_), *(as_pair(dx) if dy is None else (dx, dy)))
+
+    def interpolate(self, field: str, offset: Any) -> Array:
+        return bilinear(partial(self.__shifted, self.__field(field)), *as_pair(offset))
+
+    def convolve(self, field: str, kernel: str) -> Array:
+        from scipy.signal import correlate  # which is slow to import
+
+        values = self.__field(field)
+        weights = self.__sums.weights(kernel)
+        sums = []
+        for plane in np.moveaxis(np.atleast_3d(values), 2, 0).astype(np.float64):
+            method = "auto" if np.isfinite(plane).all() else "direct"  # a transform would spread one NaN everywhere
+            found = correlate(self.__edges.pad(plane, len(weights) // 2), weights, "valid", method)
+            noise = TRANSFORM_NOISE * np.abs(plane[np.isfinite(plane)]).max(initial=0) * np.abs(weights).sum()
+            sums.append(np.where(abs(found) < noise, 0, found))
+        return np.dstack(sums).reshape(values.shape).astype(np.float32)
 
     def count(self, field: str, value: Any) -> Array:
         return self.count_within(field, value, 1)
 
     def count_within(self, field: str, value: Any, radius: int) -> Array:
-        members = self.__field(field) == value
+        members = ~any_number(self.__field(field) != value)
         if radius < 1:
             return np.zeros(members.shape, np.int32)
         width, height = self.size
@@ -47,8 +74,8 @@ class Given:
         rows = reduce(np.add, (padded[:, x : x + width] for x in range(side)))
         return (reduce(np.add, (rows[y : y + height] for y in range(side))) - members).astype(np.int32)
 
-    def total(self, name: str) -> np.float32:
-        return np.float32(np.int64(self.__total(name)))
+    def total(self, name: str) -> Any:
+        return np.array(self.__sums.total(name)).astype(np.float32)[()]
 
     def random(self, n: Any) -> Array:
         return _fraction(self.__draw(self.__rolled, n))

@@ -16,6 +16,7 @@ from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GridEngine, bands
 from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution.gpu import layout, passes, quads
+from ferment.models.revolution.gpu.colouring import Colouring
 from ferment.models.revolution.gpu.counters import Counters
 from ferment.models.revolution.gpu.pass_runner import Draws, PassRunner, Uniforms
 from ferment.models.revolution.gpu.passes import PASSES, SCRATCH_LAYERS, ShaderPass
@@ -35,6 +36,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
     colouring_cost = 1 / 2
 
     def _allocate(self) -> None:
+        self._colouring = self.hold(Colouring(self.shaders))
         self._area = quads.quads_under(self.grid)
         size = self._area.size
         require_room(
@@ -327,7 +329,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             own |= {"red_status": red_status.texture, "highlight": self._highlight, "flash": False}
         else:
             own = self._passes.inputs(passes.COLOUR, self.committed) | {"highlight": False, "flash": True}
-        self.shaders.draw(passes.COLOUR.shader, target.framebuffer, area, {**self._rules, **own, **uniforms}, cost=cost)
+        self._colouring.draw(target, area, {**self._rules, **own, **uniforms}, cost)
 
     def show_unfinished(self, other: Engine[RevolutionParameters]) -> None:
         assert isinstance(other, RevolutionReference) and other.unfinished

@@ -39,6 +39,7 @@ CASES = (
     soup("wireworld", "WireWorld", "WireWorld", 1024, 64, 0.75, golly="RuleLoader", target=1, bits=3),
     _against_numpy("revolution", "Revolution", 5, target=1.5, bits=64),
     _against_numpy("forest-fire", "Forest fire, a model file", 20, target=0.8, bits=32),
+    BenchCase("lenia", "Lenia, a model file", "lenia", {"size": 512}, 10, against=REFERENCE, bits=32),
     LARGE,
     soup("life-huge", "Life, huge", "B3/S23", 32768, 16, against=LARGE.name, target=1 / 1.3),
 )

@@ -46,6 +46,7 @@ GROWTHS = (
     _large(_model("revolution", "Revolution", "revolution", 128, 16, bits=64), 128),
     _large(_model("forest-fire", "Forest fire, a model file", "forest-fire", 256, 32, bits=32), 1024),
     _large(_model("gray-scott", "Gray-Scott, a model file", "gray-scott", 256, 32, bits=64), 1024),
+    Growth(_model("lenia", "Lenia, a model file", "lenia", 512, 4, bits=32), 16384),
     Growth(soup("life-small", "Life, small", "B3/S23", 2048, 256, golly="QuickLife"), 4096),
     Growth(_model("revolution-small", "Revolution, small", "revolution", 128, 16, bits=64), 1024),
     Growth(_model("gray-scott-small", "Gray-Scott, small", "gray-scott", 256, 32, bits=64), 16384),

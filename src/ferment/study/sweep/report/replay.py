@@ -2,10 +2,11 @@
 
 import shlex
 
-from ferment.formats.documents.events import write_events_file
+from ferment.formats.documents.event_writer import write_events_file
 from ferment.formats.documents.sweep import GRID_KEYS
 from ferment.formats.library import built_in_sources
 from ferment.models.cellwise.files import has_earlier_text
+from ferment.models.cellwise.inputs import Input
 from ferment.study.sweep.folder import POINTS, Folder
 from ferment.util.files import atomic_write, make_folder
 from ferment.util.paths import real_path
@@ -22,6 +23,8 @@ def replay_command(folder: Folder, point: int, replicate: int) -> str:
             file.write(model.text)
     words = ["ferment", path.stem if built_in_sources().get(path.stem) == path else str(real_path(path))]
     for name, value in {**case.options, "seed": folder.plan.run(point, replicate).seed}.items():
+        if isinstance(value, Input) and value.path:
+            value = real_path(value.path)
         is_flag = name in (*GRID_KEYS, "seed", "rule", "density")
         words += [f"--{name.replace('_', '-')}", str(value)] if is_flag else ["--set", f"{name}={value}"]
     if case.own_events:

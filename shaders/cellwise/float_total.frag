@@ -1,0 +1,13 @@
+#version 330 core
+// Finishes the sums that float_shares.frag began. Each texel is one count: as it was summed, and as total() gives it.
+
+#define LAYERS 1
+#include "lib/level.glsl"
+
+uniform float share_scale;  // by which each share was made smaller, so that no sum overflows
+out uvec4 drawn;
+
+void main() {
+    uint sum = value_at(ivec2(0))[0][int(gl_FragCoord.x) & 3];
+    drawn = uvec4(sum, 0u, floatBitsToUint(uintBitsToFloat(sum) / share_scale), 0u);
+}
