@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ferment.app.loop.application import Application
-from ferment.models.cellwise.files import built_in_models
+from ferment.models.cellwise.files import built_in_models, write_new_model
 from ferment.sources import Options, from_source
 
 EDITS = 5
@@ -50,7 +50,8 @@ def main(folder):
         session = application.session
         for name, original in built_in_models().items():
             path = folder / original.name
-            path.write_bytes(original.read_bytes())
+            spec = from_source(name, Options())
+            write_new_model(path, spec.model.text, spec.setup.parameters)
             session.starts.open(path)
             run_for(application, 4)
             achieved = session.pacer.achieved
