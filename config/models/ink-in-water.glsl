@@ -17,7 +17,7 @@ parameters:
   jets: {default: 1, range: [0, 3], help: How hard they push.}
   swirl: {default: 0.12, range: [0, 0.5], help: Gives back to small eddies what the grid smooths away.}
   fading: {default: 0.009, range: [0, 0.05], help: The share of the ink that goes in a step.}
-  sweeps: {type: int, default: 16, range: [0, 1000], help: More of them find the pressure more exactly.}
+  sweeps: {type: int, default: 16, range: [0, 200], help: More of them find the pressure more exactly.}
 phases: [carry, measure, {relax: sweeps}, project]
 counts: [energy]
 brushes: [stir]

@@ -64,5 +64,5 @@ vec3 colour(Cell me) {
     vec2 uphill = vec2(slope(me, 1, 0) - slope(me, -1, 0), slope(me, 0, 1) - slope(me, 0, -1));
     float light = dot(uphill, vec2(0.85, 0.5)) * wavelength / 2.2;
     light /= sqrt(1.0 + light * light);
-    return tint * (1.0 + 0.85 * light) + vec3(0.55, 0.75, 0.7) * pow(max(light, 0.0), 2.5);
+    return tint * (1.0 + 0.85 * light) + vec3(0.42, 0.5, 0.42) * pow(max(light, 0.0), 2.5);
 }

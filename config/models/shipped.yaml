@@ -17,7 +17,7 @@ gray-scott:
   "52f52c3e4749fc37": gray-scott.py
   "b88b2f50c88857fc": gray-scott.py
 ink-in-water:
-  "7cb7eaf16e946dfc": null
+  "8c9a78c9e50c09e2": null
 ising:
   "d8b05a4d1f25765e": null
   "53eb837b8ca4ea7b": null
@@ -30,7 +30,7 @@ life-cells:
   "2d757b7ec6e7171f": life-cells.py
   "7d831d6465894473": life-cells.py
 ripple-tank:
-  "0d65417c7a34c783": null
+  "a8c514c039ea0fcb": null
 schelling:
   "713e5be76fa79ead": schelling.py
   "40213175ec2b5d1f": schelling.py

@@ -22,6 +22,8 @@ WORLDS = [
     ("revolution", 2, {"size": (21, 23), "white_density": 0.3, "cluster_density": 0.02, "topology": "plane"}),
     ("schelling", 2, {"size": (13, 9), "reach": 1}),
     ("gray-scott", 2, {"size": (43, 21), "topology": "plane"}),
+    ("lenia-colours", 1, {"size": (19, 13), "radius": 5}),
+    ("dissolve", 2, {"size": (43, 21)}),
 ]
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ WORLDS = [
     ("revolution", 2, {"size": (37, 23), "white_density": 0.3, "cluster_density": 0.02}),
     ("forest-fire", 2, {"size": (13, 9), "growth": 0.1}),
     ("gray-scott", 2, {"size": (43, 21)}),
+    ("lenia", 2, {"size": (47, 21)}),
 ]
 
 

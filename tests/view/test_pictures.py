@@ -31,7 +31,7 @@ def draw(model, look):
         with closing(Canvas(world._simulation.shaders, Size(296, 200))) as canvas:
             for _ in range(30):
                 world.step()
-                picture = canvas.picture(world._simulation, Look.parse(look, [View("fear", "")]))
+                picture = canvas.picture(world._simulation, Look.parse(look, [View("fear", "fear")]))
         return picture
 
 

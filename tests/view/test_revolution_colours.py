@@ -35,9 +35,7 @@ def test_the_kinds_differ_in_brightness(theme, palette):
     assert min(np.divide(brightness[1:], brightness[:-1])) > 1.4
 
 
-@pytest.mark.parametrize(
-    ("field", "kinds"), [("fear", (0, 2, 3)), ("allies", (0, 2, 3)), ("energy", (1,)), ("idle", (2,))]
-)
+@pytest.mark.parametrize(("field", "kinds"), [("fear", (0,)), ("allies", (0, 2)), ("energy", (1,)), ("idle", (2,))])
 def test_a_shown_field_has_the_colours_of_its_scale(engine, field, kinds):
     world = ferment.revolution(size=(37, 25), seed=2, cluster_density=0.004, white_density=0.15, engine=engine)
     world.step(12)

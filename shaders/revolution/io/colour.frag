@@ -1,7 +1,7 @@
 #version 330 core
 // Revolution's colours, or those of one field, and the highlight of a single phase.
 // Variant: CARRIED=ENERGY CARRIER=RED
-// Variant: SURVEYED=CROWD LESS=1
+// Variant: SURVEYED=CROWD LESS=1 CARRIER=WHITE
 #include "view/sample.glsl"
 #include "view/scale.glsl"
 #include "revolution/lib/cell.glsl"
@@ -20,8 +20,7 @@ vec4 ink_of(uint cell, uint flag_word, uint status, uint surveyed) {
 #if defined(CARRIED)
     ink = is(cell, CARRIER) ? along_scale(0, float(get(cell, CARRIED)), scale_ends) : 0.25 * ink;
 #elif defined(SURVEYED)
-    // RED stays in view, as the cause of the fear and the target of the allies.
-    if (!is(cell, RED)) ink = along_scale(0, float(get(surveyed, SURVEYED) - LESS), scale_ends);
+    if (is(cell, CARRIER) || is(cell, EMPTY)) ink = along_scale(0, float(get(surveyed, SURVEYED) - LESS), scale_ends);
 #else
     if (flash && (flag_word & (FALLEN | OVERTHROWN)) != 0u) ink = mix(ink, vec4(ink_flash, 1.0), is(cell, EMPTY) ? 0.9 : 0.45);
 #endif

@@ -42,6 +42,11 @@ def texts_in(values: Mapping[str, Any]) -> list[Named]:
     return [value for value in values.values() if type(value) is Named]
 
 
+def paths_in(values: Mapping[str, Any]) -> list[Path]:
+    """Return the files that were read for some values, so that no output takes their place."""
+    return [value.path for value in values.values() if isinstance(value, Named) and value.path]
+
+
 def as_rule_folder(value: Any) -> Path:
     if not os.path.isdir(folder := as_path(value)):  # noqa: PTH112 (Path.is_dir raises if it cannot be reached)
         raise BadSetting(f"{folder}: no such folder of rule files.", "rule_folder")

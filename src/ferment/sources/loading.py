@@ -1,14 +1,15 @@
 """Finds and reads the file that a SOURCE names."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from io import BufferedReader
 from pathlib import Path
 from typing import Any, cast
 
 from ferment.core.document import is_document
-from ferment.core.search_path import Named, SearchPath
+from ferment.core.model.parameters import Setting
+from ferment.core.search_path import Named, SearchPath, paths_in
 from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
 from ferment.formats.documents import lenia
@@ -24,13 +25,13 @@ from ferment.formats.snapshot.snapshot import Snapshot, parse_snapshot, read_sou
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
 from ferment.models.cellwise.files import built_in_models, is_model, read_model
-from ferment.models.cellwise.inputs import inputs_in
 from ferment.models.cellwise.model import CellModel
 from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
 from ferment.sources.specs import final_setup, from_animals, from_model, from_pattern, from_scenario, from_snapshot
+from ferment.util.array_files import is_npy
 from ferment.util.errors import BadInput, suggest
-from ferment.util.paths import as_path, is_file, real_path
+from ferment.util.paths import as_path, format_suffix, is_file, real_path
 from ferment.util.text import read_stream
 
 STANDARD_INPUT = Path("standard input")  # as messages name it
@@ -43,6 +44,9 @@ class LoadedFile:
         self.path, content = read_named_source(name)
         self.search_path = (search_path or SearchPath()).beside(self.path.parent)
         self.content: Snapshot | Scenario | CellModel | Animals | Named | bytes = content
+        if isinstance(self.content, bytes) and (is_npy(self.content) or format_suffix(self.path) == ".npz"):
+            way_out = 'A scenario can lay a .npy file on a model\'s grid, as in "cells: {file: NAME.npy}".'
+            raise BadInput(f"{self.path}: an array names no model, so it is no SOURCE. {way_out}")
         if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
             self.content = table
         elif isinstance(self.content, bytes) and is_model(self.path, self.content):
@@ -57,18 +61,22 @@ class LoadedFile:
     @property
     def parameter_names(self) -> Collection[str]:
         """The parameters of a model that it defines or names. A pattern's rule is not read for this."""
+        return (lenia.OPTION, *self.settings) if isinstance(self.content, Animals) else self.settings
+
+    @property
+    def settings(self) -> Mapping[str, Setting]:
         if isinstance(self.content, bytes | Named):
-            return ()
+            return {}
         if isinstance(self.content, Animals):
-            return (lenia.OPTION, *self._lenia.parameters.settings())
+            return self._lenia.parameters.settings()
         model = self.content if isinstance(self.content, CellModel) else self.content.model
         return model.parameters.settings()
 
     def spec(self, options: Options) -> WorldSpec:
         parts = self.content.files if isinstance(self.content, Scenario) else []
         spec = self._spec(options)
-        inputs = [each.path for each in inputs_in(final_setup(spec).parameters.as_dict()).values()]
-        return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path, *inputs])))
+        named = paths_in(final_setup(spec).parameters.as_dict())
+        return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path]), *named))
 
     def _spec(self, options: Options) -> WorldSpec:
         if isinstance(self.content, bytes):
@@ -77,8 +85,8 @@ class LoadedFile:
         if isinstance(self.content, CellModel):
             spec = from_model(self.content, options.with_files(self.content, self.search_path))
             is_free = options.size is None and options.seed is None
-            return replace(spec, size_on_card=self.content.header.size_on_card if is_free else None)
-        if isinstance(self.content, Animals):
+            spec = replace(spec, size_on_card=self.content.header.size_on_card if is_free else None)
+        elif isinstance(self.content, Animals):
             spec = from_animals(self.content, self._lenia, options)
         elif isinstance(self.content, Named):
             spec = from_model(DEFAULT_MODEL, replace(options, values={"rule": self.content, **options.values}))

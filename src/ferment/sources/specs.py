@@ -23,7 +23,7 @@ from ferment.geometry.size_limits import require_within
 from ferment.geometry.topology import Topology
 from ferment.sources.contents import PADDING, Overrides, PlacedArray, PlacedField, PlacedPattern
 from ferment.sources.options import Options
-from ferment.util.errors import BadInput, at
+from ferment.util.errors import BadInput, BadSetting, at, quoted
 
 MIN_ANIMAL_GRID = 128  # cells a side
 
@@ -171,8 +171,10 @@ def from_animals(animals: Animals, model: Model[Any], options: Options) -> World
     values = dict(options.values)
     animal = animals.pick(values.pop(lenia.OPTION, None))
     place = f"{animals.path}, {animal.name}"
-    with at(place):
+    try:
         radius = model.parameters.checked(animal.values).as_dict()["radius"]
+    except BadSetting as error:
+        raise BadInput(f"{place}: its {quoted(lenia.KEYS.get(error.name, 'b'))} is out of range: {error}") from None
     piece = FieldPiece(model.stored_names[0], animal.cells, None, place)
     side = max(MIN_ANIMAL_GRID, 2 * max(animal.cells.shape) + 4 * radius)
     scenario = Scenario(model, animal.name, Size(side, side), values=animal.values, pieces=[piece], random=False)

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ImageOps
+from PIL import Image, ImageOps
 
 from ferment.util.errors import BadInput, quoted
 from ferment.util.pictures import SIGNATURE, opened_picture
@@ -33,7 +33,7 @@ def is_npy(data: bytes) -> bool:
     return data.startswith(np.lib.format.MAGIC_PREFIX)
 
 
-def read_picture(data: bytes, name: str) -> NDArray[Any]:
+def read_picture(data: bytes | Image.Image, name: str) -> NDArray[Any]:
     """Return the pixels [y, x, 4], the way up that a viewer shows them: as uint8, or if finer as floats from 0 to 1."""
     with opened_picture(data, name, MAX_NUMBERS) as opened:
         picture = ImageOps.exif_transpose(opened) or opened
@@ -95,7 +95,12 @@ def _read_table(data: bytes, name: str) -> NDArray[np.float64]:
     rows: list[NDArray[np.float64]] = []
     for number, text in enumerate(io.BytesIO(tidy(data, b"#.*")), 1):
         line = text.strip(b" \n")  # tabs at its ends are empty entries
-        if COMMENT.match(line) or (not rows and SEPARATOR_HINT.fullmatch(line)) or not (entries := split_row(line)):
+        if COMMENT.match(line) or (not rows and SEPARATOR_HINT.fullmatch(line)) or not line.strip():
+            continue
+        entries = split_row(line, empty=b"")
+        if len(entries) > 1 and not entries[-1]:  # many programs end each row with a separator
+            del entries[-1]
+        if not entries:  # a line with only a bracket
             continue
         require_few((len(rows) + 1) * len(entries), name)
         rows.append(np.array([_number(entry, name, number) for entry in entries]))
@@ -111,7 +116,7 @@ def _number(entry: bytes, name: str, line: int) -> float:
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        cause = f"{quoted(entry.decode(errors='replace'))} is not a finite number"
+        cause = f"{quoted(entry.decode(errors='replace'))} is not a finite number" if entry else "an entry is empty"
         raise BadInput(f"{name}, line {line}: {cause}. A table of amounts holds only numbers, with no headings.")
     return number
 

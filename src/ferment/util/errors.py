@@ -95,4 +95,4 @@ def suggest(word: object, choices: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(str(word).lower(), known, n=1)
     if nearest:
         return f'Did you mean "{known[nearest[0]]}"?'
-    return f"Choose from: {', '.join(known.values())}." if len(known) <= 45 else ""
+    return f"Choose from: {', '.join(known.values())}." if 0 < len(known) <= 45 else ""

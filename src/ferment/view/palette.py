@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from ferment.core.model.appearance import GROUND_INK, Ink, View
+from ferment.core.model.appearance import GROUND_INK, OWN_COLOURS, Ink, View
 from ferment.core.model.base import Model
 from ferment.core.model.colour_maps import Colour
 from ferment.core.simulation.simulation import Simulation
@@ -62,7 +62,7 @@ class Look:
         words |= {name: {"palette": name} for name in PALETTES}
         for name in SWITCHES:
             words |= {name: {name: True}, f"no-{name}": {name: False}}
-        fields = {view.name: {"field": view.name} for view in views if view.name}
+        fields = {view.label: {"field": view.name} for view in views if view.label != OWN_COLOURS.label}
         offered = [*words, *(f"field={name}" if name in words else name for name in fields)]
         words = fields | {f"field={name}": chosen for name, chosen in fields.items()} | words
         look = cls()

@@ -1,6 +1,10 @@
 """Models for the tests, and ways to write them out."""
 
+import shutil
 from pathlib import Path
+
+import numpy as np
+from PIL import Image
 
 from ferment.models.cellwise.files import read_model
 from ferment.models.cellwise.twin import Twin
@@ -24,3 +28,13 @@ def write(folder, header, code=IDLE, twin=None, name="mine"):
 def paired(path=WILDFIRE, **options):
     """A world that can run on either engine."""
     return new_world(read_model(path).with_twin(Twin(path.with_suffix(".py"))), **options)
+
+
+def currents(folder):
+    """Write the model that uses vectors, kernels, inputs and a brush, with its twin and its inputs."""
+    rng = np.random.default_rng(1)
+    (folder / "data").mkdir()
+    Image.fromarray(rng.integers(0, 256, (5, 7, 3), np.uint8)).save(folder / "data/photo.png")
+    np.save(folder / "data/table.npy", rng.random((19, 29)) + 0.1)
+    shutil.copy(WILDFIRE.with_name("currents.py"), folder)
+    return Path(shutil.copy(WILDFIRE.with_name("currents.glsl"), folder))

@@ -25,7 +25,7 @@ def test_glslang_accepts_it(name):
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])
-@pytest.mark.parametrize("name", ["life-cells", "forest-fire", "gray-scott", "schelling"])
+@pytest.mark.parametrize("name", ["life-cells", "forest-fire", "gray-scott", "schelling", "lenia-colours", "dissolve"])
 def test_it_equals_its_twin(name, topology):
     stormy = ("--set", "lightning=0.001") if name == "forest-fire" else ()
     result = cli("verify", name, "--size", "67x45", "--topology", topology, "--seed", 3, "--steps", 16, *stormy)
@@ -145,3 +145,53 @@ def test_a_jail_term_is_below_the_longest_and_begins_at_the_arrest(longest, term
     for steps in range(1, 4):
         world.step()
         assert np.array_equal(world.cells() == 3, jailed & (first > steps))
+
+
+def test_projection_removes_the_divergence_and_keeps_the_eddies():
+    def after_a_stroke(sweeps):
+        world = ferment.load("ink-in-water", size=(25, 19), seed=1, jets=0, swirl=0, sweeps=sweeps)
+        world.stroke("stir", (8, 9), (13, 11), radius=5)
+        world.step()
+        across, down = np.moveaxis(world.field("flow"), 2, 0)
+        return abs(across - np.roll(across, 1, 1) + down - np.roll(down, 1, 0)).max(), world.stats()["energy"]
+
+    (before, energy), (after, kept) = after_a_stroke(0), after_a_stroke(200)
+    assert before > 0.5 and after < before / 100
+    assert 0.3 * energy < kept < energy
+
+
+def test_a_channel_that_is_drawn_in_the_wind_tunnel_has_poiseuilles_profile():
+    world = ferment.load("wind-tunnel", size=(61, 17), viscosity=0.15, wind=0.05)
+    world.stroke("rub_out", (0, 8), (60, 8), radius=20)
+    for y in (0, 16):
+        world.stroke("wall", (0, y), (60, y), radius=2)
+    world.step(900)
+    speeds = world.field("flow")[1:16, 35, 0]
+    from_wall = np.arange(15) + 0.5
+    parabola = from_wall * (15 - from_wall)
+    assert speeds.max() > 0.01
+    assert np.allclose(speeds / speeds.max(), parabola / parabola.max(), atol=0.01)
+
+
+@pytest.mark.parametrize("speed", [0.3, 0.6])
+def test_a_ripple_travels_at_the_wave_speed(speed):
+    world = ferment.load("ripple-tank", size=(161, 121), wave_speed=speed, damping=0)
+    world.paint(0, 0, np.tile(np.exp(-(((np.arange(161) - 80) / 5) ** 2)), (121, 1)))
+    world.step(round(36 / speed))
+    row = world.cells()[60]
+    assert (np.argmax(row[:80]), 80 + np.argmax(row[80:])) == (80 - 36, 80 + 36)
+
+
+def test_the_slime_mould_loses_no_agent_and_gathers_them_on_its_trails():
+    world = ferment.load("slime-mould", size=(67, 45), seed=1)
+    before = world.field("agent")
+    assert set(world.run(150, every=10)["agent_present"]) == {before.sum()}
+    agents, trail = world.field("agent") == 1, world.cells()
+    assert trail[agents].mean() > 2 * trail.mean()
+    assert (agents & (before == 1)).sum() < agents.sum() / 3
+
+
+@pytest.mark.parametrize("name", built_in_models())
+def test_it_has_a_larger_size_for_a_card(name):
+    header = read_model(built_in_models()[name]).header
+    assert header.size_on_card.area > 4 * header.size.area

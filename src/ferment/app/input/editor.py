@@ -32,6 +32,7 @@ class Editor:
         self.paste = Paste(timeline, session.edits, session.starts, viewpoint, session.notices)
         self.forecast = Forecast(timeline, playback, viewpoint, session.jobs, self.paste)
         self._grid: Size | None = None  # that the brush was sized for
+        self._model_name = session.simulation.model.name  # whose brush is chosen
 
     @property
     def largest_brush(self) -> int:
@@ -106,10 +107,12 @@ class Editor:
             self.session.camera.pan(-pixels * dx, -pixels * dy)
 
     def follow_world(self) -> None:
-        """Drop any selection, paste or brush size that a new, resized or restored world has no place for."""
+        """Drop any selection, paste or brush that a new, resized or restored world has no place for."""
         self.selection.follow_world()
         self.paste.follow_world()
         simulation = self.session.simulation
+        if simulation.model.name != self._model_name:
+            self._model_name, self.brush_number = simulation.model.name, 0
         grid = None if simulation.is_open else simulation.grid.size
         if grid != self._grid:
             self._round_size = None

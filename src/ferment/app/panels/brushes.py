@@ -12,7 +12,7 @@ from ferment.core.model.appearance import Brush
 from ferment.core.model.fields import Field
 
 REST_OF_TOOLBAR = 45  # in font heights, as the next two are
-VALUE_WIDTH = 4.6
+VALUE_WIDTH = 6.0
 NUMBER_WIDTH = 3.0  # of each of a vector's
 MAX_DRAGGED = 1e9  # ImGui's controls go no further
 
@@ -74,10 +74,11 @@ def _value(field: Field, value: Any) -> Any:
     speed = (most - least) / 200
     if not field.is_float:
         whole = int(np.clip(value, -MAX_DRAGGED, MAX_DRAGGED))
-        changed, whole = imgui.drag_int(name, whole, max(0.05, speed), -int(MAX_DRAGGED), int(MAX_DRAGGED))
+        changed, whole = imgui.drag_int(name, whole, max(0.05, speed), -int(MAX_DRAGGED), int(MAX_DRAGGED), "Value %d")
         return whole if changed else value
     drag: Any = getattr(imgui, f"drag_float{field.length}") if field.is_vector else imgui.drag_float
-    changed, moved = drag(name, list(value) if field.is_vector else value, speed, format="%.3g")
+    shown, form = (list(value), "%.3g") if field.is_vector else (value, "Value %.3g")
+    changed, moved = drag(name, shown, speed, format=form, flags=imgui.SliderFlags_.no_round_to_format)
     if not changed or not np.isfinite(moved).all():
         return value
     return tuple(moved) if field.is_vector else moved

@@ -20,7 +20,7 @@ def draw(session: Session) -> None:
         return
     imgui.separator_text("Legend")
     if len(views) > 1 or view.scale:
-        widgets.label("Show", 3.2, spare=3.1 if view.scale else 0)
+        widgets.label("Show", 3.2, spare=3.4 if view.scale else 0)
         if (picked := widgets.choice("shown field", view.name, {each.name: each.label for each in views})) is not None:
             session.look = replace(session.look, field=picked, ends=None)
         widgets.tooltip(view.help or "Which field colours the grid")
@@ -28,7 +28,7 @@ def draw(session: Session) -> None:
         imgui.same_line(0, widgets.em(0.3))
         is_fitted = session.look.ends is not None
         tip = "Go back to the field's own range" if is_fitted else "Fit the colours to the values as they are now"
-        if widgets.button("Fit###fit scale", tip, -0.001, highlighted=is_fitted):
+        if widgets.button("Auto###fit scale", tip, -0.001, highlighted=is_fitted):
             with session.notices.catching():
                 session.look = replace(session.look, ends=None if is_fitted else _ends(session, view))
         legend.colour_bar(session, view.scale, imgui.get_content_region_avail().x)

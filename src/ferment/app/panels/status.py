@@ -13,7 +13,7 @@ from ferment.core.simulation.simulation import Simulation
 from ferment.util.errors import counted
 
 HINTS = {
-    "draw": "Click to toggle, drag to paint",
+    "draw": "Click or drag to paint",
     "erase": "Drag to erase",
     "line": "Drag out a line",
     "rectangle": "Drag out a rectangle",

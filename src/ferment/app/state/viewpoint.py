@@ -105,7 +105,8 @@ class Viewpoint:
         if self._timeline.simulation.is_open:
             self.fit_cells()
         else:
-            self.camera.fit(self._timeline.simulation.grid, whole_pixels=True)
+            simulation = self._timeline.simulation
+            self.camera.fit(simulation.grid, whole_pixels=not simulation.model.appearance.smooth)
 
     def fit_cells(self) -> None:
         simulation = self._timeline.simulation

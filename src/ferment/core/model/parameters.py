@@ -97,7 +97,7 @@ class Parameters(BaseModel):
         settings = cls.settings()
         for name in values:
             if name not in settings:
-                raise BadSetting(f"unknown parameter {quoted(name)}. {suggest(name, settings)}", name)
+                raise BadSetting(f"unknown parameter {quoted(name)}. {suggest(name, settings)}".rstrip(), name)
         try:
             return cls(**values)
         except ValidationError as error:

@@ -11,7 +11,7 @@ from ferment.core.document import Entry, as_integer, blaming, parse_document, re
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Field, parse_block
 from ferment.core.model.parameters import as_float
-from ferment.core.search_path import SearchPath
+from ferment.core.search_path import SearchPath, paths_in
 from ferment.core.simulation.events import Event, Stamp
 from ferment.core.simulation.painting import Stroke
 from ferment.formats.documents.amounts import FieldPiece
@@ -36,7 +36,7 @@ class EventReader:
     """Reads events. Use one for a whole file, as its limits are on all the events in it."""
 
     def __init__(self, folder: Path, search_path: SearchPath) -> None:
-        self.files: list[Path] = []  # that cells came from
+        self.files: list[Path] = []  # that cells and values came from
         self._folder = folder
         self._search_path = search_path.for_document_in(folder)
         self._events = 0
@@ -59,7 +59,7 @@ class EventReader:
             stamps = [self._fill(each, model, parameters) for each in _listed(keys.get("fill"))]
             pieces = PieceReader(model, parameters, self._folder)
             stamps += [self._piece(each, pieces) for each in _listed(keys.get("cells"))]
-            self.files += pieces.files
+            self.files += [*pieces.files, *paths_in(values)]
             for stamp in stamps:
                 if stamp.marked:
                     model = model.with_marks(parameters, int(stamp.cells.max()) + 1)

@@ -17,10 +17,11 @@ from ferment.util.text import tidy
 OPTION = "animal"
 CORES = ("polynomial", "exponential", "step", "staircase")  # by `kn`, from 1
 GROWTHS = ("polynomial", "gaussian", "step")  # by `gn`, from 1
+KEYS = {"radius": "R", "pace": "T", "ideal": "m", "tolerance": "s"}  # in the file. All others come from "b"
 MAX_RINGS = 6
 MAX_SIDE = 4096
 FULL = 255  # the state of a cell whose amount is 1
-RUN = re.compile(r"([0-9]{0,9})([p-y]?[A-X]|[.bo$])|(.)", re.DOTALL)
+RUN = re.compile(r"([0-9]{0,9})(?:([p-y]?[A-X]|[.bo$])|(.))", re.DOTALL)
 
 
 class Animal(NamedTuple):
@@ -40,7 +41,9 @@ class Animals:
         known = codes | {name.lower(): name for name in self.by_name}
         name = next(iter(self.by_name)) if wanted is None else known.get(str(wanted).strip().lower())
         if name is None:
-            cause = f"{self.path} has no animal {quoted(wanted)}. {suggest(wanted, self.by_name)}"
+            alike = [name for name in self.by_name if str(wanted).strip().lower() in name.lower()]
+            near = f"Did you mean {quoted(alike[0])}?" if alike else suggest(wanted, self.by_name)
+            cause = f"{self.path} has no animal {quoted(wanted)}. {near}"
             raise BadSetting(cause.rstrip(), OPTION)
         if wanted is None and len(self.by_name) > 1:
             first = f"this is the first of its {len(self.by_name):,} animals, {name}"
@@ -59,7 +62,9 @@ def parse_animals(data: bytes, path: Path) -> Animals:
     try:
         found = json.loads(tidy(data, b"(?!)"))
     except json.JSONDecodeError as error:
-        raise BadInput(f"{path}, line {error.lineno}: this is not whole JSON: {error.msg.lower()}.") from None
+        raise BadInput(
+            f"{path}, line {error.lineno}: this is not whole JSON: {error.msg.lower().removesuffix(' starting at')}."
+        ) from None
     except (ValueError, RecursionError):
         raise BadInput(f"{path}: this is not JSON.") from None
     by_name = {}

@@ -19,7 +19,7 @@ from ferment.formats.patterns.rle.body import write_body
 from ferment.formats.patterns.runs import Runs, find_runs
 from ferment.geometry.grid import Box, Cells, Size
 from ferment.models.cellwise.appearance import letters
-from ferment.util.array_files import EMBEDDED, MAX_NUMBERS
+from ferment.util.array_files import ARRAY_SUFFIXES, EMBEDDED, MAX_NUMBERS
 from ferment.util.errors import quoted, warn
 from ferment.util.paths import as_path
 
@@ -52,8 +52,11 @@ class PieceReader:
         shape = keys[kind]
         place = read_place(keys["at"]) if "at" in keys else None
         field = read_field(keys.get("field"), self._model, self._parameters)
-        if kind == "file" and (not field.has_states or _holds_array(shape.text)):
+        if kind == "file" and (not field.has_states or _holds_array(shape.text, for_one_field="field" in keys)):
             return FieldPiece(field.name, self._values(shape, field), place, shape.place)
+        if not field.has_states:
+            way_out = 'Give a "file" of amounts, or name a "field" of states.'
+            raise shape.error(f"a pattern holds states, and this model's cells are amounts. {way_out}")
 
         key = kind, field.name, shape.text if kind == "file" else shape.node
         if key not in self._read:
@@ -87,7 +90,7 @@ class PieceReader:
             pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule, self._model))
         pattern.name = shape.file
         pattern.rule_line = shape.line
-        pattern.check_states(field.limits[1] + 1 if field.has_states else 0)
+        pattern.check_states(field.limits[1] + 1)
         return pattern
 
 
@@ -101,8 +104,10 @@ def read_field(entry: Entry | None, model: Model[Any], parameters: Any) -> Field
     return field
 
 
-def _holds_array(written: str) -> bool:
-    return bool(EMBEDDED.match(written)) or written.lower().removesuffix(".gz").endswith(".npy")
+def _holds_array(written: str, *, for_one_field: bool) -> bool:
+    """Whether a file of states is read as an array. A table of new cells is a pattern."""
+    suffixes = ARRAY_SUFFIXES if for_one_field else ".npy"
+    return bool(EMBEDDED.match(written)) or written.lower().removesuffix(".gz").endswith(suffixes)
 
 
 def read_place(entry: Entry) -> tuple[int, int]:

@@ -57,7 +57,7 @@ def read(data: bytes, pattern: Pattern) -> None:
 
 def _entries(line: bytes) -> list[bytes]:
     """Split a row into its entries. An empty one is a dead cell, and a row of bare digits has a cell for each."""
-    entries = split_row(line)
+    entries = split_row(line, empty=b"0")
     is_digits = len(entries) == 1 and entries[0].isdigit() and b"," not in line
     return [bytes([digit]) for digit in entries[0]] if is_digits else entries
 

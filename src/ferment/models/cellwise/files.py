@@ -65,7 +65,8 @@ def write_new_model(path: Path, text: str, parameters: Any = None) -> None:
     if os.path.lexists(path):
         raise BadInput(f"{path}: this is already there. Choose a new name.")
     inputs = inputs_in(parameters.as_dict()) if parameters else {}
-    files = {path.parent / parameters.settings()[name].default: each.data for name, each in inputs.items()}
+    declared = {name: str(parameters.settings()[name].default) for name in inputs}
+    files = {path.parent / declared[name]: each.data_for(declared[name]) for name, each in inputs.items()}
     for file, data in files.items():
         if os.path.lexists(file) and not (is_plain_file(file) and read_file(file) == data):
             raise BadInput(f"{file}: an input of the model needs this name, and it is taken. Choose another folder.")

@@ -55,6 +55,17 @@ class Input(Named):
         """About how much memory it holds."""
         return len(self.text) + self.content[0].nbytes
 
+    def data_for(self, name: str) -> bytes:
+        """Its file's bytes, converted if another kind of name asks for that. Programs know a picture by its content."""
+        values, _ = self.content
+        suffix = Path(name).suffix.lower()
+        if suffix == ".npy" and not array_files.is_npy(self.data):
+            return array_files.as_npy(values)
+        if suffix == ".csv" and array_files.is_npy(self.data) and values.ndim <= 2:
+            rows = values.astype(np.float64).reshape(len(values), -1).tolist()
+            return "".join(",".join(map(repr, row)) + "\n" for row in rows).encode()
+        return self.data
+
     def pixels(self) -> Array:
         """It as a picture [y, x, 4]: uint8, or float32 from 0 to 1."""
         values, is_picture = self.content
@@ -128,8 +139,8 @@ def as_input(value: Any, setting: Setting, search_path: SearchPath) -> Input:
         for candidate in filter(is_plain_file, beside if search_path.in_document else [path, *beside]):
             return Input.read(str(path), candidate)
         raise BadInput(f"there is no file {quoted(path)}.")
-    if isinstance(value, Image):
-        value = np.asarray(value.convert("RGBA"))
+    if isinstance(value, Image) and setting.form is Form.PICTURE:
+        value = array_files.read_picture(value, "the PIL image")
     return _of_array(value, setting)
 
 
@@ -142,4 +153,4 @@ def _of_array(value: Any, setting: Setting) -> Input:
         kind = "an array [y, x, 3] or a PIL image" if setting.form is Form.PICTURE else "an array of numbers"
         raise BadInput(f"give the path of a file or {kind}, not {quoted(value)}.")
     array_files.require_few(values.size, "the array")
-    return Input.of_file(f"{setting.name}.npy", array_files.as_npy(values))
+    return Input.of_file("the array", array_files.as_npy(values))

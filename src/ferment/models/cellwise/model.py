@@ -49,7 +49,7 @@ class CellModel(Model[Any]):
         self.title = header.title or printable(name.replace("-", " ").replace("_", " ").capitalize())
         self.fields = header.fields
         self.inputs = read_declared(header, path.parent) if inputs is None and path else inputs or {}
-        self.parameters = parameters_of(header.settings, self.inputs, self.code.input_axes)
+        self.parameters = parameters_of(header.settings, self.inputs, self.code)
         for input_name, found in self.inputs.items():
             with at(header.declared[input_name].place):
                 found.check(header.settings[input_name].form, self.code.input_axes.get(input_name))

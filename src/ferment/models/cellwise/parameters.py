@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, create_model
@@ -13,8 +13,11 @@ from ferment.core.model.parameters import Form, Parameters, Setting
 from ferment.core.search_path import SearchPath
 from ferment.models.cellwise.header.colours import colour_code
 from ferment.models.cellwise.inputs import Input, as_input
-from ferment.util.errors import BadInput, BadSetting, quoted, suggest
+from ferment.util.errors import BadInput, BadSetting, printable, quoted, suggest, warn
 from ferment.util.memory import amount
+
+if TYPE_CHECKING:
+    from ferment.models.cellwise.code.model_code import Code
 
 GLSL_TYPES = {Form.CHOICE: "int", Form.COLOUR: "vec3", Form.MOUSE: "vec4"}
 MAX_INPUT_BYTES = 1 << 27  # of all of a world's inputs, as a snapshot's header holds them
@@ -31,6 +34,7 @@ class FileParameters(Parameters):
 
     declared: ClassVar[dict[str, Setting]]
     axes: ClassVar[Mapping[str, int]]  # how many indices the code gives each input that is an array
+    fixed_axes: ClassVar[Mapping[str, int]]  # the same, of those whose size the code never asks for
 
     @classmethod
     def settings(cls) -> dict[str, Setting]:
@@ -54,7 +58,14 @@ class FileParameters(Parameters):
     def with_files(cls, values: Mapping[str, Any], search_path: SearchPath) -> dict[str, Any]:
         """Return a user's values, with each input read."""
         inputs = {name: cls.declared[name] for name in values if name in cls.declared and cls.declared[name].is_file}
-        return {**values, **{name: cls._input(each, values[name], search_path) for name, each in inputs.items()}}
+        found = {name: cls._input(each, values[name], search_path) for name, each in inputs.items()}
+        for name, value in found.items():
+            own, axes = inputs[name].default, cls.fixed_axes.get(name)
+            is_new = axes and isinstance(own, Input) and value is not values[name]
+            if is_new and (shape := value.numbers(axes).shape) != own.numbers(axes).shape:
+                cause = f"{printable(value)} has the shape {shape}, and the model's own file {own.numbers(axes).shape}"
+                warn(f"{name}: {cause}. Beyond its ends the code reads 0.")
+        return {**values, **found}
 
     def uniforms(self) -> dict[str, Any]:
         """All but the inputs, each as the code sees it."""
@@ -109,9 +120,7 @@ class FileParameters(Parameters):
         return found
 
 
-def parameters_of(
-    settings: Mapping[str, Setting], inputs: Mapping[str, Input], axes: Mapping[str, int]
-) -> type[FileParameters]:
+def parameters_of(settings: Mapping[str, Setting], inputs: Mapping[str, Input], code: "Code") -> type[FileParameters]:
     """Make the class. `inputs` are the files that the header names, unless the model came without its folder."""
     fields: dict[str, Any] = {}
     for number, each in enumerate(settings.values()):
@@ -119,7 +128,8 @@ def parameters_of(
         fields[f"parameter_{number}"] = kind, Field(each.default, alias=each.name, ge=each.least, le=each.most)
     made = create_model("Parameters", __base__=FileParameters, **fields)
     made.declared = {name: replace(each, default=inputs.get(name, each.default)) for name, each in settings.items()}
-    made.axes = axes
+    made.axes = code.input_axes
+    made.fixed_axes = {name: axes for name, axes in made.axes.items() if name not in code.named_in("size_of")}
     return made
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Set
 from contextlib import nullcontext
 from dataclasses import fields, replace
 from functools import reduce
+from numbers import Real
 from os import PathLike
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ferment.core.model.base import Model
+from ferment.core.model.parameters import Form, Setting
 from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, parse_box, whole
 from ferment.gl.shaders import Shaders
@@ -133,8 +135,8 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
     """Return a `Batch` of many worlds of one source, which step together.
 
     `seed` and any parameter may be a sequence with a value for each world, up to a million. The sequences must have one
-    length, and are zipped. The other options are shared. Small worlds of Life with range 1 share each draw, and other
-    worlds run in turn.
+    length, and are zipped. The other options are shared, and so is a model's input, unless it is a list of paths or of
+    numpy arrays. Small worlds of Life with range 1 share each draw, and other worlds run in turn.
 
     Args:
         source: A file, a built-in name or an apgcode, as `load` takes.
@@ -155,7 +157,7 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
         ((10, 32, 64), (10,))
     """
     file = LoadedFile(source, Options.parse({"rule_folder": options.get("rule_folder")}).search_path)
-    varied = {name: value for name, value in options.items() if _is_sequence(name, value)}
+    varied = {name: value for name, value in options.items() if _is_sequence(name, value, file.settings.get(name))}
     if cells is not None:
         varied["cells"] = _as_stack(cells)
     count = _common_length(varied)
@@ -186,7 +188,9 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
     return Batch(Worlds(specs(), Shaders(first.shaders)), first.model)
 
 
-def _is_sequence(name: str, value: Any) -> bool:
+def _is_sequence(name: str, value: Any, setting: Setting | None) -> bool:
+    if setting and (setting.is_file or setting.form is Form.MOUSE):  # one value of which may be a sequence itself
+        return isinstance(value, list | tuple) and not all(isinstance(each, list | Real) for each in value)
     if isinstance(value, str | bytes) or (isinstance(value, np.ndarray) and not value.ndim) or name == "size":
         return False
     if isinstance(value, Set | Mapping | Iterator):
@@ -201,8 +205,8 @@ def _as_stack(cells: Any) -> NDArray[Any]:
         stack = np.ma.asarray(cells)
     except ValueError:
         raise BadInput("cells must be one array [world, y, x]: its worlds or rows differ in size.") from None
-    if stack.ndim != 3:
-        raise BadInput(f"cells must be a 3-D array [world, y, x], not a {stack.ndim}-D one.")
+    if stack.ndim not in (3, 4):
+        raise BadInput(f"cells must be a 3-D array [world, y, x], or 4-D for vectors, not a {stack.ndim}-D one.")
     return stack
 
 

@@ -7,7 +7,7 @@ from ferment.core.model.parameters import Form
 from ferment.models.cellwise.header.header import Header
 from ferment.models.cellwise.inputs import MAX_AXES
 from ferment.models.cellwise.language.analysis import AnalysedCode
-from ferment.models.cellwise.language.syntax import Expression
+from ferment.models.cellwise.language.syntax import Expression, NodeKind, expressions_in
 from ferment.util.errors import quoted, suggest
 
 MAX_CONVOLUTIONS = 8  # Each takes one of a driver's few texture units.
@@ -19,6 +19,11 @@ class Convolution(NamedTuple):
 
 
 def check(program: AnalysedCode, header: Header) -> None:
+    sized = {call.operands[0] for call in program.helper_calls if call.text == "size_of" and call.operands}
+    for part in expressions_in(*program.parts):
+        if part.kind is NodeKind.NAME and part.text in header.inputs and not part.variable and part not in sized:
+            arguments = "uv" if header.inputs[part.text].form is Form.PICTURE else "i, j"
+            raise program.error(part.at, f"{part.text} is an input. Call it, as in {part.text}({arguments}).")
     named = _named_arguments(header)
     found: set[Convolution] = set()
     for call, helper in program.helper_calls.items():

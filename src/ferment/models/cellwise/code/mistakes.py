@@ -1,6 +1,7 @@
 """The mistakes in a model's code that a driver would explain badly, or not see at all."""
 
 from ferment.models.cellwise.code import arguments, shadertoy
+from ferment.models.cellwise.code.helpers import STROKE
 from ferment.models.cellwise.header.header import Header
 from ferment.models.cellwise.header.shadertoy import MAIN_IMAGE
 from ferment.models.cellwise.language.analysis import AnalysedCode, root_of
@@ -33,10 +34,10 @@ CHANGES_ME = "inout Cell me"
 
 def check(program: AnalysedCode, calls: CallGraph, header: Header, colour: str | None) -> dict[str, Function]:
     """Raise CodeError at the first mistake. Returns the entries, by name."""
-    for statement in statements_in(*program.parts):
-        _check_statement(program, statement)
     if header.is_shadertoy:
         shadertoy.refuse_missing(program)
+    for statement in statements_in(*program.parts):
+        _check_statement(program, statement)
     _check_globals(program, calls, header)
     entries = _find_entries(program, header, colour)
     for name, entry in entries.items():
@@ -60,6 +61,8 @@ def _check_statement(program: AnalysedCode, statement: Statement) -> None:
     match statement:
         case Function(name="main") if not statement.arguments:
             raise program.error(statement.at, 'a model has no main. Write "void update(inout Cell me)" instead.')
+        case Function(name=name) if any(map(_is_unknown_stroke, statement.arguments)):
+            raise program.error(statement.at, f'{name} is a brush. Add "brushes: [{name}]" to the header.')
         case Jump(keyword="discard"):
             raise program.error(statement.at, 'discard would lose the cell. To leave it as it is, write "return".')
         case Declaration() if "uniform" in statement.specifier.qualifiers:
@@ -70,6 +73,12 @@ def _check_statement(program: AnalysedCode, statement: Statement) -> None:
                 if part.assigns and (target := root_of(part.operands[0])).text == "at" and target.kind is NodeKind.CALL:
                     cause = "a cell can change only itself. To move an agent, use claim and partner."
                     raise program.error(target.at, cause)
+                if part.kind is NodeKind.MEMBER and part.operands[0].type == STROKE and not part.type:
+                    raise program.error(part.at, f"a stroke has a weight and a motion, and no {quoted(part.text)}.")
+
+
+def _is_unknown_stroke(argument: Declaration) -> bool:
+    return argument.specifier.name == "Stroke" and not argument.variables[0].type
 
 
 def _given_behind(program: AnalysedCode, calls: CallGraph, root: Statement, header: Header) -> set[str]:
@@ -107,6 +116,7 @@ def _find_entries(program: AnalysedCode, header: Header, colour: str | None) -> 
 
 def _require(program: AnalysedCode, header: Header, name: str, results: tuple[str, ...], wanted: list[str]) -> Function:
     form = f'"{results[0]} {name}({", ".join(wanted)})"'
+    form += ", or give a float" if "float" in results[1:] else ""
     found = [function for function in program.functions.get(name, ()) if function.body]
     if not found:
         near = suggest(name, program.functions.keys() - {name})

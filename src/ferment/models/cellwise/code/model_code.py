@@ -36,7 +36,8 @@ class Code:
 
         self._header = header
         try:
-            tokens = preprocess(text[header.length :], header.lines)
+            code = text[header.length :]
+            tokens = preprocess(shadertoy.with_main_image(code) if header.is_shadertoy else code, header.lines)
             self._program = program = analyse(tokens, parse(tokens), helpers.environment(header))
             self._calls = CallGraph(program)
             self.colour = next((name for name in ("colour", "color") if self._colours_cells(name)), None)

@@ -13,8 +13,8 @@ from ferment.models.revolution.terms import Kind
 
 VARIANTS: dict[str, Defines] = {
     "": {},
-    "fear": {"SURVEYED": "FEAR", "LESS": 0},
-    "allies": {"SURVEYED": "CROWD", "LESS": 1},
+    "fear": {"SURVEYED": "FEAR", "LESS": 0, "CARRIER": "EMPTY"},
+    "allies": {"SURVEYED": "CROWD", "LESS": 1, "CARRIER": "WHITE"},
     **{each.name: {"CARRIED": each.name.upper(), "CARRIER": Kind(*each.carriers or ()).name} for each in CARRIED},
 }
 
