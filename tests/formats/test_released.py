@@ -187,3 +187,21 @@ def test_a_checkpoint_of_version_5_resumes_with_its_populations(tmp_path):
     result = cli("run", "r-pentomino", "--seed", 3, "--until-settled", "--checkpoint", path, "--json")
     assert "at generation 1150" in result.err
     assert json.loads(result.out)["lifespan"] == 1103
+
+
+def test_a_checkpoint_of_lenia_from_before_convolve_resumes_and_its_seed_gives_the_same_world(tmp_path):
+    stored = shutil.copy(RELEASED / "lenia-v4.ferment", tmp_path)
+    world = ferment.load("lenia", size=(48, 46), seed=1)
+    world.step(5)
+    assert abs(world.cells() - ferment.load(stored).cells()).max() < 1e-5
+    result = cli("run", "lenia", "--size", "48x46", "--seed", 1, "--steps", 7, "--checkpoint", stored)
+    assert (result.status, "at generation 5" in result.err) == (0, True)
+
+
+def test_version_5_keeps_vectors_inputs_and_strokes():
+    world = ferment.load(RELEASED / "vectors-v5.ferment")
+    assert checksum(*map(world.field, world.fields[:-1])) == "50f6472941d46aa3"
+    assert [world.parameters[name] for name in ("mode", "tint", "photo")] == ["stormy", "teal", "data/photo.png"]
+    world.step()
+    assert world.cells((0, 0, 2, 1)).tolist() == [[[1, 2], [3, 4]]]
+    assert world.field("visits")[5, 6].tolist() == [0, 15, 16]

@@ -24,7 +24,7 @@ from ferment.formats.snapshot.records import is_container
 from ferment.formats.snapshot.snapshot import Snapshot, parse_snapshot, read_source
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
-from ferment.models.cellwise.files import built_in_models, is_model, read_model
+from ferment.models.cellwise.files import is_model, read_model
 from ferment.models.cellwise.model import CellModel
 from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
@@ -55,7 +55,6 @@ class LoadedFile:
             self.content = lenia.parse_animals(self.content, self.path)
         elif isinstance(self.content, bytes) and is_document(self.path, self.content):
             self.content = parse_scenario(self.content, self.path, self.search_path)
-        self._lenia = read_model(built_in_models()["lenia"]) if isinstance(self.content, Animals) else DEFAULT_MODEL
         self._parsed: dict[str | None, Pattern] = {}  # how a pattern reads depends on the rule
 
     @property
@@ -67,8 +66,6 @@ class LoadedFile:
     def settings(self) -> Mapping[str, Setting]:
         if isinstance(self.content, bytes | Named):
             return {}
-        if isinstance(self.content, Animals):
-            return self._lenia.parameters.settings()
         model = self.content if isinstance(self.content, CellModel) else self.content.model
         return model.parameters.settings()
 
@@ -87,7 +84,7 @@ class LoadedFile:
             is_free = options.size is None and options.seed is None
             spec = replace(spec, size_on_card=self.content.header.size_on_card if is_free else None)
         elif isinstance(self.content, Animals):
-            spec = from_animals(self.content, self._lenia, options)
+            spec = from_animals(self.content, options)
         elif isinstance(self.content, Named):
             spec = from_model(DEFAULT_MODEL, replace(options, values={"rule": self.content, **options.values}))
         elif isinstance(self.content, Snapshot):

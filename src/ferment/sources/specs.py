@@ -166,8 +166,9 @@ def _place_of_piece(piece: Size, place: tuple[int, int] | None, setup: Setup, wr
     return x, y
 
 
-def from_animals(animals: Animals, model: Model[Any], options: Options) -> WorldSpec:
-    """Return the spec of one of Lenia's animals, with room to move in. `model` is the built-in Lenia."""
+def from_animals(animals: Animals, options: Options) -> WorldSpec:
+    """Return the spec of one of Lenia's animals, with room to move in."""
+    model = animals.model
     values = dict(options.values)
     animal = animals.pick(values.pop(lenia.OPTION, None))
     place = f"{animals.path}, {animal.name}"

@@ -75,7 +75,7 @@ class Look:
     def view_of(self, simulation: Simulation) -> View:
         views = simulation.model.appearance.views(simulation.parameters)
         view = next((each for each in views if each.name == self.field), views[0])
-        if view.scale and self.ends:
+        if view.scale and self.ends and view.name == self.field:
             return view._replace(scale=view.scale._replace(least=self.ends[0], most=self.ends[1]))
         return view
 

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ferment.core.model.base import Model
 from ferment.core.model.fields import Array
+from ferment.models.cellwise.files import find_model
 from ferment.util.errors import BadInput, BadSetting, at, printable, quoted, suggest, warn
 from ferment.util.text import tidy
 
@@ -34,6 +36,7 @@ class Animal(NamedTuple):
 class Animals:
     path: Path
     by_name: dict[str, dict[str, Any]]
+    model: Model[Any]  # the built-in Lenia
 
     def pick(self, wanted: Any) -> Animal:
         """Return the animal of some name or code, or with none the first."""
@@ -53,9 +56,9 @@ class Animals:
 
 
 def holds_animals(data: bytes) -> bool:
-    """A scenario has "parameters", and never "params"."""
+    """By the keys of their "params", which no scenario has."""
     start = tidy(data[:65536], b"(?!)").lstrip()
-    return start.startswith((b"[", b"{")) and bool(re.search(rb'[{,]\s*"params"\s*:\s*[\[{]', start))
+    return start.startswith((b"[", b"{")) and bool(re.search(rb'[{,]\s*"params"\s*:[\s\[]*\{[^{}]*"[RTms]"\s*:', start))
 
 
 def parse_animals(data: bytes, path: Path) -> Animals:
@@ -76,7 +79,7 @@ def parse_animals(data: bytes, path: Path) -> Animals:
             by_name[name if seen[name] == 1 else f"{name} ({seen[name]})"] = entry
     if not by_name:
         raise BadInput(f'{path}: it has no animal of Lenia, which is an object with "params" and "cells".')
-    return Animals(path, by_name)
+    return Animals(path, by_name, find_model("lenia", None))
 
 
 def _values(params: Any) -> dict[str, Any]:

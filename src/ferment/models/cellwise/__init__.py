@@ -8,5 +8,6 @@ code/       Checks a model's code, and works out what it costs.
 gpu/        Runs it.
 reference/  Runs its *twin*, which is the same model written in numpy (twin.py), so that `verify` can compare them.
 
+parameters.py and inputs.py hold the values that a user sets, and appearance.py its views and brushes.
 files.py finds and reads the files, and shipped.py knows every text that a built-in model has had.
 """

@@ -16,9 +16,10 @@ from ferment.gl.commands.queue import QUEUE
 from ferment.gl.commands.replay import MAX_DRAWS_IN_PASS, Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.device import device
-from ferment.gl.engine import Fetch, GpuEngine, bands
+from ferment.gl.engine import Fetch, GpuEngine
 from ferment.gl.target import Target, require_room
 from ferment.models.cellwise.gpu import fault_search, totals
+from ferment.models.cellwise.gpu.cell_store import CellStore, layers_of
 from ferment.models.cellwise.gpu.colouring import Colouring
 from ferment.models.cellwise.gpu.fault_log import LOG_BYTES, LOGGED_GENERATIONS, FaultLog
 from ferment.models.cellwise.gpu.given import GivenValues
@@ -48,12 +49,7 @@ class CellGpu(GpuEngine[Any]):
         textures = targets * layout.layers + totals.layer_count(model)
         texel_bytes = 4 * (4 if counts else layout.channels)
         require_room(self.size, Size(largest_texture(), largest_texture()), self.size, textures, texel_bytes, LOG_BYTES)
-        self.committed, *self._spares = (
-            self.hold(Target(self.size, layout.layers, channels=layout.channels)) for _ in range(targets)
-        )
-        for target in (self.committed, *self._spares):
-            for texture in target.textures:
-                texture.repeat_x = texture.repeat_y = True
+        self._cells = self.hold(CellStore(self.shaders, self.size, layout, self._passes.cell, targets))
         self._working: Target | None = None
         self._replays = self.hold(Replays(self.shaders))
         self._keys = StepKeys(self.seed, (0, 1))
@@ -68,8 +64,11 @@ class CellGpu(GpuEngine[Any]):
         defines = {**self._passes.cell, "HAS_COUNTS": 1} if counts else self._passes.cell
         self._sums = self.hold(Sums(self.shaders, self.size, model.saved, defines))
         self._totals = self.hold(totals.Totals(self.shaders, self.size, model)) if counts else None
-        self.committed.fill(layout.defaults().reshape(layout.layers, -1).tolist())
         self.configure(self.parameters)
+
+    @property
+    def committed(self) -> Target:
+        return self._cells.committed
 
     # Stepping
 
@@ -112,7 +111,7 @@ class CellGpu(GpuEngine[Any]):
         if self._passes.step_uses_totals:
             yield from in_phase(self._schedule.first_phase, self._count_totals())
         log = self._fault_log
-        key = self.committed, *self._spares, self._is_logged, log and log.next
+        key = self.committed, *self._cells.spares, self._is_logged, log and log.next
         varying = self._varying(self.generation + 1)
         yield from self._replays.run(key, self._draw_phases, varying)
 
@@ -121,7 +120,7 @@ class CellGpu(GpuEngine[Any]):
         log = None if self._is_logged else self._fault_log
         schedule = self._schedule
         for number, (phase, shader) in enumerate(schedule.draws):
-            target = self._spares[number % len(self._spares)]
+            target = self._cells.spare(number)
             yield from in_phase(phase, self._run(shader, source, target, self.generation + 1, log))
             source, log = target, None
             if number + 1 < len(schedule.draws):
@@ -129,7 +128,7 @@ class CellGpu(GpuEngine[Any]):
 
     def _target_of(self, phase: str) -> Target:
         """Where a phase leaves the cells."""
-        return self._spares[self._schedule.last_draws[phase] % len(self._spares)]
+        return self._cells.spare(self._schedule.last_draws[phase])
 
     def _commit_step(self) -> None:
         has_logged = not self._is_logged
@@ -141,14 +140,14 @@ class CellGpu(GpuEngine[Any]):
     def randomize(self) -> None:
         if self._passes.start:
             self._run_once(self._passes.start, 0, [self.grid], {})
-            self._commit(self._spares[0])
+            self._commit(self._cells.spare(0))
 
     def run_brush(self, name: str, path: BrushPath) -> None:
         places = path.places(self.edges)
         stroke = {"stroke_middle": path.middle, "stroke_motion": path.motion, "stroke_radius": path.radius}
         self._run_once(self._passes.brushes[name], self.generation, places, stroke)
         for place in places:
-            self._copy(self._spares[0], place, (0, 0))
+            self._cells.copy(self._cells.spare(0), place)
         self._changed()
 
     def configure(self, parameters: Any) -> None:
@@ -163,7 +162,7 @@ class CellGpu(GpuEngine[Any]):
         """Draw what `start` or a brush makes of some areas into the first spare."""
         if shader.uses_totals:
             self._finish(self._count_totals())
-        target = self._spares[0]
+        target = self._cells.spare(0)
         values = {**self._uniforms(self.committed, generation), **uniforms}
         self._finish(self._draw(shader, target, target.framebuffer, areas, values))
 
@@ -198,8 +197,7 @@ class CellGpu(GpuEngine[Any]):
             self.throttle()
 
     def _commit(self, target: Target) -> None:
-        self._spares[self._spares.index(target)] = self.committed
-        self.committed = target
+        self._cells.commit(target)
         self._working = None
         self._changed()
 
@@ -212,7 +210,7 @@ class CellGpu(GpuEngine[Any]):
         uniforms = self._given.uniforms | self._varying(generation)
         if self._totals:
             uniforms["totals"] = self._totals.sums.texture
-        return uniforms | _layers_of(source)
+        return uniforms | layers_of(source)
 
     def _varying(self, generation: int) -> dict[str, Any]:
         """The uniforms that change with each step, for code that sees this as its `generation`."""
@@ -227,41 +225,22 @@ class CellGpu(GpuEngine[Any]):
     # Reading and writing
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
-        layers = self._layout.layers
-        for band in Box.of(next(iter(fields.values()))).bands():
-            box = band.moved(x, y)
-            if mask is None and len(fields) == len(self.model.stored):
-                old = np.zeros((*box.shape, self._layout.channels * layers), np.uint32)
-            else:
-                old = np.dstack([self.committed.read(box, layer) for layer in range(layers)])
-            words = old.copy()
-            self._layout.pack({name: values[band.slices] for name, values in fields.items()}, words)
-            if mask is not None:
-                words = np.where(mask[band.slices][..., None], words, old)
-            for layer, texels in enumerate(np.dsplit(words, layers)):
-                self.committed.write(box.x, box.y, texels, layer)
+        self._cells.write(x, y, fields, mask)
         self._changed()
 
     def fill(self, box: Box, state: float) -> None:
-        words = self._layout.defaults().reshape(1, 1, -1)
-        self._layout.pack(self._painted_with(state, (1, 1)), words)
-        self.committed.fill(words.reshape(self._layout.layers, -1).tolist(), box)
+        self._cells.fill(box, self._painted_with(state, (1, 1)))
         self._changed()
 
     def scatter(self, box: Box, soup: Soup) -> None:
         with closing(CellGpu(self.model, soup.setup, self.shaders)) as start:
             start.randomize()
-            self._copy(start.committed, box, (soup.x, soup.y))
+            self._cells.copy(start.committed, box, (soup.x, soup.y))
         self._changed()
-
-    def _copy(self, source: Target, box: Box, shift: tuple[int, int]) -> None:
-        uniforms = _layers_of(source) | {"shift": shift}
-        for band in bands(box):
-            self.shaders.draw("cellwise/copy.frag", self.committed.framebuffer, band, uniforms, self._passes.cell)
 
     def adopt(self, other: Engine[Any], dx: int, dy: int) -> None:
         if isinstance(other, CellGpu) and other.grid.moved(dx, dy) == self.grid:
-            self._copy(other.committed, self.grid, (0, 0))
+            self._cells.copy(other.committed, self.grid)
             self.set_values(other.values().get())
         else:
             super().adopt(other, dx, dy)
@@ -296,7 +275,7 @@ class CellGpu(GpuEngine[Any]):
     # Counting
 
     def counting(self, bounds: Box) -> Generator[None, None, Future[Stats]]:
-        uniforms = _layers_of(self.committed)
+        uniforms = layers_of(self.committed)
         counts: Future[Values] = resolved({})
         if self._totals:
             yield from self._count_totals()
@@ -340,8 +319,3 @@ class CellGpu(GpuEngine[Any]):
         if self._colouring.uses_totals(uniforms):
             yield from self._count_totals()
         yield from self._colouring.draw(target, blocks, uniforms, state)
-
-
-def _layers_of(state: Target) -> dict[str, Any]:
-    layers = {f"layer{n}": texture for n, texture in enumerate(state.textures)}
-    return {**layers, "cell_size": (1 / state.size.width, 1 / state.size.height)}
