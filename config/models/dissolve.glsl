@@ -4,7 +4,7 @@ about: >
   A Gray–Scott reaction eats into a photograph. It grows stripes where that is bright and spots where it is dark, so the
   picture lives on in the pattern. Drop one of your own on the window, or drag to start the reaction elsewhere.
 size: 270x180
-size_on_card: 900x600
+size_on_card: 720x480
 speed: 300
 smooth: true
 fields:

@@ -4,7 +4,7 @@ about: >
   Three jets push ink into water, which cannot be squeezed, and so has to curl. Drag to stir. This is Jos Stam's stable
   fluid: each step carries everything along the flow, and then finds the pressure that leaves no cell overfull.
 size: 176x128
-size_on_card: 768x512
+size_on_card: 528x384
 speed: 60
 smooth: true
 fields:

@@ -4,7 +4,7 @@ about: >
   Three kinds of Lenia share one world. Each thrives on a ring of its own kind, and is crowded out by the next: red by
   green, green by blue and blue by red. So they chase each other in spirals.
 size: 176x136
-size_on_card: 768x512
+size_on_card: 528x408
 smooth: true
 fields:
   life: {type: vec3, range: [0, 1], help: How much there is of each kind.}

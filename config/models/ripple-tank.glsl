@@ -4,7 +4,7 @@ about: >
   Waves pass through two slits, and cancel where a crest from one meets a trough from the other. Drag a finger through
   the water, or draw walls and sources of your own.
 size: 288x200
-size_on_card: 1152x720
+size_on_card: 640x448
 topology: plane
 speed: 120
 smooth: true

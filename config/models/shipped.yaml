@@ -6,7 +6,7 @@ civil-violence:
   "4c445695f0cc6ac9": null
   "306c0d927437420d": null
 dissolve:
-  "bb1ff463955fe73f": dissolve.py
+  "a7992b88e0e9e7d4": dissolve.py
 falling-sand:
   "83bba7d076f105bd": null
   "7d358a6020896393": null
@@ -17,7 +17,7 @@ gray-scott:
   "52f52c3e4749fc37": gray-scott.py
   "b88b2f50c88857fc": gray-scott.py
 ink-in-water:
-  "8c9a78c9e50c09e2": null
+  "3a85ff16e43b0621": null
 ising:
   "d8b05a4d1f25765e": null
   "53eb837b8ca4ea7b": null
@@ -25,16 +25,16 @@ lenia:
   "df6608292abea09d": null
   "eb6bcf47ebe6d37e": lenia.py
 lenia-colours:
-  "b93000e773de2b36": lenia-colours.py
+  "62d8246b7692b11a": lenia-colours.py
 life-cells:
   "2d757b7ec6e7171f": life-cells.py
   "7d831d6465894473": life-cells.py
 ripple-tank:
-  "a8c514c039ea0fcb": null
+  "637494349c998c9b": null
 schelling:
   "713e5be76fa79ead": schelling.py
   "40213175ec2b5d1f": schelling.py
 slime-mould:
-  "093db340339ad6df": null
+  "998c71890f98f00d": null
 wind-tunnel:
-  "83ea6c5146cc975b": null
+  "57d1482670199799": null

@@ -4,7 +4,7 @@ about: >
   Each agent leaves a trail, and turns toward the strongest trail ahead of it. That alone weaves a network of veins,
   which keeps tightening. This is Jeff Jones's model of Physarum. Drag to leave food for it to find.
 size: 256x192
-size_on_card: 1280x720
+size_on_card: 768x576
 speed: 60
 smooth: true
 fields:

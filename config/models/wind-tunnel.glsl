@@ -4,9 +4,9 @@ about: >
   Air flows past a wing that is tilted too far, and eddies peel off its back. Draw walls of your own. This is the
   lattice Boltzmann method: each cell holds how much air moves each of nine ways, and those amounts stream and collide.
 size: 168x100
-size_on_card: 960x480
+size_on_card: 480x288
 topology: plane
-speed: 240
+speed: 360
 smooth: true
 fields:
   flow: {type: vec2, range: [0, 0.25], palette: magma, help: In cells a step.}

@@ -121,7 +121,8 @@ class Viewpoint:
             self.fit_cells()
             return
         self.fit()
-        if self.camera.zoom < SOUP_ZOOM / 2 * self.scale:
+        is_one_picture = self._timeline.simulation.model.appearance.smooth  # which a close view would cut off
+        if self.camera.zoom < SOUP_ZOOM / 2 * self.scale and not is_one_picture:
             self.camera.zoom = round(SOUP_ZOOM * self.scale)
 
     def _camera_pose(self) -> object:

@@ -10,6 +10,8 @@ import numpy as np
 
 from ferment.core.model.parameters import Form
 from ferment.geometry.grid import Box, Size
+from ferment.gl.context import renderer_name
+from ferment.gl.driver import draws_nothing
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target, new_texture
 from ferment.models.cellwise.gpu.convolution import Convolver, Weights
@@ -114,8 +116,11 @@ class GivenValues:
 
     def _weigh(self, name: str, radius: int, uniforms: Mapping[str, Any]) -> Weights:
         """Ask a kernel's function for each offset."""
+        side = 2 * radius + 1
+        if draws_nothing(renderer_name()):  # as when the host's cost is measured. It would read back only zeros.
+            return Weights.of(np.ones((side, side)))
         shader = self._passes.kernels[name]
-        target = Target(Size(2 * radius + 1, 2 * radius + 1))
+        target = Target(Size(side, side))
         with ExitStack() as stack:
             stack.callback(target.release)
             values = {**uniforms, "kernel_radius": radius}
