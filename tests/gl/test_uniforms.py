@@ -15,7 +15,7 @@ from ferment.gl.shaders import Shaders
 from ferment.gl.shading.programs import FragmentProgram, Program
 from ferment.gl.shading.sources import ShaderFiles
 from ferment.gl.target import Target
-from tests.models.cellwise.samples import IDLE, paired, write
+from tests.models.cellwise.samples import IDLE, currents, paired, write
 from tests.support import GLIDER, edit_file, require
 
 
@@ -84,6 +84,10 @@ def draw_with_every_shader(monkeypatch, folder):
     widest = ferment.load(write(folder, f"fields: {{{fields}}}", code), size=(300, 290))  # it fills all outputs
     widest.run(1)
     widest.image(40)
+    flowing = ferment.load(currents(folder), size=(300, 290))  # large enough that its float sums take two passes
+    flowing.run(1)
+    flowing.stroke("stir", (3, 3), (9, 5))
+    flowing.image(40)
     far_apart = ferment.life(cells=GLIDER, topology="open")
     far_apart.paint(10**6, 10**6, GLIDER)
     far_apart.image(40)
