@@ -17,7 +17,7 @@ from ferment.core.simulation.series import run_series
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats import files
 from ferment.formats.snapshot import pickled
-from ferment.geometry.brush_path import DEFAULT_RADIUS, BrushPath
+from ferment.geometry.brush_path import DEFAULT_RADIUS, BrushPath, Place
 from ferment.geometry.grid import Box, parse_box, parse_size, whole
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source, start
@@ -27,7 +27,6 @@ from ferment.view.palette import Look
 from ferment.view.picture import Canvas, thumbnail
 
 NOTEBOOK_SIDE = 512
-Place = tuple[float, float]
 Region = tuple[int, int, int, int]
 
 

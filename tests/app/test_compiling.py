@@ -4,9 +4,9 @@ import moderngl
 import numpy as np
 
 from ferment.app.ui import theme
+from ferment.core.model.colour_maps import rgb
 from ferment.gl.shaders import Shaders
 from ferment.sources import Options, from_source
-from ferment.view.palette import rgb
 from tests.app.window_process import in_new_process
 
 RULES = ["B3/S23", "/2/3", "Bugs", "B3/S2-i34q", "B36/S23"]

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ferment.core.model.colour_maps import Colour
+from ferment.core.model.colour_maps import Colour, rgb
 from ferment.core.simulation.simulation import Simulation
 from ferment.util.errors import printable
-from ferment.view.palette import Look, rgb
+from ferment.view.palette import Look
 
 TEXT = {"dark": "dfe5ee", "light": "1b222d"}
 MIN_HEIGHT = 11  # of the letters, in pixels

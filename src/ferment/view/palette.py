@@ -7,7 +7,7 @@ from typing import Any
 
 from ferment.core.model.appearance import GROUND_INK, OWN_COLOURS, Ink, View
 from ferment.core.model.base import Model
-from ferment.core.model.colour_maps import Colour
+from ferment.core.model.colour_maps import Colour, rgb
 from ferment.core.simulation.simulation import Simulation
 from ferment.util.errors import BadInput, quoted, suggest
 
@@ -34,11 +34,6 @@ PALETTES = {
     "colour-safe": {"high": Ink("f0e442", "003f66"), "middle": Ink("56b4e9", "e69f00"), "low": Ink("123a5c", "f7e6bd")},
 }
 SWITCHES = ("glow", "trails", "calm", "hexagons", "contrast")
-
-
-def rgb(code: str) -> Colour:
-    red, green, blue = bytes.fromhex(code)
-    return red / 255, green / 255, blue / 255
 
 
 @dataclass(frozen=True)

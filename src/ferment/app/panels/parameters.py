@@ -8,11 +8,11 @@ from typing import Any
 from imgui_bundle import imgui
 
 from ferment.app.input.actions import Actions
+from ferment.app.state.model_inputs import SUFFIXES
 from ferment.app.state.session import Session
 from ferment.app.ui import sliders, widgets
 from ferment.core.model.appearance import as_words
 from ferment.core.model.parameters import Form, Setting
-from ferment.util.array_files import ARRAY_SUFFIXES, PICTURE_SUFFIXES
 from ferment.util.errors import printable
 
 MAX_FEATURED = 6  # unless a scenario names them
@@ -72,6 +72,6 @@ def _input(actions: Actions, setting: Setting, name: str) -> None:
     words = printable(Path(name).name).replace("#", "")
     tip = f"Choose {setting.allowed} in its place, or drop one on the window."
     if widgets.button(f"{words}###input {setting.name}", tip, -0.001):
-        suffixes = PICTURE_SUFFIXES if setting.form is Form.PICTURE else ARRAY_SUFFIXES
+        suffixes = SUFFIXES[setting.form]
         replace = partial(actions.session.inputs.replace, setting.name)
         actions.dialogs.files.ask_to_open(f"{setting.name} takes {setting.allowed}.", replace, suffixes, [])

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from ferment.app.ui.widgets import CLAMPED, button, choice, em, label, lower_handle, slider, tooltip
 from ferment.core.model.appearance import as_words
+from ferment.core.model.colour_maps import rgb
 from ferment.core.model.parameters import Form, Setting
 from ferment.models.cellwise.header.colours import colour_code
 
@@ -57,8 +58,7 @@ def parameter(setting: Setting, value: Any, given: Any = None) -> Any:
 
 
 def _colour(name: str, value: str) -> tuple[bool, str]:
-    channels = [channel / 255 for channel in bytes.fromhex(colour_code(value))]
-    changed, channels = imgui.color_edit3(name, channels, imgui.ColorEditFlags_.display_hex)
+    changed, channels = imgui.color_edit3(name, list(rgb(colour_code(value))), imgui.ColorEditFlags_.display_hex)
     code = bytes(round(255 * min(max(channel, 0), 1)) for channel in channels).hex()
     return changed, f"#{code}" if changed else value
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import imgui_bundle
 from imgui_bundle import imgui, implot
 
-from ferment.view.palette import rgb
+from ferment.core.model.colour_maps import rgb
 
 FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 FONT_SIZE = 15.0

@@ -15,6 +15,11 @@ FADING_FOOT = 1 / 8  # the share of the palette's own ramp that fades into the g
 Colour = tuple[float, float, float]
 
 
+def rgb(code: str) -> Colour:
+    red, green, blue = bytes.fromhex(code)
+    return red / 255, green / 255, blue / 255
+
+
 class Scale(NamedTuple):
     label: str
     least: float

@@ -49,8 +49,17 @@ class Field:
         return bool(self.length) and not self.is_vector
 
     @property
+    def cell_numbers(self) -> int:
+        return max(1, self.length)
+
+    @property
     def cell_bytes(self) -> int:
-        return self.dtype.itemsize * max(1, self.length)
+        return self.dtype.itemsize * self.cell_numbers
+
+    @property
+    def cell_words(self) -> int:
+        """The 32-bit words that one cell's value takes."""
+        return -(-self.cell_bytes // 4)
 
     def has_type_of(self, other: "Field") -> bool:
         return (self.type, self.length) == (other.type, other.length)

@@ -94,7 +94,7 @@ class EventReader:
         field = (
             model.field(model.pattern_name, parameters) if is_whole else read_field(keys["field"], model, parameters)
         )
-        self._count(entry, size, max(1, field.length))
+        self._count(entry, size, field.cell_numbers)
         has_marks = is_whole and bool(model.pattern_field)
         names = MARK_NAMES[: field.limits[1] + 1] if has_marks else field.states
         value = _read_value(keys["value"], field, names) if "value" in keys else 0

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from pydantic import Field, create_model
 
+from ferment.core.model.colour_maps import rgb
 from ferment.core.model.parameters import Form, Parameters, Setting
 from ferment.core.search_path import SearchPath
 from ferment.models.cellwise.header.colours import colour_code
@@ -75,7 +76,7 @@ class FileParameters(Parameters):
             if setting.form is Form.CHOICE:
                 found[name] = setting.choices.index(value)
             elif setting.form is Form.COLOUR:
-                found[name] = tuple(channel / 255 for channel in bytes.fromhex(colour_code(value)))
+                found[name] = rgb(colour_code(value))
             elif setting.form is Form.MOUSE:
                 found[name] = tuple(map(float, value.split(",")))
             elif not setting.is_file:

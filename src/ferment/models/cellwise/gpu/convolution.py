@@ -56,7 +56,7 @@ class Convolver:
         self._shaders = shaders
         self._size = size
         self._field = field
-        self._components = max(1, field.length)
+        self._components = field.cell_numbers
         self._blocks = Size(-(-size.width // ACROSS), -(-size.height // ROWS))
         padded = self._padded_size(largest_radius)
         halo = 2 * largest_radius + 4 * ROWS

@@ -19,7 +19,7 @@ def is_valid(field: Field) -> str:
 
 def as_vec4(field: Field) -> str:
     """A number or a vector of the cell `me`, filled out as a texture's missing channels are."""
-    return f"vec4({', '.join([*_numbers(field), *('0.0', '0.0', '0.0', '1.0')[max(1, field.length) :]])})"
+    return f"vec4({', '.join([*_numbers(field), *('0.0', '0.0', '0.0', '1.0')[field.cell_numbers :]])})"
 
 
 def as_amount(field: Field, value: str) -> str:

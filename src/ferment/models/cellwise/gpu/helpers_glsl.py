@@ -8,7 +8,7 @@ from ferment.core.model.parameters import Form
 from ferment.models.cellwise.gpu.glsl import as_amount, as_vec4, member
 from ferment.models.cellwise.gpu.totals import count_slots
 from ferment.models.cellwise.header.shadertoy import MAIN_IMAGE
-from ferment.models.cellwise.names import GLSL_TYPES, own, type_of
+from ferment.models.cellwise.names import own, type_of
 from ferment.models.cellwise.parameters import glsl_type
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _of_named_fields(model: "CellModel") -> Iterator[str]:
             yield from _colour_of(field, row)
     for number, convolution in enumerate(code.convolutions):
         field = fields[convolution.field]
-        parts = ", ".join(f"convolved(sums{number}, {component})" for component in range(max(1, field.length)))
+        parts = ", ".join(f"convolved(sums{number}, {component})" for component in range(field.cell_numbers))
         yield f"uniform usampler2D sums{number};"
         yield f"{type_of(field)} convolved{number}() {{ return {type_of(field)}({parts}); }}"
 
@@ -94,5 +94,4 @@ def _colour_of(field: Field, row: int) -> Iterator[str]:
     ends = "vec2({:.9e}, {:.9e})".format(*(field.range or (0, 1)))
     yield f"vec3 {name}(float value) {{ return on_ground(along_scale({row}, value, {ends})); }}"
     if field.is_vector or field.type == "int64":
-        kind = type_of(field) if field.is_vector else GLSL_TYPES[field.type]
-        yield f"vec3 {name}({kind} value) {{ return {name}({as_amount(field, 'value')}); }}"
+        yield f"vec3 {name}({type_of(field)} value) {{ return {name}({as_amount(field, 'value')}); }}"

@@ -17,7 +17,7 @@ class WordLayout:
         self.words: dict[Field, range] = {}
         used = 0
         for field in fields:
-            self.words[field] = range(used, used + -(-field.cell_bytes // 4))
+            self.words[field] = range(used, used + field.cell_words)
             used = self.words[field].stop
         self.cut_word = used if has_loops else None
         if has_loops:

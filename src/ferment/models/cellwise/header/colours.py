@@ -7,6 +7,7 @@ from PIL import ImageColor
 
 from ferment.core.document import Entry
 from ferment.core.model.appearance import GROUND_INK, Ink
+from ferment.core.model.colour_maps import rgb
 from ferment.util.errors import BadInput, quoted
 
 DEFAULT_INKS = (  # after Okabe and Ito
@@ -47,7 +48,7 @@ def read_ink(entry: Entry, *, is_ground: bool) -> Ink | None:
         raise entry.error(f"give {entry.name} one colour, or two: for the dark theme and for the light.")
     if len(codes) != 1:
         return Ink(*codes) if codes else None
-    hue, lightness, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(codes[0])))
+    hue, lightness, saturation = colorsys.rgb_to_hls(*rgb(codes[0]))
     if is_ground:
         return Ink(codes[0], GROUND_INK.light if lightness < NEARLY_BLACK else codes[0])
     if lightness > 1 - NEARLY_BLACK:  # white on black becomes black on white

@@ -33,7 +33,7 @@ def read_fields(header: Header, entry: Entry) -> tuple[Field, ...]:
         raise header.declared[first.name].error(f"{cause}. Put another first.")
     words = 0
     for field in fields:
-        words += -(-field.cell_bytes // 4)
+        words += field.cell_words
         if words > MAX_WORDS:
             cause = f"with {field.name}, a cell holds {words} numbers, and the limit is {MAX_WORDS}"
             raise header.declared[field.name].error(f"{cause}. Use fewer fields, or shorter ones.")
