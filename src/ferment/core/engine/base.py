@@ -1,5 +1,6 @@
 """What an engine is: the keeper of a world's cells, which it advances in named, bounded passes."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -236,6 +237,14 @@ class Engine(ABC, Generic[P]):
 
     def set_values(self, values: Values) -> None:
         """Restore all that `values` gave."""
+
+    def state_hash(self) -> Future[bytes]:
+        """A hash of the saved fields, of 128 bits or more. Only those from one kind of engine can be compared."""
+        digest = hashlib.sha256()
+        for band in bands_of(self.boxes):
+            for values in self.read(band, [field.name for field in self.model.saved]).values():
+                digest.update(values.tobytes())
+        return resolved(digest.digest())
 
     @property
     def extent_is_pending(self) -> bool:

@@ -56,6 +56,10 @@ class CellReader:
         """The model's `world_values`."""
         return self._engine.values().get()
 
+    def state_hash(self) -> Future[bytes]:
+        """A hash of the saved fields, by which to see them repeat. The GPU's engines need not wait for it."""
+        return self._engine.state_hash()
+
     def explanation(self, x: int, y: int) -> Future[str]:
         """A cell's situation, in words."""
         cell = Box(*self._engine.edges.home(x, y), 1, 1)
