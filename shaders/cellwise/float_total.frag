@@ -3,11 +3,11 @@
 
 #define LAYERS 1
 #include "lib/level.glsl"
+#include "cellwise/totals.glsl"
 
 uniform float share_scale;  // by which each share was made smaller, so that no sum overflows
-out uvec4 drawn;
 
-void main() {
-    uint sum = value_at(ivec2(0))[0][int(gl_FragCoord.x) & 3];
-    drawn = uvec4(sum, 0u, floatBitsToUint(uintBitsToFloat(sum) / share_scale), 0u);
+uvec4 total_of(int count) {
+    uint sum = value_at(ivec2(0))[0][count];
+    return uvec4(sum, 0u, floatBitsToUint(uintBitsToFloat(sum) / share_scale), 0u);
 }

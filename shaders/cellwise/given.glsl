@@ -11,8 +11,7 @@ ivec2 place;
 vec3 background = vec3(0.0);  // the theme's, in `colour`
 uniform ivec2 size;
 uniform int generation;  // the one being made, modulo 2^31, and 0 in `start`
-uniform uvec2 dice_key;
-uniform uint shared_key;
+uniform uvec2 dice_key, shared_key;
 uniform usampler2D totals;
 uint place_bits;  // its own random ones
 
@@ -56,7 +55,7 @@ uint draw(uint rolled, int n) { return mix32(rolled + uint(n) * 0x9e3779b9u); }
 float fraction(uint drawn) { return float(int(drawn >> 8)) * (1.0 / 16777216.0); }
 
 float random(int n) { return fraction(draw(place_bits, n)); }
-float random_shared(int n) { return fraction(draw(shared_key, n)); }
+float random_shared(int n) { return fraction(draw(shared_key.x, n)); }
 float random_at(int dx, int dy, int n) { return fraction(draw(roll(dice_key, wrap(place + ivec2(dx, dy), size)), n)); }
 
 // Colours

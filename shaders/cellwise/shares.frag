@@ -11,12 +11,12 @@
 
 layout(location = 0) out uvec4 drawn[SHARE_LAYERS];
 
-const uint NOT_FINITE = 0x80000000u;  // plus the count's slot
+const uint NOT_FINITE = 0x80000000u;  // plus the count's index
 uint wrong_share = 0u;
 
-uint float_share(float share, uint slot) {
+uint float_share(float share, uint index) {
     if (is_finite(share)) return floatBitsToUint(share);
-    if (wrong_share == 0u) wrong_share = NOT_FINITE + slot;
+    if (wrong_share == 0u) wrong_share = NOT_FINITE + index;
     return 0u;
 }
 

@@ -4,9 +4,9 @@
 #define LAYERS 4
 #include "lib/level.glsl"
 #include "lib/wide.glsl"
+#include "cellwise/totals.glsl"
 
 uniform ivec2 fold_size;
-out uvec4 drawn;
 
 uvec2 plus(uvec2 a, uvec2 b) { return uvec2(a.x + b.x, a.y + b.y + uint(a.x + b.x < a.x)); }
 
@@ -19,16 +19,16 @@ float as_float(uvec2 number) {
     return float(rest.x) * scale;
 }
 
-void main() {
+uvec4 total_of(int count) {
     uvec2 sum = uvec2(0u);
     for (int y = 0; y < fold_size.y; y++) {
         for (int x = 0; x < fold_size.x; x++) {
-            uvec4 bytes = value_at(ivec2(x, y))[int(gl_FragCoord.x) & 3];
+            uvec4 bytes = value_at(ivec2(x, y))[count];
             sum = plus(sum, uvec2(bytes.x, 0u));
             sum = plus(sum, wide_up(uvec2(bytes.y, 0u), 8));
             sum = plus(sum, wide_up(uvec2(bytes.z, 0u), 16));
             sum = plus(sum, wide_up(uvec2(bytes.w, int(bytes.w) >> 31), 24));
         }
     }
-    drawn = uvec4(sum, floatBitsToUint(as_float(sum)), 0u);
+    return uvec4(sum, floatBitsToUint(as_float(sum)), 0u);
 }

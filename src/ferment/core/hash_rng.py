@@ -4,7 +4,7 @@ Seeds must give the same worlds in every release, so nothing here may change its
 """
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -75,21 +75,27 @@ class HashRng:
         return self.roll(purpose) >> 16 < fixed(probability)
 
 
+def step_keys(seeds: Sequence[int], steps: range, purposes: Sequence[int]) -> NDArray[np.uint64]:
+    """`HashRng.key` as one little-endian number, [seed, step, purpose]."""
+    numbers = np.uint64(steps.start) + np.arange(len(steps), dtype=np.uint64)
+    of_steps = mix64(mix64(np.array(seeds, np.uint64))[:, None] ^ numbers)
+    return mix64(of_steps[..., None] ^ np.array(purposes, np.uint64)).astype("<u8")
+
+
 class StepKeys:
     """`HashRng.key` for some purposes. Many steps' keys are worked out at once, in the time that one step's take."""
 
     def __init__(self, seed: int, purposes: Iterable[int]) -> None:
-        self._seed_key = np.uint64(mix64(seed))
-        self._purposes = np.array(list(purposes), np.uint64)
+        self._seed = seed
+        self._purposes = list(purposes)
         self._first = 0
         self._keys: list[list[bytes]] = []
 
     def of(self, step: int) -> list[bytes]:
         """Each as the two words of a uniform."""
         if not 0 <= step - self._first < len(self._keys):
-            steps = np.uint64(step) + np.arange(KEYED_STEPS, dtype=np.uint64)
-            keys = mix64(mix64(self._seed_key ^ steps)[:, None] ^ self._purposes)
+            (keys,) = step_keys([self._seed], range(step, step + KEYED_STEPS), self._purposes)
             self._keys = []  # in case Ctrl-C comes between the next two
             self._first = step
-            self._keys = keys.astype("<u8").view("V8").tolist()
+            self._keys = keys.view("V8").tolist()
         return self._keys[step - self._first]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from ferment.core.engine.base import Setup
+from ferment.core.engine.base import Engine, Setup
 from ferment.core.model.base import Model
 from ferment.core.search_path import SearchPath, texts_in
 from ferment.core.simulation.events import Event
@@ -48,12 +48,13 @@ class WorldSpec:
     def on(self, engine: str) -> "WorldSpec":
         return replace(self, engine=engine)
 
-    def build(self, shaders: Any) -> Simulation:
-        simulation = Simulation(self.model, self.setup, self.engine, shaders)
+    def build(self, shaders: Any, engine: Engine[Any] | None = None) -> Simulation:
+        """A batch gives the `engine`, which then has any random start already."""
+        simulation = Simulation(self.model, self.setup, self.engine, shaders, engine)
         simulation.comments = self.comments
         simulation.search_path = self.search_path.keeping(texts_in(self.setup.parameters.as_dict()))
         try:
-            if self.random:
+            if self.random and not engine:
                 simulation.writer.randomize()
             for content in reversed(dict.fromkeys(reversed(self.contents))):  # of repeats, only the last shows
                 content.lay_on(simulation)

@@ -35,28 +35,44 @@ class Fold(IntEnum):
 
 
 class Reduction:
-    """For grids of `size` texels. The last level is summed in 64 bits, so totals may pass 2^32."""
+    """For grids of `size` texels, each in its slot of the shaders' atlas.
+
+    The last level is summed in 64 bits, so totals may pass 2^32.
+    """
 
     def __init__(self, shaders: Shaders, size: Size, layers: int = 1, *, last_texels: int = READ_TEXELS) -> None:
         self._shaders = shaders
+        self._atlas = shaders.atlas
         self._replays = Replays(shaders)
         self._size = size
         self._layers = layers
-        self.levels = [Target(folded(size), layers)]
+        self._levels: list[Target] = []
         try:
-            while self.levels[-1].size.area > last_texels:
-                self.levels.append(Target(folded(self.levels[-1].size), layers))
+            while not self._levels or size.area > last_texels:
+                size = folded(size)
+                self._levels.append(Target(self._atlas.size_of(size), layers))
         except OutOfVideoMemory:
             self.release()
             raise
+
+    @property
+    def last_level(self) -> dict[str, Any]:
+        """The uniforms of a shader that finishes the fold itself, through lib/level.glsl."""
+        return self._uniforms_of(self._levels[-1])
 
     def run(
         self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
     ) -> Generator[None, None, Future[list[Any]]]:
         """`draw`, and return four numbers a layer."""
+        return (yield from self.run_each(name, uniforms, defines, how)).then(lambda worlds: worlds[0].tolist())
+
+    def run_each(
+        self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
+    ) -> Generator[None, None, Future[NDArray[Any]]]:
+        """The same for all the worlds, as [world, number]."""
         yield from self.draw(name, uniforms, defines, how)
-        layers = gather(QUEUE.read(self.levels[-1], layer=layer) for layer in range(self._layers))
-        return layers.then(lambda found: _finish(found, how))
+        layers = gather(QUEUE.read(self._levels[-1], layer=layer) for layer in range(self._layers))
+        return layers.then(lambda found: _finish(self._atlas.split(np.dstack(found)), how))
 
     def draw(
         self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold = Fold.SUM
@@ -68,7 +84,7 @@ class Reduction:
     def _draw_levels(
         self, name: str, uniforms: Mapping[str, Any], defines: Defines, how: Fold
     ) -> Generator[None, None, None]:
-        first = self.levels[0]
+        first = self._levels[0]
         folding = {"FOLD": how.value}
         uniforms = {**uniforms, "fold_size": self._size}
         for band in bands(first.box, FOLD_COST):
@@ -76,24 +92,23 @@ class Reduction:
                 yield
             self._shaders.draw(name, first.framebuffer, band, uniforms, {**defines, **folding}, FOLD_COST)
         folding["LAYERS"] = self._layers
-        for source, target in pairwise(self.levels):
-            self._shaders.draw("lib/reduce.frag", target.framebuffer, target.box, level_uniforms(source), folding)
+        for source, target in pairwise(self._levels):
+            self._shaders.draw("lib/reduce.frag", target.framebuffer, target.box, self._uniforms_of(source), folding)
 
     def release(self) -> None:
         self._replays.clear()
-        for level in self.levels:
+        for level in self._levels:
             level.release()
 
+    def _uniforms_of(self, level: Target) -> dict[str, Any]:
+        textures = {f"values{n}": texture for n, texture in enumerate(level.textures)}
+        return {"fold_size": self._atlas.slot_size(level.size), **textures}
 
-def level_uniforms(level: Target) -> dict[str, Any]:
-    """For a shader that reads a level through lib/level.glsl."""
-    return {"fold_size": level.size, **{f"values{n}": texture for n, texture in enumerate(level.textures)}}
 
-
-def _finish(layers: list[NDArray[np.uint32]], how: Fold) -> list[Any]:
-    values = np.hstack([texels.reshape(-1, 4) for texels in layers])
+def _finish(texels: NDArray[np.uint32], how: Fold) -> NDArray[Any]:
+    values = texels.reshape(len(texels), -1, texels.shape[-1])
     if how is Fold.LARGEST:
-        return values.max(axis=0).tolist()
+        return values.max(axis=1)
     if how is Fold.FLOAT_SUM:
-        return values.view(np.float32).sum(axis=0, dtype=np.float64).tolist()
-    return values.sum(axis=0, dtype=np.int64).tolist()
+        return values.view(np.float32).sum(axis=1, dtype=np.float64)
+    return values.sum(axis=1, dtype=np.int64)

@@ -1,16 +1,20 @@
 """Draws with shaders by name, and swaps in edited ones only when they compile."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import moderngl
 
-from ferment.geometry.grid import Box
+from ferment.geometry.grid import Box, Size
+from ferment.gl.batch.atlas import ONE_WORLD, Atlas
 from ferment.gl.context import context, has_compute
 from ferment.gl.launch import chosen_launch
+from ferment.gl.mask import Masked
 from ferment.gl.pieces import Pieces
+from ferment.gl.shading.batched import HEAD, OwnUniforms, as_batched
 from ferment.gl.shading.compute import as_compute
 from ferment.gl.shading.programs import (
     KEPT_PROGRAMS,
@@ -62,6 +66,8 @@ class Shaders:
         self.sources = ShaderFiles(folder) if folder else built_in_files()
         self._listing = self.sources.listing
         self.revision = 0
+        self.atlas = ONE_WORLD  # of every texture that it draws with
+        self._own_uniforms: OwnUniforms = ()
         self.may_compile = True  # False asks engines to do without programs that would only be faster
         self._expanded = _expansions(self.sources.contents)
         self._last_use: dict[str, tuple[Defines, Mapping[str, Any]]] = {}
@@ -78,6 +84,13 @@ class Shaders:
     def are_built_in(self) -> bool:
         """Whether the shaders that compute cells are unedited. Only then may an engine skip or replace their work."""
         return self.sources.are_as_shipped
+
+    def for_batch(self, atlas: Atlas, own_uniforms: OwnUniforms) -> "Shaders":
+        """Return these shaders as they draw all the worlds of an atlas. Those are never reloaded."""
+        batched = copy(self)
+        batched.atlas = atlas
+        batched._own_uniforms = own_uniforms  # noqa: SLF001
+        return batched
 
     def program(self, name: str, defines: Defines | None = None, vertex: str = AREAS_SHADER) -> Program:
         return compiled(*self._stages(name, defines or {}, vertex))
@@ -146,6 +159,10 @@ class Shaders:
     ) -> None:
         context()
         program = self.program(name, defines, vertex)
+        if self._own_uniforms:
+            target = framebuffer.framebuffer if isinstance(framebuffer, Masked) else framebuffer
+            share = 1 / self.atlas.columns, 1 / self.atlas.rows
+            values = {**values, "batch_slot_size": self.atlas.slot_size(Size(*target.size)), "batch_slot_share": share}
         program.draw(framebuffer, values, cover, work)
         self._note_use(program, name, defines, values)
 
@@ -188,7 +205,7 @@ class Shaders:
                 warn(f'{program.path}: this pass has no value for the uniform "{name}", so it is 0. Give it one there.')
 
     def _stages(self, name: str, defines: Defines, vertex: str) -> Stages:
-        key = name, repr(defines), vertex, self.launch
+        key = name, repr(defines), vertex, self.launch, self._own_uniforms
         if key not in self._expanded:
             if len(self._expanded) > 2 * KEPT_PROGRAMS:
                 self._expanded.clear()
@@ -202,6 +219,8 @@ class Shaders:
         shader = files.expand(name, defines)
         if name.endswith(".comp"):
             return None, shader
+        if self._own_uniforms:
+            shader = as_batched(shader, files.expand(HEAD), self._own_uniforms)
         if self.launch == "compute" and vertex == AREAS_SHADER and (rewritten := as_compute(shader)):
             return None, rewritten
         return files.expand(vertex), shader

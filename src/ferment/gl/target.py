@@ -44,6 +44,8 @@ def require_room(
 
 
 def new_texture(size: Size, dtype: str = "u4", data: NDArray[Any] | None = None, channels: int = 4) -> moderngl.Texture:
+    if max(size) > largest_texture():  # which the driver would only note, and go on
+        raise OutOfRoom(f"this world needs a {size} texture, too large for this driver.", "Use a smaller size.")
     check_memory("this world")
     forbid_replay()
     texture = context().texture(size, channels, None if data is None else np.ascontiguousarray(data), dtype=dtype)

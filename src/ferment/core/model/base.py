@@ -1,7 +1,7 @@
 """A model's declarations and engines. Nearly all else has a default that follows from its fields."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +23,8 @@ from ferment.util.errors import BadInput, BadSetting, quoted, suggest
 class Capability(Enum):
     """A tool that works only for some models."""
 
-    BATCH_ATLAS = auto()  # many of its worlds can share one texture
+    BATCH_ENGINE = auto()  # its GPU engine can step many worlds at once
+    BATCH_ATLAS = auto()  # many of its worlds can share an atlas of Life's tiles
     CENSUS = auto()  # a world can be split into objects, such as blocks and gliders
     PATTERN_LIBRARY = auto()  # the built-in patterns are made for it
     RULE_EXPLORER = auto()  # rules near its own can be listed and compared
@@ -45,6 +46,7 @@ class Model(ABC, Generic[P]):
     totals: tuple[str, ...] = ()  # those of `world_values` that only keep count, and may start from 0 at any step
     statistics: tuple[Statistic, ...] = ()  # besides the common ones
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
+    shared_parameters: tuple[str, ...] = ()  # that decide a step's draws, and so are equal throughout a batch engine
     brush_functions: tuple[str, ...] = ()  # of its own code, which a stroke may run
 
     deterministic: bool = False  # whether the cells alone decide the next generation
@@ -70,6 +72,10 @@ class Model(ABC, Generic[P]):
     @abstractmethod
     def gpu(self, setup: Setup, shaders: Any) -> Engine[P]:
         """Make a GPU engine. `shaders` is a ferment.gl.shaders.Shaders, which the core may not import."""
+
+    def batch_engine(self, setups: Sequence[Setup], shaders: Any) -> Engine[P]:
+        """Make a GPU engine for many worlds, as ferment.gl.batch describes."""
+        raise NotImplementedError(f"{self.title} declares a batch engine, and must make it.")
 
     def reference(self, setup: Setup) -> Engine[P]:
         raise BadSetting(f"{self.title} has no reference engine, so it runs only on the GPU, unchecked.", "engine")

@@ -52,8 +52,10 @@ class Simulation:
     Its `reader`, `writer`, `counts`, `extents` and `faults` each reach the engine for one job.
     """
 
-    def __init__(self, model: Model[Any], setup: Setup, engine_name: str, shaders: Any) -> None:
-        """`shaders` step a world on the GPU, and draw any."""
+    def __init__(
+        self, model: Model[Any], setup: Setup, engine_name: str, shaders: Any, engine: Engine[Any] | None = None
+    ) -> None:
+        """`shaders` step a world on the GPU, and draw any. Only a batch gives an `engine`."""
         self.model = model.variant(setup.parameters, {})
         self.engine_name = engine_name
         self.shaders = shaders
@@ -63,7 +65,7 @@ class Simulation:
         self.revision = 0  # rises whenever there is something new to show
         self.stepper = StepperChoice()
         self.phase: str | None = None  # the last one run, while a step is being taken a phase at a time
-        self._engine = self._new_engine(self.model, setup)
+        self._engine = engine or self._new_engine(self.model, setup)
         self._passes: Generator[Pass, None, None] | None = None
         self.faults = Faults(self._engine)
         self.extents = Extents(self._engine)

@@ -48,6 +48,11 @@ class CellWriter:
         self._engine.set_values(values)
         self._changed()
 
+    def load_state(self, saved: Any) -> None:
+        """Take all that an engine of the same kind and setup has saved."""
+        self._engine.load_state(saved)
+        self._changed()
+
     def randomize(self) -> None:
         self._engine.randomize()
         self._changed()

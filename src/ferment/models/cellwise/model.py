@@ -1,6 +1,6 @@
 """A model that is one text: a header, and the GLSL of one cell's rule."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from ferment.core.document import blaming
 from ferment.core.engine.base import Engine, Setup
-from ferment.core.model.base import Model
+from ferment.core.model.base import Capability, Model
 from ferment.core.model.fields import Field, Statistic
 from ferment.core.model.grid_limits import GridLimits
 from ferment.core.model.outcomes import Outcomes
@@ -34,6 +34,7 @@ MAX_MEASURES = 6
 
 class CellModel(Model[Any]):
     parameters: type[FileParameters]
+    capabilities = frozenset({Capability.BATCH_ENGINE})
 
     def __init__(self, name: str, text: str, path: Path | None = None, inputs: dict[str, Input] | None = None) -> None:
         """With no `path`, the text comes from a snapshot. With no `inputs`, they are read from beside the path."""
@@ -54,6 +55,8 @@ class CellModel(Model[Any]):
             with at(header.declared[input_name].place):
                 found.check(header.settings[input_name].form, self.code.input_axes.get(input_name))
         self.phases = {phase.label: _repeats(phase) for phase in header.phases} if len(header.phases) > 1 else {}
+        sizes = [*(phase.times for phase in header.phases), *(kernel.radius for kernel in header.kernels.values())]
+        self.shared_parameters = (*header.inputs, *(name for name in sizes if isinstance(name, str)))
         self.brush_functions = header.brushes
         kinds = {count: float if count in self.code.float_counts else int for count in header.counts}
         counts = [Statistic(count, kind, "The sum of this function over all cells.") for count, kind in kinds.items()]
@@ -109,7 +112,10 @@ class CellModel(Model[Any]):
         return [name for name in optional if self.twin and not self.twin.has(name)]
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[Any]:
-        return CellGpu(self, setup, shaders)
+        return self.batch_engine([setup], shaders)
+
+    def batch_engine(self, setups: Sequence[Setup], shaders: Any) -> Engine[Any]:
+        return CellGpu(self, setups, shaders)
 
     def reference(self, setup: Setup) -> Engine[Any]:
         if self.twin is None:

@@ -1,9 +1,10 @@
 """Revolution, as the rest of Ferment sees it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ferment.core.engine.base import Engine, Setup
-from ferment.core.model.base import Model
+from ferment.core.model.base import Capability, Model
 from ferment.core.model.fields import Array, Fields
 from ferment.core.model.grid_limits import GridLimits
 from ferment.core.model.patch import Patch
@@ -28,6 +29,7 @@ class Revolution(Model[RevolutionParameters]):
     totals = tuple(value.name for value in TOTALS)
     statistics = STATISTICS
     phases = PHASES
+    capabilities = frozenset({Capability.BATCH_ENGINE})
     grids = GridLimits(default_size=Size(128, 128), smallest_side=20)
     appearance = RevolutionAppearance()
     outcomes = OUTCOMES
@@ -37,7 +39,10 @@ class Revolution(Model[RevolutionParameters]):
         return RevolutionReference(self, setup)
 
     def gpu(self, setup: Setup, shaders: Any) -> Engine[RevolutionParameters]:
-        return RevolutionGpu(self, setup, shaders)
+        return self.batch_engine([setup], shaders)
+
+    def batch_engine(self, setups: Sequence[Setup], shaders: Any) -> Engine[RevolutionParameters]:
+        return RevolutionGpu(self, setups, shaders)
 
     def painted(self, cells: Array, parameters: RevolutionParameters) -> Fields:
         """Return the fields of painted cells. RED starts with a full timer and full energy."""

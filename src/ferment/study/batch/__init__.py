@@ -1,7 +1,7 @@
 """Many worlds behind one interface.
 
 group  Worlds that one mechanism steps together, behind the protocol `WorldGroup` (`groups.py`).
-slot   Where one world is: its group, and its number there.
+place  Where one world is: its group, and its number there.
 
-`worlds.py` sorts a batch's worlds into groups, and `public.py` is `ferment.batch`.
+`forming.py` sorts worlds into groups, `worlds.py` finds them there again, and `public.py` is `ferment.batch`.
 """

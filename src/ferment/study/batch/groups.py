@@ -1,22 +1,13 @@
-"""The protocol for a group of worlds, its implementations, and the choice between them.
+"""The protocol for a group of worlds, and its two simpler implementations. `engine_group.py` has the third."""
 
-A new way to step worlds together is a class that meets `WorldGroup`, and a branch in `form_groups`.
-"""
+from collections.abc import Generator
+from typing import ClassVar, Protocol, Self
 
-from collections.abc import Generator, Iterable
-from contextlib import ExitStack, closing
-from typing import ClassVar, NamedTuple, Protocol, Self
-
-from ferment.core.model.base import Capability
 from ferment.core.model.fields import Array, Stats
 from ferment.core.simulation.simulation import Simulation
-from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, Cells
-from ferment.gl.shaders import Shaders
 from ferment.models.life.batch.atlas import BatchAtlas
-from ferment.models.life.batch.members import MAX_STEPPED_CELLS, BatchMember, can_join_atlas, pack_world
-from ferment.models.life.batch.tiles import MAX_WORLDS, Tiles
-from ferment.sources import final_setup
+from ferment.models.life.batch.members import can_join_atlas, pack_world
 from ferment.study.settling.identify import identify
 from ferment.study.settling.identify_all import identify_all
 from ferment.study.settling.identity import Identity
@@ -138,48 +129,3 @@ class SingleWorld:
 
     def close(self) -> None:
         self._simulation.close()
-
-
-class Slot(NamedTuple):
-    """Where one world of a batch is."""
-
-    group: WorldGroup
-    number: int  # of the world, in that group
-
-
-def form_groups(specs: Iterable[WorldSpec], shaders: Shaders) -> list[Slot]:
-    """Build each world in the fastest kind of group that can run it, and return their slots in the order given."""
-    slots: dict[int, Slot] = {}
-    waiting: dict[int, tuple[BatchMember, Tiles]] = {}  # for the next atlas, by index in `specs`
-
-    with ExitStack() as on_failure:
-
-        def add(group: WorldGroup, indices: Iterable[int]) -> None:
-            on_failure.callback(group.close)
-            slots.update((index, Slot(group, number)) for number, index in enumerate(indices))
-
-        for index, spec in enumerate(specs):
-            if packed := pack_for_atlas(spec, shaders):
-                waiting[index] = packed
-            else:
-                add(SingleWorld(spec.build(shaders)), [index])
-            if len(waiting) == MAX_WORLDS:
-                add(AtlasGroup(BatchAtlas.of(waiting.values(), shaders)), waiting)
-                waiting = {}
-        if waiting:
-            add(AtlasGroup(BatchAtlas.of(waiting.values(), shaders)), waiting)
-        on_failure.pop_all()
-    return [slots[index] for index in range(len(slots))]
-
-
-def pack_for_atlas(spec: WorldSpec, shaders: Shaders) -> tuple[BatchMember, Tiles] | None:
-    """Pack a world's start for an atlas, or return None if it cannot join one or is faster alone.
-
-    The reference engine lays out the cells, which costs no draw.
-    """
-    if spec.engine != "gpu" or not spec.model.can(Capability.BATCH_ATLAS):
-        return None
-    if max(spec.setup.size.area, final_setup(spec).size.area) > MAX_STEPPED_CELLS:
-        return None
-    with closing(spec.on("reference").build(shaders)) as start:
-        return pack_world(start) if can_join_atlas(start, MAX_STEPPED_CELLS) else None

@@ -7,7 +7,7 @@ from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, Cells
 from ferment.gl.shaders import Shaders
-from ferment.study.batch.groups import form_groups
+from ferment.study.batch.forming import form_groups
 from ferment.study.settling.identity import Identity
 from ferment.util.work import Work
 
@@ -19,11 +19,11 @@ class Worlds:
     """
 
     def __init__(self, specs: Iterable[WorldSpec], shaders: Shaders) -> None:
-        self._slots = form_groups(specs, shaders)
-        self.groups = list(dict.fromkeys(slot.group for slot in self._slots))
+        self._places = form_groups(specs, shaders)
+        self.groups = list(dict.fromkeys(place.group for place in self._places))
 
     def __len__(self) -> int:
-        return len(self._slots)
+        return len(self._places)
 
     def stepping(self, generations: int) -> Work:
         for group in self.groups:
@@ -33,25 +33,25 @@ class Worlds:
         found = {}
         for group in self.groups:
             found[group] = yield from group.identifying(steps)
-        return [found[group][number] for group, number in self._slots]
+        return [found[group][number] for group, number in self._places]
 
     def stats(self, world: int) -> Stats:
-        group, number = self._slots[world]
+        group, number = self._places[world]
         return group.stats(number)
 
     def bounds(self, world: int) -> Box:
-        group, number = self._slots[world]
+        group, number = self._places[world]
         return group.bounds(number)
 
     def read(self, world: int, box: Box) -> Array:
-        group, number = self._slots[world]
+        group, number = self._places[world]
         return group.read(number, box)
 
     def patterns(self) -> list[Cells]:
-        return [group.pattern(number) for group, number in self._slots]
+        return [group.pattern(number) for group, number in self._places]
 
     def copy_of(self, world: int) -> Simulation:
-        group, number = self._slots[world]
+        group, number = self._places[world]
         return group.copy_of(number)
 
     def close(self) -> None:

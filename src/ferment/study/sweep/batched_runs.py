@@ -14,7 +14,7 @@ from ferment.gl.shaders import Shaders
 from ferment.models.life.batch.atlas import BatchAtlas
 from ferment.models.life.batch.members import BatchMember
 from ferment.models.life.batch.tiles import Tiles
-from ferment.study.batch.groups import pack_for_atlas
+from ferment.study.batch.forming import pack_for_atlas
 from ferment.study.settling.batched import settle_all
 
 

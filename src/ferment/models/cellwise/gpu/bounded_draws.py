@@ -14,10 +14,9 @@ from ferment.gl.commands.draws import Draw, submit
 from ferment.gl.device import device
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
-from ferment.models.cellwise.code.model_code import Code
 from ferment.models.cellwise.gpu.fault_search import TRY_AGAIN, TexelSearch
 from ferment.models.cellwise.gpu.passes import Shader
-from ferment.models.cellwise.language.costs import MAX_TURNS
+from ferment.models.cellwise.language.costs import MAX_TURNS, Cost
 from ferment.util.work import Work
 
 LOWER_LIMITS = (256, 4096)
@@ -28,9 +27,8 @@ MIN_GAIN = 4  # how many times fewer pieces a lower limit must give, as it costs
 class BoundedDraws:
     """Draws one shader, and remembers its timings and which limits of turns have been too low."""
 
-    def __init__(self, shader: Shader, code: Code, shaders: Shaders, search: TexelSearch) -> None:
+    def __init__(self, shader: Shader, shaders: Shaders, search: TexelSearch) -> None:
         self._shader = shader
-        self._code = code
         self._shaders = shaders
         self._search = search
         self._banding = Banding()
@@ -41,16 +39,14 @@ class BoundedDraws:
         framebuffer: Any,
         areas: Sequence[Box],
         uniforms: Mapping[str, Any],
-        settings: Mapping[str, Any],
+        cost: Cost,
         cuts: tuple[Target, int | None],
     ) -> Work:
         """Draw some areas, and yield between pieces.
 
-        `settings` are the parameters and `size`. `cuts` is the target, and its word that tells of a cut loop.
+        `cost` is the worst for one cell. `cuts` is the target, and its word that tells of a cut loop.
         """
-        shader = self._shader
         target, cut_word = cuts
-        cost = self._code.cost(shader.functions, settings)
         operations = device().draw_operations
         always_safe = operations // max(1, cost.work)
         while self._limits and cut_word is not None:

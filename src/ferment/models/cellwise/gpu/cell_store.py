@@ -22,7 +22,7 @@ class CellStore:
         made = []
         with ExitStack() as stack:
             for _ in range(targets):
-                made.append(target := Target(size, layout.layers, channels=layout.channels))
+                made.append(target := Target(shaders.atlas.size_of(size), layout.layers, channels=layout.channels))
                 stack.callback(target.release)
                 for texture in target.textures:
                     texture.repeat_x = texture.repeat_y = True
@@ -37,6 +37,12 @@ class CellStore:
     def commit(self, spare: Target) -> None:
         self.spares[self.spares.index(spare)] = self.committed
         self.committed = spare
+
+    def layers_of(self, state: Target) -> dict[str, Any]:
+        """The uniforms through which a shader reads some cells."""
+        width, height = self._shaders.atlas.slot_size(state.size)
+        layers = {f"layer{n}": texture for n, texture in enumerate(state.textures)}
+        return {**layers, "cell_size": (1 / width, 1 / height)}
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None) -> None:
         layout = self._layout
@@ -61,15 +67,9 @@ class CellStore:
 
     def copy(self, source: Target, box: Box, shift: tuple[int, int] = (0, 0)) -> None:
         """Take a box from a target whose first cell lands at `shift`."""
-        uniforms = layers_of(source) | {"shift": shift}
+        uniforms = self.layers_of(source) | {"shift": shift}
         for band in bands(box):
             self._shaders.draw("cellwise/copy.frag", self.committed.framebuffer, band, uniforms, self._defines)
 
     def release(self) -> None:
         self._cleanup.close()
-
-
-def layers_of(state: Target) -> dict[str, Any]:
-    """The uniforms through which a shader reads some cells."""
-    layers = {f"layer{n}": texture for n, texture in enumerate(state.textures)}
-    return {**layers, "cell_size": (1 / state.size.width, 1 / state.size.height)}

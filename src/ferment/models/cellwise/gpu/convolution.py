@@ -1,6 +1,6 @@
 """`convolve` for all cells at once. shaders/cellwise/convolve/layout.glsl describes its draws."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from ferment.core.model.fields import Array, Field
 from ferment.geometry.grid import Box, Size
+from ferment.gl.batch.atlas import Atlas
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
 from ferment.gl.shaders import Defines, Shaders
@@ -32,21 +33,32 @@ class Weights(NamedTuple):
     turns: int  # of that shader's loops
 
     @classmethod
-    def of(cls, square: Array) -> "Weights":
-        side = len(square)
-        columns = -(-side // ACROSS)
-        padded = np.pad(square.astype(np.float32), ((0, TURN), (0, ACROSS * columns - side)))
-        texels = padded.reshape(-1, columns, ACROSS)
-        spans = np.zeros((1, columns, 4), np.uint32)
-        for column in range(columns):
-            if (used := np.flatnonzero(texels[:, column].any(axis=1))).size:
-                spans[0, column, :2] = used[0], used[-1] + 1
-        table = np.vstack([spans, texels.view(np.uint32)])
-        turns = sum(1 + -(-int(end - first) // TURN) for first, end in spans[0, :, :2])
-        return cls(new_texture(Box.of(table).size, data=table), side // 2, turns)
+    def of(cls, squares: Sequence[Array], atlas: Atlas) -> "Weights":
+        """`squares` are each world's weights [dy, dx]."""
+        tables, turns = zip(*map(_table_of, squares), strict=True)
+        texels = atlas.join(np.array(tables))
+        return cls(new_texture(Box.of(texels).size, data=texels), len(squares[0]) // 2, max(turns))
 
     def release(self) -> None:
         self.texture.release()
+
+
+def _table_of(square: Array) -> tuple[Array, int]:
+    """Return the texels of one world's weights, and the turns that they take."""
+    side = len(square)
+    columns = _columns(side // 2)
+    padded = np.pad(square.astype(np.float32), ((0, TURN), (0, ACROSS * columns - side)))
+    texels = padded.reshape(-1, columns, ACROSS)
+    spans = np.zeros((1, columns, 4), np.uint32)
+    for column in range(columns):
+        if (used := np.flatnonzero(texels[:, column].any(axis=1))).size:
+            spans[0, column, :2] = used[0], used[-1] + 1
+    turns = sum(1 + -(-int(end - first) // TURN) for first, end in spans[0, :, :2])
+    return np.vstack([spans, texels.view(np.uint32)]), turns
+
+
+def _columns(radius: int) -> int:
+    return -(-(2 * radius + 1) // ACROSS)
 
 
 class Convolver:
@@ -58,7 +70,8 @@ class Convolver:
         self._field = field
         self._components = field.cell_numbers
         self._blocks = Size(-(-size.width // ACROSS), -(-size.height // ROWS))
-        padded = self._padded_size(largest_radius)
+        atlas = shaders.atlas
+        padded = atlas.size_of(self._padded_size(largest_radius))
         halo = 2 * largest_radius + 4 * ROWS
         widest = ACROSS * (largest_texture() // self._components) - halo
         require_room(size, Size(min(largest_texture(), widest), largest_texture() - halo), padded, textures=3)
@@ -66,9 +79,9 @@ class Convolver:
         with ExitStack() as stack:
             self._padded = Target(padded)
             stack.callback(self._padded.release)
-            self._rows = Target(Size(across, self._blocks.height), ROWS)
+            self._rows = Target(atlas.size_of(Size(across, self._blocks.height)), ROWS)
             stack.callback(self._rows.release)
-            self._sums = Target(Size(across, size.height))
+            self._sums = Target(atlas.size_of(Size(across, size.height)))
             stack.callback(self._sums.release)
             self._cleanup = stack.pop_all()
 
@@ -85,10 +98,11 @@ class Convolver:
             "radius": weights.radius,
             "padded": self._padded.texture,
             "weights": weights.texture,
-            "columns": weights.texture.width,
+            "columns": _columns(weights.radius),
         }
+        packed = Box(0, 0, *self._shaders.atlas.size_of(padded))
         draws: list[tuple[str, Target, Box, Defines, float]] = [
-            ("pack", self._padded, Box(0, 0, *padded), {**defines, "COMPONENTS": as_vec4(self._field)}, PACKING_COST),
+            ("pack", self._padded, packed, {**defines, "COMPONENTS": as_vec4(self._field)}, PACKING_COST),
             ("sum", self._rows, self._rows.box, {}, COST_OF_A_TURN * weights.turns),
             ("gather", self._sums, self._sums.box, {}, GATHERING_COST),
         ]
@@ -105,5 +119,5 @@ class Convolver:
 
     def _padded_size(self, radius: int) -> Size:
         """All the texels that the sums read, some of them with a weight of 0."""
-        columns = -(-(2 * radius + 1) // ACROSS)
-        return Size((self._blocks.width + columns) * self._components, ROWS * self._blocks.height + 2 * radius + TURN)
+        across = (self._blocks.width + _columns(radius)) * self._components
+        return Size(across, ROWS * self._blocks.height + 2 * radius + TURN)

@@ -1,25 +1,28 @@
 """A model file on the GPU: a texel for each cell, and a draw for each phase."""
 
+from collections import ChainMap
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ferment.core.engine.base import Engine, Pass, Soup, in_phase
-from ferment.core.hash_rng import StepKeys
-from ferment.core.model.fields import Fields, Stats, Values
+from ferment.core.model.fields import Fields, Values
 from ferment.core.simulation.faults import EarlierFault
 from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.grid import Box, Mask, Size
+from ferment.gl.batch.engine import BatchEngine, StatsOf
+from ferment.gl.batch.uniforms import Uniforms
 from ferment.gl.commands.queue import QUEUE
 from ferment.gl.commands.replay import MAX_DRAWS_IN_PASS, Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.device import device
-from ferment.gl.engine import Fetch, GpuEngine
+from ferment.gl.engine import Fetch
 from ferment.gl.target import Target, require_room
 from ferment.models.cellwise.gpu import fault_search, totals
-from ferment.models.cellwise.gpu.cell_store import CellStore, layers_of
+from ferment.models.cellwise.gpu.cell_store import CellStore
 from ferment.models.cellwise.gpu.colouring import Colouring
 from ferment.models.cellwise.gpu.fault_log import LOG_BYTES, LOGGED_GENERATIONS, FaultLog
 from ferment.models.cellwise.gpu.given import GivenValues
@@ -27,6 +30,7 @@ from ferment.models.cellwise.gpu.pass_runner import PassRunner
 from ferment.models.cellwise.gpu.passes import Passes, Shader
 from ferment.models.cellwise.gpu.schedule import Schedule
 from ferment.models.cellwise.gpu.sums import Sums
+from ferment.models.cellwise.names import own
 from ferment.util.future import Future, gather, resolved
 from ferment.util.signals import uninterrupted
 from ferment.util.work import Work
@@ -35,11 +39,13 @@ if TYPE_CHECKING:
     from ferment.models.cellwise.model import CellModel
 
 
-class CellGpu(GpuEngine[Any]):
+class CellGpu(BatchEngine[Any]):
     model: "CellModel"
+    purposes = MappingProxyType({"dice_key": 0, "shared_key": 1})
 
-    def _allocate(self) -> None:
+    def _allocate_grid(self) -> None:
         model = self.model
+        size = self.atlas.size_of(self.size)
         counts = model.header.counts
         self._layout = layout = model.layout
         self._passes = Passes(model, wraps=self.edges.wraps)
@@ -48,23 +54,23 @@ class CellGpu(GpuEngine[Any]):
         targets = 3 if self._passes.most_draws > 1 else 2
         textures = targets * layout.layers + totals.layer_count(model)
         texel_bytes = 4 * (4 if counts else layout.channels)
-        require_room(self.size, Size(largest_texture(), largest_texture()), self.size, textures, texel_bytes, LOG_BYTES)
+        require_room(self.size, Size(largest_texture(), largest_texture()), size, textures, texel_bytes, LOG_BYTES)
         self._cells = self.hold(CellStore(self.shaders, self.size, layout, self._passes.cell, targets))
         self._working: Target | None = None
         self._replays = self.hold(Replays(self.shaders))
-        self._keys = StepKeys(self.seed, (0, 1))
         self._steps_in_pass = 1  # how many whole steps are together no longer than one draw may be
         self._search = self.hold(fault_search.TexelSearch(self.shaders, self.size))
-        self._fault_log = self.hold(FaultLog(model, self.size, self._search)) if model.code.can_be_invalid else None
+        self._fault_log = (
+            self.hold(FaultLog(model, self.atlas, size, self._search)) if model.code.can_be_invalid else None
+        )
         self._is_logged = False  # whether the step that made the present cells has logged their faults
         self._runner = PassRunner(self.shaders, model.code, self.size, self._search)
         self._given = self.hold(GivenValues(model, self.shaders, self.size, self._passes, self._runner))
-        self._given.allocate()
+        self._given.allocate(self.parameters)
         self._colouring = self.hold(Colouring(model, self._passes, self._runner, self._given, self.grid))
         defines = {**self._passes.cell, "HAS_COUNTS": 1} if counts else self._passes.cell
         self._sums = self.hold(Sums(self.shaders, self.size, model.saved, defines))
         self._totals = self.hold(totals.Totals(self.shaders, self.size, model)) if counts else None
-        self.configure(self.parameters)
 
     @property
     def committed(self) -> Target:
@@ -139,7 +145,7 @@ class CellGpu(GpuEngine[Any]):
 
     def randomize(self) -> None:
         if self._passes.start:
-            self._run_once(self._passes.start, 0, [self.grid], {})
+            self._run_once(self._passes.start, 0, [self.committed.box], {})
             self._commit(self._cells.spare(0))
 
     def run_brush(self, name: str, path: BrushPath) -> None:
@@ -150,10 +156,12 @@ class CellGpu(GpuEngine[Any]):
             self._cells.copy(self._cells.spare(0), place)
         self._changed()
 
-    def configure(self, parameters: Any) -> None:
-        self._given.configure(parameters)
-        super().configure(parameters)
-        self._schedule = Schedule(self.model.header.schedule(parameters.as_dict()), self._passes)
+    def _as_uniforms(self, parameters: Any) -> Uniforms:
+        return {own(name): value for name, value in parameters.uniforms().items()}
+
+    def _configure(self, parameters: Sequence[Any], uniforms: Uniforms) -> None:
+        self._given.configure(parameters, uniforms)
+        self._schedule = Schedule(self.model.header.schedule(parameters[0].as_dict()), self._passes)
         self._replays.clear()
         self._steps_in_pass = 1
         self._changed()
@@ -178,8 +186,8 @@ class CellGpu(GpuEngine[Any]):
                 framebuffer = log.beside(target)
             else:
                 logging = Shader((), "cellwise/fault_log.frag", self._passes.cell)
-                yield from self._runner.draw_bands(logging, log.next.framebuffer, self.grid, uniforms)
-        yield from self._draw(shader, target, framebuffer, [self.grid], uniforms)
+                yield from self._runner.draw_bands(logging, log.next.framebuffer, target.box, uniforms)
+        yield from self._draw(shader, target, framebuffer, [target.box], uniforms)
 
     def _draw(
         self, shader: Shader, target: Target, framebuffer: Any, areas: list[Box], uniforms: dict[str, Any]
@@ -210,15 +218,13 @@ class CellGpu(GpuEngine[Any]):
         uniforms = self._given.uniforms | self._varying(generation)
         if self._totals:
             uniforms["totals"] = self._totals.sums.texture
-        return uniforms | layers_of(source)
+        return uniforms | self._cells.layers_of(source)
 
     def _varying(self, generation: int) -> dict[str, Any]:
         """The uniforms that change with each step, for code that sees this as its `generation`."""
-        dice_key, shared_key = self._keys.of(generation)
         return {
             "generation": generation % (1 << 31),
-            "dice_key": dice_key,
-            "shared_key": shared_key[:4],
+            **self._world_uniforms.keys(generation),
             "logged_generation": self.generation % LOGGED_GENERATIONS,
         }
 
@@ -233,7 +239,7 @@ class CellGpu(GpuEngine[Any]):
         self._changed()
 
     def scatter(self, box: Box, soup: Soup) -> None:
-        with closing(CellGpu(self.model, soup.setup, self.shaders)) as start:
+        with closing(CellGpu(self.model, [soup.setup], self.shaders)) as start:
             start.randomize()
             self._cells.copy(start.committed, box, (soup.x, soup.y))
         self._changed()
@@ -247,22 +253,15 @@ class CellGpu(GpuEngine[Any]):
         if other.setup != self.setup:
             self._changed()
 
-    def values(self) -> Future[Values]:
+    def values(self, world: int = 0) -> Future[Values]:
         if not self._totals or not self.model.world_values:
             return resolved({})
         self._finish(self._count_totals())
-        return self._totals.read()
+        return self._totals.read(world)
 
-    def set_values(self, values: Values) -> None:
+    def set_values(self, values: Values, world: int = 0) -> None:
         if self._totals and values and None not in values.values():
-            self._totals.write(values)
-
-    def save_state(self) -> Future[Any]:
-        return gather([super().save_state(), self.values()])
-
-    def load_state(self, saved: Any) -> None:
-        super().load_state(saved[0])
-        self.set_values(saved[1])
+            self._totals.write(values, world)
 
     def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Future[Fields]:
         state = self._working if unfinished and self._working else self.committed
@@ -274,15 +273,21 @@ class CellGpu(GpuEngine[Any]):
 
     # Counting
 
-    def counting(self, bounds: Box) -> Generator[None, None, Future[Stats]]:
-        uniforms = layers_of(self.committed)
-        counts: Future[Values] = resolved({})
+    def counting_each(self) -> Generator[None, None, Future[StatsOf]]:
+        uniforms = self._cells.layers_of(self.committed)
+        parts = []
         if self._totals:
             yield from self._count_totals()
             uniforms["shares"] = self._totals.shares.texture
-            counts = self._totals.read()
-        sums = yield from self._sums.counting(uniforms)
-        return gather([sums, counts]).then(lambda parts: parts[0] | parts[1])
+            parts.append(self._totals.read_each())
+        parts.append((yield from self._sums.counting(uniforms)))
+        return gather(parts).then(lambda found: lambda world: dict(ChainMap(*(part(world) for part in found))))
+
+    def state_hash(self) -> Future[bytes]:
+        return self.state_hashes().then(lambda hashes: hashes[0])
+
+    def state_hashes(self) -> Future[list[bytes]]:
+        return self._sums.hashes(self._cells.layers_of(self.committed))
 
     def cut_loop(self) -> str:
         found = fault_search.cut_loop(self.model, self.committed, self._layout.cut_word)
@@ -295,11 +300,11 @@ class CellGpu(GpuEngine[Any]):
         found = fault_search.beyond_256_states(self.model, self.committed) or super().first_fault()
         return found or (fault_search.share_not_finite(self.model, self._totals.shares) if self._totals else "")
 
-    def has_earlier_fault(self) -> Future[bool]:
-        return self._fault_log.any() if self._fault_log else resolved(False)
+    def earlier_faults(self) -> Future[set[int]]:
+        return self._fault_log.worlds() if self._fault_log else super().earlier_faults()
 
-    def take_earlier_fault(self) -> EarlierFault | None:
-        return self._fault_log.take(self.generation) if self._fault_log else None
+    def take_earlier_fault(self, world: int = 0) -> EarlierFault | None:
+        return self._fault_log.take(self.generation, world) if self._fault_log else None
 
     def _count_totals(self) -> Work:
         totals, shader = self._totals, self._passes.counts

@@ -10,7 +10,7 @@ from ferment.geometry.grid import Mask, Size
 from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
-from ferment.models.cellwise.gpu.totals import count_slots
+from ferment.models.cellwise.gpu.totals import count_indices
 from ferment.models.cellwise.language.costs import MAX_TURNS
 from ferment.util.future import Future
 from ferment.util.work import finish
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 IN_HELPER = 0xFFFFFFFF
 BY_DRIVER = 0xFFFFFFFE
 TRY_AGAIN = 0xFFFFFFFD
-NOT_FINITE = 0x80000000  # plus a count's slot, as in shaders/cellwise/shares.frag
+NOT_FINITE = 0x80000000  # plus a count's index, as in shaders/cellwise/shares.frag
 
 
 class TexelSearch:
@@ -31,10 +31,11 @@ class TexelSearch:
     def __init__(self, shaders: Shaders, size: Size) -> None:
         self._reduction = Reduction(shaders, size)
 
-    def finds(self, target: Target, word: int, least: int, most: int) -> Future[bool]:
-        """Whether that word of any texel is within a range."""
+    def finds(self, target: Target, word: int, least: int, most: int) -> Future[set[int]]:
+        """The worlds in which that word of any texel is within a range."""
         uniforms = {"searched": target.textures[word // 4], "channel": word % 4, "wanted": (least, most)}
-        return finish(self._reduction.run("cellwise/find.frag", uniforms, {}, Fold.LARGEST)).then(any)
+        found = finish(self._reduction.run_each("cellwise/find.frag", uniforms, {}, Fold.LARGEST))
+        return found.then(lambda worlds: set(np.flatnonzero(worlds[:, 0]).tolist()))
 
     def release(self) -> None:
         self._reduction.release()
@@ -68,7 +69,7 @@ def share_not_finite(model: "CellModel", shares: Target) -> str:
     """Return a message on the first cell whose share of a count is not finite, or nothing."""
     if not (found := _first_where(shares, 0, _is_of_count)):
         return ""
-    name = next(name for name, slot in count_slots(model).items() if slot == found[1] - NOT_FINITE)
+    name = next(name for name, index in count_indices(model).items() if index == found[1] - NOT_FINITE)
     return f"{model.title}: the count {name} is not finite in cell {found[0]}, and its sum leaves that cell out"
 
 

@@ -1,6 +1,6 @@
 """What a model's code is given on the GPU, besides its cells: parameters, inputs, and the sums of `convolve`."""
 
-from collections.abc import Callable, Generator, Hashable, Mapping
+from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -61,22 +61,25 @@ class GivenValues:
         # A step, a count and a picture may each be part way through, so each has textures of its own.
         self._convolvers: dict[tuple[str, int], Convolver] = {}
 
-    def allocate(self) -> None:
+    def allocate(self, parameters: FileParameters) -> None:
         """Make the textures for `convolve`, so that no step runs out of room."""
         model = self._model
         for shader in self._passes.all:
             for number in shader.convolutions:
                 field, kernel = model.code.convolutions[number]
-                _, radius = model.header.limits_of(model.header.kernels[kernel].radius)
+                written = model.header.kernels[kernel].radius
+                _, radius = model.header.limits_of(written)
+                if self._shaders.atlas.worlds > 1:  # its radius never changes, and its draws must fill their slots
+                    radius = number_under(written, parameters.as_dict())
                 if (shader.file, number) not in self._convolvers:
                     made = Convolver(self._shaders, self._size, model.field(field, None), radius)
                     self._convolvers[shader.file, number] = made
 
-    def configure(self, parameters: FileParameters) -> None:
-        """Take new parameters or, if a kernel is of no use under them, none."""
+    def configure(self, worlds: Sequence[FileParameters], own_uniforms: Mapping[str, Any]) -> None:
+        """Take new parameters or, if a kernel is of no use under them, none. The worlds share inputs and radii."""
+        parameters = worlds[0]
         values = parameters.as_dict()
-        uniforms = {own(name): value for name, value in parameters.uniforms().items()}
-        uniforms |= {"size": self._size, "never": False}
+        uniforms = {**own_uniforms, "size": self._size, "never": False}
         textures: dict[Hashable, Any] = {}
         weights = {}
         with ExitStack() as on_failure:
@@ -88,13 +91,13 @@ class GivenValues:
                 return textures[key]
 
             on_failure.callback(self._runner.configure, self._runner.settings)
-            self._runner.configure(parameters.uniforms())
+            self._runner.configure([each.uniforms() for each in dict.fromkeys(worlds)])
             for name in self._model.header.inputs:
                 found = kept_or_made((name, values[name]), partial(InputTexture.of, name, parameters))
                 uniforms |= {f"items_of_{own(name)}": found.texture, f"shape_of_{own(name)}": found.shape}
             for name, shader in self._passes.kernels.items():
                 radius = number_under(self._model.header.kernels[name].radius, values)
-                used = tuple(values[each] for each in shader.parameters)
+                used = tuple(world[each] for world in map(FileParameters.as_dict, worlds) for each in shader.parameters)
                 weights[name] = kept_or_made((name, radius, used), partial(self._weigh, name, radius, uniforms))
             on_failure.pop_all()
         for key in self._textures.keys() - textures.keys():
@@ -117,15 +120,17 @@ class GivenValues:
     def _weigh(self, name: str, radius: int, uniforms: Mapping[str, Any]) -> Weights:
         """Ask a kernel's function for each offset."""
         side = 2 * radius + 1
+        atlas = self._shaders.atlas
         if draws_nothing(renderer_name()):  # as when the host's cost is measured. It would read back only zeros.
-            return Weights.of(np.ones((side, side)))
+            return Weights.of([np.ones((side, side))] * atlas.worlds, atlas)
         shader = self._passes.kernels[name]
-        target = Target(Size(side, side))
+        target = Target(atlas.size_of(Size(side, side)))
         with ExitStack() as stack:
             stack.callback(target.release)
             values = {**uniforms, "kernel_radius": radius}
             finish(self._runner.draw_bounded(shader, target.framebuffer, [target.box], values, (target, None)))
-            words = target.read()
+            words = atlas.split(target.read())
         if words[..., 1].any():
             raise self._model.header.declared[name].error(f"a loop of {name} was cut off after {MAX_TURNS:,} turns.")
-        return Weights.of(checked_weights(self._model.header, name, words[..., 0].copy().view(np.float32)))
+        squares = words[..., 0].copy().view(np.float32)
+        return Weights.of([checked_weights(self._model.header, name, square) for square in squares], atlas)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ferment.core.model.fields import Field
 from ferment.core.model.parameters import Form
 from ferment.models.cellwise.gpu.glsl import as_amount, as_vec4, member
-from ferment.models.cellwise.gpu.totals import count_slots
+from ferment.models.cellwise.gpu.totals import count_indices
 from ferment.models.cellwise.header.shadertoy import MAIN_IMAGE
 from ferment.models.cellwise.names import own, type_of
 from ferment.models.cellwise.parameters import glsl_type
@@ -51,7 +51,7 @@ def names_text(model: "CellModel") -> str:
     lines = [COUNTERS.format(name=own(each.name), type=type_of(each)) for each in model.stored if not each.is_array]
     lines += [f"const int word_of_{own(field.name)} = {words[0]};" for field, words in model.layout.words.items()]
     lines += [f"const int {own(state)} = {number};" for state, number in header.constants.items()]
-    lines += [f"const int total_at_{own(count)} = {slot};" for count, slot in count_slots(model).items()]
+    lines += [f"const int total_at_{own(count)} = {index};" for count, index in count_indices(model).items()]
     for name, setting in header.settings.items():
         if setting.is_file:
             lines.append((PICTURE if setting.form is Form.PICTURE else ARRAY).format(name=own(name)))

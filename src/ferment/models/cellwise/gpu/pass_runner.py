@@ -11,6 +11,7 @@ from ferment.models.cellwise.code.model_code import Code
 from ferment.models.cellwise.gpu.bounded_draws import BoundedDraws
 from ferment.models.cellwise.gpu.fault_search import TexelSearch
 from ferment.models.cellwise.gpu.passes import Shader
+from ferment.models.cellwise.language.costs import Cost
 from ferment.util.work import Work
 
 PLAIN_COST = 1 / 2  # in the units of `bands`, of a rule with no loop
@@ -22,13 +23,14 @@ class PassRunner:
         self._code = code
         self._size = size
         self._search = search
-        self.settings: Mapping[str, Any] = {}  # the parameters, as the code sees them
+        self.settings: Sequence[Mapping[str, Any]] = []  # the worlds' parameters, as the code sees them
+        self._costs: dict[tuple[str, ...], Cost] = {}  # of some functions, in the world where they cost most
         self._bounded_draws: dict[Hashable, BoundedDraws] = {}  # of each heavy shader
 
-    def configure(self, settings: Mapping[str, Any]) -> None:
-        before, self.settings = self.settings, settings
-        numbers = {name: value for name, value in settings.items() if not isinstance(value, tuple)}
-        if any(abs(value) > 2 * abs(before.get(name, 0)) for name, value in numbers.items()):
+    def configure(self, settings: Sequence[Mapping[str, Any]]) -> None:
+        before, self.settings = _largest_numbers(self.settings), settings
+        self._costs = {}
+        if any(value > 2 * before.get(name, 0) for name, value in _largest_numbers(settings).items()):
             self._bounded_draws.clear()  # it may be a loop's bound
 
     def draw_bands(
@@ -51,6 +53,14 @@ class PassRunner:
         """Draw a heavy shader, as `BoundedDraws.draw` does."""
         key = shader.file, shader.functions, shader.is_first
         if key not in self._bounded_draws:
-            self._bounded_draws[key] = BoundedDraws(shader, self._code, self._shaders, self._search)
-        settings = {**self.settings, "size": self._size}
-        return self._bounded_draws[key].draw(framebuffer, areas, uniforms, settings, cuts)
+            self._bounded_draws[key] = BoundedDraws(shader, self._shaders, self._search)
+        if shader.functions not in self._costs:
+            costs = [self._code.cost(shader.functions, {**each, "size": self._size}) for each in self.settings]
+            self._costs[shader.functions] = Cost(*map(max, zip(*costs, strict=True)))
+        return self._bounded_draws[key].draw(framebuffer, areas, uniforms, self._costs[shader.functions], cuts)
+
+
+def _largest_numbers(worlds: Sequence[Mapping[str, Any]]) -> dict[str, float]:
+    """The largest size of each parameter that is one number."""
+    names = [name for world in worlds[:1] for name, value in world.items() if not isinstance(value, tuple)]
+    return {name: max(abs(world[name]) for world in worlds) for name in names}

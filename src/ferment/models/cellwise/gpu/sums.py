@@ -1,17 +1,22 @@
 """A model file's statistics on the GPU: the GLSL terms that are summed over all cells, and what their sums mean."""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ferment.core.model.fields import Field, Stats
+from ferment.core.model.fields import Array, Field, Stats
 from ferment.geometry.grid import Size
+from ferment.gl.batch.engine import StatsOf
 from ferment.gl.reduce import Fold, Reduction
 from ferment.gl.shaders import Defines, Shaders
 from ferment.models.cellwise import statistics
 from ferment.models.cellwise.gpu.glsl import FLOAT_SCALE, as_texels, is_valid, member
 from ferment.util.future import Future, gather
+from ferment.util.work import finish
 
 TERMS = 16  # that one draw sums
 
@@ -23,39 +28,50 @@ class Sums:
         self._wholes = _in_draws(whole_terms(fields), defines)
         self._histograms = [(_in_draws(terms, defines), firsts) for terms, firsts in histogram_terms(fields)]
         self._floats = _in_draws(float_terms(fields), defines)
-        self._reduction = Reduction(shaders, size, layers=TERMS // 4)
+        self._defines = defines
+        with ExitStack() as stack:
+            self._reduction = Reduction(shaders, size, layers=TERMS // 4)
+            stack.callback(self._reduction.release)
+            self._hashes = Reduction(shaders, size)
+            stack.callback(self._hashes.release)
+            self._cleanup = stack.pop_all()
 
-    def counting(self, uniforms: Mapping[str, Any]) -> Generator[None, None, Future[Stats]]:
-        fields = self._fields
+    def counting(self, uniforms: Mapping[str, Any]) -> Generator[None, None, Future[StatsOf]]:
         wholes = yield from self._sum(self._wholes, uniforms, Fold.SUM)
         histograms = []
         for draws, first_states in self._histograms:
             for first_state in first_states:
-                histograms.append((yield from self._sum(draws, {**uniforms, "first_state": first_state}, Fold.SUM)))
+                histograms += yield from self._sum(draws, {**uniforms, "first_state": first_state}, Fold.SUM)
         floats = yield from self._sum(self._floats, uniforms, Fold.FLOAT_SUM)
-        parts = gather([wholes, _joined(histograms), floats])
-        return parts.then(lambda sums: from_sums(fields, self._area, *map(iter, sums)))
+
+        def as_stats(kinds: list[list[Array]], world: int) -> Stats:
+            sums = (chain.from_iterable(draw[world].tolist() for draw in draws) for draws in kinds)
+            return from_sums(self._fields, self._area, *sums)
+
+        return gather(map(gather, (wholes, histograms, floats))).then(lambda kinds: partial(as_stats, kinds))
+
+    def hashes(self, uniforms: Mapping[str, Any]) -> Future[list[bytes]]:
+        """A hash of each world's saved fields."""
+        sums = finish(self._hashes.run_each("cellwise/hash.frag", uniforms, self._defines))
+        return sums.then(lambda worlds: worlds.astype(np.uint32).view("V16")[:, 0].tolist())
 
     def release(self) -> None:
-        self._reduction.release()
+        self._cleanup.close()
 
     def _sum(
         self, draws: list[Defines], uniforms: Mapping[str, Any], how: Fold
-    ) -> Generator[None, None, Future[list[Any]]]:
+    ) -> Generator[None, None, list[Future[Array]]]:
+        """Return the sums [world, term] of each draw."""
         parts = []
         for defines in draws:
-            parts.append((yield from self._reduction.run("cellwise/count.frag", uniforms, defines, how)))
-        return _joined(parts)
+            parts.append((yield from self._reduction.run_each("cellwise/count.frag", uniforms, defines, how)))
+        return parts
 
 
 def _in_draws(terms: list[str], defines: Defines) -> list[Defines]:
     """The defines of each draw that it takes to sum some terms."""
     padded = terms + ["0u"] * (-len(terms) % TERMS)
     return [{**defines, "TERMS": as_texels(padded[first : first + TERMS])} for first in range(0, len(terms), TERMS)]
-
-
-def _joined(parts: list[Future[list[Any]]]) -> Future[list[Any]]:
-    return gather(parts).then(lambda sums: [number for part in sums for number in part])
 
 
 def whole_terms(fields: Sequence[Field]) -> list[str]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Generator
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ferment.core.model.fields import Stats, Values
+from ferment.core.model.fields import Array, Stats, Values
 from ferment.geometry.grid import Size
+from ferment.gl.batch.engine import StatsOf
 from ferment.gl.commands.queue import QUEUE
-from ferment.gl.reduce import Reduction, level_uniforms
+from ferment.gl.reduce import Reduction
 from ferment.gl.shaders import Shaders
 from ferment.gl.target import Target
 from ferment.models.revolution.fields import COUNTS, TALLIED, statistics
@@ -19,6 +21,7 @@ from ferment.util.work import finish
 
 ROW = Size(12, 1)
 FIRST_VALUE = 4  # the first texel after the counts
+OUTCOME_WORD = 2  # of that texel
 FIRST_TOTAL = 6
 LAST_SUMS = 64  # texels, which metrics.frag adds up itself
 
@@ -27,11 +30,13 @@ class Counters:
     """Keeps the counts and stress in a texture, so that a step never waits to read them back."""
 
     def __init__(self, shaders: Shaders, quads: Size) -> None:
+        """`quads` are those of one world."""
         self._shaders = shaders
+        self._atlas = shaders.atlas
         with ExitStack() as stack:
             rows = []
             for _ in range(3):
-                rows.append(Target(ROW))
+                rows.append(Target(self._atlas.size_of(ROW)))
                 stack.callback(rows[-1].release)
             self._sums = Reduction(shaders, quads, layers=4, last_texels=LAST_SUMS)
             stack.callback(self._sums.release)
@@ -59,16 +64,15 @@ class Counters:
         # Not a swap, as this may come in the middle of a step whose draws are already bound to `row`.
         self._shaders.draw("lib/copy.frag", self.row.framebuffer, self.row.box, {"source": self._spare.texture})
 
-    def counting(self, surveyed: dict[str, Any], generation: int) -> Generator[None, None, Future[Stats]]:
+    def counting(self, surveyed: dict[str, Any], generation: int) -> Generator[None, None, Future[StatsOf]]:
         """Count the bold WHITE and return all statistics. `surveyed` holds the uniforms of bold.frag."""
-        bold = yield from self._bold.run("revolution/io/bold.frag", surveyed, {})
-        parts: list[Future[Any]] = [QUEUE.read(self.row), bold]
+        bold = yield from self._bold.run_each("revolution/io/bold.frag", surveyed, {})
 
-        def as_stats(found: list[Any]) -> Stats:
-            row, (bold, *_) = found
-            return statistics(_counts(row), bold, _values(row), generation)
+        def as_stats(found: list[Array], world: int) -> Stats:
+            rows, bold = found
+            return statistics(_counts(rows[world]), int(bold[world, 0]), _values(rows[world]), generation)
 
-        return gather(parts).then(as_stats)
+        return gather([QUEUE.read(self.row).then(self._atlas.split), bold]).then(lambda found: partial(as_stats, found))
 
     def quick_counts(self, generation: int) -> Future[Stats]:
         """Return all statistics but `bold` and `afraid`, which take a survey."""
@@ -79,20 +83,24 @@ class Counters:
 
         return QUEUE.read(self.row).then(as_stats)
 
-    def values(self) -> Future[Values]:
-        return QUEUE.read(self.row).then(_values)
+    def have_outcomes(self) -> Future[Array]:
+        return QUEUE.read(self.row).then(lambda rows: self._atlas.split(rows)[:, 0, FIRST_VALUE, OUTCOME_WORD] != 0)
 
-    def set_values(self, values: Values) -> None:
+    def values(self, world: int) -> Future[Values]:
+        return QUEUE.read(self.row, self._atlas.slot(self.row.size, world)).then(_values)
+
+    def set_values(self, values: Values, world: int) -> None:
         high, low = divmod(values["outcome_step"], 1 << 32)
         words = [values["stress"], values["tension"], values["outcome"], values["peak_red"], low, high, 0, 0]
         highs, lows = zip(*(divmod(values[f"total_{name}"], 1 << 32) for name in TALLIED), strict=True)
-        self.row.write(FIRST_VALUE, 0, np.array([*words, *lows, *highs], np.uint32).reshape(1, -1, 4))
+        slot = self._atlas.slot(self.row.size, world)
+        self.row.write(slot.x + FIRST_VALUE, slot.y, np.array([*words, *lows, *highs], np.uint32).reshape(1, -1, 4))
 
     def release(self) -> None:
         self._cleanup.close()
 
     def _count(self, into: Target, uniforms: dict[str, Any]) -> None:
-        uniforms = uniforms | level_uniforms(self._sums.levels[-1]) | {"counters": self.row.texture}
+        uniforms = uniforms | self._sums.last_level | {"counters": self.row.texture}
         self._shaders.draw("revolution/phases/metrics.frag", into.framebuffer, into.box, uniforms)
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from ferment.core.engine.base import Engine, Pass, Soup, StepperChoice, in_phase
-from ferment.core.hash_rng import StepKeys
-from ferment.core.model.fields import Fields, Stats, Values
+from ferment.core.model.fields import Array, Fields, Stats, Values
 from ferment.geometry.grid import Box, Mask, Size
+from ferment.gl.batch.engine import BatchEngine, StatsOf
+from ferment.gl.batch.uniforms import Uniforms
 from ferment.gl.commands.replay import Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import Fetch, GridEngine, bands
@@ -18,7 +20,7 @@ from ferment.gl.target import Target, new_texture, require_room
 from ferment.models.revolution.gpu import layout, passes, quads
 from ferment.models.revolution.gpu.colouring import Colouring
 from ferment.models.revolution.gpu.counters import Counters
-from ferment.models.revolution.gpu.pass_runner import Draws, PassRunner, Uniforms
+from ferment.models.revolution.gpu.pass_runner import Draws, PassRunner
 from ferment.models.revolution.gpu.passes import PASSES, SCRATCH_LAYERS, ShaderPass
 from ferment.models.revolution.parameters import RevolutionParameters
 from ferment.models.revolution.reference.engine import RevolutionReference
@@ -28,37 +30,38 @@ from ferment.util.work import finish
 
 CELLS, FLAGS = 0, 1  # the layers of a state
 ALL_FLAGS = 0xFFFFFFFF
-KEY_NAMES = [f"key_{purpose.name.lower()}" for purpose in Purpose]
 
 
-class RevolutionGpu(GridEngine[RevolutionParameters]):
+class RevolutionGpu(BatchEngine[RevolutionParameters], GridEngine[RevolutionParameters]):
     acting_phases = tuple(phase for phase in PHASES if phase not in ("survey", "metrics", "commit"))
     colouring_cost = 1 / 2
+    cells_per_texel = 2
+    purposes = MappingProxyType({f"key_{purpose.name.lower()}": purpose for purpose in Purpose})
 
-    def _allocate(self) -> None:
+    def _allocate_grid(self) -> None:
         self._colouring = self.hold(Colouring(self.shaders))
-        self._area = quads.quads_under(self.grid)
-        size = self._area.size
+        slot = quads.quads_under(self.grid).size
+        size = self.atlas.size_of(slot)
         require_room(
             self.size, Size(2 * largest_texture(), 2 * largest_texture()), size, 7 + sum(SCRATCH_LAYERS.values())
         )
         # A step ping-pongs between two states and leaves the third whole, to be shown or gone back to.
         self.committed, *self._spare = (self.hold(Target(size, 2)) for _ in range(3))
         self._working: Target | None = None
-        self._counters = self.hold(Counters(self.shaders, size))
+        self._counters = self.hold(Counters(self.shaders, slot))
         self._passes = self.hold(PassRunner(self.shaders, self._counters, self.size, wraps=self.edges.wraps))
         self._status_revision: int | None = None  # of the shaders that found the RED status of `committed`
         self._surveyed: tuple[int, bool] | None = None  # of those that surveyed it, and whether by the fast path
         self._highlight = False
         self._replays = self.hold(Replays(self.shaders))
-        self._keys = StepKeys(self.seed, Purpose)
-        self.configure(self.parameters)
 
-    def configure(self, parameters: RevolutionParameters) -> None:
-        super().configure(parameters)
-        self._rules = parameters.uniforms() | {"grid_size": self.size, "wraps": self.edges.wraps}
+    def _as_uniforms(self, parameters: RevolutionParameters) -> Uniforms:
+        return parameters.uniforms()
+
+    def _configure(self, parameters: Sequence[RevolutionParameters], uniforms: Uniforms) -> None:
+        self._rules = uniforms | {"grid_size": self.size, "wraps": self.edges.wraps}
         self._replays.clear()
-        self._passes.rules_changed()
+        self._passes.configure(parameters)
         self._changed()
 
     # Stepping
@@ -84,7 +87,7 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
 
     def _step(self, *, fast: bool, ahead: int = 1) -> Generator[Pass, None, None]:
         """Run one generation. By the fast path no phase but the last leaves a state that can be shown."""
-        keys = self._rng_keys(self.generation + 1)
+        keys = self._world_uniforms.keys(self.generation + 1)
         status_revision = self.shaders.revision if fast else None
         self._working = self.committed
         try:
@@ -204,12 +207,9 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._surveyed = None
         self._counted = True
 
-    def _rng_keys(self, step: int) -> Uniforms:
-        return dict(zip(KEY_NAMES, self._keys.of(step), strict=True))
-
     # Reading
 
-    def counting(self, bounds: Box) -> Generator[None, None, Future[Stats]]:
+    def counting_each(self) -> Generator[None, None, Future[StatsOf]]:
         yield from self._ensure_survey()  # for who is bold. The next step then need not make it.
         self._recount()
         surveyed = {name: self._passes[name].texture for name in ("red_status", "survey")}
@@ -219,6 +219,9 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._recount()
         return self._counters.quick_counts(self.generation)
 
+    def have_outcomes(self) -> Future[Array]:
+        return self._counters.have_outcomes()
+
     def _recount(self) -> None:
         if not self._counted:  # a step counts as it goes
             finish(self._find_red_status())
@@ -226,8 +229,8 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             self._counters.recount(self._rules)
             self._counted = True
 
-    def values(self) -> Future[Values]:
-        return self._counters.values()
+    def values(self, world: int = 0) -> Future[Values]:
+        return self._counters.values(world)
 
     def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Future[Fields]:
         def words(target: Target, layer: int) -> Future[quads.Words]:
@@ -246,12 +249,13 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         return gather(parts).then(lambda found: {name: values for part in found for name, values in part.items()})
 
     def _state_targets(self) -> list[Target]:
-        return [self.committed, self._counters.row]
+        return [self.committed]
 
     # Writing
 
     def randomize(self) -> None:
-        finish(self._passes.draw(passes.START, self.committed, self.committed, self._rules | self._rng_keys(0)))
+        uniforms = self._rules | self._world_uniforms.keys(0)
+        finish(self._passes.draw(passes.START, self.committed, self.committed, uniforms))
         self._changed()
 
     def write(self, x: int, y: int, fields: Fields, mask: Mask | None = None) -> None:
@@ -269,13 +273,13 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         self._fill(box, {"word": word, "from_source": False, "source": self.committed.texture, "first_quad": (0, 0)})
 
     def scatter(self, box: Box, soup: Soup) -> None:
-        with closing(RevolutionGpu(self.model, soup.setup, self.shaders)) as start:
+        with closing(RevolutionGpu(self.model, [soup.setup], self.shaders)) as start:
             start.randomize()
             source = {"source": start.committed.texture, "first_quad": (soup.x // 2, soup.y // 2)}
             self._fill(box, {"word": 0, "from_source": True, **source})
 
-    def set_values(self, values: Values) -> None:
-        self._counters.set_values(values)
+    def set_values(self, values: Values, world: int = 0) -> None:
+        self._counters.set_values(values, world)
         self._changed()
 
     def adopt(self, other: Engine[RevolutionParameters], dx: int, dy: int) -> None:
@@ -293,8 +297,8 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
             for name, words in (("new_cells", cells), ("new_flags", flags)):
                 uniforms[name] = new_texture(area.size, data=quads.to_quads(words, box))
                 stack.callback(uniforms[name].release)
-            self.shaders.draw("revolution/io/paint.frag", spare.framebuffer, area, uniforms)
-        self.shaders.draw(passes.COPY.shader, self.committed.framebuffer, area, self._passes.inputs(passes.COPY, spare))
+            self.plain_shaders.draw("revolution/io/paint.frag", spare.framebuffer, area, uniforms)
+        self._take_from(spare, area)
 
     def _fill(self, box: Box, filling: Uniforms) -> None:
         spare = self._spare[0]
@@ -304,13 +308,14 @@ class RevolutionGpu(GridEngine[RevolutionParameters]):
         }
         for band in bands(quads.quads_under(box)):
             self.shaders.draw("revolution/io/fill.frag", spare.framebuffer, band, uniforms | filling)
-            self.shaders.draw(
-                passes.COPY.shader, self.committed.framebuffer, band, self._passes.inputs(passes.COPY, spare)
-            )
+            self._take_from(spare, band)
         self._changed()
 
+    def _take_from(self, spare: Target, area: Box) -> None:
+        uniforms = self._passes.inputs(passes.COPY, spare)
+        self.plain_shaders.draw(passes.COPY.shader, self.committed.framebuffer, area, uniforms)
+
     def _changed(self) -> None:
-        """Forget all that was worked out from the committed state."""
         self._status_revision = self._surveyed = None
         self._counted = False
 

@@ -1,11 +1,11 @@
 """Draws a pass, and holds the textures in which passes leave things for each other."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
-from typing import Any
 
 from ferment.geometry.grid import Box, Size
+from ferment.gl.batch.uniforms import Uniforms
 from ferment.gl.commands.replay import Replays
 from ferment.gl.context import largest_texture
 from ferment.gl.engine import bands
@@ -18,11 +18,13 @@ from ferment.models.revolution.gpu import passes
 from ferment.models.revolution.gpu.counters import Counters
 from ferment.models.revolution.gpu.passes import SCRATCH_LAYERS, ShaderPass
 from ferment.models.revolution.gpu.quads import quads_under
+from ferment.models.revolution.parameters import RevolutionParameters
 
 HALO_QUADS = 4  # the farthest, in quads, that any pass looks
 QUADS_ACROSS = 8  # that a texel of bit_rows.glsl serves
 BIT_ROWS_COST = 2
 MASKED_COST = 1 / 2
+EDGE_COST = 3  # times that of the ordinary variant
 RADII = ("sight", "fear_radius", "support_radius")
 SAMPLERS = {  # of the layers, where there are several
     "state": ("cells", "flags"),
@@ -30,7 +32,6 @@ SAMPLERS = {  # of the layers, where there are several
     "bit_rows": ("red_rows", "white_rows", "distress_rows"),
 }
 
-Uniforms = dict[str, Any]
 Draws = Generator[None, None, None]
 
 
@@ -43,10 +44,11 @@ class PassRunner:
         self._counters = counters
         self._grid = grid
         self._has_edge = not wraps or grid.width % 2 == 1 or grid.height % 2 == 1
-        self._area = quads_under(Box(0, 0, *grid))
-        size = self._area.size
+        slot = quads_under(Box(0, 0, *grid)).size
+        size = shaders.atlas.size_of(slot)
+        self._area = Box(0, 0, *size)
         wanted = {name: (size, layers) for name, layers in SCRATCH_LAYERS.items()}
-        bit_rows = Size(-(-size.width // QUADS_ACROSS), size.height + 2 * HALO_QUADS)
+        bit_rows = shaders.atlas.size_of(Size(-(-slot.width // QUADS_ACROSS), slot.height + 2 * HALO_QUADS))
         self.has_bit_rows = bit_rows.height <= largest_texture()  # the very tallest grids leave them no room
         if self.has_bit_rows:
             wanted["bit_rows"] = bit_rows, len(SAMPLERS["bit_rows"])
@@ -100,17 +102,23 @@ class PassRunner:
 
         `specialised` says whether to compile the radii in. If it is None the policy decides, for `ahead` generations.
         """
-        program_sets = _survey_programs(*(rules[name] for name in RADII))
+        program_sets = _survey_programs(*min(self._radii))
 
         def draws(has_radii: bool) -> Draws:
             key = has_radii, self._targets["red_status"]
             return self._replays.run(key, lambda: self._draw_survey(program_sets[has_radii], state, rules))
 
         return self._policy.run(
-            draws, program_sets.__getitem__, cells=self._grid.area, generations=ahead, forced=specialised
+            draws,
+            program_sets.__getitem__,
+            cells=self._grid.area * self._shaders.atlas.worlds,
+            generations=ahead,
+            forced=specialised if len(self._radii) == 1 else False,
         )
 
-    def rules_changed(self) -> None:
+    def configure(self, worlds: Sequence[RevolutionParameters]) -> None:
+        self._radii = {tuple(getattr(each, name) for name in RADII) for each in worlds}
+        self._in_view = max(max(each.sight, each.fear_radius) for each in worlds)
         self._replays.clear()
 
     def release(self) -> None:
@@ -119,44 +127,46 @@ class PassRunner:
     def _draw_survey(self, program_set: ProgramSet, state: Target, rules: Uniforms) -> Draws:
         yield from self._draw_bit_rows(rules | self.inputs(passes.BIT_ROWS, state))
         far, near = program_set.programs
-        in_view = max(rules["sight"], rules["fear_radius"])
         uniforms = rules | self.inputs(passes.SURVEY_NEAR, state)
         survey = self._targets["survey"]
-        near_red = self._surface(survey, in_view if in_view <= passes.FARTHEST else None)
+        near_red = self._surface(survey, self._in_view if self._in_view <= passes.FARTHEST else None)
         for band in bands(self._area):
             self._shaders.draw(far.shader, self._mask.writing(survey), band, uniforms, far.defines)
             self._shaders.draw(near.shader, near_red, band, uniforms, near.defines)
             yield
 
     def _draw(self, shader: str, surface: Surface, uniforms: Uniforms, defines: Defines, cost: float) -> Draws:
-        """Draw a shader over the grid.
+        right, bottom = (side // 2 - HALO_QUADS for side in self._grid)
+        inner = Box.between(HALO_QUADS, HALO_QUADS, right, bottom)
+        return self._draw_with_edge(ProgramSpec(shader, defines), surface, self._area, inner, uniforms, cost)
 
-        Whole quads wrap exactly only on a torus with even sides. On other grids the quads near the edge are drawn by
-        the shader's slower EDGE variant, which finds each cell on its own.
+    def _draw_bit_rows(self, uniforms: Uniforms) -> Draws:
+        target, program = self._targets["bit_rows"], ProgramSpec(passes.BIT_ROWS.shader, {})
+        right = max(1, (self._grid.width // 2 - HALO_QUADS) // QUADS_ACROSS)
+        inner = Box.between(1, HALO_QUADS, right, self._grid.height // 2 + HALO_QUADS)
+        return self._draw_with_edge(program, target.framebuffer, target.box, inner, uniforms, BIT_ROWS_COST)
+
+    def _draw_with_edge(
+        self, program: ProgramSpec, surface: Surface, area: Box, inner: Box, uniforms: Uniforms, cost: float
+    ) -> Draws:
+        """Draw a shader over a whole target.
+
+        Whole quads wrap exactly only on a torus with even sides. On other grids the quads outside `inner` are drawn by
+        the shader's slower EDGE variant, which finds each cell on its own. A batch has edges throughout.
         """
-        inner = self._area
-        if self._has_edge:
-            inner = Box.between(
-                HALO_QUADS, HALO_QUADS, self._grid.width // 2 - HALO_QUADS, self._grid.height // 2 - HALO_QUADS
-            )
-            self._shaders.draw(shader, surface, self._area.ring_around(inner), uniforms, {**defines, "EDGE": 1})
-        for band in bands(inner, cost):
+        shader, defines, _ = program
+        at_edge = {**defines, "EDGE": 1}
+        if self._has_edge and self._shaders.atlas.worlds > 1:
+            defines, cost = at_edge, EDGE_COST * cost
+        elif self._has_edge:
+            self._shaders.draw(shader, surface, area.ring_around(inner), uniforms, at_edge)
+            area = inner
+        for band in bands(area, cost):
             self._shaders.draw(shader, surface, band, uniforms, defines, cost)
             yield
 
     def _surface(self, target: Target, reach: int | None) -> Surface:
         return target.framebuffer if reach is None else self._mask.up_to(reach, target)
-
-    def _draw_bit_rows(self, uniforms: Uniforms) -> Draws:
-        target, shader = self._targets["bit_rows"], passes.BIT_ROWS.shader
-        inner = target.box
-        if self._has_edge:
-            right = max(1, (self._grid.width // 2 - HALO_QUADS) // QUADS_ACROSS)
-            inner = Box.between(1, HALO_QUADS, right, self._grid.height // 2 + HALO_QUADS)
-            self._shaders.draw(shader, target.framebuffer, target.box.ring_around(inner), uniforms, {"EDGE": 1})
-        for band in bands(inner, BIT_ROWS_COST):
-            self._shaders.draw(shader, target.framebuffer, band, uniforms, cost=BIT_ROWS_COST)
-            yield
 
 
 @lru_cache(maxsize=16)
