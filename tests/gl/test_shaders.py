@@ -7,12 +7,14 @@ import pytest
 import ferment
 from ferment.gl.shaders import Shaders
 from ferment.gl.shading import sources
+from ferment.gl.shading.batched import HEAD, as_batched
 from ferment.gl.shading.compute import as_compute
 from ferment.gl.shading.sources import CHECKSUM_FILE, ShaderError, ShaderFiles
 from ferment.util.paths import data_folder
 from tests.support import GLIDER, cli, edit_file, require
 
 SOURCES = ShaderFiles()
+OWN_UNIFORMS = ("dice_key", "batch_key", 0), ("density", "batch_parameter", 0), ("sight", "batch_parameter", 5)
 RULE_LINE = "return next;"
 
 
@@ -22,6 +24,8 @@ def test_glslang_accepts_every_variant(tmp_path):
     for name in (name for name in SOURCES.texts if not name.endswith(".glsl")):
         for defines in SOURCES.variants(name):
             stages[f"{len(stages)}.{name[-4:]}"] = expanded = SOURCES.expand(name, defines)
+            if name.startswith(("revolution/", "cellwise/", "lib/")) and name.endswith(".frag") and not defines:
+                stages[f"{len(stages)}.frag"] = expanded = as_batched(expanded, SOURCES.expand(HEAD), OWN_UNIFORMS)
             if name.endswith(".frag") and (rewritten := as_compute(expanded)):
                 stages[f"{len(stages)}.comp"] = rewritten
     stages["broken.frag"] = SOURCES.expand("lib/copy.frag", {"main": "no such thing"})  # which shows that it reports
@@ -51,7 +55,7 @@ def test_the_stored_checksum_is_current():
 
 def test_every_include_is_reached_from_some_shader():
     reached = {path for n in SOURCES.texts if not n.endswith(".glsl") for path, _ in SOURCES.expand(n).origins}
-    assert reached == set(SOURCES.paths.values())
+    assert reached | {SOURCES.paths[HEAD]} == set(SOURCES.paths.values())
 
 
 def test_a_saved_shader_runs_from_the_next_generation(shader_copies):

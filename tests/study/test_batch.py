@@ -7,7 +7,7 @@ import pytest
 import ferment
 from ferment.geometry.grid import Box
 from ferment.gl.shaders import Shaders
-from ferment.study.batch import groups
+from ferment.study.batch import forming, groups
 from ferment.util.work import finish
 from tests.models.life.families import FAMILIES, random_rule
 from tests.support import GLIDER, edit_file, whole_state
@@ -53,7 +53,7 @@ def test_worlds_of_range_one_share_each_draw(monkeypatch):
 
 
 def test_several_atlases_bands_and_worlds_that_run_in_turn(monkeypatch, on_device):
-    monkeypatch.setattr(groups, "MAX_WORLDS", 2)
+    monkeypatch.setattr(forming, "MAX_WORLDS", 2)
     on_device(draw_texels=16)
     rules = ["Life", "Bugs", "Seeds", "/2/3", "HighLife", "Life"]
     seeds = [1, 2, 3, 2**64 - 1, 5, 6]

@@ -32,6 +32,7 @@ class DeviceProfile:
     sparse_from: int  # texels. A smaller grid is stepped whole in less time than a round takes to plan
     sparse_share: float  # of a bounded grid: the most that may be active, halos included, for a round to pay
     round_overhead: int  # what planning a round and reading it back costs, as texels stepped through the shortest one
+    shares_draws_up_to: int  # cells. A larger world of Revolution or a model file is faster alone than in a batch
     specialise_first_from: int  # cells. From here a family's first rule is compiled in at once. See specialisation.py
 
     # What it is fast enough for
@@ -62,6 +63,7 @@ SOFTWARE = DeviceProfile(
     sparse_from=1 << 15,
     sparse_share=0.55,
     round_overhead=6_000,
+    shares_draws_up_to=192**2,
     specialise_first_from=512**2,
     takes_size_on_card=False,
     launch="fragment",  # it has the same cores for both, and its compute launch is the slower
@@ -87,6 +89,7 @@ CARD = DeviceProfile(
     sparse_from=1 << 18,
     sparse_share=0.55,
     round_overhead=250_000,
+    shares_draws_up_to=1024**2,
     specialise_first_from=512**2,
     takes_size_on_card=True,
     launch=None,

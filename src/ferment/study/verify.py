@@ -22,7 +22,8 @@ from ferment.geometry.seams import joinable
 from ferment.gl.shaders import Shaders
 from ferment.models.cellwise.model import CellModel
 from ferment.models.cellwise.twin import Twin
-from ferment.study.batch.groups import AtlasGroup
+from ferment.study.batch.engine_group import EngineGroup
+from ferment.study.batch.groups import AtlasGroup, WorldGroup
 from ferment.util.errors import BadInput
 from ferment.util.paths import as_path
 from ferment.util.work import finish
@@ -31,6 +32,7 @@ from ferment.world import World, simulation_of
 # Generations between two comparisons of whole steps, in turn. A repeated length lets still regions be skipped, and an
 # uneven one takes several draws of every kind.
 STRIDES = (8, 8, 22)
+GROUPS: tuple[type[AtlasGroup | EngineGroup], ...] = AtlasGroup, EngineGroup
 SAMPLE_SIZE = Size(131, 67)
 SAMPLE_STEPS = sum(STRIDES)
 TOLERANCE = 1e-5  # of a float after one step, both absolute and as a share. Integers must be equal.
@@ -100,7 +102,7 @@ def stepper_names(simulation: Simulation) -> list[str]:
     """The steppers that `check_steps` starts with for a world on the GPU."""
     choices = simulation.stepper_choices()
     names = [choice.name for choice in choices if choice.name] + [ACTIVE_REGIONS for choice in choices if choice.sparse]
-    return list(dict.fromkeys([*names, AtlasGroup.name] if AtlasGroup.supports(simulation) else names))
+    return list(dict.fromkeys([*names, *(kind.name for kind in GROUPS if kind.supports(simulation))]))
 
 
 def check_steps(simulation: Simulation, steps: int, model: Model[Any] | None = None) -> Iterator[Difference | None]:
@@ -139,21 +141,21 @@ class StepperCopies:
     def __init__(self) -> None:
         self.choices: list[StepperChoice] = []
         self._copies: list[Simulation] = []
-        self._atlas: AtlasGroup | None = None
+        self._groups: list[WorldGroup] = []  # each with a copy as its last world
 
     def renew(self, world: Simulation) -> None:
         """Start again from a world on the GPU, if it has other steppers than the copies have."""
         choices = world.stepper_choices()
-        can_join_atlas = AtlasGroup.supports(world)
-        if choices == self.choices and can_join_atlas == (self._atlas is not None):
+        kinds = [kind for kind in GROUPS if kind.supports(world)]
+        if choices == self.choices and kinds == list(map(type, self._groups)):
             return
         self.close()
         self.choices = choices
         for choice in choices:
             self._copies.append(world.copy())
             self._copies[-1].stepper = choice
-        if can_join_atlas:
-            self._atlas = AtlasGroup.of([world])
+        for kind in kinds:
+            self._groups.append(kind.of([world, world]))  # as a batch of one draws as a world on its own does
 
     def compare(self, reference: Simulation) -> Difference | None:
         """Step each copy to the reference's generation, and return the first difference."""
@@ -162,15 +164,16 @@ class StepperCopies:
             copy.step(generations)
             if found := _cells_differ(copy, reference, "whole steps"):
                 return replace(found, stepper=str(copy.stepper))
-        if self._atlas:
-            finish(self._atlas.stepping(generations))
-            with closing(self._atlas.copy_of(0, "reference")) as copy:
+        for group in self._groups:
+            finish(group.stepping(generations))
+            with closing(group.copy_of(len(group) - 1)) as copy:
                 if found := _cells_differ(copy, reference, "whole steps"):
-                    return replace(found, stepper=AtlasGroup.name)
+                    return replace(found, stepper=group.name)
         return None
 
     def close(self) -> None:
-        self._atlas = None
+        while self._groups:
+            self._groups.pop().close()
         while self._copies:
             self._copies.pop().close()
 

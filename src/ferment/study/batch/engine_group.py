@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Generator, Hashable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Self
 
+from ferment.core.engine.base import Setup
 from ferment.core.model.base import Capability, Model
 from ferment.core.model.fields import Array, Stats
 from ferment.core.simulation.events import Event, Script
@@ -14,6 +15,7 @@ from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, Cells, Size
 from ferment.geometry.size_limits import LAST_GENERATION
 from ferment.gl.batch.slots import Slots
+from ferment.gl.device import device
 from ferment.gl.shaders import Shaders
 from ferment.study.settling.identify import identify
 from ferment.study.settling.identity import Identity
@@ -36,36 +38,28 @@ class SavedWorld:
         simulation.script = self.script
 
 
-class Applicant(NamedTuple):
-    """A world that can join an `EngineGroup`."""
+def saved_spec(world: Simulation) -> WorldSpec:
+    """Return the spec of a copy of a world on the GPU."""
+    saved = SavedWorld(world.save_state().state.get(), world.script)
+    return WorldSpec(world.model, world.setup, False, (saved,), world.comments, search_path=world.search_path)
 
-    spec: WorldSpec
-    key: Hashable  # that all the worlds of a group have in common
 
-    @classmethod
-    def of(cls, spec: WorldSpec, events: Iterable[Event], shaders: Shaders) -> "Applicant | None":
-        """Return None if the world must run alone. `events` are all that are to come."""
-        model, setup = spec.model, spec.setup
-        if spec.engine != "gpu" or group_size(model, setup.size) < 2 or setup.generation > LAST_GENERATION // 2:
-            return None
-        if shaders.folder or not shaders.are_built_in:  # an edited one may do what cannot be rewritten for a batch
-            return None
-        if any(name in event.values for event in events for name in model.shared_parameters):
-            return None
-        values = setup.parameters.as_dict()
-        shared = tuple(values[name] for name in model.shared_parameters)
-        is_saved = any(isinstance(content, SavedWorld) for content in spec.contents)
-        return cls(spec, (model, setup.edges, setup.generation, spec.random, is_saved, shared))
+def can_share_engine(model: Model[Any], setup: Setup, events: Iterable[Event], shaders: Shaders) -> bool:
+    """Whether a world on the GPU can join a group, and is small enough to gain by it. `events` are those to come."""
+    if group_size(model, setup.size) < 2 or setup.size.area > device().shares_draws_up_to:
+        return False
+    if shaders.folder or not shaders.are_built_in:  # an edited one may do what cannot be rewritten for a batch
+        return False
+    changes_draws = any(name in event.values for event in events for name in model.shared_parameters)
+    return not changes_draws and setup.generation < LAST_GENERATION // 2
 
-    @classmethod
-    def copying(cls, world: Simulation) -> "Applicant | None":
-        """The same for a copy of a running world."""
-        spec = WorldSpec(world.model, world.setup, engine=world.engine_name)
-        if not cls.of(spec, world.script.to_come(world.generation), world.shaders):
-            return None
-        saved = SavedWorld(world.save_state().state.get(), world.script)
-        spec = WorldSpec(world.model, world.setup, False, (saved,), world.comments, search_path=world.search_path)
-        return cls.of(spec, (), world.shaders)
+
+def group_key(spec: WorldSpec) -> Hashable:
+    """Return what all the worlds of a group have in common."""
+    setup, values = spec.setup, spec.setup.parameters.as_dict()
+    is_saved = any(isinstance(content, SavedWorld) for content in spec.contents)
+    shared = tuple(values[name] for name in spec.model.shared_parameters)
+    return spec.model, setup.size, setup.topology, setup.generation, spec.random, is_saved, shared
 
 
 def group_size(model: Model[Any], size: Size) -> int:
@@ -85,7 +79,7 @@ class EngineGroup:
     name: ClassVar[str] = "batch engine"
 
     def __init__(self, specs: Sequence[WorldSpec], shaders: Shaders) -> None:
-        """The specs are those of applicants with one key."""
+        """The specs have one `group_key`."""
         first = specs[0]
         first.model.grids.check(first.model.title, first.setup.size, first.setup.topology)
         with ExitStack() as on_failure:
@@ -96,6 +90,16 @@ class EngineGroup:
             self._worlds = [spec.build(shaders, engine) for spec, engine in zip(specs, slots.engines, strict=True)]
             on_failure.pop_all()
         self._schedule_events()
+
+    @staticmethod
+    def supports(world: Simulation) -> bool:
+        events = world.script.to_come(world.generation)
+        return world.engine_name == "gpu" and can_share_engine(world.model, world.setup, events, world.shaders)
+
+    @classmethod
+    def of(cls, worlds: list[Simulation]) -> Self:
+        """Copy supported worlds into a new group. They may differ in their cells, seeds, events and most parameters."""
+        return cls(list(map(saved_spec, worlds)), worlds[0].shaders)
 
     def __len__(self) -> int:
         return len(self._worlds)

@@ -11,13 +11,12 @@ from typing import NamedTuple
 from ferment.core.model.base import Capability
 from ferment.core.world_spec import WorldSpec
 from ferment.formats.snapshot.snapshot import Snapshot
-from ferment.gl.device import device
 from ferment.gl.shaders import Shaders
 from ferment.models.life.batch.atlas import BatchAtlas
 from ferment.models.life.batch.members import MAX_STEPPED_CELLS, BatchMember, can_join_atlas, pack_world
 from ferment.models.life.batch.tiles import MAX_WORLDS, Tiles
 from ferment.sources import final_setup
-from ferment.study.batch.engine_group import Applicant, EngineGroup, group_size
+from ferment.study.batch.engine_group import EngineGroup, can_share_engine, group_key, group_size, saved_spec
 from ferment.study.batch.groups import AtlasGroup, SingleWorld, WorldGroup
 from ferment.util.errors import OutOfRoom
 
@@ -33,7 +32,7 @@ def form_groups(specs: Iterable[WorldSpec], shaders: Shaders) -> list[Place]:
     """Build each world in the fastest kind of group that can run it, and return their places in the order given."""
     places: dict[int, Place] = {}
     packed: dict[int, tuple[BatchMember, Tiles]] = {}  # for the next atlas, by index in `specs`
-    applicants: dict[int, Applicant] = {}
+    sharing: dict[int, WorldSpec] = {}  # for batch engines, likewise
 
     with ExitStack() as on_failure:
 
@@ -44,8 +43,8 @@ def form_groups(specs: Iterable[WorldSpec], shaders: Shaders) -> list[Place]:
         for index, spec in enumerate(specs):
             if start := pack_for_atlas(spec, shaders):
                 packed[index] = start
-            elif applicant := applicant_for(spec, shaders):
-                applicants[index] = applicant
+            elif shared := spec_for_engine(spec, shaders):
+                sharing[index] = shared
             else:
                 add(SingleWorld(spec.build(shaders)), [index])
             if len(packed) == MAX_WORLDS:
@@ -53,7 +52,7 @@ def form_groups(specs: Iterable[WorldSpec], shaders: Shaders) -> list[Place]:
                 packed = {}
         if packed:
             add(AtlasGroup(BatchAtlas.of(packed.values(), shaders)), packed)
-        for group, indices in engine_groups(applicants, shaders):
+        for group, indices in engine_groups(sharing, shaders):
             add(group, indices)
         on_failure.pop_all()
     return [places[index] for index in range(len(places))]
@@ -72,30 +71,29 @@ def pack_for_atlas(spec: WorldSpec, shaders: Shaders) -> tuple[BatchMember, Tile
         return pack_world(start) if can_join_atlas(start, MAX_STEPPED_CELLS) else None
 
 
-def applicant_for(spec: WorldSpec, shaders: Shaders) -> Applicant | None:
-    """Return None if a world cannot share a batch engine, or fills a draw on its own."""
-    applicant = Applicant.of(spec, spec.events, shaders)
-    if not applicant or final_setup(spec).size.area > device().draw_texels:
+def spec_for_engine(spec: WorldSpec, shaders: Shaders) -> WorldSpec | None:
+    """Return a world's spec as an `EngineGroup` takes it, or None if it cannot join one or is faster alone."""
+    if spec.engine != "gpu" or not can_share_engine(spec.model, final_setup(spec), spec.events, shaders):
         return None
     if any(isinstance(content, Snapshot) for content in spec.contents):  # which has events, and may be resized
         with closing(spec.build(shaders)) as start:
-            return Applicant.copying(start)
-    return applicant
+            return saved_spec(start) if EngineGroup.supports(start) else None
+    return spec
 
 
-def engine_groups(applicants: dict[int, Applicant], shaders: Shaders) -> Iterator[tuple[EngineGroup, list[int]]]:
-    """Build the groups of some numbered applicants, one at a time. Yields each with the numbers of its worlds."""
+def engine_groups(specs: dict[int, WorldSpec], shaders: Shaders) -> Iterator[tuple[EngineGroup, list[int]]]:
+    """Build the groups of some numbered worlds, one at a time. Yields each with the numbers of its worlds."""
     alike: dict[Hashable, list[int]] = defaultdict(list)
-    for index, applicant in applicants.items():
-        alike[applicant.key].append(index)
+    for index, spec in specs.items():
+        alike[group_key(spec)].append(index)
     for left in alike.values():
-        spec = applicants[left[0]].spec
+        spec = specs[left[0]]
         most = group_size(spec.model, spec.setup.size)
         while left:
             groups = -(-len(left) // most)
             indices = left[: -(-len(left) // groups)]
             try:
-                group = EngineGroup([applicants[index].spec for index in indices], shaders)
+                group = EngineGroup([specs[index] for index in indices], shaders)
             except OutOfRoom:  # as when tiny worlds have large kernels
                 if len(indices) == 1:
                     raise
