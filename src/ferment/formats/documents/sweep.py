@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ferment.core.document import Entry, parse_document, read_size
 from ferment.core.hash_rng import MAX_SEED
+from ferment.core.model.conditions import means_settled
 from ferment.core.search_path import as_rule_folder
 from ferment.core.simulation.simulation import ENGINES
 from ferment.models import MODELS
@@ -34,7 +35,8 @@ KEYS = (
     "until",
     "rule_folder",
 )
-KEYS_OF_POINTS = ("set", "vary", "points")
+KEYS_OF_POINTS = ("set", "vary", "points", "sample")
+SAMPLE_METHODS = ("latin", "sobol", "random")
 OWN_KEYS = ("name", "source", "events")  # of a listed point, besides its settings
 MAX_NAME_LENGTH = 200
 MAX_POINTS = 10_000
@@ -62,6 +64,15 @@ class Point(NamedTuple):
     entry: Entry | None = None  # if it is listed
 
 
+class Sample(NamedTuple):
+    """Points that are to be drawn, once the source has said which parameters are whole numbers."""
+
+    method: str  # one of SAMPLE_METHODS
+    points: int
+    ranges: dict[str, tuple[float, float]]  # each parameter's low and high end
+    entries: dict[str, Entry]  # where each range stands
+
+
 @dataclass(frozen=True)
 class SweepFile:
     path: Path
@@ -74,21 +85,22 @@ class SweepFile:
     engine: str
     paired: bool  # whether a replicate has one seed at every point
     fixed: Values
-    points: list[Point]
-    until: Entry | None  # if a run is to end once it has settled
+    points: list[Point]  # none if there is a `sample`
+    until: Entry | None  # "settled", or a condition that is read once the source has said which model this is
     crossed: bool  # whether the points are every combination of some values
     rule_folder: Path | None = None
+    sample: Sample | None = None
 
     @property
     def until_settled(self) -> bool:
-        return self.until is not None
+        return self.until is not None and means_settled(self.until.text)
 
 
 def read_sweep(path: Path) -> SweepFile:
     document = parse_document(read_file(path, MAX_FILE_BYTES), str(path), VERSION, "a sweep file")
     top = document.keys((*KEYS, *KEYS_OF_POINTS), _misplaced)
-    if "vary" in top and "points" in top:
-        raise top["points"].error('give either "vary" or "points", not both.')
+    if len(ways := [name for name in ("vary", "points", "sample") if name in top]) > 1:
+        raise top[ways[1]].error(f'give either "{ways[0]}" or "{ways[1]}", not both.')
     points = _listed(top["points"]) if "points" in top else [Point({})]
     if points[0].source and all(point.source for point in points):
         top.setdefault("source", points[0].source)
@@ -106,10 +118,11 @@ def read_sweep(path: Path) -> SweepFile:
         for name, value in points[0].values.items():
             _refuse_twice(name, value.entry, fixed)
 
-    if "until" in top:
-        top["until"].one_of(("settled",))
+    sample = _sample(top["sample"], fixed) if "sample" in top else None
+
     steps = top["steps"].whole(0, 1 << 62)
-    replicates = top["replicates"].whole(1, MAX_RUNS // len(points)) if "replicates" in top else 1
+    count = sample.points if sample else len(points)
+    replicates = top["replicates"].whole(1, MAX_RUNS // count) if "replicates" in top else 1
     return SweepFile(
         path,
         top["description"].text.strip() if "description" in top else "",
@@ -121,18 +134,21 @@ def read_sweep(path: Path) -> SweepFile:
         top["engine"].one_of(ENGINES) if "engine" in top else "gpu",
         "paired" in top and _as_bool(top["paired"]),
         fixed,
-        points,
+        [] if sample else points,
         top.get("until"),
-        "points" not in top,
+        "points" not in top and not sample,
         top["rule_folder"].read(lambda name: as_rule_folder(path.parent / as_path(name)))
         if "rule_folder" in top
         else None,
+        sample,
     )
 
 
 def _misplaced(name: str) -> str:
     if any(name in model.parameters.settings() for model in MODELS.values()):
         return f'{quoted(name)} is a parameter. Put it under "set:" or "vary:".'
+    if name in ("method", "ranges"):
+        return f'{name} belongs under "sample:".'
     if name == "events":
         return 'events belong to a point, under "points:", or to the scenario that is the source.'
     if name in ("model", "parameters", "cells"):
@@ -192,6 +208,32 @@ def _listed(entry: Entry) -> list[Point]:
             raise own["name"].error(f"{quoted(name)} names two points, here and on line {named[name].line}.")
         points.append(Point(_values(entries), name, own.get("source"), own.get("events"), item))
     return points
+
+
+def _sample(entry: Entry, fixed: Values) -> Sample:
+    keys = entry.keys(("points", "method", "ranges"))
+    for name, example in (("points", "100"), ("ranges", "{density: [0.1, 0.5]}")):
+        if name not in keys:
+            raise entry.error(f'a sample needs "{name}". Add a line such as "{name}: {example}" below it.')
+    if not (entries := _settings(keys["ranges"])):
+        raise keys["ranges"].error('ranges names no parameter. Give one, as in "{density: [0.1, 0.5]}".')
+    for name, inner in entries.items():
+        if name in GRID_KEYS:
+            raise inner.error(f'{name} cannot be sampled, as it is no parameter. Put it under "set:".')
+        _refuse_twice(name, inner, fixed)
+    method = keys["method"].one_of(SAMPLE_METHODS) if "method" in keys else SAMPLE_METHODS[0]
+    ranges = {name: _ends(inner) for name, inner in entries.items()}
+    return Sample(method, keys["points"].whole(1, MAX_POINTS), ranges, entries)
+
+
+def _ends(entry: Entry) -> tuple[float, float]:
+    if not entry.is_list or len(entry.items()) != 2:
+        raise entry.error(f'a range to sample is a list of its two ends, as in "{entry.name}: [0, 4]".')
+    low, high = (float(_number(end)) for end in entry.items())
+    if low >= high:
+        way_out = "Put the lower end first." if low > high else 'For one value, put it under "set:".'
+        raise entry.error(f"the range of {entry.name} goes from {low:g} to {high:g}. {way_out}")
+    return low, high
 
 
 def _crossed(entry: Entry) -> list[Point]:

@@ -11,7 +11,7 @@ import numpy as np
 from ferment.formats.csv_rows import csv_line, guarded, plain_csv_line, write_csv
 from ferment.study.sweep.manifest import Manifest
 from ferment.study.sweep.measuring import BOOL, NUMBER, Measure
-from ferment.study.sweep.plan import LIFESPAN, UNDECIDED, Run, SweepPlan
+from ferment.study.sweep.plan import LIFESPAN, REACHED, UNDECIDED, Run, SweepPlan
 from ferment.study.sweep.worker import Result
 from ferment.util.errors import BadInput, FermentError
 from ferment.util.files import atomic_write, make_folder, require_writable
@@ -53,6 +53,8 @@ class Folder:
         self._leading = [*plan.columns_of(1), "replicate", "seed", "steps", "outcome"]
         if plan.file.until_settled:
             self._leading.append(LIFESPAN)
+        if plan.condition:
+            self._leading.append(REACHED)
         self.columns = [*self._leading, *(f"final_{each.name}" for each in plan.model.all_statistics), "error"]
         self._offsets = np.zeros((len(plan.cases), plan.file.replicates), np.int64)  # of each run's row, or 0
         self.done = self.failed = self._end = 0
@@ -87,6 +89,8 @@ class Folder:
         row |= {"replicate": run.replicate, "seed": run.seed, "steps": result.steps}
         if self.plan.file.until_settled:
             row[LIFESPAN] = result.lifespan
+        if self.plan.condition and stats:
+            row[REACHED] = self.plan.condition.holds(stats)
         outcome = stats.get("outcome") if self.plan.model.outcomes.names else None
         row |= {"outcome": FAILED if result.error else outcome or UNDECIDED, "error": result.error}
         row |= {f"final_{name}": value for name, value in stats.items()}
@@ -194,6 +198,8 @@ class Folder:
                 float(row.get(name, 0))  # raises ValueError if it is no number
             if self.plan.file.until_settled:
                 float(row[LIFESPAN] or 0)
+            if self.plan.condition and row[REACHED] not in ("True", "False"):
+                raise ValueError
             for name in (*self.measured(BOOL), *self.measured(NUMBER)):
                 if row[name] not in ("", "True", "False"):
                     float(row[name])

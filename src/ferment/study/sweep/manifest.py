@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ferment.core.search_path import texts_in
+from ferment.formats.documents.sweep import Sample
 from ferment.study.digest import events_digest, inputs_digest
 from ferment.study.sweep import worker
 from ferment.study.sweep.fingerprint import fingerprint, fingerprint_of_uses
 from ferment.study.sweep.measuring import BOOL, KINDS, MAX_COLUMNS, Measure, Measured, kind_of
-from ferment.study.sweep.plan import SweepPlan
+from ferment.study.sweep.plan import SETTLED, SweepPlan
 from ferment.util.errors import BadInput, FermentError, warn
 from ferment.util.files import atomic_write
 from ferment.util.text import read_file
@@ -88,6 +89,10 @@ class Manifest:
             if plan.file.seed is None:
                 plan.seed = int(earlier["experiment"]["seed"])
             old = earlier["experiment"]
+            if plan.file.sample and old.get("sample") == _sample(plan.file.sample):
+                plan.use_sampled_points(old["points"])
+                if len(plan.cases) != plan.file.sample.points:
+                    raise ValueError
             if change := _change(old, _experiment(plan, self._measure, with_marks="worlds" in old)):
                 raise BadInput(f"{self._path.parent} holds another experiment: {change}. {WAY_OUT}")
             if earlier["replicates"] > plan.file.replicates:
@@ -123,7 +128,7 @@ def _experiment(plan: SweepPlan, measure: Measure | None, *, with_marks: bool = 
         "inputs": inputs_digest(*every),
         "measure": measure and fingerprint(measure),
         "measure_uses": measure and fingerprint_of_uses(measure),
-        "until": plan.file.until_settled and "settled",
+        "until": SETTLED if plan.file.until_settled else plan.condition and str(plan.condition),
     }
     return {
         "model": plan.model.name,
@@ -132,12 +137,18 @@ def _experiment(plan: SweepPlan, measure: Measure | None, *, with_marks: bool = 
         "seed": plan.seed,
         "series": plan.file.series,
         "varied": plan.varied,
+        **({"sample": _sample(plan.file.sample)} if plan.file.sample else {}),
         "settings": {name: value for name, value in first.items() if name not in moving},
         "points": [{name: settings[name] for name in moving} for settings in every],
         "start": plan.live_cells.get(plan.source),
         **{name: value for name, value in if_used.items() if value},
         "worlds": hashlib.sha256(repr(worlds).encode()).hexdigest()[:16],
     }
+
+
+def _sample(sample: Sample) -> dict[str, Any]:
+    ranges = {name: list(ends) for name, ends in sample.ranges.items()}
+    return {"method": sample.method, "points": sample.points, "ranges": ranges}
 
 
 def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
@@ -147,6 +158,7 @@ def _change(old: dict[str, Any], new: dict[str, Any]) -> str:
         "tables": "it was run under another text of a rule table",
         "inputs": "an input of the model had other contents",
         "points": "its points differ",
+        "sample": "its sample has another method, number of points or range",
         "start": "its source had other cells",
         "starts": "its points had other sources",
         "worlds": "its source had other marks, or its cells were read in another way",

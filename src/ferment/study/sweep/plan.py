@@ -7,23 +7,26 @@ from typing import Any, NamedTuple
 
 from ferment.core.document import Entry
 from ferment.core.hash_rng import checked_seed, mix64
+from ferment.core.model.conditions import Condition, parse_condition
 from ferment.core.search_path import SearchPath, in_full
 from ferment.core.simulation.events import Event, Script
 from ferment.core.world_spec import WorldSpec
 from ferment.formats.documents.events import EventReader
-from ferment.formats.documents.sweep import GRID_KEYS, Point, SweepFile, Values, refuse_misplaced
+from ferment.formats.documents.sweep import GRID_KEYS, Point, Sample, SweepFile, Value, Values, refuse_misplaced
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot.header import V1_DEFAULT_MAX_SIZE
 from ferment.formats.snapshot.snapshot import Snapshot
 from ferment.sources import LoadedFile, Options, final_setup, with_events
 from ferment.study.digest import events_digest, live_cells_digest, start_digest
-from ferment.util.errors import BadInput, BadSetting, quoted
+from ferment.study.sweep.sampled_points import draw_points
+from ferment.util.errors import BadInput, BadSetting, quoted, suggest
 from ferment.util.paths import as_path, is_file
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
 UNDECIDED = "undecided"
-LIFESPAN = "lifespan"  # a column, and a share, of sweeps that run until settled
-SETTLED = "settled"
+LIFESPAN = "lifespan"  # a column of sweeps that run until settled
+SETTLED = "settled"  # and the share of their runs that did
+REACHED = "reached"  # a column of sweeps with a condition: whether the run met it
 OWN_COLUMNS = ("point", "name", "source", "replicate", "steps", "outcome", "error", "runs", "failed")
 OWN_PREFIXES = ("final_", "parameter_", "steps_")
 
@@ -58,21 +61,39 @@ class SweepPlan:
     def __init__(self, file: SweepFile) -> None:
         self.file = file
         self.seed = checked_seed(file.seed)
-        self.varied = list(dict.fromkeys(name for point in file.points for name in point.values))
         self._sources: dict[str, LoadedFile] = {}
         self._last_specs: dict[LoadedFile, WorldSpec] = {}
         self._search_path = SearchPath.of(file.rule_folder).for_document_in(file.path.parent)
         self._events = EventReader(file.path.parent, self._search_path)
         self.source = self._source(file.source)
-        self.cases = [self._check(point) for point in file.points]
+        points = self._draw(file.sample) if file.sample else file.points
+        self.varied = list(dict.fromkeys(name for point in points for name in point.values))
+        self.cases = [self._check(point) for point in points]
         self.model = self._last_specs[self.cases[0].source].model
-        self._refuse_repeats()
-        if file.until and not self.model.deterministic:
+        if not file.sample:  # whose whole numbers may come out equal
+            self._refuse_repeats()
+        self.condition: Condition | None = None
+        if file.until and not file.until_settled:
+            self.condition = file.until.read(lambda text: parse_condition(text, self.model))
+        elif file.until and not self.model.deterministic:
             raise file.until.error(f"{self.model.title} may draw random numbers, so it never settles. Only Life does.")
 
     @property
     def points(self) -> list[Settings]:
         return [{name: case.settings[name] for name in self.varied} for case in self.cases]
+
+    def use_sampled_points(self, points: list[Settings]) -> None:
+        """Take the points that a folder holds in place of those drawn, which another seed or scipy would change."""
+        assert self.file.sample
+        if points != self.points:
+            self.cases = [self._check(_sampled_point(self.file.sample, values)) for values in points]
+
+    @property
+    def until_names(self) -> tuple[str, ...]:
+        """The names that `until` takes for its own columns and shares."""
+        if self.file.until_settled:
+            return LIFESPAN, SETTLED
+        return (REACHED,) if self.condition else ()
 
     @cached_property
     def has_sources(self) -> bool:
@@ -92,13 +113,13 @@ class SweepPlan:
             **{self.column(name): case.settings[name] for name in self.varied},
         }
 
-    @staticmethod
-    def column(name: str) -> str:
+    def column(self, name: str) -> str:
         """Return the name of a setting's column.
 
         It gets a prefix if a model file has taken one of the sweep's names.
         """
-        return f"parameter_{name}" if name in OWN_COLUMNS or name.startswith(OWN_PREFIXES) else name
+        is_taken = name in (*OWN_COLUMNS, *self.until_names) or name.startswith(OWN_PREFIXES)
+        return f"parameter_{name}" if is_taken else name
 
     @property
     def total(self) -> int:
@@ -146,6 +167,22 @@ class SweepPlan:
         if isinstance(source.content, Snapshot) and source.content.data is None:  # workers may not have the file
             source.content = replace(source.content, data=source.path.read_bytes())
         return source
+
+    def _draw(self, sample: Sample) -> list[Point]:
+        """Check the ranges against the source's model, and draw the points."""
+        file = self.file
+        settings = _spec(self.source, file.source, file.fixed)[1].model.parameters.settings()
+        for name, ends in sample.ranges.items():
+            entry = sample.entries[name]
+            if name not in settings:
+                raise entry.error(f"unknown parameter {quoted(name)}. {suggest(name, settings)}".rstrip())
+            if settings[name].type not in (int, float):
+                raise entry.error(f'{name} is no number, so it cannot be sampled. Put it under "set:".')
+            for end in ends:
+                value = Value(int(end) if end.is_integer() else repr(end), entry)
+                _spec(self.source, file.source, file.fixed | {name: value})
+        whole = [name for name in sample.ranges if settings[name].type is int]
+        return [_sampled_point(sample, values) for values in draw_points(sample, self.seed, whole)]
 
     def _check(self, point: Point) -> SweepCase:
         entry = point.source or self.file.source
@@ -200,6 +237,10 @@ class SweepPlan:
                 label = ", ".join(f"{name} {case.settings[name]}" for name in point.values) or "no changes"
                 raise entry.error(f"the point with {label} comes twice. For more runs of it, raise replicates.")
             seen.add(key)
+
+
+def _sampled_point(sample: Sample, values: Settings) -> Point:
+    return Point({name: Value(repr(values[name]), entry) for name, entry in sample.entries.items()})
 
 
 def _marked_rule(options: Options, spec: WorldSpec) -> str:

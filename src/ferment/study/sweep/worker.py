@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
+from ferment.core.model.conditions import Condition
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.events import Event
 from ferment.core.simulation.series import RowQueue
@@ -20,7 +21,7 @@ from ferment.study.runner import Runner
 from ferment.study.settling.detector import SettleDetector
 from ferment.study.sweep.batched_runs import BatchedRun, run_together
 from ferment.study.sweep.measuring import Measure, Measured, MeasureFailed, call_measure
-from ferment.study.sweep.plan import LIFESPAN, SETTLED, UNDECIDED, Run, SweepPlan
+from ferment.study.sweep.plan import UNDECIDED, Run, SweepPlan
 from ferment.util.errors import FermentError, FermentWarning
 from ferment.util.version import VERSION
 from ferment.view.palette import Look
@@ -51,14 +52,15 @@ class Job(NamedTuple):
     engine: str
     measure: Measure | None
     columns: frozenset[str]  # that `measure` may not name
+    condition: Condition | None = None  # at which a run stops
 
     @classmethod
     def of(cls, plan: SweepPlan, engine: str, measure: Measure | None = None) -> "Job":
         starts = [PointStart(case.source, case.own_events) for case in plan.cases]
         shares = (*plan.model.outcomes.names, UNDECIDED, *(finding.name for finding in plan.model.outcomes.findings))
         file = plan.file
-        columns = frozenset([*plan.varied, *shares, *((LIFESPAN, SETTLED) if file.until_settled else ())])
-        return cls(starts, file.steps, file.until_settled, file.series, engine, measure, columns)
+        columns = frozenset([*plan.varied, *shares, *plan.until_names])
+        return cls(starts, file.steps, file.until_settled, file.series, engine, measure, columns, plan.condition)
 
     def spec(self, run: Run) -> WorldSpec:
         source, events = self.starts[run.point - 1]
@@ -114,7 +116,7 @@ def greet(engine: str) -> dict[str, Any]:
 def perform_all(job: Job, runs: list[Run], cancelled: Callable[[], bool]) -> list[Result]:
     """Perform runs, in batch atlases where they can be. Each has the result that it has on its own."""
     batched_runs: dict[int, BatchedRun] = {}
-    if len(runs) > 1:
+    if len(runs) > 1 and not job.condition:
         # If anything goes wrong, each is run on its own, so that only those at fault fail.
         with suppress(FermentError, MemoryError), _without_warnings():
             specs = [job.spec(run) for run in runs]
