@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
 
 from ferment.core.model.base import Model
+from ferment.core.model.conditions import Condition, means_settled, parse_condition
 from ferment.core.model.fields import parse_block
 from ferment.core.simulation.edits import Configure, Paint, PaintField
 from ferment.core.simulation.painting import Stroke
@@ -21,7 +22,7 @@ from ferment.geometry.brush_path import DEFAULT_RADIUS, BrushPath, Place
 from ferment.geometry.grid import Box, parse_box, parse_size, whole
 from ferment.models import MODELS
 from ferment.sources import Options, from_model, from_source, start
-from ferment.util.errors import BadInput, FermentError, quoted
+from ferment.util.errors import BadInput, FermentError, at, quoted
 from ferment.util.paths import as_path
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas, thumbnail
@@ -83,19 +84,25 @@ class World:
         self._simulation.step(whole(generations, "the number of generations", 0))
         self._simulation.counts.check_faults_after_step()
 
-    def run(self, generations: int, every: int = 1) -> dict[str, NDArray[Any]]:
+    def run(self, generations: int, every: int = 1, until: str | None = None) -> dict[str, NDArray[Any]]:
         """Advance the world as `step` does, and collect its statistics.
 
         Args:
             generations: How many to take; 0 or more.
             every: The generations between two rows. The start and the end always get a row.
+            until: A condition on a statistic, such as "population < 100". The run stops at the first generation at
+                which it holds, which may be the present one.
 
         Returns:
             A 1-D array for each key of `stats()`, of dtype object if it can hold None. `pandas.DataFrame` takes this.
+
+        Example:
+            >>> ferment.load("r-pentomino").run(1000, until="population >= 10")["population"].tolist()
+            [5, 6, 7, 9, 8, 9, 12]
         """
-        return run_series(
-            self._simulation, whole(generations, "the number of generations", 0), whole(every, "every", 1)
-        )
+        simulation = self._simulation
+        steps = whole(generations, "the number of generations", 0)
+        return run_series(simulation, steps, whole(every, "every", 1), _condition(until, simulation.model))
 
     def cells(self, region: Region | None = None) -> NDArray[Any]:
         """Return a copy of the states, which are the first of `fields`.
@@ -247,6 +254,18 @@ class World:
         if self._open is None:
             return "<World, closed>"
         return f"<World {self._open.model.name} {self.bounds.size} {self._open.topology}, generation {self.generation}>"
+
+
+def _condition(until: object, model: Model[Any]) -> Condition | None:
+    if until is None:
+        return None
+    if not isinstance(until, str):
+        raise BadInput(f'until must be a condition in one text, such as "population == 0", not {quoted(until)}.')
+    if means_settled(until):
+        way_out = 'For a lifespan, use ferment.identify, a sweep with "until: settled", or ferment run --until settled.'
+        raise BadInput(f'until takes a condition here, such as "population == 0". {way_out}')
+    with at("until"):
+        return parse_condition(until, model)
 
 
 def unpickle(state: dict[str, Any] | None, kind: type[World] = World) -> World:

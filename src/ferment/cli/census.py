@@ -6,11 +6,11 @@ import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.terminal import progress_bar, show, tell
+from ferment.core.simulation.runner import Runner
 from ferment.core.simulation.simulation import Simulation
 from ferment.sources import start
 from ferment.study.census.names import UNSETTLED, name_of
 from ferment.study.census.objects import find_objects, require_countable, tally
-from ferment.study.runner import Runner
 from ferment.study.settling.detector import MAX_STEPS, SettleDetector
 from ferment.util.errors import counted
 from ferment.util.work import finish, map_yields

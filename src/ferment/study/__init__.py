@@ -6,7 +6,6 @@ census/       The objects in a world of Life.
 outputs/      The files that `ferment run` writes, and its checkpoints.
 settling/     Whether a world repeats, and its lifespan.
 sweep/        Experiments over many settings and seeds, and their reports.
-runner.py     The loop that runs one world to its end, for commands and sweeps.
 digest.py     The checksums by which a checkpoint or a sweep's folder knows its run.
 public.py     `ferment.identify` and `ferment.census`.
 verify.py     The GPU against the reference. `sampling.py` does so for grids too large to compare whole.

@@ -8,6 +8,7 @@ from ferment.app.input.actions import Actions
 from ferment.app.panels import jobs, plots, shown_field, story
 from ferment.app.state.session import Session
 from ferment.app.ui import widgets
+from ferment.core.model.base import Capability
 from ferment.study.settling.identify import DEFAULT_STEPS, identify
 
 
@@ -33,7 +34,7 @@ def draw(actions: Actions) -> None:
         widgets.text(verdict, "accent" if stats["outcome"] else "faint")
     if caveat := simulation.model.outcomes.caveat(stats):
         widgets.text(caveat, "faint")
-    if simulation.model.deterministic:
+    if simulation.model.can(Capability.IDENTIFY):
         tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
         jobs.button(session, "identify", "Identify", tip, _identify, widgets.equal_width(2))
         imgui.same_line()

@@ -1,1 +1,7 @@
-"""`ferment run`: its options and messages (`command.py`), its outputs (`plan.py`) and --watch (`watch.py`)."""
+"""`ferment run`.
+
+command.py  Its options and messages.
+plan.py     Its outputs.
+until.py    --until.
+watch.py    --watch.
+"""

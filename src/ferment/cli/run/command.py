@@ -9,20 +9,17 @@ import typer
 
 from ferment.cli.options import Json, Request, opens_a_world
 from ferment.cli.run.plan import RunPlan
+from ferment.cli.run.until import Until, read_condition
 from ferment.cli.run.watch import watching
 from ferment.cli.terminal import progress_bar, show, show_fields, tell
-from ferment.core.simulation.simulation import Simulation
-from ferment.core.world_spec import WorldSpec
+from ferment.core.model.conditions import SETTLED, means_settled
+from ferment.core.simulation.runner import Runner
 from ferment.geometry.grid import parse_size
 from ferment.models.cellwise.files import has_earlier_text
 from ferment.sources import start
-from ferment.study.outputs.checkpoint import WAY_OUT, Checkpoints
+from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
-from ferment.study.outputs.output import SavedSettling
-from ferment.study.runner import Runner
-from ferment.study.settling.detector import MAX_STEPS, SettleDetector
-from ferment.study.settling.lifespan import Ending
-from ferment.study.settling.proof import counts_cells
+from ferment.study.settling.detector import MAX_STEPS
 from ferment.util.errors import BadInput, at, counted, warn
 from ferment.util.paths import as_path
 from ferment.util.signals import interruption
@@ -42,8 +39,12 @@ def _file(metavar: str, text: str) -> Any:
 def run(
     request: Request,
     steps: Annotated[int | None, typer.Option(min=0, metavar="N", help="Generations to run, at most.")] = None,
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="CONDITION", help='Stop once this holds, such as "population < 100", or "settled".'),
+    ] = None,
     until_settled: Annotated[
-        bool, typer.Option("--until-settled", help="Stop once Life is proved to have settled, and report its lifespan.")
+        bool, typer.Option("--until-settled", help="As --until settled: stop once it has, and report its lifespan.")
     ] = False,
     out: Annotated[
         Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc, .cells, .lif, .npy or .npz.")
@@ -63,8 +64,11 @@ def run(
     caption: Annotated[bool, typer.Option("--caption", help="Write the generation and legend on --record.")] = False,
 ) -> None:
     """Run a world with no window, for N steps or until its outcome. Ctrl-C stops early and still writes the results."""
-    if steps is None and not until_settled:
-        raise BadInput("run needs --steps N, or for Life --until-settled.")
+    if until_settled and until is not None and not means_settled(until):
+        raise BadInput("a run stops at a condition or once it has settled. Give --until or --until-settled, not both.")
+    until = SETTLED if until_settled else until
+    if steps is None and until is None:
+        raise BadInput('run needs --steps N, or --until with "settled" or a condition.')
     steps = MAX_STEPS if steps is None else steps
     files = Destinations(out, stats, record, checkpoint)
     files.check()
@@ -74,6 +78,7 @@ def run(
         with checkpoints.under_stored_text() if checkpoints else nullcontext():
             spec = request.spec()
         files.refuse_overwriting_source(spec)
+        condition = read_condition(until, spec.model)
         with at("--look"):
             style = Look.parse(look, spec.model.appearance.views(spec.setup.parameters))
         with at("--frame"):
@@ -91,16 +96,20 @@ def run(
             if unused:
                 warn(needed)
 
-        simulation = stack.enter_context(closing(checkpoints.open(spec) if checkpoints else start(spec)))
+        simulation = stack.enter_context(closing(checkpoints.open(spec, condition) if checkpoints else start(spec)))
         cancelled = stack.enter_context(interruption()).is_set
         first = checkpoints.start if checkpoints else None
-        detector = (
-            stack.enter_context(closing(_settle_detector(simulation, checkpoints, spec))) if until_settled else None
-        )
+        end = stack.enter_context(closing(Until.of(until, condition, simulation, spec, checkpoints)))
         runner = Runner(
-            simulation, steps, past_outcome=past_outcome, cancelled=cancelled, start=first, detector=detector
+            simulation,
+            steps,
+            past_outcome=past_outcome,
+            cancelled=cancelled,
+            start=first,
+            detector=end.detector,
+            check=end.check,
         )
-        plan = RunPlan(runner, every or 1, checkpoints)
+        plan = RunPlan(runner, every or 1, checkpoints, end)
         stack.enter_context(closing(plan))
         plan.add(files, video, style, source_is_out=bool(out and spec.comes_from(out)))
         _announce(runner, checkpoint)
@@ -109,36 +118,9 @@ def run(
         with _displays(runner, plan, replace(style, glow=False, hexagons=False) if watch else None, slowly=bool(every)):
             plan.run()
         plan.finish()
-        _report(runner, as_json)
+        _report(runner, end, as_json)
     if plan.failed:
         raise typer.Exit(1)
-
-
-def _settle_detector(simulation: Simulation, checkpoints: Checkpoints | None, spec: WorldSpec) -> SettleDetector:
-    """Make the detector for --until-settled, with the populations that a checkpoint has saved."""
-    if not checkpoints or simulation.generation == checkpoints.start:
-        return SettleDetector(simulation)
-    seen = checkpoints.earlier.settling if checkpoints.earlier else None
-    if seen is None:
-        cause = "this run was made without --until-settled, so its lifespan is not known"
-        raise BadInput(f"{checkpoints.path}: {cause}. {WAY_OUT}")
-    if not seen.by_proof:
-        seen = SavedSettling(populations=seen.populations)
-        if not counts_cells(simulation.parameters.parsed_rule):
-            seen = SavedSettling(populations=[]) if checkpoints.in_place else _replay_populations(spec, simulation)
-    detector = SettleDetector(simulation, checkpoints.start, seen.populations)
-    if seen.lifespan is not None:
-        detector.ending = Ending(simulation.generation, seen.lifespan)
-    return detector
-
-
-def _replay_populations(spec: WorldSpec, resumed: Simulation) -> SavedSettling:
-    """Work out the populations before a checkpoint that lacks usable ones, by running from the start once more."""
-    with closing(start(spec.with_setup(seed=resumed.setup.seed))) as again, closing(SettleDetector(again)) as detector:
-        runner = Runner(again, resumed.generation - again.generation, detector=detector)
-        for _ in runner.stops(None):
-            pass
-        return SavedSettling(populations=detector.populations_before(resumed.generation), lifespan=runner.lifespan)
 
 
 def _announce(runner: Runner, checkpoint: Path | None) -> None:
@@ -198,12 +180,11 @@ def _tell_events(runner: Runner) -> None:
         tell(f"The run ended before {counted(len(to_come), 'event')}, from step {to_come[0].step:,} on.")
 
 
-def _report(runner: Runner, as_json: bool) -> None:
+def _report(runner: Runner, until: Until, as_json: bool) -> None:
     simulation = runner.simulation
     result = simulation.stats()
-    if runner.detector:
-        result["lifespan"] = runner.lifespan
-    result.setdefault("seconds", runner.seconds)  # a model's own count may have the name
+    for name, value in {**until.results(runner), "seconds": runner.seconds}.items():
+        result.setdefault(name, value)  # a model's own count may have the name
     if as_json:
         show(json.dumps(result))
     else:
@@ -211,12 +192,8 @@ def _report(runner: Runner, as_json: bool) -> None:
     _tell_events(runner)
     for remark in filter(None, (simulation.model.outcomes.caveat(result), simulation.model.outcomes.verdict(result))):
         tell(remark)
-    if runner.detector and runner.finished and runner.lifespan is None:
-        tell(f"It has not settled in {counted(runner.goal - runner.start, 'generation')}. --steps waits longer.")
-    if runner.start and runner.lifespan == runner.start:
-        tell(f"It had settled when the run began, so its lifespan is {runner.start:,} or less.")
-    elif runner.detector and (tracker := runner.detector.tracker) and runner.lifespan == tracker.first > tracker.start:
-        tell(f"The checkpoint remembered no earlier populations, so the lifespan is {tracker.first:,} or less.")
+    for remark in until.remarks(runner):
+        tell(remark)
     if runner.size_error:
         raise runner.size_error
     if not runner.finished:

@@ -7,14 +7,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
+from ferment.cli.run.until import Until
 from ferment.cli.terminal import tell
+from ferment.core.simulation.runner import Runner
 from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.study.outputs.destinations import Destinations
 from ferment.study.outputs.final_world import FinalWorldOutput
-from ferment.study.outputs.output import Output, RunProgress, SavedSettling
+from ferment.study.outputs.output import Output, RunProgress
 from ferment.study.outputs.recording import RecordingOutput
 from ferment.study.outputs.stats import StatsOutput
-from ferment.study.runner import Runner
 from ferment.util.errors import FermentError, warn
 from ferment.util.files import FileInUse
 from ferment.view.palette import Look
@@ -24,7 +25,8 @@ from ferment.view.video_settings import VideoSettings
 class RunPlan:
     """The outputs of one run. Call `add`, `run`, `finish` and `close`, in that order."""
 
-    def __init__(self, runner: Runner, every: int, checkpoints: Checkpoints | None) -> None:
+    def __init__(self, runner: Runner, every: int, checkpoints: Checkpoints | None, until: Until) -> None:
+        self._until = until
         self._runner = runner
         self._every = every
         self._checkpoints = checkpoints
@@ -127,12 +129,8 @@ class RunPlan:
         self._save(checkpoints, progress)
 
     def _save(self, checkpoints: Checkpoints, progress: RunProgress) -> None:
-        runner = self._runner
-        if runner.detector:
-            populations = runner.detector.populations_before(runner.simulation.generation)
-            lifespan = runner.lifespan if runner.has_settled else None
-            progress.settling = SavedSettling(populations=populations, lifespan=lifespan, by_proof=True)
-        checkpoints.save(runner.simulation, progress)
+        self._until.note(self._runner, progress)
+        checkpoints.save(self._runner.simulation, progress)
 
     @contextmanager
     def _isolating_failure(self, output: Output | None = None) -> Iterator[None]:

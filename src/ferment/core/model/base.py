@@ -25,6 +25,7 @@ class Capability(Enum):
 
     BATCH_ATLAS = auto()  # many of its worlds can share one texture
     CENSUS = auto()  # a world can be split into objects, such as blocks and gliders
+    IDENTIFY = auto()  # a pattern can be told to stand, oscillate or travel, and proved to have settled
     PATTERN_LIBRARY = auto()  # the built-in patterns are made for it
     RULE_EXPLORER = auto()  # rules near its own can be listed and compared
 
@@ -47,7 +48,8 @@ class Model(ABC, Generic[P]):
     phases: Mapping[str, str] = MappingProxyType({})  # name: what it does; empty if a step has no parts to show
     brush_functions: tuple[str, ...] = ()  # of its own code, which a stroke may run
 
-    deterministic: bool = False  # whether the cells alone decide the next generation
+    nondeterminism: str = "may draw random numbers"  # why one state may have different successors; empty if it cannot
+    carried_counts: tuple[str, ...] = ()  # the statistics that a step reads, and that the saved fields may not decide
     pattern_field: str = ""  # what pattern files hold and `painted` takes, if that says more than the first field
     capabilities: frozenset[Capability] = frozenset()
 

@@ -54,9 +54,8 @@ def parse_condition(text: str, model: Model[Any]) -> Condition:
     if len(parts) > 3 or re.search(r"\s(and|or)\s|&|\|", text, re.IGNORECASE):
         raise BadInput(f"{quoted(text)} has more than one comparison. Give one, such as {EXAMPLE}.")
     if len(parts) < 3 or not all(parts):
-        form = f"Write a statistic, one of {' '.join(OPERATORS)} and a number, such as {EXAMPLE}"
-        near = suggest(text.strip(), [SETTLED])
-        raise BadInput(f"{quoted(text)} is no condition. {near if near.endswith('?') else f'{form}.'}")
+        form = f"a statistic, one of {' '.join(OPERATORS)} and a number, such as {EXAMPLE}"
+        raise BadInput(f'{quoted(text)} is neither "{SETTLED}" nor a condition. A condition is {form}.')
     name, sign, number = parts
     if sign not in OPERATORS:
         advice = f'Did you mean "{MEANT[sign]}"?' if sign in MEANT else f"Choose from: {' '.join(OPERATORS)}."

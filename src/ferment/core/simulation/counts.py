@@ -54,7 +54,7 @@ class Counts:
 
     def check_faults(self) -> None:
         """Warn if a step has met an invalid cell. Unless one has, this costs less than a count."""
-        if self._engine.has_earlier_fault().get():
+        if self._faults.has_earlier():
             self.stats()
 
     def check_faults_after_step(self) -> None:

@@ -34,6 +34,7 @@ class Faults:
         self.first = ""  # of all its warnings
         self._are_known = False  # whether the last count had invalid cells, and they have had their warning
         self._known_until = -1  # a fault up to this generation is part of what has had its warning
+        self._kept: EarlierFault | None = None  # from an engine that has been replaced
         self._asked: Future[bool] | None = None  # by `poll`
         self._asked_at = -1
         self._waited_at: int | None = None  # by `has_fault_throttled`
@@ -83,6 +84,16 @@ class Faults:
         self._waited_at = self.engine.generation
         return self.engine.has_earlier_fault().get()
 
+    def has_earlier(self) -> bool:
+        """Whether a step has met an invalid cell that has had no warning. It waits."""
+        return self._kept is not None or self.engine.has_earlier_fault().get()
+
+    def keep_until(self, generation: int) -> None:
+        """Call this before the world goes back to a generation, so that a fault up to there still gets its warning."""
+        earlier = self.engine.take_earlier_fault()
+        if earlier and earlier.generation <= generation:
+            self._kept = self._kept or earlier
+
     def forget_after(self, generation: int) -> None:
         """Treat any fault after this generation as new, since an edit has changed what follows."""
         self._known_until = min(self._known_until, generation)
@@ -105,7 +116,8 @@ class Faults:
         self._warn(" ".join(sentences))
 
     def _take_new(self) -> EarlierFault | None:
-        earlier = self.engine.take_earlier_fault()
+        logged = self.engine.take_earlier_fault()
+        earlier, self._kept = self._kept or logged, None
         if not earlier:
             return None
         is_new = earlier.generation > self._known_until

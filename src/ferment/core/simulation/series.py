@@ -5,14 +5,17 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ferment.core.model.conditions import Condition
 from ferment.core.model.fields import Array, Stats
+from ferment.core.simulation.runner import MAX_UNCHECKED, Runner
 from ferment.core.simulation.simulation import Simulation
+from ferment.core.simulation.stop_checks import ConditionCheck
 from ferment.util.future import Future
 from ferment.util.memory import require_memory
 from ferment.util.work import finish
 
 BYTES_PER_FIGURE = 48  # as a Python number in a list, and then in an array
-ROWS_AT_ONCE = 64  # that are read together. As many newer ones stay queued, and may yet be taken back
+ROWS_AT_ONCE = MAX_UNCHECKED  # that are read together. As many newer ones stay queued, and may yet be taken back
 
 
 class RowQueue:
@@ -56,8 +59,8 @@ class RowQueue:
             self._simulation.faults.report(stats)
 
 
-def run_series(simulation: Simulation, steps: int, every: int) -> dict[str, Array]:
-    """Step, and return each statistic at the start, every so many generations and at the end."""
+def run_series(simulation: Simulation, steps: int, every: int, until: Condition | None = None) -> dict[str, Array]:
+    """Step, past any outcome, and return each statistic at the start, every so many generations and at the end."""
     statistics = simulation.model.all_statistics
     count = 1 + -(-steps // every)
     require_memory(count * len(statistics) * BYTES_PER_FIGURE, f"a table of {count:,} rows", "Raise every.")
@@ -68,10 +71,11 @@ def run_series(simulation: Simulation, steps: int, every: int) -> dict[str, Arra
             column.append(stats[name])
 
     rows = RowQueue(simulation, keep)
-    goal = simulation.generation + steps
-    rows.add()
-    while simulation.generation < goal:
-        simulation.step(min(every, goal - simulation.generation))
+    simulation.drop_step()
+    runner = Runner(simulation, steps, past_outcome=True, check=ConditionCheck(simulation, until) if until else None)
+    for _ in runner.stops(every, only_counted=True):
         rows.add()
+    if runner.size_error:
+        raise runner.size_error
     rows.flush()
     return {each.name: np.array(columns[each.name], object if each.optional else None) for each in statistics}

@@ -60,6 +60,8 @@ class CellModel(Model[Any]):
         self.statistics = (*statistics.declare(self.fields), *counts, statistics.INVALID)
         if self.saved != self.stored:  # the counts may then rest on what a snapshot leaves out
             self.world_values = tuple(Field(count, f"{kind.__name__}64") for count, kind in kinds.items())
+            self.carried_counts = tuple(self.code.step_inputs.counts)
+        self.nondeterminism = self.code.step_inputs.nondeterminism
 
         limits = GridLimits(default_topology=header.topology, size_multiple=header.size_multiple)
         self.grids = replace(limits, default_size=header.size or limits.fitting(limits.default_size))

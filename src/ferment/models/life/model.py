@@ -47,7 +47,7 @@ class Life(Model[LifeParameters]):
         ),
     )
     statistics = statistics.STATISTICS
-    deterministic = True
+    nondeterminism = ""
     capabilities = frozenset(Capability)
     grids = GridLimits(default_size=Size(2048, 2048), topologies=tuple(map(Topology, KINDS)))
     appearance = LifeAppearance()

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ferment.core.model.conditions import Condition
 from ferment.core.model.fields import Stats
 from ferment.core.search_path import texts_in
 from ferment.core.simulation.simulation import Simulation
@@ -64,14 +65,14 @@ class Checkpoints:
             return nullcontext()
         return under_stored_text(self._saved.model.name, self._saved.model.text)
 
-    def open(self, spec: WorldSpec) -> Simulation:
+    def open(self, spec: WorldSpec, condition: Condition | None) -> Simulation:
         """Return the world as far as an earlier run of this spec took it, or else at its start."""
-        simulation = self._open(spec)
+        simulation = self._open(spec, str(condition or ""))
         if self._earlier_fault:
             warn(f"before {self.path} was saved, this run went wrong. {printable(self._earlier_fault)}")
         return simulation
 
-    def _open(self, spec: WorldSpec) -> Simulation:
+    def _open(self, spec: WorldSpec, condition: str) -> Simulation:
         saved = self._saved
         if isinstance(saved, Snapshot) and spec.drawn_seed:
             spec = spec.with_setup(seed=saved.setup.seed)
@@ -80,7 +81,7 @@ class Checkpoints:
         if saved is None:
             return simulation
         if isinstance(saved, Snapshot) and spec.comes_from(self.path):
-            self._resume_in_place(saved)
+            self._resume_in_place(saved, condition)
             return simulation
         with closing(simulation):
             if not isinstance(saved, Snapshot) or not isinstance(saved.header.get("run"), dict):
@@ -108,7 +109,7 @@ class Checkpoints:
         """Set when the next save is due, given how long the last one took."""
         self._due = time.perf_counter() + max(MIN_INTERVAL, MIN_INTERVAL_RATIO * seconds_spent)
 
-    def _resume_in_place(self, saved: Snapshot) -> None:
+    def _resume_in_place(self, saved: Snapshot, condition: str) -> None:
         """The SOURCE is the checkpoint. The same command ends its unfinished run, and any other begins a new one."""
         self.in_place = True
         progress = self._progress_in(saved)
@@ -120,7 +121,8 @@ class Checkpoints:
         moving = {*OWN_KEYS, WORLD, "size"} if saved.setup.topology.is_open else {*OWN_KEYS, WORLD}
         # What an event has set since is no other option.
         moving |= {_key(name) for event in saved.script.applied(self.start) for name in event.values}
-        if progress.steps == self._steps and all(run[name] == self._run.get(name) for name in run.keys() - moving):
+        has_same_end = progress.steps == self._steps and progress.condition == condition
+        if has_same_end and all(run[name] == self._run.get(name) for name in run.keys() - moving):
             self._run = run
         else:
             warn(

@@ -10,6 +10,8 @@ from ferment.util.errors import warn
 from ferment.util.files import FileInUse
 from ferment.util.paths import real_path
 
+Hexadecimal = Annotated[str, Field(pattern="^([0-9a-f]{2})+$")]
+
 
 class SavedRows(BaseModel):
     """The rows of statistics from before the checkpoint's generation."""
@@ -46,6 +48,8 @@ class RunProgress(BaseModel):
     rows: SavedRows | None = None
     pictures: SavedPictures | None = None
     settling: SavedSettling | None = None
+    states: list[tuple[Hexadecimal, str]] | None = None  # the latest of a model file's run until settled, as hashes
+    condition: str = ""  # that the run stops at, and that did not hold before the checkpoint's generation
     fault: str = ""  # the run's first warning of invalid cells
 
 

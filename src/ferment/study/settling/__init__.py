@@ -9,4 +9,7 @@ detector  Runs a tracker on a copy, ahead of a run that is to stop once settled 
 
 A world is tracked in a batch atlas if it can be (`batched.py`, `identify_all.py`). Any other is stepped and read a
 generation at a time (`repeats.py`, `identify.py`), with the same answers.
+
+All that is Life's. A model file has settled only when its state repeats in place, and its lifespan is the first
+generation of that cycle (`cycles.py`, `cycle_check.py`).
 """

@@ -9,7 +9,7 @@ from ferment.study.settling.batched import AtlasTracker, atlas_for, world_cells_
 from ferment.study.settling.growth_check import Growth, GrowthCheck
 from ferment.study.settling.lifespan import Ending, SettleTracker
 from ferment.study.settling.proof import counts_cells, world_cells_of
-from ferment.study.settling.repeats import last_change, record_generation, require_deterministic
+from ferment.study.settling.repeats import last_change, record_generation, require_life
 from ferment.util.errors import OutOfRoom
 from ferment.util.work import Work
 
@@ -26,7 +26,7 @@ class SettleDetector:
 
         A detector that is `for_census` also stops when it finds `growth`.
         """
-        require_deterministic(simulation, "Running until settled")
+        require_life(simulation, "A proof of settling")
         self._world = simulation
         self._start = simulation.generation if start is None else start
         self._earlier = earlier
@@ -38,6 +38,10 @@ class SettleDetector:
         self._growth_check = GrowthCheck() if may_grow else None
         self._atlas_tracker: AtlasTracker | None = None
         self._copy: Simulation | None = None
+
+    @property
+    def end(self) -> int | None:
+        return self.ending.generation if self.ending else None
 
     @property
     def lifespan(self) -> int | None:

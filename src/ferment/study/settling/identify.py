@@ -8,7 +8,7 @@ from ferment.study.settling.batched import atlas_for
 from ferment.study.settling.identify_all import identify_all
 from ferment.study.settling.identity import Identity, activity, activity_start
 from ferment.study.settling.lifespan import SettleTracker
-from ferment.study.settling.repeats import Repeat, find_repeat, last_change, require_deterministic
+from ferment.study.settling.repeats import Repeat, find_repeat, last_change, require_life
 from ferment.util.work import map_yields, reporting
 
 DEFAULT_STEPS = 2000
@@ -16,7 +16,7 @@ DEFAULT_STEPS = 2000
 
 def identify(original: Simulation, steps: int) -> Generator[int, None, Identity]:
     """Identify a copy of a world within so many steps. Yields the generations done so far."""
-    require_deterministic(original, "Identify")
+    require_life(original, "Identify")
     if atlas := atlas_for(original):
         return (yield from identify_all(atlas, steps))[0]
     start = original.generation

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ferment.core.model.base import Capability
 from ferment.core.simulation.events import Script
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.grid import Cells, bands_of
@@ -27,15 +28,15 @@ class Repeat(NamedTuple):
     dy: int = 0
 
 
-def require_deterministic(simulation: Simulation, what: str) -> None:
+def require_life(simulation: Simulation, what: str) -> None:
     model = simulation.model
-    if not model.deterministic:
-        raise BadInput(f"{model.title} may draw random numbers, so a repeat proves nothing. {what} works on Life.")
+    if not model.can(Capability.IDENTIFY):
+        raise BadInput(f"{what} works on Life and its relatives, and this world is {model.title}.")
 
 
 def last_change(script: Script, start: int) -> int:
     """Return the step of the last event that changes anything, or `start` if later. No earlier repeat counts."""
-    return max([start, *(event.step for event in script.events if event.values or event.stamps)])
+    return max([start, *(event.step for event in script.events if event.values or event.stamps or event.strokes)])
 
 
 def find_repeat(

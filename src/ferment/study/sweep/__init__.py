@@ -1,6 +1,7 @@
 """Runs an experiment over many settings and seeds, keeps its rows in a folder, and writes a report.
 
 point    One combination of settings in the sweep file. Once checked against its source, it is a *case* (`plan.py`).
+sample   Points that are drawn from ranges, and not listed or crossed (`sampled_points.py`).
 run      One world: a point and a replicate, which between them decide its seed.
 job      What all the runs share. It is sent to each worker once (`worker.py`).
 batch    Runs that go to a worker together, to share a batch atlas there (`batching.py`, `batched_runs.py`).

@@ -18,8 +18,9 @@ from ferment.formats.snapshot.header import V1_DEFAULT_MAX_SIZE
 from ferment.formats.snapshot.snapshot import Snapshot
 from ferment.sources import LoadedFile, Options, final_setup, with_events
 from ferment.study.digest import events_digest, live_cells_digest, start_digest
+from ferment.study.settling.cycles import require_deterministic
 from ferment.study.sweep.sampled_points import draw_points
-from ferment.util.errors import BadInput, BadSetting, quoted, suggest
+from ferment.util.errors import BadInput, BadSetting, at, quoted, suggest
 from ferment.util.paths import as_path, is_file
 
 SEED_BITS = 48  # spreadsheets keep 15 digits
@@ -75,8 +76,9 @@ class SweepPlan:
         self.condition: Condition | None = None
         if file.until and not file.until_settled:
             self.condition = file.until.read(lambda text: parse_condition(text, self.model))
-        elif file.until and not self.model.deterministic:
-            raise file.until.error(f"{self.model.title} may draw random numbers, so it never settles. Only Life does.")
+        elif file.until:
+            with at(file.until.place):
+                require_deterministic(self.model)
 
     @property
     def points(self) -> list[Settings]:

@@ -8,16 +8,19 @@ from contextlib import ExitStack, closing, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
+from ferment.core.model.base import Capability
 from ferment.core.model.conditions import Condition
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.events import Event
+from ferment.core.simulation.runner import Runner
 from ferment.core.simulation.series import RowQueue
+from ferment.core.simulation.stop_checks import ConditionCheck, StopCheck
 from ferment.core.world_spec import WorldSpec
 from ferment.gl.context import renderer_name
 from ferment.gl.shaders import Shaders
 from ferment.models.life.gpu.tuning import SCHEDULE
 from ferment.sources import LoadedFile, Options, with_events
-from ferment.study.runner import Runner
+from ferment.study.settling.cycle_check import CycleCheck
 from ferment.study.settling.detector import SettleDetector
 from ferment.study.sweep.batched_runs import BatchedRun, run_together
 from ferment.study.sweep.measuring import Measure, Measured, MeasureFailed, call_measure
@@ -152,8 +155,15 @@ def _without_warnings() -> warnings.catch_warnings:
 def _run_alone(world: World, job: Job, cancelled: Callable[[], bool]) -> Result:
     simulation = simulation_of(world)
     with ExitStack() as stack:
-        detector = stack.enter_context(closing(SettleDetector(simulation))) if job.until_settled else None
-        runner = Runner(simulation, job.steps, cancelled=cancelled, detector=detector)
+        detector = None
+        check: StopCheck[Any] | None = None
+        if job.condition:
+            check = ConditionCheck(simulation, job.condition)
+        elif job.until_settled and simulation.model.can(Capability.IDENTIFY):
+            detector = stack.enter_context(closing(SettleDetector(simulation)))
+        elif job.until_settled:
+            check = CycleCheck(simulation)
+        runner = Runner(simulation, job.steps, cancelled=cancelled, detector=detector, check=check)
         series: list[Stats] = []
         rows = RowQueue(simulation, series.append)
         for _ in runner.stops(job.series, only_counted=True):

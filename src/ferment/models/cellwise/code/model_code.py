@@ -6,6 +6,7 @@ from typing import Any
 
 from ferment.models.cellwise import names
 from ferment.models.cellwise.code import arguments, helpers, mistakes, shadertoy
+from ferment.models.cellwise.code.determinism import StepInputs
 from ferment.models.cellwise.code.state_proof import keeps_to_states
 from ferment.models.cellwise.header.header import Header
 from ferment.models.cellwise.language import constants
@@ -54,6 +55,7 @@ class Code:
         self.input_axes = arguments.input_axes(program, header)
         self._helper_calls = [call for call in program.helper_calls if call.text not in header.inputs]
         self.convolutions = arguments.convolutions(self._helper_calls)
+        self.step_inputs = StepInputs(program, self._calls, header, self._entries)
         self._cell_entries = [name for name in self._entries if name != self.colour and name not in header.kernels]
         self.has_loops = any(map(self.loops_in, self._cell_entries))
         self._last_costs: tuple[dict[str, Any], Costs] | None = None  # with the settings that they rest on
