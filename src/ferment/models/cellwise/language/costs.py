@@ -75,11 +75,11 @@ class Costs:
         self._check = check
         self.functions: dict[Function, Cost] = {}
         self.long_loops: set[LoopStatement] = set()
-        self.globals = Cost.total(map(self._of, program.globals))
         for function in calls.callees_first:
             cost = Cost.total(map(self._of, [*function.arguments, *parts_of(function)]))
             self.functions[function] = cost._replace(call_depth=cost.call_depth + 1)
             check(self.functions[function], function.at)
+        self.globals = Cost.total(map(self._of, program.globals))  # last, as they may call functions
 
     def _of(self, statement: Statement) -> Cost:
         if isinstance(statement, Expression):
