@@ -46,6 +46,7 @@ class Until:
         spec: WorldSpec,
         saved: Checkpoints | None,
     ) -> "Until":
+        """`text` is the option, and `condition` is what `read_condition` made of it."""
         resumed = saved if saved and simulation.generation != saved.start else None
         if condition:
             return UntilCondition(simulation, condition, resumed)
@@ -75,9 +76,7 @@ class UntilCondition(Until):
     def __init__(self, simulation: Simulation, condition: Condition, resumed: Checkpoints | None) -> None:
         if resumed and (earlier := _progress_of(resumed).condition) != str(condition):
             made = f'with --until "{earlier}"' if earlier else "with no condition"
-            cause = (
-                f"this run was made {made}, so {condition} may have held before generation {simulation.generation:,}"
-            )
+            cause = f"this run was made {made}, so {condition} may have held earlier in it"
             raise BadInput(f"{resumed.path}: {cause}. To go on from there, give it as the SOURCE. {WAY_OUT}")
         self.check = ConditionCheck(simulation, condition)
 
