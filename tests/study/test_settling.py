@@ -6,7 +6,7 @@ import pytest
 
 import ferment
 from ferment.study.sweep import worker
-from ferment.study.sweep.batching import batches
+from ferment.study.sweep.batched.sizes import batches
 from ferment.study.sweep.worker import Job, perform, perform_all
 from tests.cli.test_plan import interrupted  # noqa: F401
 from tests.study.sweeps import plan_of, report_of, rows_of, run_here, sweep_file

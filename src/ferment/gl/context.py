@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -19,6 +20,7 @@ DRIVER_ADVICE = (
 )
 MAX_DEVICES = 32
 MIN_VERSION, COMPUTE_VERSION = 330, 430
+DEVICE_VARIABLE = "GLCONTEXT_DEVICE_INDEX"
 LAUNCH_VARIABLE = "FERMENT_LAUNCH"
 LAUNCHES = ("fragment", "compute")
 
@@ -113,22 +115,26 @@ def _open_headless() -> moderngl.Context:
     )
 
 
+def egl_devices(reasons: list[str]) -> Iterator[tuple[int, moderngl.Context]]:
+    """Open each EGL device that works, in turn, and yield it with its index. `reasons` gains why the others do not."""
+    for index in range(MAX_DEVICES):
+        if opened := _open(reasons, backend="egl", device_index=index):
+            yield index, opened
+        elif "device index" in reasons[-1] or "not loaded" in reasons[-1]:  # there are no more
+            return
+
+
 def _open_best_device(reasons: list[str]) -> moderngl.Context | None:
     """The first EGL device that is hardware, or else the first that works."""
-    if os.environ.get("GLCONTEXT_DEVICE_INDEX"):  # the user has chosen, and glcontext reads the choice
+    if os.environ.get(DEVICE_VARIABLE):  # the user has chosen, and glcontext reads the choice
         return _open(reasons, backend="egl")
     software: list[moderngl.Context] = []
     best = None
-    for index in range(MAX_DEVICES):
-        opened = _open(reasons, backend="egl", device_index=index)
-        if opened is None:
-            if "device index" in reasons[-1] or "not loaded" in reasons[-1]:  # there are no more
-                break
-        elif runs_in_software(opened.info["GL_RENDERER"]):
-            software.append(opened)
-        else:
+    for _, opened in egl_devices(reasons):
+        if not runs_in_software(opened.info["GL_RENDERER"]):
             best = opened
             break
+        software.append(opened)
     if best is None and software:
         best = software.pop(0)
         best.__enter__()  # type: ignore[no-untyped-call]  # makes it current again

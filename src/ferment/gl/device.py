@@ -33,10 +33,12 @@ class DeviceProfile:
     sparse_share: float  # of a bounded grid: the most that may be active, halos included, for a round to pay
     round_overhead: int  # what planning a round and reading it back costs, as texels stepped through the shortest one
     shares_draws_up_to: int  # cells. A larger world of Revolution or a model file is faster alone than in a batch
+    regrouping_steps: int  # of a batch engine, that take as long as moving its worlds to another
     specialise_first_from: int  # cells. From here a family's first rule is compiled in at once. See specialisation.py
 
     # What it is fast enough for
     takes_size_on_card: bool  # whether the window opens a model file at its larger size
+    sweep_batch_scale: int  # how many times as many runs a sweep sends to it at once as to software
 
     # How the driver works
     launch: str | None  # one of LAUNCHES, or None if they are to race before the first draw. See launch.py
@@ -64,8 +66,10 @@ SOFTWARE = DeviceProfile(
     sparse_share=0.55,
     round_overhead=6_000,
     shares_draws_up_to=192**2,
+    regrouping_steps=4,
     specialise_first_from=512**2,
     takes_size_on_card=False,
+    sweep_batch_scale=1,
     launch="fragment",  # it has the same cores for both, and its compute launch is the slower
     draws_one_triangle=True,
     flushes_each_draw=True,
@@ -90,8 +94,10 @@ CARD = DeviceProfile(
     sparse_share=0.55,
     round_overhead=250_000,
     shares_draws_up_to=1024**2,
+    regrouping_steps=128,
     specialise_first_from=512**2,
     takes_size_on_card=True,
+    sweep_batch_scale=16,
     launch=None,
     draws_one_triangle=False,
     flushes_each_draw=False,
@@ -114,8 +120,9 @@ def device() -> DeviceProfile:
     return _profile
 
 
-def default_profile() -> DeviceProfile:
-    return SOFTWARE if runs_in_software(renderer_name()) else CARD
+def default_profile(renderer: str = "") -> DeviceProfile:
+    """That of this process's device, unless another's renderer is named."""
+    return SOFTWARE if runs_in_software(renderer or renderer_name()) else CARD
 
 
 def with_measurements(measured: Measurements) -> DeviceProfile:

@@ -4,8 +4,6 @@ from abc import abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any, ClassVar
 
-import numpy as np
-
 from ferment.core.engine.base import Engine, P, Setup
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Array, Stats, Values
@@ -81,9 +79,9 @@ class BatchEngine(GpuEngine[P]):
 
     # What has a default
 
-    def have_outcomes(self) -> Future[Array]:
-        """Whether each world has come to its outcome. It never waits."""
-        return resolved(np.zeros(self.atlas.worlds, bool))
+    def ended_worlds(self) -> Future[set[int]]:
+        """The worlds that have come to their outcomes. It never waits."""
+        return resolved(set())
 
     def state_hashes(self) -> Future[list[bytes]]:
         """`state_hash`, for all the worlds."""

@@ -8,4 +8,5 @@ load      A grid's side and a number of steps, which `sizing.py` grows until a t
 
 quick/    The plain command, which sizes each row by time.
 full/     `--full`, with fixed sizes, targets and first runs.
+Both end with the rows of `batches.py`.
 """

@@ -19,12 +19,13 @@ class Report:
     full: bool
     rows: list[Row] = field(default_factory=list)
     pattern_rows: list[Row] = field(default_factory=list)  # whose work follows the pattern
+    batch_rows: list[Row] = field(default_factory=list)
     draws: bool = True  # whether the driver passed the first check, without which no row is run
     interrupted: bool = False
 
     @property
     def all_rows(self) -> list[Row]:
-        return [*self.rows, *self.pattern_rows]
+        return [*self.rows, *self.pattern_rows, *self.batch_rows]
 
     @property
     def wrong(self) -> str:
@@ -53,11 +54,14 @@ class Report:
         share = ("Of copy", lambda row: _percent(row.state_bytes_per_second, copied))
         speeds = [GRID, STEPS, SPEED, share, *COSTS]
         patterns = [GRID, STEPS, POPULATION, SECONDS, *COSTS]
+        batches = [GRID, STEPS, SECONDS, SPEED, AGAINST, RATIO, TARGET]
         if self.full:
+            batches = [WORK, *batches, EQUALS]
             speeds = [WORK, *speeds, AGAINST, THEIR_SPEED, RATIO, TARGET, EQUALS]
             patterns = [WORK, *patterns, AGAINST, THEIR_SECONDS, RATIO, TARGET, EQUALS]
         else:  # in fewer words, to fit a terminal
             speeds, patterns = ([KEY, *columns, SHORT_RATIO, RESULT] for columns in (speeds, patterns))
+            batches = [KEY, *batches, RESULT]
         firsts = [row for row in self.rows if row.first_seconds_warm]
         return [
             _table("", speeds, self.rows),
@@ -65,12 +69,15 @@ class Report:
                 "The same steps as the first in a fresh process, with the shader cache warm and cold:", FIRSTS, firsts
             ),
             _table("Work that follows the pattern:", patterns, self.pattern_rows),
+            _table("Many small worlds in a batch:", batches, self.batch_rows),
         ]
 
     def _notes(self) -> list[str]:
         notes = []
-        if any(row.seconds for row in self.all_rows):
-            notes.append("Host is the CPU time that a step takes to queue. Ratios are of speeds.")
+        if any(row.host_seconds is not None for row in self.all_rows):
+            notes.append("Host is the CPU time that a step takes to queue.")
+        if any(row.ratio for row in self.all_rows):
+            notes.append("Ratios are of speeds.")
         if any(row.seconds for row in self.rows):
             notes.append("Of copy is 100% if a generation takes as long as a plain copy of its cells.")
         if self.rows and self.about["bgolly"] and not self.full:

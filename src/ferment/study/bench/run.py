@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from ferment.gl.shaders import Shaders
+from ferment.study.bench.batches import BATCH_CASES, measure_batch
 from ferment.study.bench.case import BenchCase
 from ferment.study.bench.copying import copy_speed
 from ferment.study.bench.full.cases import CASES, PATTERN_CASES
@@ -17,7 +18,7 @@ from ferment.study.profile import measure_profile
 
 
 def all_cases(*, full: bool) -> list[BenchCase]:
-    return [*CASES, *PATTERN_CASES] if full else [growth.case for growth in GROWTHS]
+    return [*([*CASES, *PATTERN_CASES] if full else [growth.case for growth in GROWTHS]), *BATCH_CASES]
 
 
 class Benchmark:
@@ -26,12 +27,14 @@ class Benchmark:
         self._growths = [] if full else [growth for growth in GROWTHS if growth.case.key in keys]
         self._cases = _with_baselines(CASES, keys) if full else []
         self._patterns = _with_baselines(PATTERN_CASES, keys) if full else []
+        self._batches = [case for case in BATCH_CASES if case.key in keys]
         self.report = Report(describe_machine(self._shaders), full)
 
     @property
     def turns(self) -> int:
         """How often `run` calls its `tick`."""
-        return len(self._growths) + len(self._cases) * (ROUNDS + OTHER_TURNS) + len(self._patterns) * PATTERN_ROUNDS
+        in_rounds = len(self._cases) * (ROUNDS + OTHER_TURNS) + len(self._patterns) * PATTERN_ROUNDS
+        return len(self._growths) + in_rounds + len(self._batches)
 
     def run(self, tick: Callable[[], None]) -> None:
         """Fill the report. Ctrl-C ends it early, and the report says so."""
@@ -50,6 +53,9 @@ class Benchmark:
                 tick()
             measure(self._cases, folder, ROUNDS, tick, report.rows)
             measure_patterns(self._patterns, folder, PATTERN_ROUNDS, tick, report.pattern_rows)
+            for case in self._batches:
+                report.batch_rows.append(measure_batch(case))
+                tick()
         except KeyboardInterrupt:
             report.interrupted = True
 

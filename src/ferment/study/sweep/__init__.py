@@ -4,7 +4,7 @@ point    One combination of settings in the sweep file. Once checked against its
 sample   Points that are drawn from ranges, and not listed or crossed (`sampled_points.py`).
 run      One world: a point and a replicate, which between them decide its seed.
 job      What all the runs share. It is sent to each worker once (`worker.py`).
-batch    Runs that go to a worker together, to share a batch atlas there (`batching.py`, `batched_runs.py`).
+batch    Runs that go to a worker together, to share their draws there (`batched/`).
 measure  The user's function, which adds columns at the end of each run (`measuring.py`).
 folder   The results on disk, from which a sweep resumes (`folder.py`, `manifest.py`).
 

@@ -22,24 +22,32 @@ import dask
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, Reschedule, get_worker
 
+from ferment.gl.cards import list_cards
+from ferment.gl.device import SOFTWARE, DeviceProfile, default_profile
 from ferment.study.sweep import worker
 from ferment.study.sweep.plan import Run
 from ferment.study.sweep.worker import Job, Result
 from ferment.util.errors import BadInput, FermentError, quoted
 from ferment.util.paths import real_path
 
-MAX_DEFAULT_WORKERS = 8  # each has an OpenGL context, and they may share one card
+MAX_DEFAULT_WORKERS = 8  # in software
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.2
 LOST = "lost the connection to the scheduler. The finished runs are kept, and the same command resumes."
 KILLED_WORKERS = "it killed every worker that tried it, perhaps for lack of memory."
 # Ctrl-C and a hang-up reach every process in the terminal, and they are the sweep's to handle.
 IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
+SET_ENVIRONMENT = "import os\ndef dask_setup(worker): os.environ.update({!r}[worker.name])"  # its name is its number
 SPAWN = {"distributed.worker.multiprocessing-method": "spawn"}  # a fork of a process that has used OpenGL hangs
 
+Environment = dict[str, str]
 
-def default_workers() -> int:
-    return min(CPU_COUNT, MAX_DEFAULT_WORKERS)
+
+def local_workers(count: int | None, engine: str) -> list[Environment]:
+    """Return what sets each local worker apart. With no `count` there is one for each card, or else for each core."""
+    cards = list_cards() if engine == "gpu" else []
+    count = count or len(cards) or min(CPU_COUNT, MAX_DEFAULT_WORKERS)
+    return list(itertools.islice(itertools.cycle(cards or [{}]), count))
 
 
 def pickle_job(job: Job) -> bytes:
@@ -51,7 +59,7 @@ def pickle_job(job: Job) -> bytes:
 
 
 @contextmanager
-def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
+def connect(scheduler: str | None, workers: list[Environment]) -> Iterator[Client]:
     """Connect to an existing scheduler, or else start a local cluster that lives as long as the block."""
     with ExitStack() as stack:
         logging.disable()  # Dask logs tracebacks for what is handled here
@@ -74,7 +82,8 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
         yield client
 
 
-def _local_cluster(workers: int) -> LocalCluster:
+def _local_cluster(environments: list[Environment]) -> LocalCluster:
+    workers = len(environments)
     real_path(Path())  # workers start in the working folder, so say if it is gone
     # Mesa's software renderer would start a thread for every core in every worker.
     threads = os.environ.get("LP_NUM_THREADS", str(CPU_COUNT // workers if 2 * workers <= CPU_COUNT else 0))
@@ -88,7 +97,7 @@ def _local_cluster(workers: int) -> LocalCluster:
             scheduler_kwargs={"dashboard": False},
             memory_limit=0,
             silence_logs=logging.CRITICAL + 1,
-            preload=[IGNORE_CTRL_C],
+            preload=[IGNORE_CTRL_C, SET_ENVIRONMENT.format(environments)],
             env={"LP_NUM_THREADS": threads},
         )
     except (OSError, RuntimeError) as error:
@@ -146,12 +155,18 @@ class Dispatcher:
         self._cancelled = cancelled
         self._tell = tell
         self._workers: set[str] | None = None
+        self._renderers: set[str] = set()
         self._next_worker_check = 0.0
         self._order = itertools.count(step=-1)
 
     @property
     def worker_count(self) -> int:
         return len(self._workers or ())
+
+    def device(self) -> DeviceProfile:
+        """The kind of device that all the workers so far have, or else software."""
+        profiles = set(map(default_profile, self._renderers))
+        return profiles.pop() if len(profiles) == 1 else SOFTWARE
 
     def results(self, batches: Iterator[list[Run]]) -> Iterator[tuple[Run, Result]]:
         """Yield each run with its result as it finishes, until all have or the sweep is cancelled."""
@@ -233,6 +248,8 @@ class Dispatcher:
                 raise FermentError(f"the worker {address} cannot run this sweep: {advice}")
             if isinstance(answer, ImportError | AttributeError | TypeError):
                 raise _refusal(f"{address} has no Ferment or another ({answer})")
+            if isinstance(answer, dict):
+                self._renderers.add(answer["renderer"])
         self._workers = present
         self._next_worker_check = time.monotonic() + 1
 

@@ -36,7 +36,8 @@ def sweep(
         out: The folder for runs.csv, summary.csv and report.html. The runs that it already holds are kept.
         measure: A function that a worker calls with each run's `World`, at its end. It returns a dict of further
             columns, each a number, string, bool or None.
-        workers: How many local processes to start. By default there is one for each core, up to 8.
+        workers: How many local processes to start. By default there is one for each graphics card.
+            With no card there is one for each core, up to 8.
         scheduler: The address of a Dask scheduler whose workers to use, in place of local ones.
         engine: "gpu" or "reference". By default it is the file's, or else "gpu".
         rule_folder: A folder in which to look for .rule files, in place of the one that the file names.

@@ -13,7 +13,7 @@ from ferment.formats.library import built_in
 from ferment.models.cellwise.files import has_earlier_text
 from ferment.models.cellwise.shipped import under_stored_text
 from ferment.sources import Options
-from ferment.study.sweep.batching import batches
+from ferment.study.sweep.batched.sizes import batches
 from ferment.study.sweep.folder import MANIFEST, Folder, open_folder
 from ferment.study.sweep.manifest import stored_model_text
 from ferment.study.sweep.measuring import Measure
@@ -70,21 +70,22 @@ class Sweeper:
         return folder
 
     def _run_missing(self, folder: Folder, job: Job) -> None:
-        from ferment.study.sweep.cluster import Dispatcher, connect, default_workers, pickle_job
+        from ferment.study.sweep.cluster import Dispatcher, connect, local_workers, pickle_job
 
         before = folder.done
         left = folder.plan.total - before
-        workers = min(self.workers or default_workers(), left)
+        workers = [] if self.scheduler else local_workers(self.workers, job.engine)[:left]
         pickled_job = pickle_job(job)
-        self.tell(f"Running {left:,} runs on {self.scheduler or counted(workers, 'local worker')}.")
+        self.tell(f"Running {left:,} runs on {self.scheduler or counted(len(workers), 'local worker')}.")
         with connect(self.scheduler, workers) as client, self.progress("Sweeping", left) as show_progress:
             dispatcher = Dispatcher(client, pickled_job, job.engine, self.cancelled, self.tell)
 
             def share() -> int:
                 """Small enough that every worker has something to do. A local one may still be starting."""
-                return -(-left // max(workers, dispatcher.worker_count))
+                return -(-left // max(1, len(workers), dispatcher.worker_count))
 
-            for run, result in dispatcher.results(batches(folder.plan, folder.missing(), job.engine, share)):
+            missing = batches(folder.plan, folder.missing(), job.engine, share, dispatcher.device)
+            for run, result in dispatcher.results(missing):
                 if result.measure_failed and not folder.done:  # the folder is then free for a mended one
                     raise FermentError(result.error)
                 folder.add(run, result)

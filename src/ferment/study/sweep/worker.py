@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ferment.core.model.base import Capability
-from ferment.core.model.conditions import Condition
 from ferment.core.model.fields import Stats
 from ferment.core.simulation.events import Event
 from ferment.core.simulation.runner import Runner
@@ -22,7 +21,8 @@ from ferment.models.life.gpu.tuning import SCHEDULE
 from ferment.sources import LoadedFile, Options, with_events
 from ferment.study.settling.cycle_check import CycleCheck
 from ferment.study.settling.detector import SettleDetector
-from ferment.study.sweep.batched_runs import BatchedRun, run_together
+from ferment.study.sweep.batched.run_rules import BatchedRun, RunRules
+from ferment.study.sweep.batched.together import run_together
 from ferment.study.sweep.measuring import Measure, Measured, MeasureFailed, call_measure
 from ferment.study.sweep.plan import UNDECIDED, Run, SweepPlan
 from ferment.util.errors import FermentError, FermentWarning
@@ -49,13 +49,10 @@ class Job(NamedTuple):
     """What all the runs of a sweep share."""
 
     starts: list[PointStart]  # of each point
-    steps: int
-    until_settled: bool
-    series: int | None
+    rules: RunRules
     engine: str
     measure: Measure | None
     columns: frozenset[str]  # that `measure` may not name
-    condition: Condition | None = None  # at which a run stops
 
     @classmethod
     def of(cls, plan: SweepPlan, engine: str, measure: Measure | None = None) -> "Job":
@@ -63,7 +60,8 @@ class Job(NamedTuple):
         shares = (*plan.model.outcomes.names, UNDECIDED, *(finding.name for finding in plan.model.outcomes.findings))
         file = plan.file
         columns = frozenset([*plan.varied, *shares, *plan.until_names])
-        return cls(starts, file.steps, file.until_settled, file.series, engine, measure, columns, plan.condition)
+        rules = RunRules(file.steps, file.until_settled, plan.condition, file.series)
+        return cls(starts, rules, engine, measure, columns)
 
     def spec(self, run: Run) -> WorldSpec:
         source, events = self.starts[run.point - 1]
@@ -117,14 +115,14 @@ def greet(engine: str) -> dict[str, Any]:
 
 
 def perform_all(job: Job, runs: list[Run], cancelled: Callable[[], bool]) -> list[Result]:
-    """Perform runs, in batch atlases where they can be. Each has the result that it has on its own."""
-    batched_runs: dict[int, BatchedRun] = {}
-    if len(runs) > 1 and not job.condition:
-        # If anything goes wrong, each is run on its own, so that only those at fault fail.
+    """Perform runs, together where they can be. Each has the result that it has on its own."""
+    results: dict[int, Result] = {}
+    if len(runs) > 1:
+        # If anything goes wrong, the rest are run on their own, so that only those at fault fail.
         with suppress(FermentError, MemoryError), _without_warnings():
-            specs = [job.spec(run) for run in runs]
-            batched_runs = run_together(specs, shaders(), job.steps, job.until_settled, job.series, cancelled)
-    return [perform(job, run, cancelled, batched_runs.get(index)) for index, run in enumerate(runs) if not cancelled()]
+            for index, batched in run_together(list(map(job.spec, runs)), shaders(), job.rules, cancelled):
+                results[index] = perform(job, runs[index], cancelled, batched)
+    return [results.get(index) or perform(job, run, cancelled) for index, run in enumerate(runs) if not cancelled()]
 
 
 def perform(job: Job, run: Run, cancelled: Callable[[], bool], batched: BatchedRun | None = None) -> Result:
@@ -157,19 +155,19 @@ def _run_alone(world: World, job: Job, cancelled: Callable[[], bool]) -> Result:
     with ExitStack() as stack:
         detector = None
         check: StopCheck[Any] | None = None
-        if job.condition:
-            check = ConditionCheck(simulation, job.condition)
-        elif job.until_settled and simulation.model.can(Capability.IDENTIFY):
+        if job.rules.condition:
+            check = ConditionCheck(simulation, job.rules.condition)
+        elif job.rules.until_settled and simulation.model.can(Capability.IDENTIFY):
             detector = stack.enter_context(closing(SettleDetector(simulation)))
-        elif job.until_settled:
+        elif job.rules.until_settled:
             check = CycleCheck(simulation)
-        runner = Runner(simulation, job.steps, cancelled=cancelled, detector=detector, check=check)
+        runner = Runner(simulation, job.rules.steps, cancelled=cancelled, detector=detector, check=check)
         series: list[Stats] = []
         rows = RowQueue(simulation, series.append)
-        for _ in runner.stops(job.series, only_counted=True):
-            if job.series:
+        for _ in runner.stops(job.rules.every, only_counted=True):
+            if job.rules.every:
                 rows.add()
-        if job.series:
+        if job.rules.every:
             rows.flush()
     if runner.size_error:
         raise runner.size_error

@@ -1,6 +1,5 @@
 """A model file on the GPU: a texel for each cell, and a draw for each phase."""
 
-from collections import ChainMap
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from types import MappingProxyType
@@ -275,13 +274,12 @@ class CellGpu(BatchEngine[Any]):
 
     def counting_each(self) -> Generator[None, None, Future[StatsOf]]:
         uniforms = self._cells.layers_of(self.committed)
-        parts = []
-        if self._totals:
-            yield from self._count_totals()
-            uniforms["shares"] = self._totals.shares.texture
-            parts.append(self._totals.read_each())
-        parts.append((yield from self._sums.counting(uniforms)))
-        return gather(parts).then(lambda found: lambda world: dict(ChainMap(*(part(world) for part in found))))
+        if not self._totals:
+            return (yield from self._sums.counting(uniforms))
+        yield from self._count_totals()
+        counts = self._totals.read_each()
+        sums = yield from self._sums.counting(uniforms | {"shares": self._totals.shares.texture})
+        return gather([sums, counts]).then(lambda parts: lambda world: parts[0](world) | parts[1](world))
 
     def state_hash(self) -> Future[bytes]:
         return self.state_hashes().then(lambda hashes: hashes[0])

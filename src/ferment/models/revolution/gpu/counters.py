@@ -83,8 +83,9 @@ class Counters:
 
         return QUEUE.read(self.row).then(as_stats)
 
-    def have_outcomes(self) -> Future[Array]:
-        return QUEUE.read(self.row).then(lambda rows: self._atlas.split(rows)[:, 0, FIRST_VALUE, OUTCOME_WORD] != 0)
+    def ended_worlds(self) -> Future[set[int]]:
+        rows = QUEUE.read(self.row).then(self._atlas.split)
+        return rows.then(lambda found: set(np.flatnonzero(found[:, 0, FIRST_VALUE, OUTCOME_WORD]).tolist()))
 
     def values(self, world: int) -> Future[Values]:
         return QUEUE.read(self.row, self._atlas.slot(self.row.size, world)).then(_values)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ferment.core.engine.base import Engine, Pass, Soup, StepperChoice, in_phase
-from ferment.core.model.fields import Array, Fields, Stats, Values
+from ferment.core.model.fields import Fields, Stats, Values
 from ferment.geometry.grid import Box, Mask, Size
 from ferment.gl.batch.engine import BatchEngine, StatsOf
 from ferment.gl.batch.uniforms import Uniforms
@@ -219,8 +219,8 @@ class RevolutionGpu(BatchEngine[RevolutionParameters], GridEngine[RevolutionPara
         self._recount()
         return self._counters.quick_counts(self.generation)
 
-    def have_outcomes(self) -> Future[Array]:
-        return self._counters.have_outcomes()
+    def ended_worlds(self) -> Future[set[int]]:
+        return self._counters.ended_worlds()
 
     def _recount(self) -> None:
         if not self._counted:  # a step counts as it goes
