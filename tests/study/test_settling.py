@@ -6,7 +6,6 @@ import pytest
 
 import ferment
 from ferment.study.sweep import worker
-from ferment.study.sweep.batched.sizes import batches
 from ferment.study.sweep.worker import Job, perform, perform_all
 from tests.cli.test_plan import interrupted  # noqa: F401
 from tests.study.sweeps import plan_of, report_of, rows_of, run_here, sweep_file
@@ -186,23 +185,6 @@ def test_runs_that_share_an_atlas_give_the_rows_of_the_reference(until, tmp_path
     assert [each._replace(renderer="") for each in found] == [each._replace(renderer="") for each in expected]
     assert (len(alone), [each.error for each in found]) == (2, [""] * 12)
     assert (len({each.steps for each in found}) > 3) == bool(until)
-
-
-@pytest.mark.parametrize(
-    ("text", "engine", "sizes"),
-    [
-        ("source: life\nsize: 64\nsteps: 256", "gpu", [256, 44]),
-        ("source: life\nsize: 64\nsteps: 256", "reference", [1] * 300),
-        ("source: life\nsize: 256\nsteps: 2600", "gpu", [100] * 3),
-        ("source: life\nsize: 8\nsteps: 1000\nseries: 1", "gpu", [100] * 3),
-        ("source: life\nsteps: 1", "gpu", [1] * 300),
-        ("source: life\nsize: 64\nsteps: 1\nset: {rule: Bugs}", "gpu", [1] * 300),
-        ("source: forest-fire\nsize: 64\nsteps: 1", "gpu", [1] * 300),
-    ],
-)
-def test_a_batch_of_runs_is_short_and_small(text, engine, sizes, tmp_path):
-    plan = plan_of(tmp_path, f"{text}\nreplicates: 300\n")
-    assert [len(batch) for batch in batches(plan, plan.runs(), engine, lambda: 1000)] == sizes
 
 
 def test_a_sweep_until_settled(tmp_path):

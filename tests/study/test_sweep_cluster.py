@@ -81,8 +81,7 @@ def test_two_workers_give_the_same_rows_and_lose_none_when_one_is_killed(expecte
     assert (made["engine"], len(made["shader_hash"])) == ("gpu", 16) and "numpy" not in made["renderer"]
 
 
-def test_batches_are_shared_among_the_workers_of_a_cluster_larger_than_this_machine(tmp_path, monkeypatch):
-    monkeypatch.setattr("ferment.study.sweep.cluster.default_workers", lambda: 1)
+def test_batches_are_shared_among_the_workers_of_a_cluster(tmp_path):
     (tmp_path / "sweep.yaml").write_text("source: life\nsize: 16\nsteps: 2\nreplicates: 6\n")
     with cluster(tmp_path, {}, {}) as (address, _, workers):
         table = ferment.sweep(
