@@ -3,7 +3,7 @@ version: 1
 description: A crackdown on the default settings
 source: revolution
 steps: 1500
-replicates: 24
+replicates: 100
 seed: 1
 paired: true
 series: 5

@@ -3,7 +3,7 @@ version: 1
 description: Force recruits for the other side
 source: brittle
 steps: 500
-replicates: 24
+replicates: 100
 seed: 1
 paired: true
 series: 5

@@ -2,7 +2,7 @@
 version: 1
 description: One crack can cascade into collapse
 steps: 600
-replicates: 24
+replicates: 100
 seed: 1
 paired: true
 series: 5

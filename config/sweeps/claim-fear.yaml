@@ -3,7 +3,7 @@ version: 1
 description: Fear holds the regime up
 source: brittle
 steps: 300
-replicates: 24
+replicates: 100
 seed: 1
 paired: true
 series: 5

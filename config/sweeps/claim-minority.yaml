@@ -3,7 +3,7 @@ version: 1
 description: A restrained minority holds on
 source: brittle
 steps: 1200
-replicates: 24
+replicates: 100
 seed: 1
 paired: true
 series: 5

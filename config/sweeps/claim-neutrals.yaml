@@ -3,7 +3,7 @@ version: 1
 description: A NEUTRAL majority tips the balance
 source: bystanders
 steps: 1000
-replicates: 24
+replicates: 100
 seed: 1
 paired: true
 series: 5

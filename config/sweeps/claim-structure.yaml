@@ -2,7 +2,7 @@
 version: 1
 description: Power lies in structure, and not in numbers
 steps: 200
-replicates: 24
+replicates: 100
 seed: 1
 paired: true
 series: 5

@@ -97,6 +97,7 @@ def test_a_run_with_invalid_cells_is_made_again_alone_for_its_warning(tmp_path, 
         ("source: life\nsize: 64\nsteps: 1\nuntil: width > 64", SOFTWARE, [1] * 300),
         ("source: forest-fire\nsize: 64\nsteps: 1", SOFTWARE, [64] * 4 + [44]),
         ("source: revolution\nsteps: 1", CARD, [256, 44]),
+        ("source: revolution\nsteps: 1\nvary: {size: [32, 256]}", SOFTWARE, [1] * 255 + [256] + [1] * 45 + [44]),
         ("source: revolution\nsize: 256\nsteps: 1", SOFTWARE, [1] * 300),
     ],
 )

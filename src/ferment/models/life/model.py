@@ -48,7 +48,7 @@ class Life(Model[LifeParameters]):
     )
     statistics = statistics.STATISTICS
     nondeterminism = ""
-    capabilities = frozenset(Capability)
+    capabilities = frozenset(Capability) - {Capability.BATCH_ENGINE}
     grids = GridLimits(default_size=Size(2048, 2048), topologies=tuple(map(Topology, KINDS)))
     appearance = LifeAppearance()
     outcomes = Outcomes(measures=("density", "entropy"))
