@@ -88,6 +88,8 @@ def draw_with_every_shader(monkeypatch, folder):
     flowing.run(1)
     flowing.stroke("stir", (3, 3), (9, 5))
     flowing.image(40)
+    flowing._simulation.reader.state_hash()
+    ferment.batch(folder / "currents.glsl", seed=[1, 2]).step()
     far_apart = ferment.life(cells=GLIDER, topology="open")
     far_apart.paint(10**6, 10**6, GLIDER)
     far_apart.image(40)

@@ -9,7 +9,7 @@ import ferment
 from ferment.geometry.grid import Size
 from ferment.gl import target
 from ferment.gl.batch.atlas import Atlas
-from ferment.gl.batch.uniforms import KEYED_STEPS
+from ferment.gl.batch.uniforms import KEYED_STEPS, UniformTables
 from ferment.study.batch import engine_group
 from ferment.study.batch.engine_group import EngineGroup
 from ferment.util.paths import data_folder
@@ -224,3 +224,9 @@ def test_an_atlas_is_compact_and_gives_back_what_it_took(worlds, slot):
     assert max(texels.shape) <= 1000
     assert np.array_equal(atlas.split(texels), slots)
     assert np.array_equal(texels[atlas.slot(atlas.size_of(Size(*slot)), worlds // 2).slices], slots[worlds // 2])
+
+
+def test_verify_names_a_batch_that_differs_from_the_world_alone(monkeypatch):
+    keys = UniformTables.keys
+    monkeypatch.setattr(UniformTables, "keys", lambda tables, step: keys(tables, step + 1))
+    assert ferment.verify(ferment.load("forest-fire", size=(19, 9), growth=0.1), 3).stepper == "batch engine"

@@ -37,7 +37,7 @@ def test_listed_points_fall_back_on_set_and_the_source(tmp_path):
 def test_the_shipped_studies_are_valid(name):
     plan = SweepPlan(read_sweep(built_in("sweeps")[name]))
     if name.startswith("claim-"):  # a trial against a control, and not a map
-        assert plan.file.paired and plan.file.replicates >= 24 and len(plan.cases) > 1
+        assert plan.file.paired and plan.file.replicates >= 100 and len(plan.cases) > 1
         assert f"`{name}`" in (ROOT / "docs/revolution.md").read_text("utf-8")
     else:
         assert plan.total >= 400

@@ -167,7 +167,8 @@ class StepperCopies:
         for group in self._groups:
             finish(group.stepping(generations))
             with closing(group.copy_of(len(group) - 1)) as copy:
-                if found := _cells_differ(copy, reference, "whole steps"):
+                # A world alone has just passed for the reference, and a batch must round its floats just as that does.
+                if found := _cells_differ(copy, self._copies[0], "whole steps", exactly=True):
                     return replace(found, stepper=group.name)
         return None
 
@@ -222,12 +223,15 @@ def _check_brushes(gpu: Simulation, reference: Simulation) -> Difference | None:
     return None
 
 
-def _cells_differ(gpu: Simulation, reference: Simulation, phase: str) -> Difference | None:
+def _cells_differ(gpu: Simulation, reference: Simulation, phase: str, *, exactly: bool = False) -> Difference | None:
     generation = reference.generation + 1 if reference.mid_step else reference.generation
     for band in bands_of(dict.fromkeys([*reference.boxes, *gpu.boxes])):
         found = gpu.reader.unfinished(band)
         for field, expected in reference.reader.unfinished(band).items():
-            wrong = ~_close(found[field], expected) if expected.dtype.kind == "f" else found[field] != expected
+            if expected.dtype.kind == "f":
+                wrong = ~_close(found[field], expected, tolerance=0 if exactly else TOLERANCE)
+            else:
+                wrong = found[field] != expected
             if wrong.any():
                 y, x, *index = place = tuple(int(n) for n in np.argwhere(wrong)[0])
                 values = found[field][place].item(), expected[place].item()
@@ -259,6 +263,6 @@ def _has_floats(model: Model[Any]) -> bool:
     return any(field.is_float for field in (*model.stored, *model.world_values))
 
 
-def _close(found: Any, expected: Any, terms: int = 1) -> Any:
+def _close(found: Any, expected: Any, terms: int = 1, tolerance: float = TOLERANCE) -> Any:
     """For a sum of so many terms, whose roundings add up as a random walk does."""
-    return np.isclose(found, expected, rtol=TOLERANCE, atol=TOLERANCE * terms**0.5, equal_nan=True)
+    return np.isclose(found, expected, rtol=tolerance, atol=tolerance * terms**0.5, equal_nan=True)

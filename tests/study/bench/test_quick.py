@@ -23,6 +23,7 @@ SMALL = {growth.case.key: growth._replace(case=small(growth.case, 130)) for grow
 @pytest.fixture(autouse=True)
 def small_rows(monkeypatch):
     monkeypatch.setattr(run, "GROWTHS", [*SMALL.values()])
+    monkeypatch.setattr(run, "BATCH_CASES", [])
 
 
 @pytest.mark.parametrize("key", slow_but_for(SMALL, "ltl-range-5", "gray-scott", "life-series", "gun"))
