@@ -28,7 +28,7 @@ def sweep(
     if workers and scheduler is not None:
         raise BadInput("--workers starts a local cluster and --scheduler uses an existing one. Give one of them.")
     with interruption() as interrupted:  # from the start, as an import can swallow a KeyboardInterrupt
-        folder = Sweeper(workers, scheduler, interrupted.is_set, tell, progress_bar, show, rule_folder).run(
+        folder = Sweeper(workers, scheduler, interrupted.is_set, tell, progress_bar, _announce, rule_folder).run(
             file, out, engine
         )
     total = folder.plan.total
@@ -40,3 +40,8 @@ def sweep(
             f"{folder.failed:,} of {total:,} runs failed; {out / RUNS} gives their errors. "
             "To try them again, delete their rows and repeat the command."
         )
+
+
+def _announce(report: Path, finding: str) -> None:
+    tell(finding)  # so that standard output is only the path, which a script can open
+    show(report)

@@ -12,6 +12,7 @@ class Finding(NamedTuple):
 
     name: str
     title: str
+    plural: str  # what a report calls the runs in which it holds, after "the share of"
     needs: tuple[str, ...]  # the statistics that `holds` reads
     holds: Callable[[Stats], bool]
 
@@ -47,6 +48,7 @@ class Outcomes:
     """The ways in which a model's runs can end. The defaults suit a model whose runs have no end."""
 
     names: tuple[str, ...] = ()  # as stats()["outcome"] gives them
+    plurals: tuple[str, ...] = ()  # what a report calls the runs with each, after "the share of"
     needs: str = ""  # what a world must hold to have any of them, such as "RED"
     survival: tuple[str, str] | None = None  # for a sweep's survival curves: what lasts, and the outcome that ends it
     measures: tuple[str, ...] = ("density",)  # the last statistics that a sweep's report plots

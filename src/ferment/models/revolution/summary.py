@@ -68,10 +68,11 @@ class RevolutionOutcomes(Outcomes):
 
 OUTCOMES = RevolutionOutcomes(
     names=("revolution", "regime"),
+    plurals=("revolutions", "regime wins"),
     needs="RED",
     survival=("the regime", "revolution"),
     measures=("red", "white", "stress"),
-    findings=(Finding("fallen", "Most of RED has fallen", ("red", "peak_red"), has_fallen),),
+    findings=(Finding("fallen", "Most of RED has fallen", "fallen regimes", ("red", "peak_red"), has_fallen),),
     summary_lines=("red", "stress"),
 )
 

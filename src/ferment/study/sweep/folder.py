@@ -22,6 +22,7 @@ FIRST_INVALID = "first invalid"  # a column that is added if any run needs it. N
 MANIFEST = "manifest.json"
 RUNS = "runs.csv"
 SUMMARY = "summary.csv"
+SENSITIVITY = "sensitivity.csv"
 REPORT = "report.html"
 SERIES = "series"
 FIGURES = "figures"
@@ -34,7 +35,8 @@ Row = dict[str, str]
 def open_folder(path: Path, plan: SweepPlan, engine: str, measure: Measure | None = None) -> Iterator["Folder"]:
     make_folder(path)
     if not (path / MANIFEST).exists():
-        taken = [path / name for name in (RUNS, SUMMARY, REPORT, SERIES, FIGURES, POINTS) if (path / name).exists()]
+        names = RUNS, SUMMARY, SENSITIVITY, REPORT, SERIES, FIGURES, POINTS
+        taken = [path / name for name in names if (path / name).exists()]
         if taken:
             raise BadInput(f"{taken[0]} exists, and no {MANIFEST} says that a sweep made it. Name another folder.")
     require_writable(path / RUNS)

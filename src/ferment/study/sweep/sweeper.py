@@ -39,7 +39,7 @@ class Sweeper:
     cancelled: Callable[[], bool] = lambda: False
     tell: Callable[[str], None] = lambda message: None
     progress: Progress = _no_progress
-    on_report: Callable[[Path], None] = lambda path: None
+    on_report: Callable[[Path, str], None] = lambda path, finding: None
     rule_folder: Any = None
 
     def run(self, file: Any, out: Path, engine: str | None, measure: Measure | None = None) -> Folder:
@@ -66,7 +66,7 @@ class Sweeper:
                     from ferment.study.sweep.report.page import write_report
 
                     folder.sort_rows()
-                    self.on_report(write_report(folder))
+                    self.on_report(*write_report(folder))
         return folder
 
     def _run_missing(self, folder: Folder, job: Job) -> None:

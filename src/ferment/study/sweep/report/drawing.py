@@ -8,6 +8,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from ferment.study.sweep.plan import SweepPlan
 from ferment.util.errors import printable
@@ -26,6 +27,8 @@ STYLE: Any = {
 }
 DISTINCT = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333", "#999999")  # Okabe and Ito
 MAX_LABEL_WIDTH = 44
+MAX_LABELS = 12
+MAX_PANELS = 24
 
 
 class Chart(NamedTuple):
@@ -46,6 +49,17 @@ def colours(count: int, *, ordered: bool = True) -> list[Any]:
     if ordered and count > 2:
         return list(matplotlib.colormaps["viridis"](np.linspace(0, 0.9, count)))
     return list(DISTINCT[:count])
+
+
+def as_shares(axes: Axes) -> None:
+    axes.set_ylim(0, 1)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def legend(figure: Figure, axes: Axes) -> None:
+    handles, labels = axes.get_legend_handles_labels()
+    every = -(-len(labels) // MAX_LABELS)
+    figure.legend(handles[::every], labels[::every], loc="outside right upper")
 
 
 def short(label: str) -> str:

@@ -1,7 +1,7 @@
 """The report's figures. Which there are depends on the model and on how many settings vary."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,72 +9,32 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ferment.study.sweep.folder import Folder
-from ferment.study.sweep.measuring import BOOL, NUMBER
-from ferment.study.sweep.plan import LIFESPAN, SETTLED, SweepPlan
-from ferment.study.sweep.report import drawing, lifespans, series
-from ferment.study.sweep.report.drawing import DISTINCT, Chart, short, truncation_note
-from ferment.study.sweep.report.intervals import Estimate, survival
+from ferment.study.sweep.report import drawing, sensitivity_figures, series, survival
+from ferment.study.sweep.report.design import fits_axes, groups_of, levels_of, moving_settings
+from ferment.study.sweep.report.drawing import DISTINCT, MAX_LABELS, MAX_PANELS, Chart, short, truncation_note
+from ferment.study.sweep.report.intervals import Estimate
 from ferment.study.sweep.report.labels import show
-from ferment.study.sweep.report.summary import PointSummary, outcomes_of
+from ferment.study.sweep.report.quantities import Quantities, Quantity
+from ferment.study.sweep.report.rounding import value_text
+from ferment.study.sweep.report.sensitivity import Ranking
+from ferment.study.sweep.report.summary import PointSummary
 
-MAX_PANELS = 24
-MAX_LABELS = 12
 MAX_WORDS = 6  # along an axis. More points than that get a row each.
 MAX_UNSORTED = 8
 MAX_ROWS = 150
 MAX_ACROSS = 4
-MAX_MEASURED = 12  # of the user's own columns
 T_INTERVALS = "95% t intervals, cut off where a value is impossible"
 
 Points = list[PointSummary]
 
 
-class Quantity(NamedTuple):
-    column: str
-    title: str
-    is_share: bool
-    is_difference: bool = False
-
-    def of(self, point: PointSummary) -> Estimate:
-        if self.is_difference:
-            return point.differences[self.column]
-        return (point.shares if self.is_share else point.means)[self.column]
-
-
-class Quantities(NamedTuple):
-    """The quantities that the report shows."""
-
-    shares: list[Quantity]
-    means: list[Quantity]
-    measured: list[Quantity]
-
-    @classmethod
-    def of(cls, folder: Folder, first: PointSummary) -> "Quantities":
-        model = folder.plan.model
-        shares = [Quantity(name, f"Outcome: {name}", True) for name in outcomes_of(folder)]
-        shares += [
-            Quantity(each.name, each.title, True) for each in model.outcomes.findings if each.name in first.shares
-        ]
-        means = [Quantity(f"final_{name}", f"Final {name}", False) for name in model.outcomes.measures]
-        if folder.plan.file.until_settled:
-            shares.append(Quantity(SETTLED, "Settled", True))
-            means.insert(0, Quantity(LIFESPAN, "Lifespan, of those that settled", False))
-        measured = [Quantity(name, name, kind == BOOL) for kind in (BOOL, NUMBER) for name in folder.measured(kind)]
-        return cls(shares, [each for each in means if each.column in first.means], measured[:MAX_MEASURED])
-
-    @property
-    def differences(self) -> list[Quantity]:
-        telling = [each for each in self.shares if each.column != "undecided"]
-        return [each._replace(is_difference=True) for each in (*telling, *self.means, *self.measured)]
-
-
 def charts(folder: Folder, points: Points) -> Iterator[Chart]:
     """Yield the report's charts. Draw and save them within matplotlib.rc_context(drawing.STYLE)."""
     plan = folder.plan
-    names = [name for name in plan.varied if len(_levels(points, name)) > 1]
-    on_axes = _fits_axes(plan, points, names)
-    quantities = Quantities.of(folder, points[0])
-    shares, means, measured = quantities
+    names = moving_settings(plan, points)
+    on_axes = fits_axes(plan, names)
+    quantities = Quantities.of(folder)
+    shares, means, measured, _ = quantities
     if on_axes and len(names) > 1 and (shares or means):
         yield _phase_diagram(points, names, (shares or means)[0])
     for name, title, shown, caption in (
@@ -94,34 +54,35 @@ def charts(folder: Folder, points: Points) -> Iterator[Chart]:
         yield _dots(Chart("differences", "Paired differences", caption, Figure()), points[1:], quantities.differences)
     if plan.file.series and plan.model.outcomes.measures:
         yield series.chart(folder, points)
-    if plan.file.until_settled:
-        yield lifespans.chart(folder, points)
-    if plan.model.outcomes.survival:
-        yield _survival(plan, points, names, on_axes)
+    yield from survival.charts(plan, points, names if on_axes and not _has_many_text_levels(points, names) else [])
 
 
-def _fits_axes(plan: SweepPlan, points: Points, names: list[str]) -> bool:
-    """Whether the settings that vary tell the points apart, and lie along a line or on a lattice."""
-    if plan.has_names or plan.has_sources or any(case.own_events for case in plan.cases):
-        return False
-    return len(names) == 1 or (len(names) > 1 and plan.file.crossed)
+def sample_charts(folder: Folder, points: Points, rankings: list[Ranking], listed: Points) -> Iterator[Chart]:
+    """Yield the charts of a sampled sweep, in place of those. Only the `listed` points are drawn over time."""
+    plan = folder.plan
+    if ranked := [ranking for ranking in rankings if ranking.effects]:
+        yield sensitivity_figures.ranking_chart(ranked)
+        yield from sensitivity_figures.scatter_charts(ranked, points)
+    if plan.file.series and plan.model.outcomes.measures:
+        yield series.chart(folder, listed)
+    yield from survival.charts(plan, points, [])
 
 
 def _has_many_text_levels(points: Points, names: list[str]) -> bool:
-    return any(isinstance(points[0].values[name], str) and len(_levels(points, name)) > MAX_WORDS for name in names)
+    return any(isinstance(points[0].values[name], str) and len(levels_of(points, name)) > MAX_WORDS for name in names)
 
 
 def _curves(points: Points, names: list[str], measures: list[Quantity]) -> Figure:
     # The setting with more values runs along the axis, and the other has a line for each of its own.
-    along, *others = sorted(names, key=lambda name: -len(_levels(points, name)))
-    levels = _levels(points, along)
-    lines = _groups(points, others)
+    along, *others = sorted(names, key=lambda name: -len(levels_of(points, name)))
+    levels = levels_of(points, along)
+    lines = groups_of(points, others)
     figure, panels = drawing.panels(len(measures))
     for axes, measure in zip(panels, measures, strict=True):
         for colour, (label, members) in zip(drawing.colours(len(lines)), lines.items(), strict=True):
             members = sorted(members, key=lambda point: levels.index(point.values[along]))
             values = [point.values[along] for point in members]
-            value, low, high = np.array([measure.of(point) for point in members], float).T
+            value, low, high = np.array([point.estimate(measure) for point in members], float).T
             if isinstance(values[0], str):  # nothing lies between two rules, so no line joins them
                 at = [levels.index(level) for level in values]
                 axes.vlines(at, low, high, color=colour)
@@ -133,9 +94,9 @@ def _curves(points: Points, names: list[str], measures: list[Quantity]) -> Figur
         axes.set(title=measure.title, xlabel=along)
         axes.grid(True)
         if measure.is_share:
-            _as_shares(axes)
+            drawing.as_shares(axes)
     if others:
-        _legend(figure, panels[0])
+        drawing.legend(figure, panels[0])
     return figure
 
 
@@ -143,8 +104,10 @@ def _dots(chart: Chart, points: Points, measures: list[Quantity]) -> Chart:
     """Draw a dot plot into an empty chart, with a labelled row for each point."""
     caption = chart.caption
     if len(points) > MAX_UNSORTED:
-        leading = next((each for each in measures if len({each.of(point).value for point in points}) > 1), measures[0])
-        points = sorted(points, key=lambda point: _rank(leading.of(point)))
+        leading = next(
+            (each for each in measures if len({point.estimate(each).value for point in points}) > 1), measures[0]
+        )
+        points = sorted(points, key=lambda point: _rank(point.estimate(leading)))
         caption += f" The points are sorted by “{leading.title}”."
     if len(points) > MAX_ROWS:
         caption += f" Of {len(points):,}, the highest and the lowest {MAX_ROWS // 2} are drawn; summary.csv has all."
@@ -168,7 +131,7 @@ def _rank(estimate: Estimate) -> float:
 
 
 def _draw_dots(axes: Axes, points: Points, measure: Quantity) -> None:
-    value, low, high = np.array([measure.of(point) for point in points], float).T
+    value, low, high = np.array([point.estimate(measure) for point in points], float).T
     axes.hlines(range(len(points)), low, high, color=DISTINCT[0])
     axes.plot(value, range(len(points)), "o", color=DISTINCT[0], markersize=4, clip_on=False)
     axes.set(title=short(measure.title), ylim=(len(points) - 0.5, -0.5))
@@ -186,18 +149,21 @@ def _draw_dots(axes: Axes, points: Points, measure: Quantity) -> None:
 
 
 def _phase_diagram(points: Points, names: list[str], measure: Quantity) -> Chart:
-    xs, ys = (_levels(points, name) for name in names[:2])
-    groups = list(_groups(points, names[2:]).items())
-    known = [value for point in points if (value := measure.of(point).value) is not None]
-    least, most = (0, 1) if measure.is_share else (min(known), max(known))
+    xs, ys = (levels_of(points, name) for name in names[:2])
+    groups = list(groups_of(points, names[2:]).items())
+    known = [value for point in points if (value := point.estimate(measure).value) is not None]
+    least, most = (0, 1) if measure.is_share else (min(known, default=0), max(known, default=1))
     figure, panels = drawing.panels(min(len(groups), MAX_PANELS), height=4.2)
     for axes, (label, members) in zip(panels, groups, strict=False):
         grid = np.full((len(ys), len(xs)), np.nan)
+        texts = {}
         for point in members:
-            grid[ys.index(point.values[names[1]]), xs.index(point.values[names[0]])] = measure.of(point).value
+            place = ys.index(point.values[names[1]]), xs.index(point.values[names[0]])
+            grid[place] = point.estimate(measure).value
+            texts[place] = value_text(point.estimate(measure), measure.is_share)
         image = axes.imshow(grid, "viridis", origin="lower", aspect="auto", vmin=least, vmax=most)
         if max(grid.shape) <= MAX_LABELS:
-            _write_values(axes, grid, measure, dark_below=0.4 * least + 0.6 * most)
+            _write_values(axes, grid, texts, dark_below=0.4 * least + 0.6 * most)
         axes.set(title=label or measure.title, xlabel=names[0], ylabel=names[1])
         _label_ticks(axes.xaxis, xs)
         _label_ticks(axes.yaxis, ys)
@@ -206,76 +172,13 @@ def _phase_diagram(points: Points, names: list[str], measure: Quantity) -> Chart
     return Chart("phases", "Phase diagram", caption + truncation_note(groups, MAX_PANELS), figure)
 
 
-def _write_values(axes: Axes, grid: np.ndarray, measure: Quantity, dark_below: float) -> None:
-    for (y, x), value in np.ndenumerate(grid):
-        if not np.isnan(value):
-            text = f"{value:.0%}" if measure.is_share else f"{value:.3g}"
-            colour = "white" if value <= dark_below else "black"
-            axes.text(x, y, text, color=colour, ha="center", va="center", fontsize=8)
-
-
-def _survival(plan: SweepPlan, points: Points, names: list[str], on_axes: bool) -> Chart:
-    assert plan.model.outcomes.survival
-    subject, ending = plan.model.outcomes.survival
-    groups = list(_groups(points, names[1:]).items())
-    on_axes = on_axes and not _has_many_text_levels(points, names)
-    if not on_axes:
-        groups = [("", points[first : first + len(DISTINCT)]) for first in range(0, len(points), len(DISTINCT))]
-    figure, panels = drawing.panels(min(len(groups), MAX_PANELS), height=3 if on_axes else 4.6)
-    for axes, (title, members) in zip(panels, groups, strict=False):
-        for colour, point in zip(drawing.colours(len(members), ordered=on_axes), members, strict=True):
-            at_risk = point.runs - point.false_starts
-            curve = survival(point.steps[ending], at_risk, plan.file.steps) if at_risk else ([], [])
-            label = _label(point, names[:1]) if on_axes else short(point.label)
-            axes.step(*curve, where="post", color=colour, label=label, clip_on=False)
-        axes.set(title=title, xlabel=drawing.steps_label(plan), ylabel="surviving", xlim=(0, max(1, plan.file.steps)))
-        axes.grid(True)
-        _as_shares(axes)
-        if not on_axes:
-            axes.legend(
-                axes.lines,
-                [short(point.label) for point in members],
-                loc="upper center",
-                bbox_to_anchor=(0.5, -0.2),
-                fontsize=8,
-            )
-    if on_axes:
-        _legend(figure, panels[0])
-    caption = (
-        f"Kaplan–Meier estimates. {subject.capitalize()} ends with the outcome “{ending}”. Undecided runs are censored "
-        "at the step limit, and any other outcome counts as surviving to it."
-    )
-    return Chart("survival", f"Survival of {subject}", caption + truncation_note(groups, MAX_PANELS), figure)
-
-
-def _levels(points: Points, name: str) -> list[Any]:
-    levels = list(dict.fromkeys(point.values[name] for point in points))
-    return levels if isinstance(levels[0], str) else sorted(levels)
-
-
-def _label(point: PointSummary, names: list[str]) -> str:
-    return ", ".join(f"{name} {show(point.values[name])}" for name in names)
-
-
-def _groups(points: Points, names: list[str]) -> dict[str, Points]:
-    groups: dict[tuple[Any, ...], Points] = {}
-    for point in points:
-        groups.setdefault(tuple(point.values[name] for name in names), []).append(point)
-    return {_label(members[0], names): members for members in groups.values()}
-
-
-def _as_shares(axes: Axes) -> None:
-    axes.set_ylim(0, 1)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+def _write_values(axes: Axes, grid: np.ndarray, texts: dict[tuple[int, int], str], dark_below: float) -> None:
+    for (y, x), text in texts.items():
+        colour = "white" if grid[y, x] <= dark_below else "black"
+        axes.text(x, y, text, color=colour, ha="center", va="center", fontsize=8)
 
 
 def _label_ticks(axis: Any, levels: list[Any]) -> None:
     shown = range(0, len(levels), -(-len(levels) // MAX_LABELS))
     slant = {"rotation": 30, "ha": "right"} if axis.axis_name == "x" and isinstance(levels[0], str) else {}
     axis.set_ticks(shown, [show(levels[n]) for n in shown], **slant)
-
-
-def _legend(figure: Figure, axes: Axes) -> None:
-    handles, labels = axes.get_legend_handles_labels()
-    every = -(-len(labels) // MAX_LABELS)
-    figure.legend(handles[::every], labels[::every], loc="outside right upper")

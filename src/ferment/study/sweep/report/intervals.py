@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from scipy import stats
 from ferment.core.model.fields import Array
 
 CONFIDENCE = 0.95
+SIGNIFICANCE = 1 - CONFIDENCE
+MIN_FOR_MEDIAN = 6  # runs. With fewer, even the least and the greatest do not make a 95% interval
 Limits = tuple[float, float]
 ANY = (-math.inf, math.inf)
 
@@ -21,7 +24,11 @@ class Estimate(NamedTuple):
     low: float | None = None
     high: float | None = None
 
+    def columns(self, name: str) -> dict[str, float | None]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
+
+@lru_cache(1024)  # thousands of points have the same few counts
 def share(count: int, total: int) -> Estimate:
     """Return a share with Wilson's interval."""
     if not total:
@@ -35,9 +42,27 @@ def mean(values: Sequence[float] | Array, limits: Limits = ANY) -> Estimate:
     if len(values) < 2:
         return Estimate(*map(float, values))
     middle = float(np.mean(values))
-    reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1) * np.std(values, ddof=1) / len(values) ** 0.5)
+    reach = float(_t_factor(len(values)) * np.std(values, ddof=1) / len(values) ** 0.5)
     least, most = limits
     return Estimate(middle, float(max(middle - reach, least)), float(min(middle + reach, most)))
+
+
+@lru_cache(1024)
+def _t_factor(count: int) -> float:
+    return float(stats.t.ppf((1 + CONFIDENCE) / 2, count - 1))
+
+
+def median_time(times: Array) -> Estimate:
+    """Return the time by which half of the runs have ended, with the interval that their order gives.
+
+    A run that was censored has an infinite time. All are censored at one step, so this is Kaplan and Meier's median.
+    """
+    if not len(times):
+        return Estimate()
+    middle = float(np.sort(times)[(len(times) - 1) // 2])
+    if len(times) < MIN_FOR_MEDIAN:
+        return Estimate(middle)
+    return Estimate(middle, *map(float, stats.quantile_test(times).confidence_interval(CONFIDENCE)))
 
 
 def paired_share(ours: Array, theirs: Array) -> Estimate:
@@ -64,10 +89,17 @@ def paired_share(ours: Array, theirs: Array) -> Estimate:
     return Estimate(difference, max(low, -1.0), min(high, 1.0))
 
 
-def survival(ends: list[float], total: int, limit: int) -> tuple[list[float], list[float]]:
+def survival(
+    ends: list[float], total: int, limit: int, censored: Sequence[float] = ()
+) -> tuple[list[float], list[float]]:
     """Kaplan–Meier: the steps at which the curve changes, and its height from each on.
 
-    Of `total` runs, some ended at the steps in `ends`. The rest are censored at the limit.
+    Of `total` runs, some ended at the steps in `ends`, and some were stopped at those in `censored`. The rest are
+    censored at the limit. The curve ends where the last run was stopped.
     """
-    curve = stats.ecdf(stats.CensoredData(uncensored=ends, right=[limit] * (total - len(ends)))).sf
-    return [0, *curve.quantiles, limit], [1, *curve.probabilities, curve.probabilities[-1]]
+    if not total:
+        return [], []
+    stopped = [*censored, *[limit] * (total - len(ends) - len(censored))]
+    curve = stats.ecdf(stats.CensoredData(uncensored=ends, right=stopped)).sf
+    last = curve.quantiles[-1] if curve.probabilities[-1] else limit
+    return [0, *curve.quantiles, last], [1, *curve.probabilities, curve.probabilities[-1]]

@@ -1,4 +1,4 @@
-"""Writes summary.csv, the figures, and report.html, which needs no other file."""
+"""Writes summary.csv, sensitivity.csv, the figures, and report.html, which needs no other file."""
 
 import base64
 import io
@@ -10,19 +10,24 @@ from typing import Any, NamedTuple
 
 import jinja2
 import matplotlib
+import numpy as np
 
 from ferment.formats.csv_rows import write_csv
-from ferment.study.sweep.folder import FIGURES, FIRST_INVALID, REPORT, RUNS, SUMMARY, Folder
-from ferment.study.sweep.report import drawing, figures
+from ferment.study.sweep.folder import FIGURES, FIRST_INVALID, REPORT, RUNS, SENSITIVITY, SUMMARY, Folder
+from ferment.study.sweep.report import drawing, figures, labels, rounding, sensitivity
+from ferment.study.sweep.report.drawing import Chart
+from ferment.study.sweep.report.headline import headline
 from ferment.study.sweep.report.intervals import Estimate
-from ferment.study.sweep.report.labels import show
-from ferment.study.sweep.report.replay import replay_command
+from ferment.study.sweep.report.quantities import Quantities, Quantity
+from ferment.study.sweep.report.replay import Replays
+from ferment.study.sweep.report.sensitivity import Ranking
 from ferment.study.sweep.report.summary import PointSummary, outcomes_of, summarise
 from ferment.study.sweep.worker import MAX_PICTURES
-from ferment.util.errors import printable, warn
+from ferment.util.errors import counted, printable, warn
 from ferment.util.files import atomic_write, make_folder
 
 DPI = 144
+MAX_LISTED = 8  # of a sample's points
 
 
 class Picture(NamedTuple):
@@ -39,13 +44,48 @@ class Example(NamedTuple):
     picture: str  # a PNG in base64, if there is one
 
 
-def write_report(folder: Folder) -> Path:
-    """Write summary.csv, the figures and report.html, and return the path of the last."""
+def write_report(folder: Folder) -> tuple[Path, str]:
+    """Write the tables, the figures and report.html. Return the report's path, and the finding that it opens with."""
     plan = folder.plan
     points = summarise(folder)
     write_csv(folder.path / SUMMARY, [point.row(outcomes_of(folder)) for point in points])
-    false_starts = sum(point.false_starts for point in points)
-    if false_starts:
+    _warn_of_flaws(folder, points)
+    quantities = Quantities.of(folder)
+    if plan.file.sample:
+        rankings = [sensitivity.rank(plan, points, quantity) for quantity in quantities.by_interest]
+        if rankings:
+            write_csv(folder.path / SENSITIVITY, [*sensitivity.rows(rankings, plan.varied)])
+        listed, listed_by = _extreme_points(points, rankings)
+        charts = figures.sample_charts(folder, points, rankings, listed)
+    else:
+        rankings, listed, listed_by = [], points, None
+        charts = figures.charts(folder, points)
+    found = headline(folder, points, rankings)
+    replays = Replays(folder)
+    page = _template().generate(
+        folder=folder,
+        plan=plan,
+        headline=found,
+        points=points,
+        listed=listed,
+        listed_by=listed_by,
+        rankings=rankings,
+        min_ranked=sensitivity.MIN_POINTS,
+        pictures=list(_pictures(folder, charts)) if folder.done > folder.failed else [],
+        examples=[_example(folder, point, replays) for point in listed],
+        max_pictures=MAX_PICTURES,
+        quantities=quantities,
+        late_totals=any(point.means.get("final_totals_from", Estimate()).value for point in points),
+        manifest=folder.manifest.content,
+    )
+    with atomic_write(folder.path / REPORT, text=True) as file:
+        file.writelines(page)
+    return folder.path / REPORT, found.text
+
+
+def _warn_of_flaws(folder: Folder, points: list[PointSummary]) -> None:
+    plan = folder.plan
+    if false_starts := sum(point.false_starts for point in points):
         warn(f"{false_starts:,} of {folder.done:,} runs began with no {plan.model.outcomes.needs}, and are undecided.")
     if invalid := sum(point.invalid for point in points):
         first = next(point.number for point in points if point.invalid)
@@ -57,36 +97,29 @@ def write_report(folder: Folder) -> Path:
     lost = [column for name in plan.model.outcomes.measures if (column := f"final_{name}") not in folder.columns]
     if lost:
         warn(f"{folder.path / RUNS} has no column {' or '.join(lost)}, so the report leaves it out.")
-    page = _template().generate(
-        folder=folder,
-        plan=plan,
-        points=points,
-        false_starts=false_starts,
-        invalid=invalid,
-        pictures=list(_pictures(folder, points)) if folder.done > folder.failed else [],
-        examples=[_example(folder, point) for point in points],
-        max_pictures=MAX_PICTURES,
-        quantities=figures.Quantities.of(folder, points[0]),
-        late_totals=any(point.means.get("final_totals_from", Estimate()).value for point in points),
-        manifest=folder.manifest.content,
-    )
-    with atomic_write(folder.path / REPORT, text=True) as file:
-        file.writelines(page)
-    return folder.path / REPORT
 
 
-def _example(folder: Folder, point: PointSummary) -> Example:
+def _extreme_points(points: list[PointSummary], rankings: list[Ranking]) -> tuple[list[PointSummary], Quantity | None]:
+    """Return the few points of a sample that the report lists, and the quantity in which they are the extremes."""
+    lead = next((ranking for ranking in rankings if ranking.effects), None)
+    if lead is None or lead.points <= MAX_LISTED:
+        return points[:MAX_LISTED], None
+    order = np.argsort(lead.means, kind="stable")[: lead.points][::-1]  # NaN is sorted last
+    return [points[n] for n in (*order[: MAX_LISTED // 2], *order[-MAX_LISTED // 2 :])], lead.quantity
+
+
+def _example(folder: Folder, point: PointSummary, replays: Replays) -> Example:
     replicate = int(point.example["replicate"]) if point.example else 1
     picture = b""
     if point.example and replicate == 1:
         with suppress(OSError):  # the page says where there is none
             picture = folder.picture_path(point.number).read_bytes()
-    return Example(replay_command(folder, point.number, replicate), base64.b64encode(picture).decode())
+    return Example(replays.command(point.number, replicate), base64.b64encode(picture).decode())
 
 
 def _template() -> jinja2.Template:
     def as_text(value: Any) -> Any:
-        return value if hasattr(value, "__html__") else printable(show(value))
+        return value if hasattr(value, "__html__") else printable(labels.show(value))
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("ferment.study.sweep.report", "."),
@@ -96,23 +129,25 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["styled"] = _styled
+    environment.filters |= {
+        "commas": "{:,}".format,
+        "counted": counted,
+        "file_name": labels.file_name,
+        "without_folders": labels.without_folders,
+        "event_words": labels.event_words,
+        "value_text": rounding.value_text,
+        "interval_text": rounding.interval_text,
+        "median_texts": rounding.median_texts,
+    }
     return environment.get_template("report.html.j2")
 
 
-def _styled(number: float, form: str) -> str:
-    """Format a number. With no form but perhaps a sign it gets four digits, and a count never gets an exponent."""
-    if form in ("", "+"):
-        form += ",.0f" if 1000 <= abs(number) < 1e15 else ".4g"
-    return format(number, form)
-
-
-def _pictures(folder: Folder, points: list[PointSummary]) -> Iterator[Picture]:
+def _pictures(folder: Folder, charts: Iterator[Chart]) -> Iterator[Picture]:
     make_folder(folder.path / FIGURES)
     with matplotlib.rc_context(drawing.STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's text has every name
-        for chart in figures.charts(folder, points):
-            chart.figure.savefig(png := io.BytesIO(), format="png", dpi=DPI)
+        for chart in charts:
+            chart.figure.savefig(png := io.BytesIO(), format="png", dpi=DPI, metadata={"Software": None})
             with atomic_write(folder.path / FIGURES / f"{chart.name}.png") as file:
                 file.write(png.getvalue())
             width = round(chart.figure.get_figwidth() * 100)
