@@ -39,10 +39,10 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
-def run_here(plan, out, most=None, measure=None):
-    """A sweep with no cluster, on the reference engine."""
-    job = Job.of(plan, "reference", measure)
-    with open_folder(out, plan, "reference", measure) as folder:
+def run_here(plan, out, most=None, measure=None, engine="reference"):
+    """A sweep with no cluster."""
+    job = Job.of(plan, engine, measure)
+    with open_folder(out, plan, engine, measure) as folder:
         for run in list(folder.missing())[:most]:
             folder.add(run, perform(job, run, lambda: False))
         folder.sort_rows()

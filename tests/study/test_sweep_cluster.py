@@ -75,7 +75,7 @@ def test_two_workers_give_the_same_rows_and_lose_none_when_one_is_killed(expecte
             (tmp_path / name).unlink()
         assert finished(out) < 28
         printed, said = sweep.communicate(timeout=120)
-    assert (sweep.returncode, printed.strip(), said.count("\n")) == (0, str(out / "report.html"), 1), said
+    assert (sweep.returncode, printed.strip(), said.count("\n")) == (0, str(out / "report.html"), 2), said
     assert (out / "runs.csv").read_text() == expected
     [made] = json.loads((out / "manifest.json").read_text())["made_with"]
     assert (made["engine"], len(made["shader_hash"])) == ("gpu", 16) and "numpy" not in made["renderer"]
@@ -102,7 +102,7 @@ def test_a_local_sweep_resumes_after_a_kill_and_after_ctrl_c(expected, tmp_path)
         wait_until(lambda: finished(out) >= killed_at + 2, sweep)
         os.killpg(sweep.pid, signal.SIGINT)  # as a terminal does
         _, said = sweep.communicate(timeout=60)
-    assert (sweep.returncode, said.count("\n")) == (1, 3), said
+    assert (sweep.returncode, said.count("\n")) == (1, 4), said
     assert f"Running {32 - killed_at} runs" in said and f"Interrupted after {finished(out)} of 32" in said
     assert "Unfinished" in (out / "report.html").read_text()
     first, second = (int(point["runs"]) for point in rows_of(out / "summary.csv"))

@@ -1,10 +1,8 @@
 """Named points with their own sources and events, paired differences, and a user's own measure."""
 
-import html
 import json
 import math
 import re
-import shlex
 import shutil
 
 import numpy as np
@@ -18,7 +16,7 @@ from ferment.study.sweep.plan import SweepPlan
 from ferment.study.sweep.public import as_arrays
 from ferment.study.sweep.report import figures, intervals
 from ferment.study.sweep.report.summary import summarise
-from tests.study.sweeps import plan_of, report_of, rows_of, run_here, sweep_file
+from tests.study.sweeps import commands_in, plan_of, report_of, rows_of, run_here, sweep_file
 from tests.support import ROOT, cli, python
 
 CROWD = "model: revolution\nsize: 25x22\nparameters: {white_density: 0.2, cluster_density: 0.015}\n"
@@ -64,7 +62,7 @@ def test_an_interval_stops_at_what_is_possible():
     assert intervals.mean([0, 0, 90], (0, 100)) == (30, 0, 100)
 
 
-def test_a_paired_sweep_shares_its_seeds_and_reports_differences(sources, tmp_path):
+def test_a_paired_sweep_shares_its_seeds_and_reports_differences(sources, tmp_path, monkeypatch):
     out = tmp_path / "out"
     page = report_of(plan_of(tmp_path, PAIRED), out)
     runs = rows_of(out / "runs.csv")
@@ -90,9 +88,9 @@ def test_a_paired_sweep_shares_its_seeds_and_reports_differences(sources, tmp_pa
 
     assert {"differences", "series"} <= {path.stem for path in (out / "figures").iterdir()}
     assert "<b>no fear" not in page and "&lt;b&gt;no fear" in page
-    commands = [shlex.split(html.unescape(text)) for text in re.findall("<code>(.*?)</code>", page)]
-    for command, run in zip(commands, (control[0], treated[0], plane[0]), strict=True):
-        again = json.loads(cli("run", *command[1:], "--steps", 12, "--json").out)
+    monkeypatch.chdir(out)
+    for command, run in zip(commands_in(page), (control[0], treated[0], plane[0]), strict=True):
+        again = json.loads(cli("run", *command, "--steps", 12, "--json").out)
         assert all(run[f"final_{name}"] == str(again[name]) for name in ("seed", "red", "white", "stress"))
 
 

@@ -1,7 +1,5 @@
-import html
 import json
 import re
-import shlex
 import shutil
 
 import pytest
@@ -12,7 +10,7 @@ from ferment.formats.documents.sweep import read_sweep
 from ferment.study.sweep.folder import open_folder
 from ferment.study.sweep.plan import SweepPlan
 from ferment.study.sweep.report import intervals
-from tests.study.sweeps import CROWD, plan_of, report_of, rows_of, run_here, sweep_file
+from tests.study.sweeps import CROWD, commands_in, plan_of, report_of, rows_of, run_here, sweep_file
 from tests.support import ROOT, cli
 
 SOUP = "source: life\nsize: 17x12\nsteps: 9\nreplicates: 2\nseed: 5\nvary: {density: [0.2, 0.4]}\n"
@@ -31,7 +29,7 @@ def test_intervals_and_survival_against_worked_values():
     assert intervals.survival([], 4, 50)[1] == [1, 1, 1]
 
 
-def test_the_tables_and_the_report_tell_what_the_runs_did(tmp_path):
+def test_the_tables_and_the_report_tell_what_the_runs_did(tmp_path, monkeypatch):
     out = tmp_path / "out"
     page = report_of(plan_of(tmp_path, CROWD + "description: <script>$x^$</script>\nseries: 15\n"), out)
     runs, points = rows_of(out / "runs.csv"), rows_of(out / "summary.csv")
@@ -49,9 +47,9 @@ def test_the_tables_and_the_report_tell_what_the_runs_did(tmp_path):
     assert "<script" not in page and "&lt;script&gt;" in page
     assert re.findall('src="(.{15})', page) == ["data:image/png;"] * (5 + 4) and "href" not in page  # figures, points
     assert "Phase diagram" in page and "Kaplan–Meier" in page
-    commands = [shlex.split(html.unescape(text)) for text in re.findall("<code>(.*?)</code>", page)]
-    for command, run in zip(commands, runs[::3], strict=True):
-        again = json.loads(cli("run", *command[1:], "--steps", 40, "--json").out)
+    monkeypatch.chdir(out)
+    for command, run in zip(commands_in(page), runs[::3], strict=True):
+        again = json.loads(cli("run", *command, "--steps", 40, "--json").out)
         assert all(run[f"final_{name}"] == str(again[name]) for name in ("seed", "generation", "white", "stress"))
 
 
@@ -189,6 +187,7 @@ def test_users_text_reaches_the_report_and_the_terminal_as_text(tmp_path, monkey
     monkeypatch.setenv("HOME", str(tmp_path))
     assert cli("sweep", "~/sweep.yaml", "--out=~/out\x1b[2J").out == f"{tmp_path}/out\\x1b[2J/report.html\n"
     page = (tmp_path / "out\x1b[2J/report.html").read_text("utf-8")
-    [command] = re.findall("<code>(.*?)</code>", page)
+    [command] = commands_in(page)
+    monkeypatch.chdir(tmp_path / "out\x1b[2J")
     assert f"<h1>{name}</h1>" in page
-    assert cli("run", *shlex.split(html.unescape(command))[1:], "--steps", 1).status == 0
+    assert cli("run", *command, "--steps", 1).status == 0

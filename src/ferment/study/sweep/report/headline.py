@@ -42,7 +42,9 @@ def headline(folder: Folder, points: list[PointSummary], rankings: list[Ranking]
     if len(finished) == 1:
         claim = _of_one_point(plan, finished[0], known)
         if len(points) > 1:
-            claim = claim._replace(main=f"only “{finished[0].label}” has results, and there {claim.main}")
+            claim = claim._replace(main=f"only “{finished[0].label}” has any, and there {claim.main}")
+        elif finished[0].runs == plan.total > 1:
+            claim = claim._replace(main=f"over {plan.total:,} runs, {claim.main}")
     elif not varying:
         claim = Claim("every run gave the same results", _listed(finished[0], known[:2]))
     else:
@@ -103,10 +105,10 @@ def _of_one_point(plan: SweepPlan, point: PointSummary, quantities: list[Quantit
         if point.median_time.value == np.inf:
             told[1] = f"most had not reached it after {counted(plan.file.steps, 'step')}"
         else:
-            told[1] = f"half had reached it by step {median}" + f" ({interval})" * bool(interval)
+            told[1] = f"the median time to it was {median} steps" + f" (95% interval {interval})" * bool(interval)
     if not told:
-        return Claim(f"{point.runs:,} runs finished")
-    return Claim(f"over {point.runs:,} runs, {told[0]}", *told[1:])
+        return Claim("the model gave no result to report")
+    return Claim(*told)
 
 
 def _with_interval(point: PointSummary, quantity: Quantity) -> str:

@@ -61,7 +61,7 @@ def scatter_charts(rankings: list[Ranking], points: list[PointSummary]) -> Itera
         caption = "A dot is a point. The line is the mean of neighbouring points, with its 95% interval." * (
             number == 1
         )
-        yield Chart(f"effects-{number}", ranking.quantity.title, caption, figure)
+        yield Chart(f"effects-{number}", f"{ranking.quantity.title}, against each parameter", caption, figure)
 
 
 def _scatter(axes: Axes, values: Array, means: Array, effect: Effect, is_share: bool) -> None:
