@@ -93,6 +93,11 @@ def failing(result, point):
             "As density went from 0.1 to 0.5, the mean final density rose from 0.100 to 0.500.",
         ),
         (
+            DENSITIES.replace("tes: 8", "tes: 4\npaired: true"),
+            lambda _, run: {"final_density": run.replicate / 8 + run.point / 50 + run.point * run.replicate % 3 / 400},
+            "As density went from 0.1 to 0.5, the mean final density rose from 0.34 to 0.42.",
+        ),
+        (
             DENSITIES,
             densities(0.5, 0.51, 0.3, 0.1, 0.11),
             "As density went from 0.1 to 0.5, the mean final density fell from 0.500 to 0.110.",
@@ -173,12 +178,12 @@ def failing(result, point):
             LIFE + "replicates: 20\nuntil: population == 0",
             lambda _, run: {"steps": min(7 * run.replicate, 100), "reached": run.replicate <= 14},
             "Over 20 runs, the share of runs that reached “population == 0” was 70% (95% interval 48% to 85%). "
-            "The median time to it was 70 steps (95% interval 40 to over 100).",
+            "The median run took 70 steps to reach it (95% interval 40 to over 100).",
         ),
         (
             LIFE + "replicates: 10\nuntil: population == 0\nvary: {density: [0.1, 0.3]}",
             lambda _, run: {"steps": 40 * run.point + run.replicate, "reached": True},
-            "As density went from 0.1 to 0.3, the mean time to “population == 0” rose from 45.5 to 85.5.",
+            "As density went from 0.1 to 0.3, the mean number of steps until “population == 0” rose from 45.5 to 85.5.",
         ),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) and "\n" not in value else "",
@@ -199,6 +204,7 @@ NULL_DESIGNS = {
     "one replicate": REVOLUTION + "vary: {wander: {from: 0, to: 1, count: 30}}",
     "crossed": REVOLUTION + "replicates: 5\n" + CROSSED,
     "crossed and paired": REVOLUTION + "replicates: 5\npaired: true\n" + CROSSED,
+    "paired line": REVOLUTION + "replicates: 8\npaired: true\nvary: {max_fear: {from: 8, to: 19, step: 1}}",
     "listed": REVOLUTION + "replicates: 10\npoints: [{name: a}, {sight: 1}, {sight: 2}, {wander: 0}]",
     "sample": REVOLUTION + "sample: {points: 40, ranges: {wander: [0, 1], max_fear: [8, 24], spawn_chance: [0, 1]}}",
 }
@@ -210,8 +216,8 @@ def false_findings(design, trials, folder):
 
     def result(trial):
         def of_run(settings, run):
-            # In the paired lattice one setting changes nothing at all, so its runs repeat each other.
-            own = settings["max_fear"] if design == "crossed and paired" else run.point
+            # With one seed, some changes of a setting change nothing at all, and their runs repeat each other.
+            own = settings["max_fear"] // 4 if "paired" in design else run.point
             random = np.random.default_rng([trial, run.seed, own])
             of_seed = np.random.default_rng([trial, run.seed]).normal()
             return {

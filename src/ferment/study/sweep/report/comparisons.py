@@ -4,6 +4,7 @@ Each test returns None unless chance alone would give such a difference with a p
 """
 
 import math
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from ferment.study.sweep.plan import SweepPlan
 from ferment.study.sweep.report import intervals
 from ferment.study.sweep.report.design import fits_axes, groups_of, moving_settings
 from ferment.study.sweep.report.labels import show
-from ferment.study.sweep.report.permutation import differs
+from ferment.study.sweep.report.permutation import differs, differs_by_seed
 from ferment.study.sweep.report.quantities import Quantity
 from ferment.study.sweep.report.rounding import interval_text, told_apart, value_text
 from ferment.study.sweep.report.sensitivity import Ranking, sampled_trend
@@ -88,7 +89,8 @@ def extremes(points: Points, quantity: Quantity, *, labelled: bool = True) -> st
 
 def _among_all(plan: SweepPlan, points: Points, quantity: Quantity, results: Array, level: float) -> Claim | None:
     point_of, replicate_of = np.indices(results.shape).reshape(2, -1)
-    if not differs(results.ravel(), point_of, replicate_of * plan.file.paired, level):
+    test = differs_by_seed if plan.file.paired else differs
+    if not test(results.ravel(), point_of, replicate_of * plan.file.paired, level):
         return None
     subject = "that difference is" if len(points) == 2 else f"the {len(points):,} points differ by"
     return Claim(extremes(points, quantity), f"{subject} more than chance would explain")
@@ -177,10 +179,17 @@ def _trend_words(name: str, trend: Trend, quantity: Quantity) -> str:
 
 
 def _span(span: Bin) -> str:
-    first, last = (show(end) if isinstance(end, str) else show(end).replace("-", "−") for end in span[:2])
+    first, last = _setting_text(span.first), _setting_text(span.last)
     if first == last:
         return first
     return f"({first} to {last})" if first.startswith("−") else f"{first}–{last}"
+
+
+def _setting_text(value: Any) -> str:
+    """A number has no exponent, which would be hard to read in a span."""
+    if isinstance(value, str | bool):
+        return show(value)
+    return f"{Decimal(show(value)):f}".replace("-", "−")
 
 
 def _with_round_bins(trend: Trend) -> Trend:

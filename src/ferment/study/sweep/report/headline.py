@@ -105,7 +105,7 @@ def _of_one_point(plan: SweepPlan, point: PointSummary, quantities: list[Quantit
         if point.median_time.value == np.inf:
             told[1] = f"most had not reached it after {counted(plan.file.steps, 'step')}"
         else:
-            told[1] = f"the median time to it was {median} steps" + f" (95% interval {interval})" * bool(interval)
+            told[1] = f"the median run took {median} steps to reach it" + f" (95% interval {interval})" * bool(interval)
     if not told:
         return Claim("the model gave no result to report")
     return Claim(*told)

@@ -55,6 +55,31 @@ def differs(values: Array, groups: Array, blocks: Array, level: float) -> bool:
     return hits <= ALLOWED_HITS
 
 
+def differs_by_seed(values: Array, groups: Array, seeds: Array, level: float) -> bool:
+    """As `differs`, for a paired sweep. A group has at most one value for each seed.
+
+    Shuffling takes all groups to be equally alike. But with one seed, two points may give the very same runs, and so
+    repeat one accident. So more than two groups must also pass an F test with Greenhouse and Geisser's correction.
+    """
+    if not differs(values, groups, seeds, level):
+        return False
+    known = np.isfinite(values)
+    rows, columns = (np.unique(each[known], return_inverse=True)[1] for each in (groups, seeds))
+    if rows.max() == 1:
+        return True
+    deviations = centred(values[known] / np.abs(values[known]).max(), columns)
+    residuals = np.zeros((rows.max() + 1, columns.max() + 1))
+    residuals[rows, columns] = centred(deviations, rows)
+    within = (residuals**2).sum()
+    between = (deviations**2).sum() - within
+    if within <= 1e-12 * between:
+        return True
+    freedom = np.array([rows.max(), max(1, len(rows) - rows.max() - columns.max() - 1)])
+    squares = np.linalg.svd(residuals, compute_uv=False) ** 2
+    sphericity = squares.sum() ** 2 / (squares**2).sum() / freedom[0]
+    return bool(stats.f.sf(between / freedom[0] / (within / freedom[1]), *(sphericity * freedom)) < level)
+
+
 def centred(values: Array, blocks: Array) -> Array:
     """Return each value less the mean of its block."""
     block_of = np.unique(blocks, return_inverse=True)[1]

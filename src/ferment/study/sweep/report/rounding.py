@@ -32,7 +32,7 @@ def number(value: float, place: int, is_share: bool = False, signed: bool = Fals
     """Print a number down to the digit of 10 ** place. Halves round away from zero, so that 3 of 24 is 13%."""
     if not math.isfinite(value):
         return str(value)
-    units = Decimal(repr(float(value))).scaleb(-place).to_integral_value(ROUND_HALF_UP)
+    units = Decimal(f"{value:.15g}").scaleb(-place).to_integral_value(ROUND_HALF_UP)
     size = abs(units).scaleb(place + 2 * is_share)
     if not units:
         digits = "0"

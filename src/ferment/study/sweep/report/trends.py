@@ -13,7 +13,7 @@ from scipy import stats
 from ferment.core.model.fields import Array
 from ferment.study.sweep.report import intervals
 from ferment.study.sweep.report.intervals import SIGNIFICANCE, Estimate
-from ferment.study.sweep.report.permutation import centred, differs
+from ferment.study.sweep.report.permutation import centred, differs, differs_by_seed
 
 MAX_UNMERGED = 25  # values that get a bin each
 MAX_MERGED = 10
@@ -72,7 +72,7 @@ def find_trend(values: Array, settings: list[Any], strata: Array, paired: bool, 
         ]
         if paired:
             runs, bins, blocks = _by_seed(centred(runs, blocks), bins, replicates[kept], count)
-        if differs(runs, bins, blocks, level / len(counts)):
+        if (differs_by_seed if paired else differs)(runs, bins, blocks, level / len(counts)):
             deviations = centred(runs, blocks)
             found.append(_shape(described, [deviations[bins == n] for n in range(count)], is_ordered))
             if found[-1].shape != Shape.VARIES:
