@@ -8,7 +8,6 @@ from scipy import stats
 
 from ferment.study.sweep.report import permutation, sensitivity
 from ferment.study.sweep.report.headline import headline
-from ferment.study.sweep.report.quantities import Quantities
 from ferment.study.sweep.report.summary import summarise
 from tests.study.sweeps import made_up, plan_of, run_here, sweep_file
 from tests.support import cli
@@ -18,14 +17,13 @@ LIFE = "source: life\nsize: 16\nsteps: 100\nseed: 1\n"
 TRIAL = REVOLUTION + "replicates: 24\npaired: true\npoints: [{name: control}, {name: crackdown, sight: 2}"
 DENSITIES = LIFE + "replicates: 8\nvary: {density: [0.1, 0.2, 0.3, 0.4, 0.5]}"
 CROSSED = "vary: {max_fear: [8, 16, 24], spawn_chance: [0, 0.5, 1]}"
-NO_CLAIM = "No difference ", "No parameter ", "With only ", "Every run gave"
+NO_CLAIM = "No difference ", "No parameter ", "With only ", "No result "
 
 
 def finding(plan, out, result):
     folder = made_up(plan, out, result)
     points = summarise(folder)
-    sampled = Quantities.of(folder).by_interest if plan.file.sample else []
-    return headline(folder, points, [sensitivity.rank(plan, points, each) for each in sampled]).text
+    return headline(folder, points, sensitivity.rankings(folder, points)).text
 
 
 def fallen(*counts):
@@ -161,7 +159,12 @@ def failing(result, point):
         (
             DENSITIES,
             lambda *_: {"final_density": 0.25},
-            "Every run gave the same results. The mean final density was 0.250 and the mean final entropy was 1.",
+            "No result differs between the runs. The mean final density was 0.250 and the mean final entropy was 1.",
+        ),
+        (
+            DENSITIES,
+            lambda _, run: {"final_density": "nan" if run.point == 1 else 2, "final_entropy": "inf"},
+            "No result differs between the runs. The mean final density was 2.",
         ),
         (
             REVOLUTION,

@@ -28,18 +28,21 @@ T_INTERVALS = "95% t intervals, cut off where a value is impossible"
 Points = list[PointSummary]
 
 
-def charts(folder: Folder, points: Points) -> Iterator[Chart]:
-    """Yield the report's charts. Draw and save them within matplotlib.rc_context(drawing.STYLE)."""
+def charts(folder: Folder, points: Points, subject: Quantity | None = None) -> Iterator[Chart]:
+    """Yield the report's charts. Draw and save them within matplotlib.rc_context(drawing.STYLE).
+
+    A phase diagram shows the `subject` of the headline, if there is one.
+    """
     plan = folder.plan
     names = moving_settings(plan, points)
     on_axes = fits_axes(plan, names)
     quantities = Quantities.of(folder)
     shares, means, measured, _ = quantities
     if on_axes and len(names) > 1 and (shares or means):
-        yield _phase_diagram(points, names, (shares or means)[0])
+        yield _phase_diagram(points, names, subject or (shares or means)[0])
     for name, title, shown, caption in (
         ("outcomes", "Outcomes", shares, "Each one's share of the runs, with 95% Wilson intervals."),
-        ("means", "At the end of a run", means, f"Means of the last statistics, with {T_INTERVALS}."),
+        ("means", "At the end of a run", means, f"Means over each point's runs, with {T_INTERVALS}."),
         ("measured", "Your measure", measured, "Means with 95% t intervals, or shares with Wilson's."),
     ):
         if shown and on_axes and len(names) <= 2 and not _has_many_text_levels(points, names):

@@ -14,7 +14,7 @@ from ferment.study.sweep.folder import Folder
 from ferment.study.sweep.plan import LIFESPAN, REACHED, SETTLED, UNDECIDED, SweepPlan
 from ferment.study.sweep.report import comparisons
 from ferment.study.sweep.report.comparisons import Claim
-from ferment.study.sweep.report.intervals import SIGNIFICANCE
+from ferment.study.sweep.report.intervals import SIGNIFICANCE, Estimate
 from ferment.study.sweep.report.quantities import STEPS_TO_REACH, Quantities, Quantity
 from ferment.study.sweep.report.rounding import interval_text, median_texts, value_text
 from ferment.study.sweep.report.sensitivity import Ranking
@@ -27,6 +27,7 @@ FEW_RUNS = 10  # of a point. With fewer, even a large difference may be chance
 class Headline(NamedTuple):
     text: str
     tested: int = 0  # how many quantities it was chosen from
+    subject: Quantity | None = None  # the one that it compares
 
 
 def headline(folder: Folder, points: list[PointSummary], rankings: list[Ranking]) -> Headline:
@@ -38,7 +39,9 @@ def headline(folder: Folder, points: list[PointSummary], rankings: list[Ranking]
     quantities = [_with_limit_noted(each, finished) for each in Quantities.of(folder).by_interest]
     known = [each for each in quantities if np.isfinite(results_of(finished, each)).any()]
     varying = [each for each in known if _varies(results_of(finished, each))]
-    tested = 0
+    if not known:
+        return Headline("No run gave a finite number to report.")
+    tested, subject = 0, None
     if len(finished) == 1:
         claim = _of_one_point(plan, finished[0], known)
         if len(points) > 1:
@@ -46,14 +49,14 @@ def headline(folder: Folder, points: list[PointSummary], rankings: list[Ranking]
         elif finished[0].runs == plan.total > 1:
             claim = claim._replace(main=f"over {plan.total:,} runs, {claim.main}")
     elif not varying:
-        claim = Claim("every run gave the same results", _listed(finished[0], known[:2]))
+        claim = _of_equal_runs(finished, known)
     else:
-        claim = _of_many_points(plan, finished, varying, rankings)
+        claim, subject = _of_many_points(plan, finished, varying, rankings)
         tested = len(varying)
     runs = sum(point.runs for point in points)
     scope = f"in the {runs:,} of {plan.total:,} runs that have results, " if runs < plan.total else ""
     sentences = filter(None, [scope + claim.main, claim.remark])
-    return Headline(" ".join(f"{text[0].upper()}{text[1:]}." for text in sentences), tested)
+    return Headline(" ".join(f"{text[0].upper()}{text[1:]}." for text in sentences), tested, subject)
 
 
 def _varies(results: Array) -> bool:
@@ -68,7 +71,7 @@ def _with_limit_noted(quantity: Quantity, points: list[PointSummary]) -> Quantit
 
 def _of_many_points(
     plan: SweepPlan, points: list[PointSummary], quantities: list[Quantity], rankings: list[Ranking]
-) -> Claim:
+) -> tuple[Claim, Quantity]:
     lead, *others = quantities
     for quantity in quantities:
         level = SIGNIFICANCE / (2 if others else 1) / (1 if quantity is lead else len(others))
@@ -78,10 +81,10 @@ def _of_many_points(
         else:
             claim = comparisons.between_points(plan, points, quantity, level)
         if claim and quantity is lead:
-            return claim
+            return claim, lead
         if claim:
-            return claim._replace(remark=f"no difference in {lead.phrase} can be told from chance")
-    return _nothing_found(plan, points, lead)
+            return claim._replace(remark=f"no difference in {lead.phrase} can be told from chance"), quantity
+    return _nothing_found(plan, points, lead), lead
 
 
 def _nothing_found(plan: SweepPlan, points: list[PointSummary], lead: Quantity) -> Claim:
@@ -90,7 +93,8 @@ def _nothing_found(plan: SweepPlan, points: list[PointSummary], lead: Quantity) 
     if plan.file.sample:
         return Claim(f"no parameter has an effect that {len(points):,} points can tell from chance", extremes)
     if most < FEW_RUNS:
-        return Claim(extremes, f"with only {counted(most, 'run')} of each point, no difference can be told from chance")
+        runs = f"{'only' if all(point.runs == most for point in points) else 'at most'} {counted(most, 'run')}"
+        return Claim(extremes, f"with {runs} of each point, no difference can be told from chance")
     if comparisons.has_control(plan, points):
         return Claim(f"no difference from “{points[0].label}” can be told from chance", extremes)
     return Claim("no difference between the points can be told from chance", extremes)
@@ -106,8 +110,6 @@ def _of_one_point(plan: SweepPlan, point: PointSummary, quantities: list[Quantit
             told[1] = f"most had not reached it after {counted(plan.file.steps, 'step')}"
         else:
             told[1] = f"the median run took {median} steps to reach it" + f" (95% interval {interval})" * bool(interval)
-    if not told:
-        return Claim("the model gave no result to report")
     return Claim(*told)
 
 
@@ -142,5 +144,9 @@ def _of_one_run(plan: SweepPlan, point: PointSummary, quantities: list[Quantity]
     return Claim(f"the one run {ending}", values)
 
 
-def _listed(point: PointSummary, quantities: list[Quantity]) -> str:
-    return " and ".join(f"{each.phrase} was {value_text(point.estimate(each), each.is_share)}" for each in quantities)
+def _of_equal_runs(points: list[PointSummary], quantities: list[Quantity]) -> Claim:
+    told = []
+    for quantity in quantities[:2]:
+        estimate = next(each for point in points if (each := point.estimate(quantity)).value is not None)
+        told.append(f"{quantity.phrase} was {value_text(Estimate(estimate.value), quantity.is_share)}")
+    return Claim("no result differs between the runs", " and ".join(told))

@@ -50,17 +50,16 @@ def write_report(folder: Folder) -> tuple[Path, str]:
     points = summarise(folder)
     write_csv(folder.path / SUMMARY, [point.row(outcomes_of(folder)) for point in points])
     _warn_of_flaws(folder, points)
-    quantities = Quantities.of(folder)
+    rankings = sensitivity.rankings(folder, points)
+    if rankings:
+        write_csv(folder.path / SENSITIVITY, sensitivity.rows(rankings, plan.varied))
+    found = headline(folder, points, rankings)
     if plan.file.sample:
-        rankings = [sensitivity.rank(plan, points, quantity) for quantity in quantities.by_interest]
-        if rankings:
-            write_csv(folder.path / SENSITIVITY, [*sensitivity.rows(rankings, plan.varied)])
         listed, listed_by = _extreme_points(points, rankings)
         charts = figures.sample_charts(folder, points, rankings, listed)
     else:
-        rankings, listed, listed_by = [], points, None
-        charts = figures.charts(folder, points)
-    found = headline(folder, points, rankings)
+        listed, listed_by = points, None
+        charts = figures.charts(folder, points, found.subject)
     replays = Replays(folder)
     page = _template().generate(
         folder=folder,
@@ -74,7 +73,7 @@ def write_report(folder: Folder) -> tuple[Path, str]:
         pictures=list(_pictures(folder, charts)) if folder.done > folder.failed else [],
         examples=[_example(folder, point, replays) for point in listed],
         max_pictures=MAX_PICTURES,
-        quantities=quantities,
+        quantities=Quantities.of(folder),
         late_totals=any(point.means.get("final_totals_from", Estimate()).value for point in points),
         manifest=folder.manifest.content,
     )

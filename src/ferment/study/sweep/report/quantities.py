@@ -67,9 +67,7 @@ def _stops(folder: Folder) -> list[Quantity]:
     if condition := folder.plan.condition:
         return [
             Quantity(REACHED, f"Reached {condition}", f"the share of runs that reached “{condition}”", True),
-            Quantity(
-                STEPS_TO_REACH, "Steps to reach it, up to the limit", f"the mean number of steps until “{condition}”"
-            ),
+            Quantity(STEPS_TO_REACH, f"Steps until {condition}", f"the mean number of steps until “{condition}”"),
         ]
     if folder.plan.file.until_settled:
         return [

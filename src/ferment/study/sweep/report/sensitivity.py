@@ -5,15 +5,16 @@ between the points that it explains by itself. E[result | parameter] is fitted t
 the parameter's rank, which follows a peak or a wave as well as a slope. The index is that fit's adjusted R².
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
 
 from ferment.core.model.fields import Array
-from ferment.study.sweep.plan import SweepPlan
+from ferment.study.sweep.folder import Folder
 from ferment.study.sweep.report.intervals import CONFIDENCE, SIGNIFICANCE, Estimate
-from ferment.study.sweep.report.quantities import Quantity
+from ferment.study.sweep.report.quantities import Quantities, Quantity
 from ferment.study.sweep.report.summary import PointSummary, results_of
 from ferment.study.sweep.report.trends import Trend, find_trend
 
@@ -41,14 +42,16 @@ class Ranking(NamedTuple):
         return int(np.isfinite(self.means).sum())
 
 
-def rank(plan: SweepPlan, points: list[PointSummary], quantity: Quantity) -> Ranking:
-    means = point_means(results_of(points, quantity))
-    return Ranking(
-        quantity, means, effects({name: [point.values[name] for point in points] for name in plan.varied}, means)
-    )
+def rankings(folder: Folder, points: list[PointSummary]) -> list[Ranking]:
+    """Return a ranking for each quantity, in their order of interest, or none if the sweep is no sample."""
+    if not folder.plan.file.sample:
+        return []
+    parameters = {name: [point.values[name] for point in points] for name in folder.plan.varied}
+    means = {each: _point_means(results_of(points, each)) for each in Quantities.of(folder).by_interest}
+    return [Ranking(quantity, own, effects(parameters, own)) for quantity, own in means.items()]
 
 
-def point_means(results: Array) -> Array:
+def _point_means(results: Array) -> Array:
     """The points are what was sampled, so a point's replicates count as one observation."""
     with np.errstate(invalid="ignore"):
         return np.asarray(np.nansum(results, axis=1) / np.isfinite(results).sum(axis=1))
@@ -103,9 +106,9 @@ def _correlation(ranks: Array, results: Array) -> Estimate:
     return Estimate(float(found.statistic), *map(float, found.confidence_interval(CONFIDENCE)))
 
 
-def rows(rankings: list[Ranking], parameters: list[str]) -> list[dict[str, Any]]:
+def rows(rankings: list[Ranking], parameters: list[str]) -> list[Mapping[str, Any]]:
     """Return the rows of sensitivity.csv. A quantity with no ranking has rows with no numbers."""
-    found = []
+    found: list[Mapping[str, Any]] = []
     for ranking in rankings:
         unranked = [Effect(name, Estimate(), Estimate(), None) for name in parameters]
         for place, effect in enumerate(ranking.effects or unranked, 1):

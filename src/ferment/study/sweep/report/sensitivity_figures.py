@@ -65,8 +65,8 @@ def scatter_charts(rankings: list[Ranking], points: list[PointSummary]) -> Itera
 
 
 def _scatter(axes: Axes, values: Array, means: Array, effect: Effect, is_share: bool) -> None:
-    size = 3 if len(values) <= 1000 else 1.5
-    axes.plot(values, means, "o", color="#5a6678", markersize=size, markeredgewidth=0, alpha=0.35)
+    size, alpha = (3.5, 0.5) if len(values) <= 1000 else (1.5, 0.3)
+    axes.plot(values, means, "o", color="#5a6678", markersize=size, markeredgewidth=0, alpha=alpha)
     levels, level_of = np.unique(values, return_inverse=True)
     count = min(len(levels), MAX_BINS, max(2, math.isqrt(len(values) // 3)))
     bins = [level_of * count // len(levels) == n for n in range(count)]

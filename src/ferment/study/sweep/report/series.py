@@ -1,6 +1,7 @@
 """The figure of statistics over time, from the series that a sweep has kept."""
 
 import csv
+import math
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -28,7 +29,8 @@ def chart(folder: Folder, points: list[PointSummary]) -> Chart:
     plan = folder.plan
     names = plan.model.outcomes.measures[:MAX_MEASURES]
     drawn = points[:MAX_POINTS]
-    groups = [drawn[first : first + POINTS_IN_A_ROW] for first in range(0, len(drawn), POINTS_IN_A_ROW)]
+    across = math.ceil(len(drawn) / math.ceil(len(drawn) / POINTS_IN_A_ROW))  # so that the rows are about even
+    groups = [drawn[first : first + across] for first in range(0, len(drawn), across)]
     figure = Figure(figsize=(11, 3.2 * len(groups)))
     for part, group in zip(figure.subfigures(len(groups), squeeze=False)[:, 0], groups, strict=True):
         panels = list(part.subplots(1, len(names), squeeze=False)[0])
