@@ -57,14 +57,20 @@ def _release_all(held: list[Releasable]) -> None:
         held.pop().release()
 
 
+def resources_of(owner: object) -> list[Releasable]:
+    """Return a list for what an owner holds. Whatever is in it when the owner is dropped is released later."""
+    _release_all(_orphans)
+    spare_target()  # releasing needs it, and by then there may be no room to make it
+    held: list[Releasable] = []
+    weakref.finalize(owner, _orphans.extend, held)
+    return held
+
+
 class GpuEngine(Engine[P]):
     def __init__(self, model: Model[P], setup: Setup, shaders: Shaders) -> None:
         super().__init__(model, setup)
-        _release_all(_orphans)
-        spare_target()  # releasing needs it, and by then there may be no room to make it
         self.shaders = shaders
-        self._held: list[Releasable] = []
-        weakref.finalize(self, _orphans.extend, self._held)
+        self._held = resources_of(self)
         try:
             self._allocate()
         except FermentError:

@@ -170,6 +170,8 @@ class StepperCopies:
         return None
 
     def close(self) -> None:
+        if self._atlas:
+            self._atlas.close()
         self._atlas = None
         while self._copies:
             self._copies.pop().close()

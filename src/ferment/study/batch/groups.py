@@ -15,7 +15,8 @@ from ferment.geometry.grid import Box, Cells
 from ferment.gl.shaders import Shaders
 from ferment.models.life.batch.atlas import BatchAtlas
 from ferment.models.life.batch.members import MAX_STEPPED_CELLS, BatchMember, can_join_atlas, pack_world
-from ferment.models.life.batch.tiles import MAX_WORLDS, Tiles
+from ferment.models.life.batch.tiles import Tiles
+from ferment.models.life.batch.tiling import MAX_WORLDS
 from ferment.sources import final_setup
 from ferment.study.settling.identify import identify
 from ferment.study.settling.identify_all import identify_all
@@ -100,7 +101,7 @@ class AtlasGroup:
         return self._atlas.simulation(world, engine or "gpu")
 
     def close(self) -> None:
-        """An atlas holds nothing on the GPU between rounds."""
+        self._atlas.close()
 
 
 class SingleWorld:

@@ -1,6 +1,7 @@
 """Tracks all the worlds of a batch atlas at once, with the same answers as each gets on its own."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,10 +11,12 @@ from numpy.typing import NDArray
 
 from ferment.core.simulation.simulation import Simulation
 from ferment.models.life.batch.atlas import BatchAtlas
+from ferment.models.life.batch.history import History
 from ferment.models.life.batch.members import MAX_READ_CELLS, can_join_atlas, pack_world
+from ferment.models.life.batch.tiling import Numbers, worlds_of
 from ferment.study.census.boundaries import Boundaries, WorldCells
 from ferment.study.census.shapes import EmptySpace
-from ferment.study.settling.lifespan import CHECK_EVERY, Ending, SettleTracker
+from ferment.study.settling.lifespan import CHECK_EVERY, Cycle, Ending, SettleTracker
 from ferment.study.settling.proof import MAX_CELLS
 from ferment.util.work import Work
 
@@ -39,71 +42,111 @@ class AtlasTracker:
         ]
         self.outlines: list[list[NDArray[Any]]] = [[] for _ in self.worlds]
         self._outlined = outlined
+        self._history = History(len(atlas))
 
     def advancing(self, generations: int, *, is_last: bool) -> Work:
         """Step the worlds, record each generation, and try for proofs. With 0, record the present generation."""
-        readings = yield from self.atlas.reading(generations, outlined=self._outlined)
-        unseen = dict(enumerate(zip(readings.populations.T.tolist(), readings.hashes.T.tolist(), strict=True)))
-        while unseen:
-            for number, columns in unseen.items():
-                self._tracker_at(number).record(*columns)
-            mistaken = yield from self._checking_cycles(list(unseen))
-            left = {number: self.atlas.generation(number) - self._tracker_at(number).generation for number in mistaken}
-            unseen = {number: (unseen[number][0][-n:], unseen[number][1][-n:]) for number, n in left.items() if n}
+        readings = yield from self.atlas.reading(generations, outlined=self._outlined, history=self._history)
+        cycles = yield from self._finding_cycles(len(readings.populations))
         for number, world in enumerate(self.worlds):
+            tracker = self.trackers[world]
+            tracker.record_searched(readings.populations[:, number], cycles.get(number))
             if self._outlined:
                 self.outlines[world].append(readings.outlines[:, number].copy())
-            yield from self.trackers[world].proving(partial(world_cells_in_atlas, self.atlas, number), is_last=is_last)
+            yield from tracker.proving(partial(world_cells_in_atlas, self.atlas, number), is_last=is_last)
 
-    def _tracker_at(self, number: int) -> SettleTracker:
-        return self.trackers[self.worlds[number]]
+    def _finding_cycles(self, latest: int) -> Generator[None, None, dict[int, Cycle]]:
+        """Return the cycles that have shown in the `latest` generations, by the worlds' present numbers.
 
-    def _checking_cycles(self, numbers: list[int]) -> Generator[None, None, list[int]]:
-        """Run a copy for the period that the hashes show, as they are short. Returns the worlds where they misled."""
-        trackers = {number: self._tracker_at(number) for number in numbers}
-        periods = {number: each.cycle.period for number, each in trackers.items() if each.cycle and not each.died}
-        if not periods:
-            return []
-        later = self.atlas.copy(list(periods))
-        yield from later.stepping(np.array(list(periods.values())))
-        mistaken = []
-        for copied, (number, period) in enumerate(periods.items()):
-            same = later.tiles.of_world(copied).has_cells_of(self.atlas.tiles.of_world(number))
-            if not same or not self.atlas.members[number].rule.keeps_background(period):
-                trackers[number].forget_cycle()
-                mistaken.append(number)
-        return mistaken
+        Hashes may be equal by chance, so a copy is run for each period that they show.
+        """
+        atlas = self.atlas
+        cycles = {}
+        shortest = np.ones(len(atlas), np.int64)
+        searched = np.arange(len(atlas))
+        while len(searched):
+            periods, ago = yield from self._history.searching(latest, shortest, atlas.alternates)
+            searched = searched[periods[searched] > 0]
+            repeats = yield from _repeating(atlas, searched, periods[searched])
+            for number in searched[repeats].tolist():
+                period = int(periods[number])
+                cycles[number] = Cycle(atlas.generation(number) - int(ago[number]) - period, period)
+            searched = searched[~repeats]
+            shortest = periods + 1
+        return cycles
 
     def drop(self, done: set[int]) -> None:
         kept = [number for number, world in enumerate(self.worlds) if world not in done]
         if kept and len(kept) < len(self.worlds):
             self.atlas = self.atlas.copy(kept)
+            self._history.keep(np.array(kept))
         self.worlds = [self.worlds[number] for number in kept]
+        for world in done:
+            self.outlines[world] = []
+
+    def close(self) -> None:
+        self._history.close()
+        self.atlas.close()
+
+
+def _repeating(atlas: BatchAtlas, worlds: Numbers, periods: Numbers) -> Generator[None, None, NDArray[np.bool_]]:
+    """Return whether each of some worlds has the same cells again after its period."""
+    if not len(worlds):
+        return np.zeros(0, bool)
+    now = atlas.copy(worlds)
+    later = now.copy()
+    yield from later.stepping(periods)
+    changes = later.tiles.changes_from(now.tiles).owned(atlas.grid)
+    return ~np.isin(np.arange(len(worlds)), worlds_of(changes.keys))
 
 
 def world_cells_in_atlas(atlas: BatchAtlas, world: int) -> WorldCells | None:
     """Read one world for a proof, or return None if only a repeat of its cells can prove anything."""
-    tiles = atlas.tiles.of_world(world)
+    tiles = atlas.tiles.of_world(world).owned(atlas.grid)
     rule = atlas.members[world].rule
     if tiles.population > MAX_CELLS or not rule.stays_blank:
         return None
-    return WorldCells(EmptySpace.of(rule, atlas.generation(world)), Boundaries(atlas.edges), tiles.points())
+    return WorldCells(EmptySpace.of(rule, atlas.generation(world)), Boundaries(atlas.edges), tiles.points(atlas.grid))
 
 
 def settle_all(atlas: BatchAtlas, steps: int) -> Generator[None, None, list[tuple[int, int | None]]]:
     """Return, for each world, the generations that a run until settled takes, and its lifespan if it has one."""
-    tracked = AtlasTracker(atlas)
     endings: dict[int, Ending] = {}
     done = more = 0
-    while True:
-        yield from tracked.advancing(more, is_last=done + more >= steps)
-        done += more
-        ended = {world: ending for world in tracked.worlds if (ending := tracked.trackers[world].ending)}
-        endings |= ended
-        tracked.drop(set(ended))
-        if not tracked.worlds or not (more := min(CHECK_EVERY, steps - done)):
-            break
+    with closing(AtlasTracker(atlas)) as tracked:
+        while True:
+            yield from tracked.advancing(more, is_last=done + more >= steps)
+            done += more
+            ended = {world: ending for world in tracked.worlds if (ending := tracked.trackers[world].ending)}
+            endings |= ended
+            tracked.drop(set(ended))
+            if not tracked.worlds or not (more := min(CHECK_EVERY, steps - done)):
+                break
     return [
         (endings[world].generation - tracker.start, endings[world].lifespan) if world in endings else (steps, None)
         for world, tracker in enumerate(tracked.trackers)
     ]
+
+
+def first_generations(
+    atlas: BatchAtlas, steps: int, holds: Callable[[Numbers], NDArray[np.bool_]]
+) -> Generator[None, None, list[int | None]]:
+    """Return, for each world, the first number of generations from 0 to `steps` after which a condition holds.
+
+    `holds` is given an array of the `population` statistic, and answers for each element. The atlas does not change.
+    """
+    found: list[int | None] = [None] * len(atlas)
+    worlds = np.arange(len(atlas))  # those that are left
+    running = atlas.copy()
+    done = more = 0
+    while True:
+        populations = running.populations((yield from running.reading(more)).populations)
+        done += more
+        held = holds(populations.ravel()).reshape(populations.shape)
+        finished = held.any(axis=0)
+        firsts = held.argmax(axis=0) + (done + 1 - len(held))
+        for world, first in zip(worlds[finished].tolist(), firsts[finished].tolist(), strict=True):
+            found[world] = first
+        if finished.all() or not (more := min(CHECK_EVERY, steps - done)):
+            return found
+        running, worlds = running.copy(np.flatnonzero(~finished)), worlds[~finished]

@@ -69,6 +69,8 @@ class SettleDetector:
     def close(self) -> None:
         if self._copy:
             self._copy.close()
+        if self._atlas_tracker:
+            self._atlas_tracker.close()
 
     def _world_cells(self) -> WorldCells | None:
         if self._copy:

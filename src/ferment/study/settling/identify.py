@@ -18,7 +18,8 @@ def identify(original: Simulation, steps: int) -> Generator[int, None, Identity]
     """Identify a copy of a world within so many steps. Yields the generations done so far."""
     require_deterministic(original, "Identify")
     if atlas := atlas_for(original):
-        return (yield from identify_all(atlas, steps))[0]
+        with closing(atlas):
+            return (yield from identify_all(atlas, steps))[0]
     start = original.generation
     repeat: Repeat | None = None
     with closing(original.copy()) as simulation:

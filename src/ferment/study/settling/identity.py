@@ -8,6 +8,7 @@ from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.grid import bands_of
 from ferment.geometry.pages import aligned_boxes
 from ferment.study.settling.lifespan import SettleTracker
+from ferment.study.settling.proof import Forecast
 from ferment.study.settling.repeats import Repeat
 
 
@@ -66,3 +67,12 @@ def activity(before: Simulation, after: Simulation) -> float:
         int(np.count_nonzero(before.reader.read(band) != after.reader.read(band))) for band in bands_of(boxes)
     )
     return changed / max(1, bounds.size.area)
+
+
+def forecast_activity(forecast: Forecast, generations: int) -> float:
+    """Return the `activity` of an open world that is not empty, with `before` so many generations after its proof."""
+    before, after = forecast.cells_after(generations), forecast.cells_after(generations + 2)
+    (left, right), (top, bottom) = ((min(places), max(places)) for places in zip(*after, strict=True))
+    differing = {place for place, _ in before.items() ^ after.items()}
+    changed = sum(left <= x <= right and top <= y <= bottom for x, y in differing)
+    return changed / ((right - left + 1) * (bottom - top + 1))

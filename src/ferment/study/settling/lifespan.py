@@ -74,7 +74,8 @@ class SettleTracker:
         self.generation = setup.generation - 1  # the last one recorded
         self.cycle: Cycle | None = None  # once the cells are as they once were, in the same place
         self.died = False
-        self._proved: Ending | None = None  # by a proof from its components
+        self.proved: Ending | None = None  # by a proof from its components
+        self.forecast: Forecast | None = None  # of that proof, from the generation of `proved` on
         self.first = setup.generation - len(earlier)  # the first generation whose population it knows
         self._populations = array("q", earlier)
         self._seen: dict[int, int] = {}
@@ -96,9 +97,9 @@ class SettleTracker:
     @property
     def ending(self) -> Ending | None:
         """Where a run may stop, once that is known."""
-        if self.cycle and not self._proved:
+        if self.cycle and not self.proved:
             return Ending(self.generation, self.lifespan_under(self.cycle))
-        return self._proved
+        return self.proved
 
     @property
     def lifespan(self) -> int | None:
@@ -117,9 +118,19 @@ class SettleTracker:
             elif (since := self._seen.setdefault(hashed, self.generation)) != self.generation:
                 self.cycle = Cycle(since, self.generation - since)
 
-    def forget_cycle(self) -> None:
-        """Drop a cycle whose hashes were equal only by chance."""
-        self.cycle = None
+    def record_searched(self, populations: NDArray[np.int64], cycle: Cycle | None) -> None:
+        """`record`, for generations that have been searched for a cycle elsewhere."""
+        if self.cycle:
+            return
+        if self._can_die and not populations[-1]:
+            self.died = True
+            cycle = Cycle(self.generation + 1 + int(populations.argmin()), 1)
+        if cycle:
+            last = cycle.since if self.died else cycle.since + cycle.period
+            populations = populations[: last - self.generation]
+        self.cycle = cycle
+        self.generation += len(populations)
+        self._populations.frombytes(populations.tobytes())
 
     def populations_before(self, generation: int) -> list[int]:
         """Return the populations that a new tracker needs in order to resume at a generation."""
@@ -133,15 +144,16 @@ class SettleTracker:
 
     def proving(self, world_cells: Callable[[], WorldCells | None], *, is_last: bool) -> Work:
         """Try for a proof from the last recorded generation, if that is worth it, or if no more are to come."""
-        if not self.cycle and not self._proved and (max_period := self._period_to_try(is_last)):
+        if not self.cycle and not self.proved and (max_period := self._period_to_try(is_last)):
             forecast = yield from prove(world_cells(), min(max(max_period, QUICK_PERIOD), MAX_PERIOD))
             if forecast is not None:
-                self._proved = Ending(self.generation, self._following_since(forecast))
+                self.forecast = forecast
+                self.proved = Ending(self.generation, self._following_since(forecast))
 
     def _following_since(self, forecast: Forecast) -> int:
         """Return the generation from which the populations have been those of the forecast, taken backwards."""
         times = np.arange(1 - len(self._populations), 1)
-        breaks = np.flatnonzero(self.populations != sum(each[times % len(each)] for each in forecast))
+        breaks = np.flatnonzero(self.populations != sum(each[times % len(each)] for each in forecast.populations))
         return self.first + (int(breaks[-1]) + 1 if len(breaks) else 0)
 
     def _period_to_try(self, is_last: bool) -> int:
@@ -165,10 +177,10 @@ class SettleTracker:
 
     def _repeating_for(self) -> tuple[int, int]:
         """Return for how many generations the population has repeated, and how many it takes to try for a proof."""
-        latest = np.array(self._populations[-3 * DEFAULT_PERIOD :])
-        for period in (np.flatnonzero(latest[-2 : -2 - DEFAULT_PERIOD : -1] == latest[-1]) + 1).tolist():
+        known = self._populations
+        for period in (np.flatnonzero(np.array(known[-2 : -2 - DEFAULT_PERIOD : -1]) == known[-1]) + 1).tolist():
             needed = max(MIN_REPEATING, 3 * period)
-            if len(latest) >= needed and not repeating_from(latest[-needed:], period):
+            if len(known) >= needed and known[period - needed :] == known[-needed:-period]:
                 latest = np.array(self._populations[-MAX_REPEATING:])
                 if (repeating := len(latest) - repeating_from(latest, period)) == MAX_REPEATING:
                     break  # and it is left to the blind tries

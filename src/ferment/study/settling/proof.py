@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Generator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,31 @@ from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.rules.tables.table import Table
 from ferment.study.census.boundaries import WorldCells
 from ferment.study.census.neighbours import TooManyCells
+from ferment.study.census.shapes import Component
 from ferment.study.census.stability import stable_components
 
 MAX_CELLS = 1 << 23
 
-Forecast = list[NDArray[np.int64]]  # the populations from now on are the sum of these, each repeated for ever
+
+class Forecast(NamedTuple):
+    """What a proof tells of a world's future."""
+
+    components: list[Component]  # each of which goes on for ever as it would alone
+    populations: list[NDArray[np.int64]]  # those from now on are the sum of these, each repeated for ever
+
+    @property
+    def drifts_apart(self) -> bool:
+        """Whether its components differ in velocity. An open world then never repeats as a whole."""
+        return len({component.orbit.velocity for component in self.components}) > 1
+
+    def cells_after(self, generations: int) -> dict[tuple[int, int], int]:
+        """Return the state at each x and y of an open world, where it is not that of empty space."""
+        cells = {}
+        for orbit, left, top in self.components:
+            periods, phase = divmod(generations, orbit.period)
+            dx, dy = left + periods * orbit.dx, top + periods * orbit.dy
+            cells.update({(x + dx, y + dy): state for x, y, state in orbit.phases[phase].points.tolist()})
+        return cells
 
 
 def counts_cells(rule: AnyRule) -> bool:
@@ -47,11 +67,11 @@ def world_cells_of(simulation: Simulation) -> WorldCells | None:
 
 
 def prove(world_cells: WorldCells | None, max_period: int) -> Generator[None, None, Forecast | None]:
-    """Return the populations from now on, or None if no proof is found among periods of up to `max_period`."""
+    """Return the world's future, or None if no proof is found among periods of up to `max_period`."""
     if world_cells is None or (components := (yield from stable_components(world_cells, max_period))) is None:
         return None
     by_period: dict[int, Any] = defaultdict(int)
     for orbit, count in Counter(component.orbit for component in components).items():
         populations = [population_of(phase.cells, world_cells.space.rule) for phase in orbit.phases]
         by_period[orbit.period] += count * np.array(populations, np.int64)
-    return list(by_period.values())
+    return Forecast(components, list(by_period.values()))

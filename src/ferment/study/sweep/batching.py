@@ -8,7 +8,7 @@ from ferment.formats.documents.sweep import MAX_SERIES_ROWS
 from ferment.geometry.grid import parse_size
 from ferment.geometry.topology import Topology
 from ferment.models.life.batch.members import MAX_STEPPED_CELLS, fits_atlas
-from ferment.models.life.batch.tiles import SIDE
+from ferment.models.life.batch.tiling import TILE
 from ferment.models.life.rules.lookup import rule_of
 from ferment.study.sweep.plan import Run, SweepCase, SweepPlan
 
@@ -34,7 +34,7 @@ def _largest_area(cases: list[SweepCase]) -> int | None:
 
     This is an estimate: the worker decides which runs really share an atlas.
     """
-    largest = SIDE**2
+    largest = TILE.area
     for case in cases:
         area = parse_size(case.settings["size"]).area
         if not Topology(case.settings["topology"]).is_plain:

@@ -2,15 +2,14 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ferment.core.engine.base import Setup
 from ferment.core.model.base import Capability
 from ferment.core.simulation.events import Script
 from ferment.core.simulation.simulation import Simulation
-from ferment.geometry.pages import aligned_boxes
+from ferment.geometry.grid import BAND_CELLS, Box
 from ferment.geometry.size_limits import MAX_COORDINATE
-from ferment.models.life.batch.tiles import SIDE, Tiles
+from ferment.models.life.batch.tiles import Tiles, bit_planes_for
+from ferment.models.life.batch.tiling import TILE
 from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.rules.rule import Rule
 
@@ -58,13 +57,17 @@ def pack_world(simulation: Simulation) -> tuple[BatchMember, Tiles]:
     """Copy a world that `can_join_atlas` into the form that `BatchAtlas.of` takes."""
     bounds = simulation.bounds
     rule = simulation.parameters.parsed_rule
-    bit_planes = (rule.states - 1).bit_length()
-    boxes = aligned_boxes(simulation.boxes, bounds) if simulation.is_open else bounds.bands(multiple=SIDE)
-    parts = [
-        Tiles.of(simulation.reader.pattern(box), (box.x - bounds.x) // SIDE, (box.y - bounds.y) // SIDE, bit_planes)
-        for box in boxes
-    ]
-    if simulation.is_open:
-        parts.append(Tiles.of(np.zeros((1, 1), np.uint8), 0, 0, bit_planes))
+    bit_planes = bit_planes_for(rule.states)
     member = BatchMember(simulation.setup, rule, simulation.comments, simulation.script, (bounds.x, bounds.y))
+    if not simulation.is_open:
+        return member, Tiles.of_grid(map(simulation.reader.pattern, bounds.bands()), bounds.size, bit_planes)
+    parts = []
+    for box in simulation.boxes or [bounds]:
+        x, y = (box.x - bounds.x) // TILE.width, (box.y - bounds.y) // TILE.height
+        width = (box.right - 1 - bounds.x) // TILE.width + 1 - x
+        height = (box.bottom - 1 - bounds.y) // TILE.height + 1 - y
+        for band in Box(x, y, max(1, width), max(1, height)).bands(BAND_CELLS // TILE.area):
+            cells = Box(band.x * TILE.width, band.y * TILE.height, band.width * TILE.width, band.height * TILE.height)
+            pattern = simulation.reader.pattern(cells.moved(bounds.x, bounds.y))
+            parts.append(Tiles.of_open(pattern, band.x, band.y, bit_planes))
     return member, parts[0] if len(parts) == 1 else Tiles.merged(parts)

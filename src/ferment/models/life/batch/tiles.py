@@ -1,59 +1,62 @@
-"""The cells of many worlds, packed into tiles of 32 x 32, and which tile lies beside which."""
+"""The cells of many worlds in numpy, packed into tiles."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ferment.geometry.grid import Box, Cells, Size
-from ferment.models.life.rules.hensel import AROUND
-from ferment.util.errors import OutOfRoom
+from ferment.geometry.grid import NOWHERE, Block, Box, Cells, Size
+from ferment.models.life.batch.tiling import (
+    TILE,
+    Numbers,
+    Words,
+    axes_of,
+    find,
+    key_of,
+    places_of,
+    renumbered,
+)
 
-SIDE = 32
-# A tile's key holds its world, its row and its column. Sorted keys have each world's tiles together, in reading order.
-PLACE_BITS = 25
-MIDDLE = 1 << PLACE_BITS - 1
-MAX_WORLDS = 4096
-
-Numbers = NDArray[np.int64]
-Words = NDArray[np.uint32]
-
-
-def key_of(world: Any, x: Any, y: Any) -> Numbers:
-    """Return the keys of the tiles in column `x` and row `y` of a world. Each argument may be an array."""
-    return (world << PLACE_BITS | y + MIDDLE) << PLACE_BITS | x + MIDDLE
+BLOCK_TILES = 16  # each way, in one of `blocks`
 
 
-def tiles_across(side: int) -> int:
-    """Return how many tiles it takes to cover a row of so many cells."""
-    return -(-side // SIDE)
+def bit_planes_for(states: int) -> int:
+    """Return 1, 2, 4 or 8."""
+    return 1 << ((states - 1).bit_length() - 1).bit_length()
 
 
 class Tiles(NamedTuple):
-    """An immutable set of tiles. Every world has the tile (0, 0), so that none is without any."""
+    """An immutable set of tiles."""
 
     keys: Numbers  # sorted
     words: Words  # [tile, bit of the state, row]. A row's lowest bit is its leftmost cell
 
     @classmethod
-    def of(cls, cells: Cells, x: int, y: int, bit_planes: int) -> "Tiles":
-        """Pack cells as tiles of world 0, with their top left corner at that of the tile (x, y)."""
-        height, width = map(tiles_across, cells.shape)
-        whole = np.zeros((height * SIDE, width * SIDE), np.uint8)
-        whole[Box.of(cells).slices] = cells
-        rows = np.stack(
-            [np.packbits(whole >> bit & 1, axis=1, bitorder="little").view("<u4") for bit in range(bit_planes)]
-        )
-        words = rows.reshape(bit_planes, height, SIDE, width).transpose(1, 3, 0, 2).reshape(-1, bit_planes, SIDE)
-        return cls(key_of(0, x + np.arange(width), y + np.arange(height)[:, None]).ravel(), words)
+    def of_open(cls, cells: Cells, x: int, y: int, bit_planes: int) -> "Tiles":
+        """Pack whole tiles' worth of cells for world 0, with their top left corner at that of the tile (x, y)."""
+        rows = _packed(cells.reshape(len(cells), -1, TILE.width), bit_planes)
+        return cls._of_rows(rows.reshape(-1, TILE.height, *rows.shape[1:]), x, y).without_blanks()
+
+    @classmethod
+    def of_grid(cls, bands: Iterable[Cells], grid: Size, bit_planes: int) -> "Tiles":
+        """Pack a fixed grid, which comes in bands of whole rows, for world 0."""
+        across, down = axes_of(grid)
+        rows = np.concatenate([_packed(band[:, across.covered()], bit_planes) for band in bands])
+        return cls._of_rows(rows[down.covered()], 0, 0)
+
+    @classmethod
+    def _of_rows(cls, rows: Words, x: int, y: int) -> "Tiles":
+        """`rows` is [row of tiles, row of cells, column of tiles, bit plane]."""
+        height, _, width, bit_planes = rows.shape
+        keys = key_of(0, x + np.arange(width), y + np.arange(height)[:, None])
+        return cls(keys.ravel(), rows.transpose(0, 2, 3, 1).reshape(-1, bit_planes, TILE.height))
 
     @classmethod
     def merged(cls, parts: Iterable["Tiles"]) -> "Tiles":
         """Merge sets of tiles. Of two tiles with one key, the first is kept."""
         listed = list(parts)
         keys = np.concatenate([part.keys for part in listed])
-        words = np.zeros((len(keys), max(part.bit_planes for part in listed), SIDE), np.uint32)
+        words = np.zeros((len(keys), max(part.bit_planes for part in listed), TILE.height), np.uint32)
         end = 0
         for part in listed:
             end += len(part.keys)
@@ -65,84 +68,99 @@ class Tiles(NamedTuple):
     def bit_planes(self) -> int:
         return self.words.shape[1]
 
-    @property
-    def worlds(self) -> Numbers:
-        return self.keys >> 2 * PLACE_BITS
-
-    @property
-    def x(self) -> Numbers:
-        return (self.keys & 2 * MIDDLE - 1) - MIDDLE
-
-    @property
-    def y(self) -> Numbers:
-        return (self.keys >> PLACE_BITS & 2 * MIDDLE - 1) - MIDDLE
-
     def select(self, which: Any) -> "Tiles":
         return Tiles(self.keys[which], self.words[which])
 
     def of_world(self, world: int) -> "Tiles":
-        return self.select(slice(*np.searchsorted(self.keys, [world << 2 * PLACE_BITS, world + 1 << 2 * PLACE_BITS])))
+        """Return the tiles of one world, as those of world 0."""
+        first, last = renumbered(np.array([0, -1]), world)
+        own = self.select(slice(self.keys.searchsorted(first), self.keys.searchsorted(last)))
+        return Tiles(renumbered(own.keys, 0), own.words)
 
-    def find(self, keys: Numbers) -> Numbers:
-        """Return the index of the tile with each key, or one past the last index where there is no such tile."""
-        found = np.searchsorted(self.keys, keys)
-        return np.where(self.keys.take(found, mode="clip") == keys, found, len(self.keys))
+    def without_blanks(self) -> "Tiles":
+        return self.select(self.words.any(axis=(1, 2)))
 
     def cells(self) -> Cells:
         """Unpack the states, as [tile, y, x]."""
-        rows = np.ascontiguousarray(self.words, "<u4").view(np.uint8)
-        bits = np.unpackbits(rows, axis=2, bitorder="little").reshape(-1, self.bit_planes, SIDE, SIDE)
+        rows = np.ascontiguousarray(self.words, "<u4")[..., None].view(np.uint8)
+        bits = np.unpackbits(rows, axis=3, count=TILE.width, bitorder="little")
         cells = bits[:, 0]
         for bit in range(1, self.bit_planes):
             cells |= bits[:, bit] << bit
         return cells
 
+    def owned(self, grid: Size | None) -> "Tiles":
+        """Return the tiles without the copies that they hold of each other's cells, and without blank ones."""
+        if grid is None:
+            return self.without_blanks()
+        width, height = (axis.owned(places) for axis, places in zip(axes_of(grid), places_of(self.keys), strict=True))
+        masks = np.where(np.arange(TILE.height) < height[:, None], (1 << width[:, None]) - 1, 0)
+        return Tiles(self.keys, self.words & masks.astype(np.uint32)[:, None]).without_blanks()
+
+    def pattern(self, grid: Size) -> Cells:
+        """Return the states [y, x] of one world on a fixed grid."""
+        across, down = axes_of(grid)
+        (columns, x), (rows, y) = across.holders(), down.holders()
+        tiled = self.cells().reshape(down.tiles, across.tiles, TILE.height, TILE.width)
+        return tiled[rows, :, y][:, columns, x]
+
+    def points(self, grid: Size | None) -> Numbers:
+        """Return a row of x, y and state for each cell of one world that is not 0. The tiles must be `owned`."""
+        left, top = (axis.starts(places) for axis, places in zip(axes_of(grid), places_of(self.keys), strict=True))
+        cells = self.cells()
+        tile, y, x = np.nonzero(cells)
+        return np.column_stack([left[tile] + x, top[tile] + y, cells[tile, y, x]])
+
     @property
     def population(self) -> int:
         return int(np.bitwise_count(np.bitwise_or.reduce(self.words, axis=1)).sum())
 
-    def without_blanks(self) -> "Tiles":
-        return self.select(self.words.any(axis=(1, 2)))
+    def changes_from(self, other: "Tiles") -> "Tiles":
+        """Return tiles of one bit plane, with a cell wherever the two sets differ."""
+        keys = np.union1d(self.keys, other.keys)
+        words = np.zeros((len(keys), self.bit_planes, TILE.height), np.uint32)
+        for each in (self, other):
+            words[find(keys, each.keys)] ^= each.words
+        return Tiles(keys, np.bitwise_or.reduce(words, axis=1, keepdims=True))
 
-    def has_cells_of(self, other: "Tiles") -> bool:
-        """Return whether two sets of tiles, each of one world, hold the same cells. The worlds' numbers may differ."""
-        ours, theirs = self.without_blanks(), other.without_blanks()
-        return all(np.array_equal(getattr(ours, name), getattr(theirs, name)) for name in ("x", "y", "words"))
-
-    def points(self) -> Numbers:
-        """Return a row of x, y and state for each cell that is not 0. The tiles must be of one world."""
+    def bounds(self) -> Box:
+        """Return the box around the cells of one open world."""
         held = self.without_blanks()
-        cells = held.cells()
-        tile, y, x = np.nonzero(cells)
-        return np.column_stack([SIDE * held.x[tile] + x, SIDE * held.y[tile] + y, cells[tile, y, x]])
+        if not len(held.keys):
+            return NOWHERE
+        rows = np.bitwise_or.reduce(held.words, axis=1)
+        x, y = places_of(held.keys)
+        used = np.bitwise_or.reduce(rows, axis=1), (rows != 0) @ (1 << np.arange(TILE.height))
+        corners = x * TILE.width, y * TILE.height
+        starts = [(at + np.bitwise_count(~bits & bits - 1)).min() for at, bits in zip(corners, used, strict=True)]
+        ends = [(at + np.frexp(bits)[1]).max() for at, bits in zip(corners, used, strict=True)]
+        return Box.between(*map(int, starts + ends))
 
-    def padded_for(self, generations: int) -> "Tiles":
-        """Return just the tiles that the cells of open worlds can reach in so many generations, at most SIDE."""
-        rows = np.bitwise_or.reduce(self.words, axis=1)
-        columns = np.bitwise_or.reduce(rows, axis=1)
-        held = columns != 0
-        far = SIDE - generations
-        near_x = {-1: columns << far != 0, 0: held, 1: columns >> far != 0}
-        near_y = {-1: rows[:, :generations].any(axis=1), 0: held, 1: rows[:, far:].any(axis=1)}
-        if max(np.abs(self.x).max(), np.abs(self.y).max()) >= MIDDLE - 2:
-            raise OutOfRoom(f"a pattern has gone {MIDDLE * SIDE:,} cells, the limit in a batch.", "Run it on its own.")
-        reached = [self.keys[near_x[dx] & near_y[dy]] + (dy << PLACE_BITS) + dx for dx, dy in AROUND]
-        kept = self.keys[held | (self.keys == key_of(self.worlds, 0, 0))]
-        keys = np.sort(np.concatenate([kept, *reached]), kind="stable")  # quick on runs that are sorted already
-        keys = keys[np.diff(keys, prepend=-1) != 0]
-        with_blank = np.concatenate([self.words, np.zeros_like(self.words[:1])])
-        return Tiles(keys, with_blank[self.find(keys)])
+    def within(self, box: Box) -> "Tiles":
+        """Return only those cells of one open world that are in a box."""
+        x, y = places_of(self.keys)
+        first, end = (np.clip(edge - x * TILE.width, 0, TILE.width) for edge in (box.x, box.right))
+        rows = y[:, None] * TILE.height + np.arange(TILE.height)
+        masks = np.where((rows >= box.y) & (rows < box.bottom), ((1 << end) - (1 << first))[:, None], 0)
+        return Tiles(self.keys, self.words & masks.astype(np.uint32)[:, None])
 
-    def neighbours(self, torus: Size | None) -> Numbers:
-        """Return the indices of the tiles around each, as `find` does: [tile, direction], in the order of AROUND."""
-        if torus is None:
-            return np.stack([self.find(self.keys + (dy << PLACE_BITS) + dx) for dx, dy in AROUND], axis=1)
-        worlds, x, y = self.worlds, self.x, self.y
-        width, height = map(tiles_across, torus)
-        return np.stack([self.find(key_of(worlds, (x + dx) % width, (y + dy) % height)) for dx, dy in AROUND], axis=1)
+    def blocks(self) -> Iterator[Block]:
+        """Yield the cells of one open world, with the tiles that are near each other in one block."""
+        held = self.without_blanks()
+        x, y = places_of(held.keys)
+        near = key_of(0, x // BLOCK_TILES, y // BLOCK_TILES)
+        order = np.argsort(near, kind="stable")
+        for chosen in np.split(order, np.flatnonzero(np.diff(near[order])) + 1) if len(order) else ():
+            left, top = int(x[chosen].min()), int(y[chosen].min())
+            columns, rows = x[chosen] - left, y[chosen] - top
+            cells = np.zeros((rows.max() + 1, TILE.height, columns.max() + 1, TILE.width), np.uint8)
+            cells[rows, :, columns] = held.select(chosen).cells()
+            yield Block(left * TILE.width, top * TILE.height, cells.reshape(len(cells) * TILE.height, -1))
 
-    def sizes(self, grid: Size | None) -> tuple[Numbers, Numbers]:
-        """Return each tile's width and height in cells. The last tiles of a fixed grid may be smaller than the rest."""
-        if grid is None:
-            return np.full(len(self.keys), SIDE), np.full(len(self.keys), SIDE)
-        return np.minimum(grid.width - SIDE * self.x, SIDE), np.minimum(grid.height - SIDE * self.y, SIDE)
+
+def _packed(cells: Cells, bit_planes: int) -> Words:
+    """Turn states [y, tile, x] into words [y, tile, bit plane]."""
+    packed = np.zeros((*cells.shape[:2], bit_planes, 4), np.uint8)
+    for bit in range(bit_planes):
+        packed[:, :, bit, : TILE.width // 8] = np.packbits(cells >> bit & 1, axis=2, bitorder="little")
+    return packed.view("<u4")[..., 0]
