@@ -20,8 +20,11 @@ import numpy as np
 ROOT = Path(__file__).parents[1]
 ROUNDS = 7
 ROUNDING = 1e-4  # by which amounts may differ. Cells that are states are compared by a checksum.
+MAX_LACKING = 0.01  # the share of the lifespans that only one revision may know
 MAJORITY = "R25,C0,M1,S1301..2601,B1301..2601,NM"
+SOUPS = {"size": 16, "topology": "open", "density": 0.5, "seed": list(range(1000))}
 # The source, its options, the steps before the timed ones, those, and whether each is followed by `stats`.
+# With a list of seeds it is a batch, which is made and identified.
 WORK = {
     "Life 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37}, 0, 1024, False),
     "HighLife 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37, "rule": "B36/S23"}, 0, 1024, False),
@@ -34,6 +37,7 @@ WORK = {
     "WireWorld 1024², 64 generations": ("life", {"size": 1024, "rule": "WireWorld", "density": 0.75}, 0, 64, False),
     "An open 512² soup, 4,000 generations": ("life", {"size": 512, "topology": "open"}, 0, 4000, False),
     "A gun on a 4096² torus, 6,000 generations": ("gosper-gun", {"size": 4096, "topology": "torus"}, 0, 6000, False),
+    "`identify` on 1,000 open soups of 16², 2,000 steps": ("life", SOUPS, 0, 2000, False),
     "Forest fire 256², 500 steps": ("forest-fire", {"size": 256}, 0, 500, False),
     "Lenia 512², 20 steps": ("lenia", {"size": 512}, 0, 20, False),
     "Revolution 1024², 10 steps from step 60": ("revolution", {"size": 1024}, 60, 10, False),
@@ -53,6 +57,15 @@ import ferment
 
 for line in sys.stdin:
     start, source, options, before, steps, counts = json.loads(line)
+    if "seed" in options:
+        began = time.perf_counter()
+        with ferment.batch(source, **options) as worlds:
+            found = {key: column.tolist() for key, column in worlds.identify(steps).items()}
+        seconds = time.perf_counter() - began
+        # Revisions differ in how soon they know a lifespan, so one that is unknown is marked.
+        lifespans = [float("nan") if each is None else each for each in found.pop("lifespan")]
+        print(json.dumps([seconds, zlib.crc32(repr(found).encode()), *lifespans]), flush=True)
+        continue
     try:
         ferment.load(source, **options | {"size": 64}).close()
     except ferment.FermentError:  # an old revision lacks this rule or model
@@ -88,6 +101,13 @@ def ask(worker: subprocess.Popen[str], job: list[object]) -> list[float]:
     return list(json.loads(worker.stdout.readline()))
 
 
+def differ(results: np.ndarray) -> bool:
+    """Whether the rows differ, which are the two revisions' by turns. NaN is a lifespan that is not known."""
+    lacking = np.isnan(results)
+    one_sided = lacking.any(axis=0) & ~lacking.all(axis=0)
+    return bool(one_sided.mean() > MAX_LACKING or np.ptp(results[:, ~lacking.any(axis=0)], axis=0).max() > ROUNDING)
+
+
 def main(revision: str, *, host: bool, only: str) -> None:
     with ExitStack() as stack:
         other = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -105,7 +125,7 @@ def main(revision: str, *, host: bool, only: str) -> None:
                 continue
             rounds = [[ask(worker, job) for worker in workers] for _ in range(ROUNDS)]
             results = np.array([result for turns in rounds for _, *result in turns])
-            if not host and np.ptp(results, axis=0).max() > ROUNDING:
+            if not host and differ(results):
                 sys.exit(f"{name}: the results differ.")
             theirs, ours = (median(turns[side][0] for turns in rounds) for side in (0, 1))
             print(f"| {name} | {theirs:.3f} | {ours:.3f} | {theirs / ours:.2f} |", flush=True)

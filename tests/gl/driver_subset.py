@@ -44,7 +44,7 @@ if __name__ == "__main__":
     rules = ["Life", "B013/S23", "2-a4/2i3/5"]
     for topology in ("torus", "open"):
         gpu, reference = (
-            ferment.batch(size=(35, 6), seed=1, rule=rules, topology=topology, engine=engine).identify(2)
+            ferment.batch(size=(35, 6), seed=1, rule=rules, topology=topology, engine=engine).identify(6)
             for engine in ("gpu", "reference")
         )
         assert all(gpu[key].tolist() == reference[key].tolist() for key in gpu), topology

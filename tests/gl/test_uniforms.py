@@ -93,6 +93,7 @@ def draw_with_every_shader(monkeypatch, folder):
     far_apart.image(40)
     for rule in ("Life", "/2/3", "B3/S2-i34q"):
         ferment.batch(size=size, seed=range(2), rule=rule).identify(2)
+    ferment.batch(size=size, density=[0, 0.4], topology="open", seed=1).identify(3)  # one is dropped, and one grows
     launch.race_launches()
     interface = imgui.create_context()
     ImguiRenderer().draw(Shaders(), Target(Size(9, 7)).framebuffer, [])

@@ -25,7 +25,7 @@ def assert_each_is_as_alone(worlds, alone):
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane", "open"])
-@pytest.mark.parametrize("size", [(1, 1), (3, 2), (33, 31), (32, 66), (70, 5)])
+@pytest.mark.parametrize("size", [(1, 1), (3, 2), (33, 31), (32, 66), (70, 5), (48, 32)])
 def test_every_world_equals_the_reference_alone(topology, size):
     random = np.random.default_rng([len(topology), *size])
     rules = [*NEAREST, "23/3/256", *(random_rule(family, random) for family in FAMILIES[:5])]
@@ -49,7 +49,7 @@ def test_worlds_of_range_one_share_each_draw(monkeypatch):
     draw = Shaders.draw
     monkeypatch.setattr(Shaders, "draw", lambda self, name, *rest: (drawn.append(name), draw(self, name, *rest)))
     worlds.step(7)
-    assert drawn == ["life/batch/step.frag"] * 7
+    assert drawn == ["life/batch/step.frag"] * 2
 
 
 def test_several_atlases_bands_and_worlds_that_run_in_turn(monkeypatch, on_device):

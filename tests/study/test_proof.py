@@ -78,7 +78,7 @@ def test_a_proof_holds_and_none_is_missed(topology):
         if forecast is None:
             assert repeating_from(later, 4)
         else:
-            assert np.array_equal(later, sum(each[np.arange(1, 321) % len(each)] for each in forecast))
+            assert np.array_equal(later, sum(each[np.arange(1, 321) % len(each)] for each in forecast.populations))
     assert 5 < sum(proved) < 55
 
 

@@ -8,11 +8,12 @@
 //
 // GRID     The worlds are tori or planes. Their tiles are spread evenly, and may overlap, so that all are whole at any
 //          size. A tile *owns* its cells up to where the next begins, and holds copies of those after.
+// UNEVEN   They overlap from top to bottom, so that a halo may begin at any row.
 // ARRANGED Some rule is hexagonal, von Neumann or isotropic.
 // READS    It also draws readings of each generation, for fold.frag.
 //
-// Variant: BIT_PLANES=2 GRID=1 ARRANGED=1 READS=1
-// Variant: BIT_PLANES=8 READS=1
+// Variant: BIT_PLANES=2 GRID=1 UNEVEN=1 ARRANGED=1 READS=1
+// Variant: BIT_PLANES=8 GRID=1 READS=1
 #define OWN_RULE 1
 #include "lib/hash_rng.glsl"
 #include "life/lib/counting.glsl"
@@ -20,8 +21,14 @@
 #include "life/batch/tiles.glsl"
 
 const int HALO = 4;
-const int QUARTERS = (BIT_PLANES + 3) / BIT_PLANES;  // in a part
-const int SLICES = QUARTERS + 2;  // of four rows, in the window
+#define QUARTERS ((BIT_PLANES + 3) / BIT_PLANES)  // in a part
+#define SLICES (QUARTERS + 2)  // of four rows, in the window
+
+// Loops that are written out. Mesa would keep these as loops, and so the window in memory, at a fifth of the speed.
+#define TURN(n, index, count, code) if (n < count) { const int index = n < count ? n : 0; code; }
+#define TURNS(n, index, count, code) TURN(n, index, count, code) TURN(n + 1, index, count, code)
+#define EACH(index, count, code) TURNS(0, index, count, code) TURNS(2, index, count, code) MORE(index, count, code)
+#define MORE(index, count, code) TURNS(4, index, count, code) TURNS(6, index, count, code)
 
 // For each tile (NW, N, NE, W), (E, SW, S, SE) and (world, left, top, overlaps). See `overlap` for the last.
 uniform usampler2D links0, links1, links2;
@@ -43,22 +50,25 @@ layout(location = 0) out uvec4 drawn[4];
 uvec4 tile;  // its third link
 uvec4 window[SLICES * BIT_PLANES];  // by slice and then by bit plane
 
-const int WEST = 0, EAST = 1, NORTH = 2, SOUTH = 3, OWNED_WIDTH = 4, OWNED_HEIGHT = 5;
+const int WEST = 0, EAST = 1, OWNED_WIDTH = 2, NORTH = 3, SOUTH = 4, OWNED_HEIGHT = 5;
 
 // The column or row, in the tile on some side, at which the halo on that side begins. Or the size of what is owned.
 int overlap(int which) {
-#ifdef GRID
-    return int(tile.w >> (5 * which)) & 31;
-#else
-    return int[6](WIDTH - HALO, 0, HEIGHT - HALO, 0, WIDTH, HEIGHT)[which];
+#ifdef UNEVEN
+    if (which >= NORTH) return int(tile.w >> (5 * which)) & 31;
 #endif
+#ifdef GRID
+    if (which < NORTH) return int(tile.w >> (5 * which)) & 31;
+#endif
+    return int[6](WIDTH - HALO, 0, WIDTH, HEIGHT - HALO, 0, HEIGHT)[which];
 }
 
 uvec4 fetch_quarter(uint link, int quarter, int plane) {
     int texel = quarter * BIT_PLANES + plane, part = int(link) * BIT_PLANES + (BIT_PLANES == 1 ? 0 : texel >> 2);
     uvec4 rows = cells_at(part, plane & 3);
     for (int layer = plane + BIT_PLANES; layer < 4; layer += BIT_PLANES) {  // the others that this bit plane is in
-        if (layer == (texel & 3)) rows = cells_at(part, layer);
+        uvec4 there = cells_at(part, layer);
+        rows = layer == (texel & 3) ? there : rows;
     }
     return rows;
 }
@@ -73,29 +83,14 @@ uvec4 fetch_slice(uvec3 links, int quarter, int plane) {
 // The same from any row on.
 uvec4 fetch_halo(uvec3 links, int row, int plane) {
     uvec4 rows = fetch_slice(links, row >> 2, plane);
-#ifdef GRID
+#ifdef UNEVEN
     uvec4 next = fetch_slice(links, (row + 3) >> 2, plane);
-    if ((row & 1) != 0) {
-        rows = uvec4(rows.yzw, next.x);
-        next = next.yzww;
-    }
-    if ((row & 2) != 0) rows = uvec4(rows.zw, next.xy);
+    uvec4 is_odd = uvec4(spread(uint(row), 0));
+    rows = pick(is_odd, uvec4(rows.yzw, next.x), rows);
+    next = pick(is_odd, next.yzww, next);
+    rows = pick(uvec4(spread(uint(row), 1)), uvec4(rows.zw, next.xy), rows);
 #endif
     return rows;
-}
-
-void load_window(int index, int first) {
-    uvec4 before = item(links0, index), after = item(links1, index);
-    uvec3 own = uvec3(before.w, uint(index), after.x);
-    bool is_top = first == 0, is_bottom = first + QUARTERS == 4;
-    for (int plane = 0; plane < BIT_PLANES; plane++) {
-        window[plane] = fetch_halo(is_top ? before.xyz : own, is_top ? overlap(NORTH) : 4 * first - 4, plane);
-        for (int quarter = 0; quarter < QUARTERS; quarter++) {
-            window[(quarter + 1) * BIT_PLANES + plane] = fetch_slice(own, first + quarter, plane);
-        }
-        window[(SLICES - 1) * BIT_PLANES + plane] =
-            fetch_halo(is_bottom ? after.yzw : own, is_bottom ? overlap(SOUTH) : 4 * (first + QUARTERS), plane);
-    }
 }
 
 uniform ivec2 walls;  // the size of a plane, or zeros on a torus
@@ -109,6 +104,18 @@ uvec4 inside(int row) {
 #else
     return uvec4(ALL);
 #endif
+}
+
+// Loads one bit plane of the window around the part of a tile that begins at some quarter.
+void load_window(int index, int first, int plane) {
+    uvec4 before = item(links0, index), after = item(links1, index);
+    uvec3 own = uvec3(before.w, uint(index), after.x);
+    bool is_top = first == 0, is_bottom = first + QUARTERS == 4;
+    window[plane] = fetch_halo(is_top ? before.xyz : own, is_top ? overlap(NORTH) : 4 * first - 4, plane);
+    EACH(quarter, QUARTERS, window[(quarter + 1) * BIT_PLANES + plane] = fetch_slice(own, first + quarter, plane))
+    window[(SLICES - 1) * BIT_PLANES + plane] =
+        fetch_halo(is_bottom ? after.yzw : own, is_bottom ? overlap(SOUTH) : 4 * (first + QUARTERS), plane);
+    EACH(slice, SLICES, window[slice * BIT_PLANES + plane] &= inside(4 * (first + slice) - HALO))
 }
 
 uvec4 dying(int slice) {
@@ -198,12 +205,7 @@ void main() {
     birth = rule.x;
     survival = rule.y;
 
-    load_window(index, first);
-    for (int slice = 0; slice < SLICES; slice++) {
-        for (int plane = 0; plane < BIT_PLANES; plane++) {
-            window[slice * BIT_PLANES + plane] &= inside(4 * (first + slice) - HALO);
-        }
-    }
+    EACH(plane, BIT_PLANES, load_window(index, first, plane))
 
     // With eight bit planes two parts step the same cells. The second keeps the high bits, and gives no readings.
     bool is_second = BIT_PLANES == 8 && first_texel % 8 != 0;

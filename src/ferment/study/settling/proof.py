@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Generator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from ferment.models.life.rules.lookup import AnyRule
 from ferment.models.life.rules.tables.table import Table
 from ferment.study.census.boundaries import WorldCells
 from ferment.study.census.neighbours import TooManyCells
-from ferment.study.census.shapes import Component
+from ferment.study.census.shapes import Component, Orbit
 from ferment.study.census.stability import stable_components
 
 MAX_CELLS = 1 << 23
@@ -36,8 +37,16 @@ class Forecast(NamedTuple):
         for orbit, left, top in self.components:
             periods, phase = divmod(generations, orbit.period)
             dx, dy = left + periods * orbit.dx, top + periods * orbit.dy
-            cells.update({(x + dx, y + dy): state for x, y, state in orbit.phases[phase].points.tolist()})
+            points = (_points_cached if orbit.is_small else _points)(orbit, phase)
+            cells.update({(x + dx, y + dy): state for x, y, state in points})
         return cells
+
+
+def _points(orbit: Orbit, phase: int) -> list[list[int]]:
+    return orbit.phases[phase].points.tolist()
+
+
+_points_cached = lru_cache(maxsize=1 << 8)(_points)
 
 
 def counts_cells(rule: AnyRule) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Generator
+from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
@@ -47,7 +48,8 @@ def run_together(
     def running() -> Generator[None, None, None]:
         for starts in by_grid.values():
             if len(starts) > 1:
-                found = yield from _run_atlas(BatchAtlas.of(starts.values(), shaders), steps, until_settled, every)
+                with closing(BatchAtlas.of(starts.values(), shaders)) as atlas:
+                    found = yield from _run_atlas(atlas, steps, until_settled, every)
                 batched_runs.update(zip(starts, found, strict=True))
 
     for _ in running():

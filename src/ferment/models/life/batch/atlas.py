@@ -28,6 +28,7 @@ from ferment.util.signals import uninterrupted
 from ferment.util.work import Work, finish
 
 MAX_ROUND = 256
+MAX_SMALL = 1 << 14  # parts in an atlas that keeps its spare textures from one step to the next
 MAX_READINGS = 1 << 22  # of parts, in one round. They take some tens of megabytes
 
 
@@ -99,6 +100,8 @@ class BatchAtlas:
                 finished = before.keys[left[worlds_of(before.keys)] == 0]
                 store = yield from before.gathering(np.sort(np.append(finished, store.keys), kind="stable"), store)
             self._commit(store, batch_round.generations)
+        if self._store and self._store.cells.length > MAX_SMALL:  # a large batch has many atlases, which take turns
+            self._pool.release_idle()
 
     def reading(
         self, generations: int, *, outlined: bool = False, history: History | None = None
@@ -223,4 +226,4 @@ class BatchAtlas:
 
 def _open_round_length(tiles: int) -> int:
     """Choose the generations in a round of open worlds. Longer rounds need less planning, but more blank tiles."""
-    return TILE.height if tiles * 4 < device().round_overhead else TILE.height // 2
+    return TILE.height if tiles * rounds.STEP_COST < device().round_overhead else TILE.height - HALO

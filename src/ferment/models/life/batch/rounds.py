@@ -10,7 +10,7 @@ from ferment.geometry.grid import Size
 from ferment.models.life.batch.lists import TexelList
 from ferment.models.life.batch.readings import Reader
 from ferment.models.life.batch.store import LAYERS, Store
-from ferment.models.life.batch.tiling import HALO, Numbers, Words
+from ferment.models.life.batch.tiling import HALO, TILE, Numbers, Words
 from ferment.models.life.gpu.steppers.range_one import as_counts
 from ferment.models.life.rules.rule import Neighbourhood, Rule
 
@@ -66,7 +66,8 @@ def run(batch_round: BatchRound, reader: Reader | None = None) -> Generator[None
     uniforms |= links.samplers("links") | {"walls": grid if grid and not wraps else (0, 0)}
 
     exceptions = int(rules[:, 1, 3].max())
-    variants = {"GRID": grid, "ARRANGED": exceptions or not rules[:, 0, 2:].all(), "READS": reader}
+    is_arranged = exceptions or not rules[:, 0, 2:].all()
+    variants = {"GRID": grid, "UNEVEN": grid and grid.height % TILE.height, "ARRANGED": is_arranged, "READS": reader}
     defines = {"BIT_PLANES": store.bit_planes} | {name: 1 for name, is_on in variants.items() if is_on}
     cost = STEP_COST + EXCEPTION_COST * exceptions
 

@@ -117,7 +117,7 @@ def links_of(keys: Numbers, grid: Size | None) -> Words:
         firsts = np.arange(len(keys)) - y * across.tiles - x
 
         links[:8, :-1] = [firsts + (y + dy) % down.tiles * across.tiles + (x + dx) % across.tiles for dx, dy in AROUND]
-        overlaps = *across.halos(x), *down.halos(y), across.owned(x), down.owned(y)
+        overlaps = *across.halos(x), across.owned(x), *down.halos(y), down.owned(y)
         links[11, :-1] = sum(each << 5 * number for number, each in enumerate(overlaps))
     else:
         above, beside, below = (_three_from(keys, keys + (step - 1)) for step in (-ROW, 0, ROW))
