@@ -14,7 +14,8 @@ from ferment.formats.snapshot.snapshot import Snapshot
 from ferment.gl.shaders import Shaders
 from ferment.models.life.batch.atlas import BatchAtlas
 from ferment.models.life.batch.members import MAX_STEPPED_CELLS, BatchMember, can_join_atlas, pack_world
-from ferment.models.life.batch.tiles import MAX_WORLDS, Tiles
+from ferment.models.life.batch.tiles import Tiles
+from ferment.models.life.batch.tiling import MAX_WORLDS
 from ferment.sources import final_setup
 from ferment.study.batch.engine_group import EngineGroup, can_share_engine, group_key, group_size, saved_spec
 from ferment.study.batch.groups import AtlasGroup, SingleWorld, WorldGroup

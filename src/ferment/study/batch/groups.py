@@ -91,7 +91,7 @@ class AtlasGroup:
         return self._atlas.simulation(world, engine or "gpu")
 
     def close(self) -> None:
-        """An atlas holds nothing on the GPU between rounds."""
+        self._atlas.close()
 
 
 class SingleWorld:

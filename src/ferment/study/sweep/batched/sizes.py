@@ -13,7 +13,7 @@ from ferment.geometry.grid import parse_size
 from ferment.geometry.topology import Topology
 from ferment.gl.device import DeviceProfile
 from ferment.models.life.batch.members import MAX_STEPPED_CELLS, fits_atlas
-from ferment.models.life.batch.tiles import SIDE
+from ferment.models.life.batch.tiling import TILE
 from ferment.models.life.rules.lookup import rule_of
 from ferment.study.settling.cycles import MAX_PERIOD
 from ferment.study.sweep.batched.atlas_runs import atlas_can_check
@@ -56,7 +56,7 @@ def _batch_size(plan: SweepPlan, point: int, device: DeviceProfile) -> int:
             limits.append(MAX_HASHES // min(file.steps + 1, MAX_PERIOD))
     elif plan.model.can(Capability.BATCH_ATLAS) and area <= MAX_STEPPED_CELLS and _suits_atlas(plan, case, topology):
         steps = min(file.steps, TYPICAL_MAX_STEPS) if file.until else file.steps
-        covered = max(area, SIDE**2, OPEN_AREA if topology.is_open else 0)
+        covered = max(area, TILE.area, OPEN_AREA if topology.is_open else 0)
         limits.append(scale * ATLAS_WORK // (covered * max(1, steps)))
     else:
         return 1
