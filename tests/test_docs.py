@@ -95,7 +95,7 @@ def one_cluster(monkeypatch):
     """A page's sweeps share the local cluster that the first of them starts, as a worker takes seconds to start."""
     start_cluster = cluster._local_cluster
     with ExitStack() as stack:
-        started = cache(lambda: stack.enter_context(start_cluster(1)))
+        started = cache(lambda: stack.enter_context(start_cluster([{}])))
         monkeypatch.setattr(cluster, "_local_cluster", lambda workers: nullcontext(started()))
         yield
 

@@ -52,7 +52,7 @@ def test_many_rows_cost_one_wait(source, way, card, tmp_path):
         if way == "--stats":
             found = run(tmp_path, source, "--size", "37x23", "--seed", 1, "--steps", steps)[0]
         else:
-            job = worker.Job([], steps, False, 1, "gpu", None, frozenset())
+            job = worker.Job([], worker.RunRules(steps, False, None, 1), "gpu", None, frozenset())
             found = worker._run_alone(ferment.load(source, size=(37, 23), seed=1), job, lambda: False).series
         return [int(row["generation"]) for row in found]
 
