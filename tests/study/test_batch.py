@@ -179,6 +179,7 @@ def test_an_edited_step_shader_runs_the_worlds(shader_copies):
         ({"rule": ["Life", "B9/S"]}, 'world 1: rule "B9/S"'),
         ({"seed": [1, -1]}, "world 1: seed must be"),
         ({"seed": np.ones((2, 2), int)}, "world 0: seed must be"),
+        ({"size": [8, 16, 32]}, "shares its size"),
         ({"topology": ["torus", "plane"]}, "shares its topology"),
         ({"size": None, "rule": ["Life:T8,8", "Life:T9,9"]}, "world 1 has a 9x9 torus"),
         ({"cells": GLIDER}, "3-D array"),

@@ -230,3 +230,33 @@ def test_verify_names_a_batch_that_differs_from_the_world_alone(monkeypatch):
     keys = UniformTables.keys
     monkeypatch.setattr(UniformTables, "keys", lambda tables, step: keys(tables, step + 1))
     assert ferment.verify(ferment.load("forest-fire", size=(19, 9), growth=0.1), 3).stepper == "batch engine"
+
+
+def test_ctrl_c_leaves_all_the_groups_at_one_generation(tmp_path, monkeypatch):
+    worlds, alone = both_ways(currents(tmp_path), {"seed": 1}, {"sweeps": [3, 1, 3]})
+    stepping = EngineGroup.stepping
+
+    def interrupted(group, generations):
+        if group.generation == 3 and len(group) == 1:
+            monkeypatch.undo()
+            raise KeyboardInterrupt
+        return stepping(group, generations)
+
+    worlds._open._stride = 3
+    monkeypatch.setattr(EngineGroup, "stepping", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        worlds.step(1000)
+    (generation,) = set(worlds.stats()["generation"])
+    assert 3 < generation <= 9
+    for world in alone:
+        world.step(generation)
+    assert_step_alike(worlds, alone, 0)
+
+
+@pytest.mark.filterwarnings("ignore::ferment.FermentWarning")
+def test_a_copy_knows_of_the_counts_that_are_not_finite(tmp_path):
+    header = "fields: {heat: {type: float}, spare: {type: int, scratch: true}}\ncounts: [hot]"
+    code = "void update(inout Cell me) { me.heat = float(place.x); }\nfloat hot(Cell me) { return 1.0 / me.heat; }"
+    worlds, alone = both_ways(write(tmp_path, header, code), {"size": (5, 3)}, {"seed": [1, 2]})
+    assert_step_alike(worlds, alone, 1)
+    assert worlds.world(1).stats()["invalid"] == alone[1].copy().stats()["invalid"] == 3

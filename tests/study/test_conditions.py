@@ -93,8 +93,10 @@ def test_a_condition_takes_arrays_and_never_holds_for_none():
         ("red < 1e999", "with a number"),
         ("red < 5%", "whole number.*means 0.05"),
         ("0 == red", "statistic first"),
-        ("red <", "nor a condition"),
-        ("setled", 'neither "settled"'),
+        ("red <", "is no condition"),
+        ("setled", 'Did you mean "settled"'),
+        ("red == 2.5", "never 2.5"),
+        ("density > 50", "at most 1.*50%"),
     ],
 )
 def test_a_bad_condition_is_refused_with_its_place(text, message, tmp_path):

@@ -118,7 +118,7 @@ def failing(result, point):
             "The mean final density went up and down with density, between 0.100 at 0.1 and 0.600 at 0.4.",
         ),
         (
-            DENSITIES.replace("tes: 8", "tes: 10"),
+            DENSITIES.replace("tes: 8", "tes: 16"),
             densities(0.3, 0.301, 0.302, 0.3, 0.303),
             "No difference between the points can be told from chance. "
             "The mean final density ranged from 0.300 at “density 0.1” to 0.303 at “density 0.5”.",
@@ -132,7 +132,7 @@ def failing(result, point):
             LIFE + "vary: {density: [0.1, 0.9]}",
             lambda settings, _: {"final_density": settings["density"] / 7},
             "The mean final density was 0.129 at “density 0.9”, against 0.0143 at “density 0.1”. "
-            "With only 1 run of each point, no difference can be told from chance.",
+            "With only 1 run of each point, that cannot be told from chance.",
         ),
         (
             LIFE + "replicates: 8\nvary: {rule: [Life, B2/S, B36/S23]}",
@@ -268,3 +268,28 @@ def test_the_command_and_the_report_give_one_finding_and_names_stay_text(tmp_pat
     assert said.startswith("Compared with “<i>thin</i>”, “[red]{0}\\x1b[2J” raised the mean final density from 0.")
     page = (tmp_path / "out/report.html").read_text("utf-8")
     assert f'</h1>\n<p class="finding">{html.escape(said)}</p>' in page and "<i>" not in page
+
+
+def test_with_too_few_runs_the_widest_difference_is_shown_and_not_claimed(tmp_path):
+    text = REVOLUTION + "replicates: 8\npaired: true\npoints: [{name: a}, {name: b, sight: 2}, {name: c, sight: 3}]"
+
+    def result(_, run):
+        return {"final_red": run.replicate % 3, "final_white": run.replicate + 100 * (run.point == 2)}
+
+    assert finding(plan_of(tmp_path, text), tmp_path / "out", result) == (
+        "The mean final white ranged from 4.5 at “a” to 104.5 at “b”. "
+        "With only 8 runs of each point, that cannot be told from chance."
+    )
+
+
+@pytest.mark.parametrize(
+    ("until", "columns", "caveat"),
+    [
+        ("", {"final_invalid": 2}, "Invalid cells may have spoilt 4 of 4 runs."),
+        ("until: population > 9", {"reached": False}, "No run reached “population > 9”."),
+        ("until: population > 9", {"reached": True, "steps": 0}, "In 4 of 4 runs the condition held from the start."),
+    ],
+)
+def test_the_finding_ends_with_what_would_make_it_misleading(until, columns, caveat, tmp_path):
+    plan = plan_of(tmp_path, f"source: forest-fire\nsteps: 5\nreplicates: 2\nvary: {{growth: [0, 0.1]}}\n{until}")
+    assert finding(plan, tmp_path / "out", lambda *_: columns).endswith(caveat)

@@ -81,7 +81,7 @@ def test_a_pass_cut_into_bands_and_a_count_of_several_levels(on_device):
         world.step(5)
     assert_same(*worlds)
     with ferment.life(size=(9001, 8191), density=1) as full:
-        assert len(full._simulation._engine._counter.levels) > 1
+        assert len(full._simulation._engine._counter._levels) > 1
         assert full.stats()["population"] == 9001 * 8191
         assert full._simulation.extents.live == (0, 0, 9001, 8191)
 

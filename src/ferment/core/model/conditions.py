@@ -54,8 +54,9 @@ def parse_condition(text: str, model: Model[Any]) -> Condition:
     if len(parts) > 3 or re.search(r"\s(and|or)\s|&|\|", text, re.IGNORECASE):
         raise BadInput(f"{quoted(text)} has more than one comparison. Give one, such as {EXAMPLE}.")
     if len(parts) < 3 or not all(parts):
+        near = f' Did you mean "{SETTLED}"?' if suggest(text, [SETTLED]).endswith("?") else ""
         form = f"a statistic, one of {' '.join(OPERATORS)} and a number, such as {EXAMPLE}"
-        raise BadInput(f'{quoted(text)} is neither "{SETTLED}" nor a condition. A condition is {form}.')
+        raise BadInput(f"{quoted(text)} is no condition. A condition is {form}.{near}")
     name, sign, number = parts
     if sign not in OPERATORS:
         advice = f'Did you mean "{MEANT[sign]}"?' if sign in MEANT else f"Choose from: {' '.join(OPERATORS)}."
@@ -67,6 +68,10 @@ def parse_condition(text: str, model: Model[Any]) -> Condition:
         raise BadInput(f"{name} must be compared with a number, such as 100, 0.25 or 1e-3, not {quoted(number)}.")
     if statistic.type is int and number.endswith("%"):
         raise BadInput(f"{name} is a whole number, and {quoted(number)} means {value}. Give the number itself.")
+    if statistic.type is int and sign in ("==", "!=") and not isinstance(value, int):
+        raise BadInput(f"{name} is a whole number, and so is never {value}. Compare it with < or >.")
+    if value > statistic.range[1]:
+        raise BadInput(f"{name} is at most {statistic.range[1]:g}. Write a fraction or a percentage, as in 0.5 or 50%.")
     return Condition(name, sign, value)
 
 

@@ -21,6 +21,10 @@ class WorldGroup(Protocol):
 
     def __len__(self) -> int: ...
 
+    @property
+    def generation(self) -> int:
+        """That of its first world."""
+
     def stepping(self, generations: int) -> Work:
         """Advance every world."""
 
@@ -67,6 +71,10 @@ class AtlasGroup:
     def __len__(self) -> int:
         return len(self._atlas)
 
+    @property
+    def generation(self) -> int:
+        return self._atlas.generation(0)
+
     def stepping(self, generations: int) -> Work:
         return self._atlas.stepping(generations)
 
@@ -104,6 +112,10 @@ class SingleWorld:
 
     def __len__(self) -> int:
         return 1
+
+    @property
+    def generation(self) -> int:
+        return self._simulation.generation
 
     def stepping(self, generations: int) -> Work:
         return self._simulation.stepping(generations)

@@ -55,12 +55,17 @@ class Batch:
         return reduce(Box.union, map(self._worlds.bounds, range(len(self))))
 
     def step(self, generations: int = 1) -> None:
-        """Advance every world.
+        """Advance every world. After Ctrl-C they have all taken the same number of steps.
 
         Args:
             generations: How many to take; 0 or more.
         """
-        finish(self._worlds.stepping(whole(generations, "the number of generations", 0)))
+        worlds = self._worlds
+        try:
+            finish(worlds.stepping(whole(generations, "the number of generations", 0)))
+        except KeyboardInterrupt:
+            finish(worlds.stepping(0))  # which brings the groups that are behind up to the first
+            raise
 
     def stats(self) -> dict[str, NDArray[Any]]:
         """Return an array [world] for each key of `World.stats()`, of dtype object if it can hold None."""
@@ -136,7 +141,7 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
 
     `seed` and any parameter may be a sequence with a value for each world, up to a million. The sequences must have one
     length, and are zipped. The other options are shared, and so is a model's input, unless it is a list of paths or of
-    numpy arrays. Small worlds of Life with range 1 share each draw, and other worlds run in turn.
+    numpy arrays. Small worlds share their draws, where docs/exploring.md says so, and the rest run in turn.
 
     Args:
         source: A file, a built-in name or an apgcode, as `load` takes.
@@ -191,7 +196,9 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
 def _is_sequence(name: str, value: Any, setting: Setting | None) -> bool:
     if setting and (setting.is_file or setting.form is Form.MOUSE):  # one value of which may be a sequence itself
         return isinstance(value, list | tuple) and not all(isinstance(each, list | Real) for each in value)
-    if isinstance(value, str | bytes) or (isinstance(value, np.ndarray) and not value.ndim) or name == "size":
+    if isinstance(value, str | bytes) or (isinstance(value, np.ndarray) and not value.ndim):
+        return False
+    if name == "size" and not (isinstance(value, Collection) and len(value) > 2):
         return False
     if isinstance(value, Set | Mapping | Iterator):
         raise BadInput(f"{name} must be one value or a list of them, not a {type(value).__name__}. Use list(...).")

@@ -1,5 +1,6 @@
 """The worlds of a batch in the order given, whichever groups they run in."""
 
+import time
 from collections.abc import Generator, Iterable
 
 from ferment.core.model.fields import Array, Stats
@@ -11,6 +12,8 @@ from ferment.study.batch.forming import form_groups
 from ferment.study.settling.identity import Identity
 from ferment.util.work import Work
 
+TURN_SECONDS = 0.25
+
 
 class Worlds:
     """Worlds of one model, one topology and, unless they are open, one size.
@@ -21,13 +24,26 @@ class Worlds:
     def __init__(self, specs: Iterable[WorldSpec], shaders: Shaders) -> None:
         self._places = form_groups(specs, shaders)
         self.groups = list(dict.fromkeys(place.group for place in self._places))
+        self._starts = {group: group.generation for group in self.groups}
+        self._stride = 1  # the generations in a turn
 
     def __len__(self) -> int:
         return len(self._places)
 
     def stepping(self, generations: int) -> Work:
-        for group in self.groups:
-            yield from group.stepping(generations)
+        """Several groups take turns of about TURN_SECONDS, so that none is ever far behind. Any that are catch up."""
+        taken = max(group.generation - start for group, start in self._starts.items())
+        goal = taken + generations
+        while True:
+            began = time.perf_counter()
+            stride = min(goal - taken, self._stride) if len(self.groups) > 1 else generations
+            taken += stride
+            for group, start in self._starts.items():
+                yield from group.stepping(start + taken - group.generation)
+            if stride == self._stride and time.perf_counter() - began < TURN_SECONDS:
+                self._stride *= 2
+            if taken == goal:
+                return
 
     def identifying(self, steps: int) -> Generator[int, None, list[Identity]]:
         found = {}

@@ -210,6 +210,7 @@ class CellGpu(BatchEngine[Any]):
 
     def _changed(self) -> None:
         self._is_logged = False
+        self._lacks_shares = False  # whether the totals were copied, without the shares that tell of invalid cells
         if self._totals:
             self._totals.current = False
 
@@ -247,6 +248,7 @@ class CellGpu(BatchEngine[Any]):
         if isinstance(other, CellGpu) and other.grid.moved(dx, dy) == self.grid:
             self._cells.copy(other.committed, self.grid)
             self.set_values(other.values().get())
+            self._lacks_shares = True
         else:
             super().adopt(other, dx, dy)
         if other.setup != self.setup:
@@ -261,6 +263,10 @@ class CellGpu(BatchEngine[Any]):
     def set_values(self, values: Values, world: int = 0) -> None:
         if self._totals and values and None not in values.values():
             self._totals.write(values, world)
+
+    def load_state(self, saved: Any, world: int = 0) -> None:
+        super().load_state(saved, world)
+        self._lacks_shares = True
 
     def _unpack(self, box: Box, names: Sequence[str], unfinished: bool, fetch: Fetch) -> Future[Fields]:
         state = self._working if unfinished and self._working else self.committed
@@ -313,6 +319,9 @@ class CellGpu(BatchEngine[Any]):
                 self._varying(self.generation),
             )
             totals.current = True
+        elif totals and shader and self._lacks_shares:
+            yield from self._run(shader, self.committed, totals.shares, self.generation)
+        self._lacks_shares = False
 
     # Colouring
 

@@ -149,6 +149,8 @@ def _draw_dots(axes: Axes, points: Points, measure: Quantity) -> None:
         axes.set_xlim(-1 if measure.is_difference else 0, 1)
         axes.set_xticks(np.linspace(*axes.get_xlim(), 5))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
+    else:
+        axes.locator_params("x", nbins=3)  # as long numbers would run into each other
 
 
 def _phase_diagram(points: Points, names: list[str], measure: Quantity) -> Chart:

@@ -5,6 +5,7 @@ quantity has half of the 5% risk of a false finding, and the others share the re
 among its tests, such as one for each setting. That is Bonferroni's rule, with weights.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from ferment.study.sweep.report.sensitivity import Ranking
 from ferment.study.sweep.report.summary import PointSummary, results_of
 from ferment.util.errors import counted
 
-FEW_RUNS = 10  # of a point. With fewer, even a large difference may be chance
+FEW_RUNS = 16  # of a point. With fewer, even a large difference may fail its test
 
 
 class Headline(NamedTuple):
@@ -55,8 +56,21 @@ def headline(folder: Folder, points: list[PointSummary], rankings: list[Ranking]
         tested = len(varying)
     runs = sum(point.runs for point in points)
     scope = f"in the {runs:,} of {plan.total:,} runs that have results, " if runs < plan.total else ""
-    sentences = filter(None, [scope + claim.main, claim.remark])
+    sentences = filter(None, [scope + claim.main, claim.remark, *_caveats(plan, finished)])
     return Headline(" ".join(f"{text[0].upper()}{text[1:]}." for text in sentences), tested, subject)
+
+
+def _caveats(plan: SweepPlan, points: list[PointSummary]) -> Iterator[str]:
+    """Yield what would make the finding misleading, if it were left out."""
+    runs = sum(point.runs for point in points)
+    if invalid := sum(point.invalid for point in points):
+        yield f"invalid cells may have spoilt {invalid:,} of {counted(runs, 'run')}"
+    if plan.condition and len(points) > 1 and not any(point.counts[REACHED] for point in points):
+        yield f"no run reached “{plan.condition}”"
+    if plan.condition and runs > 1:
+        at_once = sum(np.count_nonzero(point.results[STEPS_TO_REACH] == 0) for point in points)
+        if at_once and plan.file.steps:
+            yield f"in {at_once:,} of {runs:,} runs the condition held from the start"
 
 
 def _varies(results: Array) -> bool:
@@ -84,17 +98,28 @@ def _of_many_points(
             return claim, lead
         if claim:
             return claim._replace(remark=f"no difference in {lead.phrase} can be told from chance"), quantity
+    if not plan.file.sample and max(point.runs for point in points) < FEW_RUNS:
+        widest = max(quantities, key=lambda each: _share_between_points(results_of(points, each)))
+        return _too_few_runs(points, widest), widest
     return _nothing_found(plan, points, lead), lead
+
+
+def _share_between_points(results: Array) -> float:
+    """Return the share of the variance of all runs [point, replicate] that lies between the points."""
+    known = np.ma.masked_invalid(results / np.nanmax(np.abs(results)))
+    return round(float(1 - known.anom(axis=1).var() / known.var()), 6)  # so that of equals the first is taken
+
+
+def _too_few_runs(points: list[PointSummary], quantity: Quantity) -> Claim:
+    most = max(point.runs for point in points)
+    runs = f"{'only' if all(point.runs == most for point in points) else 'at most'} {counted(most, 'run')}"
+    return Claim(comparisons.extremes(points, quantity), f"with {runs} of each point, that cannot be told from chance")
 
 
 def _nothing_found(plan: SweepPlan, points: list[PointSummary], lead: Quantity) -> Claim:
     extremes = comparisons.extremes(points, lead, labelled=not plan.file.sample)
-    most = max(point.runs for point in points)
     if plan.file.sample:
         return Claim(f"no parameter has an effect that {len(points):,} points can tell from chance", extremes)
-    if most < FEW_RUNS:
-        runs = f"{'only' if all(point.runs == most for point in points) else 'at most'} {counted(most, 'run')}"
-        return Claim(extremes, f"with {runs} of each point, no difference can be told from chance")
     if comparisons.has_control(plan, points):
         return Claim(f"no difference from “{points[0].label}” can be told from chance", extremes)
     return Claim("no difference between the points can be told from chance", extremes)
