@@ -187,6 +187,7 @@ def test_an_edited_step_shader_runs_the_worlds(shader_copies):
         ({"cells": [GLIDER, GLIDER * 2]}, r"world 1: cells\[0, 1\] is 2"),
         ({"cells": [GLIDER], "source": "acorn"}, "cells or events of its own"),
         ({"size": 10**6, "seed": range(10**6)}, "of memory"),
+        ({"source": "revolution", "size": 192, "seed": range(10**6)}, "a batch of 1,000,000 .* of memory"),
         ({"densty": [0.1]}, 'Did you mean "density"'),
     ],
 )

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ferment.core.model.base import Model
+from ferment.core.model.base import Capability, Model
 from ferment.core.model.parameters import Form, Setting
 from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, parse_box, whole
@@ -28,6 +28,7 @@ from ferment.world import Region, World
 MAX_WORLDS = 1_000_000
 SHARED = ("size", "topology", "max_size", "engine", "shaders", "rule_folder")
 BYTES_PER_WORLD = 2000  # besides its cells
+ATLAS_BITS = 2  # for a cell of Life
 
 
 class Batch:
@@ -177,7 +178,8 @@ def batch(source: str | PathLike[str] = "life", *, cells: ArrayLike | None = Non
 
     first = spec_of(0)
     grid = final_setup(first)
-    needed = count * (BYTES_PER_WORLD + grid.size.area // 4)
+    bits = ATLAS_BITS if first.model.can(Capability.BATCH_ATLAS) else 8 * first.model.bytes_per_cell
+    needed = count * (BYTES_PER_WORLD + grid.size.area * bits // 8)
     require_memory(needed, f"a batch of {count:,} {grid.size} grids", "Use fewer worlds, or a smaller size.")
 
     def specs() -> Iterator[WorldSpec]:
