@@ -22,3 +22,4 @@ points:
   - {name: a thick crowd, white_density: 0.15}
   - {name: scattered RED, source: scattered}
   - {name: a small grid, size: 64x64}
+  - {name: a large grid, size: 256x256}

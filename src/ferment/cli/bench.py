@@ -24,7 +24,7 @@ def bench(
     list_rows: Annotated[bool, typer.Option("--list", help="Name the rows, and run none.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Measure the speed of every rule family, and check the results. It takes about two minutes."""
+    """Measure the speed of every rule family, and check the results. It takes about three minutes."""
     cases = all_cases(full=full)
     keys = picked_keys(cases, rows or [])
     if list_rows:

@@ -49,10 +49,10 @@ def count(fields: Sequence[Field], arrays: Fields, wrong_shares: Sequence[Mask])
             high, low = np.divmod(values.astype(np.int64), 1 << 32)
             numbers.append(((int(high.sum()) << 32) + int(low.sum())) / values.size)
     invalid = np.any([*(field.invalid(arrays[field.name]) for field in fields), *wrong_shares], axis=0)
-    return named(fields, int(np.count_nonzero(any_number(arrays[fields[0].name]))), int(invalid.sum()), numbers)
+    population = int(np.count_nonzero(any_number(arrays[fields[0].name])))
+    return dict(zip(counted_names(fields), [population, int(invalid.sum()), *numbers], strict=True))
 
 
-def named(fields: Sequence[Field], population: int, invalid: int, numbers: list[float]) -> Stats:
-    """Return the statistics by name, given `numbers` in the order of `declare`."""
-    names = [statistic.name for statistic in declare(fields)]
-    return {"population": population, "invalid": invalid, **dict(zip(names, numbers, strict=True))}
+def counted_names(fields: Sequence[Field]) -> list[str]:
+    """The statistics that a count gives, in the order in which both engines work them out."""
+    return ["population", "invalid", *(statistic.name for statistic in declare(fields))]

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,6 +27,8 @@ class Sums:
         self._wholes = _in_draws(whole_terms(fields), defines)
         self._histograms = [(_in_draws(terms, defines), firsts) for terms, firsts in histogram_terms(fields)]
         self._floats = _in_draws(float_terms(fields), defines)
+        self._names = statistics.counted_names(fields)
+        self._worlds = shaders.atlas.worlds
         self._defines = defines
         with ExitStack() as stack:
             self._reduction = Reduction(shaders, size, layers=TERMS // 4)
@@ -44,11 +45,12 @@ class Sums:
                 histograms += yield from self._sum(draws, {**uniforms, "first_state": first_state}, Fold.SUM)
         floats = yield from self._sum(self._floats, uniforms, Fold.FLOAT_SUM)
 
-        def as_stats(kinds: list[list[Array]], world: int) -> Stats:
-            sums = (chain.from_iterable(draw[world].tolist() for draw in draws) for draws in kinds)
-            return from_sums(self._fields, self._area, *sums)
+        def as_stats(kinds: list[list[list[Any]]], world: int) -> Stats:
+            numbers = from_sums(self._fields, self._area, *[iter(sums[world]) for sums in kinds])
+            return dict(zip(self._names, numbers, strict=True))
 
-        return gather(map(gather, (wholes, histograms, floats))).then(lambda kinds: partial(as_stats, kinds))
+        kinds = gather(gather(draws).then(self._joined) for draws in (wholes, histograms, floats))
+        return kinds.then(lambda found: partial(as_stats, found))
 
     def hashes(self, uniforms: Mapping[str, Any]) -> Future[list[bytes]]:
         """A hash of each world's saved fields."""
@@ -57,6 +59,10 @@ class Sums:
 
     def release(self) -> None:
         self._cleanup.close()
+
+    def _joined(self, draws: list[Array]) -> list[list[Any]]:
+        """Return each world's sums from all the draws."""
+        return np.hstack(draws).tolist() if draws else [[]] * self._worlds
 
     def _sum(
         self, draws: list[Defines], uniforms: Mapping[str, Any], how: Fold
@@ -111,11 +117,9 @@ def _scaled(field: Field) -> str:
 
 def from_sums(
     fields: Sequence[Field], area: int, wholes: Iterator[int], histograms: Iterator[int], floats: Iterator[float]
-) -> Stats:
-    """Return what `statistics.count` gives, from the sums of the three kinds of term."""
-    population = next(wholes)
-    invalid = next(wholes)
-    numbers: list[float] = []
+) -> list[float]:
+    """Return the values of `statistics.counted_names`, from the sums of the three kinds of term."""
+    numbers: list[float] = [next(wholes), next(wholes)]
     for field in fields:
         states = len(field.states)
         if states >= TERMS:
@@ -127,4 +131,4 @@ def from_sums(
         else:
             total = sum(next(wholes) << 8 * byte for byte in range(field.dtype.itemsize))
             numbers.append((total + area * int(np.iinfo(field.dtype).min)) / area)
-    return statistics.named(fields, population, invalid, numbers)
+    return numbers

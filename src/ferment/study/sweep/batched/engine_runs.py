@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ferment.core.model.fields import Stats
+from ferment.gl.batch.engine import StatsOf
 from ferment.gl.device import device
 from ferment.study.batch.engine_group import EngineGroup
 from ferment.study.settling.cycles import CycleFinder, carried_counts
@@ -73,15 +74,25 @@ class EngineRuns:
             yield from self._running
             return
         if condition := self._rules.condition:
-            yield from (world for world in self._running if condition.holds(self._stats(world)))
+            counted = self._counted()
+            for world in self._running:
+                stats = counted(world)
+                if condition.holds(stats if condition.statistic in stats else self._completed(stats, world)):
+                    yield world
         if self._model.outcomes.names:
             yield from self._running.keys() & engine.ended_worlds().get()
 
     def _stats(self, world: int) -> Stats:
         """Count a world without its Simulation, which would have to catch up first."""
+        stats = self._completed(self._counted()(world), world)
+        self._running[world].was_invalid |= bool(stats.get("invalid"))
+        return stats
+
+    def _counted(self) -> StatsOf:
+        return finish(self._group.slots.counting()).get()
+
+    def _completed(self, counted: Stats, world: int) -> Stats:
         slots = self._group.slots
-        counted = finish(slots.counting()).get()(world)
-        self._running[world].was_invalid |= bool(counted.get("invalid"))
         return self._model.all_stats(slots.generation, slots.engines[world].seed, self._size, counted)
 
     def _results(self, ended: list[int]) -> Iterator[tuple[int, BatchedRun]]:
