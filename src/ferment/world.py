@@ -265,7 +265,7 @@ def _condition(until: object, model: Model[Any]) -> Condition | None:
         way_out = 'For a lifespan, use ferment.identify, a sweep with "until: settled", or ferment run --until settled.'
         raise BadInput(f'until takes a condition here, such as "population == 0". {way_out}')
     with at("until"):
-        return parse_condition(until, model)
+        return parse_condition(until, model, may_be_settled=False)
 
 
 def unpickle(state: dict[str, Any] | None, kind: type[World] = World) -> World:

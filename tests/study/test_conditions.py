@@ -93,8 +93,8 @@ def test_a_condition_takes_arrays_and_never_holds_for_none():
         ("red < 1e999", "with a number"),
         ("red < 5%", "whole number.*means 0.05"),
         ("0 == red", "statistic first"),
-        ("red <", "is no condition"),
-        ("setled", 'Did you mean "settled"'),
+        ("red <", "nor a condition"),
+        ("setled", 'neither "settled"'),
         ("red == 2.5", "never 2.5"),
         ("density > 50", "at most 1.*50%"),
     ],
@@ -108,7 +108,8 @@ def test_refusals_in_a_command_and_in_python():
     for more, message in ((["pop<1"], "--until: Life has no"), (["population<1", "--until-settled"], "not both")):
         result = cli("run", "glider", "--until", *more)
         assert (result.status, message in result.err) == (2, True), result.err
-    for until, message in ((5, "in one text"), ("settled", "ferment.identify"), ("rule == 1", "until: rule is text")):
+    refused = {5: "in one text", "settled": "ferment.identify", "rule == 1": "until: rule is text", "x": "is no cond"}
+    for until, message in refused.items():
         with pytest.raises(ferment.FermentError, match=message):
             ferment.load("glider", engine="reference").run(5, until=until)
 

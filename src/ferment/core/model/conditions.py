@@ -48,15 +48,18 @@ def means_settled(text: str) -> bool:
     return text.strip().lower() == SETTLED
 
 
-def parse_condition(text: str, model: Model[Any]) -> Condition:
-    """Read a condition on one of a model's statistics. Two spellings of one condition give equal results."""
+def parse_condition(text: str, model: Model[Any], *, may_be_settled: bool = True) -> Condition:
+    """Read a condition on one of a model's statistics. Two spellings of one condition give equal results.
+
+    `may_be_settled` says whether the user could have written "settled" there, for the message.
+    """
     parts = [part.strip() for part in COMPARISON.split(text)]
     if len(parts) > 3 or re.search(r"\s(and|or)\s|&|\|", text, re.IGNORECASE):
         raise BadInput(f"{quoted(text)} has more than one comparison. Give one, such as {EXAMPLE}.")
     if len(parts) < 3 or not all(parts):
-        near = f' Did you mean "{SETTLED}"?' if suggest(text, [SETTLED]).endswith("?") else ""
+        what = f'neither "{SETTLED}" nor a' if may_be_settled else "no"
         form = f"a statistic, one of {' '.join(OPERATORS)} and a number, such as {EXAMPLE}"
-        raise BadInput(f"{quoted(text)} is no condition. A condition is {form}.{near}")
+        raise BadInput(f"{quoted(text)} is {what} condition. A condition is {form}.")
     name, sign, number = parts
     if sign not in OPERATORS:
         advice = f'Did you mean "{MEANT[sign]}"?' if sign in MEANT else f"Choose from: {' '.join(OPERATORS)}."
