@@ -31,9 +31,12 @@ HEARD = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
 @pytest.fixture
 def expected(tmp_path):
-    """The table that one process makes on the reference engine. The source takes two more files."""
+    """The table that one process makes on the reference engine. The source takes two more files.
+
+    Its grid is too large for a batch, so that the runs end one at a time and a sweep can be stopped part way.
+    """
     (tmp_path / "block.rle").write_text("x = 3, y = 3, rule = Revolution\n3A$3A$3A!")
-    (tmp_path / "crowd.yaml").write_text("model: revolution\nsize: 22\nstart: random\ncells: [{file: block.rle}]")
+    (tmp_path / "crowd.yaml").write_text("model: revolution\nsize: 200\nstart: random\ncells: [{file: block.rle}]")
     run_here(plan_of(tmp_path, SWEEP), tmp_path / "expected")
     return (tmp_path / "expected/runs.csv").read_text()
 

@@ -72,7 +72,8 @@ class UniformTables:
             values = np.array([world[name] for world in worlds]).reshape(len(worlds), -1)
             words.append(values.astype("f4").view("u4") if values.dtype.kind == "f" else values.astype("u4"))
         self._write(self._parameters, np.hstack(words)[:, None])
-        return {"batch_parameters": self._parameters.texture, "batch_keys": self._keys.texture}
+        # A kernel's function is drawn outside any step. It uses no key, but some drivers keep the code that reads them.
+        return {"batch_parameters": self._parameters.texture, "batch_keys": self._keys.texture, "batch_key_row": 0}
 
     def keys(self, step: int) -> Uniforms:
         if step not in self._keyed_steps:
