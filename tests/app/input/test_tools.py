@@ -7,10 +7,10 @@ import ferment
 from ferment import World
 from ferment.app.canvas.grid_painter import reduced
 from ferment.app.input import forecast, gestures
-from ferment.app.input.stroke import stroke
 from ferment.app.input.turns import HEXAGONAL_TURNS, turned
 from ferment.app.life import library
 from ferment.core.model.appearance import Brush
+from ferment.core.simulation.dragging import stroke
 from ferment.formats.files import parse_pattern, read_pattern
 from ferment.formats.library import built_in
 from ferment.geometry.grid import Block, Box, Size

@@ -5,16 +5,14 @@ from typing import Any, Literal
 from ferment.app.input.forecast import Forecast
 from ferment.app.input.paste import Paste
 from ferment.app.input.selection import Selection
-from ferment.app.input.stroke import MAX_MASKED_BRUSH
 from ferment.app.state.session import Session
 from ferment.core.model.appearance import Brush
 from ferment.core.model.fields import Field
+from ferment.core.simulation.dragging import MAX_MASKED_BRUSH, default_size
 from ferment.geometry.grid import Box, Size
 
 Tool = Literal["draw", "erase", "line", "rectangle", "select"]
 MAX_OPEN_WORLD_BRUSH = 1024  # the largest in an open world
-MIN_ROUND_BRUSH = 9  # cells wide, until the user chooses
-BRUSHES_ACROSS_GRID = 8
 FAR_NUDGE = 10  # cells
 PAN = 48  # pixels
 
@@ -44,7 +42,7 @@ class Editor:
         """The width of the brush, in cells. Round brushes have their own, as one cell of an amount soon fades."""
         if not self.chosen_brush.is_round:
             return self._square_size
-        fitting = max(MIN_ROUND_BRUSH, min(self.session.simulation.grid.size) // BRUSHES_ACROSS_GRID)
+        fitting = default_size(self.chosen_brush, self.session.simulation.grid.size)
         return min(self._round_size or fitting, self.largest_brush)
 
     @size.setter

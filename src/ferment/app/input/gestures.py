@@ -1,13 +1,11 @@
 """What a drag with the left button does, from the press to the release."""
 
-import numpy as np
-
 from ferment.app.input.editor import Editor
-from ferment.app.input.stroke import Point, fill, rectangle, spanned, straightened, stroke, traced
 from ferment.core.model.appearance import Brush
+from ferment.core.simulation.dragging import Point, fill, rectangle, spanned, straightened, stroke, toggling, traced
 from ferment.core.simulation.edits import MovePointer
 from ferment.geometry.grid import Box
-from ferment.models.cellwise.parameters import mouse_text
+from ferment.models.cellwise.parameters import dragged_mouse
 
 
 class Gesture:
@@ -37,13 +35,7 @@ class Painting(Gesture):
     def __init__(self, editor: Editor, start: Point) -> None:
         super().__init__(editor, start)
         editor.session.playback.finish_pending()
-        simulation = editor.session.simulation
-        self._brush = brush = editor.brush
-        if brush.size == 1 and not brush.is_round and simulation.edges.has_cell(*start):  # a click then toggles
-            cell = Box(*start, 1, 1)
-            old = simulation.reader.read(cell, brush.field) if brush.field else simulation.reader.as_saved(cell)
-            if np.all(old == brush.state):
-                self._brush = brush._replace(state=simulation.field(brush.field).default if brush.field else 0)
+        self._brush = toggling(editor.session.simulation, start, editor.brush)
         self._paint(start, start, self._brush)
 
     def drag(self, cell: Point, *, shift: bool) -> None:
@@ -53,10 +45,7 @@ class Painting(Gesture):
 
 
 class Pointing(Gesture):
-    """Tells a Shadertoy buffer of the mouse: where it is, and where it was pressed, with y upward.
-
-    The sign of the third number says whether it is down, and that of the fourth whether it has only just been pressed.
-    """
+    """Tells a Shadertoy buffer of the mouse."""
 
     def __init__(self, editor: Editor, start: Point) -> None:
         super().__init__(editor, start)
@@ -77,11 +66,8 @@ class Pointing(Gesture):
     def _tell(self, *, is_down: bool) -> None:
         session = self.editor.session
         simulation = session.simulation
-        height = simulation.grid.height
-        (x, y), (first_x, first_y) = (simulation.edges.home(*cell) for cell in (self.end, self.start))
         is_new = is_down and simulation.generation == self._pressed_at
-        press = (first_x + 0.5) * (1 if is_down else -1), (height - first_y - 0.5) * (1 if is_new else -1)
-        text = mouse_text((x + 0.5, height - y - 0.5, *press))
+        text = dragged_mouse(simulation.edges, simulation.grid, self.start, self.end, is_down=is_down, is_new=is_new)
         if simulation.parameters.as_dict().get(self._parameter, text) != text:
             session.edits.apply(MovePointer({self._parameter: text}))
 

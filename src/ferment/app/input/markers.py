@@ -11,12 +11,12 @@ from ferment.app.input import gestures
 from ferment.app.input.editor import Editor
 from ferment.app.input.forecast import LAST, PASSED
 from ferment.app.input.pointer import Pointer
-from ferment.app.input.stroke import Point, brush_at, points_between, radius_of
 from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.app.state.session import Session
 from ferment.app.ui import theme
 from ferment.core.model.appearance import Brush
 from ferment.core.model.base import Model
+from ferment.core.simulation.dragging import Point, brush_at, points_between, radius_of
 from ferment.geometry.grid import Block, Box
 
 MIN_OUTLINE = 5  # pixels; a smaller brush gets none

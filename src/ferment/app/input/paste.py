@@ -5,13 +5,13 @@ from typing import Any
 
 from ferment.app.input.paste_preview import PastePreview
 from ferment.app.input.selection import MAX_SELECTION
-from ferment.app.input.stroke import Point
 from ferment.app.state.edits import UserEdits
 from ferment.app.state.notices import Notices
 from ferment.app.state.starts import WorldStarter
 from ferment.app.state.viewpoint import Viewpoint
 from ferment.app.undo.timeline import Timeline
 from ferment.core.model.base import Model
+from ferment.core.simulation.dragging import Point
 from ferment.core.simulation.edits import Paint
 from ferment.formats.patterns.pattern import Pattern
 from ferment.geometry.grid import Box

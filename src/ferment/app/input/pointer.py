@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 
 from ferment.app.input import gestures
 from ferment.app.input.editor import Editor
-from ferment.app.input.stroke import Point
+from ferment.core.simulation.dragging import Point
 from ferment.geometry.grid import Box
 
 LEFT, RIGHT, MIDDLE = imgui.MouseButton_.left, imgui.MouseButton_.right, imgui.MouseButton_.middle

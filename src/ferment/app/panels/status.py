@@ -6,9 +6,9 @@ from ferment.app.input import gestures
 from ferment.app.input.actions import Actions
 from ferment.app.input.editor import Editor
 from ferment.app.input.pointer import Pointer
-from ferment.app.input.stroke import spanned
 from ferment.app.state.session import Session
 from ferment.app.ui.widgets import em
+from ferment.core.simulation.dragging import spanned
 from ferment.core.simulation.simulation import Simulation
 from ferment.util.errors import counted
 

@@ -12,6 +12,8 @@ from pydantic import Field, create_model
 from ferment.core.model.colour_maps import rgb
 from ferment.core.model.parameters import Form, Parameters, Setting
 from ferment.core.search_path import SearchPath
+from ferment.geometry.edges import Edges
+from ferment.geometry.grid import Box
 from ferment.models.cellwise.header.colours import colour_code
 from ferment.models.cellwise.inputs import Input, as_input
 from ferment.util.errors import BadInput, BadSetting, printable, quoted, suggest, warn
@@ -132,6 +134,18 @@ def parameters_of(settings: Mapping[str, Setting], inputs: Mapping[str, Input], 
     made.axes = code.input_axes
     made.fixed_axes = {name: axes for name, axes in made.axes.items() if name not in code.named_in("size_of")}
     return made
+
+
+def dragged_mouse(
+    edges: Edges, grid: Box, start: tuple[int, int], end: tuple[int, int], *, is_down: bool, is_new: bool
+) -> str:
+    """Return Shadertoy's iMouse for a drag between two cells: where it is, and where it was pressed, with y upward.
+
+    The sign of the third number says whether it is down, and that of the fourth whether it has only just been pressed.
+    """
+    (x, y), (first_x, first_y) = edges.home(*end), edges.home(*start)
+    press = (first_x + 0.5) * (1 if is_down else -1), (grid.height - first_y - 0.5) * (1 if is_new else -1)
+    return mouse_text((x + 0.5, grid.height - y - 0.5, *press))
 
 
 def mouse_text(numbers: Any) -> str:

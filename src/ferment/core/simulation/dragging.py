@@ -11,12 +11,14 @@ from ferment.core.simulation.edits import Fill, FillField, Paint, PaintField
 from ferment.core.simulation.painting import Stroke
 from ferment.core.simulation.simulation import Edit, Simulation
 from ferment.geometry.brush_path import BrushPath
-from ferment.geometry.grid import Box, Mask
+from ferment.geometry.grid import Box, Mask, Size
 from ferment.util.errors import BadInput
 
 Point = tuple[int, int]
 PIECE_LENGTH = 256  # a long stroke is painted in pieces, as the box around it may hold billions of cells
 MAX_LENGTH = 1 << 18  # cells
+MIN_ROUND_BRUSH = 9  # cells wide, until the user chooses
+BRUSHES_ACROSS_GRID = 8
 MAX_MASKED_BRUSH = 64  # a larger one is stamped in boxes on the GPU, this many to its own width
 
 
@@ -49,6 +51,21 @@ def points_between(start: Point, end: Point, spacing: int = 1) -> np.ndarray:
 def radius_of(brush: Brush) -> float:
     """Of a round brush. It is where the weight is 0, so a brush of size 1 paints just one cell."""
     return (brush.size + 1) / 2
+
+
+def default_size(brush: Brush, grid: Size) -> int:
+    """The width of a brush until the user chooses. A round one suits the grid, as one cell of an amount soon fades."""
+    return max(MIN_ROUND_BRUSH, min(grid) // BRUSHES_ACROSS_GRID) if brush.is_round else brush.size
+
+
+def toggling(simulation: Simulation, start: Point, brush: Brush) -> Brush:
+    """Return the brush for a drag from a cell. One of a single cell erases, if that cell already has its state."""
+    if brush.size == 1 and not brush.is_round and simulation.edges.has_cell(*start):
+        cell = Box(*start, 1, 1)
+        old = simulation.reader.read(cell, brush.field) if brush.field else simulation.reader.as_saved(cell)
+        if np.all(old == brush.state):
+            return brush._replace(state=simulation.field(brush.field).default if brush.field else 0)
+    return brush
 
 
 def stroke(simulation: Simulation, start: Point, end: Point, brush: Brush) -> Iterator[Edit]:
