@@ -2,15 +2,15 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
 from typing import IO, Any, cast
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from ferment.util.errors import printable
 from ferment.util.files import writing_to
+from ferment.util.progress import ShowProgress, no_bar, terminal_bar
 
 
 class Messages:
@@ -55,17 +55,9 @@ def _as_text(value: Any) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
-@contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function that takes how much is done."""
+def progress_bar(label: str, total: int) -> AbstractContextManager[ShowProgress]:
     console = message_console()
-    if not console.is_terminal:
-        yield lambda done: None
-        return
-    columns = TextColumn(label), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=console, transient=True, speed_estimate_period=600) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
+    return terminal_bar(label, total, console) if console.is_terminal else no_bar(label, total)
 
 
 def _write(stream: IO[str], text: str) -> None:

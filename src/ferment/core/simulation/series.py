@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
+from ferment.core.model.base import Model
 from ferment.core.model.conditions import Condition
 from ferment.core.model.fields import Array, Stats
 from ferment.core.simulation.runner import MAX_UNCHECKED, Runner
@@ -12,6 +14,7 @@ from ferment.core.simulation.simulation import Simulation
 from ferment.core.simulation.stop_checks import ConditionCheck
 from ferment.util.future import Future
 from ferment.util.memory import require_memory
+from ferment.util.progress import ShowProgress
 from ferment.util.work import finish
 
 BYTES_PER_FIGURE = 48  # as a Python number in a list, and then in an array
@@ -59,11 +62,16 @@ class RowQueue:
             self._simulation.faults.report(stats)
 
 
-def run_series(simulation: Simulation, steps: int, every: int, until: Condition | None = None) -> dict[str, Array]:
+def require_room_for_series(model: Model[Any], rows: int) -> None:
+    require_memory(rows * len(model.all_statistics) * BYTES_PER_FIGURE, f"a table of {rows:,} rows", "Raise every.")
+
+
+def run_series(
+    simulation: Simulation, steps: int, every: int, until: Condition | None, show_progress: ShowProgress
+) -> dict[str, Array]:
     """Step, past any outcome, and return each statistic at the start, every so many generations and at the end."""
     statistics = simulation.model.all_statistics
-    count = 1 + -(-steps // every)
-    require_memory(count * len(statistics) * BYTES_PER_FIGURE, f"a table of {count:,} rows", "Raise every.")
+    require_room_for_series(simulation.model, 1 + -(-steps // every))
     columns: dict[str, list[object]] = {statistic.name: [] for statistic in statistics}
 
     def keep(stats: Stats) -> None:
@@ -73,6 +81,7 @@ def run_series(simulation: Simulation, steps: int, every: int, until: Condition 
     rows = RowQueue(simulation, keep)
     simulation.drop_step()
     runner = Runner(simulation, steps, past_outcome=True, check=ConditionCheck(simulation, until) if until else None)
+    runner.on_progress = lambda: show_progress(simulation.generation - runner.start)
     for _ in runner.stops(every, only_counted=True):
         rows.add()
     if runner.size_error:
