@@ -5,13 +5,16 @@ Scalars stay text until the setting that owns them reads them, so YAML's own gue
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate
+from numbers import Real
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import yaml
 
 from ferment.geometry.grid import Size, parse_size, whole
@@ -23,6 +26,7 @@ SUFFIXES = (".yaml", ".yml", ".json")
 OWN_WORDS = rb'description"?: .*|(?:file|source)"?: *"[^"\n]*"'
 NULLS = ("null", "Null", "NULL", "~")
 FILLER = re.compile(r"(?m)(?:^[ \t]*+#.*+\n){1,999}|\s{100,}+")
+MAX_DICT_VALUES, MAX_DICT_DEPTH = 200_000, 12
 MAX_FILLER = 1 << 20  # characters of blank lines and comments, which the parser reads at a million a second
 
 
@@ -47,11 +51,16 @@ class Entry:
     file: str
     name: str
     node: yaml.Node
-    line: int
+    line: int  # 0 in a dict from a script
 
     @property
     def place(self) -> str:
-        return f"{self.file}, line {self.line}"
+        return f"{self.file}, line {self.line}" if self.line else f"{self.file}{self.node.start_mark.name}"
+
+    @property
+    def whereabouts(self) -> str:
+        """Its place, for a message about another entry of the same file."""
+        return f"on line {self.line}" if self.line else "earlier in it"
 
     def error(self, cause: str) -> BadInput:
         return BadInput(f"{self.place}: {cause}")
@@ -115,7 +124,7 @@ class Entry:
             name = Entry(self.file, "a key", key, line).text
             entry = Entry(self.file, name, node, line)
             if name in found:
-                raise entry.error(f"{quoted(name)} is given twice, here and on line {found[name].line}.")
+                raise entry.error(f"{quoted(name)} is given twice, here and {found[name].whereabouts}.")
             if known is not None and name.partition(":")[0] in known and ":" in name:
                 raise entry.error(f"{quoted(name)} needs a space after its colon.")
             if known is not None and name not in known:
@@ -164,15 +173,48 @@ def parse_yaml(text: str, file: str, newest: int, what: str) -> Entry:
         raise BadInput(f"{file}: this is not YAML or JSON text.") from None
     if node is None:
         raise BadInput(f"{file}: the file is empty.")
+    return _top(Entry(file, what, node, 1), newest)
+
+
+def dict_document(values: Mapping[Any, Any], file: str, newest: int, what: str) -> Entry:
+    """Return a script's dict as the top of a file. Errors name the keys that lead to a value, in place of its line."""
+    budget = iter(range(MAX_DICT_VALUES))
+
+    def node_of(value: Any, keys: str, depth: int) -> yaml.Node:
+        mark: Any = yaml.Mark(keys, 0, -1, 0, None, 0)
+        if next(budget, None) is None or depth > MAX_DICT_DEPTH:
+            raise BadInput(f"{file}: it passes the limit of {MAX_DICT_VALUES:,} values, or {MAX_DICT_DEPTH} levels.")
+        if isinstance(value, np.ndarray) and not value.ndim:
+            value = value[()]
+        if value is None:
+            return yaml.ScalarNode("", NULLS[0], mark, mark)
+        if isinstance(value, str | PathLike | Real | np.bool_):
+            return yaml.ScalarNode("", str(value), mark, mark, '"')
+        if isinstance(value, Mapping):
+            pairs = [
+                (node_of(key, keys, depth + 1), node_of(inner, f"{keys}[{quoted(key)}]", depth + 1))
+                for key, inner in value.items()
+            ]
+            return yaml.MappingNode("", pairs, mark, mark)
+        if isinstance(value, Collection) and not isinstance(value, Set | bytes):
+            items = [node_of(item, f"{keys}[{index}]", depth + 1) for index, item in enumerate(value)]
+            return yaml.SequenceNode("", items, mark, mark)
+        raise BadInput(f"{file}{keys}: this must be a number, a text, a list or a dict, not a {type(value).__name__}.")
+
+    return _top(Entry(file, what, node_of(values, "", 0), 0), newest)
+
+
+def _top(document: Entry, newest: int) -> Entry:
     # The version comes first, as a newer file may well have keys that this one does not know.
-    pairs = node.value if isinstance(node, yaml.MappingNode) else []
+    what = document.name
+    pairs = document.node.value if isinstance(document.node, yaml.MappingNode) else []
     for key, value in pairs:
-        version = Entry(file, "version", value, key.start_mark.line + 1)
+        version = Entry(document.file, "version", value, key.start_mark.line + 1)
         if key.value == "version" and not version.is_null and version.whole(1) > newest:
             raise version.error(
                 f"this is {what} of version {version.text}, and this Ferment reads up to {newest}. Upgrade Ferment."
             )
-    return Entry(file, what, node, 1)
+    return document
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from ferment.core.engine.base import Engine, Setup
 from ferment.core.model.base import Model
 from ferment.core.search_path import SearchPath, texts_in
+from ferment.core.simulation.about import About
 from ferment.core.simulation.events import Event
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.grid import Size
@@ -30,6 +31,7 @@ class WorldSpec:
     shaders: Path | None = None
     scenario: Path | None = None  # the file that this came from, if it is one
     files: tuple[Path, ...] = ()  # all that were read for it
+    title: str = ""  # unless the model's own will do
     description: str = ""
     drawn_seed: bool = False  # whether the seed was left to chance
     events: tuple[Event, ...] = ()  # besides any that its contents bring
@@ -38,6 +40,11 @@ class WorldSpec:
     search_path: SearchPath = field(default_factory=SearchPath)
     picked: Mapping[str, str] = field(default_factory=dict)  # the options that chose a part of its SOURCE
     size_on_card: Size | None = None  # that the window may take in place of the setup's, which nobody has asked for
+
+    @property
+    def about(self) -> About:
+        rule = None if self.model.text else self.given.get("rule") or self.setup.parameters.as_dict().get("rule")
+        return About(self.title, self.description, self.featured, rule)
 
     def with_setup(self, **changes: Any) -> "WorldSpec":
         return replace(self, setup=replace(self.setup, **changes))
@@ -52,6 +59,7 @@ class WorldSpec:
         """A batch gives the `engine`, which then has any random start already."""
         simulation = Simulation(self.model, self.setup, self.engine, shaders, engine)
         simulation.comments = self.comments
+        simulation.about = self.about
         simulation.search_path = self.search_path.keeping(texts_in(self.setup.parameters.as_dict()))
         try:
             if self.random and not engine:

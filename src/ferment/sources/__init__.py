@@ -1,6 +1,6 @@
 """Turns a SOURCE and the options that override it into a WorldSpec, from which a world can be built again and again.
 
-SOURCE    What a user names: a file, a built-in name, an apgcode, or standard input (`loading.py`).
+SOURCE    What a user names: a file, a built-in name, an apgcode, a file's text, or standard input (`loading.py`).
 options   The size, seed, parameters and so on that the user lays over it (`options.py`).
 contents  What a spec puts on the new grid: arrays, patterns, or a snapshot and its overrides (`contents.py`).
 
@@ -8,7 +8,7 @@ contents  What a spec puts on the new grid: arrays, patterns, or a snapshot and 
 """
 
 from ferment.sources.contents import Overrides, PlacedArray, PlacedField, PlacedPattern
-from ferment.sources.loading import LoadedFile, find_file, from_source, read_named_source, start
+from ferment.sources.loading import LoadedFile, find_file, from_source, is_text_source, read_named_source, start
 from ferment.sources.options import Options
 from ferment.sources.replacing import lost_by_replacing
 from ferment.sources.specs import (
@@ -35,6 +35,7 @@ __all__ = [
     "from_scenario",
     "from_snapshot",
     "from_source",
+    "is_text_source",
     "lost_by_replacing",
     "read_named_source",
     "start",

@@ -5,9 +5,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from io import BufferedReader
 from pathlib import Path
+from textwrap import dedent
 from typing import Any, cast
 
 from ferment.core.document import is_document
+from ferment.core.model.appearance import as_words
 from ferment.core.model.parameters import Setting
 from ferment.core.search_path import Named, SearchPath, paths_in
 from ferment.core.simulation.simulation import Simulation
@@ -24,17 +26,20 @@ from ferment.formats.snapshot.records import is_container
 from ferment.formats.snapshot.snapshot import Snapshot, parse_snapshot, read_source
 from ferment.gl.shaders import Shaders
 from ferment.models import DEFAULT_MODEL
-from ferment.models.cellwise.files import is_model, read_model
+from ferment.models.cellwise.files import is_model, model_name, read_model
 from ferment.models.cellwise.model import CellModel
 from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
 from ferment.sources.specs import final_setup, from_animals, from_model, from_pattern, from_scenario, from_snapshot
 from ferment.util.array_files import is_npy
 from ferment.util.errors import BadInput, suggest
-from ferment.util.paths import as_path, format_suffix, is_file, real_path
+from ferment.util.paths import as_path, format_suffix, is_file, is_plain_file, real_path
 from ferment.util.text import read_stream
+from ferment.view.telling import MAX_COMMENTS
 
-STANDARD_INPUT = Path("standard input")  # as messages name it
+STANDARD_INPUT, TEXT = Path("standard input"), Path("<text>")  # as messages name them
+MAX_TITLE_LENGTH = 120
+TEXT_MODEL = "model"  # the name of one that is given as text
 
 
 class LoadedFile:
@@ -42,6 +47,7 @@ class LoadedFile:
 
     def __init__(self, name: Any, search_path: SearchPath | None = None) -> None:
         self.path, content = read_named_source(name)
+        self.text = content if self.path == TEXT and isinstance(content, bytes) else None  # if it is in no file
         self.search_path = (search_path or SearchPath()).beside(self.path.parent)
         self.content: Snapshot | Scenario | CellModel | Animals | Named | bytes = content
         if isinstance(self.content, bytes) and (is_npy(self.content) or format_suffix(self.path) == ".npz"):
@@ -50,7 +56,7 @@ class LoadedFile:
         if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
             self.content = table
         elif isinstance(self.content, bytes) and is_model(self.path, self.content):
-            self.content = read_model(self.path, self.content)
+            self.content = read_model(self.path, self.content, TEXT_MODEL if self.text else None)
         elif isinstance(self.content, bytes) and lenia.holds_animals(self.content):
             self.content = lenia.parse_animals(self.content, self.path)
         elif isinstance(self.content, bytes) and is_document(self.path, self.content):
@@ -73,7 +79,17 @@ class LoadedFile:
         parts = self.content.files if isinstance(self.content, Scenario) else []
         spec = self._spec(options)
         named = paths_in(final_setup(spec).parameters.as_dict())
+        spec = replace(spec, title=self._title(spec))
         return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path]), *named))
+
+    def _title(self, spec: WorldSpec) -> str:
+        """Return a pattern's own name or that of the file, or nothing if the model's title says as much."""
+        if names := [line[2:].strip() for line in spec.comments[:MAX_COMMENTS] if line.startswith("#N ")]:
+            return names[0][:MAX_TITLE_LENGTH]
+        name = model_name(self.path)
+        if isinstance(self.content, CellModel) or self.path in (TEXT, STANDARD_INPUT) or name == spec.model.name:
+            return ""
+        return name if apgcode.is_code(name) else as_words(name.replace("-", " "))
 
     def _spec(self, options: Options) -> WorldSpec:
         if isinstance(self.content, bytes):
@@ -113,8 +129,15 @@ def from_source(source: Any, options: Options) -> WorldSpec:
     return LoadedFile(source, options.search_path).spec(options)
 
 
+def is_text_source(source: Any) -> bool:
+    """Whether a SOURCE is the content of a file, and not its name."""
+    return isinstance(source, str) and ("\n" in source or "\r" in source) and not is_plain_file(Path(source))
+
+
 def read_named_source(source: Any) -> tuple[Path, Snapshot | bytes]:
-    """Read a file, a built-in name, an apgcode, or - for standard input. Returns its path and its content."""
+    """Read a file, a built-in name, an apgcode, a text, or - for standard input. Returns its path and its content."""
+    if is_text_source(source):
+        return TEXT, dedent(source).encode(errors="replace")  # as a script indents it
     path = as_path(source)
     if not is_file(path) and source == "-":
         if sys.stdin is None:

@@ -9,13 +9,11 @@ from imgui_bundle import imgui
 
 from ferment.app.input.actions import Actions
 from ferment.app.state.model_inputs import SUFFIXES
-from ferment.app.state.session import Session
 from ferment.app.ui import sliders, widgets
 from ferment.core.model.appearance import as_words
 from ferment.core.model.parameters import Form, Setting
 from ferment.util.errors import printable
-
-MAX_FEATURED = 6  # unless a scenario names them
+from ferment.view.telling import featured_parameters
 
 
 def draw(actions: Actions) -> None:
@@ -23,7 +21,7 @@ def draw(actions: Actions) -> None:
     parameters = session.simulation.parameters
     settings = parameters.settings()
     values = parameters.as_dict() | session.starts.values
-    featured = _featured(session)
+    featured = featured_parameters(session.simulation)
     if featured:
         imgui.separator_text("This story is about")
         for name in featured:
@@ -41,16 +39,6 @@ def draw(actions: Actions) -> None:
         if one_group or imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
             for setting in members:
                 _control(actions, setting, values[setting.name])
-
-
-def _featured(session: Session) -> list[str]:
-    simulation = session.simulation
-    names = session.spec.featured
-    if not names:
-        in_events = [name for event in simulation.script.events[:MAX_FEATURED] for name in event.values]
-        names = tuple(dict.fromkeys([*in_events, *simulation.model.appearance.featured]))[:MAX_FEATURED]
-    settings = simulation.parameters.settings()  # its model may have been edited
-    return [name for name in names if name in settings and settings[name].form is not Form.MOUSE]
 
 
 def _control(actions: Actions, setting: Setting, value: Any) -> None:

@@ -7,9 +7,9 @@ from ferment.app.input.actions import Actions
 from ferment.app.state.session import Session
 from ferment.app.ui import widgets
 from ferment.formats.library import built_in
-from ferment.formats.patterns.rle.notes import remarks
 from ferment.models import MODELS
 from ferment.util.errors import printable
+from ferment.view.telling import notes_of, story_of
 
 
 def draw(actions: Actions) -> None:
@@ -49,14 +49,8 @@ def _model_file(actions: Actions) -> None:
 
 
 def draw_description(session: Session) -> None:
-    simulation = session.simulation
-    spec = session.spec
-    notes = [spec.description, *remarks(simulation.comments[:12])]
-    made_for = {**spec.setup.parameters.as_dict(), **spec.given}.get("rule")
-    if not simulation.model.text and made_for != simulation.chosen_parameters.as_dict().get("rule"):
-        notes = []  # they were true of another rule
-    story = simulation.model.appearance.story_under(simulation.parameters)
-    if (story or any(notes)) and imgui.collapsing_header("What am I looking at?", imgui.TreeNodeFlags_.default_open):
-        if any(notes):
-            widgets.text(printable("\n".join(filter(None, notes))[:1500]))
-        widgets.text(printable(story[:3000]), "faint")
+    notes, story = notes_of(session.simulation), story_of(session.simulation)
+    if (story or notes) and imgui.collapsing_header("What am I looking at?", imgui.TreeNodeFlags_.default_open):
+        if notes:
+            widgets.text(notes)
+        widgets.text(story, "faint")

@@ -206,5 +206,5 @@ def sized_for_device(spec: WorldSpec) -> WorldSpec:
 
 
 def _without_cells(spec: WorldSpec) -> WorldSpec:
-    """Return a spec without its cells, or the comments, description and events that go with them."""
-    return replace(spec, contents=(), comments=(), description="", events=())
+    """Return a spec without its cells, or the comments, title, description and events that go with them."""
+    return replace(spec, contents=(), comments=(), title="", description="", events=())

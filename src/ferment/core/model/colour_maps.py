@@ -20,6 +20,10 @@ def rgb(code: str) -> Colour:
     return red / 255, green / 255, blue / 255
 
 
+def as_bytes(colour: Colour) -> tuple[int, ...]:
+    return tuple(round(255 * part) for part in colour)
+
+
 class Scale(NamedTuple):
     label: str
     least: float

@@ -7,6 +7,7 @@ from ferment.core.engine.base import Engine, Pass, Setup, StepperChoice
 from ferment.core.model.base import Model
 from ferment.core.model.fields import Array, Field, Stats
 from ferment.core.search_path import SearchPath
+from ferment.core.simulation.about import About
 from ferment.core.simulation.counts import Counts
 from ferment.core.simulation.events import Event, Script
 from ferment.core.simulation.extents import Extents
@@ -60,6 +61,7 @@ class Simulation:
         self.engine_name = engine_name
         self.shaders = shaders
         self.comments: tuple[str, ...] = ()
+        self.about = About()
         self.script = Script()
         self.search_path = SearchPath()  # for the files that later values of its parameters may name
         self.revision = 0  # rises whenever there is something new to show
@@ -262,6 +264,7 @@ class Simulation:
         """Return an independent copy, on any engine. `model` may be an equal one that has a reference engine."""
         copy = Simulation(model or self.model, self.setup, engine_name or self.engine_name, self.shaders)
         copy.comments = self.comments
+        copy.about = self.about
         copy.script = self.script
         copy.search_path = self.search_path
         try:

@@ -23,7 +23,7 @@ from ferment.models.cellwise.files import built_in_models, find_model, is_built_
 from ferment.models.cellwise.inputs import inputs_in
 from ferment.util.errors import BadInput, quoted, suggest, warn
 from ferment.util.files import atomic_write
-from ferment.util.paths import as_path, is_file, relative_path
+from ferment.util.paths import as_path, is_file, is_plain_file, relative_path
 
 VERSION = 1
 KEYS = (
@@ -129,7 +129,7 @@ def _read_featured(entry: Entry, model: Model[Any]) -> tuple[str, ...]:
 
 
 def _model_entry(model: Model[Any], folder: Path) -> str:
-    if model.text and not model.path:
+    if model.text and not (model.path and is_plain_file(model.path)):
         raise BadInput(f'{model.title} came in a snapshot, and has no file to name. "Edit this model" makes one.')
     if not model.path or is_built_in(model.path):
         return model.name

@@ -2,13 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ferment.core.document import Entry, parse_document, read_size
+from ferment.core.document import Entry, dict_document, parse_document, read_size
 from ferment.core.hash_rng import MAX_SEED
 from ferment.core.model.conditions import means_settled
 from ferment.core.search_path import as_rule_folder
@@ -97,7 +97,15 @@ class SweepFile:
 
 
 def read_sweep(path: Path) -> SweepFile:
-    document = parse_document(read_file(path, MAX_FILE_BYTES), str(path), VERSION, "a sweep file")
+    return _sweep(parse_document(read_file(path, MAX_FILE_BYTES), str(path), VERSION, "a sweep file"), path)
+
+
+def sweep_of_dict(values: Mapping[str, Any]) -> SweepFile:
+    """Read a script's dict as a sweep file in the working folder."""
+    return _sweep(dict_document(values, "sweep", VERSION, "a sweep"), Path("sweep"))
+
+
+def _sweep(document: Entry, path: Path) -> SweepFile:
     top = document.keys((*KEYS, *KEYS_OF_POINTS), _misplaced)
     if len(ways := [name for name in ("vary", "points", "sample") if name in top]) > 1:
         raise top[ways[1]].error(f'give either "{ways[0]}" or "{ways[1]}", not both.')
@@ -106,7 +114,7 @@ def read_sweep(path: Path) -> SweepFile:
         top.setdefault("source", points[0].source)
     for name, example in (("source", "revolution"), ("steps", "1000")):
         if name not in top:
-            raise document.error(f'a sweep file needs "{name}". Add a line such as "{name}: {example}".')
+            raise document.error(f'{document.name} needs "{name}". Add a line such as "{name}: {example}".')
     fixed = _values(_settings(top["set"])) if "set" in top else {}
     if "vary" in top:
         points = _crossed(top["vary"])
@@ -158,7 +166,7 @@ def _misplaced(name: str) -> str:
 
 def _refuse_twice(name: str, entry: Entry, fixed: Values) -> None:
     if name in fixed:
-        raise entry.error(f"{name} is given twice, here and on line {fixed[name].entry.line}.")
+        raise entry.error(f"{name} is given twice, here and {fixed[name].entry.whereabouts}.")
 
 
 def _settings(entry: Entry) -> dict[str, Entry]:
@@ -205,7 +213,7 @@ def _listed(entry: Entry) -> list[Point]:
         if len(name) > MAX_NAME_LENGTH:
             raise own["name"].error(f"this name has {len(name):,} characters, and the limit is {MAX_NAME_LENGTH}.")
         if name and named.setdefault(name, own["name"]) is not own["name"]:
-            raise own["name"].error(f"{quoted(name)} names two points, here and on line {named[name].line}.")
+            raise own["name"].error(f"{quoted(name)} names two points, here and {named[name].whereabouts}.")
         points.append(Point(_values(entries), name, own.get("source"), own.get("events"), item))
     return points
 

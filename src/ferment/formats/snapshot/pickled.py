@@ -23,10 +23,15 @@ def to_state(simulation: Simulation) -> dict[str, Any]:
 
 
 def from_state(state: dict[str, Any]) -> Simulation:
-    """Rebuild the world that `to_state` described. Older pickles hold the `model` itself, in place of its path."""
+    spec = spec_of_state(state)
+    return spec.build(Shaders(spec.shaders))
+
+
+def spec_of_state(state: dict[str, Any]) -> WorldSpec:
+    """Return the spec of the world that `to_state` described. Older pickles hold the `model` in place of its path."""
     snapshot = parse_snapshot(Path("the pickled world"), state["snapshot"])
     model: Model[Any] = state.get("model", snapshot.model)
     if state.get("model_path") and isinstance(model, CellModel):
         model = model.at_path(Path(state["model_path"]))
-    spec = WorldSpec(model, snapshot.setup, False, (snapshot,), snapshot.comments, state["engine"])
-    return spec.build(Shaders(Path(state["shaders"]) if state["shaders"] else None))
+    shaders = Path(state["shaders"]) if state["shaders"] else None
+    return WorldSpec(model, snapshot.setup, False, (snapshot,), snapshot.comments, state["engine"], shaders)

@@ -50,8 +50,8 @@ def model_name(path: Path) -> str:
     return Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
 
 
-def read_model(path: Path, data: bytes | None = None) -> CellModel:
-    name = model_name(path)
+def read_model(path: Path, data: bytes | None = None, name: str | None = None) -> CellModel:
+    name = name or model_name(path)
     return CellModel(name, (is_built_in(path) and stored_text(name)) or model_text(path, data), path)
 
 

@@ -1,0 +1,42 @@
+"""What a viewer is told about a world: its title, its story, and which parameters matter most."""
+
+from ferment.core.model.parameters import Form
+from ferment.core.simulation.simulation import Simulation
+from ferment.formats.patterns.rle.notes import remarks
+from ferment.util.errors import printable
+
+MAX_FEATURED = 6  # unless a scenario names them
+MAX_COMMENTS = 12
+MAX_NOTES, MAX_STORY = 1500, 3000  # characters
+
+
+def title_of(simulation: Simulation) -> str:
+    return printable(simulation.about.title or simulation.model.title)
+
+
+def notes_of(simulation: Simulation) -> str:
+    """Return what the world's own file says of it, unless that was true of another rule."""
+    about = simulation.about
+    if about.rule is not None and about.rule != simulation.chosen_parameters.as_dict().get("rule"):
+        return ""
+    lines = [about.description, *remarks(simulation.comments[:MAX_COMMENTS])]
+    return _shortened("\n".join(line for line in lines if line and line != about.title), MAX_NOTES)
+
+
+def story_of(simulation: Simulation) -> str:
+    """Return the model's answer to "what am I looking at?"."""
+    return _shortened(simulation.model.appearance.story_under(simulation.parameters), MAX_STORY)
+
+
+def featured_parameters(simulation: Simulation) -> list[str]:
+    """Return the parameters to show first: the scenario's choice, or else those of its events and of its model."""
+    names = simulation.about.featured
+    if not names:
+        in_events = [name for event in simulation.script.events[:MAX_FEATURED] for name in event.values]
+        names = tuple(dict.fromkeys([*in_events, *simulation.model.appearance.featured]))[:MAX_FEATURED]
+    settings = simulation.parameters.settings()  # its model may have been edited
+    return [name for name in names if name in settings and settings[name].form is not Form.MOUSE]
+
+
+def _shortened(text: str, length: int) -> str:
+    return printable(text if len(text) <= length else text[:length] + "...")
