@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ferment.core.simulation.simulation import Simulation
+from ferment.gl.context import context
 from ferment.gl.device import device, using_device
 from ferment.gl.shading.sources import write_copies
 from tests.gl.clocks import use_fixed_times
@@ -33,6 +34,12 @@ for variable in (*FOLDER_VARIABLES, "FERMENT_LAUNCH"):
     os.environ.setdefault(variable, "")
 # Most of the time would go into llvmpipe's optimiser. tests/gl/test_drivers.py also runs with it.
 os.environ.setdefault("GALLIVM_PERF", "nopt")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kept_context():
+    """Tests reach below the public calls, so their thread keeps the context. Those of threads start a process."""
+    context()
 
 
 @pytest.fixture(scope="session")

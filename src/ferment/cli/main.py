@@ -14,6 +14,7 @@ from ferment.cli.list import list_built_ins
 from ferment.cli.run import command as run
 from ferment.cli.terminal import show, silence, tell
 from ferment.formats.library import built_in_sources
+from ferment.gl.context import exclusive
 from ferment.util.errors import FermentError, FermentWarning, suggest
 from ferment.util.paths import as_path, is_file
 from ferment.util.version import VERSION
@@ -57,6 +58,7 @@ def _is_source(word: str) -> bool:
     return word.startswith("-") or not nearest or nearest[0] not in COMMANDS or is_file(as_path(word))
 
 
+@exclusive
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, redirected output cannot hold every character
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -53,7 +53,7 @@ else:
 
 def raw() -> SimpleNamespace:
     """The calls, by their names in OpenGL."""
-    context()  # refuses another thread
+    context()  # refuses a forked process
     return _load()
 
 

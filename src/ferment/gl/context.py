@@ -1,12 +1,18 @@
-"""The process's one OpenGL context. With two, one can silently read the other's textures."""
+"""The process's one OpenGL context. With two, one can silently read the other's textures.
+
+A context is *current* in one thread at a time, and only that thread can give it up. So every public call is
+`exclusive`: it takes a lock, makes the context current, and gives it up at its end. Code that asks for the context
+outside such a call, as the window does, keeps it for good.
+"""
 
 import os
 import sys
 import threading
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, wraps
 from itertools import islice
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import moderngl
 
@@ -24,34 +30,94 @@ DEVICE_VARIABLE = "GLCONTEXT_DEVICE_INDEX"
 LAUNCH_VARIABLE = "FERMENT_LAUNCH"
 LAUNCHES = ("fragment", "compute")
 
-_context: moderngl.Context | None = None
-_this_thread = threading.local()  # not its number, which a later thread may be given
-if sys.platform != "win32":  # which has no fork
-    os.register_at_fork(after_in_child=lambda: setattr(_this_thread, "is_owner", False))
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class OutOfVideoMemory(OutOfRoom):
     pass
 
 
+class ThreadState(threading.local):
+    has_context = False
+    in_call = False  # whether it is inside an `exclusive` one
+
+
+_context: moderngl.Context | None = None
+_is_taken = False  # whether the context is current in some thread, or belongs to the process that this one forked from
+_this_thread = ThreadState()
+_lock = threading.Lock()
+_opener = ThreadPoolExecutor(1, "ferment-opengl")  # its thread starts at its first task, and lasts to the end
+
+
+def _after_fork() -> None:
+    global _is_taken, _lock
+    _is_taken = _context is not None
+    _this_thread.has_context = False
+    _lock = threading.Lock()  # the thread that held it is not in this process
+
+
+if sys.platform != "win32":  # which has no fork
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def exclusive(function: Callable[P, T]) -> Callable[P, T]:
+    """Let any thread call a function that may use OpenGL. It waits for any other such call to end."""
+
+    @wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        if _this_thread.in_call:
+            return function(*args, **kwargs)
+        with _lock:
+            keeps_context = _this_thread.has_context
+            try:
+                _this_thread.in_call = True
+                _take_context()
+                return function(*args, **kwargs)
+            finally:
+                _this_thread.in_call = False
+                if not keeps_context:
+                    _give_up_context()
+
+    return call
+
+
 def context() -> moderngl.Context:
     """The window's context if there is one, else a headless one, opened on first use."""
-    if _context is None:
-        return adopt(_open_headless())
-    if not getattr(_this_thread, "is_owner", False):
-        # The driver would hang or return zeros.
+    global _context
+    if not _this_thread.has_context:
+        _context = _context or _open_headless()
+        _take_context()
+    if not (_context and _this_thread.has_context):  # the driver would hang or return zeros
         raise FermentError(
-            "OpenGL works only in the process and thread that first used it. Start worker processes "
+            "OpenGL does not work in a process that was forked after its first use. Start worker processes "
             'with "spawn", or use engine="reference".'
         )
     return _context
 
 
 def adopt(opened: moderngl.Context) -> moderngl.Context:
-    global _context
+    """Use the window's context, which is current in this thread."""
+    global _context, _is_taken
     _context = opened
-    _this_thread.is_owner = True
+    _is_taken = _this_thread.has_context = True
     return opened
+
+
+def _take_context() -> None:
+    global _is_taken
+    if _context and not _is_taken:
+        _is_taken = _this_thread.has_context = True
+        _context.__enter__()  # type: ignore[no-untyped-call]
+
+
+def _give_up_context() -> None:
+    global _is_taken
+    if _context and _this_thread.has_context:
+        try:
+            _context.__exit__(None, None, None)  # type: ignore[no-untyped-call]
+        finally:  # as Ctrl-C may come just then
+            _is_taken = _this_thread.has_context = False
 
 
 @cache
@@ -103,16 +169,32 @@ def check_memory(what: str) -> None:
 
 
 def _open_headless() -> moderngl.Context:
+    """Open a context that is current in no other thread."""
     reasons: list[str] = []
     # Linux's default backend needs an X display, so EGL comes first there.
     if sys.platform == "linux" and (opened := _open_best_device(reasons)):
         return opened
-    if (sys.platform != "linux" or os.environ.get("DISPLAY")) and (opened := _open(reasons)):
-        return opened
+    if sys.platform != "linux" or os.environ.get("DISPLAY"):
+        # On Windows a context has a hidden window, which ends with the thread that made it.
+        is_main = threading.current_thread() is threading.main_thread()
+        if opened := _open_native(reasons) if is_main else _opener.submit(_open_native, reasons).result():
+            return opened
     raise FermentError(
         f"OpenGL 3.3 is not available ({'; '.join(dict.fromkeys(reasons))}). {DRIVER_ADVICE}, "
         "or run without it: ferment run --engine reference."
     )
+
+
+def _open_native(reasons: list[str]) -> moderngl.Context | None:
+    """Open a context through WGL, CGL or GLX, and leave it current in no thread.
+
+    There moderngl's `__exit__` only goes back to the context that was current before. Releasing a context does leave
+    none current, so a spare one is opened for that.
+    """
+    if (opened := _open(reasons)) and (spare := _open(reasons)):
+        spare.release()
+        return opened
+    return None
 
 
 def egl_devices(reasons: list[str]) -> Iterator[tuple[int, moderngl.Context]]:
@@ -137,7 +219,6 @@ def _open_best_device(reasons: list[str]) -> moderngl.Context | None:
         software.append(opened)
     if best is None and software:
         best = software.pop(0)
-        best.__enter__()  # type: ignore[no-untyped-call]  # makes it current again
     for spare in software:
         spare.release()
     return best

@@ -4,12 +4,14 @@ from dataclasses import asdict
 from typing import Any
 
 from ferment.geometry.grid import whole
+from ferment.gl.context import exclusive
 from ferment.study.census.objects import find_objects, tally
 from ferment.study.settling import identify as settling
 from ferment.util.work import finish
 from ferment.world import World, simulation_of
 
 
+@exclusive
 def identify(world: World, steps: int = settling.DEFAULT_STEPS) -> dict[str, Any]:
     """Run a copy of a Life world until its whole pattern repeats, in place or moved, and say what it is.
 
@@ -35,6 +37,7 @@ def identify(world: World, steps: int = settling.DEFAULT_STEPS) -> dict[str, Any
     return asdict(finish(settling.identify(simulation_of(world), whole(steps, "steps", 0))))
 
 
+@exclusive
 def census(world: World) -> dict[str, int]:
     """Count the objects, such as blocks and gliders, that a Life world holds now.
 

@@ -19,6 +19,7 @@ from ferment.core.world_spec import WorldSpec
 from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.grid import Size, bands_of, whole
 from ferment.geometry.seams import joinable
+from ferment.gl.context import exclusive
 from ferment.gl.shaders import Shaders
 from ferment.models.cellwise.model import CellModel
 from ferment.models.cellwise.twin import Twin
@@ -70,6 +71,7 @@ class Difference:
         )
 
 
+@exclusive
 def verify(world: World, steps: int = 100, reference: str | PathLike[str] | None = None) -> Difference | None:
     """Check the GPU against the numpy reference, on copies of a world.
 

@@ -88,7 +88,7 @@ class Queue:
         """`Target.read`, of the texels as all that is queued so far will leave them."""
         forbid_replay()
         box = box or target.box
-        context()  # refuses another thread
+        context()  # refuses a forked process
         size = bytes_of(target, box)
         if not self._readback or not self._readback.has_room(size):
             check_memory("this world")

@@ -4,7 +4,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from ferment.core.simulation.runner import Runner
 from ferment.core.simulation.series import RowQueue
 from ferment.core.simulation.stop_checks import ConditionCheck, StopCheck
 from ferment.core.world_spec import WorldSpec
-from ferment.gl.context import renderer_name
+from ferment.gl.context import exclusive, renderer_name
 from ferment.gl.shaders import Shaders
 from ferment.models.life.gpu.tuning import SCHEDULE
 from ferment.sources import LoadedFile, Options, with_events
@@ -34,7 +34,7 @@ from ferment.world import World, simulation_of
 MAX_PICTURES = 500
 PICTURE_SIDE = 256
 
-# OpenGL works in one thread of a process, however many Dask gives a worker.
+# Runs take turns at OpenGL, so they share one thread however many Dask gives a worker.
 THREAD = ThreadPoolExecutor(1, "ferment")
 _opened: dict[str, Future[str]] = {}
 _opening = threading.Lock()
@@ -120,7 +120,9 @@ def perform_all(job: Job, runs: list[Run], cancelled: Callable[[], bool]) -> lis
     if len(runs) > 1:
         # If anything goes wrong, the rest are run on their own, so that only those at fault fail.
         with suppress(FermentError, MemoryError), _without_warnings():
-            for index, batched in run_together(list(map(job.spec, runs)), shaders(), job.rules, cancelled):
+            ends = run_together(list(map(job.spec, runs)), shaders(), job.rules, cancelled)
+            while end := exclusive(lambda: next(ends, None))():
+                index, batched = end
                 results[index] = perform(job, runs[index], cancelled, batched)
     return [results.get(index) or perform(job, run, cancelled) for index, run in enumerate(runs) if not cancelled()]
 
@@ -129,20 +131,37 @@ def perform(job: Job, run: Run, cancelled: Callable[[], bool], batched: BatchedR
     """Perform one run, or only finish it if it was `batched`. The result of a cancelled run is not to be used."""
     try:
         with _without_warnings():
-            if batched is None:
-                with World(job.spec(run).build(shaders())) as world:
-                    return _with_picture_and_measure(world, job, run, _run_alone(world, job, cancelled))
-            result = Result(
-                batched.steps, batched.stats, batched.series, _renderer(job.engine), lifespan=batched.lifespan
-            )
-            if not job.measure and not _has_picture(run):
+            world, result = _finish(job, run, cancelled, batched)
+            # Outside any exclusive call, as the user's function may hand the world to threads of its own.
+            with world or nullcontext():
+                if world and job.measure:
+                    return result._replace(measured=call_measure(job.measure, world, job.columns))
                 return result
-            with World(batched.end()) as world:
-                return _with_picture_and_measure(world, job, run, result)
     except MeasureFailed as error:
         return Result(error=str(error), measure_failed=True)
     except Exception as error:  # whatever it was, the other runs go on
         return Result(error=str(error) if isinstance(error, FermentError) else repr(error))
+
+
+@exclusive
+def _finish(
+    job: Job, run: Run, cancelled: Callable[[], bool], batched: BatchedRun | None
+) -> tuple[World | None, Result]:
+    """Return a run's result with any picture, and the world at its end if that was made. The caller closes it."""
+    with ExitStack() as on_failure:
+        if batched is None:
+            world = on_failure.enter_context(World(job.spec(run).build(shaders())))
+            result = _run_alone(world, job, cancelled)
+        else:
+            renderer = _renderer(job.engine)
+            result = Result(batched.steps, batched.stats, batched.series, renderer, lifespan=batched.lifespan)
+            if not job.measure and not _has_picture(run):
+                return None, result
+            world = on_failure.enter_context(World(batched.end()))
+        if _has_picture(run):
+            result = result._replace(picture=_picture(world))
+        on_failure.pop_all()
+    return world, result
 
 
 def _without_warnings() -> warnings.catch_warnings:
@@ -180,15 +199,12 @@ def _has_picture(run: Run) -> bool:
     return run.replicate == 1 and run.point <= MAX_PICTURES
 
 
-def _with_picture_and_measure(world: World, job: Job, run: Run, result: Result) -> Result:
-    """Add the picture of a run's end, and the user's measure, to its result."""
-    if _has_picture(run):
-        with suppress(FermentError):  # the reference engine runs where nothing can be drawn, and the report says so
-            look = Look(glow=False, contrast=False)  # so that runs compare
-            result = result._replace(picture=thumbnail(simulation_of(world), PICTURE_SIDE, look))
-    # Last, as the user's function may step the world or close it.
-    return result._replace(measured=call_measure(job.measure, world, job.columns)) if job.measure else result
+def _picture(world: World) -> bytes:
+    with suppress(FermentError):  # the reference engine runs where nothing can be drawn, and the report says so
+        return thumbnail(simulation_of(world), PICTURE_SIDE, Look(glow=False, contrast=False))  # so that runs compare
+    return b""
 
 
+@exclusive
 def _renderer(engine: str) -> str:
     return renderer_name() if engine == "gpu" else "numpy reference"
