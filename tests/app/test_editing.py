@@ -9,6 +9,8 @@ import ferment
 from ferment.app.state.disk.autosave import last_world_path
 from ferment.app.state.settings import load_settings
 from ferment.sources import Options, from_source
+from ferment.view.film_files import recorded_pictures
+from ferment.view.web.page import entries_of_page
 from tests.app.window_process import in_window
 from tests.support import GLIDER, cropped
 
@@ -83,6 +85,22 @@ def test_rewinding_and_the_minimap(window, folder):
     assert "minimap" in window.places
     window.key("f")
     assert "minimap" not in window.places
+
+
+@in_window
+def test_a_recorded_page_follows_steps_and_a_rewind(window, folder):
+    window.open("r-pentomino")
+    window.key("ctrl+e")
+    window.type("##file name", "run.html")
+    window.key("n", "n", "n", "b")
+    window.until(lambda: window.world.generation == 2)
+    window.key("ctrl+e")
+    window.until(lambda: window.shows("Saved 5 pictures"))
+    entries = entries_of_page(folder / "run.html")
+    assert [entry["generation"] for entry in entries] == ["0", "1", "2", "3", "2"]
+    assert [entry["values"]["population"] for entry in entries] == [5, 6, 7, 9, 7]
+    assert ["plots" in entry for entry in entries] == [True, False, False, False, True]
+    assert sum(1 for _ in recorded_pictures(folder / "run.html")) == 5
 
 
 @in_window

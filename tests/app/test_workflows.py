@@ -10,7 +10,7 @@ from PIL import Image
 
 import ferment
 from ferment.app.state.disk.autosave import last_world_path
-from ferment.view.recorder import recorded_pictures
+from ferment.view.film_files import recorded_pictures
 from tests.app.window_process import in_window
 from tests.support import GLIDER, ROOT
 

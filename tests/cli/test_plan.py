@@ -16,7 +16,7 @@ import pytest
 import ferment
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.snapshot.snapshot import read_source, write_snapshot
-from ferment.view.recorder import recorded_pictures
+from ferment.view.film_files import recorded_pictures
 from tests.support import cli, running, wait_until, whole_state
 
 SOUP = "--size 33x21 --seed 1"

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from ferment.view.ffmpeg import encoder
-from ferment.view.recorder import recorded_pictures, recording
+from ferment.view.film_files import recorded_pictures, recording
 from tests.support import cli
 
 

@@ -14,7 +14,7 @@ import pytest
 import ferment
 from ferment.study.outputs.checkpoint import Checkpoints
 from ferment.util import files
-from ferment.view.recorder import recorded_pictures
+from ferment.view.film_files import recorded_pictures
 from tests.study.sweeps import rows_of
 from tests.support import cli
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ferment.core.model.colour_maps import Colour, rgb
+from ferment.core.model.colour_maps import Colour, as_bytes, rgb
 from ferment.core.simulation.simulation import Simulation
 from ferment.util.errors import printable
 from ferment.view.palette import Look
@@ -50,17 +50,13 @@ def add_caption(picture: Image.Image, simulation: Simulation, look: Look) -> Non
     top = picture.height - side * (1.5 * line + 2.4)
 
     pen = ImageDraw.Draw(picture, "RGBA")
-    ground = (*_bytes(inks["empty"]), OPACITY)
+    ground = (*as_bytes(inks["empty"]), OPACITY)
     pen.rounded_rectangle((side / 2, top, right + side / 2, picture.height - side / 2), side / 3, ground)
     for (x, line), (colours, label, _) in zip(places, entries, strict=True):
         y = top + side * (1.5 * line + 0.95)
         length = side * (BAR_LENGTH if len(colours) > 1 else 0.8)
         for number, colour in enumerate(colours):  # each covers the rest of the bar, so that there are no gaps
             pen.rectangle(
-                (x + length * number / len(colours), y - 0.4 * side, x + length, y + 0.4 * side), _bytes(colour)
+                (x + length * number / len(colours), y - 0.4 * side, x + length, y + 0.4 * side), as_bytes(colour)
             )
-        pen.text((x + (length + 0.4 * side if colours else 0), y), label, _bytes(rgb(TEXT[look.theme])), font, "lm")
-
-
-def _bytes(colour: Colour) -> tuple[int, ...]:
-    return tuple(round(255 * part) for part in colour)
+        pen.text((x + (length + 0.4 * side if colours else 0), y), label, as_bytes(rgb(TEXT[look.theme])), font, "lm")

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import tempfile
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -16,6 +17,11 @@ COLOURS = (
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 )
 WINDOWS_FLAGS = ("CREATE_NEW_PROCESS_GROUP", "CREATE_NO_WINDOW")  # against Ctrl-C, and against a closed console
+# The most for a page's average picture, of up to so many pixels. 600 of them then take under 20 MB in base64.
+PAGE_BYTES, PAGE_PIXELS = 22_500, 800 * 600
+PAGE_KEY_INTERVAL = 30  # pictures
+
+Quality = Callable[[int, int], str]  # from the pixels in a picture and the pictures in a second, to ffmpeg's options
 
 
 def find_ffmpeg(path: Path) -> str:
@@ -24,14 +30,25 @@ def find_ffmpeg(path: Path) -> str:
 
         return imageio_ffmpeg.get_ffmpeg_exe()
     except (ImportError, RuntimeError):
-        raise needs_extra("video", f"{path}: MP4") from None
+        raise needs_extra("video", f"{path}: this format") from None
 
 
-def encoder(path: Path, scratch: Path, size: tuple[int, int], rate: int) -> "Ffmpeg":
+def for_film(pixels: int, rate: int) -> str:
+    return "-crf 15"
+
+
+def for_page(pixels: int, rate: int) -> str:
+    """A page is sent by mail and scrubbed through, so its size is capped and it has many key frames."""
+    bits = 8 * PAGE_BYTES * max(pixels, PAGE_PIXELS) // PAGE_PIXELS  # for a picture
+    cap = f"-maxrate {bits * rate} -bufsize {bits * PAGE_KEY_INTERVAL}"
+    return f"-crf 18 -preset faster {cap} -g {PAGE_KEY_INTERVAL} -movflags +faststart"
+
+
+def encoder(path: Path, scratch: Path, size: tuple[int, int], rate: int, quality: Quality) -> "Ffmpeg":
     """Start an ffmpeg that takes RGB pictures, and writes them to `scratch`. Errors name `path`."""
     given = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {rate} -i -"
     # With B-frames, pictures are stored out of order, and `join` would get their times wrong.
-    return Ffmpeg(path, scratch, f"{given} -vf {COLOURS} -vcodec h264 -crf 15 -bf 0")
+    return Ffmpeg(path, scratch, f"{given} -vf {COLOURS} -vcodec h264 {quality(size[0] * size[1], rate)} -bf 0")
 
 
 def join(path: Path, scratch: Path, parts: list[Path]) -> None:

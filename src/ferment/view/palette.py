@@ -67,6 +67,21 @@ class Look:
             look = replace(look, **changes)
         return look
 
+    @classmethod
+    def from_arguments(cls, model: Model[Any], parameters: Any, look: object, field: object = None) -> "Look":
+        """Return the look for a script's `look` and `field`."""
+        if not isinstance(look, str | None):
+            raise BadInput(f'look must be words in one text, such as "light no-glow", not {quoted(look)}.')
+        views = model.appearance.views(parameters)
+        chosen = cls.parse(look or "", views)
+        if field is None:
+            return chosen
+        # The first field is what the model's own colours show, unless it has a view of its own.
+        names = {model.fields[0].name: ""} | {view.label: view.name for view in views if view.name}
+        if not isinstance(field, str) or field not in names:
+            raise BadInput(f"{model.title} cannot show a field {quoted(field)}. {suggest(field, names)}")
+        return replace(chosen, field=names[field])
+
     def view_of(self, simulation: Simulation) -> View:
         views = simulation.model.appearance.views(simulation.parameters)
         view = next((each for each in views if each.name == self.field), views[0])

@@ -33,9 +33,9 @@ class Renderer:
         self._is_smooth = simulation.model.appearance.smooth and bool(view.scale or not view.name)  # states stay sharp
 
     def draw(
-        self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, *, repeats: bool = True
+        self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, fade: float = REPEAT_FADE
     ) -> None:
-        """Paint the samples into `area` of a framebuffer, whose y points up. `repeats` shows those of a torus."""
+        """Paint the samples into `area` of a framebuffer, whose y points up. `fade` hides a torus's repeats."""
         samples = self.sampler.samples
         if samples is None or abs(samples.level - camera.lattice.level) > MAX_SHADER_LEVEL:
             framebuffer.clear(*look.inks()["empty"], 1.0, viewport=area)
@@ -73,7 +73,7 @@ class Renderer:
             "fraction": tuple(start % (1 << (FRACTION_BITS - level)) for start in lattice.start),
             "pixel_step": lattice.step,
             "row_step": lattice.down,
-            "repeat_fade": REPEAT_FADE if repeats else 1.0,
+            "repeat_fade": fade,
             "level": level,
             "grid_size": tuple(grid_size),
             "wraps": setup.edges.wraps,
@@ -86,6 +86,9 @@ class Renderer:
         switches = {"GLOW": look.glow, "HEXAGONS": camera.hexagonal, "SMOOTH": self._is_smooth}
         variant = {name: 1 for name, on in switches.items() if on}
         self.shaders.draw("view/present.frag", framebuffer, area, uniforms, variant)
+
+    def forget_trails(self) -> None:
+        self._trails.release()
 
     def release(self) -> None:
         for stage in (self.sampler, self._contrast, self._trails, self._glow):

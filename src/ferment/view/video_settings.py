@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ferment.geometry.grid import Size
-from ferment.view.recorder import DEFAULT_FPS
+
+DEFAULT_FPS = 25
 
 
 @dataclass(frozen=True)

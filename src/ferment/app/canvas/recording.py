@@ -11,9 +11,9 @@ from ferment.geometry.grid import Size
 from ferment.util.errors import BadInput
 from ferment.util.locks import claim
 from ferment.view.camera import Camera
-from ferment.view.caption import add_caption
+from ferment.view.film_files import require_video
 from ferment.view.picture import Canvas
-from ferment.view.recorder import is_video, recording
+from ferment.view.recorder import Recorder
 from ferment.view.video_settings import VideoSettings
 
 
@@ -42,8 +42,7 @@ def natural_size(session: Session) -> Size:
 
 class Recording:
     def __init__(self, session: Session, path: Path, video: VideoSettings, frame_range: FrameRange) -> None:
-        if not is_video(path):
-            raise BadInput(f"{path}: a recording's name must end in .gif or .mp4.")
+        require_video(path)
         self._session = session
         self.path = path
         self._filming = video
@@ -56,7 +55,7 @@ class Recording:
         with ExitStack() as stack:
             self._canvas = stack.enter_context(closing(Canvas(session.shaders, video.size)))
             stack.enter_context(claim(path))
-            self._add = stack.enter_context(recording(path, video.fps))
+            self._recorder = stack.enter_context(closing(Recorder(path, video)))
             if frame_range.first != session.simulation.generation:
                 session.playback.go_to_generation(frame_range.first, at_once=True)
             stack.callback(setattr, session.pacer, "generation_limit", None)
@@ -87,20 +86,17 @@ class Recording:
         session.pacer.generation_limit = self._due
 
     def finish(self) -> None:
-        if not self.frames:
-            with self._stack:  # so that no file appears
-                raise BadInput(
-                    f"The recording was stopped before generation {self._frame_range.first:,}. Nothing is saved."
-                )
-        self._stack.close()
+        with self._stack:
+            if not self.frames:
+                first = self._frame_range.first
+                raise BadInput(f"The recording was stopped before generation {first:,}. Nothing is saved.")
+            self._recorder.finish()
 
     def _take_picture(self) -> None:
         session = self._session
         with self._stack:  # a failure, such as a full disk, ends the recording and removes its scratch file
             picture = self._canvas.picture(session.simulation, session.look, self._camera())
-            if self._filming.caption:
-                add_caption(picture, session.simulation, session.look)
-            self._add(picture)
+            self._recorder.add(picture, session.simulation, session.look)
             self._stack = self._stack.pop_all()
         self.frames += 1
 

@@ -10,8 +10,7 @@ from ferment.app.ui import typed, widgets
 from ferment.geometry.grid import parse_size
 from ferment.geometry.size_limits import LAST_GENERATION
 from ferment.util.errors import BadInput
-from ferment.view.recorder import DEFAULT_FPS
-from ferment.view.video_settings import VideoSettings
+from ferment.view.video_settings import DEFAULT_FPS, VideoSettings
 
 ROWS = (
     (("Size", "In pixels, such as 1280x720"), ("Pictures a second", "How fast it plays")),

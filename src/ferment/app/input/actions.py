@@ -14,7 +14,7 @@ from ferment.formats.files import parse_pattern
 from ferment.formats.patterns import registry
 from ferment.util.errors import BadInput, printable
 from ferment.util.paths import is_plain_file
-from ferment.view.recorder import save_picture
+from ferment.view.film_files import save_picture
 
 OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl", ".rule")
 OPEN_HINT = (
@@ -91,7 +91,7 @@ class Actions:
             self.grid_view.recording = self.dialogs.record_form.start(path)
 
         self.dialogs.record_form.prepare()
-        hint = "The name ends in .gif or .mp4. The film shows what the window shows."
+        hint = "It shows what the window shows. End the name in .gif, .mp4, or .html for a page with plots."
         self.dialogs.files.ask_to_save(
             "Record", "ferment.gif", hint, start, verb="Record", form=self.dialogs.record_form.draw
         )

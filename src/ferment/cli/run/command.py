@@ -23,9 +23,9 @@ from ferment.study.settling.detector import MAX_STEPS
 from ferment.util.errors import BadInput, at, counted, warn
 from ferment.util.paths import as_path
 from ferment.util.signals import interruption
+from ferment.view.film_files import check_fps, is_video
 from ferment.view.palette import Look
-from ferment.view.recorder import DEFAULT_FPS, check_fps, is_video
-from ferment.view.video_settings import VideoSettings
+from ferment.view.video_settings import DEFAULT_FPS, VideoSettings
 
 DEFAULT_FRAME = "640x640"
 MAX_NOTES = 20
@@ -50,7 +50,7 @@ def run(
         Path | None, _file("FILE", "Save the last generation: .ferment, .rle, .mc, .cells, .lif, .npy or .npz.")
     ] = None,
     stats: Annotated[Path | None, _file("FILE.csv", "Write the statistics over time.")] = None,
-    record: Annotated[Path | None, _file("FILE", "Record a .gif or .mp4, or the last picture as .png.")] = None,
+    record: Annotated[Path | None, _file("FILE", "Record a .gif, .mp4 or .html, or the last picture as .png.")] = None,
     every: Annotated[
         int | None, typer.Option(min=1, metavar="K", help="Generations between rows and pictures; 1 if not given.")
     ] = None,
@@ -91,12 +91,16 @@ def run(
             (look and not (record or watch), "--look does nothing without --record or --watch."),
             (frame != DEFAULT_FRAME and not record, "--frame does nothing without --record."),
             (caption and not record, "--caption does nothing without --record."),
-            (fps != DEFAULT_FPS and not (record and is_video(record)), "--fps does nothing without a .gif or .mp4."),
+            (
+                fps != DEFAULT_FPS and not (record and is_video(record)),
+                "--fps does nothing without a film to --record.",
+            ),
         ):
             if unused:
                 warn(needed)
 
         simulation = stack.enter_context(closing(checkpoints.open(spec, condition) if checkpoints else start(spec)))
+        simulation.about = spec.about  # which a checkpoint does not hold
         cancelled = stack.enter_context(interruption()).is_set
         first = checkpoints.start if checkpoints else None
         end = stack.enter_context(closing(Until.of(until, condition, simulation, spec, checkpoints)))

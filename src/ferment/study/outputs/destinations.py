@@ -16,10 +16,23 @@ from ferment.util.errors import BadInput, warn
 from ferment.util.files import is_stream, require_writable
 from ferment.util.locks import claim
 from ferment.util.paths import format_suffix, real_path
-from ferment.view.recorder import RECORDERS, check_recording
+from ferment.view.film_files import RECORDED, check_recording
 
 RESERVED = {*WRITABLE, *document.SUFFIXES, snapshot.SUFFIX, model.SUFFIX}
-NOT_CSV = (".tsv", ".xls", ".xlsx", ".ods", ".parquet", ".npy", ".npz", ".zip", ".bz2", ".xz", ".zst", *RECORDERS)
+NOT_CSV = (
+    ".tsv",
+    ".xls",
+    ".xlsx",
+    ".ods",
+    ".parquet",
+    ".npy",
+    ".npz",
+    ".zip",
+    ".bz2",
+    ".xz",
+    ".zst",
+    *RECORDED,
+)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,17 @@
 """A run's recording. A resumed run carries it on, or else leaves it alone."""
 
 import hashlib
-from contextlib import ExitStack, closing, suppress
-from itertools import islice
 from pathlib import Path
 
 from ferment.core.simulation.simulation import Simulation
 from ferment.study.outputs.output import Output, RunProgress, SavedPictures, put_in_place, where_saved
-from ferment.util.errors import FermentError, warn
+from ferment.util.errors import warn
 from ferment.util.files import is_stream, writing_to
 from ferment.util.paths import free_name, labelled
-from ferment.view.caption import add_caption
+from ferment.view.film_files import FirstPart, is_video
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
-from ferment.view.recorder import AddFrame, FirstPart, is_video, recorded_pictures, recording
+from ferment.view.recorder import Recorder
 from ferment.view.video_settings import VideoSettings
 
 
@@ -28,8 +26,7 @@ class RecordingOutput(Output):
         self.holds_history = is_video(path)
         self.wants_stops = is_video(path) or look.trails
         self._canvas = Canvas(simulation.shaders, video.size, video.fps)
-        self._file = ExitStack()
-        self._add: AddFrame | None = None
+        self._recorder: Recorder | None = None  # of the pictures since the last checkpoint
         self._count = 0  # of pictures so far
         self._resumed: FirstPart | None = None  # those of an earlier run, until they have been copied
         self._first_part: FirstPart | None = None  # those that this run has put in place
@@ -60,20 +57,14 @@ class RecordingOutput(Output):
         return more_steps
 
     def at_stop(self) -> None:
-        with writing_to(self._path):
-            if self._add is None:
-                self._add = self._begin_part()
-            picture = self._canvas.picture(self._simulation, self._look)
-            if self._filming.caption:
-                add_caption(picture, self._simulation, self._look)
-            self._add(picture)
+        recorder = self._recorder or self._begin_part()
+        recorder.add(self._canvas.picture(self._simulation, self._look), self._simulation, self._look)
         self._count += 1
 
     def before_checkpoint(self, progress: RunProgress) -> None:
         if self.holds_history and not is_stream(self._path):
             if self._resumed:
-                with writing_to(self._path):
-                    self._add = self._begin_part()
+                self._begin_part()
             self._end_part(progress, has_last=False)
 
     def finish(self, progress: RunProgress) -> None:
@@ -82,23 +73,21 @@ class RecordingOutput(Output):
         self._end_part(progress, has_last=True)
 
     def close(self) -> None:
-        with suppress(FermentError), self._file:
-            raise FermentError("abandoned")  # so that the file is not put in place
+        if self._recorder:
+            self._recorder.close()
         self._canvas.close()
 
-    def _begin_part(self) -> AddFrame:
-        add = self._file.enter_context(recording(self._path, self._filming.fps, self._first_part))
+    def _begin_part(self) -> Recorder:
+        recorder = self._recorder = Recorder(self._path, self._filming, self._first_part)
         if self._resumed:
-            with closing(recorded_pictures(self._resumed.path)) as earlier:
-                for picture in islice(earlier, self._resumed.pictures):
-                    add(picture)
+            recorder.copy(self._resumed)
             self._resumed = None
-        return add
+        return recorder
 
     def _end_part(self, progress: RunProgress, *, has_last: bool) -> None:
-        if self._add:
-            self._add = None
-            self._saved_as = put_in_place(self._file.close)
+        if recorder := self._recorder:
+            self._recorder = None
+            self._saved_as = put_in_place(recorder.finish)
         if not is_stream(self._path):
             path = where_saved(self._path, self._saved_as)
             self._first_part = FirstPart(path, self._count)
