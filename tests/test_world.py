@@ -2,7 +2,6 @@
 
 import copy
 import pickle
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -108,33 +107,6 @@ def test_a_closed_world_says_so():
     world.close()
     with pytest.raises(ferment.FermentError, match="closed"):
         world.step()
-
-
-def test_another_thread_gets_an_error_and_not_zeros():
-    world = ferment.life(cells=GLIDER)
-    with ThreadPoolExecutor() as pool, pytest.raises(ferment.FermentError, match="thread"):
-        pool.submit(world.cells).result()
-
-
-def test_a_thread_that_inherits_an_ended_ones_number_gets_the_error_too():
-    code = """
-import threading, ferment
-worlds, errors = [], []
-def first():
-    worlds.append(ferment.life(size=16, seed=1))
-    worlds[0].step()
-def later():
-    try:
-        worlds[0].step()
-    except ferment.FermentError as error:
-        errors.append(error)
-for work in (first, later, later, later):
-    thread = threading.Thread(target=work)
-    thread.start()
-    thread.join()
-print(len(errors), worlds[0].generation)
-"""
-    assert python("-c", code).stdout == "3 1\n"
 
 
 def through_pickle(world):

@@ -16,11 +16,12 @@ from ferment.util.errors import FermentError, FermentWarning
 from ferment.util.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from ferment.new_worlds import life, load, revolution
     from ferment.study.batch.public import Batch, batch
     from ferment.study.public import census, identify
     from ferment.study.sweep.public import sweep
     from ferment.study.verify import Difference, verify
-    from ferment.world import World, life, load, revolution
+    from ferment.world import World
 
 __all__ = [
     "Batch",
@@ -46,6 +47,7 @@ _HOMES = {
     "Difference": "study.verify",
     "verify": "study.verify",
     "sweep": "study.sweep.public",
+    "World": "world",
 }
 
 
@@ -53,7 +55,7 @@ def __getattr__(name: str) -> Any:
     """Import a public name on first use, so that the command can take charge of Ctrl-C before the slow imports."""
     if name not in __all__:
         raise AttributeError(f"module 'ferment' has no attribute {name!r}")
-    return getattr(import_module("ferment." + _HOMES.get(name, "world")), name)
+    return getattr(import_module("ferment." + _HOMES.get(name, "new_worlds")), name)
 
 
 def __dir__() -> list[str]:

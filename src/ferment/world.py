@@ -1,10 +1,13 @@
-"""World, the public face of a Simulation, and the functions that make one. They check a script's arguments."""
+"""World, the public face of a Simulation. It checks a script's arguments."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
+from functools import wraps
+from importlib.util import find_spec
+from numbers import Integral
 from os import PathLike
 from types import MappingProxyType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
@@ -16,26 +19,52 @@ from ferment.core.simulation.edits import Configure, Paint, PaintField
 from ferment.core.simulation.painting import Stroke
 from ferment.core.simulation.series import run_series
 from ferment.core.simulation.simulation import Simulation
+from ferment.core.world_spec import WorldSpec
 from ferment.formats import files
 from ferment.formats.snapshot import pickled
 from ferment.geometry.brush_path import DEFAULT_RADIUS, BrushPath, Place
 from ferment.geometry.grid import Box, parse_box, parse_size, whole
-from ferment.models import MODELS
-from ferment.sources import Options, from_model, from_source, start
-from ferment.util.errors import BadInput, FermentError, at, quoted
+from ferment.gl.context import exclusive
+from ferment.showing import Parcel, show_in_window
+from ferment.sources import Options, start
+from ferment.util.errors import BadInput, FermentError, at, needs_extra, quoted
 from ferment.util.paths import as_path
+from ferment.util.progress import DelayedBar
+from ferment.view.film import Film, film_run
 from ferment.view.palette import Look
-from ferment.view.picture import Canvas, thumbnail
+from ferment.view.picture import Canvas, moving_picture_size, thumbnail
+from ferment.view.video_settings import DEFAULT_FPS, VideoSettings
+
+if TYPE_CHECKING:
+    from ferment.notebook.widget import WorldWidget
 
 NOTEBOOK_SIDE = 512
+FILM_SIDE = 800
+OWN_ATTRIBUTES = ("_open", "_watchers", "_in_window")  # which copies and pickles do not simply take over
 Region = tuple[int, int, int, int]
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _changing(method: Callable[Concatenate["World", P], T]) -> Callable[Concatenate["World", P], T]:
+    """Mark an exclusive method that may change the world, so that its widgets are told."""
+
+    @wraps(method)
+    def call(world: "World", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(world, *args, **kwargs)
+        finally:
+            for watcher in world._watchers:  # noqa: SLF001
+                watcher()
+
+    return exclusive(call)
 
 
 class World:
     """A grid of cells and the model that steps it. Make one with `life`, `revolution` or `load`.
 
     Coordinates are (x, y) with y pointing down, sizes are (width, height), and arrays are indexed [y, x].
-    A world is a context manager, can be pickled, and shows its picture in Jupyter.
+    A world is a context manager, can be pickled, and shows its picture in Jupyter. Any thread may use it.
 
     Example:
         >>> with ferment.load("glider") as world:
@@ -44,6 +73,9 @@ class World:
         (Box(x=1, y=1, width=3, height=3), 5)
     """
 
+    _watchers: tuple[Callable[[], None], ...] = ()
+    _in_window = False
+
     def __init__(self, simulation: Simulation) -> None:
         self._open: Simulation | None = simulation
 
@@ -51,6 +83,8 @@ class World:
     def _simulation(self) -> Simulation:
         if self._open is None:
             raise BadInput("this world has been closed.")
+        if self._in_window:
+            raise BadInput("this world is in the window. Close that first.")
         return self._open
 
     @property
@@ -59,6 +93,7 @@ class World:
         return self._simulation.generation
 
     @property
+    @exclusive
     def bounds(self) -> Box:
         """The named tuple (x, y, width, height) of the grid or, in an open world, of the box around the cells."""
         return self._simulation.bounds
@@ -73,6 +108,7 @@ class World:
         """The names that `field` takes: the stored fields, and then those derived from them."""
         return tuple(field.name for field in self._simulation.model.fields)
 
+    @_changing
     def step(self, generations: int = 1) -> None:
         """Advance the world, past any outcome, and apply a scenario's events on the way.
 
@@ -81,9 +117,14 @@ class World:
         Args:
             generations: How many to take; 0 or more.
         """
-        self._simulation.step(whole(generations, "the number of generations", 0))
-        self._simulation.counts.check_faults_after_step()
+        simulation = self._simulation
+        steps, start = whole(generations, "the number of generations", 0), simulation.generation
+        with DelayedBar("Stepping", steps) as show_progress:
+            for _ in simulation.stepping(steps):
+                show_progress(simulation.generation - start)
+        simulation.counts.check_faults_after_step()
 
+    @_changing
     def run(self, generations: int, every: int = 1, until: str | None = None) -> dict[str, NDArray[Any]]:
         """Advance the world as `step` does, and collect its statistics.
 
@@ -102,7 +143,9 @@ class World:
         """
         simulation = self._simulation
         steps = whole(generations, "the number of generations", 0)
-        return run_series(simulation, steps, whole(every, "every", 1), _condition(until, simulation.model))
+        every, condition = whole(every, "every", 1), _condition(until, simulation.model)
+        with DelayedBar("Running", steps) as show_progress:
+            return run_series(simulation, steps, every, condition, show_progress)
 
     def cells(self, region: Region | None = None) -> NDArray[Any]:
         """Return a copy of the states, which are the first of `fields`.
@@ -115,6 +158,7 @@ class World:
         """
         return self.field(self.fields[0], region)
 
+    @exclusive
     def field(self, name: str, region: Region | None = None) -> NDArray[Any]:
         """Return a copy of any field, as an array [y, x] of that field's own dtype, or [y, x, n] if it has n numbers.
 
@@ -125,6 +169,7 @@ class World:
         self._simulation.counts.check_faults()
         return self._simulation.reader.read(self.bounds if region is None else parse_box(region, "region"), name)
 
+    @_changing
     def paint(self, x: int, y: int, cells: ArrayLike, mask: ArrayLike | None = None, field: str | None = None) -> None:
         """Write a block of cells, zeros too. It wraps on a torus, and may not leave a plane or a twisted grid.
 
@@ -145,6 +190,7 @@ class World:
         block, given = parse_block(cells, declared, mask)
         simulation.apply(Paint(x, y, block, given) if field is None else PaintField(x, y, field, block, given))
 
+    @_changing
     def stroke(
         self, brush: str, start: Place, end: Place, radius: float = DEFAULT_RADIUS, value: ArrayLike | None = None
     ) -> None:
@@ -163,6 +209,7 @@ class World:
         """
         self._simulation.apply(Stroke(brush, BrushPath.parse(start, end, radius), value))
 
+    @_changing
     def set(self, /, **parameters: Any) -> None:
         """Change parameters from the next generation on: all of them, or none if one is wrong.
 
@@ -177,6 +224,7 @@ class World:
                 raise BadInput(f"{name} belongs to the start and cannot be set mid-run. Make a new world with it.")
         simulation.apply(Configure(simulation.model.with_files(parameters, simulation.search_path)))
 
+    @exclusive
     def stats(self) -> dict[str, Any]:
         """Return a dict of the present statistics.
 
@@ -185,25 +233,117 @@ class World:
         """
         return self._simulation.stats()
 
-    def image(self, size: tuple[int, int] | int = (800, 800), look: str | None = None) -> Image:
-        """Return a picture of `bounds` as the window draws it, as a PIL image in RGB.
+    @exclusive
+    def image(
+        self,
+        size: tuple[int, int] | int = (800, 800),
+        look: str | None = None,
+        region: Region | None = None,
+        field: str | None = None,
+    ) -> Image:
+        """Return a picture of the world as the window draws it, as a PIL image in RGB.
 
         Args:
             size: The picture's (width, height) in pixels, or one number for a square.
-            look: The words that `ferment run --look` takes, such as "light no-glow", or the name of a field to show.
+            look: The words that `ferment run --look` takes, such as "light no-glow".
+            region: The (x, y, width, height) to show; `bounds` if None. It wraps on a torus, and may not leave a plane.
+            field: The name of a field to show, in place of the model's own colours.
         """
         simulation = self._simulation
-        if not isinstance(look, str | None):
-            raise BadInput(f'look must be words in one text, such as "light no-glow", not {quoted(look)}.')
-        style = Look.parse(look or "", simulation.model.appearance.views(simulation.parameters))
+        style = Look.from_arguments(simulation.model, simulation.parameters, look, field)
         simulation.counts.check_faults()
         with closing(Canvas(simulation.shaders, parse_size(size))) as canvas:
-            return canvas.picture(simulation, style)
+            if region is None:
+                return canvas.picture(simulation, style)
+            return canvas.picture_of_region(simulation, style, parse_box(region, "region"))
 
+    @_changing
+    def record(
+        self,
+        path: str | PathLike[str],
+        steps: int = 600,
+        every: int = 1,
+        size: tuple[int, int] | int | None = None,
+        look: str | None = None,
+        fps: int = DEFAULT_FPS,
+        caption: bool = False,
+    ) -> Film:
+        """Advance the world as `step` does, and film it. After Ctrl-C the file holds the pictures so far.
+
+        Args:
+            path: Its suffix picks the format: .gif, .mp4, or .html for a page with the film, its plots and its story.
+                The last two need the `video` extra.
+            steps: How many generations to take; 0 or more.
+            every: The generations between two pictures. The start and the end always get one.
+            size: The pictures' (width, height), or one number for a square. By default they have the grid's shape, and
+                are 800 pixels along its longer side.
+            look: The words that `ferment run --look` takes, such as "light trails", or the name of a field to show.
+            fps: The pictures that are shown in a second.
+            caption: Whether to write the generation and the legend on the pictures.
+
+        Returns:
+            An object that shows the film in a notebook. It has the file's `path`, and can be used as one.
+        """
+        simulation = self._simulation
+        frame = moving_picture_size(simulation, FILM_SIDE) if size is None else parse_size(size)
+        video = VideoSettings(frame, whole(fps, "fps", 1), caption)
+        style = Look.from_arguments(simulation.model, simulation.parameters, look)
+        return film_run(simulation, as_path(path), whole(steps, "steps", 0), whole(every, "every", 1), video, style)
+
+    @exclusive
+    def widget(self, size: tuple[int, int] | int = 600, look: str | None = None) -> "WorldWidget":
+        """Return the world, live, for a notebook: to play, to paint and to steer. It needs the `notebook` extra.
+
+        Args:
+            size: The picture's (width, height) in pixels, or one number for the longer side of the grid's own shape.
+            look: The words that `ferment run --look` takes, such as "light trails", or the name of a field to show.
+
+        Returns:
+            An ipywidgets widget. Make it a cell's last line, or pass it to `display`. Its `close()` frees its picture.
+        """
+        simulation = self._simulation
+        if not find_spec("anywidget"):
+            raise needs_extra("notebook", "a widget")
+        from ferment.notebook.widget import WorldWidget
+
+        frame = parse_size(size)
+        frame = moving_picture_size(simulation, frame.width) if isinstance(size, Integral) else frame
+        style = Look.from_arguments(simulation.model, simulation.parameters, look)
+        widget = WorldWidget(lambda: self._simulation, frame, style, lambda: self._unwatch(widget.on_change))
+        self._watchers += (widget.on_change,)
+        return widget
+
+    def _unwatch(self, watcher: Callable[[], None]) -> None:
+        self._watchers = tuple(each for each in self._watchers if each != watcher)
+
+    def show(self) -> None:
+        """Open the window on this world, paused, and return when it is closed. The world is then as it was left."""
+        given = self._hand_to_window()
+        try:
+            show_in_window(given, self._take_from_window)  # meanwhile other threads may use other worlds
+        finally:
+            self._in_window = False
+
+    @exclusive
+    def _hand_to_window(self) -> Parcel:
+        parcel = Parcel()
+        parcel.hold(self._simulation)
+        self._in_window = True
+        return parcel
+
+    @_changing
+    def _take_from_window(self, spec: WorldSpec) -> None:
+        self._in_window = False
+        if before := self._open:  # or another thread has closed it
+            self._open = start(spec)
+            before.close()
+
+    @exclusive
     def copy(self) -> Self:
         """Return an independent world in the same state, on the same engine."""
         return type(self)(self._simulation.copy())
 
+    @exclusive
     def save(self, path: str | PathLike[str]) -> None:
         """Write the world to a file.
 
@@ -214,12 +354,14 @@ class World:
         files.save(self._simulation, as_path(path))
         self._simulation.counts.check_faults()
 
+    @exclusive
     def close(self) -> None:
         """Free the grid. Any later use raises FermentError, but closing twice is harmless."""
         if self._open is not None:
             self._open.close()
             self._open = None
 
+    @exclusive
     def _repr_png_(self) -> bytes | None:
         """How Jupyter shows a world. A closed one, or one with no OpenGL to draw it, is shown as text."""
         try:
@@ -227,17 +369,22 @@ class World:
         except FermentError:
             return None
 
+    @exclusive
     def __copy__(self) -> Self:
         duplicate = object.__new__(type(self))
-        vars(duplicate).update(vars(self), _open=self._open and self._open.copy())
+        vars(duplicate).update(self._added(), _open=self._open and self._open.copy())
         return duplicate
 
+    @exclusive
     def __reduce__(self) -> tuple[Any, ...]:
         """Support pickle and deepcopy. A subclass, and any attributes that a script has added, go along."""
         subclass = () if type(self) is World else (type(self),)
-        added = {name: value for name, value in vars(self).items() if name != "_open"}
-        return unpickle, (self._open and pickled.to_state(self._open), *subclass), added or None
+        return unpickle, (self._open and pickled.to_state(self._open), *subclass), self._added() or None
 
+    def _added(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in OWN_ATTRIBUTES}
+
+    @exclusive
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """Restore a pickle's attributes. Pickles of Ferment 0.1 have the world itself among them, as `_open`."""
         vars(self).update(attributes)
@@ -250,10 +397,12 @@ class World:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    @exclusive
     def __repr__(self) -> str:
         if self._open is None:
             return "<World, closed>"
-        return f"<World {self._open.model.name} {self.bounds.size} {self._open.topology}, generation {self.generation}>"
+        world = self._open
+        return f"<World {world.model.name} {world.bounds.size} {world.topology}, generation {world.generation}>"
 
 
 def _condition(until: object, model: Model[Any]) -> Condition | None:
@@ -268,74 +417,12 @@ def _condition(until: object, model: Model[Any]) -> Condition | None:
         return parse_condition(until, model, may_be_settled=False)
 
 
+@exclusive
 def unpickle(state: dict[str, Any] | None, kind: type[World] = World) -> World:
     """Rebuild a pickled world. This is the one name of Ferment's that a pickle holds, so it must stay here."""
     world = object.__new__(kind)
     vars(world)["_open"] = pickled.from_state(state) if state else None
     return world
-
-
-def life(rule: str | None = None, *, cells: ArrayLike | None = None, **options: Any) -> World:
-    """Return a `World` of Life or one of its relatives: a random soup, or the given cells.
-
-    Args:
-        rule: Such as "B36/S23", "HighLife", "WireWorld" or the path of a .rule file; "B3/S23" if None.
-        cells: An array [y, x] of states, which is put in the middle of the grid.
-        size: (width, height), or one number for a square. By default that of `cells`, or else 2048.
-        density: The live share of a soup, from 0 to 1; 0.37 by default.
-        seed: From 0 to 2**64 - 1. With none, one is drawn, and `stats()` reports it.
-        topology: "torus" (the default), "plane", "open" for no edges, or another, such as "klein" or "tube".
-        max_size: The longest side that an open world's cells may span. By default only memory limits it.
-        engine: "gpu" (the default), or "reference" for numpy, which needs no OpenGL.
-        shaders: A folder of edited shader copies, as `ferment shaders DIR` writes.
-        rule_folder: A folder in which to look for .rule files.
-
-    Example:
-        >>> world = ferment.life("HighLife", cells=[[1, 1, 1]], size=(5, 3))
-        >>> world.step()
-        >>> world.cells()[:, 2].tolist()
-        [1, 1, 1]
-    """
-    return new_world(MODELS["life"], rule=rule, cells=cells, **options)
-
-
-def revolution(*, cells: ArrayLike | None = None, **options: Any) -> World:
-    """Return a `World` of the Algorithm of Revolution: a random start, or the given cells.
-
-    Args:
-        cells: An array [y, x] of kinds (0 EMPTY, 1 RED, 2 WHITE, 3 NEUTRAL), which is put in the middle of the grid.
-        size: (width, height), or one number for a square; at least 20. By default that of `cells`, or else 128.
-        seed: From 0 to 2**64 - 1. With none, one is drawn, and `stats()` reports it.
-        topology: "torus" (the default) or "plane".
-        engine: "gpu" (the default), or "reference" for numpy, which needs no OpenGL.
-        shaders: A folder of edited shader copies, as `ferment shaders DIR` writes.
-        **options: Any of the model's parameters, such as `fear_factor=0`. docs/revolution.md lists them.
-    """
-    return new_world(MODELS["revolution"], cells=cells, **options)
-
-
-def load(source: str | PathLike[str], **options: Any) -> World:
-    """Return the `World` in a file, or a built-in one. The options override what the source says.
-
-    Args:
-        source: The path of a pattern, snapshot, scenario, model or .rule file, of a Shadertoy buffer or of Lenia's
-            animals; a name that `ferment list` shows, such as "glider"; or an apgcode, such as "xq4_153".
-        size: (width, height), or one number for a square. A Life pattern with no size runs in open space.
-        seed: From 0 to 2**64 - 1. With none here or in the source, one is drawn, and `stats()` reports it.
-        topology: "torus" or "plane", or for Life "open" or another, such as "klein" or "tube".
-        max_size: The longest side that an open world's cells may span. By default only memory limits it.
-        engine: "gpu" (the default), or "reference" for numpy, which needs no OpenGL.
-        shaders: A folder of edited shader copies, as `ferment shaders DIR` writes.
-        rule_folder: A folder in which to look for .rule files that are not beside the source.
-        **options: Any of the model's parameters, such as `rule="B36/S23"`.
-    """
-    as_path(source)
-    return World(start(from_source(source, Options.parse(options))))
-
-
-def new_world(model: Model[Any], /, *, cells: ArrayLike | None = None, **options: Any) -> World:
-    """Return a world of any model, listed or not."""
-    return World(start(from_model(model, Options.parse(options), cells)))
 
 
 def simulation_of(world: World) -> Simulation:

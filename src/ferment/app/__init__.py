@@ -2,6 +2,7 @@
 
 Each package imports only from those below it, and import-linter checks that:
 
+    for_script        the process that `World.show` starts
     loop              the main loop: what happens in a frame, and at the start and the end
     panels            the layout around the grid, its bars and its tabs
     life              what only Life has: the rule editor, rule explorer, census and pattern library

@@ -6,7 +6,8 @@ import random
 import numpy as np
 
 from ferment.geometry.grid import Box, Cells
-from ferment.world import World, life
+from ferment.new_worlds import life
+from ferment.world import World
 
 SIDE = 64
 HALO = 32  # how far the cells around a box reach in, between two comparisons

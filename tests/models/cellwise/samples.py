@@ -8,7 +8,7 @@ from PIL import Image
 
 from ferment.models.cellwise.files import read_model
 from ferment.models.cellwise.twin import Twin
-from ferment.world import new_world
+from ferment.new_worlds import new_world
 
 WILDFIRE = Path(__file__).with_name("wildfire.glsl")
 TWIN = WILDFIRE.with_suffix(".py")

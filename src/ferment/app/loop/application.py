@@ -49,7 +49,9 @@ LINGER = 0.7  # frames go on this long after the last input, for tooltips and qu
 class Application:
     """The window with all its parts. Call `run`, then `save_on_exit`, and then `close`."""
 
-    def __init__(self, spec: WorldSpec) -> None:
+    def __init__(self, spec: WorldSpec, *, for_script: bool = False) -> None:
+        """With `for_script`, the world on screen goes back to a script at the end, and so needs no saving."""
+        self._for_script = for_script
         with warnings.catch_warnings(record=True, action="always") as complaints:
             self.settings = load_settings(canonical_rule)
         with ExitStack() as stack:
@@ -77,7 +79,9 @@ class Application:
         files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MAX_RECENT]
         for complaint in complaints:
             self.session.notices.post(str(complaint.message), "warning", "settings")
-        offer_last_world(self.session)
+        self.session.unsaved.keeps_current = for_script
+        if not for_script:
+            offer_last_world(self.session)
         offer_autosaved_drawings(self.session)
         self.grid_view = GridView(self.session)
         self._reloader = Reloader(self.session)
@@ -150,7 +154,7 @@ class Application:
             self.session.model_editor.keep_drafts,
             self.grid_view.stop_recording,
             lambda: save_settings(self.settings),
-            lambda: keep_last_world(self.session, time.perf_counter() - self._opened),
+            self._keep_last_world,
         ):
             try:
                 save()
@@ -159,6 +163,10 @@ class Application:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _keep_last_world(self) -> None:
+        if not self._for_script:
+            keep_last_world(self.session, time.perf_counter() - self._opened)
 
     def _ask_to_quit(self) -> None:
         self.session.unsaved.before_quitting(self._quit)

@@ -128,10 +128,10 @@ class EngineGroup:
     def bounds(self, world: int) -> Box:
         return self._worlds[world].grid
 
-    def read(self, world: int, box: Box) -> Array:
+    def read(self, world: int, box: Box, field: str | None = None) -> Array:
         simulation = self.world(world)
         simulation.counts.check_faults()
-        return simulation.reader.read(box)
+        return simulation.reader.read(box, field)
 
     def pattern(self, world: int) -> Cells:
         return self.world(world).reader.pattern(self.bounds(world))

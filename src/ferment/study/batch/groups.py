@@ -6,6 +6,7 @@ from typing import ClassVar, Protocol, Self
 from ferment.core.model.fields import Array, Stats
 from ferment.core.simulation.simulation import Simulation
 from ferment.geometry.grid import Box, Cells
+from ferment.models import DEFAULT_MODEL
 from ferment.models.life.batch.atlas import BatchAtlas
 from ferment.models.life.batch.members import can_join_atlas, pack_world
 from ferment.study.settling.identify import identify
@@ -37,8 +38,8 @@ class WorldGroup(Protocol):
     def bounds(self, world: int) -> Box:
         """Return one world's grid or, if it is open, the box around its cells."""
 
-    def read(self, world: int, box: Box) -> Array:
-        """Return the states [y, x] in a box of one world."""
+    def read(self, world: int, box: Box, field: str | None = None) -> Array:
+        """Return a field [y, x], or else the states, in a box of one world."""
 
     def pattern(self, world: int) -> Cells:
         """Return the cells [y, x] of a world on a fixed grid, with 0 for the background whatever its state."""
@@ -87,10 +88,10 @@ class AtlasGroup:
     def bounds(self, world: int) -> Box:
         return self._atlas.bounds(world)
 
-    def read(self, world: int, box: Box) -> Array:
-        if self._atlas.grid and box == self.bounds(world):
+    def read(self, world: int, box: Box, field: str | None = None) -> Array:
+        if self._atlas.grid and box == self.bounds(world) and field in (None, DEFAULT_MODEL.fields[0].name):
             return self._atlas.cells(world)
-        return self.copy_of(world, "reference").reader.read(box)
+        return self.copy_of(world, "reference").reader.read(box, field)
 
     def pattern(self, world: int) -> Cells:
         return self._atlas.pattern(world)
@@ -129,9 +130,9 @@ class SingleWorld:
     def bounds(self, world: int) -> Box:
         return self._simulation.bounds
 
-    def read(self, world: int, box: Box) -> Array:
+    def read(self, world: int, box: Box, field: str | None = None) -> Array:
         self._simulation.counts.check_faults()
-        return self._simulation.reader.read(box)
+        return self._simulation.reader.read(box, field)
 
     def pattern(self, world: int) -> Cells:
         return self._simulation.reader.pattern(self._simulation.grid)

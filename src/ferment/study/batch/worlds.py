@@ -22,6 +22,7 @@ class Worlds:
     """
 
     def __init__(self, specs: Iterable[WorldSpec], shaders: Shaders) -> None:
+        self.shaders = shaders
         self._places = form_groups(specs, shaders)
         self.groups = list(dict.fromkeys(place.group for place in self._places))
         self._starts = {group: group.generation for group in self.groups}
@@ -29,6 +30,11 @@ class Worlds:
 
     def __len__(self) -> int:
         return len(self._places)
+
+    @property
+    def steps_taken(self) -> int:
+        """By the last group, which is never ahead of another."""
+        return self.groups[-1].generation - self._starts[self.groups[-1]]
 
     def stepping(self, generations: int) -> Work:
         """Several groups take turns of about TURN_SECONDS, so that none is ever far behind. Any that are catch up."""
@@ -59,9 +65,9 @@ class Worlds:
         group, number = self._places[world]
         return group.bounds(number)
 
-    def read(self, world: int, box: Box) -> Array:
+    def read(self, world: int, box: Box, field: str | None = None) -> Array:
         group, number = self._places[world]
-        return group.read(number, box)
+        return group.read(number, box, field)
 
     def patterns(self) -> list[Cells]:
         return [group.pattern(number) for group, number in self._places]

@@ -9,13 +9,14 @@ from math import isqrt
 from statistics import median
 from typing import Any
 
+from ferment.new_worlds import load
 from ferment.study.batch.public import Batch, batch
 from ferment.study.bench.case import BenchCase
 from ferment.study.bench.row import Row
 from ferment.study.bench.sizing import WARM_UP, Load, size_by_time
 from ferment.study.public import identify
 from ferment.util.errors import OutOfRoom
-from ferment.world import World, load
+from ferment.world import World
 
 ROUNDS = 3
 MAX_GROWTH = 64  # of a row's steps, on a device for which they are too few to time

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ferment.geometry.grid import Size, parse_size
+from ferment.new_worlds import load
 from ferment.util.errors import BadInput, quoted
-from ferment.world import World, load
+from ferment.world import World
 
 REFERENCE = "the numpy reference"
 LARGER = "Larger than Life"  # bgolly's name for the algorithm

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from ferment.new_worlds import load
 from ferment.study.bench.case import LARGER, BenchCase
 from ferment.util.errors import FermentError
 from ferment.util.paths import data_folder
-from ferment.world import World, load
+from ferment.world import World
 
 LEAST_COMPARED = 64  # cells a side
 

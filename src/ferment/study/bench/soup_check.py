@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ferment.new_worlds import life
 from ferment.study.bench.case import BenchCase
 from ferment.study.sampling import HALO, step_and_check
-from ferment.world import World, life
+from ferment.world import World
 
 SMALL_SIDE = 64
 

@@ -16,7 +16,7 @@ from ferment.formats.documents.sweep import GRID_KEYS, Point, Sample, SweepFile,
 from ferment.formats.library import built_in_sources
 from ferment.formats.snapshot.header import V1_DEFAULT_MAX_SIZE
 from ferment.formats.snapshot.snapshot import Snapshot
-from ferment.sources import LoadedFile, Options, final_setup, with_events
+from ferment.sources import LoadedFile, Options, final_setup, is_text_source, with_events
 from ferment.study.digest import events_digest, live_cells_digest, start_digest
 from ferment.study.settling.cycles import require_deterministic
 from ferment.study.sweep.sampled_points import draw_points
@@ -163,6 +163,8 @@ class SweepPlan:
         return self._sources[entry.text]
 
     def _read_source(self, name: str) -> LoadedFile:
+        if is_text_source(name):
+            return LoadedFile(name, self._search_path)
         beside = self.file.path.parent / as_path(name)
         known = not is_file(beside) and (name.lower() in built_in_sources() or "." not in name)
         source = LoadedFile(built_in_sources().get(name.lower(), name) if known else beside, self._search_path)

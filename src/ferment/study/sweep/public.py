@@ -1,5 +1,6 @@
 """`ferment.sweep`: an experiment from Python, with its runs as arrays."""
 
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
@@ -18,7 +19,7 @@ BOOLS = {"True": True, "False": False}
 
 
 def sweep(
-    file: str | PathLike[str],
+    file: str | PathLike[str] | Mapping[str, Any],
     out: str | PathLike[str] = "results",
     measure: Measure | None = None,
     *,
@@ -32,7 +33,8 @@ def sweep(
     A run that fails is recorded with its error, and gives a FermentWarning. If all fail, that is a FermentError.
 
     Args:
-        file: The path of a sweep file, or the name of a built-in one. docs/sweeps.md gives the format.
+        file: The path of a sweep file, the name of a built-in one, or a dict with a file's keys, in which a range or
+            an array may stand for a list. docs/sweeps.md gives the format.
         out: The folder for runs.csv, summary.csv and report.html. The runs that it already holds are kept.
         measure: A function that a worker calls with each run's `World`, at its end. It returns a dict of further
             columns, each a number, string, bool or None.

@@ -1,15 +1,16 @@
 """A whole sweep, from its file to its report: what the command and `ferment.sweep` both do."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ferment.core.search_path import as_rule_folder
-from ferment.formats.documents.sweep import read_sweep
+from ferment.formats.documents.sweep import read_sweep, sweep_of_dict
 from ferment.formats.library import built_in
+from ferment.gl.context import exclusive
 from ferment.models.cellwise.files import has_earlier_text
 from ferment.models.cellwise.shipped import under_stored_text
 from ferment.sources import Options
@@ -21,13 +22,9 @@ from ferment.study.sweep.plan import SweepPlan
 from ferment.study.sweep.worker import Job
 from ferment.util.errors import FermentError, counted, needs_extra
 from ferment.util.paths import as_path, is_file
+from ferment.util.progress import DelayedBar, ShowProgress
 
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
-
-
-@contextmanager
-def _no_progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    yield lambda done: None
+Progress = Callable[[str, int], AbstractContextManager[ShowProgress]]
 
 
 @dataclass(frozen=True)
@@ -38,18 +35,21 @@ class Sweeper:
     scheduler: str | None
     cancelled: Callable[[], bool] = lambda: False
     tell: Callable[[str], None] = lambda message: None
-    progress: Progress = _no_progress
+    progress: Progress = DelayedBar
     on_report: Callable[[Path, str], None] = lambda path, finding: None
     rule_folder: Any = None
 
     def run(self, file: Any, out: Path, engine: str | None, measure: Measure | None = None) -> Folder:
-        """Run or resume a sweep file. Whatever stops it, the runs that have finished get their report."""
-        path = as_path(file)
-        sweep = read_sweep(path if is_file(path) else built_in("sweeps").get(str(file), path))
+        """Run or resume a sweep file or a dict. Whatever stops it, the runs that have finished get their report."""
+        if isinstance(file, Mapping):
+            sweep = sweep_of_dict(file)
+        else:
+            path = as_path(file)
+            sweep = read_sweep(path if is_file(path) else built_in("sweeps").get(str(file), path))
         if self.rule_folder is not None:
             sweep = replace(sweep, rule_folder=as_rule_folder(self.rule_folder))
         with under_stored_text(*stored_model_text(out / MANIFEST)):
-            plan = SweepPlan(sweep)
+            plan = exclusive(SweepPlan)(sweep)
         job = Job.of(plan, Options.parse({"engine": engine or plan.file.engine}).engine, measure)
         if not all(map(find_spec, ("distributed", "jinja2", "matplotlib"))):
             raise needs_extra("sweep", "ferment sweep")

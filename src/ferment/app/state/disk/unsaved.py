@@ -55,6 +55,7 @@ class UnsavedWork:
         self._notices = notices
         self._open_file = open_file
         self.question: PendingQuestion | None = None
+        self.keeps_current = False  # whether the world on screen outlives the window
         self._answered = False  # while the action that was asked about runs
         self._in_memory: list[DrawingAtRisk] = []  # history has dropped them, and no file could be written
         self._timeline.on_drop = self._autosave_dropped
@@ -88,6 +89,7 @@ class UnsavedWork:
                 partial(self._save, unsaved),
             )
             for unsaved in timeline.unsaved()
+            if not (quitting and self.keeps_current and unsaved.run is timeline.run)
         ]
         in_memory = {each.drawing: each for each in self._in_memory if quitting and not each.drawing.saved}
         return [*(each for each in found if each.drawing not in in_memory), *in_memory.values()]

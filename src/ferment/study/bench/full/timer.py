@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ferment.gl.context import LAUNCH_VARIABLE
+from ferment.new_worlds import load
 from ferment.study.bench.case import REFERENCE, BenchCase
 from ferment.study.bench.full.first_run import first_run
 from ferment.study.bench.golly import Golly, has_golly
@@ -15,7 +16,7 @@ from ferment.study.bench.soup_check import soup_steps_rightly
 from ferment.study.bench.timing import Timed, time_steps
 from ferment.study.sampling import checksum
 from ferment.study.verify import verify
-from ferment.world import World, load
+from ferment.world import World
 
 
 class CaseTimer:

@@ -55,6 +55,10 @@ class Replays:
 
     def _source(self, case: SweepCase) -> str:
         path = case.source.path
+        if text := case.source.text:
+            suffix = ".glsl" if isinstance(case.source.content, CellModel) else ".txt"
+            self._write(copy := self._home / POINTS / f"source-{_digest(text.decode())}{suffix}", text)
+            return self._relative(copy)
         if has_earlier_text(model := self._folder.plan.model) and path == model.path:
             self._write(self._home / POINTS / path.name, model.text.encode())
             return self._relative(self._home / POINTS / path.name)
