@@ -84,7 +84,7 @@ class Plot {
       this.grid, this.events, ...this.lines.map((line) => line.path), this.cursor);
     this.labels = element("div");
     this.axes = element("div", { class: "axes" }, drawing, this.labels);
-    const key = this.lines.map((line) => element("span", ink(line), line.readout));
+    const key = this.lines.map((line) => element("span", ink(line), line.readout, line.noisy ? " (smoothed line)" : ""));
     const caption = element("figcaption", {}, element("b", {}, declared.title), ...key);
     this.figure = element("figure", { class: "plot" }, caption, this.axes);
   }
