@@ -93,6 +93,8 @@ function parameterRow(declared, link) {
   if (kind === "choice") fillSelect(box, declared.choices.map((choice) => [choice, choice]));
   box.disabled = kind === "file";
   box.onchange = () => send(kind === "switch" ? box.checked : box.value);
+  // In JupyterLab, Enter brings no `change` event.
+  if (box.type === "text") box.onkeydown = (event) => void (event.key === "Enter" && box.onchange());
   const showInBox = (value) => {
     if (kind === "switch") box.checked = value;
     else if (!box.matches("[type=text]:focus")) box.value = kind === "colour" ? hexOf(value) : value;
@@ -265,6 +267,8 @@ class View {
     const rest = element("details", {}, element("summary", {}, `${chosen(false).length} more`), element("div", {}, ...chosen(false)));
     this.parameters.replaceChildren(...chosen(true), ...(chosen(false).length ? [rest] : []));
     this.setters = rows.map(([, show]) => show);
+    // JupyterLab would take the arrow keys for its own shortcuts.
+    for (const control of this.root.querySelectorAll("input, select")) control.dataset.lmSuppressShortcuts = "true";
   }
 
   // While changes are still to be sent, the kernel's values are out of date.
