@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 NOTEBOOK_SIDE = 512
 FILM_SIDE = 800
-OWN_ATTRIBUTES = ("_open", "_watchers", "_in_window")  # which copies and pickles do not simply take over
+OWN_ATTRIBUTES = ("_open", "_widgets", "_in_window")  # which copies and pickles do not simply take over
 Region = tuple[int, int, int, int]
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -54,8 +54,7 @@ def _changing(method: Callable[Concatenate["World", P], T]) -> Callable[Concaten
         try:
             return method(world, *args, **kwargs)
         finally:
-            for watcher in world._watchers:  # noqa: SLF001
-                watcher()
+            world._tell_widgets()  # noqa: SLF001
 
     return exclusive(call)
 
@@ -73,7 +72,7 @@ class World:
         (Box(x=1, y=1, width=3, height=3), 5)
     """
 
-    _watchers: tuple[Callable[[], None], ...] = ()
+    _widgets: tuple["WorldWidget", ...] = ()
     _in_window = False
 
     def __init__(self, simulation: Simulation) -> None:
@@ -309,12 +308,18 @@ class World:
         frame = parse_size(size)
         frame = moving_picture_size(simulation, frame.width) if isinstance(size, Integral) else frame
         style = Look.from_arguments(simulation.model, simulation.parameters, look)
-        widget = WorldWidget(lambda: self._simulation, frame, style, lambda: self._unwatch(widget.on_change))
-        self._watchers += (widget.on_change,)
+        widget = WorldWidget(lambda: self._simulation, frame, style, self._tell_widgets, self._forget_widget)
+        self._widgets += (widget,)
         return widget
 
-    def _unwatch(self, watcher: Callable[[], None]) -> None:
-        self._watchers = tuple(each for each in self._watchers if each != watcher)
+    def _tell_widgets(self, cause: "WorldWidget | None" = None) -> None:
+        """Tell them of a change, except for the one that made it."""
+        for widget in self._widgets:
+            if widget is not cause:
+                widget.on_change()
+
+    def _forget_widget(self, widget: "WorldWidget") -> None:
+        self._widgets = tuple(each for each in self._widgets if each is not widget)
 
     def show(self) -> None:
         """Open the window on this world, paused, and return when it is closed. The world is then as it was left."""

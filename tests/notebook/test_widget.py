@@ -159,3 +159,14 @@ def test_the_plots_keep_the_whole_run_evenly_in_few_rows():
     times = series["times"]
     assert (times[0], times[-1], series["values"]["a"]) == (0, 19_999, times)
     assert MAX_ROWS // 2 <= len(times) <= MAX_ROWS and np.diff(times).max() < 3 * 20_000 / len(times)
+
+
+def test_two_widgets_on_one_world_agree_and_then_rest(clock):
+    world = ferment.life(size=(33, 21), seed=1)
+    (first, ask_first), (second, ask_second) = live(world, 66), live(world, 99)
+    ask_first(("step",), ("step",))
+    assert second.sent == [{"changed": True}]
+    ask_second()
+    assert (second._status["generation"], len(first.sent)) == ("2", 1)
+    ask_second(("reset",))
+    assert first._status["generation"] == "0"

@@ -28,6 +28,8 @@ STILL_INTERVAL = 3.0  # seconds between two still pictures, while the world keep
 MIN_IDLE_SECONDS = 0.2  # between two pictures of a script's changes
 IDLE_FACTOR = 9  # and as many times as a picture took, so that watching slows a script by a tenth at most
 
+Listener = Callable[["WorldWidget"], None]
+
 
 class WorldWidget(AnyWidget):
     """A live world. Make one with `World.widget`."""
@@ -43,13 +45,14 @@ class WorldWidget(AnyWidget):
     _still_class = traitlets.Unicode().tag(sync=True)
 
     def __init__(
-        self, simulation: Callable[[], Simulation], size: Size, look: Look, on_close: Callable[[], None]
+        self, simulation: Callable[[], Simulation], size: Size, look: Look, on_edit: Listener, on_close: Listener
     ) -> None:
+        """`on_edit` is called when its controls may have changed the world."""
         self._player: Player | None = None
         player = Player(simulation, size, look)
         super().__init__()
         self._player = player
-        self._on_close = on_close
+        self._on_edit, self._on_close = on_edit, on_close
         self._still_class = f"ferment-still-{self.model_id}"
         self._still: DisplayHandle | None = None
         self._image: Image | None = None  # the latest picture
@@ -66,7 +69,7 @@ class WorldWidget(AnyWidget):
         return "A live world, while this notebook's kernel runs."
 
     def on_change(self) -> None:
-        """Show a change that a script has made: at once if it is time to, and otherwise at the browser's request."""
+        """Show a change that was made elsewhere: at once if it is time to, and otherwise at the browser's request."""
         began = time.perf_counter()
         if self._player and began >= self._idle_until:
             with self._reporting(self._player):
@@ -81,7 +84,7 @@ class WorldWidget(AnyWidget):
         """Remove the widget, and leave its last picture. The world stays open."""
         if player := self._player:
             self._player = None
-            self._on_close()
+            self._on_close(self)
             exclusive(player.close)()
             if shell := notebook_shell():
                 with suppress(ValueError):  # if making the widget failed
@@ -100,6 +103,7 @@ class WorldWidget(AnyWidget):
         if not (player := self._player):
             return
         self._has_called = False
+        may_edit = bool(request["actions"]) or player.playing
         try:
             if request["actions"]:
                 self._problem = ""
@@ -112,6 +116,8 @@ class WorldWidget(AnyWidget):
             with self._reporting(player):
                 self._refresh(player)
             self._update_still(at_once=request["resting"])
+            if may_edit:
+                self._on_edit(self)
         finally:  # the browser waits for this
             self.send({"answers": request["id"], "wait": player.seconds_to_next_step})
 
