@@ -16,8 +16,10 @@ def title_of(simulation: Simulation) -> str:
 
 def notes_of(simulation: Simulation) -> str:
     """Return what the world's own file says of it, unless that was true of another rule."""
-    about = simulation.about
-    if about.rule is not None and about.rule != simulation.chosen_parameters.as_dict().get("rule"):
+    about, chosen = simulation.about, simulation.chosen_parameters.as_dict().get("rule")
+    # In a world that was resumed from a checkpoint, the rule that an event has set counts as chosen.
+    by_events = (event.values.get("rule") for event in simulation.script.applied(simulation.generation))
+    if about.rule not in (None, chosen) and chosen not in by_events:
         return ""
     lines = [about.description, *remarks(simulation.comments[:MAX_COMMENTS])]
     return _shortened("\n".join(line for line in lines if line and line != about.title), MAX_NOTES)
