@@ -60,7 +60,7 @@ class Entry:
     @property
     def whereabouts(self) -> str:
         """Its place, for a message about another entry of the same file."""
-        return f"on line {self.line}" if self.line else "earlier in it"
+        return f"on line {self.line}" if self.line else f"at {self.place}"
 
     def error(self, cause: str) -> BadInput:
         return BadInput(f"{self.place}: {cause}")
