@@ -14,7 +14,8 @@ import ferment
 from tests.support import wait_until, whole_state
 
 SCRIPT = """
-import ferment
+import ferment, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with it ignored
 world = ferment.life(size=(45, 31), seed=1, density=0)
 world.paint(3, 3, [[1, 1, 1]])
 world.step(2)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from ferment.view.ffmpeg import encoder
+from ferment.view.ffmpeg import encoder, for_film
 from ferment.view.film_files import recorded_pictures, recording
 from tests.support import cli
 
@@ -71,5 +71,5 @@ def test_on_windows_ffmpeg_is_kept_from_the_consoles_ctrl_c(monkeypatch):
     monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
     monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
     monkeypatch.setattr(subprocess, "Popen", popen := mock.Mock())
-    encoder(Path("a.mp4"), Path("scratch.mp4"), (2, 2), 25).close()
+    encoder(Path("a.mp4"), Path("scratch.mp4"), (2, 2), 25, for_film).close()
     assert popen.call_args.kwargs["creationflags"] == 0x8000200

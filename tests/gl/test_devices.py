@@ -83,5 +83,7 @@ def test_hardware_comes_before_software_unless_the_user_chooses(devices, chosen,
     monkeypatch.setattr(moderngl, "create_context", create_context)
     monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setattr("os.environ", {"GLCONTEXT_DEVICE_INDEX": chosen})  # see conftest on adding variables
-    assert context._open_headless().info["GL_RENDERER"] == expected
+    for name, value in {"_context": None, "_is_taken": False, "_this_thread": context.ThreadState()}.items():
+        monkeypatch.setattr(context, name, value)
+    assert context.context().info["GL_RENDERER"] == expected
     assert (alive, current[-1]) == ([expected], expected)

@@ -82,8 +82,8 @@ def test_users_text_stays_text(browser, story):
     with tab(browser, offline=True) as page:
         opened(page, story)
         assert page.title() == page.locator("h1").text_content() == "<i>$title & co"
-        shown = HOSTILE.replace("\u2028", "\\u2028")
-        assert page.locator("#notes").text_content() == page.locator("#events span").text_content() == shown
+        assert page.locator("#notes").text_content() == HOSTILE.replace("\u2028", "\\u2028")
+        assert page.locator("#events span").text_content() == " ".join(HOSTILE.split())  # a note is one line
         assert page.locator("img, h1 i").count() == 0
 
 
