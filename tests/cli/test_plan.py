@@ -201,6 +201,8 @@ def test_a_video_is_carried_on_and_a_strangers_is_kept():
     assert "No steps are left" in run(f"{words} --steps 9").err
     assert "goes to v-from-9.mp4" in run(f"{words} --steps 11").err
     assert (files()["v.mp4"], len(pictures("v-from-9.mp4"))) == (b"another", 3)
+    assert "goes on in v-from-9.mp4" in run(f"{words} --steps 13").err
+    assert (files()["v.mp4"], len(pictures("v-from-9.mp4")), "v-from-11.mp4" in files()) == (b"another", 5, False)
 
 
 def test_a_run_in_place_ends_where_it_would_have(interrupted):

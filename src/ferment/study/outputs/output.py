@@ -29,6 +29,8 @@ class SavedPictures(BaseModel):
     digest: str  # of the file
     has_last: bool = True  # whether it ends with a picture of that generation
     saved_as: str | None = None  # as for rows
+    asked_for: str | None = None  # the name that --record gave
+    went_to: str | None = None  # the name that it was written under, which differs if that file had to be kept
 
 
 class SavedSettling(BaseModel):

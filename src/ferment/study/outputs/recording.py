@@ -19,7 +19,7 @@ class RecordingOutput(Output):
     """The output of --record. Each checkpoint puts the pictures so far in place, and later ones are appended."""
 
     def __init__(self, path: Path, simulation: Simulation, video: VideoSettings, look: Look) -> None:
-        self._path = path
+        self._asked_for = self._path = path
         self._simulation = simulation
         self._filming = video
         self._look = look
@@ -40,12 +40,14 @@ class RecordingOutput(Output):
         generation = self._simulation.generation
         if not is_video(self._path) or is_stream(self._path):
             return True
+        if stored and stored.went_to and stored.asked_for == self._path.name:
+            self._follow(stored, self._path.parent / Path(stored.went_to).name)
         path = where_saved(self._path, stored.saved_as if stored else None)
         if not path.exists():
             warn(f"{self._path}: there is no earlier recording, so this one starts at generation {generation}.")
             return True
         kept = f"{self._path} does not lead up to this checkpoint at this --frame, and is kept."
-        if stored and (stored.size, stored.digest) == (str(self._canvas.size), _digest(path)):
+        if stored and self._matches(stored, path):
             self._count = stored.count - stored.has_last  # the checkpoint's generation may be no stop
             self._resumed = FirstPart(path, self._count)
             return more_steps or not stored.has_last or path != self._path
@@ -55,6 +57,15 @@ class RecordingOutput(Output):
         else:
             warn(f"{kept} No steps are left: to record them, run without the checkpoint.")
         return more_steps
+
+    def _follow(self, stored: SavedPictures, later_part: Path) -> None:
+        """Go on in the file that an earlier run had to start, if that one leads up to the checkpoint."""
+        if later_part != self._path and later_part.is_file() and self._matches(stored, later_part):
+            warn(f"{self._path} is kept, and the recording goes on in {later_part.name}.")
+            self._path = later_part
+
+    def _matches(self, stored: SavedPictures, path: Path) -> bool:
+        return (stored.size, stored.digest) == (str(self._canvas.size), _digest(path))
 
     def at_stop(self) -> None:
         recorder = self._recorder or self._begin_part()
@@ -93,7 +104,13 @@ class RecordingOutput(Output):
             self._first_part = FirstPart(path, self._count)
             size = str(self._canvas.size)
             progress.pictures = SavedPictures(
-                count=self._count, size=size, digest=_digest(path), has_last=has_last, saved_as=self._saved_as
+                count=self._count,
+                size=size,
+                digest=_digest(path),
+                has_last=has_last,
+                saved_as=self._saved_as,
+                asked_for=self._asked_for.name,
+                went_to=self._path.name,
             )
 
 
