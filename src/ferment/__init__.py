@@ -17,7 +17,8 @@ from ferment.util.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from ferment.new_worlds import life, load, revolution
-    from ferment.study.batch.public import Batch, batch
+    from ferment.study.batch.new_batch import batch
+    from ferment.study.batch.public import Batch
     from ferment.study.public import census, identify
     from ferment.study.sweep.public import sweep
     from ferment.study.verify import Difference, verify
@@ -41,7 +42,7 @@ __all__ = [
 ]
 _HOMES = {
     "Batch": "study.batch.public",
-    "batch": "study.batch.public",
+    "batch": "study.batch.new_batch",
     "census": "study.public",
     "identify": "study.public",
     "Difference": "study.verify",

@@ -10,7 +10,8 @@ from statistics import median
 from typing import Any
 
 from ferment.new_worlds import load
-from ferment.study.batch.public import Batch, batch
+from ferment.study.batch.new_batch import batch
+from ferment.study.batch.public import Batch
 from ferment.study.bench.case import BenchCase
 from ferment.study.bench.row import Row
 from ferment.study.bench.sizing import WARM_UP, Load, size_by_time
