@@ -94,7 +94,7 @@ class Canvas:
         return picture
 
     def shot(self, renderer: Renderer, look: Look, camera: Camera, fade: float = 1.0) -> Image.Image:
-        """Return a picture of what a renderer last looked at. `fade` hides a torus's repeats."""
+        """Return a picture of what a renderer last looked at. `fade` is as for `Renderer.draw`."""
         renderer.draw(replace(camera, view=self.size), look, self._target.framebuffer, self._target.box, fade)
         return Image.fromarray(self._target.read()[::-1, :, :3].copy())
 

@@ -35,7 +35,10 @@ class Renderer:
     def draw(
         self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, fade: float = REPEAT_FADE
     ) -> None:
-        """Paint the samples into `area` of a framebuffer, whose y points up. `fade` hides a torus's repeats."""
+        """Paint the samples into `area` of a framebuffer, whose y points up.
+
+        `fade` is how far a torus's repeats are faded out, from 0 for not at all to 1 for hidden.
+        """
         samples = self.sampler.samples
         if samples is None or abs(samples.level - camera.lattice.level) > MAX_SHADER_LEVEL:
             framebuffer.clear(*look.inks()["empty"], 1.0, viewport=area)
