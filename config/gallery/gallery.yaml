@@ -1,6 +1,9 @@
 # The window's gallery. Each entry is
 #   built-in name: [title, a line about it, the generation of its picture, and that picture's pixels a cell]
 # Without the last, the picture shows all of the world. To draw the pictures: python -m tests.app.test_gallery
+# The gallery opens on the highlights, which are picked from the other sections to be as unlike each other as can be.
+Highlights: [ink-in-water, brittle, life, slime-mould, lenia-colours, gosper-gun, ripple-tank, forest-fire, fireworks,
+             gray-scott, falling-sand, wind-tunnel]
 Life:
   life: [Conway's soup, Four million random cells boil and settle., 120, 3]
   r-pentomino: [R-pentomino, "Five cells that take 1,103 generations to settle.", 300]

@@ -16,4 +16,4 @@ parameters:
   red_to_convert: 5
   tension_gain: 500
   stress_rate: 0.02
-featured: [move_chance, spawn_chance, tension_gain, stress_rate, fear_factor]
+featured: [fear_factor, stress_rate, tension_gain, spawn_chance, move_chance]

@@ -23,6 +23,7 @@ uniform bool wraps;
 uniform bvec2 endless;
 uniform bool outside_lit;  // under B0, the endless space beyond the grid may be alive
 uniform float repeat_fade;  // how far a torus's repeats are hidden
+uniform bool blend_edges;  // whether a pixel that two cells share takes a part of each
 out vec4 colour;
 
 const float ONE = 65536.0;
@@ -77,7 +78,10 @@ void main() {
     in_cell -= vec2(aside);
 #endif
     vec2 place = vec2(texel) + (vec2(cell & ((1 << sample_level) - 1)) + in_cell) / float(1 << sample_level);
-    vec4 ink = read(samples, sample_level == 0 && SMOOTH == 0 ? vec2(texel) + 0.5 : place, 1);
+    // The share of this pixel that lies in the next cell, or as a negative one in the cell before.
+    vec2 overlap = max(0.5 - (1.0 - in_cell) * zoom, 0.0) - max(0.5 - in_cell * zoom, 0.0);
+    vec2 sharp = vec2(texel) + 0.5 + (blend_edges ? overlap : vec2(0.0));
+    vec4 ink = read(samples, sample_level == 0 && SMOOTH == 0 ? sharp : place, 1);
     float solid = ink.a;
 #ifdef GLOW
     ink += read(glow, place, glow_shrink) * GLOW_STRENGTH * (1.0 - solid);
@@ -104,9 +108,11 @@ void main() {
 #ifdef HEXAGONS
         if (level == 0) away -= vec2(offset) / ONE;  // so that no hexagon is cut in two
 #endif
-        if (any(equal(ivec2(on_line) * ivec2(equal(cell >> level, ivec2(0))), ivec2(1))))
-            shade = mix(shade, ink_seam, 0.35);
         vec2 shown = max(vec2(grid_size), 1.01 / zoom);  // at least a pixel, however thin the grid
+        // With the repeats hidden, a seam at the edge of what is shown would only be a frame on two sides.
+        bvec2 divides = repeat_fade < 1.0 ? bvec2(true) : lessThan(abs(away), 0.5 * shown - 1.5 / zoom);
+        if (any(equal(ivec2(on_line) * ivec2(equal(cell >> level, ivec2(0))) * ivec2(divides), ivec2(1))))
+            shade = mix(shade, ink_seam, 0.35);
         if (any(greaterThan(abs(away), 0.5 * shown))) shade = mix(shade, ink_outside, repeat_fade);
     }
     bool walled_off = !wraps && periods * vec2(not(endless)) != vec2(0.0);

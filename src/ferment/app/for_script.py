@@ -34,7 +34,7 @@ def show_and_return(folder: Path) -> None:
 
 def _run(application: Application, given: Parcel, returned: Parcel) -> None:
     session = application.session
-    session.starts.rule_folder = given.search_path.rule_folder
+    session.starts.rule_folders.named = given.search_path.rule_folder
     threading.Thread(target=_when_input_ends, args=[application.stop], daemon=True).start()
     with interruption(application.stop):
         try:

@@ -87,7 +87,7 @@ def _about_table(table: Table) -> dict[str, Any]:
 def _about_pattern(pattern: Pattern) -> dict[str, Any]:
     pattern.check()
     if pattern.table in pattern.search_path.inside:
-        pattern.warn(pattern.rule_line, pattern.table_fault)
+        pattern.warn(pattern.rule_line, str(pattern.table_fault))
     return _facts(pattern.format, pattern.box, pattern.population, pattern.rule, pattern.generation, pattern.comments)
 
 

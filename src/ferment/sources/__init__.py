@@ -4,7 +4,8 @@ SOURCE    What a user names: a file, a built-in name, an apgcode, a file's text,
 options   The size, seed, parameters and so on that the user lays over it (`options.py`).
 contents  What a spec puts on the new grid: arrays, patterns, or a snapshot and its overrides (`contents.py`).
 
-`specs.py` has a function for each kind of SOURCE. The files themselves are parsed in `formats`.
+`specs.py` has a function for each kind of SOURCE, and `viewing.py` the view that one asks for.
+The files themselves are parsed in `formats`.
 """
 
 from ferment.sources.contents import Overrides, PlacedArray, PlacedField, PlacedPattern
@@ -20,6 +21,7 @@ from ferment.sources.specs import (
     to_scenario,
     with_events,
 )
+from ferment.sources.viewing import viewer_script_of
 
 __all__ = [
     "LoadedFile",
@@ -40,5 +42,6 @@ __all__ = [
     "read_named_source",
     "start",
     "to_scenario",
+    "viewer_script_of",
     "with_events",
 ]

@@ -35,10 +35,10 @@ from ferment.util.array_files import is_npy
 from ferment.util.errors import BadInput, suggest
 from ferment.util.paths import as_path, format_suffix, is_file, is_plain_file, real_path
 from ferment.util.text import read_stream
-from ferment.view.telling import MAX_COMMENTS
 
 STANDARD_INPUT, TEXT = Path("standard input"), Path("<text>")  # as messages name them
 MAX_TITLE_LENGTH = 120
+MAX_TITLE_LINE = 12  # of the comments
 TEXT_MODEL = "model"  # the name of one that is given as text
 
 
@@ -84,7 +84,7 @@ class LoadedFile:
 
     def _title(self, spec: WorldSpec) -> str:
         """Return a pattern's own name or that of the file, or nothing if the model's title says as much."""
-        if names := [line[2:].strip() for line in spec.comments[:MAX_COMMENTS] if line.startswith("#N ")]:
+        if names := [line[2:].strip() for line in spec.comments[:MAX_TITLE_LINE] if line.startswith("#N ")]:
             return names[0][:MAX_TITLE_LENGTH]
         name = model_name(self.path)
         if isinstance(self.content, CellModel) or self.path in (TEXT, STANDARD_INPUT) or name == spec.model.name:

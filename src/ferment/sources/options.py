@@ -31,10 +31,12 @@ class Options:
     shaders: Path | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
     rule_folder: Path | None = None
+    known_rule_folders: tuple[Path, ...] = ()  # where the window has been shown tables before
 
     @property
     def search_path(self) -> SearchPath:
-        return SearchPath.of(self.rule_folder)
+        named = SearchPath.of(self.rule_folder)
+        return replace(named, folders=(*named.folders, *self.known_rule_folders))
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":

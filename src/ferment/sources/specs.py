@@ -52,7 +52,8 @@ def from_pattern(pattern: Pattern, options: Options) -> WorldSpec:
         cause = f"{bounds.text} is no grid, as {bounds.fault}. Fix the header, or pass --topology."
         raise pattern.error(pattern.rule_line, cause)
     if pattern.table and "rule" not in options.values:
-        raise pattern.error(pattern.rule_line, f"{pattern.table_fault} Pass --rule to use the cells.")
+        cause = f"{pattern.table_fault} Pass --rule to use the cells."
+        raise pattern.error(pattern.rule_line, cause) from pattern.table_fault
     model = pattern.model
     padding = min(PADDING, model.grids.default_size.width // 4)
     # The padding is measured from the cells, unless that would leave some marks outside.

@@ -41,6 +41,12 @@ class BadSetting(BadInput):
         self.name = name
 
 
+class MissingFile(BadSetting):
+    """A setting names a file that is nowhere to be found, so that the window can offer to look for it."""
+
+    file_name = ""
+
+
 class OutOfRoom(BadInput):
     """The memory, or the driver, cannot hold what was asked for."""
 
@@ -73,6 +79,13 @@ def at(place: str, way_out: str = "") -> Iterator[None]:
         yield
     except BadInput as error:
         raise BadInput(f"{place}: {error} {way_out}".rstrip()) from None
+
+
+def missing_file_behind(error: BaseException | None) -> str:
+    """Return the name of the missing file that led to an error, or nothing if there is another cause."""
+    while error and not isinstance(error, MissingFile):
+        error = error.__cause__ or error.__context__
+    return error.file_name if isinstance(error, MissingFile) else ""
 
 
 def printable(text: str) -> str:

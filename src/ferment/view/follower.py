@@ -1,4 +1,4 @@
-"""A camera that travels with a ship, draws back from a growing pattern, and otherwise keeps still."""
+"""A camera that travels with a ship, draws back as the action spreads, and otherwise keeps still."""
 
 import math
 from dataclasses import replace
@@ -15,7 +15,7 @@ MAX_FILL, TARGET_FILL, MIN_FILL = 0.94, 0.72, 0.25
 
 
 class Follower:
-    """Eases a camera, from where it is, toward a target that shows the whole pattern."""
+    """Eases a camera, from where it is, toward a target that shows the action (see action.py)."""
 
     def __init__(self, camera: Camera, closest: float) -> None:
         self.motion = MotionEstimate()

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.core.simulation.simulation import Simulation
-from ferment.geometry.grid import Box
+from ferment.geometry.grid import NOWHERE, Box
+from ferment.view.action import action_box
 
 Floats = NDArray[np.float64]
 
@@ -19,9 +20,11 @@ MAX_SEARCH_CELLS = 1 << 20  # cells that are read to find a pattern on a torus's
 class MotionEstimate:
     def __init__(self) -> None:
         self.velocity: Floats = np.zeros(2)  # in cells a generation; zero unless the whole pattern travels
+        self.lets_go = False  # whether some ships have left the box that it follows
         self._history: deque[tuple[int, Box]] = deque()
         self._growth: Floats = np.zeros(4)  # the speeds of its left, top, right and bottom
         self._envelope: Floats = np.zeros(4)
+        self._action = NOWHERE
         self._seen: object = None
 
     def __bool__(self) -> bool:
@@ -36,7 +39,11 @@ class MotionEstimate:
         generation = simulation.generation
         if history and generation <= history[-1][0]:  # edited, or rewound
             history.clear()
-        box = self._unwrapped(simulation) if history and simulation.edges.wraps else simulation.extents.live
+        if simulation.edges.wraps:
+            box = self._unwrapped(simulation) if history else simulation.extents.live
+        else:
+            box = self._action = action_box(simulation, self._action if self.lets_go else NOWHERE)
+            self.lets_go = box != simulation.extents.live
         if box.empty:
             history.clear()
             return

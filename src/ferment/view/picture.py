@@ -68,7 +68,7 @@ class Canvas:
         self._target = Target(size, dtype="f1")
 
     def picture(self, simulation: Simulation, look: Look, camera: Camera | None = None) -> Image.Image:
-        """Draw a world. With no camera it shows all of it, and follows an open one from picture to picture."""
+        """Draw a world. With no camera it shows all of it at first, and then follows an open one's action."""
         camera = camera or self._framing_camera(simulation, look)
         self._renderer.look_at(simulation, camera, look)
         return self.shot(self._renderer, look, camera)

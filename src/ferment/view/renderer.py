@@ -13,11 +13,12 @@ from ferment.view.palette import Look
 from ferment.view.sampler import Sampler
 
 MAX_SHADER_LEVEL = 10  # the highest level that present.frag is given
-REPEAT_FADE = 0.85
 
 
 class Renderer:
-    def __init__(self, shaders: Shaders) -> None:
+    def __init__(self, shaders: Shaders, *, blend_edges: bool = False) -> None:
+        """With `blend_edges`, cells look the same size even where the zoom is no whole number of pixels."""
+        self._blends_edges = blend_edges
         self.shaders = shaders
         self.sampler = Sampler(shaders)
         self._evens_out = self._is_smooth = False
@@ -32,9 +33,7 @@ class Renderer:
         view = look.view_of(simulation)
         self._is_smooth = simulation.model.appearance.smooth and bool(view.scale or not view.name)  # states stay sharp
 
-    def draw(
-        self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, fade: float = REPEAT_FADE
-    ) -> None:
+    def draw(self, camera: Camera, look: Look, framebuffer: moderngl.Framebuffer, area: Box, fade: float = 1.0) -> None:
         """Paint the samples into `area` of a framebuffer, whose y points up.
 
         `fade` is how far a torus's repeats are faded out, from 0 for not at all to 1 for hidden.
@@ -64,6 +63,7 @@ class Renderer:
             origin[axis] -= first_block[axis] << sample_level
             first_block[axis] = 0
             grid_size[axis] = samples.blocks.size[axis] << sample_level
+        is_uneven = bool(camera.zoom > 1 and camera.zoom % 1)
         uniforms = {
             **look.uniforms(),
             "samples": samples.target.texture,
@@ -77,6 +77,7 @@ class Renderer:
             "pixel_step": lattice.step,
             "row_step": lattice.down,
             "repeat_fade": fade,
+            "blend_edges": self._blends_edges and is_uneven and not camera.hexagonal,
             "level": level,
             "grid_size": tuple(grid_size),
             "wraps": setup.edges.wraps,

@@ -1,54 +1,54 @@
-"""Words on the grid itself: the hint for a newcomer, and what stays while the panels are hidden."""
+"""Words on the grid itself: a pattern's labels, and what stays while the panels are hidden."""
 
 from imgui_bundle import imgui
 
 from ferment.app.canvas import legend
+from ferment.app.canvas.grid_painter import GridPainter
 from ferment.app.state.session import Session
-from ferment.app.state.settings import Settings
-from ferment.app.ui import widgets
+from ferment.app.ui import theme, widgets
 from ferment.app.ui.widgets import Flags, em
-from ferment.core.model.appearance import Brush
 from ferment.geometry.grid import Box
+from ferment.util.errors import printable
+from ferment.view.telling import title_of
 
-CLICK_THROUGH = widgets.FLOATING | Flags.no_inputs
-
-
-def hint(settings: Settings, brush: Brush, area: Box) -> Box:
-    """Draw the hints that the user has not yet followed. Returns the room above them."""
-    parts = {
-        _how_to_paint(brush): settings.has_clicked,
-        "Press H for help.": settings.has_seen_help,
-    }
-    words = " ".join(words for words, used in parts.items() if not used)
-    if not words:
-        return area
-    imgui.set_next_window_pos(imgui.ImVec2(area.x + area.width / 2, area.bottom - em(0.8)), 0, imgui.ImVec2(0.5, 1))
-    imgui.begin("##hint", None, CLICK_THROUGH)
-    imgui.push_text_wrap_pos(max(em(8), area.width - em(2)))
-    imgui.text_unformatted(words)
-    imgui.pop_text_wrap_pos()
-    taken = int(imgui.get_window_height() + em(0.4))
-    imgui.end()
-    return area._replace(height=area.height - taken)
+LABEL_ZOOM_RANGE = 4  # as in LifeViewer, a label shows up to so many times nearer or farther than its own zoom
+LABEL_SIZES = 0.8, 1.2, 2.0  # in font heights: the least, at its own zoom, and the most
+MAX_LABEL = 400  # characters
 
 
-def _how_to_paint(brush: Brush) -> str:
-    if brush.function or brush.pointer:
-        return "Drag across the grid."
-    return "Drag to paint." if brush.is_round else "Click a cell to toggle it, or drag to paint."
+def labels(session: Session, painter: GridPainter) -> None:
+    """Draw the labels that a pattern's file has for LifeViewer."""
+    if session.timeline.resized_at is not None:  # the cells have moved
+        return
+    camera = painter.camera
+    seen = camera.visible
+    near = seen.grown(max(seen.size))
+    draw_list = imgui.get_window_draw_list()
+    for label in session.viewpoint.script.labels:
+        first, last = label.generations
+        scale = camera.zoom / session.viewpoint.scale / label.zoom
+        in_range = first <= session.simulation.generation <= last and 1 / LABEL_ZOOM_RANGE <= scale <= LABEL_ZOOM_RANGE
+        if not in_range or not near.holds(Box(int(label.x), int(label.y), 1, 1)):
+            continue
+        least, usual, most = LABEL_SIZES
+        words = printable(label.text if len(label.text) <= MAX_LABEL else label.text[:MAX_LABEL] + "…")
+        with widgets.font(round(min(max(usual * scale, least), most), 1)):
+            half, padding = imgui.calc_text_size(words) / 2, imgui.ImVec2(em(0.35), em(0.15))
+            middle = painter.at(label.x, label.y)
+            draw_list.add_rect_filled(
+                middle - half - padding, middle + half + padding, theme.packed("panel", 0.75), em(0.25)
+            )
+            draw_list.add_text(middle - half, theme.packed("text"), words)
 
 
-def generation_and_legend(session: Session, area: Box) -> None:
-    imgui.set_next_window_pos(imgui.ImVec2(area.x + em(0.8), area.bottom - em(0.8)), 0, imgui.ImVec2(0, 1))
+def title_and_legend(session: Session, area: Box) -> None:
+    imgui.set_next_window_pos(imgui.ImVec2(area.x + em(0.8), area.y + em(0.8)))
     imgui.set_next_window_bg_alpha(0.88)
-    imgui.begin("##caption", None, CLICK_THROUGH)
-    imgui.push_font(None, imgui.get_style().font_size_base * 1.3)
+    imgui.begin("##caption", None, widgets.FLOATING | Flags.no_inputs)
+    imgui.push_text_wrap_pos(em(20))
+    with widgets.font(1.3, bold=True):
+        imgui.text_unformatted(title_of(session.simulation))
+    imgui.pop_text_wrap_pos()
     imgui.text_unformatted(f"Generation {session.simulation.generation:,}")
-    imgui.pop_font()
-    view = session.look.view_of(session.simulation)
-    if view.scale:
-        imgui.text_unformatted(view.scale.label)
-        legend.colour_bar(session, view.scale, em(12))
-    elif len(view.swatches) > 1:
-        legend.swatches(session)
+    legend.draw(session, em(16))
     imgui.end()

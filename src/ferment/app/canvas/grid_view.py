@@ -22,7 +22,7 @@ MINIMAP_IDLE_FACTOR = 40  # while running, wait this many times as long as the m
 class GridView:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._grid = Renderer(session.shaders)
+        self._grid = Renderer(session.shaders, blend_edges=True)
         self._map = Renderer(session.shaders)
         self.map_camera = Camera(Size(1, 1))
         self.map_area: Box | None = None  # in the window; the overlay sets it in each frame
@@ -46,7 +46,8 @@ class GridView:
             session.pacer.fast_forward or session.timeline.goal
         )  # trails would be of the generations passed on the way
         look = replace(session.look, trails=False) if jumping else session.look
-        self._grid.draw(session.camera, look, framebuffer, area._replace(y=height - area.bottom))
+        fade = session.viewpoint.repeat_fade
+        self._grid.draw(session.camera, look, framebuffer, area._replace(y=height - area.bottom), fade)
         if self.map_area:
             map_look = replace(session.look, glow=False, trails=False)
             self._update_map(map_look, budget, throttled=throttled, postponed=postponed)

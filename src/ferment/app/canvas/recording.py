@@ -37,7 +37,8 @@ def natural_size(session: Session) -> Size:
     camera = session.camera
     if not shows_whole_grid(session):
         return camera.view
-    return Size(*(max(2, round(cells * camera.zoom)) for cells in camera.span(*session.simulation.grid.size)))
+    zoom = math.floor(camera.zoom) if camera.zoom >= 2 else camera.zoom  # so that all cells come out the same size
+    return Size(*(max(2, round(cells * zoom)) for cells in camera.span(*session.simulation.grid.size)))
 
 
 class Recording:

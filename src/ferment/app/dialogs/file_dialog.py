@@ -1,25 +1,32 @@
 """Open and Save dialogs. They are ImGui's own, as native ones need programs that Linux may lack."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.state.notices import Notices
-from ferment.app.ui import widgets
+from ferment.app.ui import theme, widgets
 from ferment.util.errors import FermentError, printable
 from ferment.util.paths import as_path, format_suffix, real_path
 
 MAX_LISTED = 2000
+PREVIEW_WIDTH = 13  # in font heights
+ARROWS = {imgui.Key.up_arrow: -1, imgui.Key.down_arrow: 1, imgui.Key.page_up: -10, imgui.Key.page_down: 10}
 SAVE_HINT = (
-    "The suffix picks the format: .ferment keeps the whole world; .rle, .mc, .cells and .lif keep its cells.\n"
+    "The suffix picks the format: .ferment keeps the whole world; .rle, .mc, .cells and .lif keep its cells. "
     "For numpy, .npy has the first field and .npz all of them."
 )
 
 
 class FileDialog:
-    def __init__(self, notices: Notices) -> None:
+    def __init__(self, notices: Notices, preview: Callable[[Path | None], None] | None = None) -> None:
+        """`preview` draws what a file holds, beside the list of those to open."""
+        self._preview = preview
+        self._row: int | None = None  # that is chosen, counting the recent files and then the entries
+        self._scrolls_to_row = False
         self._notices = notices
         self._action: Callable[[Path], object] | None = None
         self.folder = Path()
@@ -37,9 +44,14 @@ class FileDialog:
         return self._action is not None
 
     def ask_to_open(
-        self, hint: str, action: Callable[[Path], object], suffixes: Collection[str], recent: Sequence[Path]
+        self,
+        hint: str,
+        action: Callable[[Path], object],
+        suffixes: Collection[str],
+        recent: Sequence[Path],
+        title: str = "Open",
     ) -> None:
-        self.ask_to_save("Open", "", hint, action, verb="Open")
+        self.ask_to_save(title, "", hint, action, verb="Open")
         self._suffixes = suffixes
         self._recent = recent
         self._enter(self.folder)
@@ -71,20 +83,31 @@ class FileDialog:
     def draw(self) -> None:
         if self._action is None:
             return
-        with widgets.modal(self._title, 36) as visible:
+        preview = self._preview if ".rle" in self._suffixes else None
+        with widgets.modal(self._title, 36 + (PREVIEW_WIDTH if preview else 0)) as visible:
             if not visible:
                 return
             widgets.text(printable(str(self.folder)), "faint")
-            chosen = self._list()
-            widgets.label("Name", 3, spare=6.2 if self._suffixes else 0)
+            self._take_arrows()
+            chosen = self._list(PREVIEW_WIDTH if preview else 0)
+            if preview:
+                imgui.same_line()
+                imgui.begin_child(
+                    "preview", imgui.ImVec2(0, imgui.get_item_rect_size().y), 0, widgets.Flags.no_scrollbar
+                )
+                preview(self._chosen_path())
+                imgui.end_child()
+            widgets.label("Name", 3, spare=6.4 if self._suffixes else 0)
             if self._focus:
                 imgui.set_keyboard_focus_here()
                 self._focus = False
             flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
-            entered, self._name = imgui.input_text("##file name", self._name, flags)
+            entered, typed = imgui.input_text("##file name", self._name, flags)
+            if typed != self._name:
+                self._name, self._row = typed, None
             if self._suffixes:
                 imgui.same_line()
-                if imgui.checkbox("All files", self._list_all)[0]:
+                if widgets.switch("All files", self._list_all)[0]:
                     self._list_all = not self._list_all
                     self._enter(self.folder)
                 widgets.tooltip("Ferment knows a pattern by what it holds, whatever its name.")
@@ -101,36 +124,67 @@ class FileDialog:
             if self._action is None:
                 imgui.close_current_popup()
 
-    def _list(self) -> bool:
+    def _chosen_path(self) -> Path | None:
+        with suppress(FermentError):
+            return self.folder / as_path(self._name.strip()) if self._name.strip() else None
+        return None
+
+    def _take_arrows(self) -> None:
+        """Let the keys move through the list, while the name's field keeps the typing."""
+        rows = len(self._recent) + len(self._entries)
+        step = sum(by for key, by in ARROWS.items() if imgui.is_key_pressed(key))
+        if step and rows and not self._form:
+            start = self._row if self._row is not None else -1 if step > 0 else rows
+            self._choose(min(max(start + step, 0), rows - 1))
+            self._scrolls_to_row = True
+
+    def _choose(self, row: int) -> None:
+        names = [*map(str, self._recent), *(name for _, name in self._entries)]
+        self._row, self._name = row, printable(names[row])
+        # While a field is being typed in, it shows a copy of its own.
+        if field := imgui.internal.get_input_text_state(imgui.internal.get_active_id()):
+            field.reload_user_buf_and_select_all()
+
+    def _list(self, spare: float) -> bool:
         """Draw the list of files. Returns whether one was double-clicked, or a recent one clicked."""
         chosen = False
-        imgui.begin_child("files", imgui.ImVec2(0, widgets.em(11 if self._form else 17)), imgui.ChildFlags_.borders)
+        size = imgui.ImVec2(-widgets.em(spare), widgets.em(11 if self._form else 18))
+        imgui.begin_child("files", size, imgui.ChildFlags_.borders)
+        imgui.push_style_color(imgui.Col_.header, theme.colour("chosen"))
         for number, path in enumerate(self._recent):
-            if imgui.selectable(f"##recent {number}", False, imgui.SelectableFlags_.no_auto_close_popups)[0]:
-                self._name = printable(str(path))
+            if self._selectable(f"##recent {number}", number):
+                self._choose(number)
                 chosen = True
-            imgui.same_line()
             imgui.text_unformatted(f"{icons.ICON_FA_CLOCK_ROTATE_LEFT}   {printable(path.name)}")
             imgui.same_line(0, widgets.em(1))
             imgui.text_disabled(printable(str(path.parent)))
         if self._recent:
             imgui.separator()
         for number, (is_file, name) in enumerate(self._entries):
-            flags = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
-            if imgui.selectable(f"##entry {number}", name == self._name, flags)[0]:
+            if self._selectable(f"##entry {number}", len(self._recent) + number):
                 if is_file:
-                    self._name = printable(name)
+                    self._choose(len(self._recent) + number)
                     chosen = imgui.is_mouse_double_clicked(imgui.MouseButton_.left)
                 elif not imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
                     self._enter(self.folder / name)
-            imgui.same_line()
             imgui.text_unformatted(f"{icons.ICON_FA_FILE if is_file else icons.ICON_FA_FOLDER}   {printable(name)}")
+        imgui.pop_style_color()
         imgui.end_child()
         return chosen
 
+    def _selectable(self, name: str, row: int) -> bool:
+        flags = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
+        clicked, _ = imgui.selectable(name, row == self._row, flags)
+        if row == self._row and self._scrolls_to_row:
+            imgui.set_scroll_here_y()
+            self._scrolls_to_row = False
+        self._focus |= clicked and not imgui.is_mouse_down(imgui.MouseButton_.left)  # so that Enter opens it
+        imgui.same_line()
+        return clicked
+
     def _enter(self, folder: Path) -> None:
         self._problem = ""
-        self._replacing = None
+        self._replacing = self._row = None
         try:
             found = [(not path.is_dir(), path.name) for path in folder.iterdir() if not path.name.startswith(".")]
             folder = real_path(folder)

@@ -1,6 +1,7 @@
 """The gallery: the built-in worlds with a picture and a line each, and the user's own files."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,14 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from PIL import Image
 
-from ferment.app.dialogs.gallery_items import PICTURE_SIZE, GalleryItem, gallery_items
+from ferment.app.dialogs.gallery_items import (
+    HIGHLIGHTS,
+    PICTURE_SIZE,
+    GalleryItem,
+    gallery_items,
+    matches,
+    search_gallery,
+)
 from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.app.state.disk.autosave import autosaved_drawings, last_world_path
 from ferment.app.state.model_file import own_folder
@@ -22,10 +30,11 @@ from ferment.util.errors import printable
 from ferment.util.paths import is_plain_file
 
 # In font heights.
-MAX_WIDTH = 96
-MIN_TILE_WIDTH = 13
+TILE_WIDTHS = 13, 19.2  # the least and the most
 TEXT_HEIGHT = 4.1  # the height under a picture
+COLUMNS, ROWS = 4, 3  # that are in view, if the window has room
 MAX_LISTED = 24  # of the models, and of the drawings
+YOURS = "Yours"
 
 Choice = Callable[[], object]
 
@@ -35,29 +44,28 @@ class Gallery:
         self._session = session
         self._is_open = False
         self._renderer = renderer
-        self._pictures: dict[Path, int] = {}
+        self._pictures: dict[Path, int | None] = {}
         self._yours: list[tuple[str, str, Path]] | None = None  # found when it opens
-        self._section = ""  # to scroll to
+        self._section = HIGHLIGHTS
+        self._search = ""
+        self._focus = False
 
     def show(self) -> None:
-        self._is_open = True
+        self._is_open = self._focus = True
+        self._search = ""
+        self._yours = None
 
     def draw(self) -> None:
         if not self._is_open:
-            self._yours = None
             return
-        room = imgui.get_main_viewport().size
-        with widgets.modal("Gallery", min(MAX_WIDTH, room.x / em(1) - 4)) as visible:
+        size = _list_size()
+        with widgets.modal("Gallery", (size.x + 2 * imgui.get_style().window_padding.x) / em(1)) as visible:
             if not visible:
                 return
-            for title in (*gallery_items(), "Yours"):
-                if widgets.button(f"{title}##section"):
-                    self._section = title
-                imgui.same_line()
-            widgets.align_right("Close" + " " * 5)
-            closed = widgets.button("Close", "Esc") or imgui.is_key_pressed(imgui.Key.escape)
-            imgui.begin_child("items", imgui.ImVec2(0, room.y - em(8.5)))
-            chosen = self._sections()
+            entered = self._sections_and_search()
+            closed = widgets.close_button("gallery") or imgui.is_key_pressed(imgui.Key.escape)
+            imgui.begin_child(f"{self._section} {self._search}", imgui.ImVec2(0, size.y))
+            chosen = self._items(take_first=entered)
             imgui.end_child()
             if chosen or closed:
                 self._is_open = False
@@ -66,33 +74,48 @@ class Gallery:
             with self._session.notices.catching():
                 chosen()
 
-    def _sections(self) -> Choice | None:
-        chosen: Choice | None = None
-        columns = max(1, int(imgui.get_content_region_avail().x // em(MIN_TILE_WIDTH)))
-        width = widgets.equal_width(columns)
-        for title, members in gallery_items().items():
-            self._heading(title)
-            for number, item in enumerate(members):
-                if number % columns:
-                    imgui.same_line()
-                if self._tile(item, width):
-                    chosen = partial(_show, self._session, item)
-        self._heading("Yours")
-        if _row(icons.ICON_FA_CODE, "Write a new model", "Starts from Life, in a file of your own", "new model"):
-            chosen = self._session.model_editor.start_new
-        self._yours = _find_yours(self._session) if self._yours is None else self._yours
-        for number, (symbol, name, path) in enumerate(self._yours):
-            if _row(symbol, printable(name), printable(str(path.parent)), f"yours {number}"):
-                chosen = partial(self._session.starts.open, path)
+    def _sections_and_search(self) -> bool:
+        """Draw the top row. Returns whether Enter was pressed in the search."""
+        for title in (*gallery_items(), YOURS):
+            if widgets.button(f"{title}##section", highlighted=title == self._section and not self._search.strip()):
+                self._section, self._search = title, ""
+                self._focus = True
+            imgui.same_line()
+        if self._focus:
+            imgui.set_keyboard_focus_here()
+            self._focus = False
+        imgui.set_next_item_width(-em(2.6))
+        entered, self._search = widgets.field("search the gallery", self._search, "Search: fire, gun, fluid…")
+        imgui.same_line()
+        return entered
+
+    def _items(self, *, take_first: bool) -> Choice | None:
+        words = self._search.strip()
+        items = search_gallery(words) if words else gallery_items().get(self._section, [])
+        chosen: Choice | None = partial(_show, self._session, items[0]) if take_first and words and items else None
+        width = widgets.equal_width(COLUMNS)
+        for number, item in enumerate(items):
+            if number % COLUMNS:
+                imgui.same_line()
+            if self._tile(item, width):
+                chosen = partial(_show, self._session, item)
+        if words or self._section == YOURS:
+            chosen = self._own_files(words, has_others=bool(items)) or chosen
         return chosen
 
-    def _heading(self, title: str) -> None:
-        imgui.push_font(None, imgui.get_style().font_size_base * 1.3)
-        imgui.separator_text(title)
-        imgui.pop_font()
-        if self._section == title:
-            imgui.set_scroll_here_y(0)
-            self._section = ""
+    def _own_files(self, words: str, *, has_others: bool) -> Choice | None:
+        chosen: Choice | None = None
+        remark = "Starts from Life, in a file of your own"
+        if not words and _row(icons.ICON_FA_CODE, "Write a new model", remark, "new model"):
+            chosen = self._session.model_editor.start_new
+        self._yours = _find_yours(self._session) if self._yours is None else self._yours
+        found = [entry for entry in self._yours if matches(words, entry[1])]
+        for number, (symbol, name, path) in enumerate(found):
+            if _row(symbol, printable(name), printable(str(path.parent)), f"yours {number}"):
+                chosen = partial(self._session.starts.open, path)
+        if words and not found and not has_others:
+            widgets.text("Nothing here matches. Life's smaller patterns are in its Library tab.", "faint")
+        return chosen
 
     def _tile(self, item: GalleryItem, width: float) -> bool:
         corner = imgui.get_cursor_screen_pos()
@@ -106,23 +129,38 @@ class Gallery:
         draw_list.add_rect_filled(
             corner, end, theme.packed("hover" if imgui.is_item_hovered() else "control"), rounding
         )
-        picture = imgui.ImTextureRef(self._picture(item.picture))
-        whole = imgui.ImVec2(0, 0), imgui.ImVec2(1, 1)
         far_corner = corner + imgui.ImVec2(width, height)
-        draw_list.add_image_rounded(
-            picture, corner, far_corner, *whole, 0xFFFFFFFF, rounding, imgui.ImDrawFlags_.round_top
-        )
+        top = imgui.ImDrawFlags_.round_top
+        if picture := self._picture(item.picture):
+            whole = imgui.ImVec2(0, 0), imgui.ImVec2(1, 1)
+            draw_list.add_image_rounded(
+                imgui.ImTextureRef(picture), corner, far_corner, *whole, 0xFFFFFFFF, rounding, top
+            )
+        else:
+            draw_list.add_rect_filled(corner, far_corner, theme.packed("panel"), rounding, top)
+            middle = (corner + far_corner - imgui.calc_text_size("No picture")) / 2
+            draw_list.add_text(middle, theme.packed("faint"), "No picture")
         place = corner + imgui.ImVec2(em(0.5), height + em(0.4))
         draw_list.add_text(place, theme.packed("text"), item.title)
         place.y += em(1.25)
         draw_list.add_text(imgui.get_font(), em(0.93), place, theme.packed("faint"), item.line, width - em(1))
         return pressed
 
-    def _picture(self, path: Path) -> int:
+    def _picture(self, path: Path) -> int | None:
         if path not in self._pictures:
-            with Image.open(path) as picture:
+            self._pictures[path] = None
+            with suppress(OSError), Image.open(path) as picture:  # it may be missing or damaged
                 self._pictures[path] = self._renderer.add_picture(np.asarray(picture.convert("RGBA")))
         return self._pictures[path]
+
+
+def _list_size() -> imgui.ImVec2:
+    """Return the room for the tiles, which are as large as lets all the highlights be seen at once."""
+    room = imgui.get_main_viewport().size.y - em(7)
+    gap, shape = imgui.get_style().item_spacing, PICTURE_SIZE[0] / PICTURE_SIZE[1]
+    fitting = (room / ROWS - gap.y - em(TEXT_HEIGHT)) * shape
+    width = min(max(fitting, em(TILE_WIDTHS[0])), em(TILE_WIDTHS[1]))
+    return imgui.ImVec2(COLUMNS * (width + gap.x) - gap.x, min(room, ROWS * (width / shape + em(TEXT_HEIGHT) + gap.y)))
 
 
 def _show(session: Session, item: GalleryItem) -> None:

@@ -49,7 +49,7 @@ class RecordForm:
                 widgets.tooltip(tip)
                 entered |= pressed
         imgui.same_line(widgets.em(18.9))
-        _, self._caption = imgui.checkbox("Show the generation and legend", self._caption)
+        _, self._caption = widgets.switch("Show the generation and legend", self._caption)
         return entered
 
     def start(self, path: Path) -> Recording:

@@ -1,6 +1,7 @@
 """The window's dialogs. A new one is made in `Dialogs.__init__`, and drawn in `Dialogs.draw`."""
 
 from ferment.app.dialogs.file_dialog import FileDialog
+from ferment.app.dialogs.file_preview import FilePreview
 from ferment.app.dialogs.gallery import Gallery
 from ferment.app.dialogs.go_to import GoTo
 from ferment.app.dialogs.record_form import RecordForm
@@ -12,7 +13,7 @@ from ferment.app.state.session import Session
 class Dialogs:
     def __init__(self, session: Session, renderer: ImguiRenderer) -> None:
         self._unsaved = session.unsaved
-        self.files = FileDialog(session.notices)
+        self.files = FileDialog(session.notices, FilePreview(session, renderer).draw)
         self.record_form = RecordForm(session)  # it is drawn inside the file dialog
         self.go_to = GoTo(session)
         self.gallery = Gallery(session, renderer)

@@ -1,5 +1,6 @@
 """What a key or a button does when that takes a dialog, the clipboard or the window."""
 
+from functools import partial
 from pathlib import Path
 
 from ferment.app.canvas.grid_view import GridView
@@ -16,9 +17,12 @@ from ferment.util.errors import BadInput, printable
 from ferment.util.paths import is_plain_file
 from ferment.view.film_files import save_picture
 
-OTHER_SUFFIXES = (".ferment", ".yaml", ".yml", ".json", ".glsl", ".rule")
+SCENARIO_SUFFIXES = (".yaml", ".yml", ".json")
+TABLE_SUFFIXES = (".rule", ".table", ".tree")
+OTHER_SUFFIXES = (".ferment", *SCENARIO_SUFFIXES, ".glsl", ".rule")
+SAVE_AS_HINT = f"{SAVE_HINT} A scenario (.yaml or .json) keeps only the settings and the start."
 OPEN_HINT = (
-    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), pictures, snapshots (.ferment),\n"
+    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), pictures, snapshots (.ferment), "
     "scenarios (.yaml, .json), rule tables (.rule), models (.glsl) and Lenia's animals (.json)."
 )
 
@@ -42,7 +46,21 @@ class Actions:
 
     def open(self) -> None:
         recent = [path for path in self.session.files.recent if is_plain_file(path)]
+        self._start_beside_open_file()
         self.dialogs.files.ask_to_open(OPEN_HINT, self.session.starts.open, registry.SUFFIXES + OTHER_SUFFIXES, recent)
+
+    def locate_rule_table(self) -> None:
+        """Ask where a missing rule table is, if the user has offered to say."""
+        folders = self.session.starts.rule_folders
+        table, folders.to_locate = folders.to_locate, None
+        if table:
+            hint = f"Choose {table.file_name}. Its folder is then searched for whatever you open."
+            found = partial(folders.found, table)
+            self.dialogs.files.ask_to_open(printable(hint), found, TABLE_SUFFIXES, [], title="Locate a rule table")
+
+    def _start_beside_open_file(self) -> None:
+        if folder := self.session.files.folder:
+            self.dialogs.files.start_in(folder)
 
     def open_dropped(self) -> None:
         dropped = self.window.dropped
@@ -67,14 +85,20 @@ class Actions:
             session.files.save(file.path)
             session.notices.post(f"Saved {file.path} at generation {session.simulation.generation:,}")
 
-    def save_as(self, hint: str = SAVE_HINT) -> None:
+    def save_as(self, hint: str = SAVE_AS_HINT) -> None:
         session = self.session
         session.playback.finish_pending()
         name = "world.ferment"
+        self._start_beside_open_file()
         if (file := session.files.open) and file.is_writable:
-            self.dialogs.files.start_in(file.path.parent)
             name = printable(file.path.name)
-        self.dialogs.files.ask_to_save("Save", name, printable(hint), session.files.save)
+        self.dialogs.files.ask_to_save("Save", name, printable(hint), self._save_to)
+
+    def _save_to(self, path: Path) -> None:
+        if path.suffix.lower() in SCENARIO_SUFFIXES:
+            self.session.starts.save_scenario(path)
+        else:
+            self.session.files.save(path)
 
     def screenshot(self) -> None:
         picture = self.grid_view.picture()
@@ -126,13 +150,8 @@ class Actions:
 
     def toggle_panels(self) -> None:
         self.panels_hidden = not self.panels_hidden
-        self.session.viewpoint.refit_after_resize()
         if self.panels_hidden:
             self.session.notices.post("Tab brings the panels back.")
-
-    def toggle_full_screen(self) -> None:
-        self.session.viewpoint.refit_after_resize()
-        self.window.toggle_full_screen()
 
     def change_text_size(self, way: int) -> None:
         """Make the text one size larger or smaller, or with 0 go back to the default size."""
@@ -145,7 +164,6 @@ class Actions:
 
     def set_text_size(self, size: float) -> None:
         self.settings.text_size = size
-        self.session.viewpoint.refit_after_resize()
         if size > self.window.largest_text:
             self.session.notices.post(f"Text of {size:.0%} needs a larger window. It is as large as fits.")
 
@@ -161,8 +179,8 @@ class Actions:
             self.cancel_fast_forward()
         elif self.editor.paste.preview:
             self.editor.paste.preview = None
-        elif any(notice.kind != "info" for notice in session.notices.shown.values()):
-            session.notices.shown.clear()
+        elif session.notices.has_lasting:
+            session.notices.dismiss_foremost()
         elif self.editor.selection.box:
             self.editor.selection.box = None
         elif session.extinction_detector.extinction or session.playback.at_outcome:
@@ -171,7 +189,7 @@ class Actions:
         elif session.sidebar.shown:
             session.sidebar.show(None)
         elif self.window.is_full_screen and not session.notices.shown:
-            self.toggle_full_screen()
+            self.window.toggle_full_screen()
         else:
             session.notices.shown.clear()
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from imgui_bundle import imgui
 
-from ferment.app.canvas import seams
+from ferment.app.canvas import captions, seams
 from ferment.app.canvas.grid_painter import BlockImage, GridPainter
 from ferment.app.input import gestures
 from ferment.app.input.editor import Editor
@@ -42,6 +42,7 @@ class Markers:
         painter = GridPainter(session.camera, area)
         gesture = pointer.gesture
         seams.draw(painter, session.simulation.edges)
+        captions.labels(session, painter)
         if (panel := session.sidebar.panel) and (found := panel.highlighted):
             painter.outline(_repeat_in_view(found.grown(1), session), "marker")
         if editor.selection.box:

@@ -44,12 +44,13 @@ class Pointer:
             camera.pan(*io.mouse_delta)
         # Cells that the panels hide are not painted.
         cell = camera.cell_at(min(max(px, 0), area.width - 1), min(max(py, 0), area.height - 1))
-        self.cell = cell if hovered and session.simulation.edges.has_cell(*cell) else None
+        is_hidden = session.viewpoint.hides(*cell)
+        self.cell = cell if hovered and session.simulation.edges.has_cell(*cell) and not is_hidden else None
         if hovered and not editor.paste.pinned:
             editor.paste.at = cell
 
         with session.notices.catching():
-            if imgui.is_item_activated() and io.mouse_down[LEFT]:
+            if imgui.is_item_activated() and io.mouse_down[LEFT] and not is_hidden:
                 self._press(editor, cell)
             elif self.gesture and (any(io.mouse_delta) or not isinstance(self.gesture, gestures.Painting)):
                 self.gesture.drag(cell, shift=io.key_shift)

@@ -1,5 +1,9 @@
 """The selected box of cells, and what can be done to it."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
 import numpy as np
 
 from ferment.app.input.turns import TURNS, turned, turned_within
@@ -12,9 +16,11 @@ from ferment.app.undo.timeline import Timeline
 from ferment.core.hash_rng import checked_seed
 from ferment.core.model.fields import any_number
 from ferment.core.simulation.edits import Fill, Move, Paint, PaintField, Paints, Scatter
+from ferment.core.simulation.simulation import Simulation
 from ferment.formats.files import export_box
 from ferment.formats.patterns.rle import rle
 from ferment.geometry.grid import NOWHERE, Block, Box, Size
+from ferment.geometry.topology import Topology
 from ferment.util.errors import BadInput
 
 MAX_SELECTION = Size(4096, 4096)  # by area: what is copied, moved, turned or pasted is held at a byte per cell
@@ -39,6 +45,26 @@ class Selection:
         self._selected_in = self._timeline.simulation
         self.box: Box | None = None
         self._before_move: tuple[object, Box] | None = None  # the segment of history, and where it was then
+
+    @property
+    def part(self) -> Box | None:
+        """The selected box, unless that is all of a bounded grid."""
+        simulation = self._timeline.simulation
+        return None if self.box and not simulation.is_open and self.box.size == simulation.grid.size else self.box
+
+    @contextmanager
+    def as_world(self) -> Iterator[Simulation]:
+        """Yield the selected cells, alone in open space and in their places. With no `part`, yield the world itself."""
+        simulation = self._timeline.simulation
+        if (box := self.part) is None:
+            yield simulation
+            return
+        parts = self._held_parts(box)
+        setup = replace(simulation.setup, topology=Topology.OPEN, size=Size(1, 1), origin=(0, 0), max_size=None)
+        with closing(Simulation(simulation.model, setup, simulation.engine_name, simulation.shaders)) as alone:
+            for part in parts:
+                alone.apply(Paint(part.x, part.y, simulation.reader.as_saved(part), is_pattern=True))
+            yield alone
 
     def set(self, box: Box) -> None:
         box = self._timeline.simulation.edges.clip(box)

@@ -95,7 +95,7 @@ SHORTCUTS = {
         Shortcut("+ or =", "Zoom in", lambda a: _zoom(a.session, 1), repeats=True),
         Shortcut("-", "Zoom out", lambda a: _zoom(a.session, -1), repeats=True),
         Shortcut("Tab", "Hide or show the panels", Actions.toggle_panels),
-        Shortcut("F11", "Full screen", Actions.toggle_full_screen),
+        Shortcut("F11", "Full screen", lambda a: a.window.toggle_full_screen()),
         Shortcut("Ctrl++ or Ctrl+=", "Larger text", lambda a: a.change_text_size(1)),
         Shortcut("Ctrl+-", "Smaller text", lambda a: a.change_text_size(-1)),
         Shortcut("Ctrl+0", "The usual text", lambda a: a.change_text_size(0)),

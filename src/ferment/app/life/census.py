@@ -1,9 +1,10 @@
-"""The census of the world in the window, which is taken again whenever that stands still, and finding its objects."""
+"""The census of the world or the selection, which is taken again whenever that stands still, and finding objects."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 
+from ferment.app.input.selection import Selection
 from ferment.app.state.jobs import Jobs
 from ferment.app.state.notices import Notices
 from ferment.app.state.playback import Playback
@@ -24,8 +25,15 @@ SETTLING = "settling"
 
 class LiveCensus:
     def __init__(
-        self, timeline: Timeline, playback: Playback, viewpoint: Viewpoint, notices: Notices, jobs: Jobs
+        self,
+        timeline: Timeline,
+        playback: Playback,
+        viewpoint: Viewpoint,
+        notices: Notices,
+        jobs: Jobs,
+        selection: Selection,
     ) -> None:
+        self._selection = selection
         self._timeline = timeline
         self._playback = playback
         self._viewpoint = viewpoint
@@ -33,6 +41,7 @@ class LiveCensus:
         self._jobs = jobs
         self.objects: dict[str, list[CensusObject]] = {}  # by apgcode, the commonest first
         self.generation: int | None = None  # at which they were counted
+        self.is_of_selection = False
         self.rule: Rule | None = None
         self.percent = 0  # of the count that is under way
         self.searched_to = 0  # the generation, while it looks for where the world settles
@@ -96,7 +105,7 @@ class LiveCensus:
 
     def _world_state(self) -> object:
         simulation = self._timeline.simulation
-        return simulation, simulation.revision
+        return simulation, simulation.revision, self._selection.part
 
     def _counting(self) -> Iterator[None]:
         state = self._world_state()
@@ -107,7 +116,8 @@ class LiveCensus:
         rule = simulation.parameters.parsed_rule
         self.percent = 0
         try:
-            objects = yield from map_yields(find_objects(simulation), self._note_progress)
+            with self._selection.as_world() as world:
+                objects = yield from map_yields(find_objects(world), self._note_progress)
         except FermentError:
             self.objects = {}
             self.generation = None
@@ -117,6 +127,7 @@ class LiveCensus:
             by_code[found.code].append(found)
         self.objects = {code: by_code[code] for code in tally(objects)}
         self.generation = generation
+        self.is_of_selection = self._selection.part is not None
         self.rule = rule
         self.found = None
         self._counted_at = state
@@ -147,6 +158,7 @@ class LiveCensus:
         if (
             detector.lifespan == self._timeline.simulation.generation
             and self.is_fresh
+            and not self.is_of_selection
             and UNSETTLED not in self.objects
         ):
             self._notices.post("It has settled already.", "result", SETTLING)

@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
+from ferment.app.input.selection import Selection
 from ferment.app.life.census import LiveCensus
-from ferment.app.life.thumbnails import picture_of
 from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.app.state.pacer import Pacer
 from ferment.app.state.session import Session
@@ -17,6 +17,7 @@ from ferment.models.life.rules.notation import rule_text
 from ferment.study.census.names import UNSETTLED, name_of
 from ferment.study.settling.detector import MAX_STEPS
 from ferment.util.errors import counted
+from ferment.view.thumbnails import picture_of
 
 PICTURE = 3.2  # in font heights
 SETTLE_TIP = f"Runs a copy for up to {MAX_STEPS:,} generations, and then takes the world to where that settled."
@@ -26,8 +27,10 @@ class CensusPanel(SidePanel):
     needs = Capability.CENSUS
     width = 21.0
 
-    def __init__(self, session: Session, renderer: ImguiRenderer) -> None:
-        self.census = LiveCensus(session.timeline, session.playback, session.viewpoint, session.notices, session.jobs)
+    def __init__(self, session: Session, selection: Selection, renderer: ImguiRenderer) -> None:
+        self.census = LiveCensus(
+            session.timeline, session.playback, session.viewpoint, session.notices, session.jobs, selection
+        )
         self._session = session
         self._renderer = renderer
         self._pictures: dict[str, int] = {}
@@ -114,7 +117,8 @@ def _summary(census: LiveCensus, pacer: Pacer) -> None:
         widgets.text("There is no count. Objects are counted while the world is paused.", "faint")
     else:
         total = sum(len(objects) for code, objects in census.objects.items() if code != UNSETTLED)
-        words = f"{counted(total, 'object')} at generation {census.generation:,}."
+        where = " in the selection," if census.is_of_selection else ""
+        words = f"{counted(total, 'object')}{where} at generation {census.generation:,}."
         widgets.text(
             words if census.is_fresh else f"{words} Pause to count again.", "text" if census.is_fresh else "faint"
         )

@@ -1,18 +1,16 @@
 """The built-in patterns, as thumbnails: by kind, or as a search finds them."""
 
-import re
-
-import numpy as np
 from imgui_bundle import imgui
 
 from ferment.app.input.editor import Editor
-from ferment.app.life.thumbnails import picture_of
+from ferment.app.life.library_search import about, search
 from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.app.ui import widgets
 from ferment.formats.files import read_pattern
 from ferment.formats.library import built_in
 from ferment.formats.patterns.pattern import Pattern
 from ferment.view.palette import Look
+from ferment.view.thumbnails import pattern_picture
 
 COLUMNS = 3
 # By how a pattern's first remark begins.
@@ -26,39 +24,9 @@ KINDS = {
 }
 
 
-def search(patterns: dict[str, Pattern], words: str) -> list[str]:
-    """Return the names that match: an exact name, then those that begin with or hold the words, then mere mentions."""
-
-    def plain(text: str) -> str:
-        return " ".join(text.lower().replace("-", " ").split())
-
-    def rank(name: str) -> int | None:
-        titles = [plain(name), *(plain(line[3:]) for line in patterns[name].comments if line.startswith("#N"))]
-        everything = plain(f"{name} {about(patterns[name])}")
-        tests = (
-            wanted in titles,
-            any(title.startswith(wanted) for title in titles),
-            any(wanted in title for title in titles),
-            all(word in everything for word in wanted.split()),
-        )
-        return tests.index(True) if any(tests) else None
-
-    wanted = re.sub(r"\bp([0-9]+)\b", r"period \1", plain(words))
-    ranks = {name: found for name in patterns if (found := rank(name)) is not None}
-    return sorted(ranks, key=ranks.__getitem__)
-
-
-def about(pattern: Pattern) -> str:
-    return "\n".join([*(line[3:] for line in pattern.comments), pattern.rule])
-
-
 def kind_of(pattern: Pattern) -> str:
     remark = next(line[3:] for line in pattern.comments if line.startswith("#C"))
     return next(kind for start, kind in KINDS.items() if remark.startswith(start))
-
-
-def thumbnail(pattern: Pattern, look: Look, side: int) -> np.ndarray:
-    return picture_of(np.vstack(list(pattern.bands())), pattern.model, pattern.parameters, look, side)
 
 
 def _caption(words: str) -> None:
@@ -82,7 +50,7 @@ class PatternLibrary:
         side = max(16, int(widgets.equal_width(COLUMNS)) - 4)
         self._prepare(editor.session.look, side)
         imgui.set_next_item_width(-0.001)
-        _, self._search = imgui.input_text_with_hint("##search", "Search: gun, spaceship, Conway...", self._search)
+        _, self._search = imgui.input_text_with_hint("##search", "Search: gun, Conway, c/4, p30…", self._search)
         if self._search.strip():
             found = search(self._patterns, self._search)
             self._tiles(editor, found, side)
@@ -98,7 +66,7 @@ class PatternLibrary:
                 self._tiles(editor, names, side)
         if not suited:
             widgets.text("None of these patterns was made for this rule.", "faint")
-        if imgui.collapsing_header("For other rules"):
+        if widgets.fold("For other rules"):
             self._tiles(editor, [name for name in self._patterns if name not in suited], side)
 
     def _tiles(self, editor: Editor, names: list[str], side: int) -> None:
@@ -123,5 +91,5 @@ class PatternLibrary:
             for picture in self._pictures.values():
                 self._renderer.remove_picture(picture)
             self._pictures = {
-                name: self._renderer.add_picture(thumbnail(p, look, side)) for name, p in self._patterns.items()
+                name: self._renderer.add_picture(pattern_picture(p, look, side)) for name, p in self._patterns.items()
             }

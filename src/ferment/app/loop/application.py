@@ -77,10 +77,11 @@ class Application:
         self._looked_at = self.session.simulation.model.name
         files = self.session.files
         files.recent = list(dict.fromkeys([*files.recent, *map(Path, self.settings.recent)]))[:MAX_RECENT]
+        self.session.starts.rule_folders.remembered = list(map(Path, self.settings.rule_folders))
         for complaint in complaints:
             self.session.notices.post(str(complaint.message), "warning", "settings")
         self.session.unsaved.keeps_current = for_script
-        if not for_script:
+        if not for_script and not spec.files:  # or the user has named what to open
             offer_last_world(self.session)
         offer_autosaved_drawings(self.session)
         self.grid_view = GridView(self.session)
@@ -145,6 +146,7 @@ class Application:
         """Save what the next start will want. One failure does not stop the rest."""
         self.settings.store_look(self.session.look, trails_by_default=self._trails_by_default)
         self.settings.recent = [str(path) for path in self.session.files.recent]
+        self.settings.rule_folders = [str(path) for path in self.session.starts.rule_folders.remembered]
         refresh_favourites(self.settings)
         if self.window.windowed_size.area:
             self.settings.width, self.settings.height = self.window.windowed_size
@@ -274,7 +276,7 @@ class Application:
 def open_window(spec: WorldSpec, rule_folder: Path | None = None) -> None:
     """Show a world in the window, and return when that is closed."""
     application = Application(spec)
-    application.session.starts.rule_folder = rule_folder
+    application.session.starts.rule_folders.named = rule_folder
     with closing(application), interruption(application.stop):  # between frames, the world is whole
         try:
             application.run()

@@ -74,7 +74,7 @@ class FrameWork:
         session.inspector.collect()
         session.playback.stop_at_outcome()
         session.extinction_detector.poll()
-        session.story.show_notes()
+        session.story.narrate()
         with session.notices.showing_warnings("invalid"):
             faults = session.simulation.faults
             if faults.report(session.trace.latest) or (faults.poll() and faults.report_earlier()):

@@ -6,12 +6,12 @@ import numpy as np
 from imgui_bundle import imgui
 
 from ferment.app.input.editor import Editor
-from ferment.app.ui import widgets
+from ferment.app.ui import sliders, widgets
 from ferment.app.ui.widgets import em
 from ferment.core.model.appearance import Brush
 from ferment.core.model.fields import Field
 
-REST_OF_TOOLBAR = 45  # in font heights, as the next two are
+REST_OF_TOOLBAR = 22  # in font heights, as the next two are
 VALUE_WIDTH = 6.0
 NUMBER_WIDTH = 3.0  # of each of a vector's
 MAX_DRAGGED = 1e9  # ImGui's controls go no further
@@ -21,11 +21,10 @@ def draw(editor: Editor) -> None:
     simulation = editor.session.simulation
     brush = editor.chosen_brush
     if not brush.pointer or editor.tool == "erase":
-        imgui.same_line(0, em(1.2))
-        imgui.set_next_item_width(em(6))
-        largest = editor.largest_brush
-        changed, size = widgets.slider("##brush size", editor.size, 1, largest, "Brush %d", logarithmic=True)
-        widgets.tooltip("The brush's width, in cells ( [ and ] )")
+        imgui.same_line(0, em(0.9))
+        tip = "The brush's width, in cells ( [ and ] )"
+        words = f"Size {editor.size:,}"
+        changed, size = sliders.inline("##brush size", editor.size, editor.largest_brush, words, tip, (3.6, 3.2))
         if changed:
             editor.size = size
     if editor.tool == "erase" and not brush.field:
@@ -34,7 +33,8 @@ def draw(editor: Editor) -> None:
     value_width = em(0 if not field else NUMBER_WIDTH * field.length if field.is_vector else VALUE_WIDTH)
     brushes = simulation.model.appearance.brushes(simulation.parameters)
     if len(brushes) > 1 or brush.function:
-        _choice(editor, brushes, imgui.get_window_width() - em(REST_OF_TOOLBAR) - value_width)
+        used = imgui.get_item_rect_max().x - imgui.get_window_pos().x
+        _choice(editor, brushes, imgui.get_window_width() - used - em(REST_OF_TOOLBAR) - value_width)
     if field:
         imgui.same_line(0, em(0.6))
         imgui.set_next_item_width(value_width)
@@ -46,7 +46,7 @@ def _choice(editor: Editor, brushes: list[Brush], room: float) -> None:
     chosen = editor.brush_number % len(brushes)
     if sum(imgui.calc_text_size(brush.label).x + em(1.35) for brush in brushes) > room:
         imgui.same_line(0, em(0.6))
-        imgui.set_next_item_width(min(em(10), max(em(5), room)))
+        imgui.set_next_item_width(min(em(10), max(em(5.6), room)))
         labels = {number: f"{brush.label}##{number}" for number, brush in enumerate(brushes)}
         if (picked := widgets.choice("brush", chosen, labels)) is not None:
             editor.brush_number = picked

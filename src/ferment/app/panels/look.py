@@ -7,7 +7,8 @@ from imgui_bundle import imgui
 from ferment.app.input.actions import Actions
 from ferment.app.state.settings import TEXT_SIZES
 from ferment.app.ui import widgets
-from ferment.view.palette import PALETTES, THEMES
+from ferment.core.simulation.simulation import Simulation
+from ferment.view.palette import PALETTES, THEMES, Look
 
 EFFECTS = {
     "glow": ("Glow", "A soft light around the cells (view/glow.frag)."),
@@ -21,16 +22,16 @@ EFFECTS = {
 def draw(actions: Actions) -> None:
     session = actions.session
     settings = actions.settings
-    imgui.separator_text("Colours")
     widgets.label("Theme")
-    if picked := widgets.choice("theme", session.look.theme, {name: name.capitalize() for name in THEMES}):
+    if picked := widgets.segments("theme", session.look.theme, {name: name.capitalize() for name in THEMES}):
         session.look = replace(session.look, theme=picked)
-    widgets.label("Palette")
-    if picked := widgets.choice("palette", session.look.palette, {name: name.capitalize() for name in PALETTES}):
-        session.look = replace(session.look, palette=picked)
-    imgui.separator_text("Effects")
-    for name, (title, tip) in EFFECTS.items():
-        changed, on = imgui.checkbox(title, getattr(session.look, name))
+    if len(palettes := palettes_for(session.simulation, session.look)) > 1:
+        widgets.label("Palette")
+        if picked := widgets.choice("palette", session.look.palette, palettes):
+            session.look = replace(session.look, palette=picked)
+    for name in effects_for(session.simulation, session.look):
+        title, tip = EFFECTS[name]
+        changed, on = widgets.switch(title, getattr(session.look, name))
         widgets.tooltip(tip)
         if changed:
             session.look = replace(session.look, **{name: on})  # type: ignore[arg-type]
@@ -40,9 +41,37 @@ def draw(actions: Actions) -> None:
     if size := widgets.choice("text size", settings.text_size, sizes, f"{settings.text_size:.0%}"):
         actions.set_text_size(size)
     widgets.tooltip("Ctrl with +, - or 0")
-    if imgui.checkbox("Full screen (F11)", actions.window.is_full_screen)[0]:
-        actions.toggle_full_screen()
-    _, settings.minimap = imgui.checkbox("Minimap, when zoomed in", settings.minimap)
-    _, settings.show_statistics = imgui.checkbox("Statistics", settings.show_statistics)
-    _, settings.caption = imgui.checkbox("Generation and legend, when hidden", settings.caption)
-    widgets.text("Drag a panel's inner edge to widen it. Tab hides them all.", "faint")
+    if widgets.switch("Full screen (F11)", actions.window.is_full_screen)[0]:
+        actions.window.toggle_full_screen()
+    _, settings.minimap = widgets.switch("Minimap, when zoomed in", settings.minimap)
+    _, settings.show_statistics = widgets.switch("Statistics", settings.show_statistics)
+    _, settings.caption = widgets.switch("Caption, when panels are hidden", settings.caption)
+    widgets.tooltip("Tab hides the panels. The title, the generation and the legend can stay.")
+
+
+def effects_for(simulation: Simulation, look: Look) -> list[str]:
+    """Return the effects that would change this world's picture."""
+    model, parameters = simulation.model, simulation.parameters
+    has_ground = not model.appearance.paints_every_cell(look.view_of(simulation))
+    applies = {
+        "glow": has_ground,
+        "trails": has_ground,
+        "contrast": model.appearance.needs_contrast,
+        "hexagons": model.appearance.is_hexagonal(parameters),
+        "calm": model.background(parameters, 1),
+    }
+    return [name for name in EFFECTS if applies[name]]
+
+
+def palettes_for(simulation: Simulation, look: Look) -> dict[str, str]:
+    """Return the titles of the palettes that give this world different colours. Of those alike, one stands for all."""
+    view = look.view_of(simulation)
+    alike: dict[object, list[str]] = {}
+    for name in PALETTES:
+        inks = replace(look, palette=name).inks_of(simulation)
+        ramp = view.scale.colours(inks).tobytes() if view.scale else None
+        alike.setdefault((ramp, *(inks[swatch.ink] for swatch in view.swatches)), []).append(name)
+    return {
+        look.palette if look.palette in names else names[0]: "Standard" if names[1:] else names[0].capitalize()
+        for names in alike.values()
+    }

@@ -2,18 +2,22 @@
 
 from imgui_bundle import imgui
 
-from ferment.app.canvas import banner, captions, messages, minimap
+from ferment.app.canvas import captions, messages, minimap
+from ferment.app.canvas.banner import Banner
 from ferment.app.canvas.grid_view import GridView
 from ferment.app.dialogs.registry import Dialogs
 from ferment.app.input import help, shortcuts
 from ferment.app.input.actions import Actions
 from ferment.app.input.editor import Editor
 from ferment.app.input.markers import Markers
-from ferment.app.panels import playback_bar, plots, sources, statistics, status, toolbar
+from ferment.app.panels import playback_bar, plots, status, toolbar
+from ferment.app.panels.heading import Heading
 from ferment.app.panels.model_text import TEXT_WIDTHS, ModelTextPanel
 from ferment.app.panels.registry import Tab, make_side_panels, make_tabs
+from ferment.app.panels.statistics import StatisticsPanel
 from ferment.app.platform.imgui_renderer import ImguiRenderer
 from ferment.app.platform.window import Window
+from ferment.app.state.hints import Hints
 from ferment.app.state.session import Session
 from ferment.app.state.settings import CONTROLS_WIDTHS, STATISTICS_WIDTHS, Settings
 from ferment.app.ui import theme, widgets
@@ -27,6 +31,8 @@ STATUS = 1.6
 EDGE = 0.3
 MIN_GRID = 12
 MIN_SIDE_PANEL = 21
+USUAL_WINDOW = 85  # its width. The panels' stored widths are for that, and they grow with it within these bounds:
+GROWTH = 0.93, 1.35
 
 
 class Overlay:
@@ -43,6 +49,10 @@ class Overlay:
         self.pointer = self.actions.pointer
         self._markers = Markers(renderer)
         self._model_text = ModelTextPanel(session)
+        self._heading = Heading()
+        self._statistics = StatisticsPanel(self.actions)
+        self._banner = Banner(session)
+        self._hints = Hints(session.notices, settings)
         self._tabs = make_tabs(self.actions, renderer)
         session.sidebar.panels = make_side_panels(self.actions, renderer)
         self._last_grid = NOWHERE
@@ -51,7 +61,7 @@ class Overlay:
     @property
     def animating(self) -> bool:
         panel = self.session.sidebar.panel
-        return panel is not None and panel.animating and not self.actions.panels_hidden
+        return self._banner.is_settling or (panel is not None and panel.animating and not self.actions.panels_hidden)
 
     def draw(self) -> Box:
         """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
@@ -60,12 +70,15 @@ class Overlay:
         if not imgui.is_any_item_active():
             session.edits.end_gesture()
         actions.open_dropped()
+        actions.locate_rule_table()
         for key in self.window.keyboard.take():
             if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup) and not session.unsaved.question:
                 shortcuts.press(key, actions)
         session.model_file.show_in_editor(session.model_editor.shown and not actions.panels_hidden)
         session.sidebar.follow_world()
-        grid = self._grid_area()
+        middle = self._middle_area()
+        banner = self._banner.area_in(middle)
+        grid = middle._replace(height=middle.height - banner.height)
         self._aim(grid)
         self.editor.follow_world()
         with docked("##grid", grid, Flags.no_background | NO_SCROLLING, padding=(0, 0)):
@@ -77,17 +90,17 @@ class Overlay:
         self.settings.has_clicked |= self.pointer.has_clicked
         self.grid_view.map_area = None
         if not actions.panels_hidden:
-            self._panels(grid)
-            if self.settings.minimap and not banner.is_shown(session):
+            self._panels(middle)
+            if self.settings.minimap:
                 minimap.draw(session, self.grid_view, grid)
         elif self.settings.caption:
-            captions.generation_and_legend(session, grid)
-        banner.draw(session, grid)
+            captions.title_and_legend(session, grid)
+        self._banner.draw(banner)
         plots.large(actions, grid, moved=grid != self._last_grid)
         self._last_grid = grid
         self._dialogs.draw()
-        brush = actions.editor.chosen_brush
-        messages.draw(session.notices, grid if actions.panels_hidden else captions.hint(self.settings, brush, grid))
+        self._hints.update(session.simulation.model, self.editor.chosen_brush)
+        messages.draw(session.notices, grid)
         actions.help_shown = actions.help_shown and help.draw()
         self._aim(grid)  # the widgets may have moved the camera or replaced the world
         return grid
@@ -96,13 +109,20 @@ class Overlay:
         session = self.session
         session.viewpoint.aim(grid.size, hexagonal=session.look.shows_hexagons(session.simulation))
 
-    def _grid_area(self) -> Box:
+    @property
+    def _panel_unit(self) -> float:
+        """The pixels in a unit of a panel's stored width."""
+        return em(1) * min(max(self.window.size.width / em(USUAL_WINDOW), GROWTH[0]), GROWTH[1])
+
+    def _middle_area(self) -> Box:
+        """Return what the panels leave for the grid and the banner."""
         settings = self.settings
         width, height = self.window.size
         if self.actions.panels_hidden:
             return Box(0, 0, width, height)
-        left = min(em(settings.controls_width), max(em(CONTROLS_WIDTHS[0]), 0.4 * width))
-        right = min(em(settings.statistics_width), max(em(STATISTICS_WIDTHS[0]), 0.4 * width))
+        unit = self._panel_unit
+        left = min(unit * settings.controls_width, max(unit * CONTROLS_WIDTHS[0], 0.4 * width))
+        right = min(unit * settings.statistics_width, max(unit * STATISTICS_WIDTHS[0], 0.4 * width))
         if self.session.model_editor.shown:  # in place of the statistics
             right = min(em(self._model_text.width), width - left - em(MIN_GRID))
         elif side := self.session.sidebar.panel:
@@ -112,20 +132,21 @@ class Overlay:
         grid = Box.between(int(left), int(em(BAR)), width - int(right), height - int(em(BAR + STATUS)))
         return grid._replace(width=max(1, grid.width), height=max(1, grid.height))
 
-    def _panels(self, grid: Box) -> None:
+    def _panels(self, middle: Box) -> None:
         settings = self.settings
         width, height = self.window.size
         padding = (em(0.8), (em(BAR) - imgui.get_frame_height()) // 2)
         edge = int(em(EDGE))
-        with docked("##toolbar", Box(0, 0, width, grid.y), NO_SCROLLING, padding):
+        with docked("##toolbar", Box.between(middle.x, 0, width, middle.y), NO_SCROLLING, padding):
             toolbar.draw(self.actions)
-        with docked("##controls", Box(0, grid.y, grid.x - edge, grid.height)):
+        with docked("##controls", Box(0, 0, middle.x - edge, middle.bottom), NO_SCROLLING):
+            self._heading.draw(self.session)
             self._controls()
-        if (x := _edge("left edge", Box(grid.x - edge, grid.y, edge, grid.height))) is not None:
-            settings.controls_width = min(max(x / em(1), CONTROLS_WIDTHS[0]), CONTROLS_WIDTHS[1])
-        if grid.right < width:
-            self._right_panel(Box.between(grid.right, grid.y, width, grid.bottom))
-        with docked("##playback bar", Box.between(0, grid.bottom, width, height), NO_SCROLLING, padding):
+        if (x := _edge("left edge", Box(middle.x - edge, 0, edge, middle.bottom))) is not None:
+            settings.controls_width = min(max(x / self._panel_unit, CONTROLS_WIDTHS[0]), CONTROLS_WIDTHS[1])
+        if middle.right < width:
+            self._right_panel(Box.between(middle.right, middle.y, width, middle.bottom))
+        with docked("##playback bar", Box.between(0, middle.bottom, width, height), NO_SCROLLING, padding):
             playback_bar.draw(self.actions)
             imgui.spacing()
             status.draw(self.actions, self.pointer)
@@ -144,9 +165,8 @@ class Overlay:
             with docked(f"##{sidebar.shown}", inner, NO_SCROLLING):
                 side.draw()
         else:
-            with docked("##statistics", inner):
-                statistics.draw(self.actions)
-                sources.draw_description(self.session)
+            with docked("##statistics", inner, 0 if self._statistics.scrolls else NO_SCROLLING):
+                self._statistics.draw()
         if (x := _edge("right edge", area._replace(width=edge))) is None:
             return
         width = (area.right - x) / em(1)
@@ -155,11 +175,11 @@ class Overlay:
         elif side:
             side.width = max(width, MIN_SIDE_PANEL)
         else:
+            width *= em(1) / self._panel_unit
             self.settings.statistics_width = min(max(width, STATISTICS_WIDTHS[0]), STATISTICS_WIDTHS[1])
 
     def _controls(self) -> None:
         session = self.session
-        sources.draw(self.actions)
         tabs: dict[str, Tab] = {}
         for tab in self._tabs:
             if tab.needs is None or session.simulation.model.can(tab.needs):

@@ -1,15 +1,17 @@
-"""A control for every live parameter of a model, made from the declarations. A story's own come first."""
+"""A control for every live parameter of a model, made from the declarations. All but a story's own are folded away."""
 
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.input.actions import Actions
 from ferment.app.state.model_inputs import SUFFIXES
-from ferment.app.ui import sliders, widgets
+from ferment.app.state.session import Session
+from ferment.app.ui import parameter, widgets
 from ferment.core.model.appearance import as_words
 from ferment.core.model.parameters import Form, Setting
 from ferment.util.errors import printable
@@ -22,23 +24,37 @@ def draw(actions: Actions) -> None:
     settings = parameters.settings()
     values = parameters.as_dict() | session.starts.values
     featured = featured_parameters(session.simulation)
-    if featured:
-        imgui.separator_text("This story is about")
-        for name in featured:
-            _control(actions, settings[name], values[name])
-        if any(values[name] != parameters.as_dict()[name] for name in featured):
-            widgets.text("That applies on restart.", "warning")
-        imgui.spacing()
+    for name in featured:
+        _control(actions, settings[name], values[name])
+    if any(values[name] != parameters.as_dict()[name] for name in featured):
+        widgets.text("That applies on restart.", "warning")
     live = [setting for setting in settings.values() if not setting.starting and setting.form is not Form.MOUSE]
+    rest = [setting for setting in live if setting.name not in featured]
     if not live:
         widgets.text("This model has none that act while it runs. Its header can declare some.", "faint")
-    one_group = len({setting.group for setting in live}) == 1
-    for group, members in groupby((each for each in live if each.name not in featured), lambda each: each.group):
-        if one_group and featured:
-            imgui.separator()
-        if one_group or imgui.collapsing_header(group, imgui.TreeNodeFlags_.default_open):
+    if rest and (not featured or widgets.fold(f"{len(rest)} more parameters###more parameters")):
+        has_groups = len({setting.group for setting in live}) > 1
+        for group, members in groupby(rest, lambda each: each.group):
+            if has_groups:
+                imgui.separator_text(group)
             for setting in members:
                 _control(actions, setting, values[setting.name])
+    with session.notices.catching():
+        _model_file(session)
+
+
+def _model_file(session: Session) -> None:
+    running = session.simulation.model
+    if not running.text:
+        return
+    imgui.spacing()
+    tip = "Its text beside the grid. A built-in one is copied first. (M)"
+    if widgets.button(f"{icons.ICON_FA_CODE}  Edit this model", tip, -0.001, highlighted=session.model_editor.shown):
+        session.model_editor.toggle()
+    if running.path and session.model_file.is_behind:
+        widgets.text("This is an earlier text than the file's.", "warning")
+        if widgets.button("Run the file's text", width=-0.001):
+            session.model_file.reload(running.path)
 
 
 def _control(actions: Actions, setting: Setting, value: Any) -> None:
@@ -46,7 +62,7 @@ def _control(actions: Actions, setting: Setting, value: Any) -> None:
     if setting.is_file:
         _input(actions, setting, value)
         return
-    moved = sliders.parameter(setting, value, session.spec.given.get(setting.name))
+    moved = parameter.control(setting, value, session.spec.given.get(setting.name))
     if moved is None:
         return
     if setting.starting:
@@ -56,7 +72,7 @@ def _control(actions: Actions, setting: Setting, value: Any) -> None:
 
 
 def _input(actions: Actions, setting: Setting, name: str) -> None:
-    widgets.label(as_words(setting.name), 7.8)
+    widgets.label(as_words(setting.name), parameter.LABEL_WIDTH)
     words = printable(Path(name).name).replace("#", "")
     tip = f"Choose {setting.allowed} in its place, or drop one on the window."
     if widgets.button(f"{words}###input {setting.name}", tip, -0.001):

@@ -9,10 +9,11 @@ from ferment.app.input.actions import Actions
 from ferment.app.state.pacer import MAX_RATE, FastForward
 from ferment.app.state.playback import TOO_LARGE
 from ferment.app.state.session import Session
-from ferment.app.ui import theme, widgets
+from ferment.app.ui import sliders, theme, widgets
 from ferment.app.ui.widgets import em, icon
 from ferment.util.errors import counted
 
+SPEED_WIDTHS = 5.5, 5.3  # of its slider and its value, in font heights
 MAX_WAIT = 999 * 24 * 3600  # seconds that are counted
 
 
@@ -41,17 +42,16 @@ def draw(actions: Actions) -> None:
     if widgets.button("Go to", "A generation or a cell, and the size of a step (G)"):
         actions.dialogs.go_to.show()
     imgui.same_line(0, em(1.2))
-    width = max(em(2), imgui.get_content_region_avail().x - em(24 if session.viewpoint.can_follow else 21.6))
+    width = max(em(2), imgui.get_content_region_avail().x - em(25.6 if session.viewpoint.can_follow else 23.4))
     if pacer.fast_forward and pacer.achieved:
         _progress(actions, pacer.fast_forward, width)
     else:
         _timeline(session, width)
     imgui.same_line(0, em(1.2))
-    imgui.set_next_item_width(em(9))
-    moved, pacer.rate = widgets.slider("##speed", pacer.rate, 1, MAX_RATE, "%d gen/s", logarithmic=True)
-    widgets.tooltip("The speed to aim for, in generations per second ( , and . )")
-    imgui.same_line()
-    _, pacer.unlimited = imgui.checkbox("Unlimited", pacer.unlimited and not moved)
+    tip = "The speed to aim for, in generations per second ( , and . )"
+    moved, pacer.rate = sliders.inline("##speed", pacer.rate, MAX_RATE, f"{pacer.rate:,} gen/s", tip, SPEED_WIDTHS)
+    imgui.same_line(0, em(0.3))
+    _, pacer.unlimited = widgets.switch("Unlimited", pacer.unlimited and not moved)
     viewpoint = session.viewpoint
     tip = "Follow the pattern (C), until you pan, zoom or click"
     if viewpoint.can_follow and icon(

@@ -24,7 +24,8 @@ CSV_HINT = (
 
 
 def small(actions: Actions, plot: Plot, height: float) -> None:
-    imgui.separator_text(plot.title)
+    imgui.spacing()
+    widgets.text(plot.title)
     corner = imgui.get_cursor_screen_pos()
     imgui.set_next_item_allow_overlap()
     _draw(actions.session, plot, height, large=False)
@@ -66,6 +67,7 @@ def large(actions: Actions, area: Box, *, moved: bool) -> None:
 
 def _draw(session: Session, plot: Plot, height: float, *, large: bool) -> None:
     flags = implot.Flags_.canvas_only | implot.Flags_.no_frame | implot.Flags_.no_inputs
+    width = imgui.get_content_region_avail().x
     if not implot.begin_plot(f"##{plot.title}", imgui.ImVec2(-1, height), flags):
         return
     inks = session.look.inks(session.simulation.model)
@@ -77,7 +79,8 @@ def _draw(session: Session, plot: Plot, height: float, *, large: bool) -> None:
         for trace, alpha in [*zip(previous_runs, PREVIOUS_RUN_ALPHAS, strict=False), (session.trace, 1)]
         for name in plot.lines
     ]
-    _set_up_axes([curve[2] for curve in curves], [curve[3] for curve in curves], 8 if large else 3)
+    parts = int(min(max(width // em(6), 3), 8)), int(min(max(height // em(3), 2), 6))
+    _set_up_axes([curve[2] for curve in curves], [curve[3] for curve in curves], parts)
     _vertical_lines(session.timeline.rule_changes, "warning")
     _vertical_lines([event.step for event in session.simulation.script.events], "accent")
     if session.timeline.rewound:
@@ -110,8 +113,8 @@ def _line_labels(session: Session, plot: Plot) -> None:
     for number, (name, ink) in enumerate(plot.lines.items()):
         words = f"{name.removeprefix(plot.prefix)} {_latest(session, name)}"
         if number:
-            widgets.same_line_if_it_fits(words)
-        imgui.text_colored(imgui.ImVec4(*inks[ink], 1), words)
+            widgets.same_line_if_it_fits(words, gap=0.6, beside=1.2)
+        widgets.swatch(inks[ink], words)
 
 
 def _curve(trace: Trace, plot: Plot, name: str, since: int) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -126,16 +129,17 @@ def _latest(session: Session, name: str) -> str:
     return "" if value is None else axes.short(value)
 
 
-def _set_up_axes(generations: list[NDArray[Any]], values: list[NDArray[Any]], parts: int) -> None:
+def _set_up_axes(generations: list[NDArray[Any]], values: list[NDArray[Any]], parts: tuple[int, int]) -> None:
+    """`parts` are the most steps between ticks, across and up."""
     first = min(line[0] for line in generations)
     last = max(first + 10, *(line[-1] for line in generations))
-    across = axes.round_ticks(first, last, parts, whole=True)
+    across = axes.round_ticks(first, last, parts[0], whole=True)
     known = np.concatenate(values)
     known = known[np.isfinite(known)]
     whole = bool(np.all(known == known.round()))
-    up = axes.round_ticks(known.min(initial=0), known.max(initial=0), min(parts - 1, 6), whole=whole)
-    for axis, ticks, spare in ((implot.ImAxis_.x1, across, 0.08), (implot.ImAxis_.y1, up, 0.1)):
-        margin = (ticks[-1] - ticks[0]) * spare * 3 / parts  # for the last label
+    up = axes.round_ticks(known.min(initial=0), known.max(initial=0), parts[1], whole=whole)
+    for axis, ticks, steps in ((implot.ImAxis_.x1, across, parts[0]), (implot.ImAxis_.y1, up, parts[1])):
+        margin = (ticks[-1] - ticks[0]) * 0.24 / steps  # for the last label
         implot.setup_axis_limits(axis, ticks[0], ticks[-1] + margin, implot.Cond_.always)
         implot.setup_axis_ticks(axis, ticks, axes.labels(ticks))
 

@@ -39,5 +39,5 @@ def make_side_panels(actions: Actions, renderer: ImguiRenderer) -> dict[str, Sid
     """Return the side panels by name. A button or a shortcut opens one with `session.sidebar.toggle(name)`."""
     return {
         "explorer": ExplorerPanel(actions.session, renderer, actions.settings),
-        "census": CensusPanel(actions.session, renderer),
+        "census": CensusPanel(actions.session, actions.editor.selection, renderer),
     }

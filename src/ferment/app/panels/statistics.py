@@ -1,69 +1,99 @@
-"""The right-hand panel: the numbers, the plots and the legend."""
+"""The right-hand panel: the numbers and the plots."""
 
+import time
 from collections.abc import Iterator
+from functools import partial
 
 from imgui_bundle import imgui
 
 from ferment.app.input.actions import Actions
-from ferment.app.panels import jobs, plots, shown_field, story
+from ferment.app.input.selection import Selection
+from ferment.app.panels import jobs, plots, run_notes
 from ferment.app.state.session import Session
 from ferment.app.ui import widgets
+from ferment.app.ui.widgets import em
 from ferment.core.model.base import Capability
 from ferment.study.settling.identify import DEFAULT_STEPS, identify
 
+MIN_PLOT_HEIGHT = 4.6  # in font heights
+MAX_PLOT_SHAPE = 0.85  # its height, as a share of its width
+LAG_LINGER = 1.5  # seconds for which "Counted" stays in a run, or the rows below it would jump up and down
 
-def draw(actions: Actions) -> None:
-    session = actions.session
-    simulation = session.simulation
-    stats = session.trace.latest
-    if not stats:
-        return
-    _figure("Generation", f"{simulation.generation:,}")
-    late = stats["generation"] != simulation.generation
-    _figure("Counted", f"at {stats['generation']:,}" if late else "now", faint=True)
-    widgets.tooltip("The generation that the figures below describe. They lag so as not to slow a fast run.")
-    if simulation.states:
-        _figure("Population", f"{stats['population']:,}")
-        if not simulation.is_open and simulation.model.background(simulation.parameters, 1):
-            _figure("Unlike space", f"{simulation.counts.unlike_space(stats):,}")
-            widgets.tooltip("The cells that differ from empty space, which under B0 turns on. Golly counts these.")
-        _figure("Density", f"{100 * stats['density']:.4g}%")
-    if stats.get("invalid"):
-        _figure("Invalid cells", f"{stats['invalid']:,}")
-    if verdict := simulation.model.outcomes.verdict(stats):
-        widgets.text(verdict, "accent" if stats["outcome"] else "faint")
-    if caveat := simulation.model.outcomes.caveat(stats):
-        widgets.text(caveat, "faint")
-    if simulation.model.can(Capability.IDENTIFY):
-        tip = f"Runs a copy for up to {DEFAULT_STEPS:,} generations, to see if it dies, stands, oscillates or travels."
-        jobs.button(session, "identify", "Identify", tip, _identify, widgets.equal_width(2))
+
+class StatisticsPanel:
+    def __init__(self, actions: Actions) -> None:
+        self._actions = actions
+        self._lag_shown_until = 0.0
+        self._height_of_rest = 0.0  # all but the main plots, as the last frame had it
+        self.scrolls = False  # otherwise the plots give way to a new row, and no scrollbar need flash up
+
+    def draw(self) -> None:
+        actions = self._actions
+        session = actions.session
+        if not session.trace.latest:
+            return
+        if not self.scrolls:
+            imgui.set_scroll_y(0)
+        self._figures(session)
+        if session.simulation.model.can(Capability.IDENTIFY):
+            self._tools(session)
+        every = session.simulation.model.appearance.plots
+        major, minor = [plot for plot in every if not plot.minor], [plot for plot in every if plot.minor]
+        share = (imgui.get_window_height() - self._height_of_rest) // len(major)
+        height = max(em(MIN_PLOT_HEIGHT), min(share, MAX_PLOT_SHAPE * imgui.get_content_region_avail().x // 1))
+        for plot in major:
+            plots.small(actions, plot, height)
+        run_notes.differing_runs(session)
+        run_notes.events(session)
+        shows_minor = bool(minor) and widgets.fold("More plots")
+        self._height_of_rest = imgui.get_cursor_pos_y() + imgui.get_style().window_padding.y - height * len(major)
+        self.scrolls = shows_minor or share < height
+        for plot in minor if shows_minor else ():
+            plots.small(actions, plot, height)
+
+    def _figures(self, session: Session) -> None:
+        simulation = session.simulation
+        stats = session.trace.latest
+        _figure("Generation", f"{simulation.generation:,}")
+        now = time.perf_counter()
+        lags = stats["generation"] != simulation.generation
+        self._lag_shown_until = now + LAG_LINGER if lags else self._lag_shown_until
+        if lags or (session.pacer.playing and now < self._lag_shown_until):
+            _figure("Counted", f"at {stats['generation']:,}")
+            widgets.tooltip("The generation that the figures below describe. They lag so as not to slow a fast run.")
+        if simulation.states:
+            _figure("Population", f"{stats['population']:,}")
+            if not simulation.is_open and simulation.model.background(simulation.parameters, 1):
+                _figure("Unlike space", f"{simulation.counts.unlike_space(stats):,}")
+                widgets.tooltip("The cells that differ from empty space, which under B0 turns on. Golly counts these.")
+            _figure("Density", f"{100 * stats['density']:.4g}%")
+        if stats.get("invalid"):
+            _figure("Invalid cells", f"{stats['invalid']:,}")
+        if caveat := simulation.model.outcomes.caveat(stats):
+            widgets.text(caveat, "faint")
+
+    def _tools(self, session: Session) -> None:
+        selection = self._actions.editor.selection
+        subject = "the selection on its own" if selection.part else "a copy"
+        tip = f"Runs {subject} for up to {DEFAULT_STEPS:,} generations, to see what it is."
+        jobs.button(session, "identify", "Identify", tip, partial(_identify, selection), widgets.equal_width(2))
         imgui.same_line()
         if widgets.button("Census", "Counts the blocks, gliders and other objects, and finds them (K).", -0.001):
             session.sidebar.show("census")
-    minor = [plot for plot in simulation.model.appearance.plots if plot.minor]
-    major = [plot for plot in simulation.model.appearance.plots if not plot.minor]
-    for plot in major:
-        plots.small(actions, plot, widgets.em(6.5 if len(major) < 3 else 5))
-    story.differing_runs(session)
-    story.events(session)
-    shown_field.draw(session)
-    if minor and imgui.collapsing_header("More plots"):
-        for plot in minor:
-            plots.small(actions, plot, widgets.em(6.5))
 
 
-def _identify(session: Session) -> Iterator[object]:
-    identity = yield from identify(session.simulation, DEFAULT_STEPS)
-    answer = str(identity)
+def _identify(selection: Selection, session: Session) -> Iterator[object]:
+    is_part = selection.part is not None
+    with selection.as_world() as world:
+        identity = yield from identify(world, DEFAULT_STEPS)
+    answer = f"The selection: {identity}" if is_part else str(identity)
     if identity.kind == "unsettled":
-        answer += f" The world did not repeat as a whole within {DEFAULT_STEPS:,} generations."
+        answer += f" It did not repeat as a whole within {DEFAULT_STEPS:,} generations."
+        answer += "" if is_part else " To identify one object, select it."
     session.notices.post(answer, "result", "identify")
 
 
-def _figure(name: str, value: str, *, faint: bool = False) -> None:
+def _figure(name: str, value: str) -> None:
     imgui.text_disabled(name)
     widgets.align_right(value)
-    if faint:
-        imgui.text_disabled(value)
-    else:
-        imgui.text_unformatted(value)
+    imgui.text_unformatted(value)

@@ -1,4 +1,4 @@
-"""Along the top: undo, the editing tools with whatever the current one offers, and files."""
+"""Along the top: undo, the editing tools with whatever the current one offers, the gallery and files."""
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -8,9 +8,10 @@ from ferment.app.input.editor import Editor, Tool
 from ferment.app.input.forecast import GENERATIONS
 from ferment.app.panels import brushes
 from ferment.app.ui import widgets
-from ferment.app.ui.widgets import em, icon
+from ferment.app.ui.widgets import ICON_GAP, ICON_WIDTH, em, icon
 from ferment.util.errors import printable
 
+GROUP_GAP = 0.8  # in font heights
 TOOLS: dict[Tool, tuple[str, str]] = {
     "draw": (icons.ICON_FA_PENCIL, "Draw (D)"),
     "erase": (icons.ICON_FA_ERASER, "Erase (E)"),
@@ -36,7 +37,7 @@ def draw(actions: Actions) -> None:
         session.playback.redo()
     for tool, (symbol, tip) in TOOLS.items():
         in_use = tool == editor.tool and not editor.paste.preview
-        if icon(symbol, tool, tip, gap=1.2 if tool == "draw" else 0.25, highlighted=in_use):
+        if icon(symbol, tool, tip, gap=GROUP_GAP if tool == "draw" else ICON_GAP, highlighted=in_use):
             editor.use(tool)
     with session.notices.catching():
         if editor.paste.preview:
@@ -59,7 +60,7 @@ def _selection(actions: Actions) -> None:
         ("clear", icons.ICON_FA_TRASH_CAN, "Clear the selection (Delete)", editor.selection.clear),
         ("fill", icons.ICON_FA_DICE, "Fill at random, at the World tab's density (Ctrl+5)", editor.selection.fill),
     ):
-        if icon(symbol, name, tip, gap=1.2 if name == "copy" else 0.25, enabled=chosen or name == "paste"):
+        if icon(symbol, name, tip, gap=GROUP_GAP if name == "copy" else ICON_GAP, enabled=chosen or name == "paste"):
             action()
     _turns(editor, enabled=chosen)
 
@@ -102,22 +103,33 @@ def _paste(actions: Actions) -> None:
 
 def _turns(editor: Editor, *, enabled: bool) -> None:
     for how, (symbol, tip) in TURNS.items():
-        if icon(symbol, how, tip, gap=1.2 if how == "clockwise" else 0.25, enabled=enabled):
+        if icon(symbol, how, tip, gap=GROUP_GAP if how == "clockwise" else ICON_GAP, enabled=enabled):
             editor.turn(how)
 
 
 def _files(actions: Actions) -> None:
+    """Draw the buttons at the right. Where room is short they lose their words, and then the last give way."""
     recording = actions.grid_view.recording
-    imgui.same_line(imgui.get_window_width() - em(18.2))
-    if widgets.button(f"{icons.ICON_FA_FOLDER_OPEN}  Open", "Ctrl+O", em(4.6)):
-        actions.open()
-    imgui.same_line(0, em(0.25))
-    if widgets.button(f"{icons.ICON_FA_FLOPPY_DISK}  Save", "Ctrl+S, or Ctrl+Shift+S under another name", em(4.6)):
-        actions.save()
-    if icon(icons.ICON_FA_CAMERA, "picture", "Save a picture (F12)", gap=0.6):
-        actions.screenshot()
-    symbol, tip = (icons.ICON_FA_STOP, "Stop recording") if recording else (icons.ICON_FA_VIDEO, "Record a GIF or MP4")
-    if icon(symbol, "record", f"{tip} (Ctrl+E)", highlighted=bool(recording)):
-        actions.record()
-    if icon(icons.ICON_FA_QUESTION, "help", "The mouse and the keys (H)", gap=0.6):
-        actions.toggle_help()
+    film, film_tip = (icons.ICON_FA_STOP, "Stop recording") if recording else (icons.ICON_FA_VIDEO, "Record a film")
+    buttons = [
+        ("Gallery", icons.ICON_FA_IMAGES, "The gallery of other worlds (Ctrl+G)", actions.dialogs.gallery.show),
+        ("Open", icons.ICON_FA_FOLDER_OPEN, "Open a file (Ctrl+O)", actions.open),
+        ("Save", icons.ICON_FA_FLOPPY_DISK, "Save (Ctrl+S), or under another name (Ctrl+Shift+S)", actions.save),
+        ("picture", icons.ICON_FA_CAMERA, "Save a picture (F12)", actions.screenshot),
+        ("record", film, f"{film_tip} (Ctrl+E)", actions.record),
+        ("help", icons.ICON_FA_QUESTION, "The mouse and the keys (H)", actions.toggle_help),
+    ]
+    imgui.same_line(0, em(0.3))
+    room = imgui.get_content_region_avail().x
+    for worded in (3, 1, 0):
+        widths = [imgui.calc_text_size(name).x + em(2.4) for name, *_ in buttons[:worded]]
+        widths += [em(ICON_WIDTH)] * (len(buttons) - worded)
+        if sum(widths) + len(widths) * em(ICON_GAP) <= room:
+            break
+    while widths and (spare := room - sum(widths) - (len(widths) - 1) * em(ICON_GAP)) < 0:
+        widths.pop()
+    for number, ((name, symbol, tip, action), width) in enumerate(zip(buttons, widths, strict=False)):
+        imgui.same_line(0, em(ICON_GAP) if number else em(0.3) + spare)
+        words = f"{symbol}  {name}" if number < worded else symbol
+        if widgets.button(f"{words}###{name}", tip, width, highlighted=name == "record" and bool(recording)):
+            action()

@@ -1,11 +1,10 @@
 """The random start, and the grid's size and topology."""
 
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from ferment.app.panels import shaders
 from ferment.app.state.session import Session
-from ferment.app.ui import sliders, widgets
+from ferment.app.ui import parameter, widgets
 from ferment.core.document import as_integer
 from ferment.core.hash_rng import MAX_SEED
 from ferment.core.simulation.edits import Limit, Resize
@@ -49,14 +48,14 @@ class WorldPanel:
         imgui.separator_text("Random start (applies on restart)")
         settings = session.simulation.model.parameters.settings()
         for name, value in session.starts.values.items():
-            if (moved := sliders.parameter(settings[name], value, session.spec.given.get(name))) is not None:
+            if (moved := parameter.control(settings[name], value, session.spec.given.get(name))) is not None:
                 session.starts.values[name] = moved
         if session.starts.values != session.simulation.parameters.values(starting=True):
             widgets.text("Applies on restart: Randomize, Use seed or Reset.", "warning")
         widgets.label("Seed")
         entered, seed = self._field("seed", session.simulation.setup.seed)
         width = widgets.equal_width(3)
-        if widgets.button(f"{icons.ICON_FA_DICE} Randomize", "A new start from a new seed (Ctrl+N)", width * 1.2):
+        if widgets.button("Randomize", "A new start from a new seed (Ctrl+N)", width * 1.15):
             session.starts.randomize()
         imgui.same_line()
         if widgets.button("Use seed", "A new start from the seed above", width) or entered:

@@ -6,7 +6,6 @@ from ferment.app.state.disk.unsaved import UnsavedWork
 from ferment.app.state.model_file import ModelFile, write_copy
 from ferment.app.state.notices import Notices
 from ferment.app.state.starts import WorldStarter
-from ferment.app.state.viewpoint import Viewpoint
 from ferment.app.undo.timeline import Timeline
 from ferment.models.cellwise.files import STARTER, built_in_models, is_built_in, model_text, write_new_model
 from ferment.util.errors import FermentError, warn
@@ -86,14 +85,12 @@ class ModelEditor:
         unsaved: UnsavedWork,
         starts: WorldStarter,
         model_file: ModelFile,
-        viewpoint: Viewpoint,
         notices: Notices,
     ) -> None:
         self._timeline = timeline
         self._unsaved = unsaved
         self._starts = starts
         self._model_file = model_file
-        self._viewpoint = viewpoint
         self._notices = notices
         self.wants_apply = False  # whether the user has asked to save the draft and run it
         self.drafts: dict[Path, Draft] = {}  # kept, so that opening another world loses no typing
@@ -107,7 +104,6 @@ class ModelEditor:
     def toggle(self) -> None:
         """Close the editor, or open it on a file of the user's own. A model with no text gives way to a new one."""
         model = self._timeline.simulation.model
-        self._viewpoint.refit_after_resize()
         if self.shown:
             self._is_open = False
             return

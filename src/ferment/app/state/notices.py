@@ -1,4 +1,4 @@
-"""Messages for the user, shown over the grid."""
+"""Messages for the user, shown over the grid one at a time."""
 
 import math
 import time
@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 from ferment.util.errors import FermentError, FermentWarning, printable
 
-SECONDS_SHOWN = {"info": 4.0, "note": 10.0}
-MAX_SHOWN = 4
+SECONDS_SHOWN = {"info": 4.0, "hint": 10.0}
+# The latest notice is in front, as if it had come so many seconds later. So "Saved" does not hide its own warning.
+HEAD_START = {"hint": -math.inf, "warning": 1.0, "error": 1.0}
+FADING = ("info", "hint")
+MAX_KEPT = 12
 
 
 class NoticeButton(NamedTuple):
@@ -24,20 +27,38 @@ class NoticeButton(NamedTuple):
 @dataclass(frozen=True)
 class Notice:
     text: str
-    kind: str  # "info" and an event's "note" fade; "result", "warning" and "error" stay until they are dismissed
+    kind: str  # "info" and "hint" fade; "result", "warning" and "error" stay until they are dismissed
     since: float
     button: NoticeButton | None
 
 
 class Notices:
     def __init__(self) -> None:
-        self.shown: dict[str, Notice] = {}
+        self.shown: dict[str, Notice] = {}  # by topic. Only the foremost is on screen, and the rest wait behind it
+
+    @property
+    def foremost(self) -> str | None:
+        """The topic of the notice that is on screen."""
+        order = {topic: notice.since + HEAD_START.get(notice.kind, 0) for topic, notice in self.shown.items()}
+        return max(reversed(order), key=order.__getitem__, default=None)
+
+    @property
+    def waiting(self) -> int:
+        """How many lasting notices are behind the foremost."""
+        return sum(notice.kind not in FADING for topic, notice in self.shown.items() if topic != self.foremost)
+
+    @property
+    def has_lasting(self) -> bool:
+        return any(notice.kind not in FADING for notice in self.shown.values())
+
+    def dismiss_foremost(self) -> None:
+        self.dismiss(self.foremost or "")
 
     def post(self, text: str, kind: str = "info", topic: str = "", button: NoticeButton | None = None) -> None:
         """Show a notice. It replaces the last one on its topic, which by default is its kind."""
         self.dismiss(topic or kind)
         self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter(), button)
-        if len(self.shown) > MAX_SHOWN:
+        if len(self.shown) > MAX_KEPT:
             del self.shown[next(iter(self.shown))]
 
     def dismiss(self, topic: str) -> None:

@@ -40,9 +40,9 @@ class Session:
         self.inspector = Inspector()
         self.viewpoint = viewpoint = Viewpoint(timeline)
         self.camera = viewpoint.camera
-        self.sidebar = Sidebar(timeline, viewpoint)
-        self.story = Story(timeline, notices)
+        self.sidebar = Sidebar(timeline)
         self.pacer = Pacer()
+        self.story = Story(timeline, self.pacer, notices)
         self.playback = playback = Playback(timeline, self.pacer, notices)
         self.extinction_detector = ExtinctionDetector(timeline, self.pacer)
         self.files = files = OpenFiles(timeline)
@@ -52,11 +52,10 @@ class Session:
             timeline, playback, edits, unsaved, files, viewpoint, notices, self.jobs
         )
         self.model_file = ModelFile(timeline, playback, edits, self.starts, notices)
-        self.model_editor = ModelEditor(timeline, unsaved, self.starts, self.model_file, viewpoint, notices)
+        self.model_editor = ModelEditor(timeline, unsaved, self.starts, self.model_file, notices)
         self.inputs = ModelInputs(timeline, playback, edits, self.starts, notices)
         files.opened()
-        self.pacer.suggest(spec.model.appearance.speed)
-        self.pacer.play(spec.random)
+        self.starts.set_pace()
 
     @property
     def simulation(self) -> Simulation:

@@ -13,11 +13,11 @@ from ferment.util.errors import BadInput, warn
 from ferment.util.files import atomic_write, make_folder
 from ferment.view.palette import PALETTES, THEMES, Look
 
-VERSION = 3
+VERSION = 4
 MAX_FAVOURITES = 200
 TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
-CONTROLS_WIDTHS = (20.5, 40.0)  # the least and the most, in font heights
-STATISTICS_WIDTHS = (17.0, 40.0)
+CONTROLS_WIDTHS = (19.0, 40.0)  # the least and the most, in font heights
+STATISTICS_WIDTHS = (15.5, 40.0)
 
 
 def _checked_favourite(text: str, info: ValidationInfo) -> str:
@@ -41,10 +41,11 @@ class Settings(BaseModel):
     hexagons: bool = Look.hexagons
     contrast: bool = Look.contrast
     text_size: float = Field(default=1.0, ge=TEXT_SIZES[0], le=TEXT_SIZES[-1])
-    caption: bool = True  # whether the generation and the legend stay while the panels are hidden
+    caption: bool = True  # whether the title, the generation and the legend stay while the panels are hidden
     has_clicked: bool = False  # the hint shows until both are so
     has_seen_help: bool = False
     recent: list[str] = Field(default_factory=list)
+    rule_folders: list[str] = Field(default_factory=list)  # in which the user has located rule tables
     favourites: list[Annotated[str, AfterValidator(_checked_favourite)]] = Field(
         default_factory=list, max_length=MAX_FAVOURITES
     )
@@ -107,6 +108,14 @@ def load_settings(read_rule: Callable[[str], str] | None = None) -> Settings:
     except OSError:
         warn(f"{path} cannot be used ({cause}). The defaults apply.")
     return Settings()
+
+
+def stored_rule_folders() -> tuple[Path, ...]:
+    """Return the folders that the settings remember. If the file is damaged, it is for `load_settings` to say so."""
+    try:
+        return tuple(map(Path, Settings.model_validate(json.loads(settings_path().read_bytes())).rule_folders))
+    except (OSError, ValueError, RecursionError):
+        return ()
 
 
 def _upgraded(settings: Settings) -> Settings:

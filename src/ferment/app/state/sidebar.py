@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 
-from ferment.app.state.viewpoint import Viewpoint
 from ferment.app.undo.timeline import Timeline
 from ferment.core.model.base import Capability
 from ferment.geometry.grid import Box
@@ -39,9 +38,8 @@ class SidePanel(ABC):
 class Sidebar:
     """Which side panel is open, if any."""
 
-    def __init__(self, timeline: Timeline, viewpoint: Viewpoint) -> None:
+    def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self._viewpoint = viewpoint
         self.panels: dict[str, SidePanel] = {}  # by name. The overlay fills it from the registry
         self.shown: str | None = None
 
@@ -56,7 +54,6 @@ class Sidebar:
         if self.panel:
             self.panel.on_close()
         self.shown = name
-        self._viewpoint.refit_after_resize()
         if self.panel:
             self.panel.on_open()
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ferment.app.state.disk.files import OpenFiles
+from ferment.app.state.disk.rule_folders import MissingTable, RuleFolders
 from ferment.app.state.disk.unsaved import UnsavedWork
 from ferment.app.state.edits import UserEdits
 from ferment.app.state.jobs import Jobs
@@ -23,6 +24,7 @@ from ferment.formats.patterns.pattern import Pattern
 from ferment.geometry.grid import Box, Size
 from ferment.gl.device import device
 from ferment.sources import Options, from_pattern, from_source, to_scenario
+from ferment.util.errors import BadInput, missing_file_behind
 
 OPEN_SOUP = Size(256, 256)
 
@@ -53,7 +55,14 @@ class WorldStarter:
         self._jobs = jobs
         self._values: dict[str, Any] = {}
         self._values_of: object = None
-        self.rule_folder: Path | None = None  # for all that is opened
+        self.rule_folders = RuleFolders(notices)
+
+    @property
+    def options(self) -> Options:
+        """The options for all that is opened: the engine and shaders that are running, and where rule tables are."""
+        spec, folders = self._timeline.spec, self.rule_folders
+        known = tuple(folders.remembered)
+        return Options(engine=spec.engine, shaders=spec.shaders, rule_folder=folders.named, known_rule_folders=known)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -94,14 +103,21 @@ class WorldStarter:
     def open(self, source: str | Path, then: Then = None) -> None:
         """Open a file or a built-in name, on the engine and shaders that are running."""
         with self._notices.catching():
-            spec = sized_for_device(from_source(source, self._options()))
+            try:
+                spec = sized_for_device(from_source(source, self.options))
+            except BadInput as error:
+                if not (missing := missing_file_behind(error)):
+                    raise
+                table = MissingTable(missing, lambda: self.open(source, then))
+                self.rule_folders.offer_to_locate(Path(source).name, table)
+                return
             # It is read again after a question, as the answer may have been to save to this very file.
             if not self._unsaved.asks_first(lambda: self.open(source, then)):
                 self._open(spec, then)
 
     def open_pattern(self, pattern: Pattern, then: Then = None) -> None:
         with self._notices.catching():
-            self._open(from_pattern(pattern, self._options()), then)
+            self._open(from_pattern(pattern, self.options), then)
 
     def reset(self, *, play: bool = False) -> None:
         """Go back to the first generation. The rule and parameters stay as they are, except those set by events."""
@@ -163,18 +179,24 @@ class WorldStarter:
         write_scenario(to_scenario(self._current_spec()), path)
         self._timeline.run.spec = replace(self._timeline.spec, scenario=path)
 
-    def _options(self) -> Options:
-        spec = self._timeline.spec
-        return Options(engine=spec.engine, shaders=spec.shaders, rule_folder=self.rule_folder)
+    def set_pace(self) -> None:
+        """Give a world that has just been opened the speed and step size that its file or its model asks for."""
+        spec, script, pacer = self._timeline.spec, self._viewpoint.script, self._playback.pacer
+        pacer.stride = script.stride
+        pacer.suggest(script.rate or spec.model.appearance.speed)
+        pacer.play(spec.random)
+        self._notices.dismiss("viewer script")
+        if script.faults:
+            self._notices.post(
+                f"In its commands for LifeViewer: {' '.join(script.faults[:3])}", "warning", "viewer script"
+            )
 
     def _open(self, spec: WorldSpec, then: Then) -> None:
 
         def show() -> None:
             self._files.opened()
             self._viewpoint.reset_aim()
-            self._playback.pacer.stride = 1
-            self._playback.pacer.suggest(spec.model.appearance.speed)
-            self._playback.pacer.play(spec.random)
+            self.set_pace()
             if then:
                 then()
 

@@ -1,17 +1,24 @@
-"""What the window tells of a run: its events' notes, how it ended, and how previous runs differed."""
+"""What the window tells of a run: its narration, its events' notes, how it ended, and how previous runs differed."""
 
+import time
 from array import array
 from typing import NamedTuple
 
 import numpy as np
 
 from ferment.app.state.notices import Notices
+from ferment.app.state.pacer import Pacer
 from ferment.app.undo.previous_runs import MAX_PREVIOUS_RUNS, SettingsLog, settings_of
 from ferment.app.undo.timeline import Timeline
 from ferment.app.undo.trace import Trace
 from ferment.core.model.fields import Stats
 from ferment.core.model.outcomes import RunSummary
-from ferment.core.simulation.events import Event
+from ferment.util.errors import printable
+
+# In a run, a line of narration stays for so many seconds, and the next must have been true for so many generations.
+MIN_SECONDS_SHOWN = 1.0
+MIN_GENERATIONS_TRUE = 3
+MAX_NOTE = 400  # characters
 
 
 class DifferingRun(NamedTuple):
@@ -20,19 +27,37 @@ class DifferingRun(NamedTuple):
 
 
 class Story:
-    def __init__(self, timeline: Timeline, notices: Notices) -> None:
+    def __init__(self, timeline: Timeline, pacer: Pacer, notices: Notices) -> None:
         self._timeline = timeline
+        self._pacer = pacer
         self._notices = notices
-        self._noted: object = None  # the world and the event whose note was last shown
-        self._dismissed: object = None  # the run whose summary the user has closed
+        self.line = ""  # of the narration
+        self._line_since = 0.0
+        self._next_line: tuple[str, int] = "", 0  # with the generation since which it has been true
+        self._narrated: object = None  # the run
         self._summary: tuple[object, RunSummary | None] = None, None
         self._differing: tuple[object, list[DifferingRun]] = None, []
+
+    @property
+    def note(self) -> str:
+        """The notes of the latest step that had events."""
+        simulation = self._timeline.simulation
+        applied = simulation.script.applied(simulation.generation)
+        if not applied:
+            return ""
+        words = " ".join(event.words for event in applied[-3:] if event.step == applied[-1].step)
+        return printable(f"Step {applied[-1].step:,}: {words[:MAX_NOTE]}{'…' * (len(words) > MAX_NOTE)}")
+
+    @property
+    def has_summary(self) -> bool:
+        latest = self._timeline.trace.latest
+        return bool(latest) and self._timeline.simulation.model.outcomes.has_summary(latest)
 
     @property
     def summary(self) -> RunSummary | None:
         """How the run went, if the model can say yet. It uses every generation, so it is the same at any speed."""
         latest = self._timeline.trace.latest
-        if not latest or self._timeline.goal or not self._timeline.simulation.model.outcomes.has_summary(latest):
+        if self._timeline.goal or not self.has_summary:
             return None
         is_past_outcome = latest["outcome"] and latest["outcome_step"] < latest["generation"]
         key = self._timeline.segment.number, latest["outcome_step"] if is_past_outcome else latest
@@ -56,17 +81,6 @@ class Story:
         return model.outcomes.summary(stats, lambda name: np.append(lines[name], stats[name]))
 
     @property
-    def is_nearly_over(self) -> bool:
-        """Whether there is a summary to offer, though no outcome has stopped the run."""
-        latest = self._timeline.trace.latest
-        if self._dismissed is self._timeline.run or not latest or latest.get("outcome") or self._timeline.goal:
-            return False
-        return self._timeline.simulation.model.outcomes.has_summary(latest)
-
-    def dismiss(self) -> None:
-        self._dismissed = self._timeline.run
-
-    @property
     def differing_runs(self) -> list[DifferingRun]:
         """The previous runs that had other settings than this one, the latest first."""
         simulation = self._timeline.simulation
@@ -85,20 +99,20 @@ class Story:
             self._differing = key, [run for run in runs if run.differences][:MAX_PREVIOUS_RUNS]
         return self._differing[1]
 
-    def show_notes(self) -> None:
-        """Post the note of an event that has just been applied, and take it down after a rewind."""
-        if self._timeline.goal:
+    def narrate(self) -> None:
+        """Bring `line` up to date with the statistics. A paused world always has its own line."""
+        timeline = self._timeline
+        stats, outcomes = timeline.trace.latest, timeline.simulation.model.outcomes
+        if not stats or not outcomes.names:
+            self.line = ""
             return
-        simulation = self._timeline.simulation
-        applied = simulation.script.applied(simulation.generation)
-        noted = self._timeline.run, len(applied)
-        if noted == self._noted:
-            return
-        self._noted = noted
-        self._notices.dismiss("event")
-        if latest := _latest_notes(applied):
-            self._notices.post(f"Step {applied[-1].step:,}: {latest}", "note", "event")
-
-
-def _latest_notes(applied: tuple[Event, ...]) -> str:
-    return " ".join(event.words for event in applied[-3:] if event.step == applied[-1].step)
+        line = outcomes.verdict(stats) if stats["outcome"] else outcomes.narration(stats, timeline.trace.rows[0])
+        if line != self._next_line[0]:
+            self._next_line = line, stats["generation"]
+        now = time.perf_counter()
+        is_due = now - self._line_since >= MIN_SECONDS_SHOWN
+        is_steady = stats["generation"] - self._next_line[1] >= MIN_GENERATIONS_TRUE
+        is_new_run = self._narrated is not timeline.run or not self.line
+        if line != self.line and (is_new_run or not self._pacer.playing or (is_due and is_steady)):
+            self.line, self._line_since = line, now
+        self._narrated = timeline.run

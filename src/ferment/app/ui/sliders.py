@@ -1,90 +1,117 @@
-"""A parameter's control, made from its declaration."""
+"""Sliders. ImGui's own takes the mouse and the typing unseen, and a track with a handle is drawn in its place."""
 
 import math
-from decimal import Decimal
-from typing import Any
+import re
+from collections.abc import Callable
+from typing import TypeVar
 
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from ferment.app.ui.widgets import CLAMPED, button, choice, em, label, lower_handle, slider, tooltip
-from ferment.core.model.appearance import as_words
-from ferment.core.model.colour_maps import rgb
-from ferment.core.model.parameters import Form, Setting
-from ferment.models.cellwise.header.colours import colour_code
+from ferment.app.ui import theme, widgets
+from ferment.app.ui.widgets import em
 
-MAX_RANGE = 1e9  # ImGui's sliders go no further. A parameter with no range is dragged in place.
-MAX_DECIMALS = 24
-
-
-def parameter(setting: Setting, value: Any, given: Any = None) -> Any:
-    """Draw a parameter's name, slider and reset button. Returns the new value, or None if it is unchanged.
-
-    `given` is its value in the scenario, if any.
-    """
-    baseline = setting.default if given is None else given
-    if value != baseline:
-        role = "warning"
-    elif value != setting.default:
-        role = "accent"
-    else:
-        role = "faint"
-    label(as_words(setting.name), 7.8, spare=2.1, role=role)
-    name = f"##{setting.name}"
-    least, most = setting.least or 0, setting.most or 0
-    if setting.type is bool:
-        end = imgui.get_cursor_pos_x() + imgui.calc_item_width()
-        changed, value = imgui.checkbox(name, value)
-    elif setting.form is Form.CHOICE:
-        picked = choice(setting.name, value, {each: each for each in setting.choices})
-        changed, value = picked is not None, picked or value
-    elif setting.form is Form.COLOUR:
-        changed, value = _colour(name, value)
-    elif setting.type is float:
-        changed, value = _float(name, value, least, most, setting.default)
-    elif max(-least, most) > MAX_RANGE:
-        changed, value = imgui.drag_int(name, value, 0.2, int(least), int(most), "%d", CLAMPED)
-    else:
-        changed, value = slider(name, value, int(least), int(most))
-    how = "\nIt has no range: drag it, or double-click to type." if max(-least, most) > MAX_RANGE else ""
-    if baseline != setting.default:
-        how += f"\nThis scenario sets it to {baseline}."
-    tooltip(f"{setting.help}\n{setting.name}: {setting.allowed}, default {setting.default}.{how}".lstrip())
-    imgui.same_line(end if setting.type is bool else 0, em(0.3))
-    reset = f"{icons.ICON_FA_ROTATE_LEFT}##reset {setting.name}"
-    if button(reset, f"Back to {baseline}", -0.001, highlighted=value != baseline, enabled=value != baseline):
-        return baseline
-    return value if changed else None
+N = TypeVar("N", int, float)
+CLAMPED = imgui.SliderFlags_.always_clamp
+HANDLE_RADIUS = 0.42  # in font heights
+UNSEEN = ("frame_bg", "frame_bg_hovered", "frame_bg_active", "slider_grab", "slider_grab_active", "text")
 
 
-def _colour(name: str, value: str) -> tuple[bool, str]:
-    changed, channels = imgui.color_edit3(name, list(rgb(colour_code(value))), imgui.ColorEditFlags_.display_hex)
-    code = bytes(round(255 * min(max(channel, 0), 1)) for channel in channels).hex()
-    return changed, f"#{code}" if changed else value
+def caption(words: str, value: str, role: str = "text") -> None:
+    """Draw the line above a slider: its name, and at the right its value. The next control fills the line below."""
+    corner = imgui.get_cursor_screen_pos()
+    room = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x - em(0.5)
+    imgui.push_clip_rect(corner, corner + imgui.ImVec2(room, em(1.2)), True)  # a user's name may be long
+    imgui.text_disabled(words)
+    imgui.pop_clip_rect()
+    imgui.set_cursor_screen_pos(corner + imgui.ImVec2(room + em(0.5), 0))
+    imgui.push_style_color(imgui.Col_.text, theme.colour(role))
+    imgui.text_unformatted(value)
+    imgui.pop_style_color()
+    imgui.set_cursor_screen_pos(corner + imgui.ImVec2(0, em(1.05)))
 
 
-def _float(name: str, value: float, least: float, most: float, default: float) -> tuple[bool, float]:
-    unbounded = max(-least, most) > MAX_RANGE
-    span = abs(default) or 1 if unbounded else most - least or 1
-    # A default near 0 would otherwise be out of the mouse's reach.
-    logarithmic = 0 < abs(default) < span / 20
-    finest = abs(default) / 100 if logarithmic else span / 100
-    decimals = max(0 if span > 100 else 2, math.ceil(-math.log10(finest) - 1e-9), _decimals(default))
-    decimals = min(decimals, MAX_DECIMALS)
-    shown = f"{value:.6g}" if logarithmic or round(value, decimals) != value else f"{value:.{decimals}f}"
-    # ImGui hides what follows ##, and takes from it how finely to drag.
-    form = f"{shown}##%.{decimals}f"
-    if unbounded:
-        changed, moved = imgui.drag_float(name, value, span / 100, least, most, form, CLAMPED)
-    else:
-        flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
-        changed, moved = imgui.slider_float(name, value, least, most, form, flags)
-        lower_handle(shown)
-    if not changed:
-        return False, value
-    digits = 3 if logarithmic and imgui.is_mouse_down(imgui.MouseButton_.left) else 6  # ImGui works in float32
-    return True, min(max(float(f"{moved:.{digits}g}"), least), most)
+def labelled(
+    title: str, value: int, least: int, most: int, tip: str, *, known: bool = True, logarithmic: bool = False
+) -> int | None:
+    """Draw a slider under its name and value. Returns the new value, or None. Unless `known`, no value is shown."""
+    caption(title, f"{value:,}" if known else "–")
+    imgui.set_next_item_width(-0.001)
+    changed, value = track(f"##{title}", value, least, most, logarithmic=logarithmic, has_handle=known)
+    widgets.tooltip(tip)
+    return value if changed or (imgui.is_item_activated() and not known) else None
 
 
-def _decimals(number: float) -> int:
-    return -int(Decimal(f"{number:.6g}").as_tuple().exponent)
+def inline(name: str, value: int, most: int, words: str, tip: str, widths: tuple[float, float]) -> tuple[bool, int]:
+    """Draw a logarithmic slider from 1 in a row of buttons, with `words` after it. `widths` are of those two."""
+    imgui.set_next_item_width(em(widths[0]))
+    result = track(name, value, 1, most, logarithmic=True, in_row=True)
+    widgets.tooltip(tip)
+    imgui.same_line(0, em(0.3))
+    end = imgui.get_cursor_pos_x() + em(widths[1])
+    imgui.text_unformatted(words)
+    imgui.same_line(0, 0)
+    imgui.dummy(imgui.ImVec2(max(0, end - imgui.get_cursor_pos_x()), 0))
+    return result
+
+
+def track(
+    name: str,
+    value: N,
+    least: N,
+    most: N,
+    form: str = "%d",
+    *,
+    logarithmic: bool = False,
+    has_handle: bool = True,
+    in_row: bool = False,
+) -> tuple[bool, N]:
+    """Draw a slider with no words. A float's `form`, such as %.2f, says how finely it is dragged."""
+    slider: Callable[..., tuple[bool, N]] = imgui.slider_int if form == "%d" else imgui.slider_float  # type: ignore[assignment]
+    flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
+    is_typed_in = imgui.internal.temp_input_is_active(imgui.get_id(name))
+    unseen = () if is_typed_in else UNSEEN
+    for part in unseen:
+        imgui.push_style_color(getattr(imgui.Col_, part), 0)
+    padding = imgui.get_style().frame_padding
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(padding.x, padding.y if in_row else 1))
+    result = slider(name, value, least, most, form, flags)
+    imgui.pop_style_var()
+    imgui.pop_style_color(len(unseen))
+    if not is_typed_in:
+        decimals = re.search(r"\.([0-9]+)f", form)
+        finest = 0.1 ** int(decimals[1] if decimals else 1) if logarithmic else 0
+        _paint(share_of(result[1], least, most, finest) if has_handle else None)
+    return result
+
+
+def share_of(value: float, least: float, most: float, finest: float = 0) -> float:
+    """Return how far along its slider a value lies. With `finest`, the scale is ImGui's logarithmic one."""
+    if not least < most:
+        return 0.0
+    value = min(max(value, least), most)
+    if not finest:
+        return (value - least) / (most - least)
+
+    def outward(size: float, smallest: float, largest: float) -> float:
+        smallest = max(smallest, finest)
+        return math.log(max(size, smallest) / smallest) / math.log(largest / smallest) if largest > smallest else 0.0
+
+    zero = min(max(least / (least - most), 0), 1)
+    if value < 0:
+        return zero * (1 - outward(-value, -most, -least))
+    return zero + (1 - zero) * outward(value, least, most)
+
+
+def _paint(share: float | None) -> None:
+    first, end = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    radius, half = em(HANDLE_RADIUS), em(0.14)
+    middle = round((first.y + end.y) / 2)
+    draw_list = imgui.get_window_draw_list()
+    start = imgui.ImVec2(first.x, middle - half)
+    draw_list.add_rect_filled(start, imgui.ImVec2(end.x, middle + half), theme.packed("hover"), half)
+    if share is None:
+        return
+    handle = imgui.ImVec2(first.x + radius + share * (end.x - first.x - 2 * radius), middle)
+    draw_list.add_rect_filled(start, imgui.ImVec2(handle.x, middle + half), theme.packed("accent", 0.7), half)
+    in_use = imgui.is_item_hovered() or imgui.is_item_active()
+    draw_list.add_circle_filled(handle, radius, theme.packed("text" if in_use else "accent"))

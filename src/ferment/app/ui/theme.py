@@ -60,10 +60,15 @@ def load_fonts() -> None:
     icons.merge_mode = True
     fonts.add_font_from_file_ttf(str(FONTS / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE * 0.8, icons)
     fonts.add_font_from_file_ttf(str(FONTS / "Inconsolata-Medium.ttf"), FONT_SIZE)
+    fonts.add_font_from_file_ttf(str(FONTS / "Roboto" / "Roboto-Bold.ttf"), FONT_SIZE)
 
 
 def code_font() -> imgui.ImFont:
     return imgui.get_io().fonts.fonts[1]
+
+
+def bold_font() -> imgui.ImFont:
+    return imgui.get_io().fonts.fonts[2]
 
 
 def packed(role: str, alpha: float = 1.0) -> int:
@@ -101,6 +106,7 @@ def apply(scale: float, theme: str) -> None:
     style.set_color_(imgui.Col_.modal_window_dim_bg, imgui.ImVec4(0, 0, 0, 0.55))
     plots = implot.get_style()
     plots.plot_padding = pair(0, 4)
+    plots.plot_min_size = pair(60, 40)
     plots.plot_border_size = 0
     plots.set_color_(implot.Col_.plot_bg, colour("raised"))
     plots.set_color_(implot.Col_.axis_text, colour("faint"))

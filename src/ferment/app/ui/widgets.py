@@ -15,8 +15,8 @@ T = TypeVar("T")
 Flags = imgui.WindowFlags_
 FIXED = Flags.no_title_bar | Flags.no_resize | Flags.no_move | Flags.no_saved_settings | Flags.no_focus_on_appearing
 FLOATING = FIXED | Flags.always_auto_resize
-CLAMPED = imgui.SliderFlags_.always_clamp
 LABEL_WIDTH = 5.6
+ICON_WIDTH, ICON_GAP = 2.0, 0.2
 
 
 def em(count: float) -> float:
@@ -31,6 +31,14 @@ def text(words: str, role: str = "text") -> None:
     imgui.text_unformatted(words)
     imgui.pop_text_wrap_pos()
     imgui.pop_style_color()
+
+
+@contextmanager
+def font(size: float, *, bold: bool = False) -> Iterator[None]:
+    """Draw the text inside at some multiple of the normal size. `em` then measures by that size too."""
+    imgui.push_font(theme.bold_font() if bold else None, imgui.get_style().font_size_base * size)
+    yield
+    imgui.pop_font()
 
 
 def tooltip(words: str) -> None:
@@ -69,11 +77,11 @@ def button(words: str, tip: str = "", width: float = 0, *, highlighted: bool = F
 
 
 def icon(
-    symbol: str, name: str, tip: str, *, gap: float = 0.25, highlighted: bool = False, enabled: bool = True
+    symbol: str, name: str, tip: str, *, gap: float = ICON_GAP, highlighted: bool = False, enabled: bool = True
 ) -> bool:
     """A square button on the current row."""
     imgui.same_line(0, em(gap))
-    return button(f"{symbol}###{name}", tip, em(2.1), highlighted=highlighted, enabled=enabled)
+    return button(f"{symbol}###{name}", tip, em(ICON_WIDTH), highlighted=highlighted, enabled=enabled)
 
 
 def close_button(name: str) -> bool:
@@ -82,32 +90,64 @@ def close_button(name: str) -> bool:
     return button(f"{icons.ICON_FA_XMARK}###close {name}", "Close (Esc)", em(2.1))
 
 
-def slider(
-    name: str, value: int, least: int, most: int, form: str = "%d", *, logarithmic: bool = False
-) -> tuple[bool, int]:
-    flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
-    changed, value = imgui.slider_int(name, value, least, most, form, flags)
-    lower_handle(form.replace("%d", f"{value:,}"))
-    return changed, value
+def link(words: str, tip: str = "") -> bool:
+    """Draw a button that is only words, for something minor."""
+    for part in (imgui.Col_.button, imgui.Col_.button_active):
+        imgui.push_style_color(part, 0)
+    imgui.push_style_color(imgui.Col_.text, theme.colour("accent"))
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(0, 0))
+    pressed = imgui.small_button(words)
+    imgui.pop_style_var()
+    imgui.pop_style_color(3)
+    if tip:
+        tooltip(tip)
+    return pressed
 
 
-def lower_handle(words: str) -> None:
-    """Paint the last slider's face again, so that only its handle's foot shows and the value stands clear."""
-    if imgui.internal.temp_input_is_active(imgui.get_item_id()):
-        return
-    first, end = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-    face = "hover" if imgui.is_item_hovered() or imgui.is_item_active() else "control"
-    foot = imgui.ImVec2(end.x, end.y - 2 - em(0.2))
+def fold(title: str) -> bool:
+    """Draw a heading that opens and closes at a click, and starts closed. Returns whether it is open."""
+    imgui.push_style_color(imgui.Col_.header, 0)
+    imgui.push_style_color(imgui.Col_.text, theme.colour("faint"))
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(em(0.25), imgui.get_style().frame_padding.y))
+    is_open = imgui.collapsing_header(title)
+    imgui.pop_style_var()
+    imgui.pop_style_color(2)
+    return is_open
+
+
+def switch(title: str, on: bool) -> tuple[bool, bool]:
+    """Draw an on-off switch and its title. Returns whether it was clicked, and whether it is on."""
+    words = title.partition("##")[0]
+    corner, height = imgui.get_cursor_screen_pos(), imgui.get_frame_height()
+    radius, length = em(0.5), em(1.8)
+    width = length + (em(0.45) + imgui.calc_text_size(words).x if words else 0)
+    clicked = imgui.invisible_button(title, imgui.ImVec2(width, height))
+    on ^= clicked
+    middle = corner.y + height // 2
     draw_list = imgui.get_window_draw_list()
-    draw_list.add_rect_filled(
-        first, foot, theme.packed(face), imgui.get_style().frame_rounding, imgui.ImDrawFlags_.round_top
-    )
-    left, right = imgui.ImVec2(first.x + 3, foot.y), imgui.ImVec2(end.x - 3, foot.y + 1)
-    draw_list.add_rect_filled(left, right, theme.packed("accent", 0.3))
-    place = (first + end - imgui.calc_text_size(words)) / 2
-    draw_list.push_clip_rect(first, end, True)
-    draw_list.add_text(imgui.ImVec2(round(place.x), round(place.y - em(0.15))), theme.packed("text"), words)
-    draw_list.pop_clip_rect()
+    first, end = imgui.ImVec2(corner.x, middle - radius), imgui.ImVec2(corner.x + length, middle + radius)
+    draw_list.add_rect_filled(first, end, theme.packed("accent" if on else "hover"), radius)
+    handle = imgui.ImVec2(end.x - radius if on else first.x + radius, middle)
+    role = "panel" if on else "text" if imgui.is_item_hovered() else "faint"
+    draw_list.add_circle_filled(handle, radius - em(0.14), theme.packed(role))
+    place = corner + imgui.ImVec2(length + em(0.45), imgui.get_style().frame_padding.y)
+    draw_list.add_text(place, theme.packed("text"), words)
+    return clicked, on
+
+
+def segments(name: str, current: T, options: Mapping[T, str]) -> T | None:
+    """Fill the row with buttons, of which one is chosen. Returns the option picked in this frame."""
+    picked = None
+    gap = em(0.15)
+    width = (imgui.get_content_region_avail().x - gap * (len(options) - 1)) / len(options)
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(0, imgui.get_style().frame_padding.y))
+    for number, (value, title) in enumerate(options.items()):
+        if number:
+            imgui.same_line(0, gap)
+        if button(f"{title}##{name}", width=width, highlighted=value == current):
+            picked = value
+    imgui.pop_style_var()
+    return picked
 
 
 def field(name: str, typed: str, hint: str = "") -> tuple[bool, str]:
@@ -124,13 +164,13 @@ def outline(first: imgui.ImVec2, end: imgui.ImVec2, role: str) -> None:
 
 
 def swatch(ink: Colour, words: str) -> None:
-    corner = imgui.get_cursor_screen_pos()
-    side = imgui.get_text_line_height()
+    side = em(0.8)
+    imgui.dummy(imgui.ImVec2(side, side))
+    imgui.same_line(0, em(0.4))
+    imgui.text_unformatted(words)
+    corner = imgui.get_item_rect_min() + imgui.ImVec2(-side - em(0.4), em(0.13))
     fill = imgui.get_color_u32(imgui.ImVec4(*ink, 1))
     imgui.get_window_draw_list().add_rect_filled(corner, corner + imgui.ImVec2(side, side), fill, side / 5)
-    imgui.dummy(imgui.ImVec2(side, side))
-    imgui.same_line(0, side / 3)
-    imgui.text_unformatted(words)
 
 
 def start_row() -> None:
@@ -145,9 +185,10 @@ def align_right(words: str) -> None:
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(0, spare))
 
 
-def same_line_if_it_fits(words: str) -> None:
-    imgui.same_line()
-    if imgui.calc_text_size(words).x > imgui.get_content_region_avail().x:
+def same_line_if_it_fits(words: str, gap: float = 0.5, beside: float = 0) -> None:
+    """Go on in the current row if it has room for these words, and for `beside` font heights more."""
+    imgui.same_line(0, em(gap))
+    if imgui.calc_text_size(words).x + em(beside) > imgui.get_content_region_avail().x:
         imgui.new_line()
 
 
@@ -156,10 +197,10 @@ def equal_width(parts: int) -> float:
     return (imgui.get_content_region_avail().x - (parts - 1) * imgui.get_style().item_spacing.x) // parts
 
 
-def choice(name: str, current: T, options: Mapping[T, str], otherwise: str = "") -> T | None:
-    """A drop-down list. Returns the option picked in this frame."""
+def choice(name: str, current: T, options: Mapping[T, str], shown: str = "") -> T | None:
+    """A drop-down list, which shows the current option unless it is given other words. Returns any new pick."""
     picked = None
-    if imgui.begin_combo(f"##{name}", options.get(current, otherwise), imgui.ComboFlags_.height_large):
+    if imgui.begin_combo(f"##{name}", shown or options.get(current, ""), imgui.ComboFlags_.height_large):
         for value, title in options.items():
             if imgui.selectable(title, value == current)[0]:
                 picked = value

@@ -69,7 +69,8 @@ class Appearance(ABC, Generic[P]):
     """Besides the model's own inks, every palette has "high", "middle" and "low", and the ground is "empty"."""
 
     story: str = ""  # answers "what am I looking at?"
-    first_scenario: str = ""  # the built-in one that the window shows of the model, if that has another name
+    primer: str = ""  # what a newcomer must be told to make sense of any of its worlds, if anything
+    hint: str = ""  # what to watch for, if that matters more than how to paint
     featured: tuple[str, ...] = ()  # the parameters to show first, unless a scenario names its own
     speed: int | None = None  # the generations a second at which it is best watched, if it says
 
@@ -97,6 +98,14 @@ class Appearance(ABC, Generic[P]):
 
     def story_under(self, parameters: P) -> str:
         return self.story
+
+    def sentence_under(self, parameters: P) -> str:
+        """Return words for a world whose file says nothing of it. Their first sentence goes under the title."""
+        return self.story_under(parameters).partition("\n")[0]
+
+    def paints_every_cell(self, view: View) -> bool:
+        """Return whether a view leaves no ground showing, so that glow and trails have no room."""
+        return bool(view.scale and (view.scale.colour_map or view.scale.least < 0 < view.scale.most))
 
     def inks_under(self, parameters: P) -> Mapping[str, Ink]:
         """Return any further inks, which depend on the parameters."""

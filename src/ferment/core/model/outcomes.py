@@ -37,6 +37,7 @@ class Tally(NamedTuple):
 class RunSummary(NamedTuple):
     """How a run came to its outcome, as the window's banner tells it."""
 
+    reason: str  # why it ended so, in a sentence
     overview: str  # such as how long the regime held
     turning_point: int | None  # a generation
     turning_point_text: str  # what happened there
@@ -61,6 +62,10 @@ class Outcomes:
 
     def verdict(self, stats: Stats) -> str:
         """How the run stands, in a sentence."""
+        return ""
+
+    def narration(self, stats: Stats, first: Stats) -> str:
+        """What is going on, in a short line that changes only when the story does. `first` are of the run's start."""
         return ""
 
     def caveat(self, stats: Stats) -> str:

@@ -67,7 +67,7 @@ class Pattern:
     model: Model[Any] = DEFAULT_MODEL
     values: Mapping[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
     table: str | None = None  # the rule's name, if it is a table that is missing or faulty
-    table_fault: str = ""
+    table_fault: BadInput | None = None
     marked: int = 0  # how many states its rule has, if that is History or Super. `parts` then hold only the live cells
     with_marks: "Pattern | None" = None  # the same file, whose `parts` hold those states
     keeps_marks: bool = False  # whether this is that one

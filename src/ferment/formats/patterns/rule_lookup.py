@@ -62,7 +62,7 @@ def set_rule(pattern: Pattern, text: str, line: int) -> None:
         except BadInput as error:
             if RULE_TABLES.fullmatch(rule) or rule in pattern.search_path.inside:
                 pattern.table = rule
-                pattern.table_fault = str(error)
+                pattern.table_fault = error
             elif pattern.rule_override is None:
                 raise
 

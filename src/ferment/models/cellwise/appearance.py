@@ -38,6 +38,9 @@ class CellAppearance(Appearance[Any]):
     def views(self, parameters: Any) -> list[View]:
         return self._views
 
+    def paints_every_cell(self, view: View) -> bool:
+        return view.label == OWN_COLOURS.label or super().paints_every_cell(view)
+
     def brushes(self, parameters: Any) -> list[Brush]:
         return self._brushes
 

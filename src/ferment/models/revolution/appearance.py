@@ -41,7 +41,9 @@ PALETTE_INKS = {
 
 class RevolutionAppearance(Appearance[RevolutionParameters]):
     story = STORY
-    first_scenario = "brittle"
+    primer = "RED is organised power. WHITE is the many, who fear it and can act only together."
+    hint = "Watch the crowds around RED: once they turn bold, they attack."
+    speed = 20  # a regime falls in some 50 steps, and each line of the narration needs time to be read
     featured = ("fear_factor", "move_chance", "spawn_chance", "tension_gain")
     inks = INKS
     palette_inks = PALETTE_INKS
@@ -52,6 +54,12 @@ class RevolutionAppearance(Appearance[RevolutionParameters]):
         Plot("Tension and stress", {"tension": "dim", "stress": "flash"}, noisy=("tension",)),
         Plot("WHITE's courage", {"bold": "bright", "afraid": "neutral"}, minor=True),
     )
+
+    def sentence_under(self, parameters: RevolutionParameters) -> str:
+        return "A few hold power over many, and either side can win."
+
+    def paints_every_cell(self, view: View) -> bool:
+        return False
 
     def legend(self, parameters: RevolutionParameters) -> list[Swatch]:
         return [

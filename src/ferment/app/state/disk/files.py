@@ -35,6 +35,11 @@ class OpenFiles:
         return self._timeline.run.file
 
     @property
+    def folder(self) -> Path | None:
+        """The open file's folder, unless that is one of Ferment's own."""
+        return self.open.path.parent if self.open and _is_users(self.open.path) else None
+
+    @property
     def can_save(self) -> bool:
         """Whether the world can be written to the open file with no question asked."""
         file = self.open

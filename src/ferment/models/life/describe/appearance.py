@@ -46,6 +46,11 @@ class LifeAppearance(Appearance[LifeParameters]):
     def story_under(self, parameters: LifeParameters) -> str:
         return story.tell(parameters.parsed_rule)
 
+    def sentence_under(self, parameters: LifeParameters) -> str:
+        if isinstance(rule := parameters.parsed_rule, Table):
+            return rule.about or f"A table says what each cell becomes, among {rule.states} states."
+        return "Each cell lives or dies by how many of its neighbours are alive."
+
     def brushes(self, parameters: LifeParameters) -> list[Brush]:
         if isinstance(rule := parameters.parsed_rule, Table):
             return [Brush(as_words(name), state) for state, name in enumerate(rule.names) if state]

@@ -10,11 +10,16 @@ from ferment.models.life.rules.rule import HISTORY_STATES, SUPER_STATES, Rule
 from ferment.models.life.rules.tables.finding import built_in_tables, built_in_text, checked, find_table
 from ferment.models.life.rules.tables.rule_file import is_rule_file, read_table
 from ferment.models.life.rules.tables.table import Table
-from ferment.util.errors import BadSetting, quoted, suggest
+from ferment.util.errors import BadSetting, MissingFile, quoted, suggest
 
 AnyRule = Rule | Table
 
 VON_NEUMANNS = re.compile(r"(?i)jvn29|nobili32|hutton32")  # Golly has these in its code, and not as tables
+TABLE_NAME = re.compile(r"[^\W\d][\w+-]{,59}")
+
+
+class MissingTable(UnknownRule, MissingFile):
+    """The text is in no notation, and could be the name of a table, but there is none by that name."""
 
 
 def rule_of(text: str) -> AnyRule:
@@ -64,9 +69,11 @@ def _rule_called(text: str) -> AnyRule:
         if VON_NEUMANNS.fullmatch(name):
             cause = "Ferment cannot run von Neumann's 29-state rule or its relatives."
             raise UnknownRule(f"rule {quoted(name)}: {cause}", "rule") from None
-        advice = ""
-        if (near := suggest(name, built_in_tables())).endswith("?"):
-            advice = f" {near}"
-        elif re.fullmatch(r"[^\W\d][\w+-]{,59}", name):
-            advice = f" If it is a rule table, put {name}.rule beside the file, or pass its folder as --rule-folder."
-        raise UnknownRule(f"{error}{advice}", "rule") from None
+        near = suggest(name, built_in_tables())
+        advice = f" {near}" if near.endswith("?") else ""
+        if not TABLE_NAME.fullmatch(name):
+            raise UnknownRule(f"{error}{advice}", "rule") from None
+        way_out = f" If it is a rule table, put {name}.rule beside the file, or pass its folder as --rule-folder."
+        missing = MissingTable(f"{error}{advice or way_out}", "rule")
+        missing.file_name = f"{name}.rule"
+        raise missing from None

@@ -1,4 +1,4 @@
-"""Small pictures of patterns, for the library and the census."""
+"""Small pictures of patterns, drawn on the processor: for the library, the census and the Open dialog."""
 
 from typing import Any
 
@@ -6,8 +6,27 @@ import numpy as np
 from PIL import Image
 
 from ferment.core.model.base import Model
+from ferment.formats.patterns.pattern import Pattern
 from ferment.geometry.grid import Cells
 from ferment.view.palette import Look
+
+MAX_POPULATION = 1 << 20
+MAX_PAGES = 1 << 10
+
+
+def can_draw_quickly(pattern: Pattern) -> bool:
+    return 0 < pattern.population <= MAX_POPULATION and pattern.least_pages <= MAX_PAGES
+
+
+def pattern_picture(pattern: Pattern, look: Look, side: int) -> np.ndarray:
+    """Return a pattern as RGBA pixels [side, side, 4]. A large one is reduced so that no live cell vanishes."""
+    box = pattern.box
+    stride = -(-max(box.size) // (2 * side))
+    cells = np.zeros((-(-box.height // stride), -(-box.width // stride)), np.uint8)
+    for left, top, block in pattern.blocks():
+        y, x = np.nonzero(block)
+        cells[(y + (top - box.y)) // stride, (x + (left - box.x)) // stride] = block[y, x]
+    return picture_of(cells, pattern.model, pattern.parameters, look, side)
 
 
 def picture_of(cells: Cells, model: Model[Any], parameters: Any, look: Look, side: int) -> np.ndarray:

@@ -27,7 +27,7 @@ def differing_runs(session: Session) -> None:
         imgui.indent(em(1.4))
         widgets.text(printable("\n".join(words)), "faint")
         imgui.unindent(em(1.4))
-    if imgui.small_button("Forget them"):
+    if widgets.link("Forget them"):
         session.timeline.run.previous_runs = []
 
 
