@@ -42,8 +42,8 @@ def shown(display):
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as script:
         try:
-            wait_until(lambda: xdotool("search", "--name", "Life . Ferment|Life ... Ferment"), script)
-            window = xdotool("search", "--name", "Ferment").split()[0]
+            wait_until(lambda: xdotool("search", "--onlyvisible", "--name", "Life . Ferment|Life ... Ferment"), script)
+            window = xdotool("search", "--onlyvisible", "--name", "Ferment").split()[0]
             xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, 760, 380)
             yield script, xdotool
         finally:

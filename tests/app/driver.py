@@ -26,7 +26,7 @@ from ferment.sources import Options, from_source
 from tests.gl.dirt import make_new_textures_dirty
 
 CONTROLS = [
-    "button", "small_button", "checkbox", "checkbox_flags",
+    "button", "small_button",
     "slider_int", "slider_float", "drag_int", "drag_float", "input_text", "input_text_with_hint",
     "invisible_button", "selectable", "image_button", "collapsing_header", "begin_tab_item", "radio_button",
 ]  # fmt: skip
@@ -131,9 +131,15 @@ class Driver:
         self.click(option)
 
     def open_from_gallery(self, section, name):
-        self.click("Gallery")
+        self.click("###Gallery")
         self.click(f"{section}##section")
         self.click(f"gallery item {name}")
+        self.process_input()  # the new heading takes a frame or two to find its height
+
+    def type_rule(self, text, enter=True):
+        if "##rule" not in self.places:
+            self.click("Text##")
+        self.type("##rule", text, enter)
 
     def go_to(self, field, text):
         self.key("g")

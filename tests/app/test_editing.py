@@ -58,6 +58,7 @@ def test_rewinding_and_the_minimap(window, folder):
     window.until(lambda: window.world.generation > 8)
     window.key("space")
     changed = window.world.generation
+    window.click("Counts##")
     window.click("##B6")
     window.key("n", "n", "n", "b")
     expected = ferment.life(size=(601, 407), seed=1, engine="reference")
@@ -73,6 +74,7 @@ def test_rewinding_and_the_minimap(window, folder):
     expected.step()
     assert np.array_equal(window.world.cells(), expected.cells())
 
+    window.key("plus", "plus", "plus")
     window.click("minimap", 0.1)
     assert abs(session.camera.x - 60) < 8
     assert np.array_equal(window.world.cells(), expected.cells())
@@ -108,7 +110,7 @@ def test_pictures_recordings_and_what_is_kept(window, folder):
     ferment.load("glider", engine="reference").save("glider.ferment")
     session = window.open("glider.ferment")
     window.click("look tab")
-    window.choose("##theme", "Light")
+    window.click("Light##theme")
     window.click("Trails")
     assert not session.look.trails
     window.drag(window.place("left edge"), (400, 300))
@@ -133,7 +135,11 @@ def test_pictures_recordings_and_what_is_kept(window, folder):
 
     window.close()  # and start again
     session = window.open(size=40)
-    assert (window.app.window.size, session.look.theme, window.places["grid"][0]) == ((1100, 650), "light", 400)
+    assert (window.app.window.size, session.look.theme, window.places["grid"][0]) == (
+        (1100, 650),
+        "light",
+        370,
+    )  # narrower too
     assert "##palette" in window.places
     window.click("Restore")
     assert (window.world.generation, window.world.stats()["population"]) == (3, 5)

@@ -27,6 +27,7 @@ def test_dragging_a_rule_slider_compiles_nothing(window, folder):
     session = window.open(size=(301, 200), seed=1)
     session.pacer.unlimited = True
     far = "R12,C0,M1,S150..300,B160..220,NM"  # the slider then leaves running sums, and comes back to them
+    window.click("Neighbours and states")
     for rule, sliders in (("Life", ("##Birth", "##Survive to", "##States")), (far, ("##Range", "##States"))):
         session.edits.configure(rule=rule)
         window.process_input()

@@ -8,8 +8,6 @@ from tests.support import edit_file
 @in_window
 def test_switching_painting_and_stepping_by_phase(window, folder):
     window.open(size=64)
-    window.click("Revolution")
-    assert window.world.stats()["model"] == "revolution"
     window.open_from_gallery("Revolution", "fortress")
     window.key("space", "ctrl+Delete")
     for brush, cell in (("Block", (10, 30)), ("WHITE", (13, 30)), ("NEUTRAL", (40, 40)), ("RED", (50, 50))):
@@ -27,11 +25,12 @@ def test_switching_painting_and_stepping_by_phase(window, folder):
     window.click("Step")
     assert window.world.generation == generation + 1
 
+    window.click("more parameters")
     window.click("##sight", 0.02)
     assert window.world.parameters["sight"] == 1
     window.click("##reset sight")
     assert window.world.parameters["sight"] == 5
-    window.click("Life")
+    window.open_from_gallery("Life", "acorn")
     assert window.world.stats()["model"] == "life"
 
 
@@ -53,8 +52,9 @@ def test_the_outcome_banner_and_scenario_files(window, folder):
     window.until(lambda: window.world.parameters["legitimacy"] == 33)
     assert window.world.generation > 5
 
+    window.click("more parameters")
     window.click("##sight", 0.02)
-    window.click("##scenario file")
+    window.key("ctrl+shift+s")
     window.process_input()
     window.type("##file name", "saved.json")
     saved = ferment.load(folder / "saved.json")

@@ -23,15 +23,18 @@ def test_a_story_from_its_first_event_to_its_previous_run(window, folder):
     (folder / "story.yaml").write_text(STORY)
     session = window.open(folder / "story.yaml")
     sliders = [label for label in window.places if label.startswith("##") and label[2:] in window.world.parameters]
-    assert sliders[:3] == ["##isolated_decay", "##legitimacy", "##sight"]
+    assert sliders == ["##isolated_decay", "##legitimacy"]
 
     window.key("space")
-    window.until(lambda: "Why?" in window.places)
-    assert window.shows("Most of RED has fallen: 9 of 29 are left, and a block still stands.")
+    window.until(lambda: window.shows("The regime has fallen.") and "Details###details" in window.places)
     assert window.shows("Step 10: 100%s ##sure")
     window.until(lambda: "Run on" in window.places)
     end = window.world.generation
-    assert window.shows(f"Revolution at step {end}") and window.shows("23 to decay")
+    assert window.shows(f"Revolution at step {end}") and window.shows("most of RED decayed")
+    assert not window.shows("23 to decay")
+    window.click("###details")
+    window.process_input()
+    assert window.shows("23 to decay")
 
     turn = session.story.summary.turning_point
     window.click("###turn")

@@ -120,16 +120,19 @@ def test_the_rule_editor(window, folder):
     expected.step()
     assert np.array_equal(window.world.cells(), expected.cells())
 
+    assert not any("##B3" in name or name == "##rule" for name in window.places)  # one view at a time
+    window.click("Counts##")
     window.click("##B3")
-    assert window.world.parameters["rule"] == "B13/S456"
+    assert window.world.parameters["rule"] == "B13/S456" and "##Birth" not in window.places
+    window.click("Sliders##")
     assert window.shows("cannot express")
     generation = window.world.generation
-    window.type("##rule", "B2/S n", enter=False)
+    window.type_rule("B2/S n", enter=False)
     window.click_at(1200, 600)
     assert (window.world.parameters["rule"], window.world.generation) == ("B13/S456", generation)
-    window.type("##rule", "B9")
+    window.type_rule("B9")
     assert window.shows("at most 8")
-    window.type("##rule", "23/36")
+    window.type_rule("23/36")
     assert window.world.parameters["rule"] == "B36/S23"
     window.choose("##preset", "Seeds")
     assert window.world.parameters["rule"] == "B2/S"

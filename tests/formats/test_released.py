@@ -158,7 +158,7 @@ def test_a_new_pickle_names_only_one_function(source):
     assert again._simulation.model.path == world._simulation.model.path
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_released_settings_are_kept_whole(version):
     settings_path().parent.mkdir()
     shutil.copy(RELEASED / f"settings-v{version}.json", settings_path())

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import ferment
-from ferment.geometry.grid import Size
+from ferment.geometry.grid import Box, Size
 from ferment.view.camera import Camera
 from ferment.view.follower import Follower
 from ferment.world import simulation_of
@@ -53,8 +53,15 @@ def test_it_keeps_still_over_an_oscillator(source, hexagonal):
 
 @pytest.mark.parametrize("every", [3, 97])
 def test_it_draws_back_from_a_growing_pattern(every):
-    path, always_seen = followed("r-pentomino", 1200 // every, every)
-    assert always_seen and np.all(np.diff(path[:, 2]) <= 0) and 0.7 < path[-1, 2] < 2
+    path, always_seen = followed("replicator", 600 // every, every)
+    assert always_seen and np.all(np.diff(path[:, 2]) <= 0) and 1 < path[-1, 2] < 4
+
+
+@pytest.mark.parametrize("every", [7, 97])
+def test_it_stays_with_the_ash_and_lets_the_gliders_go(every):
+    path, always_seen = followed("r-pentomino", 4000 // every, every)
+    x, y, zoom = path[-1]
+    assert not always_seen and zoom >= 2 and Camera(VIEW, x, y, zoom).visible.holds(Box(-40, -17, 109, 51))
 
 
 def test_it_shows_a_small_grid_whole():

@@ -23,7 +23,9 @@ def paragraphs(lines: Sequence[str]) -> list[str]:
 
 
 def opening(paragraph: str, length: int) -> str:
-    """Return the first sentence, cut short at a word if it is longer than `length`."""
+    """Return a brief paragraph whole, or else its first sentence, cut at a word if it is longer than `length`."""
+    if len(paragraph) <= length // 2:
+        return paragraph
     sentence = SENTENCE_END.split(paragraph[: length + 2], maxsplit=1)[0]
     return sentence if len(sentence) <= length else f"{sentence[:length].rsplit(' ', 1)[0]}…"
 

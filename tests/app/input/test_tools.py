@@ -9,6 +9,7 @@ from ferment.app.canvas.grid_painter import reduced
 from ferment.app.input import forecast, gestures
 from ferment.app.input.turns import HEXAGONAL_TURNS, turned
 from ferment.app.life import library
+from ferment.app.life.library_search import search
 from ferment.core.model.appearance import Brush
 from ferment.core.simulation.dragging import stroke
 from ferment.formats.files import parse_pattern, read_pattern
@@ -193,9 +194,28 @@ def test_no_cell_of_a_far_off_paste_vanishes():
 
 
 def test_the_library_finds_names_first_and_knows_the_kinds():
-    assert library.search(PATTERNS, " Glider ")[:2] == ["glider", "gosper-gun"]
-    assert library.search(PATTERNS, "eater") == ["eater", "gun-and-eater"]
-    assert "queen-bee-shuttle" in library.search(PATTERNS, "p30")
-    assert library.search(PATTERNS, "r pent")[0] == "r-pentomino"
+    assert search(PATTERNS, " Glider ")[:2] == ["glider", "gosper-gun"]
+    assert search(PATTERNS, "eater") == ["eater", "gun-and-eater"]
+    assert "queen-bee-shuttle" in search(PATTERNS, "p30")
+    assert search(PATTERNS, "r pent")[0] == "r-pentomino"
     others = [name for name in PATTERNS if library.kind_of(PATTERNS[name]) == "Others"]
     assert others == ["langtons-loops", "not-gate", "replicator", "wireworld"]
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        ("c/4", ["glider"]),
+        ("c/2", ["hwss", "lwss", "mwss"]),
+        ("2c/4 orthogonal light", ["lwss"]),
+        ("c/7o", ["loafer"]),
+        ("c/7d", []),
+        ("C/6 diagonal", ["just-friends-ship"]),
+        ("p3", ["pulsar"]),
+        ("P30", ["gosper-gun", "gun-and-eater", "queen-bee-shuttle"]),
+        ("period 30 bee", ["queen-bee-shuttle"]),
+        ("c/0", []),
+    ],
+)
+def test_the_library_knows_speeds_and_periods(words, names):
+    assert sorted(search(PATTERNS, words)) == names

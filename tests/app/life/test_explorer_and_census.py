@@ -4,6 +4,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from ferment.app.input.editor import Editor
 from ferment.app.life.census import COUNTING, LiveCensus
 from ferment.app.life.explorer import BEHAVIOURS, RuleExplorer, behaviour_of
 from ferment.app.life.favourites import canonical_rule
@@ -53,7 +54,9 @@ def test_a_favourite_that_is_no_rule_is_named():
 
 
 def census_of(session):
-    return LiveCensus(session.timeline, session.playback, session.viewpoint, session.notices, session.jobs)
+    return LiveCensus(
+        session.timeline, session.playback, session.viewpoint, session.notices, session.jobs, Editor(session).selection
+    )
 
 
 def test_the_census_follows_edits_and_marks_nothing_stale():

@@ -54,18 +54,20 @@ def test_the_controls_of_each_family(window, folder):
     window.open(size=61, seed=1)
     window.key("space")
     alive = window.world.cells()
+    window.click("Neighbours and states")
     window.choose("##neighbourhood", "Hexagonal")
     window.click("##States", 0.999)
     assert window.world.parameters["rule"] == "23/3/256H"
     window.choose("##preset", "Life")
-    window.click("Arrangements")
+    window.click("Letters##")
     window.click("B2i")
     assert window.world.parameters["rule"] == "B2i3/S23"
-    window.type("##rule", "Bugs")
+    window.type_rule("Bugs")
     window.click("##Range", 0.5)
     rule = window.session.simulation.parameters.parsed_rule
     assert rule.range > 5
     assert abs(min(rule.birth) / rule.most - 34 / 121) < 0.01
+    window.click("Sliders##")
     window.click("##Birth to", 0.999)
     assert max(window.session.simulation.parameters.parsed_rule.birth) == rule.most
     assert np.array_equal(window.world.cells(), alive)

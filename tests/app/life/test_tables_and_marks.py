@@ -30,11 +30,11 @@ def test_a_table_has_brushes_and_is_reloaded(window, folder):
     window.click("Step")
     assert window.world.cells((7, 7, 5, 1)).tolist() == [[1, 0, 1, 1, 1]]
 
-    window.type("##rule", "wireworld")
+    window.type_rule("wireworld")
     window.until(lambda: window.world.parameters["rule"] == "WireWorld")
     window.key("v")
     window.until(lambda: window.session.sidebar.panels["explorer"].explorer.candidates)
-    window.type("##rule", "Spreading")
+    window.type_rule("Spreading")
     window.until(lambda: window.world.parameters["rule"] == "Spreading")
 
 
@@ -42,7 +42,7 @@ def test_a_table_has_brushes_and_is_reloaded(window, folder):
 def test_marks_are_painted_copied_and_undone(window, folder):
     (folder / "marked.rle").write_text("x = 9, y = 6, rule = LifeHistory\nD7.B$3.A$4.C$2.E2A2$F!")
     window.open(folder / "marked.rle")
-    window.click("Wall##brush")
+    window.choose("##brush", "Wall")
     window.click_at(*window.pixel(8, 5))
     marks = window.world.field("history", (0, 0, 9, 6))
     assert marks[5].tolist() == [6, 0, 0, 0, 0, 0, 0, 0, 6]
@@ -52,7 +52,7 @@ def test_marks_are_painted_copied_and_undone(window, folder):
     window.click_at(*window.pixel(4, 3))
     assert window.world.field("history", (0, 0, 9, 6)).tolist() == marks.tolist()
 
-    window.type("##rule", "/2/3")
+    window.type_rule("/2/3")
     window.until(lambda: window.shows("cannot keep the field history"))
     window.key("ctrl+z")
     assert window.world.field("history", (0, 0, 9, 6)).tolist() == marks.tolist()

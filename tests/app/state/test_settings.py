@@ -15,7 +15,7 @@ from ferment.app.state.settings import (
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(b"{", "not JSON"), (b"\xff\0", "not JSON"), (b"[]", "input should be"), (b'{"theme": "pink"}', "theme"),
-     (b'{"width": -1}', "width"), (b'{"version": 4, "new": 1}', "newer")],
+     (b'{"width": -1}', "width"), (b'{"version": 5, "new": 1}', "newer")],
 )  # fmt: skip
 def test_a_damaged_file_is_set_aside(content, cause):
     save_settings(Settings(theme="light"))
@@ -42,4 +42,4 @@ def test_version_1_had_one_switch_for_all_trails(trails):
     save_settings(Settings())
     settings_path().write_text(json.dumps({"version": 1, "trails": trails}))
     settings = load_settings()
-    assert (settings.version, settings.trails, settings.other_trails) == (3, trails, trails)
+    assert (settings.version, settings.trails, settings.other_trails) == (4, trails, trails)

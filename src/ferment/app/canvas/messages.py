@@ -12,6 +12,7 @@ BORDERS = {"hint": "control", "info": "accent", "result": "accent", "warning": "
 
 
 def draw(notices: Notices, area: Box) -> None:
+    notices.posted_this_frame.clear()
     if (topic := notices.foremost) is None:
         return
     notice = notices.shown[topic]

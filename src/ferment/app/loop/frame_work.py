@@ -29,7 +29,7 @@ class FrameWork:
                 self._count(budget, dragging)
             if not session.trace.counting:
                 if session.pacer.behind:
-                    session.viewpoint.watch(throttled=True)
+                    session.viewpoint.watch(throttled=True, at_full_speed=True)
                 if not hold:
                     self._step(budget, now)
                 if not (session.pacer.behind and session.simulation.extents.is_pending):

@@ -69,5 +69,6 @@ class Reloader:
             session.playback.finish_pending()
             session.timeline.forget(old)
             message += " Undo and rewind start here."
+        session.notices.dismiss("check")  # which was of the shaders before
         session.notices.post(message, topic="shaders")
         return True

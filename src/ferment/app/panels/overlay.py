@@ -32,7 +32,7 @@ EDGE = 0.3
 MIN_GRID = 12
 MIN_SIDE_PANEL = 21
 USUAL_WINDOW = 85  # its width. The panels' stored widths are for that, and they grow with it within these bounds:
-GROWTH = 0.93, 1.35
+GROWTH = 0.93, 1.25
 
 
 class Overlay:

@@ -110,11 +110,18 @@ def _read_out(trace: Trace, plot: Plot) -> None:
 
 def _line_labels(session: Session, plot: Plot) -> None:
     inks = session.look.inks(session.simulation.model)
-    for number, (name, ink) in enumerate(plot.lines.items()):
-        words = f"{name.removeprefix(plot.prefix)} {_latest(session, name)}"
-        if number:
-            widgets.same_line_if_it_fits(words, gap=0.6, beside=1.2)
-        widgets.swatch(inks[ink], words)
+    end = 0.0
+    for name, ink in plot.lines.items():
+        label = name.removeprefix(plot.prefix)
+        width = imgui.calc_text_size(f"{label} 0.000").x + em(1.8)  # whatever the value, so that the rows keep still
+        if end:
+            imgui.same_line()
+            if end + width <= imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x:
+                imgui.set_cursor_pos_x(end)
+            else:
+                imgui.new_line()
+        end = imgui.get_cursor_pos_x() + width
+        widgets.swatch(inks[ink], f"{label} {_latest(session, name)}")
 
 
 def _curve(trace: Trace, plot: Plot, name: str, since: int) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -11,8 +11,6 @@ from typing import NamedTuple
 from ferment.util.errors import FermentError, FermentWarning, printable
 
 SECONDS_SHOWN = {"info": 4.0, "hint": 10.0}
-# The latest notice is in front, as if it had come so many seconds later. So "Saved" does not hide its own warning.
-HEAD_START = {"hint": -math.inf, "warning": 1.0, "error": 1.0}
 FADING = ("info", "hint")
 MAX_KEPT = 12
 
@@ -34,13 +32,13 @@ class Notice:
 
 class Notices:
     def __init__(self) -> None:
-        self.shown: dict[str, Notice] = {}  # by topic. Only the foremost is on screen, and the rest wait behind it
+        self.shown: dict[str, Notice] = {}  # by topic. The last is on screen, and the rest wait behind it
+        self.posted_this_frame: set[str] = set()  # topics. Whoever draws the notices empties it
 
     @property
     def foremost(self) -> str | None:
         """The topic of the notice that is on screen."""
-        order = {topic: notice.since + HEAD_START.get(notice.kind, 0) for topic, notice in self.shown.items()}
-        return max(reversed(order), key=order.__getitem__, default=None)
+        return next(reversed(self.shown), None)
 
     @property
     def waiting(self) -> int:
@@ -58,6 +56,12 @@ class Notices:
         """Show a notice. It replaces the last one on its topic, which by default is its kind."""
         self.dismiss(topic or kind)
         self.shown[topic or kind] = Notice(printable(text[:1500]), kind, time.perf_counter(), button)
+        self.posted_this_frame.add(topic or kind)
+        for other, notice in list(self.shown.items()):
+            # A hint hides nothing, and "Saved" does not hide the warning that came with it.
+            is_hidden_unseen = kind == "info" and other in self.posted_this_frame and notice.kind not in FADING
+            if is_hidden_unseen or (kind == "hint" and notice.kind != "hint"):
+                self.shown[other] = self.shown.pop(other)
         if len(self.shown) > MAX_KEPT:
             del self.shown[next(iter(self.shown))]
 

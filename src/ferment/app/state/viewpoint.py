@@ -17,6 +17,7 @@ SOUP_ZOOM = 4  # a soup whose cells would be too small to see opens this close
 PATTERN_ZOOM = 16  # and a pattern at most this close
 SURROUNDINGS = 20  # cells
 IDLE_FACTOR = 20  # while running, wait this many times as long as measuring the pattern took before measuring again
+SEARCH_INTERVAL = 0.25  # seconds, at full speed, between looks for ships that leave: each look drains a card's queue
 MAX_FRAME_SECONDS = 0.05  # seconds; after a rest the camera eases on from where it was
 REPEAT_FADE = 0.85  # how faint a torus's repeats are while they show
 REPEAT_ONSET = 24  # pixels that the view has moved off the grid when they are fully there
@@ -75,13 +76,14 @@ class Viewpoint:
         elif self._refit == self._fit_action:
             self._refit = None
 
-    def watch(self, *, throttled: bool) -> None:
+    def watch(self, *, throttled: bool, at_full_speed: bool = False) -> None:
         """Show the follower where the pattern is. That waits for the GPU."""
         began = time.perf_counter()
         if not self._follower or self._timeline.goal or (throttled and began < self._not_before):
             return
         self._follower.motion.watch(self._timeline.simulation)
-        self._not_before = time.perf_counter() + min(IDLE_FACTOR * (time.perf_counter() - began), 1)
+        least = SEARCH_INTERVAL if at_full_speed and self._follower.motion.lets_go else 0
+        self._not_before = time.perf_counter() + min(max(IDLE_FACTOR * (time.perf_counter() - began), least), 1)
 
     def steer(self, seconds: float) -> None:
         """Move a following camera by one frame."""
