@@ -10,7 +10,7 @@ import pytest
 import ferment
 from ferment.sources import Options
 
-WORLD_OPTIONS = {field.name for field in dataclasses.fields(Options)} - {"values"}
+WORLD_OPTIONS = {field.name for field in dataclasses.fields(Options)} - {"values", "known_rule_folders"}
 # What each function takes through **options, besides a model's parameters.
 KEYWORDS = {
     "life": WORLD_OPTIONS | {"density"},

@@ -161,3 +161,26 @@ def test_the_look_tab_offers_what_applies(source, options, effects, palettes):
 )  # fmt: skip
 def test_where_a_sliders_handle_is(arguments, share):
     assert share_of(*arguments) == pytest.approx(share)
+
+
+@in_window
+def test_buttons_with_no_room_are_in_a_menu(window, folder):
+    window.open("glider")
+    resize(window, 960, 560)
+    window.key("s")
+    assert not any("###help" in name for name in window.places)
+    window.click("###more")
+    window.click("###help")
+    assert window.app.overlay.actions.help_shown
+
+
+@in_window
+def test_a_number_is_typed_with_a_comma(window, folder):
+    window.open("brittle")
+    for name, text, value in (("tension_gain", "1,200", 1200), ("fear_factor", "1,5", 1.5)):
+        window.send("keydown", "ctrl")
+        window.click(f"##{name}")
+        window.send("keyup", "ctrl")
+        window.send("type", "--delay", 0, text)
+        window.key("Return")
+        assert window.world.parameters[name] == value

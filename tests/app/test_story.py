@@ -31,10 +31,10 @@ def test_a_story_from_its_first_event_to_its_previous_run(window, folder):
     window.until(lambda: "Run on" in window.places)
     end = window.world.generation
     assert window.shows(f"Revolution at step {end}") and window.shows("most of RED decayed")
-    assert not window.shows("23 to decay")
+    assert not window.shows("to decay")
     window.click("###details")
     window.process_input()
-    assert window.shows("23 to decay")
+    assert window.shows("to decay") and "23" in window.texts
 
     turn = session.story.summary.turning_point
     window.click("###turn")

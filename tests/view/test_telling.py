@@ -24,6 +24,7 @@ def told(text):
         (["These are the reactions that it needs in order to work:", "- a kickback", "- an eater"], 3),
         (["These are the times at which each of the ships appears", "T =   63: LWSS", "T =   99: MWSS"], 3),
         (["It is described at greater length on this page of the wiki", "https://example.org/wiki/Glider"], 2),
+        (["p416 2c/5 spaceship gun: Dave Greene, 11 Apr 2003", "64 p416 guns driving 60 glider inserters"], 2),
         (["p90 gun", "found by hand"], 2),
     ],
 )

@@ -21,6 +21,7 @@ from ferment.formats.files import parse_pattern
 from ferment.formats.library import built_in_sources
 from ferment.formats.patterns import apgcode
 from ferment.formats.patterns.pattern import Pattern
+from ferment.formats.patterns.viewer_script import without_scripts
 from ferment.formats.snapshot.model_link import linked
 from ferment.formats.snapshot.records import is_container
 from ferment.formats.snapshot.snapshot import Snapshot, parse_snapshot, read_source
@@ -32,7 +33,7 @@ from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
 from ferment.sources.specs import final_setup, from_animals, from_model, from_pattern, from_scenario, from_snapshot
 from ferment.util.array_files import is_npy
-from ferment.util.errors import BadInput, suggest
+from ferment.util.errors import BadInput, shortened, suggest
 from ferment.util.paths import as_path, format_suffix, is_file, is_plain_file, real_path
 from ferment.util.text import read_stream
 
@@ -85,7 +86,7 @@ class LoadedFile:
     def _title(self, spec: WorldSpec) -> str:
         """Return a pattern's own name or that of the file, or nothing if the model's title says as much."""
         if names := [line[2:].strip() for line in spec.comments[:MAX_TITLE_LINE] if line.startswith("#N ")]:
-            return names[0][:MAX_TITLE_LENGTH]
+            return shortened(without_scripts(names[0]).strip(), MAX_TITLE_LENGTH)
         name = model_name(self.path)
         if isinstance(self.content, CellModel) or self.path in (TEXT, STANDARD_INPUT) or name == spec.model.name:
             return ""

@@ -98,6 +98,11 @@ def quoted(value: object) -> str:
     return '"' + printable(text if len(text) <= 60 else text[:57] + "...").replace("\n", "\\n") + '"'
 
 
+def shortened(text: str, length: int) -> str:
+    """Return a text as it is or, if it is longer, up to the last word that fits and then an ellipsis."""
+    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0]}…"
+
+
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 

@@ -1,13 +1,12 @@
 """What a viewer is told about a world: its title, its story, and which parameters matter most."""
 
 from functools import lru_cache
-from itertools import groupby
 
 from ferment.core.model.parameters import Form
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.patterns.rle.notes import remarks
 from ferment.formats.patterns.viewer_script import without_scripts
-from ferment.util.errors import printable
+from ferment.util.errors import printable, shortened
 from ferment.view.prose import opening, paragraphs
 
 MAX_FEATURED = 6  # unless a scenario names them
@@ -38,15 +37,16 @@ def notes_of(simulation: Simulation) -> str:
 @lru_cache(maxsize=4)  # the window asks in every frame
 def _notes(title: str, description: str, comments: tuple[str, ...]) -> str:
     authors = [line for line in comments if line.startswith("#O")]  # they go last, as they say least
-    text = without_scripts("\n".join(remarks(line for line in comments[:MAX_COMMENTS] if not line.startswith("#O"))))
+    left_out = {*authors, *(line for line in comments if line.startswith("#N") and title and title.rstrip("…") in line)}
+    text = without_scripts("\n".join(remarks(line for line in comments[:MAX_COMMENTS] if line not in left_out)))
     lines = [line.strip() for line in text.split("\n") if line.strip().casefold() != title.casefold()]
     found = [*description.split("\n"), *paragraphs(lines), *remarks(authors), "…" * (len(comments) > MAX_COMMENTS)]
-    return _shortened("\n".join(line for line, _ in groupby(found) if line and line != title), MAX_NOTES)
+    return printable(shortened("\n".join(line for line in found if line and line != title), MAX_NOTES))
 
 
 def story_of(simulation: Simulation) -> str:
     """Return the model's answer to "what am I looking at?"."""
-    return _shortened(simulation.model.appearance.story_under(simulation.parameters), MAX_STORY)
+    return printable(shortened(simulation.model.appearance.story_under(simulation.parameters), MAX_STORY))
 
 
 def featured_parameters(simulation: Simulation) -> list[str]:
@@ -57,7 +57,3 @@ def featured_parameters(simulation: Simulation) -> list[str]:
         names = tuple(dict.fromkeys([*in_events, *simulation.model.appearance.featured]))[:MAX_FEATURED]
     settings = simulation.parameters.settings()  # its model may have been edited
     return [name for name in names if name in settings and settings[name].form is not Form.MOUSE]
-
-
-def _shortened(text: str, length: int) -> str:
-    return printable(text if len(text) <= length else text[:length] + "…")

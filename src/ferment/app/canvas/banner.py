@@ -174,6 +174,6 @@ def _summary(session: Session, summary: RunSummary) -> None:
         imgui.text_unformatted(total)
         if tally.words:
             imgui.same_line(0, em(0.8))
-            widgets.text(tally.words, "faint")
+            widgets.text(tally.words.removeprefix(f"{total} "), "faint")  # one cause has the total as its count
     if caveat := session.simulation.model.outcomes.caveat(session.trace.latest):
         widgets.text(caveat, "faint")

@@ -8,7 +8,7 @@ from ferment.app.state.session import Session
 from ferment.app.ui import theme, widgets
 from ferment.app.ui.widgets import Flags, em
 from ferment.geometry.grid import Box
-from ferment.util.errors import printable
+from ferment.util.errors import printable, shortened
 from ferment.view.telling import title_of
 
 LABEL_ZOOM_RANGE = 4  # as in LifeViewer, a label shows up to so many times nearer or farther than its own zoom
@@ -31,7 +31,7 @@ def labels(session: Session, painter: GridPainter) -> None:
         if not in_range or not near.holds(Box(int(label.x), int(label.y), 1, 1)):
             continue
         least, usual, most = LABEL_SIZES
-        words = printable(label.text if len(label.text) <= MAX_LABEL else label.text[:MAX_LABEL] + "…")
+        words = printable(shortened(label.text, MAX_LABEL))
         with widgets.font(round(min(max(usual * scale, least), most), 1)):
             half, padding = imgui.calc_text_size(words) / 2, imgui.ImVec2(em(0.35), em(0.15))
             middle = painter.at(label.x, label.y)

@@ -53,7 +53,7 @@ class RuleEditor:
         chosen = self._preset(session)
         views = _views_of(rule)
         view = self._view if self._view in views else _plainest_view(rule)
-        if len(views) > 1 and (picked := widgets.segments("rule view", view, {name: name for name in views})):
+        if picked := widgets.segments("rule view", view, {name: name for name in views}):
             view = self._view = picked
         if view == "Text":
             chosen = self._text(session) or chosen
@@ -122,7 +122,7 @@ class RuleEditor:
 
 def _views_of(rule: AnyRule) -> list[str]:
     if isinstance(rule, Table):
-        return ["Text"]
+        return ["Table", "Text"]
     suits = {"Sliders": True, "Counts": not rule.larger, "Letters": has_letters(rule.by_arrangement()), "Text": True}
     return [name for name in suits if suits[name]]
 
@@ -130,14 +130,13 @@ def _views_of(rule: AnyRule) -> list[str]:
 def _plainest_view(rule: AnyRule) -> str:
     """Return the first view that can show all of a rule."""
     if isinstance(rule, Table):
-        return "Text"
+        return "Table"
     if all(_fits_sliders(rule)):
         return "Sliders"
     return "Text" if rule.larger or rule.arranged else "Counts"
 
 
 def _about_table(table: Table, name: str) -> None:
-    imgui.separator_text("Rule table")
     widgets.text(
         f"{table.states} states, and {len(table.trees.inputs) - 1} neighbours. The toolbar has a brush for each state."
     )

@@ -1,9 +1,9 @@
 """The panels around the grid. overlay.py lays them out:
 
-    +------------------------ toolbar -------------------------+
-    | sources |                           | statistics, or     |
-    | tabs    |    the grid (../canvas)   | a side panel, or   |
-    |         |                           | the model's text   |
+    +---------+------------------- toolbar --------------------+
+    | heading |    the grid (../canvas)   | statistics, or     |
+    |         |                           | a side panel, or   |
+    | tabs    |    the banner             | the model's text   |
     +----------------- playback bar, status -------------------+
 
 A *tab* is a page of the left-hand panel. A *side panel* is a tool that the user opens in place of the statistics.

@@ -99,7 +99,7 @@ class Overlay:
         plots.large(actions, grid, moved=grid != self._last_grid)
         self._last_grid = grid
         self._dialogs.draw()
-        self._hints.update(session.simulation.model, self.editor.chosen_brush)
+        self._hints.update(session.simulation.model, self.editor.chosen_brush, is_over=session.story.has_summary)
         messages.draw(session.notices, grid)
         actions.help_shown = actions.help_shown and help.draw()
         self._aim(grid)  # the widgets may have moved the camera or replaced the world

@@ -17,13 +17,15 @@ from ferment.study.settling.identify import DEFAULT_STEPS, identify
 
 MIN_PLOT_HEIGHT = 4.6  # in font heights
 MAX_PLOT_SHAPE = 0.85  # its height, as a share of its width
-LAG_LINGER = 1.5  # seconds for which "Counted" stays in a run, or the rows below it would jump up and down
+# In a run, "Counted" comes and goes only after so many seconds, or the rows below it would jump up and down.
+LAG_PATIENCE = 0.7
 
 
 class StatisticsPanel:
     def __init__(self, actions: Actions) -> None:
         self._actions = actions
-        self._lag_shown_until = 0.0
+        self._shows_lag = False
+        self._shown_rightly_at = 0.0  # the last time at which that was so
         self._height_of_rest = 0.0  # all but the main plots, as the last frame had it
         self.scrolls = False  # otherwise the plots give way to a new row, and no scrollbar need flash up
 
@@ -57,8 +59,9 @@ class StatisticsPanel:
         _figure("Generation", f"{simulation.generation:,}")
         now = time.perf_counter()
         lags = stats["generation"] != simulation.generation
-        self._lag_shown_until = now + LAG_LINGER if lags else self._lag_shown_until
-        if lags or (session.pacer.playing and now < self._lag_shown_until):
+        if lags == self._shows_lag or not session.pacer.playing or now - self._shown_rightly_at > LAG_PATIENCE:
+            self._shows_lag, self._shown_rightly_at = lags, now
+        if self._shows_lag:
             _figure("Counted", f"at {stats['generation']:,}")
             widgets.tooltip("The generation that the figures below describe. They lag so as not to slow a fast run.")
         if simulation.states:

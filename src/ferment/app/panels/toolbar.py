@@ -1,5 +1,8 @@
 """Along the top: undo, the editing tools with whatever the current one offers, the gallery and files."""
 
+from collections.abc import Callable
+from functools import partial
+
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
@@ -10,6 +13,8 @@ from ferment.app.panels import brushes
 from ferment.app.ui import widgets
 from ferment.app.ui.widgets import ICON_GAP, ICON_WIDTH, em, icon
 from ferment.util.errors import printable
+
+Button = tuple[str, str, str, Callable[[], object]]  # its name, icon, tooltip and action
 
 GROUP_GAP = 0.8  # in font heights
 TOOLS: dict[Tool, tuple[str, str]] = {
@@ -108,10 +113,10 @@ def _turns(editor: Editor, *, enabled: bool) -> None:
 
 
 def _files(actions: Actions) -> None:
-    """Draw the buttons at the right. Where room is short they lose their words, and then the last give way."""
+    """Draw the buttons at the right. Where room is short they lose their words, and then go into a menu."""
     recording = actions.grid_view.recording
     film, film_tip = (icons.ICON_FA_STOP, "Stop recording") if recording else (icons.ICON_FA_VIDEO, "Record a film")
-    buttons = [
+    buttons: list[Button] = [
         ("Gallery", icons.ICON_FA_IMAGES, "The gallery of other worlds (Ctrl+G)", actions.dialogs.gallery.show),
         ("Open", icons.ICON_FA_FOLDER_OPEN, "Open a file (Ctrl+O)", actions.open),
         ("Save", icons.ICON_FA_FLOPPY_DISK, "Save (Ctrl+S), or under another name (Ctrl+Shift+S)", actions.save),
@@ -126,10 +131,31 @@ def _files(actions: Actions) -> None:
         widths += [em(ICON_WIDTH)] * (len(buttons) - worded)
         if sum(widths) + len(widths) * em(ICON_GAP) <= room:
             break
-    while widths and (spare := room - sum(widths) - (len(widths) - 1) * em(ICON_GAP)) < 0:
+    while len(widths) > 1 and sum(widths) + (len(widths) - 1) * em(ICON_GAP) > room:
         widths.pop()
+    in_menu = buttons[len(widths) - 1 :] if len(widths) < len(buttons) else []
+    if in_menu:
+        buttons[len(widths) - 1] = "more", icons.ICON_FA_ELLIPSIS, "More", partial(imgui.open_popup, "more")
+    spare = max(0, room - sum(widths) - (len(widths) - 1) * em(ICON_GAP))
     for number, ((name, symbol, tip, action), width) in enumerate(zip(buttons, widths, strict=False)):
         imgui.same_line(0, em(ICON_GAP) if number else em(0.3) + spare)
         words = f"{symbol}  {name}" if number < worded else symbol
         if widgets.button(f"{words}###{name}", tip, width, highlighted=name == "record" and bool(recording)):
             action()
+    if chosen := _menu(in_menu):
+        chosen()
+
+
+def _menu(buttons: list[Button]) -> Callable[[], object] | None:
+    """Draw the menu of the buttons that have no room, if it is open. Returns the action of any that was clicked."""
+    chosen = None
+    imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(em(0.6), em(0.6)))
+    if imgui.begin_popup("more"):
+        for name, _, tip, action in buttons:
+            if imgui.selectable(f"{tip}###{name}", False)[0]:
+                chosen = action
+        if not buttons or imgui.is_key_pressed(imgui.Key.escape):
+            imgui.close_current_popup()
+        imgui.end_popup()
+    imgui.pop_style_var()
+    return chosen

@@ -18,11 +18,12 @@ class Hints:
         self._model = ""
         self._words = ""  # of the hint that was last posted
 
-    def update(self, model: Model[Any], brush: Brush) -> None:
-        """Post a new model's hint. Take it down once the user has done as it says, or has opened another model."""
+    def update(self, model: Model[Any], brush: Brush, *, is_over: bool) -> None:
+        """Post a new model's hint. Take it down once the user has done as it says, or the story `is_over`."""
         settings = self._settings
         about_grid = model.appearance.hint or ("" if settings.has_clicked else _how_to_paint(brush))
         words = " ".join(filter(None, [about_grid, "" if settings.has_seen_help else "Press H for help."]))
+        words = "" if is_over else words
         if (model.name, words) != (self._model, self._words):
             self._notices.dismiss(TOPIC)
         if words and model.name not in self._models_seen:

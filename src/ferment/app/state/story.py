@@ -13,12 +13,12 @@ from ferment.app.undo.timeline import Timeline
 from ferment.app.undo.trace import Trace
 from ferment.core.model.fields import Stats
 from ferment.core.model.outcomes import RunSummary
-from ferment.util.errors import printable
+from ferment.util.errors import printable, shortened
 
 # In a run, a line of narration stays for so many seconds, and the next must have been true for so many generations.
 MIN_SECONDS_SHOWN = 1.0
 MIN_GENERATIONS_TRUE = 3
-MAX_NOTE = 400  # characters
+MAX_NOTE = 500  # characters
 
 
 class DifferingRun(NamedTuple):
@@ -46,7 +46,7 @@ class Story:
         if not applied:
             return ""
         words = " ".join(event.words for event in applied[-3:] if event.step == applied[-1].step)
-        return printable(f"Step {applied[-1].step:,}: {words[:MAX_NOTE]}{'…' * (len(words) > MAX_NOTE)}")
+        return printable(f"Step {applied[-1].step:,}: {shortened(words, MAX_NOTE)}")
 
     @property
     def has_summary(self) -> bool:

@@ -17,8 +17,10 @@ from ferment.models.cellwise.header.colours import colour_code
 
 MAX_RANGE = 1e9  # ImGui's sliders go no further. A parameter with no range is dragged in place.
 MAX_DECIMALS = 24
-LABEL_WIDTH = 7.4  # in font heights, as the next is
-RESET_WIDTH = 1.5
+LABEL_WIDTH = 7.4  # in font heights, as the next two are
+RESET_WIDTH = 1.2
+SWITCH_WIDTH = 1.9
+MAX_LINEAR_STEPS = 1000  # of a whole number. The mouse reaches no more
 
 
 def control(setting: Setting, value: Any, given: Any = None) -> Any:
@@ -28,16 +30,20 @@ def control(setting: Setting, value: Any, given: Any = None) -> Any:
     """
     baseline = setting.default if given is None else given
     has_moved = value != baseline
+    words = as_words(setting.name)
     is_number = setting.type in (int, float) and setting.form is not Form.CHOICE
-    is_unbounded = is_number and max(-(setting.least or 0), setting.most or 0) > MAX_RANGE
-    corner = imgui.get_cursor_screen_pos()
+    is_unbounded = is_number and _is_unbounded(setting)
     if is_number and not is_unbounded:
-        changed, value = _slider(setting, value, "warning" if has_moved else "text")
-        room = imgui.get_item_rect_size().x - em(6)
-        reset_at = corner + imgui.ImVec2(min(imgui.calc_text_size(as_words(setting.name)).x + em(0.3), room), 0)
+        shown = f"{value:,}" if setting.type is int else _scale(setting, value)[0]
+        reset_at = sliders.caption(words, shown, "warning" if has_moved else "text", RESET_WIDTH * has_moved)
+        changed, value = _slider(setting, value)
     else:
-        widgets.label(as_words(setting.name), LABEL_WIDTH, RESET_WIDTH * has_moved, "warning" if has_moved else "faint")
-        reset_at = imgui.get_cursor_screen_pos() + imgui.ImVec2(imgui.calc_item_width() + em(0.3), em(0.27))
+        room = imgui.get_content_region_avail().x / em(1)
+        width = room - SWITCH_WIDTH if setting.type is bool else LABEL_WIDTH
+        corner = imgui.get_cursor_screen_pos()
+        words = widgets.fitted(words, em(width - 0.2 - RESET_WIDTH * has_moved))
+        reset_at = corner + imgui.ImVec2(imgui.calc_text_size(words).x + em(0.3), em(0.27))
+        widgets.label(words, width, role="warning" if has_moved else "faint")
         changed, value = _dragged(setting, value) if is_unbounded else _other(setting, value)
     how = "\nIt has no range: drag it, or double-click to type." if is_unbounded else ""
     if baseline != setting.default:
@@ -57,16 +63,14 @@ def _reset_button(name: str, baseline: Any, place: imgui.ImVec2) -> bool:
     return pressed
 
 
-def _slider(setting: Setting, value: Any, role: str) -> tuple[bool, Any]:
+def _slider(setting: Setting, value: Any) -> tuple[bool, Any]:
     name = f"##{setting.name}"
     least, most = setting.least or 0, setting.most or 0
-    if setting.type is int:
-        sliders.caption(as_words(setting.name), f"{value:,}", role)
-        imgui.set_next_item_width(-0.001)
-        return sliders.track(name, value, int(least), int(most))
-    shown, form, logarithmic = _scale(value, most - least or 1, setting.default)
-    sliders.caption(as_words(setting.name), shown, role)
+    shown, form, logarithmic = _scale(setting, value)
     imgui.set_next_item_width(-0.001)
+    if setting.type is int:
+        logarithmic &= most - least > MAX_LINEAR_STEPS
+        return sliders.track(name, value, int(least), int(most), logarithmic=logarithmic)
     changed, moved = sliders.track(name, value, least, most, f"{shown}##{form}", logarithmic=logarithmic)
     digits = 3 if logarithmic and imgui.is_mouse_down(imgui.MouseButton_.left) else 6  # ImGui works in float32
     return changed, min(max(float(f"{moved:.{digits}g}"), least), most)
@@ -75,12 +79,12 @@ def _slider(setting: Setting, value: Any, role: str) -> tuple[bool, Any]:
 def _dragged(setting: Setting, value: Any) -> tuple[bool, Any]:
     name = f"##{setting.name}"
     least, most = setting.least or 0, setting.most or 0
+    sliders.take_commas(name, whole=setting.type is int)
     if setting.type is int:
         return imgui.drag_int(name, value, 0.2, int(least), int(most), "%d", CLAMPED)
-    span = abs(setting.default) or 1
-    shown, form, _ = _scale(value, span, setting.default)
+    shown, form, _ = _scale(setting, value)
     # ImGui hides what follows ##, and takes from it how finely to drag.
-    changed, moved = imgui.drag_float(name, value, span / 100, least, most, f"{shown}##{form}", CLAMPED)
+    changed, moved = imgui.drag_float(name, value, _span(setting) / 100, least, most, f"{shown}##{form}", CLAMPED)
     return changed, min(max(float(f"{moved:.6g}"), least), most)
 
 
@@ -95,8 +99,17 @@ def _other(setting: Setting, value: Any) -> tuple[bool, Any]:
     return changed, "#" + bytes(round(255 * min(max(channel, 0), 1)) for channel in channels).hex()
 
 
-def _scale(value: float, span: float, default: float) -> tuple[str, str, bool]:
+def _is_unbounded(setting: Setting) -> bool:
+    return max(-(setting.least or 0), setting.most or 0) > MAX_RANGE
+
+
+def _span(setting: Setting) -> float:
+    return (abs(setting.default) if _is_unbounded(setting) else (setting.most or 0) - (setting.least or 0)) or 1
+
+
+def _scale(setting: Setting, value: float) -> tuple[str, str, bool]:
     """Return a float as text, the format that says how finely to drag it, and whether its scale is logarithmic."""
+    span, default = _span(setting), setting.default
     logarithmic = 0 < abs(default) < span / 20  # a default near 0 would otherwise be out of the mouse's reach
     finest = abs(default) / 100 if logarithmic else span / 100
     own_decimals = -int(Decimal(f"{default:.6g}").as_tuple().exponent)

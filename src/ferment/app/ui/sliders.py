@@ -16,18 +16,34 @@ HANDLE_RADIUS = 0.42  # in font heights
 UNSEEN = ("frame_bg", "frame_bg_hovered", "frame_bg_active", "slider_grab", "slider_grab_active", "text")
 
 
-def caption(words: str, value: str, role: str = "text") -> None:
-    """Draw the line above a slider: its name, and at the right its value. The next control fills the line below."""
+def caption(words: str, value: str, role: str = "text", spare: float = 0) -> imgui.ImVec2:
+    """Draw the line above a slider: its name, and at the right its value. The next control fills the line below.
+
+    Returns the place after the name, where `spare` font heights are left free.
+    """
     corner = imgui.get_cursor_screen_pos()
     room = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x - em(0.5)
-    imgui.push_clip_rect(corner, corner + imgui.ImVec2(room, em(1.2)), True)  # a user's name may be long
-    imgui.text_disabled(words)
-    imgui.pop_clip_rect()
+    imgui.text_disabled(widgets.fitted(words, room - em(spare)))
+    after_name = corner + imgui.ImVec2(imgui.get_item_rect_size().x + em(0.3), 0)
     imgui.set_cursor_screen_pos(corner + imgui.ImVec2(room + em(0.5), 0))
     imgui.push_style_color(imgui.Col_.text, theme.colour(role))
     imgui.text_unformatted(value)
     imgui.pop_style_color()
     imgui.set_cursor_screen_pos(corner + imgui.ImVec2(0, em(1.05)))
+    return after_name
+
+
+def take_commas(name: str, *, whole: bool) -> None:
+    """Call before a control that a number can be typed in, where ImGui would ignore all from a comma on.
+
+    In a whole number a comma is dropped, as it parts thousands. In any other it becomes the decimal point.
+    """
+    queue = imgui.get_io().input_queue_characters
+    if imgui.internal.temp_input_is_active(imgui.get_id(name)):
+        typed = "".join(map(chr, queue)).replace(",", "" if whole else ".")
+        queue.clear()
+        for character in typed:
+            queue.push_back(ord(character))
 
 
 def labelled(
@@ -69,6 +85,7 @@ def track(
     slider: Callable[..., tuple[bool, N]] = imgui.slider_int if form == "%d" else imgui.slider_float  # type: ignore[assignment]
     flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
     is_typed_in = imgui.internal.temp_input_is_active(imgui.get_id(name))
+    take_commas(name, whole=form.endswith(("%d", "%.0f")))
     unseen = () if is_typed_in else UNSEEN
     for part in unseen:
         imgui.push_style_color(getattr(imgui.Col_, part), 0)

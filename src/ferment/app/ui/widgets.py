@@ -1,5 +1,6 @@
 """Small pieces that several panels use."""
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
@@ -50,16 +51,21 @@ def tooltip(words: str) -> None:
         imgui.end_tooltip()
 
 
+def fitted(words: str, room: float) -> str:
+    """Return words as they are or, if they are too wide, as much of them as fits before an ellipsis."""
+    if imgui.calc_text_size(words).x <= room:
+        return words
+    length = bisect(range(len(words)), room, key=lambda length: imgui.calc_text_size(f"{words[:length]}…").x)
+    return f"{words[: max(0, length - 1)].rstrip()}…"
+
+
 def label(words: str, width: float = LABEL_WIDTH, spare: float = 0, role: str = "faint") -> None:
     """Start a row. The next control fills the rest of it, but for `spare`."""
     left = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    room = imgui.get_cursor_screen_pos() + imgui.ImVec2(em(width - 0.2), em(2))
-    imgui.push_clip_rect(imgui.get_cursor_screen_pos(), room, True)  # a user's name may be long
     imgui.push_style_color(imgui.Col_.text_disabled, theme.colour(role))
-    imgui.text_disabled(words)
+    imgui.text_disabled(fitted(words, em(width - 0.2)))
     imgui.pop_style_color()
-    imgui.pop_clip_rect()
     imgui.same_line(left + em(width))
     imgui.set_next_item_width(-max(em(spare), 0.001))
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ferment.util.errors import quoted
 
 # A command list may span lines, and a quoted text in it may hold brackets. One that is never closed runs to the end.
-SCRIPT = re.compile(r'(?<!\S)\[\[(?!\S)((?:"[^"\n]*"|[^"\]]+|\](?!\])|")*+)(?:\]\]|\Z)')
+SCRIPT = re.compile(r'(?<!\S)\[\[(?!\S)((?:"[^"\n]*"|[^"\]]+|\](?!\])|")*)(?:\]\]|\Z)')
 TOKEN = re.compile(r'"[^"\n]*"|\S+')
 NUMBER = re.compile(r"([-+]?(?:[0-9]{1,12}\.?[0-9]*|\.[0-9]+))(?:/([1-9][0-9]{0,8}))?")
 LATER_VIEW = ("T", "PAUSE", "POI")  # after one of these, the camera and the speed are those of a waypoint

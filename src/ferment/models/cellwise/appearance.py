@@ -18,6 +18,7 @@ class CellAppearance(Appearance[Any]):
     def __init__(self, header: Header, *, colours_itself: bool) -> None:
         first = header.fields[0]
         self.story = header.about
+        self._fields = ", ".join(field.name for field in header.fields if not field.scratch)
         self.speed = header.speed
         self.smooth = header.smooth
         self.inks = inks(header)
@@ -37,6 +38,9 @@ class CellAppearance(Appearance[Any]):
 
     def views(self, parameters: Any) -> list[View]:
         return self._views
+
+    def sentence_under(self, parameters: Any) -> str:
+        return super().sentence_under(parameters) or f"A model file, in which each cell holds: {self._fields}."
 
     def paints_every_cell(self, view: View) -> bool:
         return view.label == OWN_COLOURS.label or super().paints_every_cell(view)

@@ -12,7 +12,7 @@ from ferment.models.cellwise.header.functions import read_kernels, read_names, r
 from ferment.models.cellwise.header.header import Header
 from ferment.models.cellwise.header.settings import read_inputs, read_parameters
 from ferment.models.cellwise.header.values import read_switch
-from ferment.util.errors import BadInput, printable, quoted
+from ferment.util.errors import BadInput, printable, quoted, shortened
 
 VERSION = 1
 KEYS = (
@@ -36,7 +36,7 @@ def read_header(text: str, file: str) -> Header:
             'a model needs "fields", such as "fields: {alive: {states: [no, yes]}}".'
         )
     _read_grid(header)
-    header.title = " ".join(printable(top["title"].text).split())[:80] if "title" in top else ""
+    header.title = shortened(" ".join(printable(top["title"].text).split()), 80) if "title" in top else ""
     header.about = top["about"].text.strip() if "about" in top else ""
     header.smooth = read_switch(top.get("smooth"))
     if entry := top.get("fields"):
