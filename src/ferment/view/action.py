@@ -24,6 +24,7 @@ GAP = 2  # cells that are at most so far apart belong to one object
 # Beyond either, the cells are not searched.
 MAX_AREA = 1 << 22
 MAX_POPULATION = 50_000
+QUICK_SHARE = 1 / 16  # of those, for a search of all the cells when one near the last answer may do
 
 Place = tuple[int, int]
 AROUND = [(dx, dy) for dx in range(-GAP, GAP + 1) for dy in range(-GAP, GAP + 1)]
@@ -32,27 +33,28 @@ AROUND = [(dx, dy) for dx in range(-GAP, GAP + 1) for dy in range(-GAP, GAP + 1)
 def action_box(simulation: Simulation, last: Box = NOWHERE) -> Box:
     """Return the box around the action. That waits for the GPU.
 
-    `last` is the answer before, if that let any ship go. Once the ships are too many to read, the search stays near it.
+    `last` is the answer before, if that let any ship go. Once the ships are many, the search stays near it.
     """
     live = simulation.extents.live
     model = simulation.model
     if simulation.topology != Topology.OPEN or max(live.size) <= MARGIN or not model.stays_empty(simulation.parameters):
         return live
-    for searched in (live.grown(GAP + 1), last.grown(max(last.size))):
-        if cells := _live_cells(simulation, searched):
+    whole, near = live.grown(GAP + 1), last.grown(max(last.size))
+    for searched, share in [(whole, 1.0)] if last.empty else [(whole, QUICK_SHARE), (near, 1.0), (whole, 1.0)]:
+        if cells := _live_cells(simulation, searched, share):
             core = _without_leavers(simulation, cells, searched)
             return live if core.empty else live.overlap(core.grown(MARGIN + max(core.size) // 16))
     return live
 
 
-def _live_cells(simulation: Simulation, box: Box) -> dict[Place, int]:
-    """Return the state of each live cell in a box, or nothing if there is too much to search."""
+def _live_cells(simulation: Simulation, box: Box, share: float) -> dict[Place, int]:
+    """Return the state of each live cell in a box, or nothing if that passes a `share` of the limits."""
     parts = simulation.extents.boxes_in(box)
     cells: dict[Place, int] = {}
-    if sum(part.size.area for part in parts) <= MAX_AREA:
+    if sum(part.size.area for part in parts) <= share * MAX_AREA:
         for band in bands_of(parts):
             states = simulation.reader.pattern(band)
-            if len(cells) + np.count_nonzero(states) > MAX_POPULATION:
+            if len(cells) + np.count_nonzero(states) > share * MAX_POPULATION:
                 return {}
             y, x = np.nonzero(states)
             places = zip((x + band.x).tolist(), (y + band.y).tolist(), strict=True)

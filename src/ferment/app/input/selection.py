@@ -54,9 +54,10 @@ class Selection:
 
     @contextmanager
     def as_world(self) -> Iterator[Simulation]:
-        """Yield the selected cells, alone in open space and in their places. With no `part`, yield the world itself."""
+        """Yield the selected cells, alone in open space and in their places. If that is the world, yield itself."""
         simulation = self._timeline.simulation
-        if (box := self.part) is None:
+        box = self.part
+        if box is None or (simulation.topology == Topology.OPEN and box.holds(simulation.extents.occupied)):
             yield simulation
             return
         parts = self._held_parts(box)
