@@ -12,6 +12,7 @@ from ferment.geometry.topology import Topology
 from ferment.view.camera import Camera
 from ferment.view.palette import Look
 from ferment.view.picture import Canvas
+from ferment.view.renderer import Renderer
 from tests.support import GLIDER
 
 VIEW = Size(97, 61)
@@ -135,3 +136,25 @@ def test_both_engines_give_the_same_image():
     images = [ferment.life(size=(33, 21), seed=1, engine=e).image((200, 100)) for e in ("gpu", "reference")]
     assert images[0].size == (200, 100)
     assert images[0].tobytes() == images[1].tobytes()
+
+
+@pytest.mark.parametrize("zoom", [1.3, 2.6, 3.5])
+def test_with_blended_edges_a_pixel_is_the_mean_of_the_cells_that_it_covers(zoom):
+    look = Look(glow=False)
+    with ferment.life(size=(131, 77), seed=1, topology="plane") as world:
+        simulation, camera = world._simulation, Camera(VIEW, 65.3, 38.1, zoom)
+        with closing(Canvas(simulation.shaders, VIEW)) as canvas:
+            renderer = Renderer(simulation.shaders, blend_edges=True)
+            renderer.look_at(simulation, camera, look)
+            green = np.asarray(canvas.shot(renderer, look, camera), float)[..., 1]
+            renderer.release()
+        cells = world.cells()
+
+    def coverage(axis, count):
+        """How much of each pixel along an axis lies in each cell."""
+        edges = np.array([camera.pixel_of(place, place)[axis] for place in range(count + 1)])
+        return np.diff(np.clip(edges - np.arange(VIEW[axis])[:, None], 0, 1))
+
+    live, empty = (255 * look.inks()[name][1] for name in ("high", "empty"))
+    expected = empty + (live - empty) * (coverage(1, 77) @ cells @ coverage(0, 131).T)
+    assert np.abs(green - expected)[1:-1, 1:-1].max() < 3

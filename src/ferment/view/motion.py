@@ -20,7 +20,7 @@ MAX_SEARCH_CELLS = 1 << 20  # cells that are read to find a pattern on a torus's
 class MotionEstimate:
     def __init__(self) -> None:
         self.velocity: Floats = np.zeros(2)  # in cells a generation; zero unless the whole pattern travels
-        self.lets_go = False  # whether some ships have left the box that it follows
+        self.has_escapes = False  # whether some ships have left the box that it follows
         self._history: deque[tuple[int, Box]] = deque()
         self._growth: Floats = np.zeros(4)  # the speeds of its left, top, right and bottom
         self._envelope: Floats = np.zeros(4)
@@ -42,8 +42,8 @@ class MotionEstimate:
         if simulation.edges.wraps:
             box = self._unwrapped(simulation) if history else simulation.extents.live
         else:
-            box = self._action = action_box(simulation, self._action if self.lets_go else NOWHERE)
-            self.lets_go = box != simulation.extents.live
+            box = self._action = action_box(simulation, self._action if self.has_escapes else NOWHERE)
+            self.has_escapes = box != simulation.extents.live
         if box.empty:
             history.clear()
             return

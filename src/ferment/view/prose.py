@@ -33,7 +33,7 @@ def opening(paragraph: str, length: int) -> str:
 
 
 def _continues(before: str, line: str, width: int) -> bool:
-    if STANDS_ALONE.match(line) or STANDS_ALONE.fullmatch(before) or not width >= MIN_WRAPPED_WIDTH:
+    if STANDS_ALONE.match(line) or STANDS_ALONE.fullmatch(before) or width < MIN_WRAPPED_WIDTH:
         return False
     room = width - len(before) - 1 - len(line.split()[0])  # after the next word, had it been put on that line
     if CREDIT_END.search(before) and not line[0].islower():

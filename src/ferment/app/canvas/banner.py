@@ -26,7 +26,7 @@ class Banner:
         self._shows_details = False
         self._height = 0
         self._measured_for: object = None
-        self.is_settling = False  # whether its height has just changed, so that another frame is needed
+        self.is_resizing = False  # whether its height has just changed, so that another frame is needed
 
     def area_in(self, room: Box) -> Box:
         """Return the foot of `room` that it needs, which is empty if there is nothing to tell."""
@@ -35,7 +35,7 @@ class Banner:
 
     def draw(self, area: Box) -> None:
         subject = self._subject()
-        self.is_settling = bool(subject) == area.empty
+        self.is_resizing = bool(subject) == area.empty
         if not subject or area.empty:
             return
         with widgets.docked("##banner", area, padding=(em(PADDING[0]), em(PADDING[1]))):
@@ -44,7 +44,7 @@ class Banner:
         # While it tells one kind of thing it only grows, or the grid would change its size from line to line.
         key = subject, self._session.timeline.run, area.width, em(1), self._shows_details
         height = max(height, self._height) if key == self._measured_for else height
-        self.is_settling = height != self._height
+        self.is_resizing = height != self._height
         self._height, self._measured_for = height, key
 
     def _subject(self) -> Callable[[], None] | None:

@@ -64,7 +64,8 @@ class Gallery:
                 return
             entered = self._sections_and_search()
             closed = widgets.close_button("gallery") or imgui.is_key_pressed(imgui.Key.escape)
-            imgui.begin_child(f"{self._section} {self._search}", imgui.ImVec2(0, size.y))
+            # ImGui keeps every window that it has seen, so all searches share one.
+            imgui.begin_child("found" if self._search else self._section, imgui.ImVec2(0, size.y))
             chosen = self._items(take_first=entered)
             imgui.end_child()
             if chosen or closed:

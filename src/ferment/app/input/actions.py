@@ -10,6 +10,7 @@ from ferment.app.input.editor import Editor
 from ferment.app.input.pointer import Pointer
 from ferment.app.platform.window import Window
 from ferment.app.state.settings import TEXT_SIZES, Settings
+from ferment.core import document
 from ferment.core.model.appearance import Plot
 from ferment.formats.files import parse_pattern
 from ferment.formats.patterns import registry
@@ -17,9 +18,8 @@ from ferment.util.errors import BadInput, printable
 from ferment.util.paths import is_plain_file
 from ferment.view.film_files import save_picture
 
-SCENARIO_SUFFIXES = (".yaml", ".yml", ".json")
 TABLE_SUFFIXES = (".rule", ".table", ".tree")
-OTHER_SUFFIXES = (".ferment", *SCENARIO_SUFFIXES, ".glsl", ".rule")
+OTHER_SUFFIXES = (".ferment", *document.SUFFIXES, ".glsl", ".rule")
 SAVE_AS_HINT = f"{SAVE_HINT} A scenario (.yaml or .json) keeps only the settings and the start."
 OPEN_HINT = (
     "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), pictures, snapshots (.ferment), "
@@ -95,7 +95,7 @@ class Actions:
         self.dialogs.files.ask_to_save("Save", name, printable(hint), self._save_to)
 
     def _save_to(self, path: Path) -> None:
-        if path.suffix.lower() in SCENARIO_SUFFIXES:
+        if path.suffix.lower() in document.SUFFIXES:
             self.session.starts.save_scenario(path)
         else:
             self.session.files.save(path)

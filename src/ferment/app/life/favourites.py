@@ -1,9 +1,6 @@
 """The rules that the user has starred. They are stored in the settings."""
 
-import json
-from contextlib import suppress
-
-from ferment.app.state.settings import MAX_FAVOURITES, Settings, save_settings, settings_path
+from ferment.app.state.settings import MAX_FAVOURITES, Settings, peek_settings, save_settings
 from ferment.models.life.rules.notation import parse_rule, rule_text
 from ferment.util.errors import BadInput
 
@@ -15,9 +12,8 @@ def canonical_rule(text: str) -> str:
 
 def refresh_favourites(settings: Settings) -> None:
     """Read the favourites from the settings file, which other windows also write. Call it before saving."""
-    with suppress(OSError, ValueError, RecursionError):
-        stored = json.loads(settings_path().read_bytes())
-        settings.favourites[:] = Settings.model_validate(stored, context=canonical_rule).favourites
+    if stored := peek_settings(canonical_rule):
+        settings.favourites[:] = stored.favourites
 
 
 def set_favourite(settings: Settings, rule: str, is_favourite: bool) -> None:

@@ -17,8 +17,8 @@ def search(patterns: dict[str, Pattern], words: str) -> list[str]:
 
     def rank(name: str) -> int | None:
         titles = [_plain(name), *(_plain(line[3:]) for line in patterns[name].comments if line.startswith("#N"))]
-        said = _plain(f"{name} {about(patterns[name])}".replace("(-", "(").replace(" -", " "))
-        facts = _facts(said)
+        said = _plain(f"{name} {about(patterns[name])}")
+        facts = _facts(about(patterns[name]))
         tests = (
             rest in titles,
             any(title.startswith(rest) for title in titles),

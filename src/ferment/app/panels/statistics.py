@@ -25,7 +25,7 @@ class StatisticsPanel:
     def __init__(self, actions: Actions) -> None:
         self._actions = actions
         self._shows_lag = False
-        self._shown_rightly_at = 0.0  # the last time at which that was so
+        self._lag_agreed_at = 0.0  # the last time at which that matched the truth
         self._height_of_rest = 0.0  # all but the main plots, as the last frame had it
         self.scrolls = False  # otherwise the plots give way to a new row, and no scrollbar need flash up
 
@@ -59,8 +59,8 @@ class StatisticsPanel:
         _figure("Generation", f"{simulation.generation:,}")
         now = time.perf_counter()
         lags = stats["generation"] != simulation.generation
-        if lags == self._shows_lag or not session.pacer.playing or now - self._shown_rightly_at > LAG_PATIENCE:
-            self._shows_lag, self._shown_rightly_at = lags, now
+        if lags == self._shows_lag or not session.pacer.playing or now - self._lag_agreed_at > LAG_PATIENCE:
+            self._shows_lag, self._lag_agreed_at = lags, now
         if self._shows_lag:
             _figure("Counted", f"at {stats['generation']:,}")
             widgets.tooltip("The generation that the figures below describe. They lag so as not to slow a fast run.")

@@ -110,12 +110,16 @@ def load_settings(read_rule: Callable[[str], str] | None = None) -> Settings:
     return Settings()
 
 
-def stored_rule_folders() -> tuple[Path, ...]:
-    """Return the folders that the settings remember. If the file is damaged, it is for `load_settings` to say so."""
+def peek_settings(read_rule: Callable[[str], str] | None = None) -> Settings | None:
+    """Return the settings as they are stored now, or None. If the file is damaged, `load_settings` will say so."""
     try:
-        return tuple(map(Path, Settings.model_validate(json.loads(settings_path().read_bytes())).rule_folders))
+        return Settings.model_validate(json.loads(settings_path().read_bytes()), context=read_rule)
     except (OSError, ValueError, RecursionError):
-        return ()
+        return None
+
+
+def stored_rule_folders() -> tuple[Path, ...]:
+    return tuple(map(Path, (peek_settings() or Settings()).rule_folders))
 
 
 def _upgraded(settings: Settings) -> Settings:

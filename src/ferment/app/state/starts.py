@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ferment.app.state.disk.files import OpenFiles
-from ferment.app.state.disk.rule_folders import MissingTable, RuleFolders
+from ferment.app.state.disk.rule_folders import RuleFolders, WantedTable
 from ferment.app.state.disk.unsaved import UnsavedWork
 from ferment.app.state.edits import UserEdits
 from ferment.app.state.jobs import Jobs
@@ -108,7 +108,7 @@ class WorldStarter:
             except BadInput as error:
                 if not (missing := missing_file_behind(error)):
                     raise
-                table = MissingTable(missing, lambda: self.open(source, then))
+                table = WantedTable(missing, lambda: self.open(source, then))
                 self.rule_folders.offer_to_locate(Path(source).name, table)
                 return
             # It is read again after a question, as the answer may have been to save to this very file.

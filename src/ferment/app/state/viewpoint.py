@@ -69,7 +69,7 @@ class Viewpoint:
         return simulation.edges.wraps and self.repeat_fade == 1 and not simulation.grid.holds(Box(x, y, 1, 1))
 
     def follow(self, on: bool) -> None:
-        self._notice_user()
+        self._stop_if_user_moved()
         self._follower = Follower(self.camera, PATTERN_ZOOM * self.scale) if on and self.can_follow else None
         if self._follower:
             self._refit = self._fit_action
@@ -82,21 +82,21 @@ class Viewpoint:
         if not self._follower or self._timeline.goal or (throttled and began < self._not_before):
             return
         self._follower.motion.watch(self._timeline.simulation)
-        least = SEARCH_INTERVAL if at_full_speed and self._follower.motion.lets_go else 0
+        least = SEARCH_INTERVAL if at_full_speed and self._follower.motion.has_escapes else 0
         self._not_before = time.perf_counter() + min(max(IDLE_FACTOR * (time.perf_counter() - began), least), 1)
 
     def steer(self, seconds: float) -> None:
         """Move a following camera by one frame."""
-        self._notice_user()
+        self._stop_if_user_moved()
         if not self.can_follow:
             self.follow(False)
         if self._follower and not self._timeline.goal:
             self._follower.steer(self.camera, self._timeline.simulation, min(seconds, MAX_FRAME_SECONDS))
-            self._settle()
+            self._note_own_pose()
 
     def aim(self, view: Size, *, hexagonal: bool = False) -> None:
         """Tell the camera its size, and point it at the world if that has another model or grid than before."""
-        self._notice_user()
+        self._stop_if_user_moved()
         reshaped = (view, hexagonal) != (self.camera.view, self.camera.hexagonal)
         self.camera.view = view
         self.camera.hexagonal = hexagonal
@@ -105,7 +105,7 @@ class Viewpoint:
             self._aim_at_new_world()
         elif reshaped and self._refit:
             self._refit()
-        self._settle()
+        self._note_own_pose()
 
     def reset_aim(self) -> None:
         self._aimed_for = None
@@ -115,32 +115,32 @@ class Viewpoint:
         self.camera.x += dx
         self.camera.y += dy
         self._aimed_for = self._aimed_for and self._scene()
-        self._let_go()
+        self._stop_steering()
 
     def go_to_cell(self, x: int, y: int) -> None:
         """Centre the view on a cell, and zoom in far enough to see it."""
-        self._let_go()
+        self._stop_steering()
         self.camera.x, self.camera.y = x + 0.5, y + 0.5
         self.camera.zoom = max(self.camera.zoom, round(SOUP_ZOOM * self.scale))
 
     def go_to_box(self, box: Box) -> None:
         """Fit the view to a box and some of what is around it."""
-        self._let_go()
+        self._stop_steering()
         self.camera.fit(box.grown(SURROUNDINGS), PATTERN_ZOOM * self.scale, whole_pixels=True)
 
     def fit(self) -> None:
         if self._timeline.simulation.is_open:
             self.fit_cells()
             return
-        self._let_go()
+        self._stop_steering()
         self.camera.fit(self._timeline.simulation.grid)
         self._refit = self.fit
-        self._settle()
+        self._note_own_pose()
 
     def fit_cells(self) -> None:
         """Show every cell. Following goes on, unless it would at once turn away from some of them."""
-        self._notice_user()
-        keeps_following = self._follower is not None and not self._follower.motion.lets_go
+        self._stop_if_user_moved()
+        keeps_following = self._follower is not None and not self._follower.motion.has_escapes
         self._fit_around(self._timeline.simulation.extents.occupied)
         self.follow(keeps_following)
 
@@ -155,11 +155,11 @@ class Viewpoint:
         box = self._timeline.simulation.grid if cells.empty else cells.grown(2 + max(cells.size) // 8)
         self.camera.fit(box, PATTERN_ZOOM * self.scale, whole_pixels=True)
         self._refit = None
-        self._settle()
+        self._note_own_pose()
 
     def _aim_at_new_world(self) -> None:
         simulation = self._timeline.simulation
-        self._let_go()
+        self._stop_steering()
         if self._timeline.spec.random or not self.can_follow:
             self._aim_at_grid()
             return
@@ -168,9 +168,7 @@ class Viewpoint:
             values = self.script.values
             self.camera.x, self.camera.y = values["X"], values["Y"]
             self.camera.zoom = values["ZOOM"] * self.scale if "ZOOM" in values else self.camera.zoom
-        elif action_box(simulation) == simulation.extents.live:
-            self.follow(True)
-        else:  # a world that has run long before, and whose ships are far away
+        else:
             self._fit_action()
 
     def _aim_at_grid(self) -> None:
@@ -186,17 +184,18 @@ class Viewpoint:
         else:
             self._fit_around(self._timeline.simulation.extents.occupied)
 
-    def _settle(self) -> None:
+    def _note_own_pose(self) -> None:
+        """Keep the camera near the grid, and remember that it was not the user who put it there."""
         self.camera.stay_near(self._timeline.simulation.edges)
         self._own_pose = self._camera_pose()
 
-    def _notice_user(self) -> None:
+    def _stop_if_user_moved(self) -> None:
         """Leave the camera alone once the user has moved it."""
         if self._camera_pose() != self._own_pose:
-            self._let_go()
+            self._stop_steering()
             self._own_pose = self._camera_pose()
 
-    def _let_go(self) -> None:
+    def _stop_steering(self) -> None:
         self._follower = self._refit = None
 
     def _camera_pose(self) -> object:

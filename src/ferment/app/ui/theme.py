@@ -43,8 +43,8 @@ ROLES = {
     "raised": "popup_bg title_bg title_bg_active header",
     "control": "frame_bg button border separator scrollbar_grab tab_selected",
     "hover": "frame_bg_hovered frame_bg_active button_hovered header_hovered tab_hovered scrollbar_grab_hovered",
-    "accent": "slider_grab slider_grab_active check_mark tab_selected_overline plot_histogram",
-    "chosen": "button_active header_active text_selected_bg checkbox_selected_bg",
+    "accent": "tab_selected_overline plot_histogram",
+    "chosen": "button_active header_active text_selected_bg",
 }
 _current = dict(DARK)
 

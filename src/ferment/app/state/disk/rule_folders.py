@@ -11,7 +11,7 @@ from ferment.util.paths import real_path
 MAX_REMEMBERED = 16
 
 
-class MissingTable(NamedTuple):
+class WantedTable(NamedTuple):
     file_name: str
     open_again: Callable[[], None]
 
@@ -21,13 +21,13 @@ class RuleFolders:
         self._notices = notices
         self.named: Path | None = None  # by --rule-folder
         self.remembered: list[Path] = []  # the latest first
-        self.to_locate: MissingTable | None = None  # once the user has asked to, until the dialog takes it
+        self.to_locate: WantedTable | None = None  # once the user has asked to, until the dialog takes it
 
-    def offer_to_locate(self, source_name: str, table: MissingTable) -> None:
+    def offer_to_locate(self, source_name: str, table: WantedTable) -> None:
         words = f"{source_name} names a rule that Ferment does not know. If it is a table, it needs {table.file_name}."
         self._notices.post(words, "error", button=NoticeButton("Locate…", lambda: setattr(self, "to_locate", table)))
 
-    def found(self, table: MissingTable, path: Path) -> None:
+    def found(self, table: WantedTable, path: Path) -> None:
         """Remember the folder of a file that the user has chosen, and open what needed it."""
         if path.stem.lower() != Path(table.file_name).stem.lower():
             raise BadInput(f"That is {path.name}, and the rule needs {table.file_name}.")
