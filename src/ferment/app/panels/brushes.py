@@ -72,8 +72,8 @@ def _value(field: Field, value: Any) -> Any:
         return value if picked is None else picked
     least, most = field.range or (0, 1)
     speed = (most - least) / 200
-    sliders.take_commas(name, whole=not field.is_float)
     if not field.is_float:
+        sliders.drop_commas(name)
         whole = int(np.clip(value, -MAX_DRAGGED, MAX_DRAGGED))
         changed, whole = imgui.drag_int(name, whole, max(0.05, speed), -int(MAX_DRAGGED), int(MAX_DRAGGED), "Value %d")
         return whole if changed else value

@@ -79,8 +79,8 @@ def _slider(setting: Setting, value: Any) -> tuple[bool, Any]:
 def _dragged(setting: Setting, value: Any) -> tuple[bool, Any]:
     name = f"##{setting.name}"
     least, most = setting.least or 0, setting.most or 0
-    sliders.take_commas(name, whole=setting.type is int)
     if setting.type is int:
+        sliders.drop_commas(name)
         return imgui.drag_int(name, value, 0.2, int(least), int(most), "%d", CLAMPED)
     shown, form, _ = _scale(setting, value)
     # ImGui hides what follows ##, and takes from it how finely to drag.

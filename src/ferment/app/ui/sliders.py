@@ -33,17 +33,14 @@ def caption(words: str, value: str, role: str = "text", spare: float = 0) -> img
     return after_name
 
 
-def take_commas(name: str, *, whole: bool) -> None:
-    """Call before a control that a number can be typed in, where ImGui would ignore all from a comma on.
-
-    In a whole number a comma is dropped, as it parts thousands. In any other it becomes the decimal point.
-    """
+def drop_commas(name: str) -> None:
+    """Call before a control of a whole number. ImGui takes a typed comma for a decimal point, so 12,000 would be 12."""
     queue = imgui.get_io().input_queue_characters
     if imgui.internal.temp_input_is_active(imgui.get_id(name)):
-        typed = "".join(map(chr, queue)).replace(",", "" if whole else ".")
+        kept = [character for character in queue if character != ord(",")]
         queue.clear()
-        for character in typed:
-            queue.push_back(ord(character))
+        for character in kept:
+            queue.push_back(character)
 
 
 def labelled(
@@ -85,7 +82,8 @@ def track(
     slider: Callable[..., tuple[bool, N]] = imgui.slider_int if form == "%d" else imgui.slider_float  # type: ignore[assignment]
     flags = CLAMPED | (imgui.SliderFlags_.logarithmic if logarithmic else 0)
     is_typed_in = imgui.internal.temp_input_is_active(imgui.get_id(name))
-    take_commas(name, whole=form.endswith(("%d", "%.0f")))
+    if form.endswith(("%d", "%.0f")):
+        drop_commas(name)
     unseen = () if is_typed_in else UNSEEN
     for part in unseen:
         imgui.push_style_color(getattr(imgui.Col_, part), 0)
