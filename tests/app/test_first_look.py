@@ -2,6 +2,7 @@
 
 import itertools
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import numpy as np
@@ -14,6 +15,7 @@ from ferment.app.panels.look import effects_for, palettes_for
 from ferment.app.state import notices, story
 from ferment.app.state.notices import Notices
 from ferment.app.ui.sliders import share_of
+from ferment.app.undo import trace
 from ferment.core.model.colour_maps import as_bytes
 from ferment.view.palette import Look
 from tests.app.sessions import editor_on, run
@@ -109,7 +111,9 @@ def test_the_gallery_and_the_help(window, folder):
 
 
 def test_brittle_narrates_itself(monkeypatch):
-    monkeypatch.setattr(story, "MIN_SECONDS_SHOWN", 0)
+    clock = SimpleNamespace(perf_counter=lambda: session.simulation.generation / session.pacer.rate)
+    monkeypatch.setattr(story, "time", clock)  # as at the speed that it opens with
+    monkeypatch.setattr(trace, "IDLE_FACTOR", 0)  # or a busy machine counts too few generations to see every line
     session = editor_on("brittle", seed=None, engine="gpu").session
     session.pacer.unlimited = True
     lines = []
@@ -184,3 +188,9 @@ def test_a_number_is_typed_with_a_comma(window, folder):
         window.send("type", "--delay", 0, text)
         window.key("Return")
         assert window.world.parameters[name] == value
+    window.app.window.copy("2,5")
+    window.send("keydown", "ctrl")
+    window.click("##fear_factor")
+    window.send("keyup", "ctrl")
+    window.key("ctrl+v", "Return")
+    assert window.world.parameters["fear_factor"] == 2.5

@@ -11,7 +11,7 @@ Lines = Callable[[str], Array]
 
 BLOCK = 9  # cells
 # Where the narration and the summary change their words.
-HIGH_STRESS = 0.2
+HIGH_STRESS = 0.25
 STRESS_RISE = 0.15
 GROWTH = 1.25  # of a side, since the start
 NEAR_PEAK = 0.75
