@@ -10,6 +10,7 @@ from ferment.app.state.pacer import Pacer
 from ferment.app.state.session import Session
 from ferment.core.simulation.edits import Paint
 from ferment.gl.commands.meter import Budget
+from ferment.gl.commands.queue import QUEUE
 from ferment.sources import Options, from_source
 from tests.support import GLIDER
 
@@ -19,14 +20,14 @@ def editor_on(source=None, **options):
 
 
 def run(session, frames=math.inf):
-    """Do frames' work until the world pauses, or for so many frames. Returns the generation."""
+    """Do frames' work until the world pauses and its counts are in, or for so many frames. Returns the generation."""
     work = FrameWork(session)
     deadline = time.monotonic() + 280  # only to end a test that hangs
     while frames > 0:
         work.run(Budget(0.01, 0.01), time.perf_counter(), dragging=False, hold=False)
         frames -= 1
         assert time.monotonic() < deadline and "error" not in session.notices.shown
-        if not (session.pacer.playing or session.busy):
+        if not (session.pacer.playing or session.busy or QUEUE.reads):  # as the window's loop does
             break
     return session.simulation.generation
 

@@ -113,7 +113,6 @@ def test_the_summary_is_that_of_every_generation_at_any_speed(how, fall, engine)
             go_to(session, 3)
             session.playback.toggle_play()
         assert run(session) == end
-        run(session)
     assert session.story.summary == summary
 
 
