@@ -153,6 +153,11 @@ class Driver:
         if enter:
             self.key("Return")
 
+    def drop(self, path):
+        """Drop a file on the window. xdotool cannot, so this takes the way that GLFW's callback takes."""
+        window = self.app.window
+        window._on_input(window.dropped.extend, ([str(path)],))
+
     def drag(self, start, end, button=1):
         self.send("mousemove", *map(int, start), "mousedown", button)
         self.move(*end)

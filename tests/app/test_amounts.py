@@ -125,7 +125,7 @@ def test_stirring_showing_a_field_and_the_inputs(window, folder):
     assert session.look.ends[1] == window.world.field("heat").max()
 
     Image.new("RGB", (2, 2), "white").save(folder / "white.png")
-    window.app.window.dropped.append(str(folder / "white.png"))
+    window.drop(folder / "white.png")
     window.until(lambda: window.shows("photo is now white.png, and the world starts again"))
     assert (window.world.generation, window.world.field("dye")[..., 0].min()) == (0, 1)
     np.save(folder / "data/table.npy", np.full((3, 3), 7))

@@ -30,7 +30,7 @@ def test_the_indicator_is_on_screen_before_every_compile_and_goes_afterwards(win
 
     moderngl.Context.program = noting
     real.show_frame = lambda: swapped.append(window.pixels())
-    window.app.window.dropped.append("brittle")
+    window.drop("brittle")
     window.until(lambda: window.world.stats()["model"] == "revolution" and window.world.generation > 1)
     del real.show_frame
 

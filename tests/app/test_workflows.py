@@ -31,6 +31,7 @@ def test_two_guns_are_built_and_saved(window, folder):
     window.move(*window.pixel(67, 4))
     window.key("shift+Right", "Left")
     window.move(*window.pixel(0, 30))
+    window.app.window.last_input = window.app._awake_until = 0  # as after one slow frame, when the loop would sleep
     window.until(lambda: window.shows("In 480 generations: 110 cells"))
     pixels = window.screenshot()
     paint = editor.paste.paint

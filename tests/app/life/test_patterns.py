@@ -1,4 +1,3 @@
-import os
 import subprocess
 
 import numpy as np
@@ -24,7 +23,7 @@ def test_opening_files(window, folder):
     cells = window.world.cells()
     (folder / "bad %s.rle").write_text("x = 1, y = 1\n?!")
     (folder / "good.cells").write_text(".O\n..O\nOOO")
-    window.app.window.dropped.append(os.fspath(folder / "bad %s.rle"))
+    window.drop(folder / "bad %s.rle")
     window.process_input()
     assert window.shows('bad %s.rle, line 2: "?" is not a cell letter')
     set_clipboard("x = 1, y = 1, rule = B9\no!")

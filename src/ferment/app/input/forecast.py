@@ -54,6 +54,11 @@ class Forecast:
             return "Zoom in to see it."
         return ""
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether one will begin as soon as the pattern has rested."""
+        return self._due < math.inf
+
     def toggle(self) -> None:
         self.wanted = not self.wanted
 

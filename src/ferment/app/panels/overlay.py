@@ -61,7 +61,8 @@ class Overlay:
     @property
     def animating(self) -> bool:
         panel = self.session.sidebar.panel
-        return self._banner.is_resizing or (panel is not None and panel.animating and not self.actions.panels_hidden)
+        in_panel = panel is not None and panel.animating and not self.actions.panels_hidden
+        return in_panel or self._banner.is_resizing or self.editor.forecast.is_waiting
 
     def draw(self) -> Box:
         """Build this frame's widgets and act on them. Returns the part of the window left for the grid."""
