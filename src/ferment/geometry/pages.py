@@ -1,14 +1,49 @@
 """An open world keeps only the *pages* that hold something: squares of 128 cells, named by their (x, y)."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
 
-from ferment.geometry.grid import BAND_CELLS, Box
+import numpy as np
+from numpy.typing import NDArray
+
+from ferment.geometry.grid import BAND_CELLS, Box, Cells
 
 PAGE_LEVEL = 7
 PAGE = 1 << PAGE_LEVEL
 MAX_ROW_PAGES = BAND_CELLS // PAGE**2  # pages in one box
 
 Page = tuple[int, int]
+
+
+class PagedCells(NamedTuple):
+    """The cells of many pages, which are drawn only when they are wanted. Equal pages may be of one *kind*."""
+
+    pages: NDArray[np.int64]  # [page, (x, y)]
+    kinds: NDArray[np.int64]  # of each page. They count from 0, with none left out
+    draw: Callable[[slice], Cells]  # gives the cells of some kinds, [kind, y, x]
+
+    def batches(self) -> Iterator[tuple[NDArray[np.int64], Cells, NDArray[np.int64]]]:
+        """Yield the numbers of some pages, the cells of their kinds, and for each page its place among those."""
+        order = self.kinds.argsort(kind="stable")
+        kinds = self.kinds[order]
+        for first in range(0, kinds[-1] + 1, MAX_ROW_PAGES):
+            start, end = kinds.searchsorted([first, first + MAX_ROW_PAGES])
+            yield order[start:end], self.draw(slice(first, first + MAX_ROW_PAGES)), kinds[start:end] - first
+
+
+def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    """Return the distinct rows of an array, and for each given row its index among them."""
+    whole_rows = np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}").ravel()  # far quicker to sort than by axis
+    _, firsts, numbers = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return rows[firsts], numbers
+
+
+def rects_around(squares: Cells) -> NDArray[np.int64]:
+    """For each square of [square, y, x], the left, top, right and bottom of its cells. All are 0 if it has none."""
+    held = squares.max(axis=1) > 0, squares.max(axis=2) > 0
+    starts = [each.argmax(axis=1) for each in held]
+    ends = [each.any(axis=1) * (each.shape[1] - each[:, ::-1].argmax(axis=1)) for each in held]
+    return np.stack([*starts, *ends], axis=1)
 
 
 def page_box(page: Page) -> Box:

@@ -8,7 +8,7 @@ from ferment.core.simulation.events import check_events
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.documents.amounts import FieldPiece
 from ferment.formats.patterns.pattern import Pattern
-from ferment.geometry.grid import Box, Mask
+from ferment.geometry.grid import Mask
 from ferment.geometry.size_limits import require_within
 from ferment.sources.options import Options
 from ferment.util.errors import BadInput, at
@@ -47,7 +47,7 @@ class PlacedPattern:
     def lay_on(self, simulation: Simulation) -> None:
         pattern = self.pattern
         with at(pattern.name):
-            simulation.writer.reserve(pattern.box.moved(self.x, self.y), pattern.least_pages)
+            simulation.writer.reserve(pattern.box.moved(self.x, self.y))
         if simulation.background and simulation.is_open and pattern.true_cells:
             cause = "under this rule empty space comes to life, so the cells need a board. Add #BOARD, or pass --size."
             raise pattern.error(pattern.rule_line, cause)
@@ -62,21 +62,26 @@ class PlacedPattern:
             )
         if true_cells:
             simulation.writer.fill(simulation.grid, 1)  # unlike the background, so dead
-        for x, y, cells in pattern.blocks():
-            simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=not true_cells))
         if pattern.with_marks and simulation.model.pattern_field:
-            self._lay_marks(pattern.with_marks, simulation)
+            self._lay_marks(pattern.with_marks, simulation)  # the live cells are among them
         else:
+            self._lay_cells(pattern, simulation, is_pattern=not true_cells)
             pattern.warn_of_lost_marks("History needs a rule of two states and range 1, without B0")
+
+    def _lay_cells(self, pattern: Pattern, simulation: Simulation, *, is_pattern: bool) -> None:
+        with at(pattern.name):
+            simulation.writer.check_room(pattern.least_pages)
+            for part in pattern.parts:
+                if simulation.is_open and part.is_scattered:
+                    simulation.writer.write_pages(part.paged(self.x, self.y))
+                    continue
+                for x, y, cells in part.blocks():
+                    simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0, is_pattern=is_pattern))
 
     def _lay_marks(self, marks: Pattern, simulation: Simulation) -> None:
         box = marks.box.moved(self.x, self.y)
         with at(marks.name):
             require_within(box, None)
-            simulation.writer.reserve(
-                Box(self.x, self.y, 1, 1) if simulation.extents.live.empty else simulation.extents.live,
-                marks.least_pages,
-            )
         if not simulation.edges.fits(box):
             cause = (
                 f"with their marks, these {box.size} cells at ({box.x}, {box.y}) do not fit on a {simulation.edges}."
@@ -85,8 +90,7 @@ class PlacedPattern:
         if marks.highest_state >= simulation.saved_states:
             cause = f"History has no states above {simulation.saved_states - 1}, so those are read as 1 or 2"
             self.pattern.warn(self.pattern.rule_line, f"{cause}. A Super rule keeps them.")
-        for x, y, cells in marks.blocks():
-            simulation.apply(Paint(self.x + x, self.y + y, cells, cells > 0))
+        self._lay_cells(marks, simulation, is_pattern=False)
 
 
 @dataclass(frozen=True, eq=False)

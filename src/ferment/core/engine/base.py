@@ -15,6 +15,7 @@ from ferment.core.simulation.faults import EarlierFault
 from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.edges import Edges
 from ferment.geometry.grid import NOWHERE, Box, Mask, Size, bands_of
+from ferment.geometry.pages import PagedCells
 from ferment.geometry.topology import Topology
 from ferment.util.future import Future, resolved
 from ferment.util.signals import uninterrupted
@@ -207,6 +208,13 @@ class Engine(ABC, Generic[P]):
 
     def reserve(self, box: Box, pages: int = 0) -> None:
         """Make room at once for what is about to be written there piece by piece, in so many pages or more."""
+
+    def check_room(self, pages: int) -> None:
+        """Raise OutOfRoom if an open world could not have so many more pages. It allocates nothing."""
+
+    def write_pages(self, paged: PagedCells) -> None:
+        """Paint the cells that are not 0, where 0 is the background. `reserve` their box first."""
+        raise NotImplementedError("only an open world has pages.")
 
     def fill(self, box: Box, state: float) -> None:
         """Paint a box with one state, where 0 is the background."""

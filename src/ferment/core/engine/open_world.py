@@ -5,12 +5,13 @@ from collections.abc import Collection, Generator
 from contextlib import closing
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ferment.core.engine.base import Engine, P, Pass
 from ferment.core.model.fields import Fields
 from ferment.geometry import size_limits
 from ferment.geometry.grid import Box, Cells, Mask
-from ferment.geometry.pages import PAGE, PAGE_LEVEL, Page, boxes_of, pages_under
+from ferment.geometry.pages import PAGE, PAGE_LEVEL, Page, PagedCells, boxes_of, page_box, pages_under
 from ferment.util.errors import BadSetting, OutOfRoom
 
 LESS = "Free some memory, or keep less of the pattern."
@@ -37,8 +38,7 @@ class OpenEngine(Engine[P]):
         """Return the box around all that the pages hold."""
 
     @abstractmethod
-    def _require_room(self, pages: int) -> None:
-        """Raise OutOfRoom if so many more pages cannot be had."""
+    def check_room(self, pages: int) -> None: ...
 
     @abstractmethod
     def _write_pattern(self, box: Box, pattern: Cells, mask: Mask | None) -> None:
@@ -51,6 +51,10 @@ class OpenEngine(Engine[P]):
     @abstractmethod
     def _change_rule(self, parameters: P) -> None:
         """Fit the pages to parameters that are about to take effect."""
+
+    def _require_room(self, pages: int) -> None:
+        """Allocate so many more pages, or raise OutOfRoom."""
+        self.check_room(pages)
 
     def _free_step_memory(self) -> None:
         """Memory has run out. Free what only stepping needs, so that the world can still be counted and saved."""
@@ -86,6 +90,18 @@ class OpenEngine(Engine[P]):
             self.reserve(Box.around(cells if mask is None else cells * mask).moved(x, y))
         self._write_pattern(box, self.as_pattern(fields[self.model.pattern_name]), mask)
         self._room_until = 0
+
+    def write_pages(self, paged: PagedCells) -> None:
+        self._require_room(len(paged.pages))
+        for numbers, cells, kinds in paged.batches():
+            self._write_batch(paged.pages[numbers], self.model.painted(cells, self.parameters), kinds)
+        self._room_until = 0
+
+    def _write_batch(self, pages: NDArray[np.int64], fields: Fields, kinds: NDArray[np.int64]) -> None:
+        """Paint each page with the cells of its kind."""
+        cells = fields[self.model.pattern_name]
+        for (x, y), kind in zip(pages.tolist(), kinds.tolist(), strict=True):
+            self._write_pattern(page_box((x, y)), cells[kind], cells[kind] > 0)
 
     def fill(self, box: Box, state: float) -> None:
         for part in [box] if state else [held.overlap(box) for held in self.boxes]:

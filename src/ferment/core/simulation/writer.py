@@ -7,6 +7,7 @@ from ferment.core.engine.base import Engine, Setup, Soup
 from ferment.core.model.fields import Fields, Values
 from ferment.geometry.brush_path import BrushPath
 from ferment.geometry.grid import Box, Mask
+from ferment.geometry.pages import PagedCells
 from ferment.geometry.topology import Topology
 
 
@@ -23,6 +24,10 @@ class CellWriter:
         for place, part in self._engine.edges.pieces(box):
             piece = {name: values[part.slices] for name, values in fields.items()}
             self._engine.write(place.x, place.y, piece, None if mask is None else mask[part.slices])
+        self._changed()
+
+    def write_pages(self, paged: PagedCells) -> None:
+        self._engine.write_pages(paged)
         self._changed()
 
     def fill(self, box: Box, state: float) -> None:
@@ -59,6 +64,9 @@ class CellWriter:
 
     def reserve(self, box: Box, pages: int = 0) -> None:
         self._engine.reserve(box, pages)
+
+    def check_room(self, pages: int) -> None:
+        self._engine.check_room(pages)
 
     def limit_size(self, max_size: int | None) -> None:
         self._engine.limit_size(max_size)

@@ -15,7 +15,7 @@ from ferment.formats.patterns.bounds import EXACT_BOUNDS, Bounds
 from ferment.formats.patterns.rle.notes import as_notes
 from ferment.formats.patterns.runs import Runs, find_runs
 from ferment.geometry.grid import NOWHERE, Block, Box, Cells, Size
-from ferment.geometry.pages import PAGE
+from ferment.geometry.pages import PAGE, PagedCells
 from ferment.geometry.size_limits import LAST_GENERATION
 from ferment.models import DEFAULT_MODEL, canonical_rule
 from ferment.models.life.rules.marks import WALL
@@ -52,6 +52,13 @@ class CellSource(Protocol):
     @property
     def least_pages(self) -> int: ...
     def blocks(self) -> Iterator[Block]: ...
+
+    @property
+    def is_scattered(self) -> bool:
+        """Whether an open world should take it as pages, which is quicker than as many small blocks."""
+
+    def paged(self, x: int, y: int) -> PagedCells:
+        """Its cells as the pages of an open world, with its (0, 0) at some place."""
 
 
 @dataclass

@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.geometry.grid import BAND_CELLS, Block, Box, Cells
-from ferment.geometry.pages import PAGE
+from ferment.geometry.pages import PAGE, PAGE_LEVEL, PagedCells, distinct_rows
 
 Numbers = NDArray[np.int64]
+
+SCATTERED_FROM = 1 << 18  # places in a box. A smaller one is always laid as one block
+SPARSE = 64  # places for each cell, beyond which a box is mostly empty
 
 
 class Runs(NamedTuple):
@@ -44,11 +47,35 @@ class Runs(NamedTuple):
         np.maximum.at(longest, which, self.length[long] // PAGE)
         return int(max(longest[rows % 2 == parity].sum() for parity in (0, 1)))
 
+    @property
+    def is_scattered(self) -> bool:
+        return self.box.size.area > max(SCATTERED_FROM, SPARSE * self.population) and self.length.max() <= PAGE
+
+    def paged(self, x: int, y: int) -> PagedCells:
+        """Only for runs that are scattered, and so no longer than a page."""
+        length = self.length.astype(np.int64)
+        steps = np.arange(length.sum()) - (length.cumsum() - length).repeat(length)
+        across = self.x.astype(np.int64).repeat(length) + steps + (self.box.x + x)
+        down = self.y.astype(np.int64).repeat(length) + (self.box.y + y)
+        state = self.state.repeat(length)
+        pages, page = distinct_rows(np.stack([across, down], axis=1) >> PAGE_LEVEL)
+        order = page.argsort()
+        page = page[order]
+
+        def draw(chosen: slice) -> Cells:
+            cells = np.zeros((len(pages[chosen]), PAGE, PAGE), np.uint8)
+            within = slice(*page.searchsorted([chosen.start, chosen.stop]))
+            own = order[within]
+            cells[page[within] - chosen.start, down[own] % PAGE, across[own] % PAGE] = state[own]
+            return cells
+
+        return PagedCells(pages, np.arange(len(pages)), draw)
+
     def blocks(self) -> Iterator[Block]:
         """Dense blocks of bounded size that cover the runs and little empty space."""
         x, y, length = (a.astype(np.int64) for a in (self.x, self.y, self.length))
         box = self.box
-        if box.size.area <= min(2 * BAND_CELLS, max(1 << 18, 64 * self.population)):
+        if box.size.area <= min(2 * BAND_CELLS, max(SCATTERED_FROM, SPARSE * self.population)):
             # Add each run's state where it starts and take it off where it ends.
             start = y * box.width + x
             steps = np.zeros(box.size.area + 1, np.uint8)

@@ -1,1 +1,1 @@
-"""Golly's macrocell format (.mc): its reader and its writer."""
+"""Golly's macrocell format (.mc): its reader, the quadtree that the reader builds, and its writer."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ferment.formats.patterns.export import Export
 from ferment.formats.patterns.rle.notes import as_notes
 from ferment.geometry.grid import Box, bands_of
+from ferment.geometry.pages import distinct_rows
 from ferment.util.memory import require_memory
 
 MIN_ROOT = 4  # level, as in Golly
@@ -39,7 +40,7 @@ def write(export: Export) -> Iterator[bytes]:
     squares = _leaves(export, box, first)
     written = 0
     for level in range(first, root + 1):
-        nodes, numbers = _distinct(squares.values)
+        nodes, numbers = distinct_rows(squares.values)
         for start in range(0, len(nodes), LINES):
             yield _lines(nodes[start : start + LINES].tolist(), level, drawn=level == first == 3).encode()
         squares = _parents(squares._replace(values=numbers + written + 1))
@@ -84,9 +85,3 @@ def _joined(parts: Level) -> Level:
     x, y, values = (column[order] for column in parts)
     starts = np.flatnonzero(np.diff(x, prepend=-1) | np.diff(y, prepend=-1))
     return Level(x[starts], y[starts], np.bitwise_or.reduceat(values, starts))
-
-
-def _distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """Return the distinct rows, and for each given row its index among them."""
-    _, firsts, numbers = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
-    return rows[firsts], numbers

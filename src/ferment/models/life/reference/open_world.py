@@ -106,7 +106,7 @@ class OpenLifeReference(OpenEngine[LifeParameters]):
     def state_bytes(self) -> int:
         return len(self._pages) * PAGE**2
 
-    def _require_room(self, pages: int) -> None:
+    def check_room(self, pages: int) -> None:
         require_memory(pages * PAGE**2, f"a pattern with {counted(pages, 'more page')}", LESS)
 
     def _write_pattern(self, box: Box, pattern: Cells, mask: Mask | None) -> None:

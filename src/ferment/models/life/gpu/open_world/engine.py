@@ -16,10 +16,10 @@ from ferment.models.life.gpu.open_world import transfer
 from ferment.models.life.gpu.open_world.colouring import colour_pages
 from ferment.models.life.gpu.open_world.counting import PageCounter
 from ferment.models.life.gpu.open_world.open_store import OpenStore
-from ferment.models.life.gpu.open_world.page_store import PageStore
+from ferment.models.life.gpu.open_world.page_store import BLANK, PageStore
 from ferment.models.life.gpu.open_world.shader_check import check_edited_shaders
 from ferment.models.life.gpu.sparse import rects
-from ferment.models.life.gpu.sparse.rects import TILE_SIZE, Points
+from ferment.models.life.gpu.sparse.rects import TILE_SIZE, Numbers, Points
 from ferment.models.life.gpu.sparse.scheduler import SparseScheduler
 from ferment.models.life.gpu.sparse.staging import move
 from ferment.models.life.gpu.states import (
@@ -107,6 +107,9 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
         pattern = transfer.read(self._pages, self._rule, box, fetch)
         return pattern.then(lambda cells: self.model.from_pattern(cells ^ background if background else cells))
 
+    def check_room(self, pages: int) -> None:
+        self._pages.slots_for(pages)
+
     def _require_room(self, pages: int) -> None:
         if pages > 0:
             self._store.take_report()
@@ -118,6 +121,13 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
             if written := transfer.write(self._pages, self._rule, box, pattern, mask):
                 self._store.edited.update(written)
                 self._scheduler.dirty.edited(box)
+
+    def _write_batch(self, pages: Points, fields: Fields, kinds: Numbers) -> None:
+        is_new = self._pages.find(pages) == BLANK
+        with uninterrupted():
+            transfer.write_new(self._pages, self._rule, pages[is_new], fields[self.model.pattern_name], kinds[is_new])
+            self._scheduler.start_afresh(self._rule)
+        super()._write_batch(pages[~is_new], fields, kinds[~is_new])  # these keep the cells that they have
 
     def randomize(self) -> None:
         page_store = self._pages

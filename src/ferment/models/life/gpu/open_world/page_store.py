@@ -86,13 +86,16 @@ class PageStore:
 
     # Adding and freeing
 
-    def claim(self, pages: Points) -> Numbers:
-        """Slots for all of them, or an error and no change. Those that stay blank must be `measured`."""
+    def claim(self, pages: Points, *, in_reserved_room: bool = False) -> Numbers:
+        """Slots for all of them, or an error and no change. Those that stay blank must be `measured`.
+
+        Textures that are mostly idle shrink, unless the pages are only the first of those that room was made for.
+        """
         slots, lacking, keys = self._look_up(pages)
         if len(set(keys)) > len(self._free) and self.empty_count:
             self.free_empty()
             slots, lacking, keys = self._look_up(pages)
-        if self.make_room(len(set(keys))):
+        if (not in_reserved_room or len(keys) > len(self._free)) and self.make_room(len(set(keys))):
             slots, lacking, keys = self._look_up(pages)
         if keys:
             new = dict.fromkeys(keys)
@@ -112,17 +115,21 @@ class PageStore:
 
     def make_room(self, more: int) -> bool:
         """Make room for so many more pages. Returns whether the pages have moved to other slots."""
-        needed = len(self.slots) + more + 1
-        if more <= len(self._free) and self._shape.area <= MAX_IDLE * max(needed, MIN_SLOTS):
+        if more <= len(self._free) and self._shape.area <= MAX_IDLE * max(len(self.slots) + more + 1, MIN_SLOTS):
             return False
+        self._move_to(_shape_for(self.slots_for(more)))
+        return True
+
+    def slots_for(self, more: int) -> int:
+        """The slots that new textures would get, to hold so many more pages. Raises OutOfRoom if there can be none."""
+        needed = len(self.slots) + more + 1
         what = f"a pattern in {needed - 1:,} pages of {PAGE}x{PAGE}"
         wanted = min(int(needed * SPARE), max_slots())
         stored = len(self.bit_planes) * PAGE_BYTES if uses_host_memory(renderer_name()) else 0
         require_memory(max(needed, wanted) * (stored + INDEX_BYTES), what, LESS)
         if needed > wanted:
             raise OutOfRoom(f"{what} is too large: this driver's largest texture holds {wanted - 1:,}.")
-        self._move_to(_shape_for(wanted))
-        return True
+        return wanted
 
     def measured(self, slots: Numbers, held: Rects) -> None:
         """Note the box around the cells of some pages."""

@@ -1,11 +1,13 @@
-"""Moves cells between arrays and a store's pages, a page at a time."""
+"""Moves cells between arrays and a store's pages."""
 
 import numpy as np
 
 from ferment.geometry.grid import Box, Cells, Mask
-from ferment.geometry.pages import PAGE, Page, held_under, page_box, pages_under
+from ferment.geometry.pages import PAGE, Page, held_under, page_box, pages_under, rects_around
 from ferment.gl.engine import Fetch
 from ferment.models.life.gpu.open_world.page_store import PageStore
+from ferment.models.life.gpu.sparse import rects
+from ferment.models.life.gpu.sparse.rects import PAGE_TILES, Numbers, Points
 from ferment.models.life.gpu.states import to_bit_planes, to_states
 from ferment.models.life.gpu.tiles import pack, tiles_under, unpack
 from ferment.models.life.rules.lookup import AnyRule
@@ -51,6 +53,23 @@ def write(store: PageStore, rule: AnyRule, box: Box, cells: Cells, mask: Mask | 
             old = target.read(place) & kept if existed and kept.any() else 0
             target.write(place.x, place.y, texels[within] | old)
     return list(parts)
+
+
+def write_new(store: PageStore, rule: AnyRule, pages: Points, cells: Cells, kinds: Numbers) -> None:
+    """Give each of some pages that have no slot yet the `cells[kind]`. Slots that lie side by side share an upload."""
+    if not len(pages):
+        return
+    slots = store.claim(pages, in_reserved_room=True)
+    store.measured(slots, rects.moved(rects_around(cells)[kinds], pages * PAGE))
+    order = slots.argsort()
+    texels = store.texels(slots[order])
+    across, down = PAGE_TILES.tolist()
+    breaks = np.flatnonzero((np.diff(texels, axis=0) != (across, 0)).any(axis=1)) + 1
+    stacked = cells.reshape(-1, PAGE)
+    for target, bits in zip(store.bit_planes, to_bit_planes(stacked, rule), strict=True):
+        tiles = pack(bits, Box.of(stacked)).reshape(len(cells), down, across, -1).swapaxes(0, 1)
+        for start, row in zip([0, *breaks], np.split(kinds[order], breaks), strict=True):
+            target.write(*texels[start].tolist(), tiles.take(row, axis=1).reshape(down, len(row) * across, -1))
 
 
 def _stored(store: PageStore, page: Page, part: Box) -> Box:
