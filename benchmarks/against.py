@@ -23,8 +23,10 @@ ROUNDING = 1e-4  # by which amounts may differ. Cells that are states are compar
 MAX_LACKING = 0.01  # the share of the lifespans that only one revision may know
 MAJORITY = "R25,C0,M1,S1301..2601,B1301..2601,NM"
 SOUPS = {"size": 16, "topology": "open", "density": 0.5, "seed": list(range(1000))}
+# A macrocell file with 65,536 gliders along a diagonal, each in a page of its own.
+SCATTERED = "[M2]\n.*$..*$***$\n" + "".join(f"{n} {n - 3} 0 0 {(n - 3) * (n > 9)}\n" for n in range(4, 26))
 # The source, its options, the steps before the timed ones, those, and whether each is followed by `stats`.
-# With a list of seeds it is a batch, which is made and identified.
+# With a list of seeds it is a batch, which is made and identified. With no steps, its loading is timed.
 WORK = {
     "Life 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37}, 0, 1024, False),
     "HighLife 4096², 1,024 generations": ("life", {"size": 4096, "density": 0.37, "rule": "B36/S23"}, 0, 1024, False),
@@ -37,6 +39,7 @@ WORK = {
     "WireWorld 1024², 64 generations": ("life", {"size": 1024, "rule": "WireWorld", "density": 0.75}, 0, 64, False),
     "An open 512² soup, 4,000 generations": ("life", {"size": 512, "topology": "open"}, 0, 4000, False),
     "A gun on a 4096² torus, 6,000 generations": ("gosper-gun", {"size": 4096, "topology": "torus"}, 0, 6000, False),
+    "Loading a macrocell file of 65,536 pages": (SCATTERED, {}, 0, 0, False),
     "`identify` on 1,000 open soups of 16², 2,000 steps": ("life", SOUPS, 0, 2000, False),
     "Forest fire 256², 500 steps": ("forest-fire", {"size": 256}, 0, 500, False),
     "Lenia 512², 20 steps": ("lenia", {"size": 512}, 0, 20, False),
@@ -65,6 +68,14 @@ for line in sys.stdin:
         # Early revisions guessed a lifespan and later ones prove it, so only one of two may know it.
         lifespans = [float("nan") if each is None else each for each in found.pop("lifespan")]
         print(json.dumps([seconds, zlib.crc32(repr(found).encode()), *lifespans]), flush=True)
+        continue
+    if not steps:
+        with open(start + ".mc", "w") as file:
+            file.write(source)
+        began = time.perf_counter()
+        with ferment.load(start + ".mc") as world:
+            population = world.stats()["population"]
+            print(json.dumps([time.perf_counter() - began, population, *world.bounds]), flush=True)
         continue
     try:
         ferment.load(source, **options | {"size": 64}).close()

@@ -27,6 +27,7 @@ make_new_textures_dirty()
 os.environ.setdefault("MESA_SHADER_CACHE_DIR", os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"))
 _cache = tempfile.TemporaryDirectory(prefix="ferment-cache-")
 os.environ["XDG_CACHE_HOME"] = _cache.name
+os.environ["FERMENT_GOLLY_RULES"] = ""  # no test may depend on the rule files of an installed Golly
 FOLDER_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
 # Mesa's shader cache reads the environment from its own thread. Adding a variable can move the
 # environment from under it, and changing one cannot, so these exist before any context does.

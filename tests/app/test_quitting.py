@@ -92,7 +92,7 @@ def open_draw_and_then(ending):
         tick(app)
 
     application.Application.tick = drawing_first
-    application.open_window(spec(None, size=(41, 33), density=0))
+    application.open_window(spec(None, size=(41, 33), density=0), lambda starts: None)
 
 
 @pytest.mark.parametrize("ending", [pytest.param("SIGTERM", marks=pytest.mark.slow), "crash"])

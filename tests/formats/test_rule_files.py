@@ -200,6 +200,7 @@ WHOLE = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:.*does not belong here")
 @settings(max_examples=300)
 @given(st.sampled_from(WHOLE), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), SNIPPETS), max_size=3))
 def test_a_mutated_table_runs_or_is_refused(tmp_path, text, mutations):

@@ -1,61 +1,81 @@
 import json
+import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
 
 from ferment.cli.options import Json, RuleFolder
 from ferment.cli.terminal import show, show_fields
-from ferment.core.document import is_document
-from ferment.formats.documents import lenia
-from ferment.formats.files import parse_pattern
+from ferment.core.search_path import Named
+from ferment.core.world_spec import WorldSpec
+from ferment.formats.archives import SeveralChoices
+from ferment.formats.documents.lenia import Animals
+from ferment.formats.documents.scenario import Scenario
 from ferment.formats.patterns.pattern import Pattern
 from ferment.formats.patterns.rle.notes import remarks
 from ferment.formats.snapshot.snapshot import Snapshot
 from ferment.geometry.grid import Box
-from ferment.models.cellwise.files import is_model, read_model
 from ferment.models.cellwise.model import CellModel
-from ferment.models.life.rules.tables.finding import as_table
 from ferment.models.life.rules.tables.rule_file import read_table
 from ferment.models.life.rules.tables.table import Table
-from ferment.sources import Options, read_named_source
+from ferment.sources import LoadedFile, Options
 from ferment.util.errors import BadInput
+
+RULE_OF_ALL_STATES = "//256"
+ONE_TO_A_LINE = ("comments", "animals", "patterns")
 
 
 def info(
-    file: Annotated[str, typer.Argument(help="A pattern, rule or model file, or a snapshot.")],
+    file: Annotated[str, typer.Argument(help="Anything that can be a SOURCE.")],
     as_json: Json = False,
     rule_folder: RuleFolder = None,
 ) -> None:
-    """Describe a file without running it. Needs no OpenGL."""
-    path, content = read_named_source(file)
+    """Describe a file without running it. It refuses what "run" would refuse, and needs no OpenGL."""
+
+    def describe(facts: dict[str, Any]) -> None:
+        if as_json:
+            show(json.dumps(facts))
+        else:
+            show_fields({name: _as_text(name, value) for name, value in facts.items()})
+
+    options = Options.parse({"rule_folder": rule_folder})
+    try:
+        source = LoadedFile(file, options.search_path)
+    except SeveralChoices as several:
+        describe({"format": "zip archive", "patterns": [str(several.path / name) for name in several.names]})
+        return
+    if isinstance(source.content, Scenario):
+        describe(_about_scenario(source.spec(options)))
+        return
+    describe(_about(source))  # even of a pattern that is then refused, since that may show why
+    if not isinstance(source.content, Animals) or len(source.content.by_name) == 1:
+        source.spec(options)
+
+
+def _about(source: LoadedFile) -> dict[str, Any]:
+    content = source.content
     if isinstance(content, Snapshot):
-        facts = _about_snapshot(content)
-    elif table := as_table(path, content):
-        facts = _about_table(read_table(table.text))
-    elif is_model(path, content):
-        facts = _about_model(read_model(path, content))
-    elif lenia.holds_animals(content):
-        facts = {"format": "Lenia's animals", "animals": list(lenia.parse_animals(content, path).by_name)}
-    elif is_document(path, content):
-        raise BadInput(f'{file}: this is a file of settings. "ferment run {file} --steps 0" describes its world.')
-    else:
-        facts = _about_pattern(
-            parse_pattern(
-                content,
-                str(path),
-                folder=path.parent,
-                search_path=Options.parse({"rule_folder": rule_folder}).search_path,
-            )
-        )
-    if as_json:
-        show(json.dumps(facts))
-    else:
-        show_fields({name: _as_text(name, value) for name, value in facts.items()})
+        return _about_snapshot(content)
+    if isinstance(content, Named):
+        return _about_table(read_table(content.text))
+    if isinstance(content, CellModel):
+        return _about_model(content)
+    if isinstance(content, Animals):
+        return {"format": "Lenia's animals", "animals": list(content.by_name)}
+    try:
+        return _about_pattern(source.pattern())
+    except BadInput:
+        # If only its table is at fault, it can still be described. Its comments often say where to get that.
+        with suppress(BadInput), warnings.catch_warnings(action="ignore"):
+            if (pattern := source.pattern(RULE_OF_ALL_STATES)).table:
+                return _about_pattern(pattern)
+        raise
 
 
 def _as_text(name: str, value: Any) -> Any:
-    separator = "\n" if name in ("comments", "animals") else ", "
+    separator = "\n" if name in ONE_TO_A_LINE else ", "
     return separator.join(value) or None if isinstance(value, list) else value
 
 
@@ -74,6 +94,18 @@ def _about_model(model: CellModel) -> dict[str, Any]:
     }
 
 
+def _about_scenario(spec: WorldSpec) -> dict[str, Any]:
+    return {
+        "format": "scenario",
+        "model": spec.model.name,
+        **spec.setup.size._asdict(),
+        "topology": spec.setup.topology,
+        "seed": None if spec.drawn_seed else spec.setup.seed,
+        "events": len(spec.events),
+        "comments": spec.description.splitlines(),
+    }
+
+
 def _about_table(table: Table) -> dict[str, Any]:
     return {
         "format": "rule table",
@@ -85,9 +117,6 @@ def _about_table(table: Table) -> dict[str, Any]:
 
 
 def _about_pattern(pattern: Pattern) -> dict[str, Any]:
-    pattern.check()
-    if pattern.table in pattern.search_path.inside:
-        pattern.warn(pattern.rule_line, str(pattern.table_fault))
     return _facts(pattern.format, pattern.box, pattern.population, pattern.rule, pattern.generation, pattern.comments)
 
 

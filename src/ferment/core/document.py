@@ -19,13 +19,20 @@ import yaml
 
 from ferment.geometry.grid import Size, parse_size, whole
 from ferment.util.errors import BadInput, BadSetting, at, quoted, suggest
-from ferment.util.text import tidy
+from ferment.util.text import tidy, without_fences
 
 T = TypeVar("T")
 SUFFIXES = (".yaml", ".yml", ".json")
 OWN_WORDS = rb'description"?: .*|(?:file|source)"?: *"[^"\n]*"'
 NULLS = ("null", "Null", "NULL", "~")
 FILLER = re.compile(r"(?m)(?:^[ \t]*+#.*+\n){1,999}|\s{100,}+")
+FIRST_LINE = re.compile(rb"(?m)^[ \t]*([^#\s].*)")
+RLE_HEADER = re.compile(rb"(?mi)^[ \t]*x[ \t]*=[ \t]*-?[0-9]")
+# A block of code in Markdown or in a forum's markup. It may lack its end, if it was copied only in part.
+FENCED = re.compile(
+    rb"(?ms)^(?P<indent>[ \t]*)(?:(?P<fence>```+|~~~+)[^\n`]*\n|\[code(?:=\w+)?\])"
+    rb"(?P<code>.*?)(?:^(?P=indent)(?P=fence)|\[/code\]|\Z)"
+)
 MAX_DICT_VALUES, MAX_DICT_DEPTH = 200_000, 12
 MAX_FILLER = 1 << 20  # characters of blank lines and comments, which the parser reads at a million a second
 
@@ -39,9 +46,26 @@ class Loader(yaml.BaseLoader):
 
 
 def is_document(path: Path, data: bytes) -> bool:
-    first = re.search(rb"(?m)^[ \t]*([^#\s].*)", tidy(data[:65536], OWN_WORDS))
-    looks_so = bool(first and re.match(rb"\{|---|[a-z_]+:(\s|$)", first[1]))
-    return looks_so or (path.suffix.lower() in SUFFIXES and not (first and re.match(rb"(?i)x\s*=", first[1])))
+    start = _out_of_fence(tidy(data[:65536], OWN_WORDS))
+    first = FIRST_LINE.search(start)
+    is_pattern = bool(first and re.match(rb"(?i)x\s*=", first[1]))
+    return _starts_like_document(start) or (path.suffix.lower() in SUFFIXES and not is_pattern)
+
+
+def _starts_like_document(text: bytes) -> bool:
+    first = FIRST_LINE.search(text)
+    return bool(first and re.match(rb"\{|---|[a-z_]+:(\s|$)", first[1]))
+
+
+def _out_of_fence(text: bytes) -> bytes:
+    """Return the first document that a post holds in a block of code, on the lines that it has there."""
+    if not _starts_like_document(text):
+        for block in FENCED.finditer(text):
+            if RLE_HEADER.search(text, 0, block.end()):
+                break
+            if _starts_like_document(block["code"]):
+                return b"\n" * text.count(b"\n", 0, block.start("code")) + block["code"]
+    return without_fences(text)
 
 
 @dataclass(frozen=True)
@@ -148,7 +172,7 @@ def read_size(entry: Entry) -> Size:
 
 
 def parse_document(data: bytes, file: str, newest: int, what: str) -> Entry:
-    return parse_yaml(tidy(data, OWN_WORDS).decode(), file, newest, what)
+    return parse_yaml(_out_of_fence(tidy(data, OWN_WORDS)).decode(), file, newest, what)
 
 
 def parse_yaml(text: str, file: str, newest: int, what: str) -> Entry:

@@ -10,6 +10,7 @@ from ferment.core.model.base import Model
 from ferment.core.search_path import Excerpt, SearchPath, texts_in
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats import arrays
+from ferment.formats.archives import open_file
 from ferment.formats.patterns import detection
 from ferment.formats.patterns.bounds import EXACT_BOUNDS, bounded_size, bounds_text, size_in_golly, top_left
 from ferment.formats.patterns.export import Export, Unfit
@@ -27,19 +28,21 @@ from ferment.models.life.rules.tables.finding import split_tables
 from ferment.models.life.rules.tables.rule_file import has_transitions
 from ferment.util.errors import BadInput, FermentWarning, warn
 from ferment.util.files import atomic_write, require_writable
-from ferment.util.text import read_file, tidy
+from ferment.util.text import tidy
 
 MAX_HASH_LINES = 1_000_000  # each is read on its own, and gzip can pack millions into a few kilobytes
 COMMENT = rb"^[ \t]*(?:#[CNOD!] |!(?!Rule:)).*"
 SAVED_BY_FERMENT = re.compile(
     rb"(?m)^(?:%b$|\[M2\] \(Ferment\)|!Rule: .*\n!Position: .*\n!Generation: )" % re.escape(EXACT_BOUNDS.encode())
 )
-FORUM_MARKUP = re.compile(rb"(?m)(%b)|```\w*|\[/?code\]" % COMMENT)
+FORUM_MARKUP = re.compile(rb"(?m)(%b)|```\w*|^~~~\w*$|\[/?code\]" % COMMENT)
 
 
 def read_pattern(path: Path, rule: str | None = None, running: Model[Any] | None = None) -> Pattern:
-    """Read a pattern file. The arguments are as for `parse_pattern`."""
-    return parse_pattern(read_file(path), str(path), rule, folder=path.parent, running=running)
+    """Read a pattern file, which may be in an archive. The arguments are as for `parse_pattern`."""
+    file = open_file(path)
+    search_path = SearchPath(archive=file.archive)
+    return parse_pattern(file.data, str(file.path), rule, folder=file.folder, running=running, search_path=search_path)
 
 
 def parse_pattern(
@@ -63,8 +66,10 @@ def parse_pattern(
         pattern = _blank(name, rule, folder, running, search_path)
         detection.read_as(binary, data, pattern)
         return pattern
+    if foreign := detection.foreign_kind(data):
+        raise BadInput(f"{name}, line 1: {foreign}")
     data = tidy(data, COMMENT)
-    if b"```" in data or b"[code" in data or b"[/code" in data:
+    if b"```" in data or b"~~~" in data or b"[code" in data or b"[/code" in data:
         data = FORUM_MARKUP.sub(rb"\1", data)
     if data.count(b"\n#") + data.count(b"\n!#") > MAX_HASH_LINES:
         raise BadInput(f"{name}: its # lines pass the limit of {MAX_HASH_LINES:,}. Save the pattern as RLE.")
@@ -76,10 +81,6 @@ def parse_pattern(
     pattern.exact_bounds = bool(SAVED_BY_FERMENT.search(data, 0, 2 * MAX_COMMENT_TEXT))
     if not data or data.isspace():
         raise BadInput(f"{name}: the file is empty.")
-    if re.match(rb"(?i)\s*<(!doctype|html|head|body|\?xml)", data):
-        raise pattern.error(1, "this is a web page, not a pattern. Save the pattern's own text or file.")
-    if data.startswith(b"PK\3\4"):
-        raise pattern.error(1, "this is a zip archive. Unpack it and open a pattern from it.")
     blank = replace(pattern, parts=[], comments=[], keeps_marks=True)
     detection.read_text(data, pattern)
     _keep_notes(pattern, f"{tagged.decode()}\n{pattern.notes}", [table.text for _, table in tables])

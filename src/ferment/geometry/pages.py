@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ferment.geometry.grid import BAND_CELLS, Box, Cells
+from ferment.geometry.grid import BAND_CELLS, Block, Box, Cells
 
 PAGE_LEVEL = 7
 PAGE = 1 << PAGE_LEVEL
@@ -29,6 +29,27 @@ class PagedCells(NamedTuple):
         for first in range(0, kinds[-1] + 1, MAX_ROW_PAGES):
             start, end = kinds.searchsorted([first, first + MAX_ROW_PAGES])
             yield order[start:end], self.draw(slice(first, first + MAX_ROW_PAGES)), kinds[start:end] - first
+
+
+def as_pages(blocks: Iterable[Block]) -> Iterator[PagedCells]:
+    """Gather blocks that do not overlap into batches of pages, leaving out the parts that hold nothing."""
+    held: dict[Page, Cells] = {}
+
+    def batch() -> PagedCells:
+        return PagedCells(np.array(list(held)), np.arange(len(held)), np.stack(list(held.values())).__getitem__)
+
+    for x, y, cells in blocks:
+        box = Box.of(cells, x, y)
+        for page in pages_under(box):
+            whole = page_box(page)
+            part = whole.overlap(box)
+            if (own := cells[part.moved(-x, -y).slices]).any():
+                held.setdefault(page, np.zeros(whole.shape, np.uint8))[part.moved(-whole.x, -whole.y).slices] = own
+        if len(held) >= MAX_ROW_PAGES:
+            yield batch()
+            held = {}
+    if held:
+        yield batch()
 
 
 def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int64]]:

@@ -9,7 +9,7 @@ The files themselves are parsed in `formats`.
 """
 
 from ferment.sources.contents import Overrides, PlacedArray, PlacedField, PlacedPattern
-from ferment.sources.loading import LoadedFile, find_file, from_source, is_text_source, read_named_source, start
+from ferment.sources.loading import LoadedFile, from_source, is_text_source, start
 from ferment.sources.options import Options
 from ferment.sources.replacing import lost_by_replacing
 from ferment.sources.specs import (
@@ -31,7 +31,6 @@ __all__ = [
     "PlacedField",
     "PlacedPattern",
     "final_setup",
-    "find_file",
     "from_model",
     "from_pattern",
     "from_scenario",
@@ -39,7 +38,6 @@ __all__ = [
     "from_source",
     "is_text_source",
     "lost_by_replacing",
-    "read_named_source",
     "start",
     "to_scenario",
     "viewer_script_of",

@@ -14,6 +14,7 @@ from ferment.core.model.parameters import Setting
 from ferment.core.search_path import Named, SearchPath, paths_in
 from ferment.core.simulation.simulation import Simulation
 from ferment.core.world_spec import WorldSpec
+from ferment.formats.archives import open_file, unpacked
 from ferment.formats.documents import lenia
 from ferment.formats.documents.lenia import Animals
 from ferment.formats.documents.scenario import Scenario, parse_scenario
@@ -32,6 +33,7 @@ from ferment.models.cellwise.model import CellModel
 from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
 from ferment.sources.specs import final_setup, from_animals, from_model, from_pattern, from_scenario, from_snapshot
+from ferment.util.archive import Archive, archive_around
 from ferment.util.array_files import is_npy
 from ferment.util.errors import BadInput, shortened, suggest
 from ferment.util.paths import as_path, format_suffix, is_file, is_plain_file, real_path
@@ -47,15 +49,16 @@ class LoadedFile:
     """A SOURCE that has been read. It can make specs where its files are not, as on a sweep's workers."""
 
     def __init__(self, name: Any, search_path: SearchPath | None = None) -> None:
-        self.path, content = read_named_source(name)
+        self.path, content, archive = _read_named_source(name)
         self.text = content if self.path == TEXT and isinstance(content, bytes) else None  # if it is in no file
-        self.search_path = (search_path or SearchPath()).beside(self.path.parent)
+        self.folder = (archive.path if archive else self.path).parent
+        self.search_path = replace(search_path or SearchPath(), archive=archive).beside(self.folder)
         self.content: Snapshot | Scenario | CellModel | Animals | Named | bytes = content
         if isinstance(self.content, bytes) and (is_npy(self.content) or format_suffix(self.path) == ".npz"):
             way_out = 'A scenario can lay a .npy file on a model\'s grid, as in "cells: {file: NAME.npy}".'
             raise BadInput(f"{self.path}: an array names no model, so it is no SOURCE. {way_out}")
         if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
-            self.content = table
+            self.content = Named.of(table, table.text) if archive else table  # there is no file to watch
         elif isinstance(self.content, bytes) and is_model(self.path, self.content):
             self.content = read_model(self.path, self.content, TEXT_MODEL if self.text else None)
         elif isinstance(self.content, bytes) and lenia.holds_animals(self.content):
@@ -81,7 +84,8 @@ class LoadedFile:
         spec = self._spec(options)
         named = paths_in(final_setup(spec).parameters.as_dict())
         spec = replace(spec, title=self._title(spec))
-        return replace(spec, files=(self.path, *parts, *filter(None, [spec.model.path]), *named))
+        archive = [self.search_path.archive.path] if self.search_path.archive else []
+        return replace(spec, files=(self.path, *archive, *parts, *filter(None, [spec.model.path]), *named))
 
     def _title(self, spec: WorldSpec) -> str:
         """Return a pattern's own name or that of the file, or nothing if the model's title says as much."""
@@ -94,7 +98,7 @@ class LoadedFile:
 
     def _spec(self, options: Options) -> WorldSpec:
         if isinstance(self.content, bytes):
-            pattern = self._pattern(options.values.get("rule"))
+            pattern = self.pattern(options.values.get("rule"))
             return from_pattern(pattern, options.with_files(pattern.model, pattern.search_path))
         if isinstance(self.content, CellModel):
             spec = from_model(self.content, options.with_files(self.content, self.search_path))
@@ -112,13 +116,13 @@ class LoadedFile:
             spec = replace(spec, scenario=self.path)
         return replace(spec, search_path=self.search_path)
 
-    def _pattern(self, rule: str | None) -> Pattern:
+    def pattern(self, rule: str | None = None) -> Pattern:
         """Parse the pattern under a rule. The one under its own rule stays cached, as that table may be gone later."""
         assert isinstance(self.content, bytes)
         if rule not in self._parsed:
             self._parsed = {None: self._parsed[None]} if None in self._parsed else {}
             self._parsed[rule] = parse_pattern(
-                self.content, str(self.path), rule, folder=self.path.parent, search_path=self.search_path
+                self.content, str(self.path), rule, folder=self.folder, search_path=self.search_path
             )
         return self._parsed[rule]
 
@@ -135,23 +139,30 @@ def is_text_source(source: Any) -> bool:
     return isinstance(source, str) and ("\n" in source or "\r" in source) and not is_plain_file(Path(source))
 
 
-def read_named_source(source: Any) -> tuple[Path, Snapshot | bytes]:
-    """Read a file, a built-in name, an apgcode, a text, or - for standard input. Returns its path and its content."""
+def _read_named_source(source: Any) -> tuple[Path, Snapshot | bytes, Archive | None]:
+    """Read a file, a built-in name, an apgcode, a text, or - for standard input.
+
+    Returns its path, its content, and any archive that it came out of.
+    """
     if is_text_source(source):
-        return TEXT, dedent(source).encode(errors="replace")  # as a script indents it
+        return TEXT, dedent(source).encode(errors="replace"), None  # as a script indents it
     path = as_path(source)
     if not is_file(path) and source == "-":
         if sys.stdin is None:
             raise BadInput("standard input is closed. Pipe a pattern into it, or name a file.")
-        data = read_stream(cast(BufferedReader, sys.stdin.buffer), STANDARD_INPUT)
-        return STANDARD_INPUT, parse_snapshot(STANDARD_INPUT, data) if is_container(data) else data
-    if not is_file(path) and apgcode.is_code(str(source)):
-        return path, str(source).encode()
-    path = find_file(source)
-    return path, read_source(path)
+        file = unpacked(STANDARD_INPUT, read_stream(cast(BufferedReader, sys.stdin.buffer), STANDARD_INPUT))
+    elif not is_file(path) and apgcode.is_code(str(source)):
+        return path, str(source).encode(), None
+    elif archive_around(path):
+        file = open_file(path)
+    elif isinstance(content := read_source(path := _find_file(source)), Snapshot):
+        return path, content, None
+    else:
+        file = unpacked(path, content)
+    return file.path, parse_snapshot(file.path, file.data) if is_container(file.data) else file.data, file.archive
 
 
-def find_file(source: Any) -> Path:
+def _find_file(source: Any) -> Path:
     path = as_path(source)
     names = built_in_sources()
     if is_file(path):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ferment.core.document import blaming
 from ferment.core.engine.base import Setup
 from ferment.core.model.base import Model
@@ -51,9 +53,6 @@ def from_pattern(pattern: Pattern, options: Options) -> WorldSpec:
     if bounds and not bounds.topology and not options.topology:
         cause = f"{bounds.text} is no grid, as {bounds.fault}. Fix the header, or pass --topology."
         raise pattern.error(pattern.rule_line, cause)
-    if pattern.table and "rule" not in options.values:
-        cause = f"{pattern.table_fault} Pass --rule to use the cells."
-        raise pattern.error(pattern.rule_line, cause) from pattern.table_fault
     model = pattern.model
     padding = min(PADDING, model.grids.default_size.width // 4)
     # The padding is measured from the cells, unless that would leave some marks outside.
@@ -228,7 +227,7 @@ def from_snapshot(snapshot: Snapshot, options: Options) -> WorldSpec:
 def to_scenario(spec: WorldSpec) -> Scenario:
     """Return the scenario that makes a spec's world."""
     setup = spec.setup
-    pieces = list(map(_as_piece, spec.contents))
+    pieces = [_as_piece(content, spec) for content in spec.contents]
     values = setup.parameters.as_dict()
     if spec.model.pattern_field:
         values["rule"] = spec.model.pattern_files.header_rule(setup.parameters)
@@ -236,9 +235,20 @@ def to_scenario(spec: WorldSpec) -> Scenario:
     return replace(scenario, random=spec.random, events=list(spec.events), featured=spec.featured)
 
 
-def _as_piece(content: Content) -> Piece | FieldPiece:
+def _as_piece(content: Content, spec: WorldSpec) -> Piece | FieldPiece:
     if isinstance(content, PlacedField):
         return content.piece._replace(at=(content.x, content.y))
     if isinstance(content, PlacedPattern):
+        parameters = spec.setup.parameters
+        if spec.model.background(parameters, 0) and content.pattern.holds_true_cells(parameters):
+            content = _unlike_background(content, spec.setup.grid)
         return Piece(content.pattern, (content.x + content.pattern.box.x, content.y + content.pattern.box.y))
     raise BadInput("this world did not start from settings or a pattern, so no scenario can make it.")
+
+
+def _unlike_background(placed: PlacedPattern, grid: Box) -> PlacedPattern:
+    """Return the dead cells of a pattern that holds the live ones. Under B0 those are what a scenario holds."""
+    dead = Pattern(placed.pattern.name)
+    for band in grid.bands():
+        dead.add_cells(placed.pattern.read(band.moved(-placed.x, -placed.y)) ^ np.uint8(1), band.y)
+    return PlacedPattern(dead, 0, 0)

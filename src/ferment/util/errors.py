@@ -107,6 +107,13 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def likely_meant(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers a choice only if the word looks like a slip for it, and not like another name."""
+    known = {choice.lower(): choice for choice in choices}
+    nearest = difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.75)
+    return f'Did you mean "{known[nearest[0]]}"?' if nearest else ""
+
+
 def suggest(word: object, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or lists them when none is near and they are few."""
     known = {choice.lower(): choice for choice in choices}

@@ -15,6 +15,7 @@ MAX_FILE_BYTES = 1 << 30  # as stored, and again when unpacked
 ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
 # Byte order marks, and the odd spaces that come with text copied from a web page.
 INVISIBLE = {"\ufeff".encode(): b"", "\u200b".encode(): b"", "\u00ad".encode(): b"", "\u00a0".encode(): b" "}
+FENCE = re.compile(rb"(?m)^(?:```+|~~~+)[ \t]*[\w+-]*[ \t]*$|^\[/?code(?:=\w+)?\][ \t]*$")  # of Markdown, or a forum
 
 
 def read_file(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
@@ -72,6 +73,11 @@ def _without_invisible(data: bytes, verbatim: bytes) -> bytes:
     for old, new in INVISIBLE.items():
         pieces[::2] = [piece.replace(old, new) for piece in pieces[::2]]
     return b"".join(pieces)
+
+
+def without_fences(data: bytes) -> bytes:
+    """Return tidied text with blank lines in place of those that open or close a block of code."""
+    return FENCE.sub(b"", data)
 
 
 def lines(data: bytes) -> Iterator[tuple[int, int, bytes]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from ferment.app.state.settings import stored_rule_folders
 from ferment.sources import Options, from_source
 from tests.app.window_process import in_window
+from tests.formats.test_archives import zipped
 
 BLINKER_AND_GLIDER = "x = 12, y = 3, rule = B3/S23\n3o7bo$11bo$9b3o!\n"
 TABLE = "@RULE {}\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n010001\n"
@@ -75,6 +76,28 @@ def test_a_missing_table_is_located_and_its_folder_remembered(window, folder):
     from_source("patterns/Turmite_1.rle", Options(known_rule_folders=stored_rule_folders()))  # as the command does
     window.open("glider").starts.open("patterns/Turmite_1.rle")
     assert window.world.parameters["rule"] == "Turmite_1"
+
+
+@in_window
+def test_an_archive_with_several_patterns_offers_a_choice(window, folder):
+    files = {"a/blinker.rle": "3o!", "b.rle": "x = 1, y = 1, rule = Spreading\no!"}
+    zipped("pack.zip", files | {"Spreading.rule": TABLE.format("Spreading")})
+    session = window.open("glider")
+    window.drop("pack.zip")
+    window.process_input()
+    assert window.shows("a/blinker.rle") and window.shows("3x1, 3 cells") and not window.shows("Spreading")
+    window.key("Down")
+    assert window.shows("1x1, 1 cell")
+    window.key("Return")
+    assert (window.world.parameters["rule"], window.app.window.title) == ("Spreading", "b.rle – Ferment")
+    assert not session.files.can_save and session.files.folder == Path.cwd()
+
+    window.key("ctrl+o")
+    window.type("##file name", "pack.zip")
+    window.process_input()
+    window.key("Return")
+    assert window.world.stats()["population"] == 3
+    assert [path.name for path in session.files.recent] == ["blinker.rle", "b.rle"]
 
 
 @in_window

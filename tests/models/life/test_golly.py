@@ -21,14 +21,27 @@ def assert_golly_agrees(world, steps, folder, algorithm="QuickLife"):
     world.save(start)
     world.step(steps)
     world.save(ours)
-    command = [require("bgolly"), "-a", algorithm, "-q", "-q", "-m", str(world.generation), "-o", theirs, start]
+    command = [
+        require("bgolly"),
+        "-a",
+        algorithm,
+        "-s",
+        f"{folder}/",
+        "-q",
+        "-q",
+        "-m",
+        str(world.generation),
+        "-o",
+        theirs,
+        start,
+    ]
     subprocess.run(command, check=True, capture_output=True)
     bodies = [
-        "".join(line for line in path.read_text().splitlines() if line[0] != "#" and "=" not in line)
+        "".join(line for line in path.read_text().partition("!")[0].splitlines() if line[0] != "#" and "=" not in line)
         for path in (ours, theirs)
     ]
     assert bodies[0] == bodies[1]
-    return len(bodies[0]) > 1
+    return len(bodies[0]) > 0
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])

@@ -9,6 +9,8 @@ from imgui_bundle import imgui
 
 from ferment.app.state.notices import Notices
 from ferment.app.ui import theme, widgets
+from ferment.formats.patterns.registry import SUFFIXES
+from ferment.util.archive import on_disk
 from ferment.util.errors import FermentError, printable
 from ferment.util.paths import as_path, format_suffix, real_path
 
@@ -30,6 +32,7 @@ class FileDialog:
         self._notices = notices
         self._action: Callable[[Path], object] | None = None
         self.folder = Path()
+        self._archive: Path | None = None  # in that folder, while its files are listed
         self._entries: list[tuple[bool, str]] = []  # is it a file, and its name
         self._title = self._name = self._hint = self._problem = self._verb = self._suffix = ""
         self._focus = False
@@ -43,6 +46,10 @@ class FileDialog:
     def is_open(self) -> bool:
         return self._action is not None
 
+    @property
+    def _listed(self) -> Path:
+        return self._archive or self.folder
+
     def ask_to_open(
         self,
         hint: str,
@@ -55,6 +62,15 @@ class FileDialog:
         self._suffixes = suffixes
         self._recent = recent
         self._enter(self.folder)
+
+    def ask_to_choose(self, archive: Path, names: Sequence[str], action: Callable[[Path], object]) -> None:
+        """Open the dialog on some of an archive's files, as if that were a folder."""
+        self.folder = archive.parent
+        hint = f"This archive holds {len(names):,} files that Ferment can open. Each finds its rule in the archive."
+        self.ask_to_open(hint, action, SUFFIXES, [], title="Choose from the archive")
+        self._archive = self.folder / archive.name
+        self._list_entries([(True, name) for name in names])
+        self._choose(1)
 
     def ask_to_save(
         self,
@@ -87,7 +103,7 @@ class FileDialog:
         with widgets.modal(self._title, 36 + (PREVIEW_WIDTH if preview else 0)) as visible:
             if not visible:
                 return
-            widgets.text(printable(str(self.folder)), "faint")
+            widgets.text(printable(str(self._listed)), "faint")
             self._take_arrows()
             chosen = self._list(PREVIEW_WIDTH if preview else 0)
             if preview:
@@ -97,7 +113,8 @@ class FileDialog:
                 )
                 preview(self._chosen_path())
                 imgui.end_child()
-            widgets.label("Name", 3, spare=6.4 if self._suffixes else 0)
+            filters = bool(self._suffixes) and not self._archive
+            widgets.label("Name", 3, spare=6.4 if filters else 0)
             if self._focus:
                 imgui.set_keyboard_focus_here()
                 self._focus = False
@@ -105,7 +122,7 @@ class FileDialog:
             entered, typed = imgui.input_text("##file name", self._name, flags)
             if typed != self._name:
                 self._name, self._row = typed, None
-            if self._suffixes:
+            if filters:
                 imgui.same_line()
                 if widgets.switch("All files", self._list_all)[0]:
                     self._list_all = not self._list_all
@@ -126,7 +143,7 @@ class FileDialog:
 
     def _chosen_path(self) -> Path | None:
         with suppress(FermentError):
-            return self.folder / as_path(self._name.strip()) if self._name.strip() else None
+            return self._listed / as_path(self._name.strip()) if self._name.strip() else None
         return None
 
     def _take_arrows(self) -> None:
@@ -166,7 +183,7 @@ class FileDialog:
                     self._choose(len(self._recent) + number)
                     chosen = imgui.is_mouse_double_clicked(imgui.MouseButton_.left)
                 elif not imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
-                    self._enter(self.folder / name)
+                    self._enter(self._listed / name)
             imgui.text_unformatted(f"{icons.ICON_FA_FILE if is_file else icons.ICON_FA_FOLDER}   {printable(name)}")
         imgui.pop_style_color()
         imgui.end_child()
@@ -185,6 +202,9 @@ class FileDialog:
     def _enter(self, folder: Path) -> None:
         self._problem = ""
         self._replacing = self._row = None
+        if self._archive and folder == self._archive / "..":
+            folder = self.folder
+        self._archive = None
         try:
             found = [(not path.is_dir(), path.name) for path in folder.iterdir() if not path.name.startswith(".")]
             folder = real_path(folder)
@@ -201,6 +221,9 @@ class FileDialog:
             ]
         found.sort(key=lambda entry: (entry[0], entry[1].lower()))
         self.folder = folder
+        self._list_entries(found)
+
+    def _list_entries(self, found: list[tuple[bool, str]]) -> None:
         self._entries = [(False, ".."), *found[:MAX_LISTED]]
         if len(found) > MAX_LISTED:
             self._problem = f"Only the first {MAX_LISTED} names are listed. Type any other."
@@ -208,13 +231,13 @@ class FileDialog:
     def _accept(self, action: Callable[[Path], object]) -> None:
         self._focus = True
         try:
-            path = self.folder / as_path(self._name.strip() or ".")
+            path = self._listed / as_path(self._name.strip() or ".")
             if not path.suffix and not path.is_dir() and self._verb != "Open":
                 path = path.with_suffix(self._suffix)
-            if path.is_dir():
+            if path.is_dir() or path == self._listed / "..":
                 self._name = ""
                 self._enter(path)
-            elif self._verb == "Open" and not path.exists():
+            elif self._verb == "Open" and not on_disk(path).exists():
                 self._problem = f"There is no file {printable(str(path))}."
             elif self._verb != "Open" and path.exists() and path != self._replacing:
                 self._problem = f"{printable(path.name)} exists. Replace it?"
@@ -224,7 +247,7 @@ class FileDialog:
                     action(path)
                 if self._verb == "Save":
                     self._notices.post(f"Saved {path}")
-                self.folder = path.parent
+                self.folder = on_disk(path).parent
                 self._action = None
         except (FermentError, OSError) as error:
             self._problem = printable(str(error))

@@ -26,6 +26,7 @@ from ferment.app.ui import theme, widgets
 from ferment.app.ui.widgets import em
 from ferment.formats.library import built_in_sources
 from ferment.models.cellwise.model import SUFFIX
+from ferment.util.archive import on_disk
 from ferment.util.errors import printable
 from ferment.util.paths import is_plain_file
 
@@ -178,7 +179,7 @@ def _find_yours(session: Session) -> list[tuple[str, str, Path]]:
         *((icons.ICON_FA_CLOCK_ROTATE_LEFT, path.name, path) for path in recent),
         *((icons.ICON_FA_FILE_CODE, path.name, path) for path in models[:MAX_LISTED]),
     ]
-    return [entry for entry in found if is_plain_file(entry[2])]
+    return [entry for entry in found if is_plain_file(on_disk(entry[2]))]
 
 
 def _row(symbol: str, title: str, remark: str, name: str) -> bool:

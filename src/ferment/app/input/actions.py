@@ -14,15 +14,16 @@ from ferment.core import document
 from ferment.core.model.appearance import Plot
 from ferment.formats.files import parse_pattern
 from ferment.formats.patterns import registry
+from ferment.util.archive import on_disk
 from ferment.util.errors import BadInput, printable
 from ferment.util.paths import is_plain_file
 from ferment.view.film_files import save_picture
 
 TABLE_SUFFIXES = (".rule", ".table", ".tree")
-OTHER_SUFFIXES = (".ferment", *document.SUFFIXES, ".glsl", ".rule")
+OTHER_SUFFIXES = (".ferment", *document.SUFFIXES, ".glsl", ".rule", ".zip")
 SAVE_AS_HINT = f"{SAVE_HINT} A scenario (.yaml or .json) keeps only the settings and the start."
 OPEN_HINT = (
-    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz), pictures, snapshots (.ferment), "
+    "Patterns (.rle, .mc, .cells, .lif, .mcl, also with .gz or in a .zip), pictures, snapshots (.ferment), "
     "scenarios (.yaml, .json), rule tables (.rule), models (.glsl) and Lenia's animals (.json)."
 )
 
@@ -45,7 +46,7 @@ class Actions:
         self.large_plot: Plot | None = None
 
     def open(self) -> None:
-        recent = [path for path in self.session.files.recent if is_plain_file(path)]
+        recent = [path for path in self.session.files.recent if is_plain_file(on_disk(path))]
         self._start_beside_open_file()
         self.dialogs.files.ask_to_open(OPEN_HINT, self.session.starts.open, registry.SUFFIXES + OTHER_SUFFIXES, recent)
 
@@ -57,6 +58,12 @@ class Actions:
             hint = f"Choose {table.file_name}. Its folder is then searched for whatever you open."
             found = partial(folders.found, table)
             self.dialogs.files.ask_to_open(printable(hint), found, TABLE_SUFFIXES, [], title="Locate a rule table")
+
+    def choose_from_archive(self) -> None:
+        """Ask which of an archive's patterns to open, if one with several has just been opened."""
+        choice, self.session.starts.to_choose = self.session.starts.to_choose, None
+        if choice:
+            self.dialogs.files.ask_to_choose(choice.archive, choice.names, choice.open)
 
     def _start_beside_open_file(self) -> None:
         if folder := self.session.files.folder:

@@ -8,6 +8,7 @@ A frame queues its stepping first, so that the GPU has that to do while the proc
 
 import time
 import warnings
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -29,6 +30,7 @@ from ferment.app.platform.window import Window
 from ferment.app.state.disk.files import MAX_RECENT
 from ferment.app.state.session import Session
 from ferment.app.state.settings import load_settings, save_settings
+from ferment.app.state.starts import WorldStarter
 from ferment.app.ui import theme
 from ferment.core.world_spec import WorldSpec
 from ferment.geometry.grid import Box, Size
@@ -273,10 +275,10 @@ class Application:
         return max(0.0, session.pacer.next_due - (0 if device().swap_waits else LEAD))
 
 
-def open_window(spec: WorldSpec, rule_folder: Path | None = None) -> None:
-    """Show a world in the window, and return when that is closed."""
+def open_window(spec: WorldSpec, prepare: Callable[[WorldStarter], None]) -> None:
+    """Show a world in the window, and return when that is closed. `prepare` is called before the first frame."""
     application = Application(spec)
-    application.session.starts.rule_folders.named = rule_folder
+    prepare(application.session.starts)
     with closing(application), interruption(application.stop):  # between frames, the world is whole
         try:
             application.run()

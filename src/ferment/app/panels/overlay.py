@@ -72,6 +72,7 @@ class Overlay:
             session.edits.end_gesture()
         actions.open_dropped()
         actions.locate_rule_table()
+        actions.choose_from_archive()
         for key in self.window.keyboard.take():
             if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup) and not session.unsaved.question:
                 shortcuts.press(key, actions)

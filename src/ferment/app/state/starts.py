@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ferment.app.state.disk.files import OpenFiles
 from ferment.app.state.disk.rule_folders import RuleFolders, WantedTable
@@ -19,6 +19,7 @@ from ferment.core.hash_rng import checked_seed
 from ferment.core.simulation.edits import Configure
 from ferment.core.simulation.remodel import Remodel
 from ferment.core.world_spec import WorldSpec
+from ferment.formats.archives import SeveralChoices
 from ferment.formats.documents.scenario import write_scenario
 from ferment.formats.patterns.pattern import Pattern
 from ferment.geometry.grid import Box, Size
@@ -29,6 +30,15 @@ from ferment.util.errors import BadInput, missing_file_behind
 OPEN_SOUP = Size(256, 256)
 
 Then = Callable[[], object] | None
+ReadSource = Callable[[str | Path], WorldSpec]
+
+
+class Choice(NamedTuple):
+    """The files of an archive, of which the user is to pick one."""
+
+    archive: Path
+    names: list[str]
+    open: Callable[[Path], None]
 
 
 class WorldStarter:
@@ -56,6 +66,7 @@ class WorldStarter:
         self._values: dict[str, Any] = {}
         self._values_of: object = None
         self.rule_folders = RuleFolders(notices)
+        self.to_choose: Choice | None = None  # until the dialog takes it
 
     @property
     def options(self) -> Options:
@@ -100,11 +111,14 @@ class WorldStarter:
             if then:
                 then()
 
-    def open(self, source: str | Path, then: Then = None) -> None:
-        """Open a file or a built-in name, on the engine and shaders that are running."""
+    def open(self, source: str | Path, then: Then = None, read: ReadSource | None = None) -> None:
+        """Open a file or a built-in name, on the engine and shaders that are running, unless `read` says otherwise."""
         with self._notices.catching():
             try:
-                spec = sized_for_device(from_source(source, self.options))
+                spec = sized_for_device(read(source) if read else from_source(source, self.options))
+            except SeveralChoices as several:
+                self.offer_choice(several, then, read)
+                return
             except BadInput as error:
                 if not (missing := missing_file_behind(error)):
                     raise
@@ -112,8 +126,11 @@ class WorldStarter:
                 self.rule_folders.offer_to_locate(Path(source).name, table)
                 return
             # It is read again after a question, as the answer may have been to save to this very file.
-            if not self._unsaved.asks_first(lambda: self.open(source, then)):
+            if not self._unsaved.asks_first(lambda: self.open(source, then, read)):
                 self._open(spec, then)
+
+    def offer_choice(self, several: SeveralChoices, then: Then = None, read: ReadSource | None = None) -> None:
+        self.to_choose = Choice(several.path, several.names, lambda path: self.open(path, then, read))
 
     def open_pattern(self, pattern: Pattern, then: Then = None) -> None:
         with self._notices.catching():

@@ -19,6 +19,7 @@ from ferment.formats.patterns.rle.body import write_body
 from ferment.formats.patterns.runs import Runs, find_runs
 from ferment.geometry.grid import Box, Cells, Size
 from ferment.models.cellwise.appearance import letters
+from ferment.util.archive import on_disk
 from ferment.util.array_files import ARRAY_SUFFIXES, EMBEDDED, MAX_NUMBERS
 from ferment.util.errors import quoted, warn
 from ferment.util.paths import as_path
@@ -86,8 +87,9 @@ class PieceReader:
                 lambda text: parse_pattern(text.encode(errors="replace"), "the RLE", self._rule, running=self._model)
             )
         else:
-            self.files.append(self._folder / shape.read(as_path))
-            pattern = shape.read(lambda _: read_pattern(self.files[-1], self._rule, self._model))
+            path = self._folder / shape.read(as_path)
+            self.files.append(on_disk(path))
+            pattern = shape.read(lambda _: read_pattern(path, self._rule, self._model))
         pattern.name = shape.file
         pattern.rule_line = shape.line
         pattern.check_states(field.limits[1] + 1)

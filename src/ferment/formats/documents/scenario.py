@@ -19,8 +19,10 @@ from ferment.formats.documents.pieces import Piece, PieceReader, as_rle, field_p
 from ferment.geometry.grid import Size
 from ferment.geometry.topology import Topology, parse_topology
 from ferment.models import DEFAULT_MODEL, MODELS
+from ferment.models.cellwise.cyclic import cyclic_text
 from ferment.models.cellwise.files import built_in_models, find_model, is_built_in
 from ferment.models.cellwise.inputs import inputs_in
+from ferment.models.cellwise.model import SUFFIX
 from ferment.util.errors import BadInput, quoted, suggest, warn
 from ferment.util.files import atomic_write
 from ferment.util.paths import as_path, is_file, is_plain_file, relative_path
@@ -129,6 +131,8 @@ def _read_featured(entry: Entry, model: Model[Any]) -> tuple[str, ...]:
 
 
 def _model_entry(model: Model[Any], folder: Path) -> str:
+    if model.text and model.text == cyclic_text(model.name):
+        return model.name + SUFFIX
     if model.text and not (model.path and is_plain_file(model.path)):
         raise BadInput(f'{model.title} came in a snapshot, and has no file to name. "Edit this model" makes one.')
     if not model.path or is_built_in(model.path):

@@ -7,17 +7,41 @@ from ferment.formats.patterns.pattern import Pattern
 from ferment.formats.patterns.registry import FORMATS, LIFE_105, LIFE_106, RLE, PatternFormat
 from ferment.formats.patterns.rle import header as rle_header
 from ferment.formats.patterns.rle.rle import NoCells
+from ferment.util.archive import is_zip
+from ferment.util.text import tidy
 
 SIGNED = [each for each in FORMATS if each.signature]
 SIGNATURE = re.compile(
     rb"(?im)^[ \t]*(?:%b)" % b"|".join(b"(?P<format%d>%b)" % (n, each.signature) for n, each in enumerate(SIGNED))
 )
 CELLS_LINE = re.compile(rb"(?m)^[ \t]*(?:[^#!\s]|#L\s)")
+FOREIGN_HEAD = 4096
 
 
 def binary_format(data: bytes) -> PatternFormat | None:
     """Return the format whose magic number the file starts with, if any."""
     return next((each for each in FORMATS if each.magic and each.magic.match(data)), None)
+
+
+def foreign_kind(data: bytes) -> str:
+    """If a file is of a kind that people mistake for a pattern, say what it is and what to do. Else return nothing."""
+    head = tidy(data[:FOREIGN_HEAD], b"(?!)").lstrip()
+    if is_zip(data):
+        return "this is a zip archive inside another. Unpack it, and open it from there."
+    if not re.match(rb"(?i)<(!doctype|!--|html|head|body|\?xml|vtkfile|svg)", head):
+        return ""
+    if b"<VTKFile" in head:
+        way_out = "To run its rule here, write it as a model file, as gray-scott is."
+        return f"this is a Ready (VTK) file, which Ferment cannot open. {way_out}"
+    if re.search(rb"(?i)<(!doctype html|html|head|body)", head):
+        return "this is a web page, not a pattern. Save the pattern's own text or file."
+    return "this is XML, not a pattern. Save the pattern's own text or file."
+
+
+def names_its_format(start: bytes) -> bool:
+    """Return whether a file begins, after any comments, with a format's signature or an RLE header."""
+    head = tidy(start, b"(?!)").lstrip()
+    return bool(_signature(head) or rle_header.LINE.match(re.sub(rb"(?m)^[ \t]*#.*", b"", head).lstrip()))
 
 
 def read_text(data: bytes, pattern: Pattern) -> None:

@@ -73,8 +73,7 @@ class Pattern:
     search_path: SearchPath = field(default_factory=SearchPath)  # where a rule table may be
     model: Model[Any] = DEFAULT_MODEL
     values: Mapping[str, Any] = field(default_factory=dict)  # the parameters that the rule stands for
-    table: str | None = None  # the rule's name, if it is a table that is missing or faulty
-    table_fault: BadInput | None = None
+    table: str | None = None  # the rule's name, if it is a missing or faulty table and the user has chosen another
     marked: int = 0  # how many states its rule has, if that is History or Super. `parts` then hold only the live cells
     with_marks: "Pattern | None" = None  # the same file, whose `parts` hold those states
     keeps_marks: bool = False  # whether this is that one
@@ -214,13 +213,6 @@ class Pattern:
         if self.highest_state >= states:
             cause = f"the pattern has cells in state {self.highest_state}, but the rule has only {states} states."
             raise self.error(self.rule_line, f"{cause} Fix the header or pass --rule.")
-
-    def check(self) -> None:
-        """Refuse a file that contradicts itself."""
-        if not self.table:
-            self.check_states(self.model.states(self.parameters))
-        if self.bounds and self.bounds.topology and not self.bounds.topology.is_tube:
-            self.place_on(self.bounds.size)
 
     def _starts_in_the_corner(self, grid: Size) -> bool:
         """Whether it goes at the top left, as in Golly when the header's size is of no use on the rule's own grid."""

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ferment.formats.patterns import apgcode, mcell, number_table, picture, plaintext
+from ferment.formats.patterns import apgcode, number_table, picture, plaintext
 from ferment.formats.patterns.export import Export
 from ferment.formats.patterns.lif import life105, life106
 from ferment.formats.patterns.macrocell import reader as macrocell_reader
 from ferment.formats.patterns.macrocell import writer as macrocell_writer
+from ferment.formats.patterns.mcell import reader as mcell_reader
 from ferment.formats.patterns.pattern import Pattern
 from ferment.formats.patterns.rle import rle
 from ferment.util.paths import format_suffix
@@ -48,7 +49,7 @@ LIFE_106 = PatternFormat(
 FORMATS = (
     RLE,
     PatternFormat("macrocell", macrocell_reader.read, macrocell_writer.write, (".mc",), signature=rb"\[M2\]"),
-    PatternFormat("MCell", mcell.read, suffixes=(".mcl",), signature=rb"#MCell"),
+    PatternFormat("MCell", mcell_reader.read, suffixes=(".mcl",), signature=rb"#MCell|#MCLife"),
     LIFE_106,
     PatternFormat("apgcode", apgcode.read, article="an", looks_like=apgcode.looks_like),
     PatternFormat(
@@ -67,6 +68,7 @@ FORMATS = (
 )
 WRITABLE = {suffix: each for each in FORMATS if each.write for suffix in each.suffixes}
 SUFFIXES = (*(suffix for each in FORMATS for suffix in each.suffixes), ".l")  # for a file dialog. The last is dblife's
+OWN_SUFFIXES = {*SUFFIXES} - {*picture.SUFFIXES, ".csv", ".txt"}  # which only patterns have
 
 
 def format_to_write(path: Path) -> PatternFormat | None:

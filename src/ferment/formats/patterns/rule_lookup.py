@@ -13,16 +13,11 @@ from ferment.formats.patterns.pattern import Pattern
 from ferment.models import model_for_rule
 from ferment.models.cellwise.model import SUFFIX
 from ferment.models.life.rules.lookup import asks_for_marks
-from ferment.models.life.rules.notation import HISTORY
+from ferment.models.life.rules.notation import HISTORY, UnknownRule
 from ferment.models.life.rules.tables.finding import names_a_file
 from ferment.util.errors import BadInput, at, quoted
 from ferment.util.paths import as_path, is_plain_file
 
-# Golly's best-known rule tables. Even without those, their patterns can be described, and run under --rule.
-RULE_TABLES = re.compile(
-    r"(?i)wireworld\w+|jvn29|nobili32|hutton32|langtons-ant|codd2?|devore|banks-\w+|byl-loop|chou-reggia-\d"
-    r"|evoloop\S*|sdsr-loop|tempesti|perrier|hpp|turmite_\w+|worm-\w+|\S+_emulated"
-)
 OFFERED_RULE = re.compile(r"(?i)(?:#r\s(?!\s*-?[0-9]+\s+-?[0-9]+$)|[#!]? ?rule ?[:=])\s*(\S.*)")  # #R 1 2 is an offset
 MAX_RULES = 1000  # in one file, of which the last counts
 
@@ -47,7 +42,7 @@ def offer_rule(pattern: Pattern, text: str, line: int) -> bool:
 def set_rule(pattern: Pattern, text: str, line: int) -> None:
     """Give the pattern the model, parameters and bounds that `text` names.
 
-    A rule that cannot be used raises BadInput, unless it is a rule table's name or the user has chosen another.
+    A rule that cannot be used raises BadInput, unless the user has chosen another.
     """
     pattern.rule_line = line
     pattern.stated_rule = text
@@ -60,11 +55,10 @@ def set_rule(pattern: Pattern, text: str, line: int) -> None:
             rule, pattern.bounds = split_bounds(text)
             _take_rule(pattern, rule, line)
         except BadInput as error:
-            if RULE_TABLES.fullmatch(rule) or rule in pattern.search_path.inside:
-                pattern.table = rule
-                pattern.table_fault = error
-            elif pattern.rule_override is None:
+            if pattern.rule_override is None:
                 raise
+            if isinstance(error, UnknownRule) or rule in pattern.search_path.inside:
+                pattern.table = rule
 
 
 def _take_rule(pattern: Pattern, rule: str, line: int) -> None:

@@ -21,7 +21,8 @@ from ferment.formats.snapshot.events import from_stored
 from ferment.formats.snapshot.header import Header, describe, had_no_background, parse_header, upgrade
 from ferment.formats.snapshot.model_link import link_to
 from ferment.formats.snapshot.records import RecordReader, RecordWriter, is_container
-from ferment.geometry.grid import BAND_CELLS, NOWHERE, Box, bands_of, whole
+from ferment.geometry.grid import BAND_CELLS, NOWHERE, Block, Box, bands_of, whole
+from ferment.geometry.pages import as_pages
 from ferment.util.errors import BadInput, at
 from ferment.util.files import atomic_write
 from ferment.util.memory import amount, require_memory
@@ -107,8 +108,15 @@ class Snapshot:
             records.finish()
 
     def lay_on(self, simulation: Simulation) -> None:
-        for box, fields in self.blocks():
-            simulation.writer.write(box.x, box.y, simulation.model.agreeing(fields))
+        model = simulation.model
+        blocks = ((box, model.agreeing(fields)) for box, fields in self.blocks())
+        if simulation.is_open:  # which may have many thousands of small blocks
+            unlike = (Block(box.x, box.y, simulation.as_pattern(fields[model.pattern_name])) for box, fields in blocks)
+            for paged in as_pages(unlike):
+                simulation.writer.write_pages(paged)
+        else:
+            for box, fields in blocks:
+                simulation.writer.write(box.x, box.y, fields)
         simulation.writer.set_values(self.header["values"])
         simulation.script = self.script
 

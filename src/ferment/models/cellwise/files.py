@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ferment.core.model.base import Model
+from ferment.models.cellwise.cyclic import cyclic_text
 from ferment.models.cellwise.header.reader import OPENING
 from ferment.models.cellwise.inputs import inputs_in
 from ferment.models.cellwise.model import SUFFIX, CellModel
@@ -15,7 +16,7 @@ from ferment.util.errors import BadInput, suggest
 from ferment.util.files import atomic_write, make_folder
 from ferment.util.memory import amount
 from ferment.util.paths import as_path, data_folder, format_suffix, is_file, is_plain_file
-from ferment.util.text import read_file, tidy
+from ferment.util.text import FENCE, read_file, tidy, without_fences
 
 MAX_FILE_BYTES = 1 << 18
 OWN_WORDS = rb'(?:title|about|help)"?: [^,}\n]*'
@@ -33,7 +34,7 @@ def is_built_in(path: Path) -> bool:
 
 
 def is_model(path: Path, data: bytes) -> bool:
-    if format_suffix(path) == SUFFIX or re.match(OPENING.encode(), tidy(data[:4096], OWN_WORDS)):
+    if format_suffix(path) == SUFFIX or re.match(OPENING.encode(), without_fences(tidy(data[:4096], OWN_WORDS))):
         return True
     return bool(MAIN_IMAGE.search(data, 0, MAX_FILE_BYTES))
 
@@ -43,7 +44,8 @@ def model_text(path: Path, data: bytes | None = None) -> str:
     data = read_file(path, MAX_FILE_BYTES) if data is None else data
     if len(data) > MAX_FILE_BYTES:
         raise BadInput(f"{path}: a model's file is limited to {amount(MAX_FILE_BYTES)}.")
-    return tidy(data, OWN_WORDS).decode()
+    data = tidy(data, OWN_WORDS)
+    return (without_fences(data) if FENCE.match(data.lstrip()) else data).decode()
 
 
 def model_name(path: Path) -> str:
@@ -86,6 +88,8 @@ def find_model(name: str, folder: Path | None) -> CellModel:
         return read_model(folder / path)
     if built_in := built_in_models().get(name.lower().removesuffix(SUFFIX)):
         return read_model(built_in)
+    if text := cyclic_text(name.removesuffix(SUFFIX)):
+        return CellModel(name.removesuffix(SUFFIX), text)
     near = suggest(name, built_in_models())
     raise BadInput(
         f"there is no model file {folder / path if folder else path}. {near if '?' in near else ''}".rstrip()

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ferment.models.cellwise.cyclic import cyclic_twin
 from ferment.models.cellwise.shipped import twin_path
 from ferment.util.errors import BadInput, printable
 from ferment.util.text import read_file, tidy
@@ -58,5 +59,5 @@ class Twin:
 
 @lru_cache(32)
 def built_in_twin(text: str) -> Twin | None:
-    path = twin_path(text)
+    path = twin_path(text) or cyclic_twin(text)
     return Twin(path) if path else None

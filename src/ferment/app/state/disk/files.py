@@ -14,6 +14,7 @@ from ferment.formats.files import save
 from ferment.formats.patterns.registry import holds_two_states
 from ferment.formats.snapshot import snapshot
 from ferment.sources import lost_by_replacing
+from ferment.util.archive import on_disk
 from ferment.util.errors import BadInput, printable
 from ferment.util.paths import data_folder, is_plain_file, real_path, stamp
 
@@ -37,7 +38,7 @@ class OpenFiles:
     @property
     def folder(self) -> Path | None:
         """The open file's folder, unless that is one of Ferment's own."""
-        return self.open.path.parent if self.open and _is_users(self.open.path) else None
+        return on_disk(self.open.path).parent if self.open and _is_users(self.open.path) else None
 
     @property
     def can_save(self) -> bool:
@@ -78,8 +79,9 @@ class OpenFiles:
     def opened(self) -> None:
         """Take the world's source as the open file. Call it when the world has just been made from its spec."""
         spec = self._timeline.spec
-        if spec.files and is_plain_file(path := real_path(spec.files[0])):
-            self._set_open(path, is_writable=_is_users(path) and not lost_by_replacing(spec, path))
+        if spec.files and is_plain_file(on_disk(path := real_path(spec.files[0]))):
+            is_own_file = is_plain_file(path) and _is_users(path)  # and not one in an archive
+            self._set_open(path, is_writable=is_own_file and not lost_by_replacing(spec, path))
 
     def save(self, path: Path) -> None:
         timeline = self._timeline

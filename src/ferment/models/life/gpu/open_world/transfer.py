@@ -69,7 +69,8 @@ def write_new(store: PageStore, rule: AnyRule, pages: Points, cells: Cells, kind
     for target, bits in zip(store.bit_planes, to_bit_planes(stacked, rule), strict=True):
         tiles = pack(bits, Box.of(stacked)).reshape(len(cells), down, across, -1).swapaxes(0, 1)
         for start, row in zip([0, *breaks], np.split(kinds[order], breaks), strict=True):
-            target.write(*texels[start].tolist(), tiles.take(row, axis=1).reshape(down, len(row) * across, -1))
+            x, y = texels[start].tolist()
+            target.write(x, y, tiles.take(row, axis=1).reshape(down, len(row) * across, -1))
 
 
 def _stored(store: PageStore, page: Page, part: Box) -> Box:

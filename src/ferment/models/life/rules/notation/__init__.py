@@ -6,7 +6,7 @@ from functools import lru_cache
 from ferment.models.life.rules.notation import catagolue, counts, larger, maps, wolfram
 from ferment.models.life.rules.notation.names import ALL_RULES, NAMED_RULES, RULE_NAMES, spelt_out
 from ferment.models.life.rules.rule import MAX_STATES, Rule
-from ferment.util.errors import BadInput, BadSetting, quoted, suggest
+from ferment.util.errors import BadInput, BadSetting, likely_meant, quoted
 
 __all__ = ["NAMED_RULES", "RULE_NAMES", "parse_rule", "rule_text"]
 
@@ -28,9 +28,8 @@ def parse_rule(text: str) -> Rule:
     except BadInput as error:
         raise BadSetting(f"rule {quoted(text)}: {error}", "rule") from None
     if not rule:
-        near = suggest(text, ALL_RULES)
-        advice = f" {near}" if near.endswith("?") else ""
-        raise UnknownRule(f"rule {quoted(text)}: not a rule such as B3/S23, nor a known name.{advice}", "rule")
+        cause = f"rule {quoted(text)}: not a rule such as B3/S23, nor a known name."
+        raise UnknownRule(f"{cause} {likely_meant(text, ALL_RULES)}".rstrip(), "rule")
     return rule
 
 

@@ -1,16 +1,19 @@
-"""From a rule's name to its table: inside the pattern's file, in a folder, or built in."""
+"""From a rule's name to its table: inside the pattern's file or archive, in a folder, built in, or among Golly's."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 
 from ferment.core.search_path import Excerpt, Named, SearchPath
 from ferment.models.life.rules.notation.names import plain
-from ferment.models.life.rules.tables.rule_file import LARGEST_TEXT, has_transitions, read_table
+from ferment.models.life.rules.tables.golly import golly_folders, rules_beside_patterns
+from ferment.models.life.rules.tables.rule_file import LARGEST_TEXT, has_name, has_transitions, read_table
 from ferment.models.life.rules.tables.table import TableError
-from ferment.util.errors import BadSetting, quoted
+from ferment.util.errors import BadSetting, quoted, warn
 from ferment.util.paths import as_path, data_folder, is_plain_file
 from ferment.util.text import read_file, tidy
 
@@ -19,6 +22,7 @@ OLD_SUFFIXES = {".table": "@TABLE", ".tree": "@TREE"}  # files that are that one
 TABLE_START = re.compile(rb"(?m)^[ \t]*@RULE[ \t]+(\S+)")
 SECTION_START = re.compile(rb"(?m)^[ \t]*@([A-Z]+)\b")
 TABLE_END = re.compile(rb"(?m)^[ \t]*(?:@RULE\b|[xX] *= *-?\d+[ ,]*[yY] *=|#CXRLE)")
+LONGEST_OPENING = 256  # bytes in which a rule file under another suffix must say "@RULE"
 NO_WORDS = rb"\A\Z"  # that must be kept as they are
 
 
@@ -66,12 +70,18 @@ def find_table(name: str, search_path: SearchPath) -> Named | None:
     name = name.strip()
     if name in search_path.inside:
         return checked(search_path.inside[name])
-    if names_a_file(name):
-        return read_named(_file_at(name, search_path))
-    for path in _files_named(name, search_path):
-        search_path.require_inside(path, path.parent)
-        excerpt = _read(path)
+    for excerpt, path in chain(_archived(name, search_path), _in_folders(name, search_path)):
         if has_transitions(excerpt.text) or not built_in_text(name):
+            return checked(excerpt, path)
+    return None
+
+
+def find_in_golly(name: str, search_path: SearchPath) -> Named | None:
+    """Golly also has files that only give colours to its built-in rules, and those are passed over."""
+    nearby = tuple(rules for folder in search_path.folders for rules in rules_beside_patterns(folder))
+    installed = SearchPath(folders=tuple(golly_folders()))
+    for excerpt, path in chain(_in_folders(name, replace(search_path, folders=nearby)), _in_folders(name, installed)):
+        if has_transitions(excerpt.text):
             return checked(excerpt, path)
     return None
 
@@ -88,11 +98,43 @@ def read_named(path: Path) -> Named:
 
 
 def checked(excerpt: Excerpt, path: Path | None = None) -> Named:
+    def place(line: int) -> str:
+        return f"{excerpt.file}, line {max(1, excerpt.line + line - 1)}"
+
     try:
-        return Named.of(read_table(excerpt.text).name, excerpt.text, path)
+        table = read_table(excerpt.text)
     except TableError as error:
-        line = max(1, excerpt.line + error.line - 1)
-        raise BadSetting(f"{excerpt.file}, line {line}: {error.cause}", "rule") from None
+        raise BadSetting(f"{place(error.line)}: {error.cause}", "rule") from None
+    if table.trees.strays:
+        (line, stray), *others = table.trees.strays
+        more = f" The table has {len(others):,} more such places." if others else ""
+        warn(f"{place(line)}: {quoted(stray)} does not belong here. As in Golly, it is passed over.{more}")
+    return Named.of(table.name, excerpt.text, path)
+
+
+def _archived(name: str, search_path: SearchPath) -> Iterator[tuple[Excerpt, None]]:
+    """As in Golly, a table may be in any of an archive's folders. Under an odd suffix, it is known by its content."""
+    if not (archive := search_path.archive):
+        return
+    stem = re.escape(Path(name).stem if names_a_file(name) else _stem_for(name))
+    found = [each for each in archive.names if re.fullmatch(rf"(?i)(.*/)?{stem}\.([a-z]+|rule\.txt)", each)]
+    for each in sorted(found, key=lambda each: not each.lower().endswith(SUFFIX)):
+        if names_a_file(each) or archive.start_of(each, LONGEST_OPENING).lstrip().startswith(b"@RULE"):
+            yield _excerpt(archive.path / each, archive.read(each, LARGEST_TEXT)), None
+
+
+def _in_folders(name: str, search_path: SearchPath) -> Iterator[tuple[Excerpt, Path]]:
+    if names_a_file(name):
+        path = _file_at(name, search_path)
+        yield _read(path), path
+        return
+    for path in _files_named(name, search_path):
+        search_path.require_inside(path, path.parent)
+        yield _read(path), path
+
+
+def _stem_for(name: str) -> str:
+    return re.sub(r"[/\\]", "_", name)
 
 
 def _read(path: Path) -> Excerpt:
@@ -101,9 +143,12 @@ def _read(path: Path) -> Excerpt:
 
 def _excerpt(path: Path, data: bytes) -> Excerpt:
     text = tidy(data, NO_WORDS).decode()
+    own_name = f"@RULE {PureWindowsPath(path).stem}\n"
     if section := OLD_SUFFIXES.get(path.suffix.lower()):
-        return Excerpt(f"@RULE {PureWindowsPath(path).stem}\n{section}\n{text}", str(path), -1)
+        return Excerpt(f"{own_name}{section}\n{text}", str(path), -1)
     start = max(0, text.find("@RULE"))  # words may stand above it, as in a post
+    if has_transitions(text) and not (has_name(text[start:]) and has_transitions(text[start:])):
+        return Excerpt(own_name + text, str(path), 0)  # Golly goes by the file's name alone
     return Excerpt(text[start:], str(path), 1 + text.count("\n", 0, start))
 
 
@@ -124,7 +169,7 @@ def _file_at(name: str, search_path: SearchPath) -> Path:
 
 def _files_named(name: str, search_path: SearchPath) -> Iterator[Path]:
     """In any case of letters, as most patterns were made where that does not matter."""
-    stem = re.sub(r"[/\\]", "_", name)
+    stem = _stem_for(name)
     for folder in search_path.folders:
         for suffix in (SUFFIX, *OLD_SUFFIXES):
             with suppress(OSError):

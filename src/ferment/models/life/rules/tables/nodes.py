@@ -10,11 +10,12 @@ from ferment.util.errors import quoted
 
 INPUTS = {4: (N, W, E, S, C), 8: (NW, NE, SW, SE, N, W, E, S, C)}
 HEADINGS = ("num_states", "num_neighbors", "num_nodes")
-HEADING = re.compile(rf"(?i)({'|'.join(HEADINGS)})\s*=\s*([0-9]{{1,9}})")
+HEADING = re.compile(rf"(?i)({'|'.join(HEADINGS)})\s*=\s*([0-9]{{1,9}})(?![0-9])\s*(.*)")
 
 
 def read(lines: list[Line], first_line: int) -> Trees:
-    headings = {match[1].lower(): int(match[2]) for _, text in lines[:3] if (match := HEADING.fullmatch(text))}
+    matches = {line: match for line, text in lines[: len(HEADINGS)] if (match := HEADING.fullmatch(text))}
+    headings = {match[1].lower(): int(match[2]) for match in matches.values()}
     if len(headings) < len(HEADINGS):
         raise TableError(first_line, f"a tree must begin with {', '.join(f'{name}=' for name in HEADINGS)}.")
     states, neighbours, count = (headings[name] for name in HEADINGS)
@@ -42,4 +43,5 @@ def read(lines: list[Line], first_line: int) -> Trees:
     if count - 1 not in numbers[-1]:
         raise TableError(lines[-1][0], f"the last node must be the root, of depth {len(by_depth)}.")
     levels = tuple(np.array(nodes, np.int32) for nodes in reversed(by_depth))
-    return Trees(INPUTS[neighbours], levels, (numbers[-1][count - 1],))
+    strays = tuple((line, match[3]) for line, match in matches.items() if match[3])
+    return Trees(INPUTS[neighbours], levels, (numbers[-1][count - 1],), strays=strays)

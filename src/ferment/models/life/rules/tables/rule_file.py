@@ -9,12 +9,20 @@ from ferment.util.errors import printable, quoted
 
 LARGEST_TEXT = 1 << 23
 LONGEST_ABOUT = 600
-SECTION = re.compile(r"[ \t]*@([A-Z]+)\b")
+# As in Golly, any line that starts with @ ends a section. So does the end of a post's block of code.
+SECTION = re.compile(r"[ \t]*@([A-Z]+)\b|@|```|~~~|\[/code\]")
+HEAD = re.compile(r"(?m)^[ \t]*@RULE[ \t]+(\S+)")
 READERS = {"TABLE": transitions.read, "TREE": nodes.read}
 
 
 def is_rule_file(text: str) -> bool:
     return bool(re.match(r"\s*@RULE\b", text))
+
+
+def has_name(text: str) -> bool:
+    """Whether it has a @RULE line with a name that a pattern's header could hold."""
+    head = HEAD.search(text)
+    return head is not None and ":" not in head[1] and len(head[1]) <= 200 and head[1].isprintable()
 
 
 def has_transitions(text: str) -> bool:
@@ -27,10 +35,10 @@ def read_table(text: str) -> Table:
     if len(text) > LARGEST_TEXT:
         raise TableError(1, f"a rule file can have at most {LARGEST_TEXT:,} characters.")
     sections = _sections(text)
-    head = re.search(r"(?m)^[ \t]*@RULE[ \t]+(\S+)", text)
+    head = HEAD.search(text)
     if not head:
         raise TableError(1, 'a rule file must begin with its name, as in "@RULE WireWorld".')
-    if ":" in head[1] or len(head[1]) > 200 or not head[1].isprintable():
+    if not has_name(text):
         raise TableError(1, f"{quoted(head[1])} cannot name a rule. Use letters, digits, - and _.")
     kind = next((name for name in sections if name in READERS), None)
     if kind is None:
@@ -51,7 +59,7 @@ def _sections(text: str) -> dict[str, tuple[int, list[Line]]]:
     for number, line in enumerate(text.split("\n"), 1):
         if match := SECTION.match(line):
             lines = []
-            sections.setdefault(match[1], (number, lines))
+            sections.setdefault(match[1] or "", (number, lines))
         elif content := line.partition("#")[0].strip():
             lines.append((number, content))
     return sections

@@ -40,6 +40,7 @@ class Trees(NamedTuple):
     levels: tuple[Level, ...]
     roots: tuple[int, ...]
     hexagonal: bool = False
+    strays: tuple[Line, ...] = ()  # text that means nothing, and that Golly passes over
 
     def walk(self, around: Sequence[NDArray[np.uint8]]) -> NDArray[np.uint8]:
         """The new states of some cells, given for each of `inputs` the states there."""

@@ -19,6 +19,8 @@ HEADINGS = ("n_states", "neighborhood", "symmetries")
 HEADING = re.compile(r"(?i)(n_states|neighbou?rhood|symmetries)\s*:\s*(.*)")
 VARIABLE = re.compile(r"(?i)var\s+([^\s={},]+)\s*=?(.*)")
 ENTRY = re.compile(r"\{[^{}]*\}|[^\s,;]+")
+ENTRY_IN_GOLLY = re.compile(r"[^\s,]+")
+NUMBER = re.compile(r"\+?([0-9]{1,9})(?![0-9])(.*)")  # Golly reads the digits, and passes over the rest
 
 States = tuple[int, ...]
 
@@ -43,7 +45,7 @@ def read(lines: list[Line], first_line: int) -> Trees:
     except TooLarge:
         cause = f"this table would pass the limit of {MAX_BRANCHES:,} branches in {MAX_TREES:,} decision trees"
         raise TableError(first_line, f"{cause}. Use fewer states, or fewer different sets of them.") from None
-    return Trees(inputs, levels, roots, reader.neighbourhood == "hexagonal")
+    return Trees(inputs, levels, roots, reader.neighbourhood == "hexagonal", tuple(reader.strays))
 
 
 class Reader:
@@ -52,6 +54,7 @@ class Reader:
         self.neighbourhood = ""
         self.symmetry = ""  # as in Golly, the last one counts for all
         self.transitions: list[Transition] = []
+        self.strays: list[Line] = []
         self._variables: dict[str, States] = {}
 
     def take(self, line: int, text: str) -> None:
@@ -74,19 +77,33 @@ class Reader:
             if not self.neighbourhood:
                 raise TableError(line, '"neighborhood:" must come before "symmetries:".')
             self.symmetry = _one_of(line, value, symmetries.OFFERED[self.neighbourhood], "symmetries")
-        elif self.transitions or self._variables:
-            raise TableError(line, f"{name} must come before all variables and transitions.")
-        elif name != "n_states":
-            self.neighbourhood = _one_of(line, value, symmetries.INPUTS, "neighborhood")
-            self.symmetry = ""
-        elif re.fullmatch("[0-9]{1,9}", value) and 2 <= int(value) <= MAX_STATES:
-            self.states = int(value)
-        else:
-            raise TableError(line, f"n_states must be from 2 to {MAX_STATES}, not {quoted(value)}.")
+        elif name == "n_states":
+            states = self._number(line, value)
+            if states is None or not 2 <= states <= MAX_STATES:
+                raise TableError(line, f"n_states must be from 2 to {MAX_STATES}, not {quoted(value)}.")
+            if states < self.states and (self.transitions or self._variables):
+                raise TableError(line, "n_states cannot be lowered below a variable or a transition.")
+            self.states = states
+        elif (neighbourhood := _one_of(line, value, symmetries.INPUTS, "neighborhood")) != self.neighbourhood:
+            if self.transitions:
+                raise TableError(line, "the neighborhood cannot change below a transition.")
+            self.neighbourhood = neighbourhood
+            self.symmetry = self.symmetry if self.symmetry in symmetries.OFFERED[neighbourhood] else ""
+
+    def _number(self, line: int, word: str) -> int | None:
+        if not (match := NUMBER.fullmatch(word)):
+            return None
+        self._pass_over(line, match[2])
+        return int(match[1])
+
+    def _pass_over(self, line: int, text: str) -> None:
+        if text.strip():
+            self.strays.append((line, text.strip()))
 
     def _set(self, line: int, text: str) -> States:
         """In the order written, with none twice."""
-        found = dict.fromkeys(state for word in re.findall(r"[^\s={},;]+", text) for state in self._word(line, word))
+        words = re.findall(r"\+?[0-9][^\s={},]*|[^\s={},;]+", text)  # as in Golly, "1;2" is the state 1
+        found = dict.fromkeys(state for word in words for state in self._word(line, word))
         if not found:
             raise TableError(line, "a variable needs some states, as in var a={0,1,2}.")
         return tuple(found)
@@ -94,20 +111,31 @@ class Reader:
     def _word(self, line: int, word: str) -> States:
         if word in self._variables:
             return self._variables[word]
-        if not re.fullmatch("[0-9]{1,9}", word):
+        if (state := self._number(line, word)) is None:
             raise TableError(line, f"{quoted(word)} is neither a state nor a variable that stands above it.")
-        if int(word) >= self.states:
-            raise TableError(line, f"there is no state {int(word)}: they run from 0 to {self.states - 1}.")
-        return (int(word),)
+        if state >= self.states:
+            raise TableError(line, f"there is no state {state}: they run from 0 to {self.states - 1}.")
+        return (state,)
+
+    def _entries(self, line: int, text: str) -> list[str]:
+        wanted = len(symmetries.INPUTS[self.neighbourhood]) + 1
+        words = ENTRY.findall(text)
+        if len(words) == wanted:
+            return words
+        if self.states <= 10 and "," not in text and re.match(f"[0-9]{{{wanted}}}", text):  # a digit for each entry
+            self._pass_over(line, text[wanted:])
+            return list(text[:wanted])
+        if len(as_in_golly := ENTRY_IN_GOLLY.findall(text)) >= wanted and "{" not in "".join(as_in_golly[:wanted]):
+            words = as_in_golly
+        if len(words) < wanted:
+            count = len(text) if text.isdecimal() and self.states <= 10 else len(words)
+            cause = f"a transition of the {self.neighbourhood} neighborhood has {wanted} entries"
+            raise TableError(line, f"{cause}, and {quoted(text)} has {count}.")
+        self._pass_over(line, ",".join(words[wanted:]))
+        return words[:wanted]
 
     def _transition(self, line: int, text: str) -> Transition:
-        words = ENTRY.findall(text)
-        if len(words) == 1 and self.states <= 10 and text.isdecimal():
-            words = list(text)
-        wanted = len(symmetries.INPUTS[self.neighbourhood]) + 1
-        if len(words) != wanted:
-            cause = f"a transition of the {self.neighbourhood} neighborhood has {wanted} entries"
-            raise TableError(line, f"{cause}, and {quoted(text)} has {len(words)}.")
+        words = self._entries(line, text)
         bound = {name: self._variables[name] for name in sorted(set(words) & self._variables.keys())}
         bound = {name: states for name, states in bound.items() if words.count(name) > 1}
         entries = [

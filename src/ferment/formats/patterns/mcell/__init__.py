@@ -1,0 +1,1 @@
+"""MCell's files (.mcl): the reader, and its families of rules in the terms of Ferment's engines."""
