@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 
 from ferment.app.loop.application import Application
-from ferment.app.panels import statistics
+from ferment.app.panels.statistics import StatisticsPanel
 from ferment.app.undo.trace import Trace
 from ferment.sources import Options, from_source
 
@@ -50,7 +50,7 @@ def main(sides: list[int]) -> None:
     watch = Stopwatch()
     session = app.session
     Trace.observe = watch.around(Trace.observe)
-    statistics.draw = watch.around(statistics.draw)
+    StatisticsPanel.draw = watch.around(StatisticsPanel.draw)
     print("| Grid | View | Median frame | 95th percentile | Generations/s | Statistics | Memory |\n" + "|---" * 7 + "|")
     for side in sides:
         session.starts.start(from_source(None, Options.parse({"size": side, "seed": 1})))
