@@ -76,6 +76,27 @@ def test_the_source_files_that_the_docs_name_exist():
     assert [path for path in paths if not any((folder / path).exists() for folder in folders)] == []
 
 
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", EXAMPLE.sub("", page.read_text("utf-8")))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    links = [
+        (page, page.parent / name if name else page, anchor)
+        for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", EXAMPLE.sub("", page.read_text("utf-8")))
+    ]
+    assert len(links) > 200
+    broken = [link for link in links if not link[1].exists() or (link[2] and link[2] not in anchors_of(link[1]))]
+    assert [f"{page.name}: {target.name}#{anchor}" for page, target, anchor in broken] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"(?m)^\| \[.*?\]\(docs/(.*?)\)", (ROOT / "README.md").read_text("utf-8"))
+    assert sorted(listed) == sorted(page.name for page in ROOT.glob("docs/*.md"))
+
+
 def shortened(example):
     return STEP_COUNT.sub(lambda match: f"{match[1]}{min(int(match[2]), MAX_STEPS)}", example)
 

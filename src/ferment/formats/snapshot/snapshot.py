@@ -1,4 +1,4 @@
-"""Snapshots (.ferment): a whole world, streamed a block at a time. docs/files.md gives the layout."""
+"""Snapshots (.ferment): a whole world, streamed a block at a time. docs/snapshots.md gives the layout."""
 
 import io
 import json
