@@ -57,6 +57,22 @@ def test_one_pattern_opens_with_its_rule_and_nothing_is_unpacked(files, tmp_path
     assert after_a_step(world) == after_a_step(ferment.load(tmp_path / "copy.rle", engine="reference")) == GROWN
 
 
+@pytest.mark.parametrize("theirs", ["Spreading.rule", "v2/Backup/Spreading.rule", "v1/Spreading.rule"])
+def test_the_nearest_table_counts_unless_the_user_gives_a_path(theirs, tmp_path):
+    other = SPREADING.replace("010002", "010001")
+    path = zipped(tmp_path / "pack.zip", {theirs: other, "v2/dot.rle": DOT, "v2/Spreading.rule": SPREADING})
+    (tmp_path / "Spreading.rule").write_text(other)
+    assert after_a_step(ferment.load(path, engine="reference")) == GROWN
+    for rule in (tmp_path / "Spreading.rule", path / theirs):
+        assert np.max(after_a_step(ferment.load(path, rule=str(rule), engine="reference"))) == 1
+    assert "no such file" in cli("run", path, "--steps", 1, "--rule", "gone/Spreading.rule").err
+    scenario = "size: 3\nparameters: {rule: pack.zip/v2/Spreading.rule}\ncells: {file: pack.zip}"
+    (tmp_path / "story.yaml").write_text(scenario)
+    assert after_a_step(ferment.load(tmp_path / "story.yaml", engine="reference")) == GROWN
+    path.write_bytes(path.read_bytes()[:-30])
+    assert "damaged or cut short" in cli("info", path / "v2/dot.rle").err
+
+
 def test_the_reported_archive():
     world = ferment.load(Path(__file__).parent / "reported/rule_and_pattern.zip")
     world.step(6)

@@ -99,12 +99,13 @@ def test_the_reported_stray_bracket():
         (SPREADING.replace("n_states:3", "n_states:3;"), 'line 3: ";"'),
         (SPREADING.replace("010002", "010002 born"), 'line 6: "born"'),
         (SPREADING.replace("010002", "0,1.,0,0,0,2,1,1"), 'line 6: "1,1" .* 1 more'),
+        (SPREADING.replace("010002", "0,1,0,0,0,2 is born"), 'line 6: "is born"'),
         (SPREADING + "n_states:3\nneighborhood:vonNeumann\n@icons\nXPM", None),
         (SPREADING.replace("@RULE Spreading", "Some words."), None),
         (SPREADING.replace("@RULE Spreading", "@RULE Spreading: my rule"), None),
         (f"Here it is:\n```text\n{SPREADING}```\nEnjoy!", None),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_slips_that_golly_passes_over(text, warning, tmp_path):
     write(tmp_path / "Spreading.rule", text)

@@ -186,6 +186,24 @@ def test_lines_with_no_keyword_go_on_from_the_last():
     assert world._simulation.comments == ("#C A note that", "#C runs on.", "#C And on.")
 
 
+def test_run_on_lines_lose_nothing_and_are_quoted_as_written():
+    text = "#MCell 4.0\n#D It is like\n@RULE Foo in Golly, and\n#1 in my list.\n"
+    world = ferment.load(text + "#L 3A", engine="reference")
+    assert (world.stats()["population"], world._simulation.comments[-1]) == (3, "#C #1 in my list.")
+    with pytest.warns(ferment.FermentWarning, match="no #L line"):
+        ferment.load(text + "3A", engine="reference")
+    with pytest.raises(ferment.FermentError, match='line 6: "b" is not a state'):
+        ferment.load(text + "#L 3A\nBob")
+
+
+def test_a_cyclic_pattern_is_saved_under_its_present_rule(tmp_path):
+    world = ferment.load(mcell("Cyclic CA", "R2/T3/C3/NM", soup(np.random.default_rng(1), 3)), engine="reference")
+    world.set(reach=1, threshold=2, diamond=True)
+    world.save(tmp_path / "copy.rle")
+    copy = ferment.load(tmp_path / "copy.rle", engine="reference")
+    assert (dict(copy.parameters), copy.cells().tolist()) == (dict(world.parameters), world.cells().tolist())
+
+
 def test_ages_are_read_as_mcell_treats_them():
     cells = np.array([[9, 0, 2]])
     for rule, expected in [("RB3", [[1, 0, 1]]), ("HI4,RB3", [[3, 0, 2]])]:

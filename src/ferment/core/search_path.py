@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ferment.util.archive import Archive
+from ferment.util.archive import ArchivedFile
 from ferment.util.errors import BadSetting
 from ferment.util.paths import as_path, real_path
 
@@ -67,7 +67,7 @@ class SearchPath:
     """Where a world looks for the files that its parameters name, such as rule tables, in this order."""
 
     inside: Mapping[str, Excerpt] = field(default_factory=dict)  # those that its own file holds, by name
-    archive: Archive | None = None  # that its own file came out of
+    archived: ArchivedFile | None = None  # its own file, if that came out of an archive
     folders: tuple[Path, ...] = ()
     rule_folder: Path | None = None  # the one among them that the user named
     confined: bool = False  # whether the names come from a pattern's header, and so may not lead out of the folders

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ferment.formats.patterns import detection
 from ferment.formats.patterns.registry import OWN_SUFFIXES
 from ferment.models.life.rules.tables.finding import names_a_file
-from ferment.util.archive import Archive, archive_around, is_zip
+from ferment.util.archive import Archive, ArchivedFile, archive_around, is_zip
 from ferment.util.errors import BadInput, counted
-from ferment.util.paths import format_suffix
+from ferment.util.paths import format_suffix, is_plain_file
 from ferment.util.text import MAX_FILE_BYTES, read_file
 
 SCRIPT_SUFFIXES = (".lua", ".py", ".pl")
@@ -23,11 +23,11 @@ class Opened(NamedTuple):
 
     path: Path
     data: bytes
-    archive: Archive | None = None
+    archived: ArchivedFile | None = None
 
     @property
     def folder(self) -> Path:
-        return (self.archive.path if self.archive else self.path).parent
+        return (self.archived.archive.path if self.archived else self.path).parent
 
 
 class SeveralChoices(BadInput):
@@ -47,7 +47,7 @@ def open_file(path: Path, max_bytes: int = MAX_FILE_BYTES) -> Opened:
     if not (outer := archive_around(path)):
         return unpacked(path, read_file(path, max_bytes), max_bytes)
     archive = Archive(outer, read_file(outer, max_bytes))
-    return Opened(path, archive.read(path.relative_to(outer).as_posix(), max_bytes), archive)
+    return _member(archive, path.relative_to(outer).as_posix(), max_bytes)
 
 
 def unpacked(path: Path, data: bytes, max_bytes: int = MAX_FILE_BYTES) -> Opened:
@@ -60,9 +60,15 @@ def unpacked(path: Path, data: bytes, max_bytes: int = MAX_FILE_BYTES) -> Opened
         has_scripts = any(format_suffix(Path(name)) in SCRIPT_SUFFIXES for name in archive.names)
         advice = " Ferment does not run Golly's scripts." if has_scripts else ""
         raise BadInput(f"{path}: this zip archive holds no pattern and no rule table.{advice}")
+    if len(names) > 1 and not is_plain_file(path):
+        raise BadInput(f"{path}: this zip archive holds several patterns. Save it as a file, and open that.")
     if len(names) > 1:
         raise SeveralChoices(path, names)
-    return Opened(path / names[0], archive.read(names[0], max_bytes), archive)
+    return _member(archive, names[0], max_bytes)
+
+
+def _member(archive: Archive, name: str, max_bytes: int) -> Opened:
+    return Opened(archive.path / name, archive.read(name, max_bytes), ArchivedFile(archive, name))
 
 
 def _patterns_in(archive: Archive) -> list[str]:

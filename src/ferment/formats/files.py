@@ -41,7 +41,7 @@ FORUM_MARKUP = re.compile(rb"(?m)(%b)|```\w*|^~~~\w*$|\[/?code\]" % COMMENT)
 def read_pattern(path: Path, rule: str | None = None, running: Model[Any] | None = None) -> Pattern:
     """Read a pattern file, which may be in an archive. The arguments are as for `parse_pattern`."""
     file = open_file(path)
-    search_path = SearchPath(archive=file.archive)
+    search_path = SearchPath(archived=file.archived)
     return parse_pattern(file.data, str(file.path), rule, folder=file.folder, running=running, search_path=search_path)
 
 
@@ -74,7 +74,10 @@ def parse_pattern(
     if data.count(b"\n#") + data.count(b"\n!#") > MAX_HASH_LINES:
         raise BadInput(f"{name}: its # lines pass the limit of {MAX_HASH_LINES:,}. Save the pattern as RLE.")
     data, tagged, tagged_line = notes.split_tagged(data)
-    data, tables = split_tables(data, name)
+    is_mcell = data.lstrip().startswith(b"#MC")  # whose description may run on to a line that starts with anything
+    data, tables = (
+        (data, []) if is_mcell and b"@TABLE" not in data and b"@TREE" not in data else split_tables(data, name)
+    )
     tagged, tagged_tables = split_tables(tagged, name, tagged_line)
     tables += tagged_tables
     pattern = _blank(name, rule, folder, running, _with_tables(search_path, tables))

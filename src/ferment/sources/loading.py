@@ -33,7 +33,7 @@ from ferment.models.cellwise.model import CellModel
 from ferment.models.life.rules.tables.finding import as_table
 from ferment.sources.options import Options
 from ferment.sources.specs import final_setup, from_animals, from_model, from_pattern, from_scenario, from_snapshot
-from ferment.util.archive import Archive, archive_around
+from ferment.util.archive import ArchivedFile, archive_around, on_disk
 from ferment.util.array_files import is_npy
 from ferment.util.errors import BadInput, shortened, suggest
 from ferment.util.paths import as_path, format_suffix, is_file, is_plain_file, real_path
@@ -49,16 +49,17 @@ class LoadedFile:
     """A SOURCE that has been read. It can make specs where its files are not, as on a sweep's workers."""
 
     def __init__(self, name: Any, search_path: SearchPath | None = None) -> None:
-        self.path, content, archive = _read_named_source(name)
+        self.path, content, archived = _read_named_source(name)
         self.text = content if self.path == TEXT and isinstance(content, bytes) else None  # if it is in no file
-        self.folder = (archive.path if archive else self.path).parent
-        self.search_path = replace(search_path or SearchPath(), archive=archive).beside(self.folder)
+        self.archive = archived.archive.path if archived else None
+        self.folder = (self.archive or self.path).parent
+        self.search_path = replace(search_path or SearchPath(), archived=archived).beside(self.folder)
         self.content: Snapshot | Scenario | CellModel | Animals | Named | bytes = content
         if isinstance(self.content, bytes) and (is_npy(self.content) or format_suffix(self.path) == ".npz"):
             way_out = 'A scenario can lay a .npy file on a model\'s grid, as in "cells: {file: NAME.npy}".'
             raise BadInput(f"{self.path}: an array names no model, so it is no SOURCE. {way_out}")
         if isinstance(self.content, bytes) and (table := as_table(self.path, self.content)):
-            self.content = Named.of(table, table.text) if archive else table  # there is no file to watch
+            self.content = Named.of(table, table.text) if archived else table  # there is no file to watch
         elif isinstance(self.content, bytes) and is_model(self.path, self.content):
             self.content = read_model(self.path, self.content, TEXT_MODEL if self.text else None)
         elif isinstance(self.content, bytes) and lenia.holds_animals(self.content):
@@ -84,8 +85,10 @@ class LoadedFile:
         spec = self._spec(options)
         named = paths_in(final_setup(spec).parameters.as_dict())
         spec = replace(spec, title=self._title(spec))
-        archive = [self.search_path.archive.path] if self.search_path.archive else []
-        return replace(spec, files=(self.path, *archive, *parts, *filter(None, [spec.model.path]), *named))
+        archive = [self.archive] if self.archive else []
+        return replace(
+            spec, files=(self.path, *archive, *parts, *filter(None, [spec.model.path]), *map(on_disk, named))
+        )
 
     def _title(self, spec: WorldSpec) -> str:
         """Return a pattern's own name or that of the file, or nothing if the model's title says as much."""
@@ -139,10 +142,10 @@ def is_text_source(source: Any) -> bool:
     return isinstance(source, str) and ("\n" in source or "\r" in source) and not is_plain_file(Path(source))
 
 
-def _read_named_source(source: Any) -> tuple[Path, Snapshot | bytes, Archive | None]:
+def _read_named_source(source: Any) -> tuple[Path, Snapshot | bytes, ArchivedFile | None]:
     """Read a file, a built-in name, an apgcode, a text, or - for standard input.
 
-    Returns its path, its content, and any archive that it came out of.
+    Returns its path, its content, and its place in any archive that it came out of.
     """
     if is_text_source(source):
         return TEXT, dedent(source).encode(errors="replace"), None  # as a script indents it
@@ -159,7 +162,7 @@ def _read_named_source(source: Any) -> tuple[Path, Snapshot | bytes, Archive | N
         return path, content, None
     else:
         file = unpacked(path, content)
-    return file.path, parse_snapshot(file.path, file.data) if is_container(file.data) else file.data, file.archive
+    return file.path, parse_snapshot(file.path, file.data) if is_container(file.data) else file.data, file.archived
 
 
 def _find_file(source: Any) -> Path:

@@ -7,12 +7,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ferment.util.errors import BadInput, printable, quoted, suggest
 from ferment.util.memory import amount
 from ferment.util.paths import is_plain_file
-from ferment.util.text import MAX_FILE_BYTES, read_stream
+from ferment.util.text import MAX_FILE_BYTES, read_file, read_stream
 
 MAX_FILES = 100_000
 ENTRY_SIGNATURE = b"PK\1\2"
@@ -27,7 +27,18 @@ def is_zip(data: bytes) -> bool:
 
 def archive_around(path: Path) -> Path | None:
     """Return the archive that a path leads into, or None if it leads into none."""
-    return next((parent for parent in path.parents if is_plain_file(parent) and zipfile.is_zipfile(parent)), None)
+    return next((parent for parent in path.parents if is_plain_file(parent) and _is_archive(parent)), None)
+
+
+def _is_archive(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)  # the name counts too, as it may be damaged
+
+
+def read_anywhere(path: Path, max_bytes: int) -> bytes:
+    """As `read_file`, for a path that may lead into an archive."""
+    if not (outer := archive_around(path)):
+        return read_file(path, max_bytes)
+    return Archive(outer, read_file(outer)).read(path.relative_to(outer).as_posix(), max_bytes)
 
 
 def on_disk(path: Path) -> Path:
@@ -93,6 +104,17 @@ class Archive:
             yield
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError, OverflowError):
             raise BadInput(f"{path}: the zip archive is damaged or cut short. Download or copy it again.") from None
+
+
+class ArchivedFile(NamedTuple):
+    archive: Archive
+    name: str
+
+    def distance_to(self, other: str) -> tuple[int, int]:
+        """How many folders lead up from this file, and then down, to another in its archive."""
+        ours, theirs = self.name.split("/")[:-1], other.split("/")[:-1]
+        shared = sum(ours[:depth] == theirs[:depth] for depth in range(1, len(ours) + 1))
+        return len(ours) - shared, len(theirs) - shared
 
 
 def _plain_name(name: str) -> str:

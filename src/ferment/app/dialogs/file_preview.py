@@ -64,6 +64,6 @@ class FilePreview:
 
     def _read(self, path: Path) -> Pattern:
         file = open_file(path, 8 * MAX_BYTES)
-        search_path = replace(self._session.starts.options.search_path, archive=file.archive)
+        search_path = replace(self._session.starts.options.search_path, archived=file.archived)
         with warnings.catch_warnings(action="ignore"):  # they are shown if it is opened
             return parse_pattern(file.data, str(path), folder=file.folder, search_path=search_path)

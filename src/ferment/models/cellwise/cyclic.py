@@ -7,13 +7,22 @@ import colorsys
 import re
 from pathlib import Path
 from string import Template
+from typing import Any
 
+from ferment.core.model.pattern_files import PatternFiles
 from ferment.util.paths import data_folder
 
 NAME = re.compile(r"cyclic-R([1-9]|10)-T([1-9][0-9]{0,2})-C([1-9][0-9]{0,2})-N([MN])")
 TITLE = re.compile(r"title: Cyclic (\S+)")
 MAX_STATES = 256
 MAX_THRESHOLD = 440  # the neighbours at the longest range
+
+
+class CyclicPatternFiles(PatternFiles[Any]):
+    def header_rule(self, parameters: Any) -> str:
+        """The name of the model that has the present parameters as its defaults."""
+        values = parameters.as_dict()
+        return "cyclic-R{reach}-T{threshold}-C{colours}-N{shape}.glsl".format(**values, shape="MN"[values["diamond"]])
 
 
 def cyclic_text(name: str) -> str | None:

@@ -18,6 +18,7 @@ from ferment.core.search_path import SearchPath
 from ferment.models.cellwise import statistics
 from ferment.models.cellwise.appearance import CellAppearance, letters
 from ferment.models.cellwise.code.model_code import Code
+from ferment.models.cellwise.cyclic import CyclicPatternFiles, cyclic_twin
 from ferment.models.cellwise.gpu.engine import CellGpu
 from ferment.models.cellwise.gpu.layout import WordLayout
 from ferment.models.cellwise.header.header import Phase
@@ -78,7 +79,8 @@ class CellModel(Model[Any]):
         plotted = tuple(line for plot in self.appearance.plots for line in plot.lines)
         self.outcomes = Outcomes(measures=plotted[:MAX_MEASURES])
         # A header gives the file's name, which no rule of Life can be taken for.
-        self.pattern_files = PatternFiles(quote(name, safe="", errors="replace") + SUFFIX, letters(self.fields[0]))
+        kind = CyclicPatternFiles if cyclic_twin(text) else PatternFiles
+        self.pattern_files = kind(quote(name, safe="", errors="replace") + SUFFIX, letters(self.fields[0]))
 
     @classmethod
     def from_text(cls, name: str, text: str, path: Path | None = None) -> "CellModel":

@@ -63,7 +63,7 @@ def _sorted_lines(data: bytes, pattern: Pattern) -> Lines:
     body_lines = 1
     continued = b""
     for number, _, line in lines(data):
-        if not line.startswith(b"#"):
+        if not line.startswith(b"#") or (continued == b"#D" and line[1:2].isdigit()):
             if not continued:
                 raise pattern.error(number, f"{quoted(line.decode())} does not start with a keyword such as #L.")
             line = b"%b %b" % (continued, line)
@@ -83,7 +83,12 @@ def _sorted_lines(data: bytes, pattern: Pattern) -> Lines:
                     pattern.add_comment(line.decode())
     if rule:
         found.values["RULE"] = "".join(text for text, _ in rule), rule[0][1]
-    found.body = b"".join(body).partition(b"!")[0].translate(TO_RLE)
+    if not body:
+        pattern.warn(number, "the file has no #L line, and so no cells.")
+    cells = b"".join(body).partition(b"!")[0]
+    if lone := re.search(rb"[a-j](?!\s*[A-X])", cells):  # here, while it is still the letter that the file has
+        raise pattern.error(1 + cells.count(b"\n", 0, lone.start()), f"{quoted(lone[0].decode())} is not a state.")
+    found.body = cells.translate(TO_RLE)
     return found
 
 

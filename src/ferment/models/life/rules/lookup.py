@@ -15,7 +15,7 @@ from ferment.util.errors import BadSetting, MissingFile, likely_meant, quoted
 AnyRule = Rule | Table
 
 VON_NEUMANNS = re.compile(r"(?i)jvn29|nobili32|hutton32")  # Golly has these in its code, and not as tables
-TABLE_NAME = re.compile(r"(?=.*[^\W\d])\w[\w+.-]{,99}")
+TABLE_NAME = re.compile(r"(?i)(?=.*[^\W\d])(?!.*\.(zip|glsl|rle)$)\w[\w+.-]{,99}")
 
 
 class MissingTable(UnknownRule, MissingFile):

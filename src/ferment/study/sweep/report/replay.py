@@ -66,8 +66,8 @@ class Replays:
             return path.stem
         if apgcode.is_code(str(path)) and not is_plain_file(path):
             return str(path)
-        if archive := case.source.search_path.archive:
-            return f"{self._reach(archive.path, [])}/{path.relative_to(archive.path).as_posix()}"
+        if archive := case.source.archive:
+            return f"{self._reach(archive, [])}/{path.relative_to(archive).as_posix()}"
         return self._reach(path, _files_named_by(case))
 
     def _reach(self, path: Path, companions: list[Path]) -> str:

@@ -13,9 +13,10 @@ from ferment.models.life.rules.notation.names import plain
 from ferment.models.life.rules.tables.golly import golly_folders, rules_beside_patterns
 from ferment.models.life.rules.tables.rule_file import LARGEST_TEXT, has_name, has_transitions, read_table
 from ferment.models.life.rules.tables.table import TableError
+from ferment.util.archive import on_disk, read_anywhere
 from ferment.util.errors import BadSetting, quoted, warn
 from ferment.util.paths import as_path, data_folder, is_plain_file
-from ferment.util.text import read_file, tidy
+from ferment.util.text import tidy
 
 SUFFIX = ".rule"
 OLD_SUFFIXES = {".table": "@TABLE", ".tree": "@TREE"}  # files that are that one section
@@ -113,12 +114,16 @@ def checked(excerpt: Excerpt, path: Path | None = None) -> Named:
 
 
 def _archived(name: str, search_path: SearchPath) -> Iterator[tuple[Excerpt, None]]:
-    """As in Golly, a table may be in any of an archive's folders. Under an odd suffix, it is known by its content."""
-    if not (archive := search_path.archive):
+    """As in Golly, a table may be in any of an archive's folders. The one nearest to the pattern comes first.
+
+    Under an odd suffix, it is known by its content. A path that the user gives never means a file in the archive.
+    """
+    if not (pattern := search_path.archived) or (names_a_file(name) and not search_path.confined):
         return
+    archive = pattern.archive
     stem = re.escape(Path(name).stem if names_a_file(name) else _stem_for(name))
     found = [each for each in archive.names if re.fullmatch(rf"(?i)(.*/)?{stem}\.([a-z]+|rule\.txt)", each)]
-    for each in sorted(found, key=lambda each: not each.lower().endswith(SUFFIX)):
+    for each in sorted(found, key=lambda each: (pattern.distance_to(each), not each.lower().endswith(SUFFIX))):
         if names_a_file(each) or archive.start_of(each, LONGEST_OPENING).lstrip().startswith(b"@RULE"):
             yield _excerpt(archive.path / each, archive.read(each, LARGEST_TEXT)), None
 
@@ -138,7 +143,7 @@ def _stem_for(name: str) -> str:
 
 
 def _read(path: Path) -> Excerpt:
-    return _excerpt(path, read_file(path, LARGEST_TEXT))
+    return _excerpt(path, read_anywhere(path, LARGEST_TEXT))
 
 
 def _excerpt(path: Path, data: bytes) -> Excerpt:
@@ -158,11 +163,11 @@ def _file_at(name: str, search_path: SearchPath) -> Path:
         written = PureWindowsPath(name)  # which knows both slashes and drives, so that all systems refuse the same
         if written.anchor or ".." in written.parts or name.startswith("~"):
             raise BadSetting(f"rule {quoted(name)}: a pattern may not name a file outside its own folder.", "rule")
-    elif is_plain_file(path):
+    elif is_plain_file(on_disk(path)):
         return path
     for folder in search_path.folders:
         search_path.require_inside(folder / name, folder)
-        if is_plain_file(folder / name):
+        if is_plain_file(on_disk(folder / name)):
             return folder / name
     raise BadSetting(f"rule {quoted(name)}: there is no such file.", "rule")
 

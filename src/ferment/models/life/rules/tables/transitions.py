@@ -122,17 +122,19 @@ class Reader:
         words = ENTRY.findall(text)
         if len(words) == wanted:
             return words
-        if self.states <= 10 and "," not in text and re.match(f"[0-9]{{{wanted}}}", text):  # a digit for each entry
+        is_compact = self.states <= 10 and "," not in text and re.match(f"[0-9]{{{wanted}}}", text)  # a digit each
+        if is_compact and (len(text) == wanted or not self._variables):
             self._pass_over(line, text[wanted:])
             return list(text[:wanted])
-        if len(as_in_golly := ENTRY_IN_GOLLY.findall(text)) >= wanted and "{" not in "".join(as_in_golly[:wanted]):
-            words = as_in_golly
-        if len(words) < wanted:
-            count = len(text) if text.isdecimal() and self.states <= 10 else len(words)
+        entries = list(ENTRY_IN_GOLLY.finditer(text))
+        if len(entries) < wanted or "{" in text[: entries[wanted - 1].end()]:
+            entries = list(ENTRY.finditer(text))
+        if len(entries) < wanted:
+            count = len(text) if text.isdecimal() and self.states <= 10 else len(entries)
             cause = f"a transition of the {self.neighbourhood} neighborhood has {wanted} entries"
             raise TableError(line, f"{cause}, and {quoted(text)} has {count}.")
-        self._pass_over(line, ",".join(words[wanted:]))
-        return words[:wanted]
+        self._pass_over(line, text[entries[wanted - 1].end() :].lstrip(", "))
+        return [entry[0] for entry in entries[:wanted]]
 
     def _transition(self, line: int, text: str) -> Transition:
         words = self._entries(line, text)
