@@ -9,6 +9,7 @@ import numpy as np
 from ferment.core.model.fields import Field
 from ferment.core.simulation.simulation import Simulation
 from ferment.formats.patterns.export import Unfit
+from ferment.util.errors import warn
 from ferment.util.files import atomic_write
 from ferment.util.memory import amount
 from ferment.util.paths import format_suffix
@@ -29,6 +30,14 @@ def require_small(simulation: Simulation) -> None:
 
 def write_arrays(simulation: Simulation, path: Path) -> None:
     require_small(simulation)
+    _write_file(simulation, path)
+    if simulation.model.pattern_field and format_suffix(path) == ".npy":
+        warn(f"{path}: this format holds only the live cells. To keep History's marks, use .rle.")
+    elif simulation.model.pattern_field and not simulation.bounds.holds(simulation.extents.occupied):
+        warn(f"{path}: the arrays leave out the marks beyond the box of the live cells. To keep those, use .rle.")
+
+
+def _write_file(simulation: Simulation, path: Path) -> None:
     with atomic_write(path) as file:
         if format_suffix(path) == ".npy":
             _write_field(simulation, simulation.model.fields[0], file)

@@ -14,6 +14,7 @@ from ferment.sources.options import Options
 from ferment.util.errors import BadInput, at
 
 PADDING = 512  # empty cells on each side of a pattern that names no bounds, on a fixed grid of no given size
+NO_MARKS = "History needs a rule of two states and range 1, without B0"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ class PlacedPattern:
             self._lay_marks(pattern.with_marks, simulation)  # the live cells are among them
         else:
             self._lay_cells(pattern, simulation, is_pattern=not true_cells)
-            pattern.warn_of_lost_marks("History needs a rule of two states and range 1, without B0")
+            pattern.warn_of_lost_marks(NO_MARKS)
 
     def _lay_cells(self, pattern: Pattern, simulation: Simulation, *, is_pattern: bool) -> None:
         with at(pattern.name):

@@ -23,9 +23,10 @@ from ferment.geometry.grid import Box, Size, parse_size
 from ferment.geometry.seams import joinable
 from ferment.geometry.size_limits import require_within
 from ferment.geometry.topology import Topology
-from ferment.sources.contents import PADDING, Overrides, PlacedArray, PlacedField, PlacedPattern
+from ferment.models.life.rules.lookup import asks_for_marks
+from ferment.sources.contents import NO_MARKS, PADDING, Overrides, PlacedArray, PlacedField, PlacedPattern
 from ferment.sources.options import Options
-from ferment.util.errors import BadInput, BadSetting, at, quoted
+from ferment.util.errors import BadInput, BadSetting, at, quoted, warn
 
 MIN_ANIMAL_GRID = 128  # cells a side
 
@@ -33,6 +34,8 @@ MIN_ANIMAL_GRID = 128  # cells a side
 def from_model(model: Model[Any], options: Options, cells: Any = None) -> WorldSpec:
     """Return the spec of a model's random start or, with `cells`, of that array in the middle of the grid."""
     spec = options.spec(model, model.grids.default_size, model.grids.default_topology, {})
+    if not spec.model.pattern_field and asks_for_marks(rule := options.values.get("rule", "")):
+        warn(f"rule {quoted(rule)}: {NO_MARKS}, so the world keeps no marks.")
     if cells is None:
         return spec
     options.refuse_starting(model, "an array")

@@ -65,7 +65,7 @@ class FermentWarning(UserWarning):
 
 
 def needs_extra(extra: str, what: str) -> FermentError:
-    return FermentError(f'{what} needs the "{extra}" extra. In Ferment\'s checkout, run: pip install -e ".[{extra}]"')
+    return FermentError(f'{what} needs the "{extra}" extra. To add it, run: pip install "ferment-automata[{extra}]"')
 
 
 def warn(message: str) -> None:

@@ -144,3 +144,15 @@ def test_each_mark_has_a_colour(topology):
     row = np.asarray(world.image((400, 100), "no-glow"))[50, :, :3]
     shown = {bytes(colour).hex() for colour in row.tolist()}
     assert {"7ff0c8", "1c2f57", "fff0fb", "c4384f", "ffd84d", "6b7585"} <= shown
+
+
+def test_a_rule_that_cannot_keep_the_marks_that_it_asks_for_says_so():
+    with pytest.warns(ferment.FermentWarning, match="/2/3History.* keeps no marks"):
+        assert ferment.life("/2/3History", size=8, engine="reference").fields == ("state",)
+
+
+@pytest.mark.parametrize(("name", "warning"), [("a.npy", "only the live cells"), ("a.npz", "beyond the box")])
+def test_arrays_that_leave_marks_out_say_so(name, warning, tmp_path):
+    world = ferment.load("x = 3, y = 1, rule = LifeHistory\nCDE2D!", engine="reference")
+    with pytest.warns(ferment.FermentWarning, match=warning):
+        world.save(tmp_path / name)
