@@ -60,8 +60,9 @@ def _starts_like_document(text: bytes) -> bool:
 def _out_of_fence(text: bytes) -> bytes:
     """Return the first document that a post holds in a block of code, on the lines that it has there."""
     if not _starts_like_document(text):
+        header = RLE_HEADER.search(text)
         for block in FENCED.finditer(text):
-            if RLE_HEADER.search(text, 0, block.end()):
+            if header and header.end() <= block.end():  # what follows a pattern is its notes
                 break
             if _starts_like_document(block["code"]):
                 return b"\n" * text.count(b"\n", 0, block.start("code")) + block["code"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ferment.formats.patterns import detection
 from ferment.formats.patterns.registry import OWN_SUFFIXES
 from ferment.models.life.rules.tables.finding import names_a_file
-from ferment.util.archive import Archive, ArchivedFile, archive_around, is_zip
+from ferment.util.archive import Archive, ArchivedFile, archived_at, is_zip
 from ferment.util.errors import BadInput, counted
 from ferment.util.paths import format_suffix, is_plain_file
 from ferment.util.text import MAX_FILE_BYTES, read_file
@@ -44,10 +44,9 @@ class SeveralChoices(BadInput):
 
 def open_file(path: Path, max_bytes: int = MAX_FILE_BYTES) -> Opened:
     """Read a file, or the one in an archive that a path leads to, or an archive's only pattern."""
-    if not (outer := archive_around(path)):
-        return unpacked(path, read_file(path, max_bytes), max_bytes)
-    archive = Archive(outer, read_file(outer, max_bytes))
-    return _member(archive, path.relative_to(outer).as_posix(), max_bytes)
+    if archived := archived_at(path, max_bytes):
+        return _opened(archived, max_bytes)
+    return unpacked(path, read_file(path, max_bytes), max_bytes)
 
 
 def unpacked(path: Path, data: bytes, max_bytes: int = MAX_FILE_BYTES) -> Opened:
@@ -64,11 +63,11 @@ def unpacked(path: Path, data: bytes, max_bytes: int = MAX_FILE_BYTES) -> Opened
         raise BadInput(f"{path}: this zip archive holds several patterns. Save it as a file, and open that.")
     if len(names) > 1:
         raise SeveralChoices(path, names)
-    return _member(archive, names[0], max_bytes)
+    return _opened(ArchivedFile(archive, names[0]), max_bytes)
 
 
-def _member(archive: Archive, name: str, max_bytes: int) -> Opened:
-    return Opened(archive.path / name, archive.read(name, max_bytes), ArchivedFile(archive, name))
+def _opened(file: ArchivedFile, max_bytes: int) -> Opened:
+    return Opened(file.archive.path / file.name, file.read(max_bytes), file)
 
 
 def _patterns_in(archive: Archive) -> list[str]:

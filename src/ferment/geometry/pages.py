@@ -1,7 +1,7 @@
 """An open world keeps only the *pages* that hold something: squares of 128 cells, named by their (x, y)."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,11 @@ Page = tuple[int, int]
 
 
 class PagedCells(NamedTuple):
-    """The cells of many pages, which are drawn only when they are wanted. Equal pages may be of one *kind*."""
+    """The cells of many pages, which are expanded only when they are wanted. Equal pages may be of one *kind*."""
 
     pages: NDArray[np.int64]  # [page, (x, y)]
     kinds: NDArray[np.int64]  # of each page. They count from 0, with none left out
-    draw: Callable[[slice], Cells]  # gives the cells of some kinds, [kind, y, x]
+    expand: Callable[[slice], Cells]  # gives the cells of some kinds, [kind, y, x]
 
     def batches(self) -> Iterator[tuple[NDArray[np.int64], Cells, NDArray[np.int64]]]:
         """Yield the numbers of some pages, the cells of their kinds, and for each page its place among those."""
@@ -28,7 +28,7 @@ class PagedCells(NamedTuple):
         kinds = self.kinds[order]
         for first in range(0, kinds[-1] + 1, MAX_ROW_PAGES):
             start, end = kinds.searchsorted([first, first + MAX_ROW_PAGES])
-            yield order[start:end], self.draw(slice(first, first + MAX_ROW_PAGES)), kinds[start:end] - first
+            yield order[start:end], self.expand(slice(first, first + MAX_ROW_PAGES)), kinds[start:end] - first
 
 
 def as_pages(blocks: Iterable[Block]) -> Iterator[PagedCells]:
@@ -50,13 +50,6 @@ def as_pages(blocks: Iterable[Block]) -> Iterator[PagedCells]:
             held = {}
     if held:
         yield batch()
-
-
-def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """Return the distinct rows of an array, and for each given row its index among them."""
-    whole_rows = np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}").ravel()  # far quicker to sort than by axis
-    _, firsts, numbers = np.unique(whole_rows, return_index=True, return_inverse=True)
-    return rows[firsts], numbers
 
 
 def rects_around(squares: Cells) -> NDArray[np.int64]:

@@ -34,11 +34,11 @@ def _is_archive(path: Path) -> bool:
     return path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)  # the name counts too, as it may be damaged
 
 
-def read_anywhere(path: Path, max_bytes: int) -> bytes:
-    """As `read_file`, for a path that may lead into an archive."""
+def archived_at(path: Path, max_bytes: int = MAX_FILE_BYTES) -> "ArchivedFile | None":
+    """Read the archive that a path leads into, and return that file of it. None if it leads into no archive."""
     if not (outer := archive_around(path)):
-        return read_file(path, max_bytes)
-    return Archive(outer, read_file(outer)).read(path.relative_to(outer).as_posix(), max_bytes)
+        return None
+    return ArchivedFile(Archive(outer, read_file(outer, max_bytes)), path.relative_to(outer).as_posix())
 
 
 def on_disk(path: Path) -> Path:
@@ -69,12 +69,9 @@ class Archive:
     def names(self) -> list[str]:
         return list(self._entries)
 
-    def size_of(self, name: str) -> int:
-        return self._entry(name).file_size
-
     def read(self, name: str, max_bytes: int = MAX_FILE_BYTES) -> bytes:
         """Return a file's bytes, unpacked again if it is gzip. More than `max_bytes` are refused."""
-        if self.size_of(name) > max_bytes:
+        if self._entry(name).file_size > max_bytes:
             raise BadInput(f"{self.path / name}: the file is larger than the limit of {amount(max_bytes)}.")
         with self._opened(name) as file:
             return read_stream(io.BufferedReader(file), self.path / name, max_bytes)
@@ -109,6 +106,9 @@ class Archive:
 class ArchivedFile(NamedTuple):
     archive: Archive
     name: str
+
+    def read(self, max_bytes: int) -> bytes:
+        return self.archive.read(self.name, max_bytes)
 
     def distance_to(self, other: str) -> tuple[int, int]:
         """How many folders lead up from this file, and then down, to another in its archive."""

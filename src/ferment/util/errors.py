@@ -107,17 +107,16 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def likely_meant(word: str, choices: Iterable[str]) -> str:
+def likely_meant(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str:
     """A sentence that offers a choice only if the word looks like a slip for it, and not like another name."""
     known = {choice.lower(): choice for choice in choices}
-    nearest = difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.75)
+    nearest = difflib.get_close_matches(word.lower(), known, n=1, cutoff=cutoff)
     return f'Did you mean "{known[nearest[0]]}"?' if nearest else ""
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or lists them when none is near and they are few."""
     known = {choice.lower(): choice for choice in choices}
-    nearest = difflib.get_close_matches(str(word).lower(), known, n=1)
-    if nearest:
-        return f'Did you mean "{known[nearest[0]]}"?'
+    if guess := likely_meant(str(word), known.values(), cutoff=0.6):
+        return guess
     return f"Choose from: {', '.join(known.values())}." if 0 < len(known) <= 45 else ""

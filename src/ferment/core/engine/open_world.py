@@ -94,12 +94,12 @@ class OpenEngine(Engine[P]):
     def write_pages(self, paged: PagedCells) -> None:
         self._require_room(len(paged.pages))
         for numbers, cells, kinds in paged.batches():
-            self._write_batch(paged.pages[numbers], self.model.painted(cells, self.parameters), kinds)
+            painted = self.model.painted(cells, self.parameters)[self.model.pattern_name]
+            self._write_batch(paged.pages[numbers], painted, kinds)
         self._room_until = 0
 
-    def _write_batch(self, pages: NDArray[np.int64], fields: Fields, kinds: NDArray[np.int64]) -> None:
+    def _write_batch(self, pages: NDArray[np.int64], cells: Cells, kinds: NDArray[np.int64]) -> None:
         """Paint each page with the cells of its kind."""
-        cells = fields[self.model.pattern_name]
         for (x, y), kind in zip(pages.tolist(), kinds.tolist(), strict=True):
             self._write_pattern(page_box((x, y)), cells[kind], cells[kind] > 0)
 

@@ -25,9 +25,9 @@ def binary_format(data: bytes) -> PatternFormat | None:
 
 def foreign_kind(data: bytes) -> str:
     """If a file is of a kind that people mistake for a pattern, say what it is and what to do. Else return nothing."""
-    head = tidy(data[:FOREIGN_HEAD], b"(?!)").lstrip()
     if is_zip(data):
         return "this is a zip archive inside another. Unpack it, and open it from there."
+    head = tidy(data[:FOREIGN_HEAD], b"(?!)").lstrip()
     if not re.match(rb"(?i)<(!doctype|!--|html|head|body|\?xml|vtkfile|svg)", head):
         return ""
     if b"<VTKFile" in head:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.geometry.grid import BAND_CELLS, Block, Box, Cells
-from ferment.geometry.pages import PAGE, PAGE_LEVEL, PagedCells, distinct_rows
+from ferment.geometry.pages import PAGE, PAGE_LEVEL, PagedCells
+from ferment.util.distinct import distinct_rows
 
 Numbers = NDArray[np.int64]
 
@@ -62,14 +63,14 @@ class Runs(NamedTuple):
         order = page.argsort()
         page = page[order]
 
-        def draw(chosen: slice) -> Cells:
+        def expand(chosen: slice) -> Cells:
             cells = np.zeros((len(pages[chosen]), PAGE, PAGE), np.uint8)
             within = slice(*page.searchsorted([chosen.start, chosen.stop]))
             own = order[within]
             cells[page[within] - chosen.start, down[own] % PAGE, across[own] % PAGE] = state[own]
             return cells
 
-        return PagedCells(pages, np.arange(len(pages)), draw)
+        return PagedCells(pages, np.arange(len(pages)), expand)
 
     def blocks(self) -> Iterator[Block]:
         """Dense blocks of bounded size that cover the runs and little empty space."""

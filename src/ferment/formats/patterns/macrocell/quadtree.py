@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from ferment.formats.patterns.runs import SCATTERED_FROM, Numbers
 from ferment.geometry.grid import Block, Box, Cells
-from ferment.geometry.pages import PAGE, PAGE_LEVEL, PagedCells, distinct_rows, rects_around
+from ferment.geometry.pages import PAGE, PAGE_LEVEL, PagedCells, rects_around
+from ferment.util.distinct import distinct_rows
 
 LEAF_LEVEL = 3
 BLOCK_LEVEL = 9  # for a bounded grid, nodes of 512 cells a side are expanded one at a time
@@ -90,7 +91,7 @@ class Quadtree:
                 yield Block(x + left, y + top, cells)
 
     def paged(self, x: int, y: int) -> PagedCells:
-        """A page shows parts of up to four of the tree's squares. Pages that show the same four are drawn once."""
+        """A page shows parts of up to four of the tree's squares. Pages that show the same four are expanded once."""
         nodes, places = (np.concatenate(column) for column in zip(*self._placed(PAGE_LEVEL, x, y), strict=True))
         left, top = x % PAGE, y % PAGE
         spans = (self.measures[PAGE_LEVEL].rects[nodes] + (left, top, left - 1, top - 1)) >> PAGE_LEVEL
@@ -101,7 +102,7 @@ class Quadtree:
         shown[page, corner] = nodes[square]
         kinds, kind = distinct_rows(shown)
 
-        def draw(chosen: slice) -> Cells:
+        def expand(chosen: slice) -> Cells:
             cells = np.zeros((len(kinds[chosen]), PAGE, PAGE), np.uint8)
             for (across, down), squares in zip(CORNERS.tolist(), kinds[chosen].T, strict=True):
                 if (holding := squares.nonzero()[0]).size:
@@ -111,7 +112,7 @@ class Quadtree:
                     cells[holding, *part.slices] = expanded[:, *part.moved(-dx, -dy).slices]
             return cells
 
-        return PagedCells(pages, kind, draw)
+        return PagedCells(pages, kind, expand)
 
     def _expanded(self, level: int, nodes: Numbers) -> Cells:
         """The cells of some nodes, [node, y, x]."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ferment.formats.patterns.export import Export
 from ferment.formats.patterns.rle.notes import as_notes
 from ferment.geometry.grid import Box, bands_of
-from ferment.geometry.pages import distinct_rows
+from ferment.util.distinct import distinct_rows
 from ferment.util.memory import require_memory
 
 MIN_ROOT = 4  # level, as in Golly

@@ -9,13 +9,12 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ferment.formats.patterns.mcell.tables import cyclic_table, sum_tree
-from ferment.models.cellwise.cyclic import MAX_THRESHOLD
 from ferment.models.cellwise.model import SUFFIX
 from ferment.models.life.rules import hensel
 from ferment.models.life.rules.notation import rule_text
 from ferment.models.life.rules.rule import MAX_STATES, Rule
 from ferment.models.life.rules.tables.nodes import INPUTS
-from ferment.util.errors import BadInput, quoted
+from ferment.util.errors import BadInput, at, quoted
 
 LONGEST_RULE = 1 << 14  # a table of 256 states takes 10,000 characters at most
 COMPASS = ("NW", "NN", "NE", "WW", "EE", "SW", "SS", "SE")  # in the order of hensel.AROUND
@@ -102,7 +101,7 @@ def cyclic(text: str, board: Board) -> Translation:
     items = _items(text, "/", ("R", "T", "C", "NM", "NN", "GH"))
     reach = _within(_single(items, "R", 1), "R", 1, MAX_CYCLIC_RANGE)
     square = (2 * reach + 1) ** 2 - 1
-    threshold = _within(_single(items, "T", 3), "T", 1, min(square, MAX_THRESHOLD))
+    threshold = _within(_single(items, "T", 3), "T", 1, square)
     states = _within(_single(items, "C", 3), "C", 2, MAX_STATES)
     shape, neighbours = ("NN", 2 * reach * (reach + 1)) if "NN" in items else ("NM", square)
     name = f"cyclic-R{reach}-T{threshold}-C{states}-{shape}"
@@ -131,12 +130,10 @@ FAMILIES: dict[str, Family] = {  # by the name after #GAME, in lower case and wi
 
 def translate(family: Family, text: str, board: Board) -> Translation:
     text = "".join(text.split())
-    try:
+    with at(f"rule {quoted(text)}"):
         if len(text) > LONGEST_RULE:
             raise BadInput(f"a rule can have at most {LONGEST_RULE:,} characters.")
         return family(text, board)
-    except BadInput as error:
-        raise BadInput(f"rule {quoted(text)}: {error}") from None
 
 
 def _as_table(kind: str, text: str, tree: str) -> Translation:

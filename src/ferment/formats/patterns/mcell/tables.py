@@ -1,4 +1,4 @@
-"""Writes the sections of Golly's rule files that stand for MCell's rules. A saved pattern thus runs in Golly too."""
+"""Writes the sections of Golly's rule files that stand for MCell's rules. Golly can run these tables too."""
 
 from collections.abc import Callable, Sequence
 from string import ascii_lowercase

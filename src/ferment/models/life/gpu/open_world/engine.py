@@ -122,12 +122,12 @@ class OpenLifeGpu(OpenEngine[LifeParameters], GpuEngine[LifeParameters]):
                 self._store.edited.update(written)
                 self._scheduler.dirty.edited(box)
 
-    def _write_batch(self, pages: Points, fields: Fields, kinds: Numbers) -> None:
+    def _write_batch(self, pages: Points, cells: Cells, kinds: Numbers) -> None:
         is_new = self._pages.find(pages) == BLANK
         with uninterrupted():
-            transfer.write_new(self._pages, self._rule, pages[is_new], fields[self.model.pattern_name], kinds[is_new])
+            transfer.write_new(self._pages, self._rule, pages[is_new], cells, kinds[is_new])
             self._scheduler.start_afresh(self._rule)
-        super()._write_batch(pages[~is_new], fields, kinds[~is_new])  # these keep the cells that they have
+        super()._write_batch(pages[~is_new], cells, kinds[~is_new])  # these keep the cells that they have
 
     def randomize(self) -> None:
         page_store = self._pages

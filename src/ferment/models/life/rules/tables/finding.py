@@ -13,10 +13,10 @@ from ferment.models.life.rules.notation.names import plain
 from ferment.models.life.rules.tables.golly import golly_folders, rules_beside_patterns
 from ferment.models.life.rules.tables.rule_file import LARGEST_TEXT, has_name, has_transitions, read_table
 from ferment.models.life.rules.tables.table import TableError
-from ferment.util.archive import on_disk, read_anywhere
+from ferment.util.archive import archived_at, on_disk
 from ferment.util.errors import BadSetting, quoted, warn
 from ferment.util.paths import as_path, data_folder, is_plain_file
-from ferment.util.text import tidy
+from ferment.util.text import read_file, tidy
 
 SUFFIX = ".rule"
 OLD_SUFFIXES = {".table": "@TABLE", ".tree": "@TREE"}  # files that are that one section
@@ -143,7 +143,8 @@ def _stem_for(name: str) -> str:
 
 
 def _read(path: Path) -> Excerpt:
-    return _excerpt(path, read_anywhere(path, LARGEST_TEXT))
+    archived = archived_at(path)
+    return _excerpt(path, archived.read(LARGEST_TEXT) if archived else read_file(path, LARGEST_TEXT))
 
 
 def _excerpt(path: Path, data: bytes) -> Excerpt:

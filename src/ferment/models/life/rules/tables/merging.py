@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ferment.models.life.rules.tables.table import MAX_BRANCHES, MAX_TREES, Level
+from ferment.util.distinct import distinct_rows
 
 Numbers = NDArray[np.int32]
 Forest = tuple[list[Level], Numbers]  # the levels, and the roots in order
@@ -103,7 +104,5 @@ def _complete(levels: list[Level]) -> list[NDArray[np.bool_]]:
 
 def _shared(nodes: Level) -> tuple[Level, Numbers]:
     """The distinct nodes, with "no match" first, and the number that each given one has among them."""
-    nodes = np.pad(nodes.astype(np.int32), ((1, 0), (0, 0)))
-    whole_rows = nodes.view(f"V{nodes[0].nbytes}").ravel()  # far quicker to sort than by axis
-    _, firsts, numbers = np.unique(whole_rows, return_index=True, return_inverse=True)
-    return nodes[firsts], numbers[1:].astype(np.int32)
+    level, numbers = distinct_rows(np.pad(nodes.astype(np.int32), ((1, 0), (0, 0))))
+    return level, numbers[1:].astype(np.int32)
