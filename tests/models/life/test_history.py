@@ -151,8 +151,10 @@ def test_a_rule_that_cannot_keep_the_marks_that_it_asks_for_says_so():
         assert ferment.life("/2/3History", size=8, engine="reference").fields == ("state",)
 
 
-@pytest.mark.parametrize(("name", "warning"), [("a.npy", "only the live cells"), ("a.npz", "beyond the box")])
-def test_arrays_that_leave_marks_out_say_so(name, warning, tmp_path):
+def test_npz_keeps_marks_beyond_the_live_cells_and_npy_says_that_it_has_none(tmp_path):
     world = ferment.load("x = 3, y = 1, rule = LifeHistory\nCDE2D!", engine="reference")
-    with pytest.warns(ferment.FermentWarning, match=warning):
-        world.save(tmp_path / name)
+    world.save(tmp_path / "a.npz")
+    with np.load(tmp_path / "a.npz") as saved:
+        assert (saved["state"].tolist(), saved["history"].tolist()) == ([[1, 0, 1, 0, 0]], [[3, 4, 5, 4, 4]])
+    with pytest.warns(ferment.FermentWarning, match="only the live cells"):
+        world.save(tmp_path / "a.npy")

@@ -27,7 +27,7 @@ class FinalWorldOutput(Output):
                 files.require_states(simulation)
         if arrays.is_array_file(path):
             with at(str(path)):
-                arrays.require_small(simulation)
+                arrays.require_small(simulation, path)
         if format_suffix(path) in plaintext.SUFFIXES:
             with at(str(path)):
                 plaintext.require_small(simulation.extents.live)
