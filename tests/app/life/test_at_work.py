@@ -1,11 +1,13 @@
 """Opening other people's patterns, and studying a part of one."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 from ferment.app.state.settings import stored_rule_folders
 from ferment.sources import Options, from_source
 from tests.app.window_process import in_window
 from tests.formats.test_archives import zipped
+from tests.support import cli
 
 BLINKER_AND_GLIDER = "x = 12, y = 3, rule = B3/S23\n3o7bo$11bo$9b3o!\n"
 TABLE = "@RULE {}\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n010001\n"
@@ -98,6 +100,22 @@ def test_an_archive_with_several_patterns_offers_a_choice(window, folder):
     window.key("Return")
     assert window.world.stats()["population"] == 3
     assert [path.name for path in session.files.recent] == ["blinker.rle", "b.rle"]
+
+
+@in_window
+def test_the_commands_options_outlast_choosing_a_pattern_and_locating_its_table(window, folder):
+    zipped("pack.zip", {"a.rle": "x = 1, y = 1, rule = Spreading\no!", "b.rle": "3o!"})
+    write("tables/Spreading.rule", TABLE.format("Spreading"))
+    session = window.open("glider")
+    with patch("ferment.app.loop.application.open_window", lambda spec, prepare: prepare(session.starts)):
+        assert cli("pack.zip", "--size", "21x13").status == 0
+    window.process_input()
+    window.process_input()
+    window.key("Return")
+    window.click("Locate…")
+    window.process_input()
+    window.type("##file name", "tables/Spreading.rule")
+    assert (window.world.parameters["rule"], window.world.bounds.size) == ("Spreading", (21, 13))
 
 
 @in_window

@@ -122,7 +122,7 @@ class WorldStarter:
             except BadInput as error:
                 if not (missing := missing_file_behind(error)):
                     raise
-                table = WantedTable(missing, lambda: self.open(source, then))
+                table = WantedTable(missing, lambda: self.open(source, then, read))
                 self.rule_folders.offer_to_locate(Path(source).name, table)
                 return
             # It is read again after a question, as the answer may have been to save to this very file.
